@@ -1,0 +1,19 @@
+//! Broken input or infrastructure. What a candidate does wrong is an outcome, never an error.
+
+/// Why Regraft cannot go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The user can mend this; the message names the cause and the remedy.
+    #[error("{0}")]
+    Input(String),
+    /// The machine failed us, as with a full disk.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The work was cancelled, by a signal or because its result is no longer needed.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+/// A result whose error is Regraft's own.
+pub type Result<T, E = Error> = std::result::Result<T, E>;

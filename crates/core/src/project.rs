@@ -1,0 +1,84 @@
+//! A subject that is ready to run: its files, its interpreter and how to test it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// Everything that the engines need to know about the code under test.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The folder that is copied for candidates. Regraft never writes to it.
+    pub root: PathBuf,
+    /// The files that patches may edit. These bytes stand in for those under `root`.
+    pub targets: Vec<SourceFile>,
+    /// How to run the tests.
+    pub tests: Tests,
+    /// The interpreter, as an absolute path. A virtual environment's link is not resolved.
+    pub python: PathBuf,
+    /// Variables added to the tests' environment.
+    pub env: BTreeMap<String, String>,
+    /// Import roots, relative to `root`, besides those that Regraft finds itself.
+    pub pythonpath: Vec<PathBuf>,
+    /// What one candidate may use.
+    pub limits: ResourceLimits,
+}
+
+/// One target file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SourceFile {
+    /// Relative to the project's root, with `/` between components.
+    pub path: String,
+    /// The content, in whatever encoding it was saved.
+    pub bytes: Vec<u8>,
+}
+
+impl SourceFile {
+    /// Whether the name marks this file as Python source.
+    pub fn is_python(&self) -> bool {
+        self.path.ends_with(".py")
+    }
+}
+
+/// How a project's tests are started.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub enum Tests {
+    /// The arguments of `python -m pytest`.
+    Pytest(Vec<String>),
+    /// The arguments of `python -m unittest`.
+    Unittest(Vec<String>),
+    /// A program and its arguments: one test, which passes if it exits with 0.
+    Command(Vec<String>),
+}
+
+/// Bounds on what one candidate may use, apart from time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResourceLimits {
+    /// Memory of each process, in MiB.
+    pub memory_mb: u64,
+    /// Size of any one file, in MiB.
+    pub file_mb: u64,
+    /// Growth of the copy and the temporary folder together, in MiB.
+    pub disk_mb: u64,
+    /// Standard output and error together, in MiB.
+    pub output_mb: u64,
+    /// Processes alive at once.
+    pub processes: u64,
+    /// The soft limit on open files.
+    pub open_files: u64,
+}
+
+impl Default for ResourceLimits {
+    fn default() -> Self {
+        Self {
+            memory_mb: 2048,
+            file_mb: 128,
+            disk_mb: 512,
+            output_mb: 32,
+            processes: 256,
+            open_files: 1024,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tables, statistics and figures, made from stored records alone.
+
+pub mod record;

@@ -1,0 +1,223 @@
+//! What an experiment stores, and so all that a report can know.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// A plan and the trials of it that have finished.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Experiment {
+    /// What was to be run.
+    pub plan: Plan,
+    /// The finished trials, in plan order.
+    pub trials: Vec<Trial>,
+}
+
+/// The matrix, expanded, with what was measured before any search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The matrix's name.
+    pub name: String,
+    /// The settings named under `vary`, in the matrix's order.
+    pub axes: Vec<String>,
+    /// The faults, in the matrix's order.
+    pub faults: Vec<Fault>,
+    /// The cells, in plan order. Each has one trial for each seed.
+    pub cells: Vec<Cell>,
+    /// The seeds, in plan order.
+    pub seeds: Vec<u64>,
+    /// Other people's results to set beside ours.
+    pub published: Vec<Published>,
+    /// Versions, hardware and the like, as labelled lines.
+    pub provenance: BTreeMap<String, String>,
+}
+
+/// One faulty program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    /// `<folder>/<file stem>`.
+    pub id: String,
+    /// Shown beside the id wherever that appears, such as "stand-in".
+    pub label: Option<String>,
+    /// The interpreter's name and version.
+    pub interpreter: String,
+    /// A hash of the subject's files with the fault applied, its tests and its interpreter.
+    pub fingerprint: String,
+    /// Tests kept out of every verdict, each with the reason.
+    pub excluded: BTreeMap<String, String>,
+}
+
+/// Where a cell stands in the matrix.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct CellKey {
+    /// The fault's id.
+    pub fault: String,
+    /// `line` or `statement`.
+    pub level: String,
+    /// The strategy's name.
+    pub algorithm: String,
+    /// The value of each `vary` axis.
+    pub axes: BTreeMap<String, String>,
+}
+
+/// The trials that differ only in their seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    /// Its place in the matrix.
+    pub key: CellKey,
+    /// Every setting in force, as a matrix would spell it.
+    pub settings: BTreeMap<String, String>,
+    /// Evaluations that a trial may spend.
+    pub budget: u64,
+    /// Modification points at this level.
+    pub total_points: usize,
+    /// Points in the suspicious set; 0 where there is none and every point is a target.
+    pub suspicious_points: usize,
+    /// Selected tests that pass on the faulty program.
+    pub passing_tests: usize,
+    /// Selected tests that fail on it.
+    pub failing_tests: usize,
+}
+
+/// How a trial ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// A patch passed every selected test on the plain engine.
+    Repaired,
+    /// The budget ran out.
+    Budget,
+    /// No untried candidate was left.
+    Exhausted,
+    /// The faulty program's own tests exceed the time limit, so nothing was searched.
+    BaselineTimeout,
+}
+
+/// One finished search.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    /// Its cell.
+    pub cell: CellKey,
+    /// Its seed.
+    pub seed: u64,
+    /// How it ended.
+    pub status: Status,
+    /// Candidates judged, however each was decided.
+    pub evaluations: u64,
+    /// How many of them compile.
+    pub compiled: u64,
+    /// Failing tests of the best patch; none where nothing was searched.
+    pub best_fitness: Option<f64>,
+    /// The best edit list, as text.
+    pub patch: String,
+    /// Time of the search, which depends on the cache and on what else ran.
+    pub wall_s: f64,
+    /// Each patch that the search accepted.
+    pub history: Vec<Step>,
+    /// The engine that ran it.
+    pub engine: String,
+    /// Evaluations by the lever that decided them.
+    pub decided_by: BTreeMap<String, u64>,
+    /// Candidates that the fast engine would have accepted and the plain engine rejected.
+    pub overturned: u64,
+    /// Evaluations run in full on the plain engine: a simple random sample of those that compile,
+    /// and a smaller one of those that do not. Neither is empty unless its stratum is, or
+    /// sampling is off.
+    pub sample: Vec<Sampled>,
+    /// Present if the trial ended `Repaired`.
+    pub repair: Option<Repair>,
+}
+
+/// An accepted patch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// The evaluation that found it, counting from 1.
+    pub evaluation: u64,
+    /// Its failing tests.
+    pub fitness: f64,
+    /// Its edit list.
+    pub patch: String,
+}
+
+/// One evaluation, run in full.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sampled {
+    /// Which evaluation, counting from 1.
+    pub evaluation: u64,
+    /// The stratum that it was drawn from.
+    pub compiled: bool,
+    /// What the full run showed.
+    pub fate: Fate,
+    /// What the full run took.
+    pub seconds: f64,
+    /// The lever that had decided it in the search.
+    pub decided_by: String,
+    /// Whether the full run contradicts what that lever claimed.
+    pub contradicted: bool,
+}
+
+/// What became of a candidate. The last two are the valid ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fate {
+    /// It does not compile.
+    SyntaxError,
+    /// Its tests could not be loaded.
+    ImportError,
+    /// A time limit ended it.
+    Timeout,
+    /// A limit on memory, output, files or processes ended it.
+    ResourceLimit,
+    /// Its process died.
+    Crash,
+    /// Every selected test halted, and some failed.
+    FailedTests,
+    /// Every selected test passed.
+    Passed,
+}
+
+/// A plausible patch, minimised.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Repair {
+    /// The edits that are needed, as text.
+    pub patch: String,
+    /// The same as a unified diff. It quotes the subject's source.
+    pub diff: String,
+    /// Equal for two repairs of a fault if they give the same syntax tree.
+    pub identity: String,
+    /// The evidence for it.
+    pub class: RepairClass,
+}
+
+/// How strong the evidence for a patch is, strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RepairClass {
+    /// It gives the syntax tree of the unfaulted program.
+    SameTree,
+    /// It passes the whole suite.
+    WholeSuite,
+    /// It passes only the selected tests.
+    SelectedTests,
+}
+
+/// One cell of a published table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Published {
+    /// The id of our fault that it corresponds to.
+    pub fault: String,
+    /// `line` or `statement`.
+    pub level: String,
+    /// Runs made.
+    pub runs: u64,
+    /// Runs that found a plausible patch.
+    pub successes: u64,
+    /// Valid candidates, in per cent.
+    pub valid_percent: Option<f64>,
+    /// Mean evaluations of the successful runs.
+    pub evaluations: Option<f64>,
+    /// Mean seconds of the successful runs.
+    pub seconds: Option<f64>,
+    /// Unique plausible patches.
+    pub plausible: Option<u64>,
+}
