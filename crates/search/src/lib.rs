@@ -1,1 +1,5 @@
-//! search
+//! Search strategies over patches.
+
+mod choices;
+
+pub use choices::{Algorithm, Operator, Sides};
