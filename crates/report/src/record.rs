@@ -110,6 +110,8 @@ pub struct Trial {
     pub best_fitness: Option<f64>,
     /// The best edit list, as text.
     pub patch: String,
+    /// The same as a unified diff. It quotes the subject's source.
+    pub diff: String,
     /// Time of the search, which depends on the cache and on what else ran.
     pub wall_s: f64,
     /// Each patch that the search accepted.
