@@ -1,0 +1,68 @@
+//! The atomic edits, of which all others are composed.
+
+use crate::source::PointId;
+
+/// Where an insertion goes, relative to its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    /// Ahead of the target.
+    Before,
+    /// Behind the target and all that is nested in it.
+    After,
+}
+
+/// One change to the original source.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Leaves a blank line, or `pass`.
+    Delete {
+        /// What is deleted.
+        target: PointId,
+    },
+    /// Puts a copy of one point in the place of another.
+    Replace {
+        /// What is replaced.
+        target: PointId,
+        /// What is copied.
+        ingredient: PointId,
+    },
+    /// Puts a copy of one point next to another.
+    Insert {
+        /// What the copy goes next to.
+        target: PointId,
+        /// What is copied.
+        ingredient: PointId,
+        /// On which side of the target.
+        side: Side,
+    },
+}
+
+impl Edit {
+    /// The edits that move `moved` to one `side` of `target`.
+    pub fn moving(moved: PointId, target: PointId, side: Side) -> [Self; 2] {
+        let insert = Self::Insert {
+            target,
+            ingredient: moved,
+            side,
+        };
+        [insert, Self::Delete { target: moved }]
+    }
+
+    /// The point at which the source changes.
+    pub fn target(&self) -> PointId {
+        match *self {
+            Self::Delete { target }
+            | Self::Replace { target, .. }
+            | Self::Insert { target, .. } => target,
+        }
+    }
+
+    /// The point that is copied, if any is.
+    pub fn ingredient(&self) -> Option<PointId> {
+        match *self {
+            Self::Delete { .. } => None,
+            Self::Replace { ingredient, .. } | Self::Insert { ingredient, .. } => Some(ingredient),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Telling whether two files hold the same program, whatever their layout.
+
+use std::hash::{Hash, Hasher};
+
+use ruff_python_ast::comparable::ComparableModModule;
+use ruff_python_ast::token::TokenKind;
+use ruff_python_ast::visitor::transformer::{Transformer, walk_stmt};
+use ruff_python_ast::{ElifElseClause, Stmt};
+use ruff_text_size::Ranged;
+
+use super::encoding::foreign_encoding;
+use super::lines::line_spans;
+use super::parse::parse;
+use crate::project::SourceFile;
+
+/// A hash that two files share when their syntax trees are equal, and only then.
+///
+/// Comments, layout, quotes and redundant parentheses do not count. A file that is not Python,
+/// or does not parse, is identified by its bytes. Where the values of strings cannot be known
+/// (another encoding than UTF-8, or escaped surrogates), their spelling counts too.
+pub fn tree_identity(file: &SourceFile) -> String {
+    let tree = file.is_python().then(|| hash_tree(&file.bytes)).flatten();
+    let hash = tree.unwrap_or_else(|| blake3::hash(&file.bytes));
+    hash.to_hex().to_string()
+}
+
+fn hash_tree(bytes: &[u8]) -> Option<blake3::Hash> {
+    // Python reads every line ending as LF, also within strings. The parser does not.
+    let lines: Vec<_> = line_spans(bytes).map(|span| &bytes[span]).collect();
+    let bytes = lines.join(&b'\n');
+    let parsed = parse(&bytes).ok()?;
+    let mut digest = Digest(blake3::Hasher::new_derive_key("regraft syntax tree"));
+
+    let encoding = foreign_encoding(&bytes);
+    if encoding.is_some() || str::from_utf8(&bytes).is_err() || may_escape_surrogate(&bytes) {
+        encoding.hash(&mut digest);
+        for token in parsed.tokens() {
+            use TokenKind::{FStringMiddle, Name, String, TStringMiddle};
+            if matches!(token.kind(), Name | String | FStringMiddle | TStringMiddle) {
+                bytes[token.range().to_std_range()].hash(&mut digest);
+            }
+        }
+    }
+
+    let mut module = parsed.into_syntax();
+    ElseIfToElif.visit_body(&mut module.body);
+    ComparableModModule::from(&module).hash(&mut digest);
+    Some(digest.0.finalize())
+}
+
+/// The parser gives every surrogate the same value, U+FFFD.
+fn may_escape_surrogate(bytes: &[u8]) -> bool {
+    bytes.split(|&byte| byte == b'\\').skip(1).any(|escape| {
+        let digits = escape.strip_prefix(b"u").or(escape.strip_prefix(b"U0000"));
+        matches!(digits, Some([b'd' | b'D', ..]))
+    })
+}
+
+/// CPython has one tree for `elif` and for an `else` that holds only an `if`. The parser has two.
+struct ElseIfToElif;
+
+impl Transformer for ElseIfToElif {
+    fn visit_stmt(&self, statement: &mut Stmt) {
+        if let Stmt::If(outer) = statement {
+            let clauses = &mut outer.elif_else_clauses;
+            while let Some(last) = clauses.last_mut()
+                && last.test.is_none()
+                && matches!(last.body[..], [Stmt::If(_)])
+                && let Some(Stmt::If(inner)) = last.body.pop()
+            {
+                *last = ElifElseClause {
+                    range: inner.range,
+                    node_index: inner.node_index,
+                    test: Some(*inner.test),
+                    body: inner.body,
+                };
+                clauses.extend(inner.elif_else_clauses);
+            }
+        }
+        walk_stmt(self, statement);
+    }
+
+    fn visit_expr(&self, _: &mut ruff_python_ast::Expr) {}
+}
+
+/// Lets derived `Hash` implementations feed a hash that does not collide.
+struct Digest(blake3::Hasher);
+
+impl Hasher for Digest {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        let mut first = [0; 8];
+        self.0.finalize_xof().fill(&mut first);
+        u64::from_le_bytes(first)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn same(path: &str, one: &[u8], other: &[u8]) -> bool {
+        let identity = |bytes: &[u8]| {
+            tree_identity(&SourceFile {
+                path: path.to_owned(),
+                bytes: bytes.to_vec(),
+            })
+        };
+        identity(one) == identity(other)
+    }
+
+    #[test]
+    fn layout_does_not_count() {
+        let pairs: [(&[u8], &[u8]); 5] = [
+            (b"x = ('a'  'b') # c\n\n", b"\xef\xbb\xbfx=\"ab\""),
+            (b"if a: b; c\n", b"if a:\n\tb\n\tc\n"),
+            (b"x = '''a\r\nb'''\r\n", b"x = 'a\\nb'\n"),
+            (b"if a: b\nelif c: d\n", b"if a: b\nelse:\n if c: d\n"),
+            (b"#coding:latin-1\nx='\xe9'", b"#coding:latin-1\nx = '\xe9'"),
+        ];
+        for (one, other) in pairs {
+            assert!(same("m.py", one, other), "{}", one.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn values_that_the_parser_confuses_differ() {
+        let pairs: [(&[u8], &[u8]); 7] = [
+            (b"x = 1", b"x = 1.0"),
+            (b"if a:\n b\n c", b"if a:\n b\nc"),
+            (b"x = '''\r\n'''", b"x = '''\\r\\n'''"),
+            (b"x = '\\ud800'", b"x = '\\ud801'"),
+            (b"#coding:latin-1\n'\xe9'", b"#coding:latin-1\n'\xf9'"),
+            (b"#coding:latin-1\n'\xe9'", b"#coding:cp1251\n'\xe9'"),
+            (b"#coding:latin-1\n'\xc3\xa9'", b"\n'\xc3\xa9'"),
+        ];
+        for (one, other) in pairs {
+            assert!(!same("m.py", one, other), "{}", one.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn files_without_a_tree_are_compared_by_bytes() {
+        assert!(!same("m.c", b"x = 1", b"x=1"));
+        assert!(!same("m.py", b"x = (", b"x=("));
+        assert!(same("m.py", b"x = (", b"x = ("));
+    }
+}

@@ -1,0 +1,70 @@
+//! The granularity of edits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+/// What one modification point is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", try_from = "String")]
+#[non_exhaustive]
+pub enum Level {
+    /// A physical line, in any language.
+    Line,
+    /// A Python statement, with all that is nested in it.
+    Statement,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Line => "line",
+            Self::Statement => "statement",
+        })
+    }
+}
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "line" => Ok(Self::Line),
+            "statement" | "ast" => Ok(Self::Statement),
+            _ => Err(Error::Input(format!(
+                "unknown level `{name}`; use `line` or `statement`"
+            ))),
+        }
+    }
+}
+
+impl TryFrom<String> for Level {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self, Error> {
+        name.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_read_in_any_case_and_written_in_one() {
+        let levels: Vec<Level> = serde_json::from_str(r#"["LINE", "Statement", "AST"]"#).unwrap();
+        assert_eq!(
+            serde_json::to_string(&levels).unwrap(),
+            r#"["line","statement","statement"]"#
+        );
+    }
+
+    #[test]
+    fn an_unknown_name_is_told_the_known_ones() {
+        let error = "token".parse::<Level>().unwrap_err().to_string();
+        assert_eq!(error, "unknown level `token`; use `line` or `statement`");
+    }
+}

@@ -1,0 +1,26 @@
+//! Source files, divided into the points that edits address.
+
+mod encoding;
+mod identity;
+pub(crate) mod layout;
+mod level;
+pub(crate) mod lines;
+mod nesting;
+pub(crate) mod parse;
+mod program;
+pub(crate) mod statements;
+
+pub use identity::tree_identity;
+pub use level::Level;
+pub use program::{Point, PointId, PointOptions, Program};
+
+/// The size of the largest file that is parsed or edited.
+const MAX_FILE_MIB: usize = 16;
+
+/// Refuses a file that is too large, with the reason.
+fn check_size(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() > MAX_FILE_MIB << 20 {
+        return Err(format!("the file is larger than {MAX_FILE_MIB} MiB"));
+    }
+    Ok(())
+}
