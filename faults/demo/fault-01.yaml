@@ -1,0 +1,4 @@
+# A doubled line charges for express postage twice. One deletion mends it.
+subject: subject.yaml
+edits:
+  - {file: billing.py, line: 46, repeat: true}

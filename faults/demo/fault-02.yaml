@@ -1,0 +1,4 @@
+# release() forgets to normalise its product code. The other methods hold the missing line.
+subject: subject.yaml
+edits:
+  - {file: inventory.py, line: 53, delete: true}

@@ -1,0 +1,4 @@
+# A stray break ends the receipt after its first product. One deletion mends it.
+subject: subject.yaml
+edits:
+  - {file: billing.py, line: 96, insert_after: "            break"}

@@ -1,0 +1,5 @@
+# A stand-in for a fault that the paper does not print: a list is never initialised.
+subject: subject.yaml
+label: stand-in
+edits:
+  - {file: sh.py, line: 3040, replace: ""}

@@ -1,0 +1,4 @@
+# Figure 7 of the paper: reading from a queue always stops.
+subject: subject.yaml
+edits:
+  - {file: sh.py, line: 2576, insert_after: "        else:\n            raise DoneReadingForever"}
