@@ -1,10 +1,14 @@
 //! Programs, patches, and the engines that test them.
 
+mod cache;
 pub mod coverage;
 mod error;
 pub mod patch;
 pub mod project;
 pub mod source;
+pub mod subject;
 pub mod weights;
+pub mod yaml;
 
+pub use cache::cache_dir;
 pub use error::{Error, Result};

@@ -1,0 +1,258 @@
+//! Subjects and their faults, as users describe them in YAML.
+
+mod diff;
+mod edit;
+mod fault;
+mod lines;
+mod origin;
+mod python;
+mod targets;
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+
+pub use fault::Fault;
+pub use python::find_python;
+pub use targets::find_targets;
+
+use self::origin::Origin;
+use self::python::Interpreter;
+use crate::project::{Project, ResourceLimits, Tests};
+use crate::yaml::{self, Node};
+use crate::{Error, Result};
+
+const KEYS: [&str; 8] = [
+    "source",
+    "targets",
+    "tests",
+    "requires",
+    "python",
+    "env",
+    "pythonpath",
+    "limits",
+];
+
+/// A program and its tests. Two subjects are equal if they describe the same thing, wherever
+/// they were written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subject {
+    origin: Origin,
+    targets: Vec<Written>,
+    tests: Tests,
+    requires: Vec<String>,
+    python: String,
+    env: BTreeMap<String, String>,
+    pythonpath: Vec<Written>,
+    limits: ResourceLimits,
+}
+
+impl Hash for Subject {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.origin, &self.requires, &self.python, &self.env).hash(state);
+    }
+}
+
+/// A path or glob inside the source, which can be checked only once that is fetched.
+#[derive(Clone, Debug)]
+struct Written {
+    path: PathBuf,
+    node: Node,
+}
+
+impl PartialEq for Written {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+}
+
+impl Eq for Written {}
+
+impl Written {
+    fn read(node: &Node) -> Result<Self> {
+        let path = targets::inside(node.word()?)
+            .ok_or_else(|| node.expected("a path inside the source, relative to its top"))?;
+        let node = node.clone();
+        Ok(Self { path, node })
+    }
+}
+
+impl Subject {
+    /// Reads and checks a subject file. Nothing is fetched or run.
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::read(&yaml::read(path)?)
+    }
+
+    fn read(node: &Node) -> Result<Self> {
+        node.check_keys(&KEYS)?;
+        Self::read_keys(node)
+    }
+
+    fn read_keys(node: &Node) -> Result<Self> {
+        let list = |key| node.get(key).map_or(Ok(&[][..]), Node::list);
+        let origin = Origin::read(node.require("source", "{path: src}")?)?;
+        let targets = node.require("targets", "[module.py]")?.filled_list()?;
+        Ok(Self {
+            origin,
+            targets: targets.iter().map(Written::read).collect::<Result<_>>()?,
+            tests: read_tests(node.require("tests", "{runner: pytest}")?)?,
+            requires: list("requires")?
+                .iter()
+                .map(read_requirement)
+                .collect::<Result<_>>()?,
+            python: node
+                .get("python")
+                .map_or(Ok("python3".into()), Node::program)?,
+            env: node
+                .get("env")
+                .map(read_env)
+                .transpose()?
+                .unwrap_or_default(),
+            pythonpath: list("pythonpath")?
+                .iter()
+                .map(Written::read)
+                .collect::<Result<_>>()?,
+            limits: node
+                .get("limits")
+                .map(read_limits)
+                .transpose()?
+                .unwrap_or_default(),
+        })
+    }
+
+    /// Fetches the source and makes the virtual environment, or finds them in the cache, and reads
+    /// the targets. `python` overrides the subject's own interpreter.
+    pub fn prepare(&self, python: Option<&str>) -> Result<Project> {
+        let interpreter = Interpreter::find(python.unwrap_or(&self.python))?;
+        let environment = || interpreter.environment(&self.requires);
+        let root = self.origin.fetch(environment)?;
+        let mut targets = BTreeMap::new();
+        for Written { path, node } in &self.targets {
+            let files =
+                find_targets(&root, &path.to_string_lossy()).map_err(|error| match error {
+                    Error::Input(message) => node.error(message),
+                    other => other,
+                })?;
+            targets.extend(files.into_iter().map(|file| (file.path.clone(), file)));
+        }
+        if let Some(absent) = self
+            .pythonpath
+            .iter()
+            .find(|entry| !root.join(&entry.path).exists())
+        {
+            return Err(absent
+                .node
+                .expected(&format!("a folder in {}", root.display())));
+        }
+        Ok(Project {
+            root,
+            targets: targets.into_values().collect(),
+            tests: self.tests.clone(),
+            python: if self.requires.is_empty() {
+                interpreter.path.clone()
+            } else {
+                environment()?
+            },
+            env: self.env.clone(),
+            pythonpath: self
+                .pythonpath
+                .iter()
+                .map(|entry| entry.path.clone())
+                .collect(),
+            limits: self.limits,
+        })
+    }
+}
+
+fn read_tests(node: &Node) -> Result<Tests> {
+    const RUNNERS: &str = "pytest, unittest or command";
+    if !node.is_map() {
+        return Err(node.expected("like {runner: pytest, args: [tests]}"));
+    }
+    node.check_keys(&["runner", "args", "command"])?;
+    let (args, command) = (node.get("args"), node.get("command"));
+    let words = args
+        .or(command)
+        .map(read_words)
+        .transpose()?
+        .unwrap_or_default();
+    let runner = match node.get("runner") {
+        None if command.is_some() => "command".to_owned(),
+        _ => node
+            .require("runner", "pytest")?
+            .parse_if(RUNNERS, |name: &String| {
+                ["pytest", "unittest", "command"].contains(&name.as_str())
+            })?,
+    };
+    match (runner.as_str(), command) {
+        (_, Some(command)) if args.is_some() => {
+            Err(command.error("give `command` or `args`, not both"))
+        }
+        ("command", _) if words.is_empty() => {
+            Err(node.error("the command is missing; add it, as in `command: make test`"))
+        }
+        ("command", _) => Ok(Tests::Command(words)),
+        (_, Some(command)) => Err(command.error(format!("{runner} takes `args`, not `command`"))),
+        ("pytest", None) => Ok(Tests::Pytest(words)),
+        _ => Ok(Tests::Unittest(words)),
+    }
+}
+
+/// A list of words, or one string that is split as a shell would split it.
+fn read_words(node: &Node) -> Result<Vec<String>> {
+    if node.is_list() {
+        return node
+            .list()?
+            .iter()
+            .map(|word| Ok(word.text()?.to_owned()))
+            .collect();
+    }
+    let words = shlex::split(node.text()?).ok_or_else(|| node.error("a quote is never closed"))?;
+    let is_operator =
+        |word: &&String| ["&&", "||", "|", ";", "<", ">", ">>", "2>&1"].contains(&word.as_str());
+    if let Some(operator) = words.iter().find(is_operator) {
+        return Err(node.error(format!(
+            "no shell runs this, so `{operator}` would be an argument; write [sh, -c, \"…\"]"
+        )));
+    }
+    Ok(words)
+}
+
+fn read_requirement(node: &Node) -> Result<String> {
+    let requirement = node.word()?;
+    if !requirement.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+        return Err(node.expected("a package such as pytest==9.0.2, not an option or a path"));
+    }
+    Ok(requirement.to_owned())
+}
+
+fn read_env(node: &Node) -> Result<BTreeMap<String, String>> {
+    let variable = |entry: &Node| {
+        if entry.key().is_empty() || entry.key().contains(['=', '\0']) {
+            return Err(entry.error("write each variable as `NAME: value`"));
+        }
+        Ok((entry.key().to_owned(), entry.text()?.to_owned()))
+    };
+    node.entries()?.iter().map(variable).collect()
+}
+
+fn read_limits(node: &Node) -> Result<ResourceLimits> {
+    let mut limits = ResourceLimits::default();
+    let fields = [
+        ("memory_mb", &mut limits.memory_mb),
+        ("file_mb", &mut limits.file_mb),
+        ("disk_mb", &mut limits.disk_mb),
+        ("output_mb", &mut limits.output_mb),
+        ("processes", &mut limits.processes),
+        ("open_files", &mut limits.open_files),
+    ];
+    node.check_keys(&fields.each_ref().map(|(key, _)| *key))?;
+    for (key, field) in fields {
+        if let Some(value) = node.get(key) {
+            *field = value.parse_if("a whole number from 1 to 1000000000", |limit| {
+                (1..=1_000_000_000).contains(limit)
+            })?;
+        }
+    }
+    Ok(limits)
+}
