@@ -1,0 +1,107 @@
+//! Lines in order of suspicion.
+
+use regraft_core::coverage::Location;
+use serde::{Deserialize, Serialize};
+
+use crate::names::named;
+
+/// Which rank the lines that share a score get.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// The last of their positions: the worst case for a reader of the list.
+    #[default]
+    Max,
+    /// The first of their positions.
+    Min,
+    /// The mean of their positions.
+    Average,
+}
+
+named!(TieBreak, "tie-break", Max => "max", Min => "min", Average => "average");
+
+/// One ranked line.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The line.
+    pub location: Location,
+    /// Its suspiciousness, which is positive and finite.
+    pub score: f64,
+    /// Its rank, from 1. Only [`TieBreak::Average`] gives halves.
+    pub rank: f64,
+}
+
+/// The lines that failing tests cover, the most suspicious first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    entries: Vec<Entry>,
+}
+
+impl Ranking {
+    pub(crate) fn new(mut scores: Vec<(Location, f64)>, ties: TieBreak) -> Self {
+        scores.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
+        let mut entries = Vec::with_capacity(scores.len());
+        for tied in scores.chunk_by(|one, other| one.1 == other.1) {
+            let first = (entries.len() + 1) as f64;
+            let last = (entries.len() + tied.len()) as f64;
+            let rank = match ties {
+                TieBreak::Max => last,
+                TieBreak::Min => first,
+                TieBreak::Average => first.midpoint(last),
+            };
+            entries.extend(tied.iter().map(|&(location, score)| Entry {
+                location,
+                score,
+                rank,
+            }));
+        }
+        Self { entries }
+    }
+
+    /// The lines, best first. Those that tie are in order of file and line.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Whole groups of tied lines, from the top, while they total `limit` lines or fewer.
+    ///
+    /// It is empty if the best group alone is larger.
+    pub fn top(&self, limit: usize) -> Vec<Location> {
+        let cut_off = self.entries.get(limit).map(|entry| entry.score);
+        let entries = self.entries.iter();
+        let kept = entries.take_while(|entry| Some(entry.score) != cut_off);
+        kept.map(|entry| entry.location).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Line 4, then lines 1 and 3 tied, then line 2.
+    fn ranking(ties: TieBreak) -> Ranking {
+        let scores = [(3, 0.5), (2, 0.1), (4, 0.9), (1, 0.5)];
+        let scores = scores.map(|(line, score)| (Location { file: 0, line }, score));
+        Ranking::new(scores.to_vec(), ties)
+    }
+
+    #[test]
+    fn tied_lines_share_a_rank() {
+        use TieBreak::*;
+        for (ties, shared) in [(Max, 3.0), (Min, 2.0), (Average, 2.5)] {
+            let entries = ranking(ties).entries.into_iter();
+            let ranks: Vec<_> = entries.map(|it| (it.location.line, it.rank)).collect();
+            assert_eq!(ranks, [(4, 1.0), (1, shared), (3, shared), (2, 4.0)]);
+        }
+    }
+
+    #[test]
+    fn the_top_never_splits_a_tie() {
+        let top = |limit| ranking(TieBreak::Min).top(limit).into_iter();
+        let tops = [0, 1, 2, 3, 4, 5].map(|limit| Vec::from_iter(top(limit).map(|it| it.line)));
+        let all = [4, 1, 3, 2];
+        assert_eq!(tops, [0, 1, 1, 3, 4, 4].map(|length| &all[..length]));
+    }
+}
