@@ -1,0 +1,212 @@
+//! Tests of difference: between two cells, across faults, and against published results.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::{Analysis, Measures, grouped};
+use crate::record::Published;
+use crate::stats::proportions::{Contingency, Proportion};
+use crate::stats::ranks::{MannWhitney, Wilcoxon, mann_whitney, wilcoxon};
+use crate::stats::{Estimate, holm, quartiles};
+
+/// A test is flagged as thin if either side has fewer runs.
+pub(crate) const THIN_RUNS: u64 = 10;
+
+/// A test of evaluations is flagged if both sides together have fewer successes.
+pub(crate) const FEW_SUCCESSES: u64 = 5;
+
+/// With fewer faults that differ, Wilcoxon's p-value cannot fall below 0.05.
+pub(crate) const THIN_FAULTS: usize = 6;
+
+/// Two cells of a fault that differ in one dimension.
+pub(crate) struct Comparison<'a> {
+    pub(crate) axis: &'a str,
+    pub(crate) a: &'a Measures<'a>,
+    pub(crate) b: &'a Measures<'a>,
+    pub(crate) fisher_p: Option<f64>,
+    pub(crate) fisher_holm: Option<f64>,
+    pub(crate) odds_ratio: Option<Estimate>,
+    pub(crate) evaluations: Option<MannWhitney>,
+    pub(crate) evaluations_holm: Option<f64>,
+}
+
+impl<'a> Comparison<'a> {
+    fn new(axis: &'a str, a: &'a Measures<'a>, b: &'a Measures<'a>) -> Self {
+        let counts = Contingency::new(a.success(), b.success());
+        Self {
+            axis,
+            a,
+            b,
+            fisher_p: counts.as_ref().map(Contingency::fisher_p),
+            fisher_holm: None,
+            odds_ratio: counts.as_ref().and_then(Contingency::odds_ratio),
+            evaluations: mann_whitney(&a.censored_evaluations(), &b.censored_evaluations()),
+            evaluations_holm: None,
+        }
+    }
+
+    /// Equal for the comparisons that ask the same question of different faults.
+    fn question(&self, dimensions: &[&str]) -> [Vec<&'a str>; 2] {
+        [self.a, self.b].map(|cell| cell.values(dimensions))
+    }
+
+    pub(crate) fn thin(&self) -> Option<bool> {
+        self.fisher_p
+            .map(|_| self.a.success().runs.min(self.b.success().runs) < THIN_RUNS)
+    }
+
+    pub(crate) fn few_successes(&self) -> Option<bool> {
+        self.evaluations
+            .map(|_| self.a.totals.successes + self.b.totals.successes < FEW_SUCCESSES)
+    }
+}
+
+/// Every pair of cells that differ in one dimension, by fault.
+pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
+    let dimensions = analysis.dimensions();
+    let mut pairs = Vec::new();
+    for (_, cells) in grouped(&analysis.cells, |cell| &cell.fault.id) {
+        for &axis in &dimensions {
+            let fixed: Vec<&str> = dimensions
+                .iter()
+                .copied()
+                .filter(|&name| name != axis)
+                .collect();
+            for (_, alike) in grouped(&cells, |cell| cell.values(&fixed)) {
+                for (index, a) in alike.iter().enumerate() {
+                    pairs.extend(
+                        alike[index + 1..]
+                            .iter()
+                            .map(|b| Comparison::new(axis, a, b)),
+                    );
+                }
+            }
+        }
+    }
+    let question = |pair: &Comparison<'a>| pair.question(&dimensions);
+    adjust(&mut pairs, question, |pair| {
+        Some((pair.fisher_p?, &mut pair.fisher_holm))
+    });
+    adjust(&mut pairs, question, |pair| {
+        Some((pair.evaluations?.p, &mut pair.evaluations_holm))
+    });
+    pairs
+}
+
+/// One question asked of all faults together.
+pub(crate) struct AcrossFaults<'a> {
+    /// The question as it was asked of the first fault.
+    pub(crate) example: &'a Comparison<'a>,
+    pub(crate) measure: &'static str,
+    /// Faults with the measure on both sides.
+    pub(crate) faults: usize,
+    pub(crate) median_difference: Option<f64>,
+    pub(crate) test: Option<Wilcoxon>,
+    pub(crate) holm: Option<f64>,
+}
+
+impl AcrossFaults<'_> {
+    pub(crate) fn thin(&self) -> Option<bool> {
+        self.test
+            .map(|test| test.positive + test.negative < THIN_FAULTS)
+    }
+}
+
+pub(crate) fn across_faults<'a>(
+    analysis: &Analysis,
+    pairs: &'a [Comparison<'a>],
+) -> Vec<AcrossFaults<'a>> {
+    type Difference = fn(&Comparison) -> Option<f64>;
+    let measures: [(&str, Difference); 3] = [
+        ("success rate", |pair| {
+            Some(pair.a.success().estimate()?.value - pair.b.success().estimate()?.value)
+        }),
+        ("valid rate", |pair| {
+            Some(pair.a.valid_rate?.value - pair.b.valid_rate?.value)
+        }),
+        // Unlike a difference of medians, A12 exists under censoring and has one scale for all faults.
+        ("evaluations", |pair| Some(pair.evaluations?.a12 - 0.5)),
+    ];
+    let dimensions = analysis.dimensions();
+    let mut rows = Vec::new();
+    for (_, asked) in grouped(pairs, |pair| pair.question(&dimensions)) {
+        for (measure, difference) in measures {
+            let differences: Vec<f64> = asked.iter().copied().filter_map(difference).collect();
+            rows.push(AcrossFaults {
+                example: asked[0],
+                measure,
+                faults: differences.len(),
+                median_difference: quartiles(&differences).map(|[_, median, _]| median),
+                test: wilcoxon(&differences),
+                holm: None,
+            });
+        }
+    }
+    adjust(
+        &mut rows,
+        |row| row.measure,
+        |row| Some((row.test?.p, &mut row.holm)),
+    );
+    rows
+}
+
+/// One of our cells beside the published one for its fault and level.
+pub(crate) struct Replication<'a> {
+    pub(crate) ours: &'a Measures<'a>,
+    pub(crate) theirs: &'a Published,
+    pub(crate) fisher_p: Option<f64>,
+    pub(crate) holm: Option<f64>,
+}
+
+impl Replication<'_> {
+    pub(crate) fn thin(&self) -> Option<bool> {
+        self.fisher_p
+            .map(|_| self.ours.success().runs.min(self.theirs.runs) < THIN_RUNS)
+    }
+}
+
+pub(crate) fn replications<'a>(analysis: &'a Analysis<'a>) -> Vec<Replication<'a>> {
+    let published: HashMap<_, _> = analysis
+        .plan
+        .published
+        .iter()
+        .map(|row| ((&row.fault, &row.level), row))
+        .collect();
+    let beside = |ours: &'a Measures<'a>| {
+        let theirs = *published.get(&(&ours.fault.id, &ours.cell.key.level))?;
+        let counts = Proportion {
+            successes: theirs.successes.min(theirs.runs),
+            runs: theirs.runs,
+        };
+        let fisher_p = Contingency::new(ours.success(), counts).map(|counts| counts.fisher_p());
+        Some(Replication {
+            ours,
+            theirs,
+            fisher_p,
+            holm: None,
+        })
+    };
+    let mut rows: Vec<_> = analysis.cells.iter().filter_map(beside).collect();
+    let dimensions = analysis.dimensions();
+    adjust(
+        &mut rows,
+        |row| row.ours.values(&dimensions),
+        |row| Some((row.fisher_p?, &mut row.holm)),
+    );
+    rows
+}
+
+/// Applies Holm's method within each family. `test` gives a row's p-value, if it has one, and the
+/// place for the adjusted value.
+fn adjust<T, K: Clone + Eq + Hash>(
+    rows: &mut [T],
+    family: impl Fn(&T) -> K,
+    test: impl Fn(&mut T) -> Option<(f64, &mut Option<f64>)>,
+) {
+    for (_, members) in grouped(rows, |row| family(row)) {
+        let (raw, places): (Vec<_>, Vec<_>) = members.into_iter().filter_map(&test).unzip();
+        for (place, adjusted) in places.into_iter().zip(holm(&raw)) {
+            *place = Some(adjusted);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The measures that only the sample of full runs can give.
+
+use crate::record::{Fate, Sampled, Trial};
+use crate::stats::Estimate;
+use crate::stats::survey::{self, Counted, Measured};
+
+/// Every fate, worst first, with its name.
+pub(crate) const FATES: [(Fate, &str); 7] = [
+    (Fate::SyntaxError, "syntax error"),
+    (Fate::ImportError, "import error"),
+    (Fate::Timeout, "timeout"),
+    (Fate::ResourceLimit, "resource limit"),
+    (Fate::Crash, "crash"),
+    (Fate::FailedTests, "failed tests"),
+    (Fate::Passed, "passed"),
+];
+
+pub(super) fn valid_rate(trials: &[&Trial]) -> Option<Estimate> {
+    compiled_share(trials, |fate| {
+        matches!(fate, Fate::FailedTests | Fate::Passed)
+    })
+}
+
+/// The share of each of [`FATES`], weighted as the valid rate is.
+pub(super) fn fates(trials: &[&Trial]) -> Option<[f64; FATES.len()]> {
+    let mut shares = [0.0; FATES.len()];
+    for (share, (wanted, _)) in shares.iter_mut().zip(FATES).skip(1) {
+        *share = compiled_share(trials, |fate| fate == wanted)?.value;
+    }
+    shares[0] = (1.0 - shares.iter().sum::<f64>()).max(0.0);
+    Some(shares)
+}
+
+/// The mean over trials of the share of candidates that compile and meet a wanted fate.
+fn compiled_share(trials: &[&Trial], wanted: impl Fn(Fate) -> bool) -> Option<Estimate> {
+    if trials.iter().all(|trial| trial.sample.is_empty()) {
+        return None;
+    }
+    let counted = |trial: &&Trial| {
+        Some(Counted {
+            weight: trial.compile_rate()?,
+            size: trial.compiled,
+            sampled: stratum(trial, true).count() as u64,
+            hits: stratum(trial, true).filter(|run| wanted(run.fate)).count() as u64,
+        })
+    };
+    let strata: Vec<Counted> = trials.iter().filter_map(counted).collect();
+    Some(survey::weighted_share(&strata)?.map(|sum| (sum / strata.len() as f64).min(1.0)))
+}
+
+/// The mean time that these trials would take alone on the plain engine.
+pub(super) fn mean_seconds(trials: &[&Trial]) -> Option<Estimate> {
+    if trials.is_empty() {
+        return None;
+    }
+    let families = [true, false].map(|compiled| {
+        let measured = |trial: &&Trial| Measured {
+            size: if compiled {
+                trial.compiled
+            } else {
+                trial.evaluations - trial.compiled
+            },
+            sample: stratum(trial, compiled).map(|run| run.seconds).collect(),
+        };
+        trials.iter().map(measured).collect()
+    });
+    Some(survey::total(&families)?.map(|total| total / trials.len() as f64))
+}
+
+fn stratum(trial: &Trial, compiled: bool) -> impl Iterator<Item = &Sampled> {
+    trial
+        .sample
+        .iter()
+        .filter(move |run| run.compiled == compiled)
+}

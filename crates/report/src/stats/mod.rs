@@ -1,0 +1,65 @@
+//! Statistics on plain numbers. Tests are two-sided and intervals are at 95%.
+
+pub(crate) mod proportions;
+pub(crate) mod ranks;
+pub(crate) mod survey;
+
+/// The share of a distribution that an interval leaves out on each side.
+const TAIL: f64 = 0.025;
+
+/// The normal quantile at `1 - TAIL`.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// A value and, where one can be given, its interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub(crate) value: f64,
+    pub(crate) interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    /// The same estimate after an increasing transformation.
+    pub(crate) fn map(self, transform: impl Fn(f64) -> f64) -> Self {
+        Self {
+            value: transform(self.value),
+            interval: self
+                .interval
+                .map(|(low, high)| (transform(low), transform(high))),
+        }
+    }
+}
+
+/// The quartiles by linear interpolation. One that touches an infinite value is infinite.
+pub(crate) fn quartiles(values: &[f64]) -> Option<[f64; 3]> {
+    let last = values.len().checked_sub(1)?;
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    Some([0.25, 0.5, 0.75].map(|share| {
+        let place = share * last as f64;
+        let (below, above) = (
+            sorted[place.floor() as usize],
+            sorted[place.ceil() as usize],
+        );
+        if above.is_infinite() {
+            above
+        } else {
+            below + (above - below) * place.fract()
+        }
+    }))
+}
+
+/// Holm's step-down adjustment of one family of p-values, in the order given.
+pub(crate) fn holm(raw: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..raw.len()).collect();
+    order.sort_by(|&a, &b| raw[a].total_cmp(&raw[b]));
+    let mut adjusted = vec![0.0; raw.len()];
+    let mut floor = 0.0_f64;
+    for (rank, index) in order.into_iter().enumerate() {
+        floor = floor.max(raw[index] * (raw.len() - rank) as f64);
+        adjusted[index] = floor.min(1.0);
+    }
+    adjusted
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,148 @@
+//! Rank tests. Infinite values are allowed: they rank last, tied.
+
+use statrs::function::erf::erfc;
+
+/// Without ties, Mann-Whitney is exact if a sample is no larger than this, as in SciPy.
+const EXACT_SAMPLE: usize = 8;
+
+/// Wilcoxon is exact up to this many differences.
+const EXACT_DIFFERENCES: usize = 50;
+
+/// The Mann-Whitney test of two samples.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct MannWhitney {
+    /// Pairs in which the first sample's value is the larger, a tie counting half.
+    pub(crate) u: f64,
+    /// Vargha and Delaney's effect size: `u` as a share of all pairs.
+    pub(crate) a12: f64,
+    pub(crate) p: f64,
+}
+
+/// None if either sample is empty.
+pub(crate) fn mann_whitney(a: &[f64], b: &[f64]) -> Option<MannWhitney> {
+    if a.is_empty() || b.is_empty() {
+        return None;
+    }
+    let (m, n) = (a.len() as f64, b.len() as f64);
+    let (ranks, ties) = midranks(&[a, b].concat());
+    let u = ranks[..a.len()].iter().sum::<f64>() - m * (m + 1.0) / 2.0;
+    let lesser = u.min(m * n - u);
+    let (small, large) = (a.len().min(b.len()), a.len().max(b.len()));
+    let p = if ties == 0.0 && small <= EXACT_SAMPLE {
+        twice_the_tail(&orderings_by_u(small, large), lesser as usize)
+    } else {
+        let variance = m * n / 12.0 * (m + n + 1.0 - ties / ((m + n) * (m + n - 1.0)));
+        normal_p(m * n / 2.0 - lesser - 0.5, variance)
+    };
+    Some(MannWhitney {
+        u,
+        a12: u / (m * n),
+        p,
+    })
+}
+
+/// How many orderings of two samples give each U: a Gaussian binomial's coefficients.
+fn orderings_by_u(small: usize, large: usize) -> Vec<f64> {
+    let mut counts = vec![0.0; small * large + 1];
+    counts[0] = 1.0;
+    for step in 1..=small {
+        for u in (large + step..counts.len()).rev() {
+            counts[u] -= counts[u - large - step];
+        }
+        for u in step..counts.len() {
+            counts[u] += counts[u - step];
+        }
+    }
+    counts
+}
+
+/// Wilcoxon's signed-rank test of paired differences.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wilcoxon {
+    pub(crate) positive: usize,
+    pub(crate) negative: usize,
+    /// The lesser of the two rank sums.
+    pub(crate) w: f64,
+    pub(crate) p: f64,
+}
+
+/// Zero differences are dropped. None if there is no pair.
+pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Wilcoxon> {
+    if differences.is_empty() {
+        return None;
+    }
+    // 0.95 - 0.90 must tie with 0.10 - 0.05.
+    let rounded = differences
+        .iter()
+        .map(|difference| (difference * 1e9).round());
+    let signed: Vec<f64> = rounded.filter(|&difference| difference != 0.0).collect();
+    let (ranks, ties) = midranks(&signed.iter().map(|d| d.abs()).collect::<Vec<_>>());
+    let n = signed.len() as f64;
+    let total = n * (n + 1.0) / 2.0;
+    let above = signed
+        .iter()
+        .zip(&ranks)
+        .filter(|(d, _)| **d > 0.0)
+        .fold(0.0, |sum, (_, r)| sum + r);
+    let w = above.min(total - above);
+    let p = if signed.len() <= EXACT_DIFFERENCES {
+        twice_the_tail(&signings_by_doubled_sum(&ranks), (2.0 * w) as usize)
+    } else {
+        normal_p(
+            total / 2.0 - w,
+            total * (2.0 * n + 1.0) / 12.0 - ties / 48.0,
+        )
+    };
+    let positive = signed
+        .iter()
+        .filter(|&&difference| difference > 0.0)
+        .count();
+    Some(Wilcoxon {
+        positive,
+        negative: signed.len() - positive,
+        w,
+        p,
+    })
+}
+
+/// How many choices of signs give each rank sum, doubled so that midranks are whole.
+fn signings_by_doubled_sum(ranks: &[f64]) -> Vec<f64> {
+    let mut counts = vec![1.0];
+    for rank in ranks {
+        let doubled = (2.0 * rank) as usize;
+        counts.resize(counts.len() + doubled, 0.0);
+        for sum in (doubled..counts.len()).rev() {
+            counts[sum] += counts[sum - doubled];
+        }
+    }
+    counts
+}
+
+/// Each value's rank, ties sharing their mean, and the sum of t³ - t over ties of size t.
+fn midranks(values: &[f64]) -> (Vec<f64>, f64) {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let mut ranks = vec![0.0; values.len()];
+    let (mut ranked, mut ties) = (0.0, 0.0);
+    for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        let size = tie.len() as f64;
+        for &index in tie {
+            ranks[index] = ranked + (size + 1.0) / 2.0;
+        }
+        ranked += size;
+        ties += size * size * size - size;
+    }
+    (ranks, ties)
+}
+
+fn twice_the_tail(counts: &[f64], statistic: usize) -> f64 {
+    (2.0 * counts[..=statistic].iter().sum::<f64>() / counts.iter().sum::<f64>()).min(1.0)
+}
+
+fn normal_p(distance: f64, variance: f64) -> f64 {
+    if distance <= 0.0 {
+        1.0
+    } else {
+        erfc(distance / (2.0 * variance).sqrt())
+    }
+}

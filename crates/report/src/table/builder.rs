@@ -1,0 +1,175 @@
+//! Builds a table column by column, from any kind of row.
+
+use super::format::{self, Format};
+use super::{Column, Field, Table, Value};
+use crate::stats::Estimate;
+
+pub(crate) struct Builder<'a, R> {
+    rows: &'a [R],
+    table: Table,
+    group: String,
+    /// The indices of the fields that are named after a matrix's axes.
+    axes: Vec<usize>,
+}
+
+impl<'a, R> Builder<'a, R> {
+    pub(crate) fn new(name: &'static str, caption: &str, rows: &'a [R]) -> Self {
+        let table = Table {
+            name,
+            caption: caption.to_owned(),
+            notes: Vec::new(),
+            height: rows.len(),
+            fields: Vec::new(),
+            columns: Vec::new(),
+        };
+        Self {
+            rows,
+            table,
+            group: String::new(),
+            axes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn any(&self, test: impl Fn(&'a R) -> bool) -> bool {
+        self.rows.iter().any(test)
+    }
+
+    /// Adds a raw field, for CSV and JSON.
+    pub(crate) fn field<V: Into<Value>>(
+        &mut self,
+        name: &str,
+        value: impl Fn(&'a R) -> V,
+    ) -> &mut Self {
+        let values = self.rows.iter().map(|row| value(row).into()).collect();
+        self.table.fields.push(Field {
+            name: name.to_owned(),
+            values,
+        });
+        self
+    }
+
+    /// Adds a raw field whose name the user chose, and which gives way to one of ours.
+    pub(crate) fn axis_field<V: Into<Value>>(
+        &mut self,
+        name: &str,
+        value: impl Fn(&'a R) -> V,
+    ) -> &mut Self {
+        self.axes.push(self.table.fields.len());
+        self.field(name, value)
+    }
+
+    /// Adds the fields `name`, `name_low` and `name_high`.
+    pub(crate) fn estimate_fields(
+        &mut self,
+        name: &str,
+        estimate: impl Fn(&'a R) -> Option<Estimate>,
+    ) -> &mut Self {
+        self.field(name, |row| Some(estimate(row)?.value))
+            .field(&format!("{name}_low"), |row| {
+                Some(estimate(row)?.interval?.0)
+            })
+            .field(&format!("{name}_high"), |row| {
+                Some(estimate(row)?.interval?.1)
+            })
+    }
+
+    /// Puts the columns that follow under a shared heading; an empty one ends the group.
+    pub(crate) fn group(&mut self, heading: &str) -> &mut Self {
+        heading.clone_into(&mut self.group);
+        self
+    }
+
+    /// Adds a column for people, aligned left.
+    pub(crate) fn words<S: AsRef<str>>(
+        &mut self,
+        heading: &str,
+        text: impl Fn(&'a R) -> S,
+    ) -> &mut Self {
+        self.column(heading, false, text)
+    }
+
+    /// Adds a column for people, aligned right.
+    pub(crate) fn digits(&mut self, heading: &str, text: impl Fn(&'a R) -> String) -> &mut Self {
+        self.column(heading, true, text)
+    }
+
+    /// Adds a count to both views.
+    pub(crate) fn count(
+        &mut self,
+        name: &str,
+        heading: &str,
+        count: impl Fn(&'a R) -> Option<u64>,
+    ) -> &mut Self {
+        self.field(name, &count).digits(heading, |row| {
+            count(row).map_or_else(|| format::BLANK.to_owned(), |n| n.to_string())
+        })
+    }
+
+    /// Adds a number to both views.
+    pub(crate) fn number(
+        &mut self,
+        name: &str,
+        heading: &str,
+        shown: Format,
+        number: impl Fn(&'a R) -> Option<f64>,
+    ) -> &mut Self {
+        self.field(name, &number)
+            .digits(heading, |row| format::optional(number(row), shown))
+    }
+
+    /// Adds an estimate and its interval to both views.
+    pub(crate) fn estimate(
+        &mut self,
+        name: &str,
+        heading: &str,
+        shown: Format,
+        estimate: impl Fn(&'a R) -> Option<Estimate>,
+    ) -> &mut Self {
+        self.estimate_fields(name, &estimate)
+            .digits(heading, |row| format::estimate(estimate(row), shown))
+    }
+
+    /// Adds each of `notes`, of which an `Option` holds one or none.
+    pub(crate) fn notes<S: AsRef<str>>(&mut self, notes: impl IntoIterator<Item = S>) -> &mut Self {
+        self.table.notes.extend(
+            notes
+                .into_iter()
+                .map(|note| format::one_line(note.as_ref())),
+        );
+        self
+    }
+
+    pub(crate) fn finish(mut self) -> Table {
+        let fields = &mut self.table.fields;
+        for axis in self.axes {
+            if fields
+                .iter()
+                .filter(|field| field.name == fields[axis].name)
+                .count()
+                > 1
+            {
+                fields[axis].name.insert_str(0, "vary_");
+            }
+        }
+        self.table
+    }
+
+    fn column<S: AsRef<str>>(
+        &mut self,
+        heading: &str,
+        numeric: bool,
+        text: impl Fn(&'a R) -> S,
+    ) -> &mut Self {
+        self.table.columns.push(Column {
+            group: self.group.clone(),
+            heading: format::one_line(heading),
+            numeric,
+            texts: self
+                .rows
+                .iter()
+                .map(|row| format::one_line(text(row).as_ref()))
+                .collect(),
+        });
+        self
+    }
+}

@@ -1,0 +1,66 @@
+//! Numbers and names as people read them.
+
+use crate::stats::Estimate;
+
+/// Stands for a value that does not exist.
+pub(crate) const BLANK: &str = "-";
+
+pub(crate) type Format = fn(f64) -> String;
+
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.1}", share * 100.0)
+}
+
+/// About three significant digits, and never an exponent.
+pub(crate) fn amount(value: f64) -> String {
+    match value.abs() {
+        f64::INFINITY => "∞".to_owned(),
+        0.0 => "0".to_owned(),
+        ..0.0005 => "<0.001".to_owned(),
+        ..0.1 => format!("{value:.3}"),
+        ..10.0 => format!("{value:.2}"),
+        ..100.0 => format!("{value:.1}"),
+        _ => format!("{value:.0}"),
+    }
+}
+
+/// A number that is often whole, such as a median of counts.
+pub(crate) fn tenths(value: f64) -> String {
+    format!("{value:.1}").trim_end_matches(".0").to_owned()
+}
+
+pub(crate) fn hundredths(value: f64) -> String {
+    format!("{value:.2}")
+}
+
+pub(crate) fn p_value(p: f64) -> String {
+    if p < 0.001 {
+        "<0.001".to_owned()
+    } else {
+        format!("{p:.3}")
+    }
+}
+
+pub(crate) fn optional(value: Option<f64>, format: Format) -> String {
+    value.map_or_else(|| BLANK.to_owned(), format)
+}
+
+/// `value [low, high]`, or the value alone if it is exact.
+pub(crate) fn estimate(estimate: Option<Estimate>, format: Format) -> String {
+    let Some(Estimate { value, interval }) = estimate else {
+        return BLANK.to_owned();
+    };
+    match interval {
+        Some((low, high)) if low == high => format(value),
+        Some((low, high)) => format!("{} [{}, {}]", format(value), format(low), format(high)),
+        None => format!("{} [?]", format(value)),
+    }
+}
+
+/// Blanks the characters that would break a line, steer a terminal or make XML invalid.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(
+        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
+}

@@ -1,0 +1,145 @@
+//! A table in two views: raw fields for programs, and formatted columns for people.
+
+mod builder;
+pub(crate) mod format;
+mod latex;
+mod text;
+
+use serde::Serialize;
+
+pub(crate) use self::builder::Builder;
+use crate::Error;
+
+/// A table of results. `Display` rounds it to fit a terminal of 100 columns.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The stem of its files.
+    pub(crate) name: &'static str,
+    pub(crate) caption: String,
+    /// Sentences to read with it.
+    pub(crate) notes: Vec<String>,
+    pub(crate) height: usize,
+    fields: Vec<Field>,
+    pub(crate) columns: Vec<Column>,
+}
+
+#[derive(Clone, Debug)]
+struct Field {
+    name: String,
+    values: Vec<Value>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Column {
+    /// The heading that it shares with its neighbours, or empty.
+    group: String,
+    heading: String,
+    numeric: bool,
+    texts: Vec<String>,
+}
+
+impl Column {
+    /// The heading, for formats that have one row of them.
+    fn full_heading(&self) -> String {
+        match self.group.as_str() {
+            "" => self.heading.clone(),
+            group => format!("{group}: {}", self.heading),
+        }
+    }
+}
+
+/// One raw value.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Value {
+    Blank,
+    Text(String),
+    Count(u64),
+    Real(f64),
+    Flag(bool),
+}
+
+macro_rules! value_from {
+    ($($source:ty => $convert:expr),* $(,)?) => {
+        $(impl From<$source> for Value {
+            fn from(source: $source) -> Self {
+                $convert(source)
+            }
+        })*
+    };
+}
+
+value_from! {
+    String => Value::Text,
+    &str => |text: &str| Value::Text(text.to_owned()),
+    u64 => Value::Count,
+    usize => |count| Value::Count(count as u64),
+    f64 => Value::Real,
+    bool => Value::Flag,
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Blank, Into::into)
+    }
+}
+
+impl Table {
+    /// An array with an object for each row. Numbers are not rounded; a blank is `null`.
+    pub fn to_json(&self) -> serde_json::Value {
+        let object = |row: usize| -> serde_json::Value {
+            self.fields
+                .iter()
+                .map(|field| (&field.name, serde_json::json!(field.values[row])))
+                .collect()
+        };
+        (0..self.height).map(object).collect()
+    }
+
+    pub(crate) fn to_csv(&self) -> Result<Vec<u8>, Error> {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer
+            .write_record(self.fields.iter().map(|field| inert(&field.name)))
+            .map_err(Error::render)?;
+        for row in 0..self.height {
+            let record = self.fields.iter().map(|field| match &field.values[row] {
+                Value::Blank => String::new(),
+                Value::Text(text) => inert(text),
+                Value::Count(count) => count.to_string(),
+                Value::Real(real) if *real != 0.0 && real.abs() < 1e-6 => format!("{real:e}"),
+                Value::Real(real) => real.to_string(),
+                Value::Flag(flag) => flag.to_string(),
+            });
+            writer.write_record(record).map_err(Error::render)?;
+        }
+        writer.into_inner().map_err(Error::render)
+    }
+
+    /// The upper row of headings, each with the number of columns under it; empty if not needed.
+    pub(crate) fn groups(&self) -> Vec<(&str, usize)> {
+        if self.columns.iter().all(|column| column.group.is_empty()) {
+            return Vec::new();
+        }
+        let spans = self.columns.chunk_by(|a, b| a.group == b.group);
+        spans
+            .map(|span| (span[0].group.as_str(), span.len()))
+            .collect()
+    }
+
+    fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+        self.columns
+            .iter()
+            .map(move |column| column.texts[row].as_str())
+    }
+}
+
+/// Keeps a spreadsheet from running text as a formula.
+fn inert(text: &str) -> String {
+    let formula =
+        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if formula {
+        format!("'{text}")
+    } else {
+        text.to_owned()
+    }
+}

@@ -1,0 +1,106 @@
+//! What each table holds.
+
+pub(crate) mod audit;
+pub(crate) mod cells;
+pub(crate) mod differences;
+pub(crate) mod paper;
+pub(crate) mod records;
+
+use crate::analysis::compare::{self, Comparison};
+use crate::analysis::{Analysis, Measures};
+use crate::table::{Builder, Table};
+
+/// The stem of every table that [`all`] can give.
+pub(crate) const NAMES: [&str; 10] = [
+    "table3",
+    "table4",
+    "table5",
+    "effort",
+    "fates",
+    "comparisons",
+    "wilcoxon",
+    "published",
+    "audit",
+    "levers",
+];
+
+/// The tables under `tables/`, but for those with no rows.
+pub(crate) fn all(analysis: &Analysis, pairs: &[Comparison]) -> Vec<Table> {
+    let mut tables = vec![
+        paper::points(analysis),
+        paper::tests(analysis),
+        paper::results(analysis),
+        cells::effort(analysis),
+        cells::fates(analysis),
+        differences::comparisons(analysis, pairs),
+        differences::wilcoxon(analysis, &compare::across_faults(analysis, pairs)),
+        differences::published(analysis, &compare::replications(analysis)),
+        audit::contradictions(analysis),
+        audit::levers(analysis),
+    ];
+    tables.retain(|table| table.height > 0);
+    tables
+}
+
+impl<'a, R> Builder<'a, R> {
+    /// Adds the fault, its label and `dimensions`: what tells one row's cell from another's.
+    fn identify(
+        &mut self,
+        analysis: &Analysis,
+        dimensions: &[&str],
+        cell: impl Fn(&'a R) -> &'a Measures<'a>,
+    ) -> &mut Self {
+        self.fault(&cell)
+            .dimensions(analysis, dimensions, |row, name| {
+                Some(cell(row).value(name))
+            })
+    }
+
+    fn fault(&mut self, cell: impl Fn(&'a R) -> &'a Measures<'a>) -> &mut Self {
+        self.field("fault", |row| cell(row).fault.id.as_str())
+            .field("label", |row| cell(row).fault.label.as_deref())
+            .words("Fault", |row| cell(row).fault.title())
+    }
+
+    /// People are spared a column that has no value, or that names the only algorithm.
+    fn dimensions(
+        &mut self,
+        analysis: &Analysis,
+        dimensions: &[&str],
+        value: impl Fn(&'a R, &str) -> Option<&'a str>,
+    ) -> &mut Self {
+        for &name in dimensions {
+            let heading = match name {
+                "level" => "Level",
+                "algorithm" => "Algorithm",
+                axis => axis,
+            };
+            self.axis_field(name, |row| value(row, name));
+            let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
+            if !sole_algorithm && self.any(|row| value(row, name).is_some()) {
+                self.words(heading, |row| value(row, name).unwrap_or(""));
+            }
+        }
+        self
+    }
+
+    /// Says what is missing from the results.
+    fn caveats(&mut self, analysis: &Analysis) -> &mut Self {
+        let unsearched = analysis
+            .cells
+            .iter()
+            .any(|cell| cell.runs > 0 && cell.searched.is_empty());
+        self.notes(analysis.partial()).notes(unsearched.then_some(
+            "Not searched: the faulty program's own tests exceed the time limit (baseline_timeout).",
+        ))
+    }
+}
+
+/// `successes/runs`, or why there are none.
+fn successes(cell: &Measures) -> String {
+    let success = cell.success();
+    cell.absence().map_or_else(
+        || format!("{}/{}", success.successes, success.runs),
+        String::from,
+    )
+}

@@ -1,0 +1,62 @@
+//! The tables that list records one by one, for programs alone.
+
+use serde::Serialize;
+
+use crate::analysis::Analysis;
+use crate::table::{Builder, Table};
+
+/// Apart from `wall_s`, nothing here may depend on the engine, the jobs or an interruption.
+pub(crate) fn trials(analysis: &Analysis) -> Table {
+    let cell = |row: &(_, usize)| &analysis.cells[row.1];
+    let mut table = Builder::new("trials", "Trials", &analysis.trials);
+    table
+        .field("fault", |row| cell(row).fault.id.as_str())
+        .field("label", |row| cell(row).fault.label.as_deref());
+    for name in analysis.dimensions() {
+        table.axis_field(name, |row| cell(row).value(name));
+    }
+    table
+        .field("seed", |(trial, _)| trial.seed)
+        .field("status", |(trial, _)| stored_name(trial.status))
+        .field("success", |(trial, _)| trial.succeeded())
+        .field("evaluations", |(trial, _)| trial.evaluations)
+        .field("compiled", |(trial, _)| trial.compiled)
+        .field("best_fitness", |(trial, _)| trial.best_fitness)
+        .field("patch", |(trial, _)| trial.patch.as_str())
+        .field("wall_s", |(trial, _)| {
+            (trial.wall_s * 1000.0).round() / 1000.0
+        });
+    table.finish()
+}
+
+pub(crate) fn patches(analysis: &Analysis) -> Table {
+    let rows: Vec<_> = analysis
+        .cells
+        .iter()
+        .flat_map(|cell| cell.patches.iter().map(move |found| (cell, found)))
+        .collect();
+    let mut table = Builder::new("patches", "Distinct plausible patches", &rows);
+    table
+        .identify(analysis, &analysis.dimensions(), |(cell, _)| cell)
+        .field("number", |(_, found)| found.patch.number)
+        .field("class", |(_, found)| stored_name(found.patch.class))
+        .field("runs", |(_, found)| found.seeds.len())
+        .field("seeds", |(_, found)| {
+            found
+                .seeds
+                .iter()
+                .map(u64::to_string)
+                .collect::<Vec<_>>()
+                .join(" ")
+        })
+        .field("patch", |(_, found)| found.patch.repair.patch.as_str());
+    table.finish()
+}
+
+/// A variant's name as the records spell it.
+pub(super) fn stored_name(variant: impl Serialize) -> String {
+    serde_json::json!(variant)
+        .as_str()
+        .unwrap_or_default()
+        .to_owned()
+}
