@@ -1,7 +1,7 @@
 //! The only caller of the parser.
 
-use ruff_python_ast::ModModule;
-use ruff_python_parser::{Mode, Parsed, lexer, parse_module};
+use ruff_python_ast::{ModModule, PySourceType};
+use ruff_python_parser::{Mode, ParseError, Parsed, lexer, parse_unchecked_source};
 
 use super::check_size;
 use super::encoding::parser_text;
@@ -29,10 +29,43 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed<ModModule>, ParseFailure> {
     check_size(bytes).map_err(ParseFailure::BeyondLimits)?;
     let text = parser_text(bytes).map_err(ParseFailure::BeyondLimits)?;
     check_nesting(&text)?;
-    parse_module(&text).map_err(|failure| ParseFailure::Syntax {
-        offset: failure.location.start().to_usize(),
-        message: failure.error.to_string(),
+    let mut parsed = parse_unchecked_source(&text, PySourceType::Python);
+    if let Some(text) = without_semicolons_after_raise(&text, parsed.errors()) {
+        parsed = parse_unchecked_source(&text, PySourceType::Python);
+    }
+    let Some(failure) = parsed.errors().first() else {
+        return Ok(parsed);
+    };
+    let offset = failure.location.start().to_usize();
+    Err(if is_semicolon_after_raise(&text, offset) {
+        ParseFailure::BeyondLimits("a statement follows a bare `raise` on its line".to_owned())
+    } else {
+        let message = failure.error.to_string();
+        ParseFailure::Syntax { offset, message }
     })
+}
+
+/// The parser wrongly rejects `raise;`.
+fn is_semicolon_after_raise(text: &str, offset: usize) -> bool {
+    let is_gap = |character: char| character.is_ascii_whitespace() || character == '\\';
+    text.split_at_checked(offset).is_some_and(|(before, rest)| {
+        rest.starts_with(';') && before.trim_end_matches(is_gap).ends_with("raise")
+    })
+}
+
+/// Blanks those that end a line, which mean nothing. `None` if there are none.
+fn without_semicolons_after_raise(text: &str, errors: &[ParseError]) -> Option<String> {
+    let mut mended = None;
+    for offset in errors.iter().map(|error| error.location.start().to_usize()) {
+        if is_semicolon_after_raise(text, offset) {
+            let rest = text[offset + 1..].trim_start_matches([' ', '\t', '\x0c']);
+            if rest.is_empty() || rest.starts_with(['#', '\r', '\n']) {
+                let mended = mended.get_or_insert_with(|| text.to_owned());
+                mended.replace_range(offset..=offset, " ");
+            }
+        }
+    }
+    mended
 }
 
 fn check_nesting(text: &str) -> Result<(), ParseFailure> {
@@ -131,6 +164,15 @@ mod tests {
             };
             assert_eq!(bytes[offset], b'$');
         }
+    }
+
+    #[test]
+    fn a_semicolon_after_a_bare_raise_is_not_bad_syntax() {
+        assert!(parse(b"if a: raise;\nif b: raise ; # c\nraise;").is_ok());
+        let failure = parse(b"raise;\nraise; a\n").err();
+        assert!(matches!(failure, Some(ParseFailure::BeyondLimits(_))));
+        let failure = parse(b"raise;\na b\n").err();
+        assert!(matches!(failure, Some(ParseFailure::Syntax { .. })));
     }
 
     #[test]

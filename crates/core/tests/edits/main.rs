@@ -1,0 +1,8 @@
+//! Programs and patches, through the public interface.
+
+mod cpython;
+mod diffs;
+mod lines;
+mod samples;
+mod statements;
+mod text;
