@@ -11,10 +11,11 @@ import copy
 import json
 import sys
 import warnings
-from typing import Any, Iterator, Tuple
+from collections.abc import Iterator
+from typing import Any
 
 # The kind of edit, the target's number and the ingredient's.
-Edit = Tuple[str, int, int]
+Edit = tuple[str, int, int]
 
 BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
