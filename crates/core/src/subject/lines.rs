@@ -1,5 +1,9 @@
 //! A file as lines, for changes that must keep its line endings and byte-order mark.
 
+use std::ops::Range;
+
+use crate::source::lines::Lines;
+
 pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// One line and what ends it. Only the last line of a file can end in nothing.
@@ -16,33 +20,26 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Splits where Python does: at LF, CRLF and a lone CR.
+/// The lines as modification points count them.
 pub(super) fn split(bytes: &[u8]) -> Vec<Line<'_>> {
-    let mut rest = bytes.strip_prefix(BOM).unwrap_or(bytes);
-    let mut lines = Vec::new();
-    while !rest.is_empty() {
-        let length = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-        let (text, after) = rest.split_at(length.unwrap_or(rest.len()));
-        let width = if after.starts_with(b"\r\n") {
-            2
-        } else {
-            after.len().min(1)
-        };
-        let (ending, after) = after.split_at(width);
-        lines.push(Line { text, ending });
-        rest = after;
-    }
-    lines
+    let lines = Lines::new(bytes);
+    let spans = lines.spans();
+    let next_starts = spans
+        .iter()
+        .skip(1)
+        .map(|span| span.start)
+        .chain([bytes.len()]);
+    let line = |(span, next): (&Range<usize>, usize)| Line {
+        text: &bytes[span.clone()],
+        ending: &bytes[span.end..next],
+    };
+    spans.iter().zip(next_starts).map(line).collect()
 }
 
 /// Joins `lines` into a file that begins and ends as `original` does.
 pub(super) fn join(lines: &[Line<'_>], original: &[u8]) -> Vec<u8> {
-    let before = split(original);
-    let usual = before
-        .first()
-        .map(|line| line.ending)
-        .filter(|ending| !ending.is_empty());
-    let ends_open = before.last().is_some_and(|line| line.ending.is_empty());
+    let usual = Lines::new(original).newline();
+    let ends_open = !matches!(original.last(), None | Some(b'\n' | b'\r'));
     let mut bytes = Vec::with_capacity(original.len());
     if original.starts_with(BOM) {
         bytes.extend(BOM);
@@ -52,7 +49,7 @@ pub(super) fn join(lines: &[Line<'_>], original: &[u8]) -> Vec<u8> {
         if !line.ending.is_empty() {
             bytes.extend(line.ending);
         } else if !ends_open || index + 1 < lines.len() {
-            bytes.extend(usual.unwrap_or(b"\n"));
+            bytes.extend(usual);
         }
     }
     bytes

@@ -1,0 +1,93 @@
+//! The command line: a file for each command. Nothing else prints.
+
+mod init;
+mod logging;
+mod merge;
+mod output;
+mod points;
+mod progress;
+mod report;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+/// Search-based repair of Python programs, and experiments on it.
+#[derive(Parser)]
+#[command(
+    name = "regraft",
+    version,
+    after_help = "Example:\n  regraft init demo && regraft run demo/quick.yaml"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Args),
+    Merge(merge::Args),
+    Report(report::Args),
+    Show(show::Args),
+    Points(points::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    logging::start();
+    let outcome = match cli.command {
+        Command::Init(args) => init::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Points(args) => points::run(&args),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            tracing::error!("{error:#}");
+            ExitCode::from(exit_code(&error))
+        }
+    }
+}
+
+fn exit_code(error: &anyhow::Error) -> u8 {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
+    if causes.any(|cause| matches!(cause, regraft_core::Error::Interrupted)) {
+        INTERRUPTED
+    } else {
+        BAD_INPUT
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_of_itself() {
+        for command in Cli::command().get_subcommands() {
+            let example = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default();
+            let name = command.get_name();
+            assert!(example.contains(&format!("regraft {name} ")), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_interruption_keeps_its_exit_code_under_any_context() {
+        let interrupted = anyhow::Error::from(regraft_core::Error::Interrupted);
+        assert_eq!(exit_code(&interrupted.context("in a trial")), 130);
+        assert_eq!(exit_code(&anyhow::anyhow!("a bad matrix")), 2);
+    }
+}

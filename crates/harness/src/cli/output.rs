@@ -1,0 +1,38 @@
+//! Standard output.
+
+use std::fmt::Display;
+use std::io::{BufWriter, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+use comfy_table::{Table, presets};
+use serde::Serialize;
+
+/// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
+pub(super) fn print(text: impl Display) -> Result<()> {
+    let mut stdout = BufWriter::new(std::io::stdout().lock());
+    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(value)?)
+}
+
+/// Aligned columns. Control characters in the user's text do not reach the terminal.
+pub(super) fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(header);
+    table.add_rows(
+        rows.into_iter()
+            .map(|row| row.map(|cell| cell.replace(char::is_control, " "))),
+    );
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt()
+}

@@ -1,0 +1,442 @@
+//! The matrix file: which trials an experiment is made of.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use regraft_core::Result;
+use regraft_core::source::Level;
+use regraft_core::subject::Fault;
+use regraft_core::yaml::{self, Node};
+use regraft_report::record::CellKey;
+use regraft_search::Algorithm;
+
+use super::settings::{Settings, choice, named};
+
+const KEYS: [&str; 8] = [
+    "name",
+    "faults",
+    "levels",
+    "algorithms",
+    "seeds",
+    "vary",
+    "python",
+    "published",
+];
+const MAX_SEEDS: u64 = 100_000;
+const MAX_CELLS: usize = 100_000;
+const MAX_TRIALS: usize = 1_000_000;
+
+#[derive(Debug)]
+pub(crate) struct Matrix {
+    /// Fit to name a folder.
+    pub(crate) name: String,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) seeds: Vec<u64>,
+    /// Overrides each subject's interpreter.
+    pub(crate) python: Option<String>,
+    /// A CSV file of other people's results.
+    pub(crate) published: Option<PathBuf>,
+    /// The settings under `vary`, in the file's order.
+    pub(crate) axes: Vec<String>,
+    levels: Vec<Level>,
+    algorithms: Vec<Algorithm>,
+    /// One for each combination of the axes' values.
+    protocols: Vec<Settings>,
+}
+
+/// The trials that differ only in their seed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CellSpec {
+    pub(crate) key: CellKey,
+    /// The position in [`Matrix::faults`].
+    pub(crate) fault: usize,
+    pub(crate) level: Level,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) settings: Settings,
+}
+
+impl Matrix {
+    /// Reads and checks a matrix, with its faults and their subjects. Nothing is fetched or run.
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let file = yaml::read(path)?;
+        let defaults = Settings::default().describe();
+        let settings: Vec<_> = defaults.keys().map(String::as_str).collect();
+        file.check_keys(&[&KEYS[..], &settings].concat())?;
+        let axes = match file.get("vary") {
+            Some(vary) => vary.check_keys(&settings).and(vary.entries())?,
+            None => &[],
+        };
+        let matrix = Self {
+            name: read_name(&file, path)?,
+            levels: distinct(file.require("levels", "[line, statement]")?, named)?,
+            algorithms: match file.get("algorithms") {
+                Some(algorithms) => distinct(algorithms, choice)?,
+                None => vec![Algorithm::Tabu],
+            },
+            seeds: read_seeds(file.require("seeds", "20")?)?,
+            protocols: read_protocols(&file, &settings, axes)?,
+            axes: axes.iter().map(|axis| axis.key().to_owned()).collect(),
+            python: file.get("python").map(Node::program).transpose()?,
+            published: file.get("published").map(Node::path).transpose()?,
+            faults: read_faults(file.require("faults", "[faults/fault-*.yaml]")?)?,
+        };
+        let cells = matrix.faults.len()
+            * matrix.levels.len()
+            * matrix.algorithms.len()
+            * matrix.protocols.len();
+        let trials = cells.saturating_mul(matrix.seeds.len());
+        if cells > MAX_CELLS || trials > MAX_TRIALS {
+            return Err(file.error(format!(
+                "{trials} trials in {cells} cells exceed the limits of {MAX_TRIALS} and {MAX_CELLS}; split the matrix"
+            )));
+        }
+        Ok(matrix)
+    }
+
+    /// The cells in plan order: by fault, level, algorithm and then each axis.
+    pub(crate) fn cells(&self) -> Vec<CellSpec> {
+        let axis_values = |settings: &Settings| {
+            let mut values = settings.describe();
+            values.retain(|name, _| self.axes.contains(name));
+            values
+        };
+        let axes: Vec<BTreeMap<_, _>> = self.protocols.iter().map(axis_values).collect();
+        let mut cells = Vec::new();
+        for (index, fault) in self.faults.iter().enumerate() {
+            for &level in &self.levels {
+                for &algorithm in &self.algorithms {
+                    cells.extend(self.protocols.iter().zip(&axes).map(|(settings, axes)| {
+                        CellSpec {
+                            key: CellKey {
+                                fault: fault.id().to_owned(),
+                                level: level.to_string(),
+                                algorithm: algorithm.to_string(),
+                                axes: axes.clone(),
+                            },
+                            fault: index,
+                            level,
+                            algorithm,
+                            settings: settings.clone(),
+                        }
+                    }));
+                }
+            }
+        }
+        cells
+    }
+}
+
+/// The items of a list that must have some, and none twice.
+fn distinct<T: ToString>(list: &Node, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+    let mut seen = HashSet::new();
+    let mut values = Vec::new();
+    for item in list.filled_list()? {
+        let value = read(item)?;
+        if let Some(again) = seen.replace(value.to_string()) {
+            return Err(item.error(format!("`{}` lists {again} twice; remove one", list.key())));
+        }
+        values.push(value);
+    }
+    Ok(values)
+}
+
+fn read_name(file: &Node, path: &Path) -> Result<String> {
+    let fits = |name: &str| {
+        name.len() <= 100
+            && name.starts_with(char::is_alphanumeric)
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || " ._-+".contains(c))
+    };
+    let stem = path.file_stem().and_then(|stem| stem.to_str());
+    if let (None, Some(stem)) = (file.get("name"), stem.filter(|stem| fits(stem))) {
+        return Ok(stem.to_owned());
+    }
+    let name = file.require("name", "my-study")?;
+    if !fits(name.word()?) {
+        return Err(name.expected(
+            "fit to name a folder: a letter or digit, then up to 99 letters, digits, spaces and . _ - +",
+        ));
+    }
+    Ok(name.word()?.to_owned())
+}
+
+fn read_seeds(seeds: &Node) -> Result<Vec<u64>> {
+    if seeds.is_list() {
+        return distinct(seeds, |seed| seed.parse("a whole number, 0 or more"));
+    }
+    let what = format!("a count from 1 to {MAX_SEEDS}, or a list of seeds such as [0, 7]");
+    Ok((0..seeds.parse_if(&what, |count| (1..=MAX_SEEDS).contains(count))?).collect())
+}
+
+fn read_protocols(file: &Node, names: &[&str], axes: &[Node]) -> Result<Vec<Settings>> {
+    let mut fixed = Settings::default();
+    for value in names.iter().filter_map(|name| file.get(name)) {
+        fixed.set(value)?;
+    }
+    let mut protocols = vec![fixed];
+    for axis in axes {
+        let name = axis.key();
+        if file.get(name).is_some() {
+            return Err(axis.error(format!(
+                "`{name}` is both fixed and under `vary`; remove one"
+            )));
+        }
+        let values = axis.list()?;
+        if protocols.len() * values.len() > MAX_CELLS {
+            return Err(axis.error(format!(
+                "`vary` makes more than the limit of {MAX_CELLS} cells"
+            )));
+        }
+        distinct(axis, |value| {
+            let mut alone = Settings::default();
+            alone.set(value).map(|()| alone.describe()[name].clone())
+        })?;
+        for settings in std::mem::take(&mut protocols) {
+            for value in values {
+                let mut settings = settings.clone();
+                settings.set(value)?;
+                protocols.push(settings);
+            }
+        }
+    }
+    let per_test = file
+        .get("test_timeout")
+        .or_else(|| file.get("vary")?.get("test_timeout"));
+    for settings in &mut protocols {
+        match (per_test, settings.timeout, settings.test_timeout) {
+            (None, Some(_), _) => settings.test_timeout = None,
+            (Some(node), None, None) => {
+                return Err(node.error(
+                    "with `test_timeout` off, set `timeout`, or a candidate that loops would never end",
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(protocols)
+}
+
+fn read_faults(patterns: &Node) -> Result<Vec<Fault>> {
+    let mut faults = Vec::new();
+    let mut paths = BTreeMap::new();
+    for pattern in patterns.filled_list()? {
+        for path in expand(pattern)? {
+            let fault = Fault::load(&path)?;
+            if let Some(first) = paths.insert(fault.id().to_owned(), path.clone()) {
+                return Err(pattern.error(format!(
+                    "the fault {} is listed twice, as {} and {}; remove or rename one",
+                    fault.id(),
+                    first.display(),
+                    path.display()
+                )));
+            }
+            faults.push(fault);
+        }
+    }
+    Ok(faults)
+}
+
+/// The files that a path or glob names, in alphabetical order.
+fn expand(pattern: &Node) -> Result<Vec<PathBuf>> {
+    let path = pattern.path()?;
+    if path.is_file() {
+        return Ok(vec![path]);
+    }
+    if path.is_dir() {
+        return Err(pattern.expected("a file or a glob, not a folder; add /fault-*.yaml"));
+    }
+    // The matrix's own folder may have brackets in its name.
+    let glob = match path.strip_prefix(pattern.folder()) {
+        Ok(rest) => {
+            Path::new(&glob::Pattern::escape(&pattern.folder().to_string_lossy())).join(rest)
+        }
+        Err(_) => path.clone(),
+    };
+    // Editors and archivers leave hidden files beside the real ones.
+    let is_visible = |file: &Path| {
+        !file
+            .file_name()
+            .unwrap_or_default()
+            .as_encoded_bytes()
+            .starts_with(b".")
+    };
+    let found: Vec<_> = glob::glob(&glob.to_string_lossy())
+        .map_err(|error| pattern.expected(&format!("a glob ({})", error.msg)))?
+        .flatten()
+        .filter(|file| file.is_file() && is_visible(file))
+        .collect();
+    if found.is_empty() {
+        let path = path.display();
+        return Err(pattern.error(format!(
+            "no file matches {path}; paths are relative to the matrix"
+        )));
+    }
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::experiment::cell_id;
+
+    const USUAL: [&str; 3] = ["faults: [f/bug-*.yaml]", "levels: [line]", "seeds: 2"];
+
+    /// A matrix of `text`, and the usual line for each key that it lacks.
+    fn load(text: &str) -> Result<Matrix> {
+        let folder = tempfile::Builder::new()
+            .prefix("odd [name]")
+            .tempdir()
+            .unwrap();
+        let write = |name: &str, text: &str| fs_err::write(folder.path().join(name), text).unwrap();
+        fs_err::create_dir(folder.path().join("f")).unwrap();
+        for name in ["f/bug-2.yaml", "f/bug-1.yaml"] {
+            write(
+                name,
+                "source: {path: .}\ntargets: [a.py]\ntests: {runner: pytest}",
+            );
+        }
+        let mut lines = vec![text];
+        lines.extend(USUAL.iter().filter(|line| !text.contains(&line[..6])));
+        write("study.yaml", &lines.join("\n"));
+        Matrix::load(&folder.path().join("study.yaml"))
+    }
+
+    #[test]
+    fn cells_come_in_plan_order() {
+        let matrix =
+            load("levels: [AST, Line]\nvary: {insert: [after, before], budget: [5]}").unwrap();
+        assert_eq!((&*matrix.name, &matrix.seeds[..]), ("study", &[0, 1][..]));
+        assert_eq!(matrix.axes, ["insert", "budget"]);
+        let cells = matrix.cells();
+        let ids: Vec<_> = cells.iter().map(|cell| cell_id(&cell.key)).collect();
+        let first = [
+            "f/bug-1/statement/tabu/budget=5/insert=after",
+            "f/bug-1/statement/tabu/budget=5/insert=before",
+            "f/bug-1/line/tabu/budget=5/insert=after",
+            "f/bug-1/line/tabu/budget=5/insert=before",
+            "f/bug-2/statement/tabu/budget=5/insert=after",
+        ];
+        assert_eq!(ids[..5], first);
+        assert_eq!(
+            (cells.len(), cells[4].fault, cells[4].settings.budget),
+            (8, 1, 5)
+        );
+    }
+
+    #[test]
+    fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
+        let changed = [
+            ("budget", "7"),
+            ("timeout", "2.5"),
+            ("test_timeout", "3"),
+            ("test_timeout_floor", "0.25"),
+            ("operators", "delete+move"),
+            ("insert", "after"),
+            ("except_bodies", "false"),
+            ("formula", "jaccard"),
+            ("coverage", "not_missing"),
+            ("weights", "uniform"),
+            ("top", "4"),
+            ("filter_tests", "false"),
+            ("sample", "all"),
+        ];
+        let expected = BTreeMap::from(changed.map(|(name, value)| (name.into(), value.into())));
+        let fixed = changed
+            .map(|(name, value)| format!("{name}: {value}"))
+            .join("\n");
+        assert_eq!(
+            load(&fixed).unwrap().cells()[0].settings.describe(),
+            expected
+        );
+        let varied = changed
+            .map(|(name, value)| format!("{name}: [{value}]"))
+            .join(", ");
+        assert_eq!(
+            load(&format!("vary: {{{varied}}}")).unwrap().cells()[0]
+                .key
+                .axes,
+            expected
+        );
+    }
+
+    #[test]
+    fn tests_get_their_own_limits_unless_the_matrix_sets_a_timeout() {
+        let limits = |text| {
+            let settings = load(text).unwrap().cells().remove(0).settings;
+            (settings.timeout, settings.test_timeout)
+        };
+        assert_eq!(limits(""), (None, Some(10.0)));
+        assert_eq!(limits("timeout: off"), (None, Some(10.0)));
+        assert_eq!(limits("timeout: 20"), (Some(20.0), None));
+        assert_eq!(limits("vary: {timeout: [20]}"), (Some(20.0), None));
+        assert_eq!(
+            limits("timeout: 20\ntest_timeout: 5"),
+            (Some(20.0), Some(5.0))
+        );
+    }
+
+    #[test]
+    fn bad_matrices_are_refused_with_their_cause() {
+        let many = Vec::from_iter((1..=400).map(|n| n.to_string())).join(",");
+        for (text, cause) in [
+            (
+                "budgets: 1",
+                ":1: unknown key `budgets`; did you mean `budget`?",
+            ),
+            ("name: ../up", "fit to name a folder"),
+            ("levels: []", "empty list"),
+            ("levels: [ast, statement]", "lists statement twice"),
+            ("algorithms: [genetic]", "one of tabu, random"),
+            ("seeds: 0", "a count from 1"),
+            ("seeds: [1, 1]", "lists 1 twice"),
+            (
+                "seeds: 100000\nvary: {top: [1, 2, 3, 4, 5, 6]}",
+                "1200000 trials",
+            ),
+            ("budget: -1", "whole number"),
+            ("timeout: nan", "number of seconds"),
+            ("test_timeout: off", "would never end"),
+            ("operators: [delete, delete]", "lists delete twice"),
+            ("faults: [absent-*.yaml]", "no file matches"),
+            ("faults: [f]", "not a folder"),
+            (
+                "faults: [f/bug-1.yaml, f/bug-*.yaml]",
+                "f/bug-1 is listed twice",
+            ),
+            ("vary: {inserts: [after]}", "did you mean `insert`?"),
+            ("vary: {top: []}", "empty list"),
+            ("vary: {timeout: [1, 1.0]}", "lists 1 twice"),
+            (
+                "vary: {operators: [[delete, move], [move, delete]]}",
+                "delete+move twice",
+            ),
+            ("top: 1\nvary: {top: [2]}", ":2: `top` is both fixed"),
+            (
+                &format!("vary: {{top: [{many}], budget: [{many}]}}"),
+                "100000 cells",
+            ),
+        ] {
+            let message = load(text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+
+    #[test]
+    fn every_bundled_matrix_loads() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
+        for file in fs_err::read_dir(&folder)
+            .unwrap()
+            .map(|file| file.unwrap().path())
+        {
+            if file
+                .extension()
+                .is_some_and(|extension| extension == "yaml")
+            {
+                Matrix::load(&file).unwrap();
+            }
+        }
+        let paper = Matrix::load(&folder.join("paper.yaml")).unwrap();
+        assert_eq!(paper.cells().len() * paper.seeds.len(), 400);
+    }
+}

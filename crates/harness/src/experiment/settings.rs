@@ -1,0 +1,204 @@
+//! The protocol of a trial. A matrix can fix or vary each setting.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use regraft_core::Result;
+use regraft_core::yaml::Node;
+use regraft_localise::{CoverageModel, Formula};
+use regraft_search::{Operator, Sides};
+use strum::VariantNames;
+
+const MAX_COUNT: u32 = 1_000_000_000;
+const MAX_AMOUNT: f64 = 1e6;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settings {
+    /// Evaluations that a trial may spend.
+    pub(crate) budget: u64,
+    /// Seconds for a candidate's selected tests together.
+    pub(crate) timeout: Option<f64>,
+    /// The limit of each test, as a multiple of its baseline time.
+    pub(crate) test_timeout: Option<f64>,
+    /// The fewest seconds that `test_timeout` gives a test.
+    pub(crate) test_timeout_floor: f64,
+    /// In the order of their declaration, however the matrix lists them.
+    pub(crate) operators: Vec<Operator>,
+    pub(crate) insert: Sides,
+    /// Whether statements in `except` clauses are modification points.
+    pub(crate) except_bodies: bool,
+    pub(crate) formula: Formula,
+    pub(crate) coverage: CoverageModel,
+    pub(crate) weights: Weighting,
+    /// The most lines in the suspicious set.
+    pub(crate) top: usize,
+    /// Whether to drop the passing tests that reach no target.
+    pub(crate) filter_tests: bool,
+    pub(crate) sample: Sample,
+}
+
+/// How suspiciousness becomes the chance of being edited.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, VariantNames,
+)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Weighting {
+    /// In proportion to each point's score.
+    Scores,
+    /// Equal within the suspicious set, and nothing outside it.
+    Top,
+    /// Equal everywhere.
+    Uniform,
+}
+
+/// How many of a trial's evaluations are also run in full.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sample {
+    /// None, if this is 0.
+    Count(usize),
+    All,
+}
+
+impl Display for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => count.fmt(f),
+            Self::All => f.pad("all"),
+        }
+    }
+}
+
+impl FromStr for Sample {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "all" => Ok(Self::All),
+            "off" => Ok(Self::Count(0)),
+            count => count.parse().map(Self::Count),
+        }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            budget: 1000,
+            timeout: None,
+            test_timeout: Some(10.0),
+            test_timeout_floor: 1.0,
+            operators: vec![Operator::Delete, Operator::Replace, Operator::Insert],
+            insert: Sides::Both,
+            except_bodies: true,
+            formula: Formula::Ochiai,
+            coverage: CoverageModel::Executed,
+            weights: Weighting::Scores,
+            top: 10,
+            filter_tests: true,
+            sample: Sample::Count(10),
+        }
+    }
+}
+
+impl Settings {
+    /// Every setting, as a matrix would spell it.
+    pub(crate) fn describe(&self) -> BTreeMap<String, String> {
+        let limit = |limit: Option<f64>| limit.map_or("off".into(), |limit| limit.to_string());
+        let operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
+        [
+            ("budget", self.budget.to_string()),
+            ("timeout", limit(self.timeout)),
+            ("test_timeout", limit(self.test_timeout)),
+            ("test_timeout_floor", self.test_timeout_floor.to_string()),
+            ("operators", operators.join("+")),
+            ("insert", self.insert.to_string()),
+            ("except_bodies", self.except_bodies.to_string()),
+            ("formula", self.formula.to_string()),
+            ("coverage", self.coverage.to_string()),
+            ("weights", self.weights.to_string()),
+            ("top", self.top.to_string()),
+            ("filter_tests", self.filter_tests.to_string()),
+            ("sample", self.sample.to_string()),
+        ]
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect()
+    }
+
+    /// Changes the setting that is named by the key of `value`.
+    pub(super) fn set(&mut self, value: &Node) -> Result<()> {
+        match value.key() {
+            "budget" => self.budget = count(value)?.into(),
+            "timeout" => self.timeout = limit(value, "a number of seconds above 0", 0.0)?,
+            "test_timeout" => {
+                self.test_timeout =
+                    limit(value, "a multiple of a test's usual time, above 1", 1.0)?;
+            }
+            "test_timeout_floor" => {
+                self.test_timeout_floor = amount(value, "a number of seconds above 0", 0.0)?;
+            }
+            "operators" => self.operators = operators(value)?,
+            "insert" => self.insert = choice(value)?,
+            "except_bodies" => self.except_bodies = value.flag()?,
+            "formula" => self.formula = named(value)?,
+            "coverage" => self.coverage = named(value)?,
+            "weights" => self.weights = choice(value)?,
+            "top" => self.top = count(value)? as usize,
+            "filter_tests" => self.filter_tests = value.flag()?,
+            "sample" => self.sample = value.parse("a whole number or `all`")?,
+            other => return Err(value.error(format!("`{other}` is not a setting"))),
+        }
+        Ok(())
+    }
+}
+
+/// For a type whose own error lists its names.
+pub(super) fn named<T: FromStr<Err: Display>>(value: &Node) -> Result<T> {
+    value.word()?.parse().map_err(|error| value.error(error))
+}
+
+pub(super) fn choice<T: FromStr + VariantNames>(value: &Node) -> Result<T> {
+    value.parse(&one_of::<T>())
+}
+
+fn one_of<T: VariantNames>() -> String {
+    format!("one of {}", T::VARIANTS.join(", "))
+}
+
+fn count(value: &Node) -> Result<u32> {
+    let what = format!("a whole number from 1 to {MAX_COUNT}");
+    value.parse_if(&what, |count| (1..=MAX_COUNT).contains(count))
+}
+
+fn amount(value: &Node, what: &str, above: f64) -> Result<f64> {
+    let what = format!("{what} and at most {MAX_AMOUNT}");
+    value.parse_if(&what, |&amount| amount > above && amount <= MAX_AMOUNT)
+}
+
+fn limit(value: &Node, what: &str, above: f64) -> Result<Option<f64>> {
+    let is_off = |word: &str| ["off", "none", "false", "no"].contains(&&*word.to_lowercase());
+    if value.word().is_ok_and(is_off) {
+        return Ok(None);
+    }
+    amount(value, &format!("`off`, or {what}"), above).map(Some)
+}
+
+/// A list of names, or names joined by `+` as tables show them.
+fn operators(value: &Node) -> Result<Vec<Operator>> {
+    let mut chosen = HashSet::new();
+    for item in value.filled_list()? {
+        for name in item.word()?.split('+') {
+            let operator: Operator = name
+                .trim()
+                .parse()
+                .map_err(|_| item.expected(&one_of::<Operator>()))?;
+            if !chosen.insert(operator) {
+                return Err(item.error(format!("`operators` lists {operator} twice; remove one")));
+            }
+        }
+    }
+    let mut chosen = Vec::from_iter(chosen);
+    chosen.sort_by_key(|&operator| operator as u8);
+    Ok(chosen)
+}

@@ -1,0 +1,147 @@
+//! The folder's plan, and the inputs behind every trial that it stores.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use regraft_report::record::{Cell, CellKey, Fault, Plan, Trial};
+use serde::{Deserialize, Serialize};
+
+use super::{inner, read_if_present, replace};
+use crate::experiment::cell_id;
+use crate::experiment::shard::Shard;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Ledger {
+    pub(super) plan: Plan,
+    pub(super) shard: Option<Shard>,
+    /// Faults and cells that have trials but have left the plan. They may come back, unchanged.
+    dropped_faults: Vec<Fault>,
+    dropped_cells: Vec<Cell>,
+}
+
+impl Ledger {
+    pub(super) fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        Self {
+            plan,
+            shard,
+            dropped_faults: Vec::new(),
+            dropped_cells: Vec::new(),
+        }
+    }
+
+    pub(super) fn read(dir: &Path) -> Result<Option<Self>> {
+        let path = inner(dir, "plan.json");
+        read_if_present(&path)?
+            .map(|bytes| serde_json::from_slice(&bytes))
+            .transpose()
+            .with_context(|| {
+                format!(
+                    "{} is damaged; restore it, or delete the folder",
+                    path.display()
+                )
+            })
+    }
+
+    pub(super) fn write(&self, dir: &Path) -> Result<()> {
+        replace(&inner(dir, "plan.json"), &serde_json::to_vec_pretty(self)?)
+    }
+
+    /// Takes over from the ledger under which `trials` ran, or says which of their inputs changed.
+    pub(super) fn succeed(&mut self, earlier: Self, trials: &[Trial]) -> Result<(), String> {
+        let run_cells: HashSet<_> = trials.iter().map(|trial| &trial.cell).collect();
+        let run_faults: HashSet<_> = run_cells.iter().map(|cell| &cell.fault).collect();
+
+        let faults: HashMap<_, _> = self
+            .plan
+            .faults
+            .iter()
+            .map(|fault| (&fault.id, fault))
+            .collect();
+        let old_faults = earlier
+            .plan
+            .faults
+            .into_iter()
+            .chain(earlier.dropped_faults);
+        for old in old_faults.filter(|fault| run_faults.contains(&fault.id)) {
+            match faults.get(&old.id) {
+                Some(new) => same_fault(&old, new)?,
+                None => self.dropped_faults.push(old),
+            }
+        }
+
+        let cells: HashMap<_, _> = self
+            .plan
+            .cells
+            .iter()
+            .map(|cell| (&cell.key, cell))
+            .collect();
+        let old_cells = earlier.plan.cells.into_iter().chain(earlier.dropped_cells);
+        for old in old_cells.filter(|cell| run_cells.contains(&cell.key)) {
+            match cells.get(&old.key) {
+                Some(new) => same_settings(&old, new)?,
+                None => self.dropped_cells.push(old),
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the position of a trial in the plan, if it has one.
+    pub(super) fn positions(&self) -> impl Fn(&Trial) -> Option<usize> {
+        let cells: HashMap<&CellKey, _> = self
+            .plan
+            .cells
+            .iter()
+            .map(|cell| &cell.key)
+            .zip(0..)
+            .collect();
+        let seeds: HashMap<u64, usize> = self.plan.seeds.iter().copied().zip(0..).collect();
+        move |trial| Some(cells.get(&trial.cell)? * seeds.len() + seeds.get(&trial.seed)?)
+    }
+
+    /// The trials that belong to the plan, once each and in its order.
+    pub(super) fn select(&self, trials: Vec<Trial>) -> Vec<Trial> {
+        let position = self.positions();
+        let mut placed = BTreeMap::new();
+        for trial in trials {
+            if let Some(position) = position(&trial) {
+                placed.entry(position).or_insert(trial);
+            }
+        }
+        placed.into_values().collect()
+    }
+}
+
+pub(super) fn same_fault(old: &Fault, new: &Fault) -> Result<(), String> {
+    let id = &old.id;
+    if old.fingerprint == new.fingerprint {
+        Ok(())
+    } else if old.interpreter != new.interpreter {
+        Err(format!(
+            "{id} ran on {}, not {}",
+            old.interpreter, new.interpreter
+        ))
+    } else {
+        Err(format!("the files, edits or test set-up of {id} differ"))
+    }
+}
+
+pub(super) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
+    let names: BTreeSet<_> = old.settings.keys().chain(new.settings.keys()).collect();
+    let changes: Vec<_> = names
+        .into_iter()
+        .filter_map(|name| {
+            let [was, is] =
+                [old, new].map(|cell| cell.settings.get(name).map_or("unset", String::as_str));
+            (was != is).then(|| format!("`{name}` was {was}, not {is}"))
+        })
+        .collect();
+    if changes.is_empty() {
+        return Ok(());
+    }
+    Err(format!(
+        "in {}, {}",
+        cell_id(&old.key),
+        changes.join(" and ")
+    ))
+}

@@ -1,0 +1,232 @@
+//! The results folder: finished trials that outlive any interruption.
+//!
+//! ```text
+//! .regraft-results       marks the folder as ours
+//! store/format           the version of this layout
+//! store/lock             held by the one run that may write
+//! store/plan.json        see `Ledger`; replaced atomically
+//! store/trials.jsonl     see `Journal`
+//! store/baselines/       measurements of each fault; replaced atomically
+//! ```
+
+mod journal;
+mod ledger;
+mod merge;
+#[cfg(test)]
+mod tests;
+
+use std::fs::{File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use parking_lot::Mutex;
+use regraft_report::record::{Experiment, Plan, Trial};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::journal::Journal;
+use self::ledger::Ledger;
+pub(crate) use self::merge::merge;
+use super::shard::Shard;
+
+const FORMAT: u32 = 1;
+const MARKER: &str = ".regraft-results";
+const LOG: &str = "regraft.log";
+
+/// A results folder that this process alone may write to.
+pub(crate) struct Store {
+    dir: PathBuf,
+    journal: Mutex<Journal>,
+    lock: File,
+}
+
+impl Store {
+    /// Creates or reopens a results folder.
+    pub(crate) fn open(dir: &Path) -> Result<Self> {
+        fs_err::create_dir_all(dir)?;
+        if !dir.join(MARKER).exists() {
+            check_unclaimed(dir)?;
+            fs_err::write(dir.join(MARKER), "This folder holds results of Regraft.\n")?;
+        }
+        let versioned = has_known_format(dir)?;
+        fs_err::create_dir_all(inner(dir, "baselines"))?;
+        let (lock, path) = fs_err::File::create(inner(dir, "lock"))?.into_parts();
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => bail!(
+                "another run is using {}; wait for it, or choose another folder with --out",
+                dir.display()
+            ),
+            Err(TryLockError::Error(error)) => bail!(
+                "cannot lock {}: {error}; choose a file system with locks with --out",
+                path.display()
+            ),
+        }
+        let journal = Mutex::new(Journal::open(&inner(dir, "trials.jsonl"))?);
+        if !versioned {
+            replace(&inner(dir, "format"), format!("{FORMAT}\n").as_bytes())?;
+            File::open(dir)?.sync_all()?;
+        }
+        let dir = dir.to_owned();
+        Ok(Self { dir, journal, lock })
+    }
+
+    /// Where the run's log belongs.
+    pub(crate) fn log_path(&self) -> PathBuf {
+        self.dir.join(LOG)
+    }
+
+    /// Makes `plan` the folder's plan, and returns those of its trials that have finished, in
+    /// plan order. Refuses a plan whose inputs differ from those of any stored trial.
+    pub(crate) fn begin(&self, plan: Plan, shard: Option<Shard>) -> Result<Vec<Trial>> {
+        let trials = journal::read(&inner(&self.dir, "trials.jsonl"))?;
+        let mut ledger = Ledger::new(plan, shard);
+        match Ledger::read(&self.dir)? {
+            Some(earlier) => ledger.succeed(earlier, &trials).map_err(|change| {
+                anyhow::anyhow!(
+                    "{} holds trials that were run with other inputs: {change}. Undo the change, \
+                     choose another folder with --out, or delete this one",
+                    self.dir.display()
+                )
+            })?,
+            None => ensure!(
+                trials.is_empty(),
+                "{} has trials but has lost store/plan.json; restore it, or delete the folder",
+                self.dir.display()
+            ),
+        }
+        ledger.write(&self.dir)?;
+        Ok(ledger.select(trials))
+    }
+
+    /// Stores a finished trial. Once this returns, no crash can lose it.
+    pub(crate) fn record(&self, trial: &Trial) -> Result<()> {
+        self.journal.lock().append([trial]).with_context(|| {
+            let dir = self.dir.display();
+            format!(
+                "cannot store a trial in {dir}; earlier ones are safe, and the same command resumes"
+            )
+        })
+    }
+
+    /// Keeps a measurement, so that a resumed run works from the same one.
+    pub(crate) fn save_baseline(&self, key: &str, baseline: &impl Serialize) -> Result<()> {
+        replace(&self.baseline_path(key), &serde_json::to_vec(baseline)?)
+    }
+
+    /// The measurement saved under `key`, unless there is none that can be read.
+    pub(crate) fn baseline<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        let path = self.baseline_path(key);
+        serde_json::from_slice(&std::fs::read(&path).ok()?)
+            .inspect_err(|error| tracing::warn!("ignoring {}: {error}", path.display()))
+            .ok()
+    }
+
+    fn baseline_path(&self, key: &str) -> PathBuf {
+        let name = blake3::hash(key.as_bytes()).to_hex();
+        inner(&self.dir, &format!("baselines/{}.json", &name[..32]))
+    }
+
+    /// What a folder holds so far. A run may be writing to it.
+    pub(crate) fn read(dir: &Path) -> Result<Experiment> {
+        let (ledger, trials) = read_stored(dir)?;
+        let plan = ledger.plan;
+        Ok(Experiment { plan, trials })
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        // A child that is between fork and exec shares the lock, so closing may not release it.
+        let _ = self.lock.unlock();
+    }
+}
+
+fn inner(dir: &Path, name: &str) -> PathBuf {
+    dir.join("store").join(name)
+}
+
+/// The folder's ledger, and the finished trials of its plan.
+fn read_stored(dir: &Path) -> Result<(Ledger, Vec<Trial>)> {
+    has_known_format(dir)?;
+    let ledger = Ledger::read(dir)?.with_context(|| {
+        let dir = dir.display();
+        format!("{dir} holds no stored trials; name a folder that `regraft run` wrote")
+    })?;
+    let trials = ledger.select(journal::read(&inner(dir, "trials.jsonl"))?);
+    Ok((ledger, trials))
+}
+
+/// False if the folder has no version yet, and an error if it has one that is not ours.
+fn has_known_format(dir: &Path) -> Result<bool> {
+    let path = inner(dir, "format");
+    let Some(bytes) = read_if_present(&path)? else {
+        return Ok(false);
+    };
+    match String::from_utf8_lossy(&bytes).trim().parse::<u32>() {
+        Ok(FORMAT) => Ok(true),
+        Ok(newer) if newer > FORMAT => bail!(
+            "{} has format {newer}, and this Regraft knows only format {FORMAT}; upgrade Regraft",
+            dir.display()
+        ),
+        _ => bail!(
+            "{} is damaged: it must hold a format's number",
+            path.display()
+        ),
+    }
+}
+
+/// Refuses a folder that holds anything but a store or a published report.
+fn check_unclaimed(dir: &Path) -> Result<()> {
+    const REPORT: [&str; 9] = [
+        "trials.csv",
+        "summary.csv",
+        "comparisons.csv",
+        "patches.csv",
+        "report.html",
+        "tables",
+        "figures",
+        "README.md",
+        LOG,
+    ];
+    let is_report = dir.join("trials.csv").exists();
+    for entry in fs_err::read_dir(dir)? {
+        let name = entry?.file_name().display().to_string();
+        let harmless = name.starts_with('.') || (is_report && REPORT.contains(&name.as_str()));
+        // A copy made with `cp *` lacks the marker, and a rival run may just have written it.
+        ensure!(
+            harmless || inner(dir, "plan.json").exists() || dir.join(MARKER).exists(),
+            "{} is not a results folder: it holds {name}. Choose a new or empty one with --out",
+            dir.display()
+        );
+    }
+    Ok(())
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs_err::read(path) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        other => Ok(Some(other?)),
+    }
+}
+
+/// Gives `path` new content durably. A crash leaves either the old content or the new.
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = path.parent().unwrap_or(path);
+    let write = || -> std::io::Result<()> {
+        // The umask decides who may read results, not the private default of temporary files.
+        let mut file = tempfile::Builder::new()
+            .permissions(std::fs::Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        File::open(folder)?.sync_all()
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
