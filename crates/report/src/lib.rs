@@ -5,7 +5,9 @@
 
 mod analysis;
 mod error;
+mod figures;
 mod output;
+mod page;
 mod published;
 pub mod record;
 mod stats;

@@ -2,32 +2,57 @@
 
 use std::path::Path;
 
-use crate::analysis::{Analysis, compare};
-use crate::{Error, Options, tables};
+use rayon::prelude::*;
 
-pub(crate) fn write(analysis: &Analysis, dir: &Path, _options: Options) -> Result<(), Error> {
+use crate::analysis::{Analysis, compare};
+use crate::figures::{self, Drawing, Figure};
+use crate::table::Table;
+use crate::{Error, Options, page, tables};
+
+pub(crate) fn write(analysis: &Analysis, dir: &Path, options: Options) -> Result<(), Error> {
     let pairs = compare::pairs(analysis);
-    let summary = tables::cells::summary(analysis);
     fs_err::create_dir_all(dir)?;
     for table in [
-        &tables::records::trials(analysis),
-        &summary,
-        &tables::differences::comparisons(analysis, &pairs),
-        &tables::records::patches(analysis),
+        tables::records::trials(analysis),
+        tables::cells::summary(analysis),
+        tables::differences::comparisons(analysis, &pairs),
+        tables::records::patches(analysis),
     ] {
         fs_err::write(dir.join(table.name).with_extension("csv"), table.to_csv()?)?;
     }
-
     let tables = tables::all(analysis, &pairs);
-    let folder = dir.join("tables");
-    clear(&folder, &tables::NAMES, &["csv", "md", "tex"])?;
-    for table in &tables {
+    write_tables(&tables, &dir.join("tables"))?;
+    let figures = figures::all(analysis)?;
+    fs_err::write(
+        dir.join("report.html"),
+        page::html(analysis, &tables, &figures, options)?,
+    )?;
+    write_figures(&figures, &dir.join("figures"))
+}
+
+fn write_tables(tables: &[Table], folder: &Path) -> Result<(), Error> {
+    clear(folder, &tables::NAMES, &["csv", "md", "tex"])?;
+    for table in tables {
         let stem = folder.join(table.name);
         fs_err::write(stem.with_extension("csv"), table.to_csv()?)?;
         fs_err::write(stem.with_extension("md"), table.to_markdown())?;
         fs_err::write(stem.with_extension("tex"), table.to_latex())?;
     }
     Ok(())
+}
+
+fn write_figures(figures: &[Figure], folder: &Path) -> Result<(), Error> {
+    let names: Vec<&str> = figures.iter().map(Figure::name).collect();
+    clear(folder, &names, &["svg", "png", "pdf"])?;
+    let files: Vec<_> = figures.iter().flat_map(Figure::files).collect();
+    files.into_par_iter().try_for_each(|(name, svg)| {
+        let stem = folder.join(name);
+        let drawing = Drawing::new(svg)?;
+        fs_err::write(stem.with_extension("svg"), svg)?;
+        fs_err::write(stem.with_extension("png"), drawing.to_png()?)?;
+        fs_err::write(stem.with_extension("pdf"), drawing.to_pdf()?)?;
+        Ok(())
+    })
 }
 
 /// Makes `folder` and removes what an earlier report may have put there, `name.ext` and

@@ -23,6 +23,7 @@ pub(crate) struct Counted {
 /// sample size, which has width even if the sample holds only hits.
 pub(crate) fn weighted_share(strata: &[Counted]) -> Option<Estimate> {
     let (mut seen_hits, mut unseen, mut unseen_hits, mut unit_variance) = (0.0, 0.0, 0.0, 0.0);
+    let mut heaviest_member = 0.0_f64;
     for stratum in strata.iter().filter(|stratum| stratum.size > 0) {
         if stratum.sampled == 0 {
             return None;
@@ -32,6 +33,7 @@ pub(crate) fn weighted_share(strata: &[Counted]) -> Option<Estimate> {
         if sampled < size {
             let weight = stratum.weight * (size - sampled) / size;
             unseen += weight;
+            heaviest_member = heaviest_member.max(stratum.weight / size);
             unseen_hits += weight * (stratum.hits as f64 / sampled);
             unit_variance += stratum.weight.powi(2) * (size - sampled) / ((size - 1.0) * sampled);
         }
@@ -43,7 +45,11 @@ pub(crate) fn weighted_share(strata: &[Counted]) -> Option<Estimate> {
         });
     }
     let share = unseen_hits / unseen;
-    let interval = Some(wilson(share, unseen * unseen / unit_variance));
+    let (low, high) = wilson(share, unseen * unseen / unit_variance);
+    // Members are whole. Without half of one on each side, a few misses in the sample would
+    // wrongly rule out that the unseen hold none.
+    let slack = heaviest_member / 2.0 / unseen;
+    let interval = Some(((low - slack).max(0.0), (high + slack).min(1.0)));
     Some(
         Estimate {
             value: share,

@@ -1,1 +1,339 @@
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::Deserialize;
 
+use super::proportions::{Contingency, Proportion};
+use super::ranks::{mann_whitney, wilcoxon};
+use super::survey::{Counted, Measured, total, weighted_share};
+use super::{Estimate, holm, quartiles};
+
+/// `None` stands for infinity.
+type Numbers = Vec<Option<f64>>;
+
+#[derive(Debug, Deserialize)]
+struct Case {
+    test: String,
+    a: Numbers,
+    #[serde(default)]
+    b: Numbers,
+    expected: Numbers,
+}
+
+#[derive(Deserialize)]
+struct Reference {
+    cases: Vec<Case>,
+}
+
+#[track_caller]
+fn assert_close(actual: &[f64], expected: &[f64]) {
+    let close =
+        |(a, b): (&f64, &f64)| a == b || (b.is_finite() && (a - b).abs() <= 1e-6 * b.abs() + 1e-16);
+    assert!(
+        actual.len() == expected.len() && actual.iter().zip(expected).all(close),
+        "{actual:?} is not {expected:?}"
+    );
+}
+
+#[track_caller]
+fn assert_matches_reference(test: &str, ours: impl Fn(&[f64], &[f64]) -> Vec<f64>) {
+    let reference: Reference =
+        serde_json::from_str(include_str!("../../tests/scipy/values.json")).unwrap();
+    let numbers = |numbers: &Numbers| -> Vec<f64> {
+        numbers.iter().map(|n| n.unwrap_or(f64::INFINITY)).collect()
+    };
+    let cases: Vec<_> = reference
+        .cases
+        .iter()
+        .filter(|case| case.test == test)
+        .collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        assert_close(
+            &ours(&numbers(&case.a), &numbers(&case.b)),
+            &numbers(&case.expected),
+        );
+    }
+}
+
+fn proportion(counts: &[f64]) -> Proportion {
+    Proportion {
+        successes: counts[0] as u64,
+        runs: counts[1] as u64,
+    }
+}
+
+fn with_bounds(estimate: Estimate) -> [f64; 3] {
+    let (low, high) = estimate.interval.unwrap();
+    [estimate.value, low, high]
+}
+
+#[test]
+fn wilson_intervals_match_scipy() {
+    assert_matches_reference("wilson", |a, _| {
+        with_bounds(proportion(a).estimate().unwrap())[1..].to_vec()
+    });
+}
+
+#[test]
+fn fisher_and_odds_ratios_match_scipy() {
+    assert_matches_reference("fisher", |a, b| {
+        let counts = Contingency::new(proportion(a), proportion(b)).unwrap();
+        [counts.fisher_p()]
+            .into_iter()
+            .chain(counts.odds_ratio().into_iter().flat_map(with_bounds))
+            .collect()
+    });
+}
+
+#[test]
+fn mann_whitney_and_a12_match_scipy() {
+    assert_matches_reference("mann_whitney", |a, b| {
+        let test = mann_whitney(a, b).unwrap();
+        vec![test.u, test.a12, test.p]
+    });
+}
+
+#[test]
+fn wilcoxon_matches_scipy() {
+    assert_matches_reference("wilcoxon", |differences, _| {
+        let test = wilcoxon(differences).unwrap();
+        vec![test.w, test.p]
+    });
+}
+
+#[test]
+fn quartiles_match_numpy() {
+    assert_matches_reference("quartiles", |values, _| quartiles(values).unwrap().to_vec());
+}
+
+#[test]
+fn a_quartile_among_censored_runs_is_infinite() {
+    let never = f64::INFINITY;
+    assert_eq!(
+        quartiles(&[never, 10.0, 30.0, 20.0, never]),
+        Some([20.0, 30.0, never])
+    );
+    assert_eq!(
+        quartiles(&[10.0, 30.0, never, never]),
+        Some([25.0, never, never])
+    );
+}
+
+#[test]
+fn holm_matches_statsmodels() {
+    assert_matches_reference("holm", |raw, _| holm(raw));
+}
+
+#[test]
+fn empty_samples_give_no_statistic() {
+    let none = Proportion {
+        successes: 0,
+        runs: 0,
+    };
+    assert_eq!(none.estimate(), None);
+    assert!(
+        Contingency::new(
+            none,
+            Proportion {
+                successes: 1,
+                runs: 2
+            }
+        )
+        .is_none()
+    );
+    assert_eq!(mann_whitney(&[], &[1.0]), None);
+    assert_eq!(wilcoxon(&[]), None);
+    assert_eq!(quartiles(&[]), None);
+    assert!(holm(&[]).is_empty());
+}
+
+#[test]
+fn samples_that_are_all_tied_show_no_difference() {
+    let test = mann_whitney(&[f64::INFINITY; 20], &[f64::INFINITY; 20]).unwrap();
+    assert_eq!((test.a12, test.p), (0.5, 1.0));
+    assert_eq!(wilcoxon(&[0.0; 7]).unwrap().p, 1.0);
+}
+
+#[test]
+fn rounding_does_not_break_ties_between_differences() {
+    assert_eq!(
+        wilcoxon(&[0.95 - 0.9, 0.05 - 0.1, 0.3]),
+        wilcoxon(&[1.0, -1.0, 6.0])
+    );
+}
+
+#[test]
+fn a_complete_sample_has_no_error() {
+    let share = weighted_share(&[Counted {
+        weight: 0.5,
+        size: 8,
+        sampled: 8,
+        hits: 6,
+    }]);
+    assert_eq!(with_bounds(share.unwrap()), [0.375; 3]);
+    let seconds = total(&[vec![Measured {
+        size: 2,
+        sample: vec![1.0, 4.0],
+    }]]);
+    assert_eq!(with_bounds(seconds.unwrap()), [5.0; 3]);
+}
+
+#[test]
+fn a_small_sample_of_hits_alone_gets_wilsons_interval() {
+    let share = weighted_share(&[Counted {
+        weight: 1.0,
+        size: 1 << 40,
+        sampled: 20,
+        hits: 20,
+    }]);
+    let wilson = Proportion {
+        successes: 20,
+        runs: 20,
+    }
+    .estimate();
+    assert_close(&with_bounds(share.unwrap()), &with_bounds(wilson.unwrap()));
+}
+
+#[test]
+fn a_stratum_without_a_sample_gives_no_estimate() {
+    assert_eq!(
+        weighted_share(&[Counted {
+            weight: 1.0,
+            size: 3,
+            sampled: 0,
+            hits: 0
+        }]),
+        None
+    );
+    assert_eq!(
+        total(&[vec![Measured {
+            size: 3,
+            sample: vec![]
+        }]]),
+        None
+    );
+}
+
+#[test]
+fn one_timed_run_gives_an_estimate_without_an_interval() {
+    let seconds = total(&[vec![Measured {
+        size: 10,
+        sample: vec![2.0],
+    }]]);
+    assert_eq!(
+        seconds,
+        Some(Estimate {
+            value: 20.0,
+            interval: None
+        })
+    );
+}
+
+#[test]
+fn a_total_has_students_interval_on_the_log_scale() {
+    // The variance is 100 * 96 * (5/3) / 4, and t(3) is 3.182446.
+    let factor = (3.182_446_305 * 4000_f64.sqrt() / 250.0).exp();
+    let seconds = total(&[vec![Measured {
+        size: 100,
+        sample: vec![1.0, 2.0, 3.0, 4.0],
+    }]]);
+    assert_close(
+        &with_bounds(seconds.unwrap()),
+        &[250.0, 250.0 / factor, 250.0 * factor],
+    );
+}
+
+/// How often an interval holds the truth, over fresh populations of trials of unequal length.
+/// `estimate` gets each trial's population and its sample, and gives the truth and the estimate.
+fn coverage(
+    (trials, longest, sampled): (usize, usize, usize),
+    draw: impl Fn(&mut ChaCha8Rng, usize) -> f64,
+    estimate: impl Fn(&[(Vec<f64>, Vec<f64>)]) -> (f64, Option<Estimate>),
+) -> f64 {
+    const POPULATIONS: u32 = 20;
+    const SAMPLES: u32 = 30;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut covered = 0;
+    for _ in 0..POPULATIONS {
+        let mut strata: Vec<(Vec<f64>, Vec<f64>)> = Vec::new();
+        for trial in 0..trials {
+            let size = rng.random_range(longest / 4..=longest);
+            strata.push((
+                (0..size).map(|_| draw(&mut rng, trial)).collect(),
+                Vec::new(),
+            ));
+        }
+        for _ in 0..SAMPLES {
+            for (population, sample) in &mut strata {
+                *sample = population.sample(&mut rng, sampled).copied().collect();
+            }
+            let (truth, estimate) = estimate(&strata);
+            let [_, low, high] = with_bounds(estimate.unwrap());
+            covered += u32::from(low - 1e-9 <= truth && truth <= high + 1e-9);
+        }
+    }
+    f64::from(covered) / f64::from(POPULATIONS * SAMPLES)
+}
+
+#[test]
+fn intervals_of_the_valid_rate_cover_the_truth() {
+    let estimate = |trials: &[(Vec<f64>, Vec<f64>)]| {
+        let (mut truth, mut strata) = (0.0, Vec::new());
+        for (index, (population, sample)) in trials.iter().enumerate() {
+            let weight = 0.3 + 0.1 * (index % 7) as f64;
+            truth += weight * population.iter().sum::<f64>() / population.len() as f64;
+            let (size, sampled) = (population.len() as u64, sample.len() as u64);
+            strata.push(Counted {
+                weight,
+                size,
+                sampled,
+                hits: sample.iter().sum::<f64>() as u64,
+            });
+        }
+        (truth, weighted_share(&strata))
+    };
+    for design in [(20, 200, 10), (20, 30, 10), (1, 400, 20), (10, 100, 1)] {
+        for invalid in [0.5, 0.1, 0.01] {
+            let draw = |rng: &mut ChaCha8Rng, trial| {
+                f64::from(!rng.random_bool(invalid * [0.7, 1.3][trial % 2]))
+            };
+            let covered = coverage(design, draw, estimate);
+            assert!(covered >= 0.91, "{design:?} at {invalid}: {covered}");
+            assert!(
+                invalid < 0.5 || covered <= 0.99,
+                "{design:?} is too wide: {covered}"
+            );
+        }
+    }
+}
+
+#[test]
+fn intervals_of_time_cover_the_truth_despite_timeouts() {
+    let estimate = |trials: &[(Vec<f64>, Vec<f64>)]| {
+        let measured = |(population, sample): &(Vec<f64>, Vec<f64>)| Measured {
+            size: population.len() as u64,
+            sample: sample.clone(),
+        };
+        (
+            trials.iter().flat_map(|trial| &trial.0).sum(),
+            total(&[trials.iter().map(measured).collect()]),
+        )
+    };
+    for (design, hangs) in [
+        ((20, 200, 20), 0.05),
+        ((20, 30, 10), 0.1),
+        ((1, 400, 20), 0.0),
+        ((20, 100, 1), 0.0),
+    ] {
+        let draw = |rng: &mut ChaCha8Rng, _| {
+            if rng.random_bool(hangs) {
+                20.0
+            } else {
+                rng.random_range(0.2..2.0)
+            }
+        };
+        let covered = coverage(design, draw, estimate);
+        assert!((0.91..=0.99).contains(&covered), "{design:?}: {covered}");
+    }
+}

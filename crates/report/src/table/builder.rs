@@ -30,10 +30,6 @@ impl<'a, R> Builder<'a, R> {
         }
     }
 
-    pub(crate) fn any(&self, test: impl Fn(&'a R) -> bool) -> bool {
-        self.rows.iter().any(test)
-    }
-
     /// Adds a raw field, for CSV and JSON.
     pub(crate) fn field<V: Into<Value>>(
         &mut self,
@@ -139,7 +135,11 @@ impl<'a, R> Builder<'a, R> {
         self
     }
 
+    /// People are spared the columns that have no text.
     pub(crate) fn finish(mut self) -> Table {
+        self.table
+            .columns
+            .retain(|column| column.texts.iter().any(|text| !text.is_empty()));
         let fields = &mut self.table.fields;
         for axis in self.axes {
             if fields

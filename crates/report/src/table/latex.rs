@@ -29,7 +29,7 @@ impl Table {
             .collect();
         let mut lines = vec![
             r"\begin{table*}[tp]".to_owned(),
-            r"\centering\small".to_owned(),
+            r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\abovetopsep}{4pt}".to_owned(),
             match rows.start {
                 0 => format!(r"\caption{{{caption}}}\label{{tab:{}}}", self.name),
                 _ => format!(r"\addtocounter{{table}}{{-1}}\caption[]{{{caption} (continued)}}"),

@@ -20,7 +20,7 @@ pub struct Table {
     pub(crate) notes: Vec<String>,
     pub(crate) height: usize,
     fields: Vec<Field>,
-    pub(crate) columns: Vec<Column>,
+    columns: Vec<Column>,
 }
 
 #[derive(Clone, Debug)]
@@ -29,8 +29,8 @@ struct Field {
     values: Vec<Value>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Column {
+#[derive(Clone, Debug)]
+struct Column {
     /// The heading that it shares with its neighbours, or empty.
     group: String,
     heading: String,
@@ -124,6 +124,19 @@ impl Table {
         spans
             .map(|span| (span[0].group.as_str(), span.len()))
             .collect()
+    }
+
+    /// Each column's heading, and whether it is aligned right.
+    pub(crate) fn headings(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.columns
+            .iter()
+            .map(|column| (column.heading.as_str(), column.numeric))
+    }
+
+    /// Each text of a row, and whether it is aligned right.
+    pub(crate) fn aligned_row(&self, row: usize) -> impl Iterator<Item = (&str, bool)> {
+        self.row(row)
+            .zip(self.columns.iter().map(|column| column.numeric))
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = &str> {

@@ -62,7 +62,7 @@ impl<'a, R> Builder<'a, R> {
             .words("Fault", |row| cell(row).fault.title())
     }
 
-    /// People are spared a column that has no value, or that names the only algorithm.
+    /// People are spared a column that names the only algorithm.
     fn dimensions(
         &mut self,
         analysis: &Analysis,
@@ -77,7 +77,7 @@ impl<'a, R> Builder<'a, R> {
             };
             self.axis_field(name, |row| value(row, name));
             let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
-            if !sole_algorithm && self.any(|row| value(row, name).is_some()) {
+            if !sole_algorithm {
                 self.words(heading, |row| value(row, name).unwrap_or(""));
             }
         }

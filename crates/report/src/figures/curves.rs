@@ -1,0 +1,139 @@
+//! Success against budget: the share of runs that had succeeded by each evaluation.
+
+use plotters::style::text_anchor::HPos;
+
+use super::Series;
+use super::canvas::{Canvas, GRID, INK, LINE, MARGIN, Point, Symbol, WIDTH};
+use super::frame::{Axis, Legend, Scale};
+use crate::Error;
+use crate::analysis::{Analysis, Measures, grouped};
+
+const PLOT_HEIGHT: i32 = 520;
+const LEFT: i32 = 112;
+
+/// The SVG of each page, which holds at most as many curves as there are symbols.
+pub(super) fn pages(analysis: &Analysis, series: &Series) -> Result<Vec<String>, Error> {
+    let budgets = analysis.cells.iter().map(|cell| cell.cell.budget as f64);
+    let axis = Axis {
+        scale: Scale::log_around(budgets.chain([1.0])),
+        title: "Budget (evaluations, log scale)",
+        ends: (LEFT, WIDTH - 5 * MARGIN),
+    };
+    let warnings: Vec<String> = analysis.partial().into_iter().collect();
+    let page = |members: &[(String, Vec<&Measures>)]| {
+        let entries: Vec<_> = Symbol::SERIES
+            .into_iter()
+            .zip(members.iter().map(legend_entry))
+            .collect();
+        let legend = Legend::new(
+            &[&warnings[..], pooling(members).as_slice()].concat(),
+            &entries,
+        );
+        let top = legend.height + LINE / 2;
+        let bottom = top + PLOT_HEIGHT;
+        let height_of = |share| Scale::Percent.place(share, (bottom, top));
+        Canvas::svg(bottom + Axis::HEIGHT, |canvas| {
+            legend.draw(canvas)?;
+            for (share, label) in Scale::Percent.ticks() {
+                let y = height_of(share);
+                canvas.path(&[(LEFT, y), (axis.ends.1, y)], GRID, 2)?;
+                canvas.text(&label, (LEFT - MARGIN, y), HPos::Right, INK)?;
+            }
+            canvas.upright_text(
+                "Successful runs (%)",
+                (MARGIN + LINE / 2, top.midpoint(bottom)),
+            )?;
+            axis.draw(canvas, top, bottom)?;
+            for (index, ((_, cells), symbol)) in members.iter().zip(Symbol::SERIES).enumerate() {
+                let corners = steps(cells)
+                    .into_iter()
+                    .map(|(spent, share)| (axis.place(spent), height_of(share)));
+                let mut corners: Vec<Point> = corners.collect();
+                corners.dedup();
+                canvas.path(&corners, symbol.colour, 4)?;
+                // Staggered, so that curves which coincide still show their symbols.
+                for x in (LEFT + 20 + 28 * index as i32..axis.ends.1).step_by(168) {
+                    if let Some(&(_, y)) = corners.iter().find(|corner| corner.0 >= x) {
+                        canvas.symbol((x, y), symbol)?;
+                    }
+                }
+            }
+            Ok(())
+        })
+    };
+    let pages = series.members.len().div_ceil(Symbol::SERIES.len());
+    series
+        .members
+        .chunks(series.members.len().div_ceil(pages.max(1)).max(1))
+        .map(page)
+        .collect()
+}
+
+fn legend_entry((name, cells): &(String, Vec<&Measures>)) -> String {
+    match cells.iter().filter(|cell| cell.absence().is_none()).count() {
+        0 => format!("{name} (not searched)"),
+        searched if searched < cells.len() => {
+            format!("{name} ({searched} of {} faults searched)", cells.len())
+        }
+        _ => name.clone(),
+    }
+}
+
+/// Names the labels of the faults that the curves pool.
+fn pooling(members: &[(String, Vec<&Measures>)]) -> Option<String> {
+    let searched = members
+        .iter()
+        .flat_map(|(_, cells)| cells)
+        .filter(|cell| cell.absence().is_none());
+    let faults = grouped(searched, |cell| &cell.fault.id);
+    let labels = grouped(
+        faults
+            .iter()
+            .filter_map(|(_, cells)| cells[0].fault.label.as_ref()),
+        |label| *label,
+    );
+    let counts: Vec<String> = labels
+        .iter()
+        .map(|(label, faults)| format!("{} {label}", faults.len()))
+        .collect();
+    (!counts.is_empty()).then(|| {
+        format!(
+            "Faults pooled: {}, including {}.",
+            faults.len(),
+            counts.join(", ")
+        )
+    })
+}
+
+/// The corners of the curve, as evaluations and shares. Each searched fault weighs the same.
+fn steps(cells: &[&Measures]) -> Vec<(f64, f64)> {
+    let searched: Vec<_> = cells
+        .iter()
+        .filter(|cell| cell.absence().is_none())
+        .collect();
+    let Some(budget) = searched.iter().map(|cell| cell.cell.budget).max() else {
+        return Vec::new();
+    };
+    let mut rises = Vec::new();
+    for cell in &searched {
+        let weight = 1.0 / (cell.searched.len() * searched.len()) as f64;
+        rises.extend(
+            cell.searched
+                .iter()
+                .filter(|trial| trial.succeeded())
+                .map(|trial| (trial.evaluations, weight)),
+        );
+    }
+    rises.sort_by_key(|&(evaluations, _)| evaluations);
+    let mut share = 0.0;
+    let mut corners = vec![(1.0, share)];
+    for (evaluations, weight) in rises {
+        corners.extend([
+            (evaluations as f64, share),
+            (evaluations as f64, share + weight),
+        ]);
+        share += weight;
+    }
+    corners.push((budget as f64, share));
+    corners
+}

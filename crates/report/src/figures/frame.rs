@@ -1,0 +1,149 @@
+//! What surrounds a plot: the legend above it and the axis below.
+
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{
+    Canvas, Drawn, GRID, INK, LINE, MARGIN, Symbol, WIDTH, text_width, widest, wrap,
+};
+
+/// The room for a symbol before its name, and after that name.
+const SYMBOL_ROOM: i32 = 32;
+
+/// Warnings and named symbols, laid out in lines.
+pub(super) struct Legend {
+    /// Each line of text, with its symbol if it has one, and where it starts.
+    items: Vec<(Option<Symbol>, String, (i32, i32))>,
+    pub(super) height: i32,
+}
+
+impl Legend {
+    pub(super) fn new(warnings: &[String], entries: &[(Symbol, String)]) -> Self {
+        let mut items = Vec::new();
+        let mut y = MARGIN + LINE / 2;
+        for line in warnings
+            .iter()
+            .flat_map(|warning| wrap(warning, WIDTH - 2 * MARGIN))
+        {
+            items.push((None, line, (MARGIN, y)));
+            y += LINE;
+        }
+        let mut x = MARGIN;
+        for (symbol, name) in entries {
+            let lines = wrap(name, WIDTH - 2 * MARGIN - SYMBOL_ROOM);
+            let width = if lines.len() > 1 {
+                WIDTH
+            } else {
+                SYMBOL_ROOM + widest(&lines)
+            };
+            if x > MARGIN && x + width > WIDTH - MARGIN {
+                (x, y) = (MARGIN, y + LINE);
+            }
+            for (index, line) in lines.into_iter().enumerate() {
+                y += if index > 0 { LINE } else { 0 };
+                items.push(((index == 0).then_some(*symbol), line, (x + SYMBOL_ROOM, y)));
+            }
+            x += width + SYMBOL_ROOM / 2;
+        }
+        let height = items.last().map_or(MARGIN, |(_, _, (_, y))| y + LINE);
+        Self { items, height }
+    }
+
+    pub(super) fn draw(&self, canvas: &Canvas) -> Drawn {
+        for (symbol, text, (x, y)) in &self.items {
+            if let Some(symbol) = symbol {
+                canvas.symbol((x - SYMBOL_ROOM * 5 / 8, *y), *symbol)?;
+            }
+            canvas.text(text, (*x, *y), HPos::Left, INK)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Scale {
+    /// Shares from 0 to 1, shown as percentages.
+    Percent,
+    /// From one power of ten to another.
+    Log(i32, i32),
+}
+
+impl Scale {
+    /// The whole decades that hold all the positive values.
+    pub(super) fn log_around(values: impl Iterator<Item = f64>) -> Self {
+        let powers = values.map(f64::log10).filter(|power| power.is_finite());
+        let (low, high) = powers
+            .map(|power| (power, power))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or((0.0, 3.0));
+        Self::Log(
+            low.floor() as i32,
+            (high.ceil() as i32).max(low.floor() as i32 + 1),
+        )
+    }
+
+    /// Where `value` lies between the two ends of an axis.
+    pub(super) fn place(self, value: f64, (start, end): (i32, i32)) -> i32 {
+        let share = match self {
+            Self::Percent => value,
+            Self::Log(low, high) => (value.log10() - f64::from(low)) / f64::from(high - low),
+        };
+        start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
+    }
+
+    pub(super) fn ticks(self) -> Vec<(f64, String)> {
+        match self {
+            Self::Percent => (0..=4)
+                .map(|step| (f64::from(step) / 4.0, (step * 25).to_string()))
+                .collect(),
+            Self::Log(low, high) => {
+                let label = |power: i32| match power {
+                    -3..=3 => format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)),
+                    4 | 5 => format!("{}k", 10_i32.pow(power as u32 - 3)),
+                    _ => format!("1e{power}"),
+                };
+                let step = ((high - low) as usize).div_ceil(5);
+                (low..=high)
+                    .step_by(step)
+                    .map(|power| (10_f64.powi(power), label(power)))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// A horizontal axis.
+pub(super) struct Axis {
+    pub(super) scale: Scale,
+    pub(super) title: &'static str,
+    pub(super) ends: (i32, i32),
+}
+
+impl Axis {
+    /// The room that the ticks and the title take under the plot.
+    pub(super) const HEIGHT: i32 = 3 * LINE;
+
+    pub(super) fn place(&self, value: f64) -> i32 {
+        self.scale.place(value, self.ends)
+    }
+
+    /// Draws the axis at `bottom`, with grid lines up to `top`.
+    pub(super) fn draw(&self, canvas: &Canvas, top: i32, bottom: i32) -> Drawn {
+        for (value, label) in self.scale.ticks() {
+            let x = self.place(value);
+            canvas.path(&[(x, top), (x, bottom)], GRID, 2)?;
+            canvas.path(&[(x, bottom), (x, bottom + 8)], INK, 2)?;
+            canvas.text(&label, (x, bottom + LINE * 7 / 8), HPos::Center, INK)?;
+        }
+        let (left, right) = self.ends;
+        canvas.path(&[(left, bottom), (right, bottom)], INK, 2)?;
+        let centre = left
+            .midpoint(right)
+            .min(WIDTH - MARGIN - text_width(self.title) / 2);
+        canvas.text(
+            self.title,
+            (centre, bottom + LINE * 17 / 8),
+            HPos::Center,
+            INK,
+        )
+    }
+}

@@ -1,0 +1,137 @@
+//! What is drawn for one cell.
+
+use plotters::style::text_anchor::HPos;
+use plotters::style::{Color, RGBColor};
+
+use super::canvas::{Canvas, DEEP_BLUE, Drawn, LEMON, ORANGE, PURPLE, SKY, Symbol, VERMILION};
+use super::frame::Axis;
+use crate::analysis::FATES;
+use crate::stats::{Estimate, quartiles};
+
+/// In the order of [`FATES`]. The valid ones are blue.
+pub(super) const FATE_COLOURS: [RGBColor; FATES.len()] = [
+    RGBColor(170, 170, 170),
+    PURPLE,
+    ORANGE,
+    LEMON,
+    VERMILION,
+    SKY,
+    DEEP_BLUE,
+];
+
+const HALF_BAR: i32 = 11;
+
+#[derive(PartialEq)]
+pub(super) enum Mark {
+    /// Why there is no value. Nothing is drawn that could be read as zero.
+    Absent(&'static str),
+    Interval(Estimate),
+    Box(BoxPlot),
+    /// The share of each fate.
+    Stack([f64; FATES.len()]),
+}
+
+impl Mark {
+    /// The values that the axis must reach.
+    pub(super) fn extent(&self) -> Vec<f64> {
+        match self {
+            Self::Absent(_) | Self::Stack(_) => Vec::new(),
+            Self::Interval(Estimate { value, interval }) => {
+                let (low, high) = interval.unwrap_or((*value, *value));
+                vec![low, *value, high]
+            }
+            Self::Box(plot) => [&plot.whiskers[..], &plot.outliers].concat(),
+        }
+    }
+
+    pub(super) fn draw(&self, canvas: &Canvas, axis: &Axis, y: i32, symbol: Symbol) -> Drawn {
+        let at = |value: f64| (axis.place(value), y);
+        let bar = |from: f64, to: f64| {
+            [
+                (axis.place(from), y - HALF_BAR),
+                (axis.place(to), y + HALF_BAR),
+            ]
+        };
+        let range = |low: f64, high: f64| {
+            canvas.path(&[at(low), at(high)], symbol.colour, 3)?;
+            [at(low), at(high)]
+                .iter()
+                .try_for_each(|&(x, y)| canvas.path(&[(x, y - 6), (x, y + 6)], symbol.colour, 3))
+        };
+        match self {
+            Self::Absent(reason) => {
+                canvas.text(reason, (axis.ends.0 + 10, y), HPos::Left, symbol.colour)
+            }
+            Self::Interval(estimate) => {
+                if let Some((low, high)) = estimate.interval {
+                    range(low, high)?;
+                }
+                canvas.symbol(at(estimate.value), symbol)
+            }
+            Self::Box(BoxPlot {
+                quartiles: [low, median, high],
+                whiskers,
+                outliers,
+            }) => {
+                canvas.rectangle(bar(*low, *high), symbol.colour.mix(0.35))?;
+                range(whiskers[0], *low)?;
+                range(*high, whiskers[1])?;
+                let mut places: Vec<_> = outliers.iter().map(|&value| at(value)).collect();
+                places.dedup();
+                places
+                    .into_iter()
+                    .try_for_each(|place| canvas.ring(place, symbol.colour))?;
+                canvas.symbol(at(*median), symbol)
+            }
+            Self::Stack(shares) => {
+                let mut start = 0.0;
+                for (share, colour) in shares.iter().zip(FATE_COLOURS) {
+                    if axis.place(start + share) > axis.place(start) {
+                        canvas.rectangle(bar(start, start + share), colour)?;
+                    }
+                    start += share;
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+/// Tukey's box plot: each whisker ends at the furthest value within 1.5 boxes of the box.
+#[derive(Debug, PartialEq)]
+pub(super) struct BoxPlot {
+    quartiles: [f64; 3],
+    whiskers: [f64; 2],
+    outliers: Vec<f64>,
+}
+
+impl BoxPlot {
+    pub(super) fn new(mut values: Vec<f64>) -> Option<Self> {
+        let quartiles @ [low, _, high] = quartiles(&values)?;
+        let fences = low - 1.5 * (high - low)..=high + 1.5 * (high - low);
+        values.sort_by(f64::total_cmp);
+        let (inside, outliers): (Vec<f64>, _) =
+            values.into_iter().partition(|value| fences.contains(value));
+        Some(Self {
+            quartiles,
+            whiskers: [inside.first()?.min(low), inside.last()?.max(high)],
+            outliers,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::BoxPlot;
+
+    #[test]
+    fn whiskers_end_at_values_and_leave_the_outliers_beyond() {
+        let plot = BoxPlot::new(vec![500.0, 1.0, 2.0, 10.0, 30.0, 31.0, 60.0, 3.0, 20.0]);
+        let expected = BoxPlot {
+            quartiles: [3.0, 20.0, 31.0],
+            whiskers: [1.0, 60.0],
+            outliers: vec![500.0],
+        };
+        assert_eq!(plot, Some(expected));
+    }
+}

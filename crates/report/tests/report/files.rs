@@ -1,0 +1,242 @@
+//! Which files are written, and what may and may not be in them.
+
+use regraft_report::summary;
+
+use crate::synthetic::{Matrix, SOURCE};
+use crate::{Report, pick};
+
+#[test]
+fn trials_csv_does_not_depend_on_the_engine() {
+    let mut experiment = Matrix::default().run();
+    let fast = Report::of(&experiment).text("trials.csv");
+    assert!(fast.starts_with("fault,label,level,algorithm,seed,status,success,evaluations,compiled,best_fitness,patch,wall_s\n"));
+    for trial in &mut experiment.trials {
+        (trial.engine, trial.overturned) = ("plain".into(), 3);
+        trial.sample.clear();
+        trial.decided_by.clear();
+    }
+    assert_eq!(Report::of(&experiment).text("trials.csv"), fast);
+}
+
+#[test]
+fn the_same_records_give_the_same_bytes() {
+    let experiment = Matrix {
+        faults: 2,
+        ..Matrix::default()
+    }
+    .run();
+    let (first, second) = (Report::of(&experiment), Report::of(&experiment));
+    // The PDF writer lists a page's resources in no fixed order.
+    for file in first
+        .files()
+        .into_iter()
+        .filter(|file| !file.ends_with(".pdf"))
+    {
+        assert!(first.text(&file) == second.text(&file), "{file}");
+    }
+}
+
+#[test]
+fn an_axis_never_repeats_a_columns_name() {
+    for (axis, column) in [
+        ("budget", "budget"),
+        ("timeout", "timeout"),
+        ("seed", "vary_seed"),
+    ] {
+        let report = Report::of(
+            &Matrix {
+                axis: Some((axis, &["5", "50"])),
+                ..Matrix::default()
+            }
+            .run(),
+        );
+        for file in report.files().iter().filter(|file| file.ends_with(".csv")) {
+            let whole_experiment = file.contains("audit") || file.contains("levers");
+            let row = &report.rows(file)[0];
+            assert!(
+                whole_experiment || row.contains_key(axis),
+                "{file} lacks {axis}"
+            );
+        }
+        assert_eq!(report.rows("trials.csv")[4][column], "50");
+    }
+}
+
+#[test]
+fn a_label_shows_wherever_its_fault_does() {
+    let report = Report::of(&Matrix::default().run());
+    for file in report.files() {
+        let text = report.text(&file).replace("&#x2f;", "/");
+        assert!(
+            text.matches("stand-in").count() >= text.matches("demo/fault-01").count(),
+            "{file}"
+        );
+    }
+    assert!(
+        report
+            .text("figures/success_by_budget.svg")
+            .contains("1 stand-in")
+    );
+}
+
+#[test]
+fn the_subjects_text_is_quoted_only_on_request() {
+    let experiment = Matrix {
+        faults: 3,
+        ..Matrix::default()
+    }
+    .run();
+    let report = Report::of(&experiment);
+    assert!(report.text("report.html").contains(SOURCE));
+    report.rewrite(&experiment, false);
+    assert!(
+        report
+            .files()
+            .iter()
+            .all(|file| !report.text(file).contains(SOURCE))
+    );
+    assert!(
+        report
+            .text("report.html")
+            .contains("replace demo.py:3 with")
+    );
+}
+
+#[test]
+fn partial_results_say_so() {
+    for finished in [0, 5] {
+        let mut experiment = Matrix {
+            faults: 2,
+            ..Matrix::default()
+        }
+        .run();
+        experiment.trials.truncate(finished);
+        let warning = format!("Partial results: {finished} of 16 trials.");
+        assert!(summary(&experiment).unwrap().to_string().contains(&warning));
+        let report = Report::of(&experiment);
+        for file in [
+            "report.html",
+            "tables/table5.md",
+            "tables/table5.tex",
+            "figures/successes.svg",
+        ] {
+            assert!(
+                report.text(file).contains(&warning) && report.text(file).contains("not run"),
+                "{file}"
+            );
+        }
+        assert_eq!(
+            pick(&report.rows("summary.csv")[3], "planned,runs,success_rate"),
+            "4,0,"
+        );
+    }
+}
+
+#[test]
+fn one_unsearched_trial_still_gives_every_figure() {
+    let report = Report::of(
+        &Matrix {
+            levels: &["line"],
+            seeds: 1,
+            timed_out: &[1],
+            ..Matrix::default()
+        }
+        .run(),
+    );
+    assert!(report.text("comparisons.csv").contains("fisher_p"));
+    assert_eq!(
+        pick(&report.rows("trials.csv")[0], "status,success,best_fitness"),
+        "baseline_timeout,false,"
+    );
+    for name in [
+        "successes",
+        "success_by_budget",
+        "evaluations",
+        "time",
+        "valid_rates",
+        "fates",
+    ] {
+        assert!(
+            report
+                .text(&format!("figures/{name}.svg"))
+                .contains("not searched")
+        );
+        assert!(report.text(&format!("figures/{name}.png")).contains("PNG"));
+        // Without its font, the converter drops all text in silence.
+        assert!(
+            report
+                .text(&format!("figures/{name}.pdf"))
+                .contains("DejaVuSans")
+        );
+    }
+}
+
+#[test]
+fn many_faults_continue_on_pages_that_a_smaller_report_removes() {
+    let report = Report::of(
+        &Matrix {
+            faults: 40,
+            seeds: 1,
+            ..Matrix::default()
+        }
+        .run(),
+    );
+    for pages in [
+        ["figures/successes.svg", "figures/successes-2.svg"]
+            .map(|page| report.text(page))
+            .concat(),
+        report.text("tables/table5.tex"),
+    ] {
+        assert_eq!(pages.matches("demo/fault-").count(), 40);
+    }
+    fs_err::write(report.0.path().join("figures/mine.png"), "").unwrap();
+    report.rewrite(
+        &Matrix {
+            levels: &["line"],
+            ..Matrix::default()
+        }
+        .run(),
+        true,
+    );
+    assert!(!report.has("figures/successes-2.pdf") && !report.has("tables/wilcoxon.tex"));
+    assert!(report.has("figures/mine.png"));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let hostile = "=1+1 <b>|\\x{_%} ☃\u{1b}";
+    let mut experiment = Matrix {
+        axis: Some(("mode", &[hostile, "-1"])),
+        ..Matrix::default()
+    }
+    .run();
+    experiment.plan.name = hostile.into();
+    experiment.plan.faults[0].label = Some(hostile.into());
+    for repair in experiment
+        .trials
+        .iter_mut()
+        .filter_map(|trial| trial.repair.as_mut())
+    {
+        (repair.diff, repair.patch) = (hostile.into(), hostile.into());
+    }
+    let report = Report::of(&experiment);
+    let modes: Vec<_> = report
+        .rows("summary.csv")
+        .iter()
+        .map(|row| row["mode"].clone())
+        .collect();
+    assert_eq!(modes[..2], [format!("'{hostile}"), "-1".into()]);
+    assert!(
+        report
+            .text("tables/table5.tex")
+            .contains(r"\textless{}b\textgreater{}\textbar{}\textbackslash{}x\{\_\%\} {[U+2603]}")
+    );
+    assert!(report.text("tables/table5.md").contains(r"\<b\>\|\\x{\_%}"));
+    for file in ["report.html", "figures/successes.svg"] {
+        assert!(
+            report.text(file).contains("&lt;b&gt;") && !report.text(file).contains("<b>"),
+            "{file}"
+        );
+    }
+    assert!(!summary(&experiment).unwrap().to_string().contains('\u{1b}'));
+}
