@@ -3,8 +3,10 @@
 mod cache;
 pub mod coverage;
 mod error;
+pub mod outcome;
 pub mod patch;
 pub mod project;
+pub mod runner;
 pub mod source;
 pub mod subject;
 pub mod weights;

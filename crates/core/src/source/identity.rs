@@ -49,7 +49,7 @@ fn hash_tree(bytes: &[u8]) -> Option<blake3::Hash> {
 }
 
 /// The parser gives every surrogate the same value, U+FFFD.
-fn may_escape_surrogate(bytes: &[u8]) -> bool {
+pub(super) fn may_escape_surrogate(bytes: &[u8]) -> bool {
     bytes.split(|&byte| byte == b'\\').skip(1).any(|escape| {
         let digits = escape.strip_prefix(b"u").or(escape.strip_prefix(b"U0000"));
         matches!(digits, Some([b'd' | b'D', ..]))
@@ -84,7 +84,7 @@ impl Transformer for ElseIfToElif {
 }
 
 /// Lets derived `Hash` implementations feed a hash that does not collide.
-struct Digest(blake3::Hasher);
+pub(super) struct Digest(pub(super) blake3::Hasher);
 
 impl Hasher for Digest {
     fn write(&mut self, bytes: &[u8]) {

@@ -1,5 +1,7 @@
 //! Source files, divided into the points that edits address.
 
+mod blocks;
+pub(crate) mod change;
 mod encoding;
 mod identity;
 pub(crate) mod layout;
@@ -7,7 +9,10 @@ mod level;
 pub(crate) mod lines;
 mod nesting;
 pub(crate) mod parse;
+pub(crate) mod probes;
 mod program;
+mod scope;
+pub(crate) mod sites;
 pub(crate) mod statements;
 
 pub use identity::tree_identity;

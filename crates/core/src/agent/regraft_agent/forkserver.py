@@ -1,0 +1,114 @@
+"""Fork a child for each request, from a process that has done the slow start-up once."""
+
+import gc
+import os
+import stat
+import sys
+from os import _exit
+
+from regraft_agent.swap import Swapper
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable, Dict, List, Optional, Tuple
+
+    from regraft_agent.channel import Channel
+
+
+class Unforkable(Exception):
+    """A child of this process would not behave like a fresh one."""
+
+
+class SharedFiles:
+    """Open files, whose offsets a child shares with this process and so with the next child."""
+
+    def __init__(self, channel: "Channel") -> None:
+        self.offsets: "List[Tuple[int, int, Optional[int]]]" = []
+        ours = [os.fstat(descriptor) for descriptor in (0, 1, 2, channel.descriptor)]
+        for descriptor in map(int, os.listdir("/dev/fd")):
+            try:
+                status = os.fstat(descriptor)
+            except OSError:
+                continue  # The descriptor of the listing itself.
+            if stat.S_ISREG(status.st_mode):
+                size = status.st_size if status.st_nlink == 0 else None
+                self.offsets.append((descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), size))
+            elif not stat.S_ISCHR(status.st_mode) and not any(
+                os.path.samestat(status, own) for own in ours
+            ):
+                raise Unforkable("a pipe or socket was opened at import")
+
+    def rewind(self) -> None:
+        for descriptor, offset, size in self.offsets:
+            if size is not None and os.fstat(descriptor).st_size != size:
+                os.ftruncate(descriptor, size)
+            os.lseek(descriptor, offset, os.SEEK_SET)
+
+
+def has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
+
+
+def check_alone() -> None:
+    if len(sys._current_frames()) > 1:
+        raise Unforkable("a thread was started at import")
+    if has_children():
+        raise Unforkable("a process was started at import")
+
+
+def reap(channel: "Channel", child: int) -> None:
+    """Wait for the child, then for the orphans that it left, which the harness kills."""
+    os.waitpid(child, 0)
+    if has_children():
+        channel.send("orphans")
+        try:
+            while True:
+                os.wait()
+        except ChildProcessError:
+            pass
+
+
+def serve(
+    channel: "Channel", targets: "List[str]", warm_up: "Optional[Callable[[], None]]"
+) -> "Dict[str, Any]":
+    """Return a request in each child. The parent never returns."""
+    try:
+        check_alone()
+        files = SharedFiles(channel)
+    except Unforkable as reason:
+        channel.send("unforkable", reason=str(reason))
+        _exit(0)
+    if warm_up is not None:
+        warm_up()
+    swapper = Swapper(targets)
+    # A fork reseeds `random`, but a fresh process keeps a seed that was set at import.
+    generator = getattr(sys.modules.get("random"), "_inst", None)
+    state = generator.getstate() if generator is not None else None
+    # Collecting in a child would touch, and so copy, every page that it inherited.
+    if sys.version_info >= (3, 7):
+        gc.freeze()
+    channel.send("ready")
+    while True:
+        request = channel.receive()
+        swaps = swapper.prepare(request["swaps"])
+        if swaps is None:
+            channel.send("unswappable")
+            continue
+        child = os.fork()
+        if child == 0:
+            channel.owner = os.getpid()
+            if sys.platform == "linux":
+                os.setpgid(0, 0)
+            if generator is not None:
+                generator.setstate(state)
+            for function, code in swaps:
+                function.__code__ = code
+            return request
+        reap(channel, child)
+        files.rewind()
+        channel.send("exited")

@@ -1,0 +1,157 @@
+"""What the harness asks of a test process, whichever runner it uses."""
+
+import os
+import sys
+from errno import EDQUOT, EFBIG, ENOSPC
+from os import _exit
+from time import monotonic
+
+from regraft_agent.channel import Channel
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
+
+    from regraft_agent.observer import Observer
+
+    Test = TypeVar("Test")
+
+MESSAGE_LENGTH = 300
+
+
+def printable(text: str) -> str:
+    """JSON cannot carry lone surrogates."""
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def describe(error: BaseException) -> str:
+    try:
+        message = str(error)
+    except Exception:
+        message = "(its __str__ fails)"
+    return printable(type(error).__name__ + ": " + message[:MESSAGE_LENGTH])
+
+
+class Result:
+    """The gravest thing seen in any phase or subtest of one test."""
+
+    def __init__(self) -> None:
+        self.status = "passed"
+        self.error = ""
+        self.in_teardown = False
+
+    def skip(self) -> None:
+        if self.status == "passed":
+            self.status = "skipped"
+
+    def fail(self, error: "Optional[BaseException]", in_teardown: bool = False) -> None:
+        if self.status in ("passed", "skipped"):
+            self.status = "failed"
+            self.error = describe(error) if error is not None else ""
+            self.in_teardown = in_teardown
+        if isinstance(error, MemoryError) or (
+            isinstance(error, OSError) and error.errno in (EFBIG, ENOSPC, EDQUOT)
+        ):
+            self.status = "over_limit"
+
+
+class Job:
+    """One process's orders. A warm process forks for each request; its children carry on here."""
+
+    def __init__(self) -> None:
+        self.channel = Channel()
+        setup = self.channel.receive()
+        self.runner: str = setup["runner"]
+        self.args: "List[str]" = setup["args"]
+        self.fork_when: "Optional[str]" = setup["fork_when"]
+        self.files: "Optional[List[str]]" = setup["files"]
+        self.folder: str = setup["folder"]
+        self.targets: "List[str]" = setup["targets"]
+        self.survey: bool = setup["survey"]
+        self.load_errors: "List[str]" = []
+        self.request: "Dict[str, Any]" = {}
+        self.failures = 0
+        self.started = 0.0
+        self.observer: "Optional[Observer]" = None
+        if self.survey:
+            from regraft_agent import observer
+
+            self.observer = observer.Observer(self.targets)
+
+    def runner_imported(self) -> None:
+        """Nothing of the project has run yet."""
+        if self.fork_when == "imported":
+            self.fork()
+        elif self.fork_when is None:
+            self.request = self.channel.receive()
+
+    def fork(self, warm_up: "Optional[Callable[[], None]]" = None) -> None:
+        from regraft_agent.forkserver import serve
+
+        self.request = serve(self.channel, self.targets, warm_up)
+
+    def select(
+        self,
+        collected: "Iterable[Tuple[str, Test]]",
+        warm_up: "Optional[Callable[[], None]]" = None,
+    ) -> "List[Test]":
+        """Name the collected tests, and return those to run, in the order asked for."""
+        tests = dict(self.unique_ids(collected))
+        if self.fork_when == "collected":
+            if self.observer is not None:
+                self.observer.take()  # Otherwise each child would report all that loading did.
+            self.fork(warm_up)
+        wanted = self.request["tests"]
+        if wanted is None:
+            wanted = []
+            self.channel.send("listed", tests=list(tests), modules=loaded_files())
+        if self.observer is not None:
+            self.channel.send("observed", **self.observer.take())
+        missing = [name for name in wanted if name not in tests]
+        self.channel.send("collected", missing=missing, errors=self.load_errors)
+        if not wanted:
+            self.finish()
+        self.started = monotonic()
+        return [tests[name] for name in wanted if name in tests]
+
+    def unique_ids(self, collected: "Iterable[Tuple[str, Test]]") -> "Iterator[Tuple[str, Test]]":
+        seen: "Dict[str, int]" = {}
+        for raw, test in collected:
+            # Each worker has its own folder, which must not show in an id.
+            name = printable(raw.replace(self.folder, "<copy>"))
+            seen[name] = seen.get(name, 0) + 1
+            yield (name if seen[name] == 1 else f"{name}#{seen[name]}"), test
+
+    def report(self, result: Result) -> None:
+        """Send the next test's result, and stop if the harness needs no more."""
+        now = monotonic()
+        if self.observer is not None:
+            self.channel.send("observed", **self.observer.take())
+        self.channel.send(
+            "tested",
+            status=result.status,
+            error=result.error,
+            in_teardown=result.in_teardown,
+            seconds=now - self.started,
+        )
+        self.started = now
+        if result.status != "passed" and not result.in_teardown:
+            self.failures += 1
+            if self.failures == self.request["stop_after"]:
+                self.finish()
+
+    def finish(self) -> None:
+        self.channel.send("done")
+        # Exit handlers and stray threads cannot change a result, only delay it.
+        _exit(0)
+
+
+def loaded_files() -> "List[str]":
+    """The files of the imported modules. Lazy modules are not woken."""
+    files = set()
+    for module in list(sys.modules.values()):
+        if issubclass(type(module), type(sys)):
+            file = object.__getattribute__(module, "__dict__").get("__file__")
+            if isinstance(file, str):
+                files.add(printable(os.path.abspath(file)))
+    return sorted(files)

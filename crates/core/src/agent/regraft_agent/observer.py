@@ -1,0 +1,63 @@
+"""Note, at baseline, what the coverage probes cannot: reads of the source, and global names."""
+
+import builtins
+import io
+import linecache
+import os
+import sys
+import tokenize
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any, Dict, List, Optional, Set, Tuple
+
+QUOTING_MODULES = ("traceback", "warnings", "_py_warnings")
+
+
+def is_quoting(frame: "Optional[FrameType]") -> bool:
+    while frame is not None and frame.f_globals.get("__name__") not in QUOTING_MODULES:
+        frame = frame.f_back
+    return frame is not None
+
+
+class Observer:
+    """Stands in for `open`. An object, since a function stored in a class would be bound."""
+
+    def __init__(self, targets: "List[str]") -> None:
+        self.targets = {os.path.realpath(path) for path in targets}
+        self.names = {os.path.basename(path) for path in targets}
+        self.open = io.open
+        self.read_source = False
+        self.quoted_source = False
+        self.reported: "Set[Tuple[int, str]]" = set()
+        for module, name in ((builtins, "open"), (io, "open"), (tokenize, "_builtin_open")):
+            setattr(module, name, self)
+
+    def __call__(self, file: "Any", *args: "Any", **options: "Any") -> "Any":
+        if isinstance(file, (str, bytes, os.PathLike)):
+            path = os.fsdecode(file)
+            if os.path.basename(path) in self.names and os.path.realpath(path) in self.targets:
+                if is_quoting(sys._getframe()):
+                    self.quoted_source = True
+                else:
+                    self.read_source = True
+        return self.open(file, *args, **options)
+
+    def take(self) -> "Dict[str, object]":
+        """What was seen since the last call."""
+        names = {
+            (target, name)
+            for target, namespace in getattr(builtins, "__regraft_modules__", [])
+            for name in list(namespace) + list(vars(builtins))
+            if isinstance(name, str) and name.isidentifier()
+        }
+        seen = {
+            "read_source": self.read_source,
+            "quoted_source": self.quoted_source,
+            "globals": sorted(names - self.reported),
+        }
+        self.reported |= names
+        self.read_source = self.quoted_source = False
+        linecache.clearcache()
+        return seen

@@ -1,0 +1,109 @@
+"""Collect tests as `python -m pytest` does, and run those that the harness asks for."""
+
+import os
+import sys
+
+import pytest
+from _pytest.reports import CollectReport
+
+from regraft_agent.job import Job, Result, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Generator, List, Optional
+
+    Wrapper = Generator[None, Any, None]
+
+# Options that would spread, repeat, reorder or cut short the run, or wait for a person.
+NEUTRAL_OPTIONS = {
+    "numprocesses": 0,
+    "dist": "no",
+    "distload": False,
+    "tx": [],
+    "looponfail": False,
+    "maxfail": 0,
+    "usepdb": False,
+    "trace": False,
+    "stepwise": False,
+    "reruns": 0,
+    "randomly_seed": 0,
+    "no_cov": True,
+    "cov_source": [],
+    "cov_fail_under": None,
+    "continue_on_collection_errors": True,
+}
+
+
+def neutralise(options: object) -> None:
+    for name, value in NEUTRAL_OPTIONS.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+
+
+def no_failure_text(*args: object, **options: object) -> str:
+    """Formatting a traceback takes longer than most tests."""
+    return "failed"
+
+
+class Plugin:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.result = Result()
+        self.error: "Optional[BaseException]" = None
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self, early_config: "Any") -> "Wrapper":
+        neutralise(early_config.known_args_namespace)
+        yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_cmdline_main(self, config: "Any") -> "Wrapper":
+        neutralise(config.option)
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: "Any") -> "Optional[CollectReport]":
+        """Leave unimported the test files that hold no wanted test."""
+        files = self.job.files
+        is_file = isinstance(collector, pytest.Module) and not isinstance(collector, pytest.Package)
+        if files is not None and is_file and printable(collector.nodeid) not in files:
+            return CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    def pytest_collectreport(self, report: "Any") -> None:
+        if report.failed:
+            self.job.load_errors.append(printable(f"{report.nodeid}: {report.longreprtext}"))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: "Any") -> None:
+        self.error = call.excinfo.value if call.excinfo is not None else None
+
+    def pytest_runtest_logreport(self, report: "Any") -> None:
+        is_subtest = hasattr(report, "context")
+        if report.failed:
+            self.result.fail(self.error, in_teardown=report.when == "teardown")
+        elif (report.skipped or hasattr(report, "wasxfail")) and not is_subtest:
+            self.result.skip()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: "Any") -> None:
+        items: "List[Any]" = self.job.select((item.nodeid, item) for item in session.items)
+        for item, following in zip(items, [*items[1:], None]):
+            self.result = Result()
+            item.repr_failure = item._repr_failure_py = no_failure_text
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            self.job.report(self.result)
+        self.job.finish()
+
+
+def run(job: Job) -> None:
+    job.runner_imported()
+    cache = os.path.join(job.folder, "tmp", ".pytest_cache")
+    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *job.args]
+    code = pytest.main(["-o", "cache_dir=" + cache, *job.args], plugins=[Plugin(job)])
+    # It returns only if it never reached the tests, as when a conftest.py cannot be imported.
+    if job.started == 0.0:
+        job.load_errors.append(f"pytest stopped with exit code {int(code)} before any test")
+        sys.stdout.flush()
+        job.select([])
+        job.finish()

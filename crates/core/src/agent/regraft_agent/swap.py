@@ -1,0 +1,107 @@
+"""Give live functions the code of their edited versions."""
+
+import gc
+import os
+import warnings
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
+
+from regraft_agent.job import loaded_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Dict, List, Optional, Set, Tuple, Union
+
+    # A target's index, and a function's name and first line in it.
+    Place = Tuple[int, str, int]
+
+SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
+
+
+def compile_quietly(source: "Union[str, bytes]", file: str) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(source, file, "exec", dont_inherit=True)
+
+
+def find_code(parent: CodeType, name: str, line: int) -> "Optional[CodeType]":
+    for code in parent.co_consts:
+        if isinstance(code, CodeType) and code.co_firstlineno <= line:
+            if (code.co_name, code.co_firstlineno) == (name, line):
+                return code
+            nested = find_code(code, name, line)
+            if nested is not None:
+                return nested
+    return None
+
+
+class Swapper:
+    """An index of the targets' functions, made once, before the first fork."""
+
+    def __init__(self, targets: "List[str]") -> None:
+        indices = {os.path.realpath(path): index for index, path in enumerate(targets)}
+        known: "Dict[str, Optional[int]]" = {}
+
+        def target_of(file: str) -> "Optional[int]":
+            if file not in known:
+                named = any(os.path.basename(file) == os.path.basename(path) for path in targets)
+                known[file] = indices.get(os.path.realpath(file)) if named else None
+            return known[file]
+
+        self.functions: "Dict[Place, List[FunctionType]]" = {}
+        self.suspended: "Set[Place]" = set()
+        for thing in gc.get_objects():
+            kind = type(thing)
+            if kind is FunctionType or kind in SUSPENDED:
+                code = getattr(thing, SUSPENDED.get(kind, "__code__"))
+                target = target_of(code.co_filename)
+                if target is None:
+                    continue
+                place = (target, code.co_name, code.co_firstlineno)
+                if kind is FunctionType:
+                    self.functions.setdefault(place, []).append(thing)
+                else:
+                    self.suspended.add(place)
+        loaded = {target_of(file) for file in loaded_files()}
+        loaded.update(place[0] for place in self.functions)
+        self.sources: "Dict[int, bytes]" = {}
+        for target in loaded:
+            if target is not None:
+                with open(targets[target], "rb") as file:
+                    self.sources[target] = file.read()
+        self.modules: "Dict[int, CodeType]" = {}
+        self.checked: "Dict[Place, bool]" = {}
+
+    def is_as_written(self, place: "Place") -> bool:
+        """False where an import hook or a decorator has rewritten the function's code."""
+        if place not in self.checked:
+            target, name, line = place
+            if target not in self.modules:
+                self.modules[target] = compile_quietly(self.sources[target], "<original>")
+            written = find_code(self.modules[target], name, line)
+            live = self.functions.get(place, [])
+            self.checked[place] = (
+                bool(live)
+                and place not in self.suspended
+                and all(function.__code__ == written for function in live)
+            )
+        return self.checked[place]
+
+    def prepare(
+        self, edits: "List[Dict[str, Any]]"
+    ) -> "Optional[List[Tuple[FunctionType, CodeType]]]":
+        """Pair each live function with its new code, or return None if one cannot take it."""
+        swaps = []
+        for edit in edits:
+            if edit["file"] not in self.sources:
+                continue  # Whoever imports it later reads the variant from disk.
+            place = (edit["file"], edit["name"], edit["old_line"])
+            if not self.is_as_written(place):
+                return None
+            live = self.functions[place]
+            old = live[0].__code__
+            module = compile_quietly(edit["source"], old.co_filename)
+            new = find_code(module, edit["name"], edit["new_line"])
+            if new is None or new.co_freevars != old.co_freevars:
+                return None
+            swaps += [(function, new) for function in live]
+        return swaps

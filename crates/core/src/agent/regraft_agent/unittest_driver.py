@@ -1,0 +1,103 @@
+"""Load tests as `python -m unittest` does, and run those that the harness asks for."""
+
+import sys
+import unittest
+import warnings
+
+from regraft_agent.job import Job, Result, describe, printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Iterator, List, Optional
+
+
+def flatten(suite: "Any") -> "Iterator[unittest.TestCase]":
+    if isinstance(suite, unittest.BaseTestSuite):
+        for member in suite:
+            yield from flatten(member)
+    else:
+        yield suite
+
+
+class Reporter(unittest.TestResult):
+    """Reports each test once, in order, even if its class's or module's set-up kept it back."""
+
+    def __init__(self, job: Job, tests: "List[unittest.TestCase]") -> None:
+        super().__init__()
+        self.job = job
+        self.waiting = tests[::-1]
+        self.running: "Optional[unittest.TestCase]" = None
+        self.result = Result()
+
+    def report_unstarted(self, until: "Optional[unittest.TestCase]") -> None:
+        while self.waiting and self.waiting[-1] is not until:
+            self.waiting.pop()
+            if self.result.status == "passed":
+                self.result.fail(None)
+            self.job.report(self.result)
+
+    def startTest(self, test: unittest.TestCase) -> None:
+        # A test may run others with this result; they count as its parts.
+        if self.running is None and any(test is other for other in reversed(self.waiting)):
+            self.report_unstarted(until=test)
+            self.running = self.waiting.pop()
+            self.result = Result()
+
+    def stopTest(self, test: unittest.TestCase) -> None:
+        # CPython 3.12.1 stops a skipped test without having started it.
+        if self.running is None and self.waiting and self.waiting[-1] is test:
+            self.running = self.waiting.pop()
+        if test is self.running:
+            self.running = None
+            self.job.report(self.result)
+            self.result = Result()
+
+    def addError(self, test: unittest.TestCase, err: "Any") -> None:
+        self.result.fail(err[1])
+
+    def addFailure(self, test: unittest.TestCase, err: "Any") -> None:
+        self.result.fail(err[1])
+
+    def addSubTest(self, test: unittest.TestCase, subtest: "Any", err: "Any") -> None:
+        if err is not None:
+            self.result.fail(err[1])
+
+    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
+        # A skipped subtest leaves the verdict to the others.
+        if self.running is None or test is self.running:
+            self.result.skip()
+
+    def addExpectedFailure(self, test: unittest.TestCase, err: "Any") -> None:
+        self.result.skip()
+
+    def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
+        self.result.fail(AssertionError("unexpected success"))
+
+
+class Loader(unittest.TestProgram):
+    """The command line's own way of finding tests, without running them."""
+
+    def runTests(self) -> None:
+        pass
+
+
+def load(job: Job) -> "List[unittest.TestCase]":
+    sys.argv = ["python -m unittest", *job.args]
+    try:
+        tests = list(flatten(Loader(module=None, argv=sys.argv).test))
+    except BaseException as error:
+        job.load_errors.append(describe(error))
+        return []
+    job.load_errors += [printable(str(error)) for error in unittest.defaultTestLoader.errors]
+    return [test for test in tests if type(test).__name__ != "_FailedTest"]
+
+
+def run(job: Job) -> None:
+    job.runner_imported()
+    tests = job.select((test.id(), test) for test in load(job))
+    if not sys.warnoptions:
+        warnings.simplefilter("default")
+    reporter = Reporter(job, tests)
+    unittest.TestSuite(tests).run(reporter)
+    reporter.report_unstarted(until=None)
+    job.finish()

@@ -1,0 +1,115 @@
+//! What running a candidate showed.
+
+use serde::{Deserialize, Serialize};
+
+/// How a run of the tests ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Ending {
+    /// The interpreter does not compile the variant.
+    SyntaxError,
+    /// Tests that the faulty program loads could not be loaded.
+    ImportError,
+    /// A time limit ended the run.
+    Timeout,
+    /// A limit on memory, output, files or processes ended the run.
+    ResourceLimit,
+    /// The process died or left before its tests were over.
+    Crash,
+    /// Every test asked for has a result.
+    Completed,
+    /// The run was cut short on purpose. At least the tests that it reports as failing do fail.
+    Stopped,
+}
+
+/// The result of one test. Only `Passed` counts as passing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TestStatus {
+    /// It ran and passed.
+    Passed,
+    /// It, a subtest or a fixture failed.
+    Failed,
+    /// It was skipped, or is marked as expected to fail.
+    Skipped,
+    /// It was not collected.
+    Missing,
+    /// It reached a time limit.
+    TimedOut,
+    /// It reached a limit on memory, output, files or processes.
+    OverLimit,
+    /// Its process died.
+    Crashed,
+}
+
+impl TestStatus {
+    /// The ending that this status gives a run, if the test did not halt by itself.
+    pub(crate) fn abrupt_ending(self) -> Option<Ending> {
+        match self {
+            Self::TimedOut => Some(Ending::Timeout),
+            Self::OverLimit => Some(Ending::ResourceLimit),
+            Self::Crashed => Some(Ending::Crash),
+            Self::Passed | Self::Failed | Self::Skipped | Self::Missing => None,
+        }
+    }
+}
+
+/// One test in one run.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TestResult {
+    /// The runner's name for the test.
+    pub id: String,
+    /// What became of it.
+    pub status: TestStatus,
+    /// Its time, less the time that it waited for a processor.
+    pub seconds: f64,
+    /// The exception's type and the start of its message, or nothing.
+    pub error: String,
+    /// Only its teardown failed, which depends on the test that follows it.
+    pub(crate) in_teardown: bool,
+    /// It waited so long for a processor that a check of timing may have failed.
+    pub(crate) disturbed: bool,
+}
+
+/// One run of a variant's tests.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// How it ended.
+    pub ending: Ending,
+    /// The tests that have a result.
+    pub tests: Vec<TestResult>,
+    /// Its time, less the time that it waited for a processor.
+    pub seconds: f64,
+    /// Why the variant did not compile or its tests did not load, or nothing.
+    pub message: String,
+    /// The last 64 KiB of its standard output and error.
+    pub output: Vec<u8>,
+}
+
+impl Outcome {
+    pub(crate) fn new(ending: Ending) -> Self {
+        Self {
+            ending,
+            tests: Vec::new(),
+            seconds: 0.0,
+            message: String::new(),
+            output: Vec::new(),
+        }
+    }
+
+    /// Whether every test asked for ran and passed.
+    pub fn passed(&self) -> bool {
+        self.ending == Ending::Completed && self.failures().next().is_none()
+    }
+
+    /// The tests that did not pass.
+    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
+        self.tests
+            .iter()
+            .filter(|test| test.status != TestStatus::Passed)
+    }
+}

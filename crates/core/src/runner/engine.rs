@@ -1,0 +1,271 @@
+//! Judges variants by a suite: by a shortcut where one is certain, and otherwise in full.
+
+use std::collections::HashMap;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::time::Instant;
+
+use super::attempt::Run;
+use super::baseline::Baseline;
+use super::compiler::Compilers;
+use super::gate::Permit;
+use super::levers::{Lever, Levers};
+use super::memo::{Key, Memo};
+use super::pool::Pool;
+use super::scratch::AGENT;
+use super::shortcut::{Changes, Shortcuts};
+use super::suite::Suite;
+use super::survey::is_doubtful;
+use super::verdict::{Decider, Verdict};
+use super::workbench::Workbench;
+use crate::outcome::{Ending, Outcome, TestStatus};
+use crate::patch::Variant;
+use crate::{Result, cache_dir};
+
+/// Raise this when a stored verdict would mean something else than it did.
+const CACHE_FORMAT: u32 = 1;
+
+/// Judges variants of one faulty program. Its machine's levers make it plain or fast; either way
+/// a candidate is accepted only on a run of all the suite's tests, in order, in a new process.
+#[derive(Debug)]
+pub struct Engine {
+    pub(super) bench: Workbench,
+    pub(super) suite: Suite,
+    pub(super) levers: Levers,
+    pub(super) memo: Memo,
+    pub(super) plain: Pool,
+    pub(super) shortcuts: Shortcuts,
+    positions: HashMap<String, u32>,
+    compilers: Compilers,
+}
+
+impl Engine {
+    /// Starts no process until one is needed.
+    pub fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Result<Self> {
+        let levers = bench.machine.levers();
+        let mut memo = Memo::default();
+        if levers.has(Lever::DiskCache) {
+            let folder = cache_dir()?.join("verdicts");
+            let file = folder.join(format!("{}.jsonl", context(bench, baseline, suite)));
+            match fs_err::create_dir_all(folder).and_then(|()| Memo::kept_in(&file)) {
+                Ok(kept) => memo = kept,
+                Err(error) => tracing::warn!("verdicts will not be kept: {error}"),
+            }
+        }
+        let script = bench.machine.scratch().agent("compiler.py");
+        Ok(Self {
+            bench: bench.clone(),
+            suite: suite.clone(),
+            levers,
+            memo,
+            plain: Pool::new(suite.recipe(bench), None),
+            shortcuts: Shortcuts::new(bench, baseline, suite),
+            positions: suite
+                .cases
+                .iter()
+                .map(|case| case.id.clone())
+                .zip(0..)
+                .collect(),
+            compilers: Compilers::new(&bench.project.python, script),
+        })
+    }
+
+    /// The tests by which it judges.
+    pub fn suite(&self) -> &Suite {
+        &self.suite
+    }
+
+    /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.
+    pub fn run(&self, variant: &Variant) -> Result<Outcome> {
+        Ok(self
+            .run_in_full(variant, &mut self.bench.machine.admit()?)?
+            .outcome)
+    }
+
+    fn run_in_full(&self, variant: &Variant, permit: &mut Permit) -> Result<Run> {
+        let started = Instant::now();
+        let complaint = self.complaint(variant, None)?;
+        let compiling = started.elapsed().as_secs_f64();
+        let mut run = Run::new();
+        if let Some(complaint) = complaint {
+            (run.outcome.ending, run.outcome.message) = (Ending::SyntaxError, complaint);
+        } else {
+            let cases = Vec::from_iter(&self.suite.cases);
+            run = self.plain.run(self.suite.order(variant, &cases), permit)?;
+        }
+        run.outcome.seconds += compiling;
+        Ok(run)
+    }
+
+    /// Why the interpreter does not compile the variant, if it does not.
+    fn complaint(&self, variant: &Variant, changes: Option<&Changes>) -> Result<Option<String>> {
+        for (index, (file, bytes)) in variant.changed().iter().enumerate() {
+            let sources = match changes.map(|it| &it.0[index].1) {
+                _ if !self.bench.targets()[*file].is_python() => vec![],
+                Some(change) if change.confined => {
+                    Vec::from_iter(change.functions.iter().map(|it| it.source.as_bytes()))
+                }
+                _ => vec![&bytes[..]],
+            };
+            for source in sources {
+                if let Some(complaint) = self.compilers.complaint(source)? {
+                    return Ok(Some(complaint));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Finds out whether fewer than `bound` tests fail or, without a bound, runs them all.
+    /// Calls `promising` when the candidate survives its first tests.
+    pub(super) fn judge(
+        &self,
+        variant: &Variant,
+        bound: Option<usize>,
+        permit: &mut Permit,
+        promising: &dyn Fn(),
+    ) -> Result<Verdict> {
+        let work = |permit: &mut Permit| match bound {
+            Some(bound) => self.decide(variant, bound, permit, promising),
+            None => self.judge_in_full(variant, false, permit),
+        };
+        if !self.levers.has(Lever::Cache) {
+            return work(permit);
+        }
+        let suffices = |known: &Verdict| match bound {
+            Some(bound) => known.rejects(bound) || known.is_below(bound),
+            None => known.full,
+        };
+        (self.memo).share(text_key(variant), Lever::Cache, suffices, permit, work)
+    }
+
+    fn decide(
+        &self,
+        variant: &Variant,
+        bound: usize,
+        permit: &mut Permit,
+        promising: &dyn Fn(),
+    ) -> Result<Verdict> {
+        let mut survived = false;
+        if self.levers != Levers::PLAIN {
+            let quick = self.levers.has(Lever::Syntax);
+            let changes = self.shortcuts.analyse(variant);
+            let known = changes.as_ref().ok().and_then(Option::as_ref);
+            if quick && changes.is_err()
+                || self.complaint(variant, known.filter(|_| quick))?.is_some()
+            {
+                let decider = if quick {
+                    Decider::Lever(Lever::Syntax)
+                } else {
+                    Decider::Plain
+                };
+                return Ok(Verdict::new(Ending::SyntaxError, decider));
+            }
+            let verdict = self.cut_short(variant, known, bound, permit, promising)?;
+            if verdict.rejects(bound) {
+                return Ok(verdict);
+            }
+            survived = verdict.exhaustive && self.shortcuts.judge_all_tests();
+            promising();
+            permit.resume()?;
+        }
+        let mut verdict = self.judge_in_full(variant, survived, permit)?;
+        if !verdict.rejects(bound) && !verdict.is_below(bound) {
+            verdict = permit.quietly(|permit| self.judge_in_full(variant, survived, permit))?;
+            verdict.doubtful = 0;
+        }
+        verdict.overturned = survived && !verdict.is_below(bound);
+        Ok(verdict)
+    }
+
+    /// `survived` says that the tests which fail at baseline have just been seen to pass.
+    fn judge_in_full(
+        &self,
+        variant: &Variant,
+        survived: bool,
+        permit: &mut Permit,
+    ) -> Result<Verdict> {
+        let run = self.run_in_full(variant, permit)?;
+        let mut verdict = Verdict::new(run.outcome.ending, Decider::Plain);
+        verdict.full = true;
+        self.absorb(&mut verdict, &run, survived);
+        Ok(verdict)
+    }
+
+    /// Adds a run's results to a verdict.
+    pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt_any: bool) {
+        verdict.seconds += run.outcome.seconds as f32;
+        verdict.lasting &= !(run.disturbed && run.outcome.ending == Ending::Timeout);
+        for result in &run.outcome.tests {
+            let test = self.positions[&result.id];
+            if result.status == TestStatus::Passed {
+                verdict.add_pass(test);
+            } else if verdict.full || !result.in_teardown {
+                verdict.failed.push(test);
+                verdict.unhalted = verdict.unhalted.or(result.status.abrupt_ending());
+                let doubtful =
+                    is_doubtful(result) && (doubt_any || !self.suite.failing.contains(&test));
+                verdict.doubtful += u32::from(doubtful);
+                verdict.lasting &=
+                    !(doubtful || result.disturbed && result.status == TestStatus::TimedOut);
+            }
+        }
+    }
+}
+
+fn text_key(variant: &Variant) -> Key {
+    let mut hasher = blake3::Hasher::new_derive_key("text");
+    for (file, bytes) in variant.changed() {
+        hasher
+            .update(&file.to_le_bytes())
+            .update(&bytes.len().to_le_bytes());
+        hasher.update(bytes);
+    }
+    Key::from(&hasher)
+}
+
+/// A hash of everything but the variant that can change a verdict.
+fn context(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    let mut add = |bytes: &[u8]| {
+        hasher.update(&bytes.len().to_le_bytes()).update(bytes);
+    };
+    let machine = &bench.machine;
+    let how = (
+        env!("CARGO_PKG_VERSION"),
+        CACHE_FORMAT,
+        machine.levers(),
+        machine.sandbox(),
+    );
+    add(format!(
+        "{how:?}{:?}{:?}{:?}",
+        suite.limits, suite.failing, suite.files
+    )
+    .as_bytes());
+    add(bench.fingerprint().as_bytes());
+    AGENT.iter().for_each(|(_, text)| add(text.as_bytes()));
+    suite.cases.iter().for_each(|case| add(case.id.as_bytes()));
+    let environment = &bench.environment;
+    for (name, value) in &environment.variables {
+        add(name.as_bytes());
+        add(value.as_bytes());
+    }
+    // Installing or removing a package changes the folder that holds it.
+    let folders = environment
+        .interpreter
+        .path
+        .iter()
+        .chain(&environment.import_roots);
+    for path in folders
+        .chain(&baseline.modules)
+        .chain([&bench.project.python])
+    {
+        add(path.as_os_str().as_bytes());
+        if path.is_absolute()
+            && let Ok(it) = path.metadata()
+        {
+            add(format!("{} {} {}", it.size(), it.mtime(), it.mtime_nsec()).as_bytes());
+        }
+    }
+    hasher.finalize()
+}

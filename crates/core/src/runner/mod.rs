@@ -1,0 +1,39 @@
+//! Running candidates: the plain engine, which is the reference, and the fast one.
+//!
+//! A [`Machine`] holds what all runs share. A [`Workbench`] is one project on it. Its
+//! [`Baseline`] says how each test behaves and what it covers, a [`Suite`] is a choice of those
+//! tests with time limits, and an [`Engine`] judges variants by a suite.
+
+mod attempt;
+mod baseline;
+mod compiler;
+mod engine;
+mod environment;
+mod folder;
+mod gate;
+mod import_check;
+mod levers;
+mod machine;
+mod memo;
+mod pool;
+mod process_tree;
+mod protocol;
+mod sandbox;
+mod scratch;
+mod session;
+mod shortcut;
+mod stream;
+mod suite;
+mod survey;
+mod template;
+mod verdict;
+mod watch;
+mod workbench;
+
+pub use baseline::{Baseline, Reference};
+pub use engine::Engine;
+pub use levers::{Lever, Levers};
+pub use machine::Machine;
+pub use suite::{Suite, TimeLimits};
+pub use verdict::{Decider, Verdict};
+pub use workbench::Workbench;

@@ -1,0 +1,207 @@
+//! Workers that run one variant at a time, each in its own folder.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+
+use super::attempt::{Aftermath, Attempt, Order, Run};
+use super::folder::Folder;
+use super::gate::Permit;
+use super::protocol::{Event, ForkPoint};
+use super::session::Session;
+use super::workbench::Workbench;
+use crate::outcome::Ending;
+use crate::project::SourceFile;
+use crate::{Error, Result};
+
+/// What all the workers of a pool have in common.
+#[derive(Clone, Debug)]
+pub(super) struct Recipe {
+    pub bench: Workbench,
+    /// What the targets hold where a variant leaves them alone.
+    pub base: Arc<[SourceFile]>,
+    /// The only test files to collect.
+    pub files: Option<Vec<String>>,
+    /// How many probes `base` has, if it is instrumented.
+    pub probes: Option<usize>,
+    /// Another seed for the hashes of strings than the usual one.
+    pub hash_seed: Option<u32>,
+}
+
+impl Recipe {
+    pub(super) fn new(bench: &Workbench) -> Self {
+        Self {
+            bench: bench.clone(),
+            base: bench.targets().into(),
+            files: None,
+            probes: None,
+            hash_seed: None,
+        }
+    }
+}
+
+/// The process is declared first, so that it ends before its folder is removed.
+#[derive(Debug)]
+struct Worker {
+    warm: Option<Session>,
+    folder: Folder,
+}
+
+#[derive(Debug)]
+pub(super) struct Pool {
+    recipe: Recipe,
+    /// None starts a new process for every run.
+    fork_when: Option<ForkPoint>,
+    idle: Mutex<Vec<Worker>>,
+    unforkable: AtomicBool,
+}
+
+impl Pool {
+    pub(super) fn new(recipe: Recipe, fork_when: Option<ForkPoint>) -> Self {
+        Self {
+            unforkable: AtomicBool::new(fork_when.is_some() && !recipe.bench.has_agent()),
+            recipe,
+            fork_when,
+            idle: Mutex::default(),
+        }
+    }
+
+    /// As [`Self::try_run`], on a pool that does not fork and so cannot decline.
+    pub(super) fn run(&self, order: Order, permit: &mut Permit) -> Result<Run> {
+        let run = self.try_run(order, permit)?;
+        run.ok_or_else(|| Error::Io(std::io::Error::other("the test process declined to run")))
+    }
+
+    /// Runs the tests, going on in a new process after one that is allowed not to halt.
+    /// None if a fork cannot stand for a fresh process here.
+    pub(super) fn try_run(&self, order: Order, permit: &mut Permit) -> Result<Option<Run>> {
+        let Some(mut run) = self.attempt(order, permit)? else {
+            return Ok(None);
+        };
+        let cases = order.cases.unwrap_or_default();
+        while let Some(last) = run.outcome.tests.last()
+            && last.status.abrupt_ending() == Some(run.outcome.ending)
+            && (cases.iter()).any(|case| case.id == last.id && case.may_not_halt)
+            && (order.total_limit).is_none_or(|limit| run.outcome.seconds < limit)
+        {
+            let outcome = &mut run.outcome;
+            let done: HashSet<_> = outcome.tests.iter().map(|test| &test.id).collect();
+            let rest = Vec::from_iter(cases.iter().copied().filter(|it| !done.contains(&it.id)));
+            let failures = outcome.failures().count();
+            let stop_after = order.stop_after.map(|count| count.saturating_sub(failures));
+            if rest.is_empty() || stop_after == Some(0) {
+                outcome.ending = if rest.is_empty() {
+                    Ending::Completed
+                } else {
+                    Ending::Stopped
+                };
+                break;
+            }
+            let next = Order {
+                cases: Some(&rest),
+                stop_after,
+                total_limit: order.total_limit.map(|limit| limit - outcome.seconds),
+                ..order
+            };
+            let Some(more) = self.attempt(next, permit)? else {
+                return Ok(None);
+            };
+            let progressed = !more.outcome.tests.is_empty();
+            outcome.ending = more.outcome.ending;
+            outcome.seconds += more.outcome.seconds;
+            outcome.tests.extend(more.outcome.tests);
+            run.disturbed |= more.disturbed;
+            if !progressed {
+                break;
+            }
+        }
+        Ok(Some(run))
+    }
+
+    fn attempt(&self, order: Order, permit: &mut Permit) -> Result<Option<Run>> {
+        // A warm process that dies may have been killed from outside, or by this candidate.
+        for _ in 0..2 {
+            let Some(mut worker) = self.worker(order.load_limit, permit)? else {
+                return Ok(None);
+            };
+            worker.folder.install(&self.recipe.base, order.variant)?;
+            let (mut run, aftermath) = self.converse(&mut worker, order, permit)?;
+            if aftermath == Aftermath::Dead && self.fork_when.is_some() {
+                tracing::debug!("a worker died; its candidate is run again on a new one");
+                continue;
+            }
+            if let Some(count) = self.recipe.probes {
+                run.probes = worker.folder.take_probes(count)?;
+            }
+            let usable = self.fork_when.is_none() || worker.warm.is_some();
+            if usable && worker.folder.clean().is_ok() {
+                self.idle.lock().push(worker);
+            }
+            return Ok((aftermath != Aftermath::Refused).then_some(run));
+        }
+        Ok(None)
+    }
+
+    /// Returns once nothing of the candidate is running any more.
+    fn converse(
+        &self,
+        worker: &mut Worker,
+        order: Order,
+        permit: &mut Permit,
+    ) -> Result<(Run, Aftermath)> {
+        let (attempt, folder) = (Attempt::new(order), &worker.folder);
+        let Some(session) = &mut worker.warm else {
+            let mut session = self.start(folder)?;
+            return match self.recipe.bench.has_agent() {
+                true => attempt.with_agent(&mut session, folder, permit),
+                false => attempt.with_command(&mut session, folder, permit),
+            };
+        };
+        session.watch.restart();
+        let (run, aftermath) = attempt.with_agent(session, folder, permit)?;
+        let running = aftermath == Aftermath::Running;
+        if (running || aftermath == Aftermath::Leaving)
+            && !session.settle(running, folder, permit)?
+        {
+            worker.warm = None;
+        }
+        Ok((run, aftermath))
+    }
+
+    fn start(&self, folder: &Folder) -> Result<Session> {
+        self.recipe
+            .bench
+            .start(folder, &self.recipe, self.fork_when)
+    }
+
+    fn worker(&self, load_limit: f64, permit: &mut Permit) -> Result<Option<Worker>> {
+        if self.unforkable.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
+        if let Some(worker) = self.idle.lock().pop() {
+            return Ok(Some(worker));
+        }
+        let mut folder = self.recipe.bench.folder(&self.recipe.base)?;
+        let clear_probes = |folder: &Folder| self.recipe.probes.map(|it| folder.take_probes(it));
+        clear_probes(&folder).transpose()?;
+        if self.fork_when.is_none() {
+            return Ok(Some(Worker { warm: None, folder }));
+        }
+        let mut session = self.start(&folder)?;
+        let reason = match session.next(load_limit, &folder, permit)? {
+            Ok(Event::Ready) => {
+                clear_probes(&folder).transpose()?;
+                folder.remember()?;
+                let warm = Some(session);
+                return Ok(Some(Worker { warm, folder }));
+            }
+            Ok(Event::Unforkable { reason }) => reason,
+            other => format!("it did not start: {other:?}"),
+        };
+        tracing::debug!("no fork from a process at {:?}: {reason}", self.fork_when);
+        self.unforkable.store(true, Ordering::Relaxed);
+        Ok(None)
+    }
+}

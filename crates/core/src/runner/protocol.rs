@@ -1,0 +1,95 @@
+//! The messages between the harness and the agent, one JSON value a line.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::outcome::TestStatus;
+use crate::source::change::EditedFunction;
+
+/// How far a warm process gets before it forks a child for each request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum ForkPoint {
+    /// The test runner is imported, and nothing of the project.
+    Imported,
+    /// The tests are collected.
+    Collected,
+}
+
+/// The first message to a process.
+#[derive(Debug, Serialize)]
+pub(super) struct Setup<'a> {
+    pub runner: &'a str,
+    pub args: &'a [String],
+    /// None for a process that serves one request itself.
+    pub fork_when: Option<ForkPoint>,
+    /// The only test files to collect.
+    pub files: Option<&'a [String]>,
+    pub folder: &'a Path,
+    pub targets: Vec<PathBuf>,
+    /// Whether to send [`Event::Observed`].
+    pub survey: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Request<'a> {
+    /// The tests to run, in order. None asks for the list of all tests, and runs none.
+    pub tests: Option<Vec<&'a str>>,
+    pub swaps: &'a [Swap<'a>],
+    /// Failures after which to run no further test.
+    pub stop_after: Option<usize>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Swap<'a> {
+    pub file: usize,
+    #[serde(flatten)]
+    pub function: &'a EditedFunction,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Listing {
+    pub tests: Vec<String>,
+    /// The files of the modules that collecting imported.
+    pub modules: Vec<PathBuf>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Observation {
+    /// A target was opened as text.
+    pub read_source: bool,
+    /// A target was opened for a traceback or a warning.
+    pub quoted_source: bool,
+    /// New global names, by target.
+    pub globals: Vec<(usize, String)>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(super) enum Event {
+    /// A warm process awaits requests.
+    Ready,
+    Unforkable {
+        reason: String,
+    },
+    Unswappable,
+    Listed(Listing),
+    /// The requested tests that are not missing will now run, in order.
+    Collected {
+        missing: Vec<String>,
+        errors: Vec<String>,
+    },
+    Observed(Observation),
+    Tested {
+        status: TestStatus,
+        error: String,
+        in_teardown: bool,
+        seconds: f64,
+    },
+    Done,
+    /// The child has ended and left processes behind.
+    Orphans,
+    /// The child and all that it started have ended.
+    Exited,
+}

@@ -1,0 +1,210 @@
+//! The runs from which a baseline is made.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::attempt::{Case, Order, Run};
+use super::gate::Permit;
+use super::pool::{Pool, Recipe};
+use super::protocol::ForkPoint;
+use super::workbench::Workbench;
+use crate::coverage::{FileLines, LineSet, Location};
+use crate::outcome::{Ending, TestResult, TestStatus};
+use crate::patch::Variant;
+use crate::project::SourceFile;
+use crate::source::probes::instrument;
+use crate::{Error, Result};
+
+/// The id of the one test that a test command is.
+const COMMAND_TEST: &str = "command";
+/// Seconds for loading the tests, before it is known how long that takes.
+const LOAD_LIMIT: f64 = 120.0;
+/// With the two runs that every test gets, these miss a coin toss once in 256 times.
+const REPEATS: u32 = 7;
+/// Seconds of tests above which fewer repeats are made.
+const REPEAT_BUDGET: f64 = 5.0;
+
+pub(super) static ORIGINAL: std::sync::LazyLock<Variant> =
+    std::sync::LazyLock::new(Variant::default);
+
+pub(super) fn order<'a>(cases: Option<&'a [&'a Case]>) -> Order<'a> {
+    Order {
+        variant: &ORIGINAL,
+        swaps: &[],
+        cases,
+        stop_after: None,
+        load_limit: LOAD_LIMIT,
+        total_limit: None,
+    }
+}
+
+/// Runs of the program as it stands, each in a new process.
+pub(super) struct PlainRuns {
+    bench: Workbench,
+    pub pool: Pool,
+}
+
+impl PlainRuns {
+    pub(super) fn new(bench: &Workbench) -> Self {
+        Self {
+            bench: bench.clone(),
+            pool: Pool::new(Recipe::new(bench), None),
+        }
+    }
+
+    /// The results of the tests run together, in order.
+    pub(super) fn together(&self, cases: &[&Case]) -> Result<BTreeMap<String, TestResult>> {
+        results(&self.pool, cases, &mut self.bench.machine.admit()?)
+    }
+
+    /// Runs the tests several times, with other hash seeds, and returns those that did not
+    /// always pass, or did not always fail, as they did before.
+    pub(super) fn unstable(&self, tests: &[(&Case, &TestResult)]) -> Result<BTreeSet<String>> {
+        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
+        let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
+        let repeats = match seconds {
+            _ if tests.is_empty() => 0,
+            ..REPEAT_BUDGET => REPEATS,
+            _ => 2,
+        };
+        let runs = self.bench.machine.each(1..=repeats, |seed, permit| {
+            let recipe = Recipe {
+                hash_seed: Some(seed),
+                ..Recipe::new(&self.bench)
+            };
+            results(&Pool::new(recipe, None), &cases, permit)
+        })?;
+        let varies = |(case, before): &&(&Case, &TestResult)| {
+            let mut later = runs.iter().filter_map(|run| run.get(&case.id));
+            later.any(|result| passes(result) != passes(before))
+        };
+        Ok(tests
+            .iter()
+            .filter(varies)
+            .map(|(case, _)| case.id.clone())
+            .collect())
+    }
+}
+
+pub(super) fn passes(result: &TestResult) -> bool {
+    result.status == TestStatus::Passed
+}
+
+/// Whether a test may have failed only because the machine was busy.
+pub(super) fn is_doubtful(result: &TestResult) -> bool {
+    result.disturbed && result.status == TestStatus::Failed
+}
+
+/// Runs the tests in one process. A failure that load may have caused is checked on its own.
+pub(super) fn results(
+    pool: &Pool,
+    cases: &[&Case],
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
+    if cases.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let run = pool.run(order(Some(cases)), permit)?;
+    if run.outcome.ending != Ending::Completed {
+        return Err(cannot_load(&run));
+    }
+    let mut results =
+        BTreeMap::from_iter(run.outcome.tests.into_iter().map(|it| (it.id.clone(), it)));
+    let doubtful = Vec::from_iter(
+        cases
+            .iter()
+            .copied()
+            .filter(|it| is_doubtful(&results[&it.id])),
+    );
+    if !doubtful.is_empty() {
+        let again = permit.quietly(|permit| pool.run(order(Some(&doubtful)), permit))?;
+        let passed = again.outcome.tests.into_iter().filter(passes);
+        results.extend(passed.map(|result| (result.id.clone(), result)));
+    }
+    Ok(results)
+}
+
+/// Loads the tests and runs none.
+pub(super) fn list(bench: &Workbench, pool: &Pool) -> Result<Run> {
+    if !bench.has_agent() {
+        let mut run = Run::new();
+        run.listing.tests.push(COMMAND_TEST.into());
+        return Ok(run);
+    }
+    let run = pool.run(order(None), &mut bench.machine.admit()?)?;
+    match run.outcome.ending {
+        Ending::Completed => Ok(run),
+        _ => Err(cannot_load(&run)),
+    }
+}
+
+/// The cause, with the end of what the test runner said.
+pub(super) fn cannot_load(run: &Run) -> Error {
+    let output = String::from_utf8_lossy(&run.outcome.output);
+    let said = format!("{}\n{}", output.trim_end(), run.outcome.message);
+    let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
+    let last = lines[lines.len().saturating_sub(15)..].join("\n  ");
+    Error::Input(format!(
+        "the tests cannot be loaded; check the subject's `tests`, `requires` and `pythonpath`:\n  {last}"
+    ))
+}
+
+/// Runs of the program with coverage probes in it.
+pub(super) struct ProbedRuns {
+    pub files: Vec<FileLines>,
+    pub cold: Pool,
+    /// From the quickest to the most faithful.
+    warm: [Pool; 2],
+}
+
+impl ProbedRuns {
+    pub(super) fn new(bench: &Workbench) -> Self {
+        let (mut base, mut files, mut probes) = (Vec::new(), Vec::new(), 0);
+        for (target, file) in bench.targets().iter().enumerate() {
+            let (bytes, lines) = instrument(file, target, probes);
+            probes += lines.lines as usize + 1;
+            let path = file.path.clone();
+            base.push(SourceFile { path, bytes });
+            files.push(lines);
+        }
+        let recipe = Recipe {
+            base: base.into(),
+            probes: Some(probes),
+            ..Recipe::new(bench)
+        };
+        let warm = [ForkPoint::Collected, ForkPoint::Imported];
+        Self {
+            files,
+            warm: warm.map(|point| Pool::new(recipe.clone(), Some(point))),
+            cold: Pool::new(recipe, None),
+        }
+    }
+
+    /// Runs one test with no other before it, so that its coverage includes what a shared
+    /// fixture or a cache would otherwise have done for it.
+    pub(super) fn alone(&self, case: &Case, permit: &mut Permit) -> Result<Run> {
+        let cases = [case];
+        for pool in &self.warm {
+            if let Some(run) = pool.try_run(order(Some(&cases)), permit)? {
+                return Ok(run);
+            }
+        }
+        self.cold.run(order(Some(&cases)), permit)
+    }
+
+    pub(super) fn lines(&self, run: &Run) -> LineSet {
+        let mut rest = &run.probes[..];
+        let mut hit = Vec::new();
+        for (file, lines) in self.files.iter().enumerate() {
+            let Some((own, later)) = rest.split_at_checked(lines.lines as usize + 1) else {
+                break;
+            };
+            let executed = lines
+                .executable
+                .iter()
+                .filter(|&&line| own[line as usize] != 0);
+            hit.extend(executed.map(|&line| Location { file, line }));
+            rest = later;
+        }
+        hit.into_iter().collect()
+    }
+}

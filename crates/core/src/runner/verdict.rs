@@ -1,0 +1,146 @@
+//! What an engine knows of a candidate, in a form small enough to keep for every one.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::levers::Lever;
+use crate::outcome::Ending;
+
+/// What settled a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Decider {
+    /// A shortcut of the fast engine.
+    Lever(Lever),
+    /// The plain engine.
+    Plain,
+}
+
+impl std::fmt::Display for Decider {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Lever(lever) => lever.fmt(formatter),
+            Self::Plain => formatter.write_str("plain"),
+        }
+    }
+}
+
+/// The judgement of one candidate. Tests are named by their position in the suite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub(super) ending: Ending,
+    pub(super) failed: Vec<u32>,
+    pub(super) passed: Vec<Range<u32>>,
+    /// How a test ended that does not halt, here as at baseline.
+    pub(super) unhalted: Option<Ending>,
+    pub(super) seconds: f32,
+    pub(super) decider: Decider,
+    /// The plain engine made it.
+    pub(super) full: bool,
+    /// It covers every test that a shortcut may judge.
+    pub(super) exhaustive: bool,
+    /// Every failure is the stand-in name's own `NameError`.
+    pub(super) name_escaped: bool,
+    /// How many of the failures load may have caused.
+    pub(super) doubtful: u32,
+    /// It does not depend on load, and so may be kept for other runs.
+    pub(super) lasting: bool,
+    pub(super) overturned: bool,
+}
+
+impl Verdict {
+    pub(super) fn new(ending: Ending, decider: Decider) -> Self {
+        Self {
+            ending,
+            failed: Vec::new(),
+            passed: Vec::new(),
+            unhalted: None,
+            seconds: 0.0,
+            decider,
+            full: false,
+            exhaustive: false,
+            name_escaped: true,
+            doubtful: 0,
+            lasting: true,
+            overturned: false,
+        }
+    }
+
+    /// How the candidate's run ended. A test that hangs or crashes counts here even where, having
+    /// done so at baseline too, it is only one failure in [`Verdict::fitness`].
+    pub fn ending(&self) -> Ending {
+        match self.ending {
+            Ending::Completed => self.unhalted.unwrap_or(Ending::Completed),
+            ending => ending,
+        }
+    }
+
+    /// The number of failing tests: infinite if the candidate does not compile, import or halt,
+    /// and only a lower bound if it was [`Ending::Stopped`].
+    pub fn fitness(&self) -> f64 {
+        match self.ending {
+            Ending::Completed | Ending::Stopped => self.failed.len() as f64,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// Whether the plain engine found fewer than `bound` failing tests.
+    pub fn is_below(&self, bound: usize) -> bool {
+        self.ending == Ending::Completed && self.failed.len() < bound
+    }
+
+    /// Whether the interpreter compiles the candidate. This is always exact.
+    pub fn compiles(&self) -> bool {
+        self.ending != Ending::SyntaxError
+    }
+
+    /// What settled it.
+    pub fn decider(&self) -> Decider {
+        self.decider
+    }
+
+    /// What its run took, without waiting for a processor.
+    pub fn seconds(&self) -> f64 {
+        self.seconds.into()
+    }
+
+    /// Whether the shortcuts would have accepted it, and the plain engine did not.
+    pub fn was_overturned(&self) -> bool {
+        self.overturned
+    }
+
+    /// Whether `full`, the plain engine's verdict on the same candidate, denies anything that
+    /// this one claims.
+    pub fn is_contradicted_by(&self, full: &Self) -> bool {
+        self.compiles() != full.compiles()
+            || self.fitness() > full.fitness()
+            || self.failed.iter().any(|&test| full.has_passed(test))
+            || full.fitness().is_finite() && full.failed.iter().any(|&test| self.has_passed(test))
+    }
+
+    fn has_passed(&self, test: u32) -> bool {
+        self.passed.iter().any(|run| run.contains(&test))
+    }
+
+    /// Whether it shows beyond doubt that the candidate has at least `bound` failing tests.
+    pub(super) fn rejects(&self, bound: usize) -> bool {
+        self.fitness() - f64::from(self.doubtful) >= bound as f64
+    }
+
+    pub(super) fn add_pass(&mut self, test: u32) {
+        match self.passed.last_mut() {
+            Some(run) if run.end == test => run.end += 1,
+            _ => self.passed.push(test..test + 1),
+        }
+    }
+
+    /// The same knowledge, got by another way.
+    pub(super) fn credited_to(self, lever: Lever) -> Self {
+        Self {
+            decider: Decider::Lever(lever),
+            overturned: false,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Rewrites Python source so that it records the lines that it executes.
+//!
+//! Probes in the text reach every thread and subprocess, and do not compete with a tracer that
+//! the tests start themselves.
+
+use std::collections::BTreeSet;
+
+use ruff_python_ast::{ExceptHandler, Expr, Stmt};
+use ruff_text_size::{Ranged, TextSize};
+
+use super::blocks::{blocks, is_bare_string, is_future_import};
+use super::lines::Lines;
+use super::parse::parse;
+use crate::coverage::FileLines;
+use crate::project::SourceFile;
+
+/// Defines `__regraft__`, the array of probes.
+const RUNTIME: &[u8] = include_bytes!("../agent/probes.py");
+
+/// The source with its probes, where line `n` sets element `first_probe + n`.
+/// A file that is not Python, or cannot be parsed, gets none.
+pub(crate) fn instrument(
+    file: &SourceFile,
+    target: usize,
+    first_probe: usize,
+) -> (Vec<u8>, FileLines) {
+    let mut planter = Planter {
+        bytes: &file.bytes,
+        lines: Lines::new(&file.bytes),
+        first_probe,
+        pending: format!(
+            "exec(b\"{}\", {{\"arguments\": ({target}, globals())}}); ",
+            RUNTIME.escape_ascii()
+        ),
+        insertions: Vec::new(),
+        executable: BTreeSet::new(),
+        statements: BTreeSet::new(),
+    };
+    if file.is_python()
+        && let Ok(parsed) = parse(&file.bytes)
+    {
+        planter.block(parsed.suite(), true);
+    }
+    let (mut text, mut copied) = (Vec::new(), 0);
+    planter.insertions.sort_by_key(|&(offset, _)| offset);
+    for (offset, insertion) in &planter.insertions {
+        text.extend_from_slice(&file.bytes[copied..offset.to_usize()]);
+        text.extend_from_slice(insertion);
+        copied = offset.to_usize();
+    }
+    text.extend_from_slice(&file.bytes[copied..]);
+    let lines = FileLines {
+        lines: planter.lines.spans().len() as u32,
+        statements: planter.statements.into_iter().collect(),
+        executable: planter.executable.into_iter().collect(),
+    };
+    (text, lines)
+}
+
+struct Planter<'a> {
+    bytes: &'a [u8],
+    lines: Lines,
+    first_probe: usize,
+    /// Code to go before the next statement's probe.
+    pending: String,
+    insertions: Vec<(TextSize, Vec<u8>)>,
+    executable: BTreeSet<u32>,
+    statements: BTreeSet<u32>,
+}
+
+impl Planter<'_> {
+    /// The probe for the line that holds `offset`.
+    fn probe(&mut self, offset: TextSize, has_code: bool) -> usize {
+        let line = self.lines.number_at(offset.to_usize());
+        self.executable.insert(line);
+        self.statements.extend(has_code.then_some(line));
+        self.first_probe + line as usize
+    }
+
+    fn block(&mut self, block: &[Stmt], may_have_docstring: bool) {
+        for (index, statement) in block.iter().enumerate() {
+            let is_docstring = may_have_docstring && index == 0 && is_bare_string(statement);
+            if !is_docstring && !is_future_import(statement) {
+                self.statement(statement);
+            }
+        }
+    }
+
+    fn statement(&mut self, statement: &Stmt) {
+        let start = statement.start();
+        let has_code =
+            !is_bare_string(statement) && !matches!(statement, Stmt::Global(_) | Stmt::Nonlocal(_));
+        let probe = self.probe(start, has_code);
+        let pending = std::mem::take(&mut self.pending);
+        let mut text = format!("{pending}__regraft__[{probe}] = 1").into_bytes();
+        let inner = blocks(statement);
+        if inner.is_empty() {
+            text.extend_from_slice(b"; ");
+        } else {
+            let line = &self.lines.spans()[self.lines.index_at(start.to_usize())];
+            text.extend_from_slice(self.lines.newline());
+            text.extend_from_slice(&self.bytes[line.start..start.to_usize()]);
+        }
+        self.insertions.push((start, text));
+        let opens_scope = matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_));
+        for (index, block) in inner.into_iter().enumerate() {
+            match (statement, index.checked_sub(1)) {
+                (Stmt::If(it), Some(clause)) => {
+                    let clause = &it.elif_else_clauses[clause];
+                    (clause.test.iter()).for_each(|test| self.clause(clause.start(), test));
+                }
+                (Stmt::Try(it), Some(clause)) if clause < it.handlers.len() => {
+                    let ExceptHandler::ExceptHandler(handler) = &it.handlers[clause];
+                    if let Some(caught) = &handler.type_ {
+                        self.clause(handler.start(), caught);
+                    } else {
+                        let probe = self.probe(handler.start(), true);
+                        self.pending = format!("__regraft__[{probe}] = 1; ");
+                    }
+                }
+                _ => {}
+            }
+            self.block(block, opens_scope);
+        }
+    }
+
+    /// No statement can stand before `elif` or `except`, so the probe goes in the expression.
+    fn clause(&mut self, start: TextSize, expression: &Expr) {
+        let probe = self.probe(start, true);
+        let before = format!(" __regraft__.__setitem__({probe}, 1) or (");
+        self.insertions
+            .push((expression.start(), before.into_bytes()));
+        self.insertions.push((expression.end(), b")".to_vec()));
+    }
+}

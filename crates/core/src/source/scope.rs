@@ -1,0 +1,204 @@
+//! Which names a block binds and mentions, and which it reads before it can have any effect.
+
+use std::collections::HashSet;
+
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{ExceptHandler, Expr, ExprContext, Pattern, Stmt, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+
+/// The names of one scope.
+#[derive(Debug, Default)]
+pub(super) struct Names<'a> {
+    /// Bound in this scope itself.
+    pub bound: HashSet<&'a str>,
+    /// Named by `global` or `nonlocal`, here or in a scope within.
+    pub declared: Vec<(&'a str, usize)>,
+    /// Used in any way, here or in a scope within.
+    mentioned: HashSet<&'a str>,
+    /// It makes its function a generator.
+    pub yields: bool,
+    depth: usize,
+    ignored: TextRange,
+}
+
+impl<'a> Names<'a> {
+    pub(super) fn of(body: &'a [Stmt]) -> Self {
+        let mut names = Self::default();
+        names.visit_body(body);
+        names
+    }
+
+    /// As if the statements within `ignored` were not there.
+    pub(super) fn of_function(function: &'a StmtFunctionDef, ignored: TextRange) -> Self {
+        let mut names = Self {
+            ignored,
+            ..Self::default()
+        };
+        for parameter in function.parameters.iter() {
+            names.bind(parameter.name());
+        }
+        for parameter in function.type_params.iter().flat_map(|it| it.iter()) {
+            names.bind(parameter.name());
+        }
+        names.visit_body(&function.body);
+        names
+    }
+
+    /// Whether every name that both versions of a scope use means the same in each.
+    pub(super) fn resolves_like(&self, other: &Self) -> bool {
+        self.declared == other.declared
+            && (self.bound.symmetric_difference(&other.bound))
+                .all(|name| !(self.mentioned.contains(name) && other.mentioned.contains(name)))
+    }
+
+    fn bind(&mut self, name: &'a str) {
+        self.mentioned.insert(name);
+        if self.depth == 0 {
+            self.bound.insert(name);
+        }
+    }
+
+    fn within(&mut self, visit: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        visit(self);
+        self.depth -= 1;
+    }
+}
+
+impl<'a> Visitor<'a> for Names<'a> {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        if self.ignored.contains_range(statement.range()) {
+            return;
+        }
+        match statement {
+            Stmt::FunctionDef(function) => {
+                self.bind(&function.name);
+                (function.decorator_list.iter()).for_each(|it| self.visit_decorator(it));
+                self.visit_parameters(&function.parameters);
+                function.returns.iter().for_each(|it| self.visit_expr(it));
+                self.within(|names| names.visit_body(&function.body));
+            }
+            Stmt::ClassDef(class) => {
+                self.bind(&class.name);
+                (class.decorator_list.iter()).for_each(|it| self.visit_decorator(it));
+                (class.arguments.iter()).for_each(|it| self.visit_arguments(it));
+                self.within(|names| names.visit_body(&class.body));
+            }
+            Stmt::Global(ruff_python_ast::StmtGlobal { names, .. })
+            | Stmt::Nonlocal(ruff_python_ast::StmtNonlocal { names, .. }) => {
+                for name in names {
+                    self.declared.push((name, self.depth));
+                    self.mentioned.insert(name);
+                }
+            }
+            _ => visitor::walk_stmt(self, statement),
+        }
+    }
+
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        match expression {
+            Expr::Name(name) if name.ctx == ExprContext::Load => {
+                self.mentioned.insert(&name.id);
+            }
+            Expr::Name(name) => self.bind(&name.id),
+            Expr::Lambda(lambda) => {
+                (lambda.parameters.iter()).for_each(|it| self.visit_parameters(it));
+                self.within(|names| names.visit_expr(&lambda.body));
+            }
+            _ => {
+                self.yields |=
+                    self.depth == 0 && matches!(expression, Expr::Yield(_) | Expr::YieldFrom(_));
+                visitor::walk_expr(self, expression);
+            }
+        }
+    }
+
+    fn visit_comprehension(&mut self, clause: &'a ruff_python_ast::Comprehension) {
+        self.within(|names| names.visit_expr(&clause.target));
+        self.visit_expr(&clause.iter);
+        clause.ifs.iter().for_each(|it| self.visit_expr(it));
+    }
+
+    fn visit_alias(&mut self, alias: &'a ruff_python_ast::Alias) {
+        let name = alias.asname.as_ref().unwrap_or(&alias.name).as_str();
+        self.bind(name.split('.').next().unwrap_or(name));
+    }
+
+    fn visit_except_handler(&mut self, handler: &'a ExceptHandler) {
+        let ExceptHandler::ExceptHandler(clause) = handler;
+        clause.name.iter().for_each(|name| self.bind(name));
+        visitor::walk_except_handler(self, handler);
+    }
+
+    fn visit_pattern(&mut self, pattern: &'a Pattern) {
+        let captured = match pattern {
+            Pattern::MatchAs(it) => &it.name,
+            Pattern::MatchStar(it) => &it.name,
+            Pattern::MatchMapping(it) => &it.rest,
+            _ => &None,
+        };
+        captured.iter().for_each(|name| self.bind(name));
+        visitor::walk_pattern(self, pattern);
+    }
+}
+
+/// The names that a statement reads, in order, before it does anything else.
+pub(super) fn leading_reads(statement: &Stmt) -> Vec<&str> {
+    let mut names = Vec::new();
+    let first: Vec<&Expr> = match statement {
+        Stmt::Expr(it) => vec![&it.value],
+        Stmt::Assign(it) => vec![&it.value, &it.targets[0]],
+        Stmt::AugAssign(it) if !it.target.is_name_expr() => vec![&it.target],
+        Stmt::AnnAssign(it) => it.value.as_deref().into_iter().collect(),
+        Stmt::Return(it) => it.value.as_deref().into_iter().collect(),
+        Stmt::Raise(it) => it.exc.as_deref().into_iter().collect(),
+        Stmt::Delete(it) => it.targets.iter().take(1).collect(),
+        Stmt::If(it) => vec![&it.test],
+        Stmt::While(it) => vec![&it.test],
+        Stmt::For(it) => vec![&it.iter],
+        Stmt::With(it) => it.items.iter().take(1).map(|it| &it.context_expr).collect(),
+        Stmt::Match(it) => vec![&it.subject],
+        _ => vec![],
+    };
+    read_all(first, &mut names);
+    names
+}
+
+fn read_all<'a>(expressions: impl IntoIterator<Item = &'a Expr>, names: &mut Vec<&'a str>) -> bool {
+    expressions.into_iter().all(|it| read(it, names))
+}
+
+/// Adds the names that the expression reads first. True if it does nothing more.
+fn read<'a>(expression: &'a Expr, names: &mut Vec<&'a str>) -> bool {
+    let operands: Vec<&Expr> = match expression {
+        Expr::Name(name) if name.ctx == ExprContext::Load => {
+            names.push(&name.id);
+            return true;
+        }
+        Expr::Tuple(it) if it.ctx == ExprContext::Load => return read_all(&it.elts, names),
+        Expr::List(it) if it.ctx == ExprContext::Load => return read_all(&it.elts, names),
+        Expr::Dict(it) if it.items.is_empty() => return true,
+        _ if expression.is_literal_expr() => return true,
+        Expr::Attribute(it) => vec![&it.value],
+        Expr::Subscript(it) => vec![&it.value, &it.slice],
+        Expr::Starred(it) => vec![&it.value],
+        Expr::Await(it) => vec![&it.value],
+        Expr::UnaryOp(it) => vec![&it.operand],
+        Expr::BinOp(it) => vec![&it.left, &it.right],
+        Expr::BoolOp(it) => it.values.iter().take(1).collect(),
+        Expr::Compare(it) => [&*it.left]
+            .into_iter()
+            .chain(it.comparators.first())
+            .collect(),
+        Expr::If(it) => vec![&it.test],
+        Expr::ListComp(it) => it.generators.iter().take(1).map(|it| &it.iter).collect(),
+        Expr::Call(it) => {
+            let keyword = it.arguments.keywords.first().map(|it| &it.value);
+            let arguments = it.arguments.args.iter().chain(keyword);
+            [&*it.func].into_iter().chain(arguments).collect()
+        }
+        _ => vec![],
+    };
+    read_all(operands, names);
+    false
+}

@@ -1,0 +1,252 @@
+//! Finds the places where two versions of a syntax tree differ, and what must run to reach each.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::ops::Range;
+
+use ruff_python_ast::comparable::ComparableStmt;
+use ruff_python_ast::{Stmt, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
+use super::identity::Digest;
+use super::lines::Lines;
+use super::scope::{Names, leading_reads};
+
+/// A run of statements that stands in the place of another, possibly empty, run.
+#[derive(Debug)]
+pub(crate) struct Site {
+    /// Equal for the same statements in the same place, however they are laid out.
+    pub identity: blake3::Hash,
+    /// A line of the original. A run that never executes it cannot notice this site.
+    pub reached_through: Option<u32>,
+    /// A line of the original. If importing does not execute it, a process that has imported the
+    /// original becomes the variant by swapping the outermost function's code.
+    pub swap_unless_run: Option<u32>,
+    pub doomed: Option<Doomed>,
+}
+
+/// New statements that raise `NameError` before they have any effect.
+#[derive(Debug)]
+pub(crate) struct Doomed {
+    /// Their bytes in the variant.
+    pub range: Range<usize>,
+    /// The names that they read, in order. The last cannot be bound.
+    pub reads: Vec<String>,
+}
+
+/// A site while the scopes around it are still being examined.
+struct Draft<'a> {
+    site: Site,
+    added: TextRange,
+    /// The names that the new statements read first, each with whether a scope may bind it.
+    reads: Vec<(&'a str, bool)>,
+    in_function: bool,
+}
+
+type FunctionPair<'a> = (&'a StmtFunctionDef, &'a StmtFunctionDef);
+
+pub(super) struct Comparison<'a> {
+    old_text: &'a str,
+    old_lines: &'a Lines,
+    new_text: &'a str,
+    drafts: Vec<Draft<'a>>,
+    function_depth: usize,
+    outermost: Vec<FunctionPair<'a>>,
+    confined: bool,
+    /// Some new statement may create a global.
+    new_globals: bool,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(old_text: &'a str, old_lines: &'a Lines, new_text: &'a str) -> Self {
+        Self {
+            old_text,
+            old_lines,
+            new_text,
+            drafts: Vec::new(),
+            function_depth: 0,
+            outermost: Vec::new(),
+            confined: true,
+            new_globals: false,
+        }
+    }
+
+    /// The sites, the outermost functions whose text differs, and whether nothing else does.
+    /// `shift` turns an offset in the new text into one in the variant.
+    pub(super) fn finish(
+        self,
+        globals: Option<&HashSet<String>>,
+        shift: isize,
+    ) -> (Vec<Site>, Vec<FunctionPair<'a>>, bool) {
+        let globals = globals.filter(|_| self.confined && !self.new_globals);
+        let sites = self.drafts.into_iter().map(|draft| {
+            // A name that starts with two underscores may be mangled, or be given by the compiler.
+            let is_unbound = |&(name, local): &(&str, bool)| {
+                !local && !name.starts_with("__") && globals.is_some_and(|it| !it.contains(name))
+            };
+            let place =
+                |offset: ruff_text_size::TextSize| offset.to_usize().wrapping_add_signed(shift);
+            let doomed = draft.reads.iter().position(is_unbound).map(|last| Doomed {
+                range: place(draft.added.start())..place(draft.added.end()),
+                reads: (draft.reads[..=last].iter().map(|it| it.0.to_owned())).collect(),
+            });
+            Site {
+                doomed,
+                ..draft.site
+            }
+        });
+        (sites.collect(), self.outermost, self.confined)
+    }
+
+    fn line(&self, statement: &Stmt) -> u32 {
+        self.old_lines.number_at(statement.start().to_usize())
+    }
+
+    /// Compares the bodies of a module, class or function.
+    pub(super) fn scope(&mut self, old: &'a [Stmt], new: &'a [Stmt]) {
+        let docstring = |body: &'a [Stmt]| body.first().filter(|it| is_bare_string(it));
+        let (old_docstring, new_docstring) = (docstring(old), docstring(new));
+        let first = self.drafts.len();
+        self.block(old, new, old_docstring.is_some());
+        if old_docstring.map(ComparableStmt::from) != new_docstring.map(ComparableStmt::from) {
+            self.widen(first, None);
+        }
+    }
+
+    fn block(&mut self, old: &'a [Stmt], new: &'a [Stmt], has_docstring: bool) {
+        let texts = |block: &[Stmt], text: &'a str| -> Vec<&'a str> {
+            block.iter().map(|it| &text[it.range()]).collect()
+        };
+        let (old_texts, new_texts) = (texts(old, self.old_text), texts(new, self.new_text));
+        for step in capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
+            let (tag, removed, added) = step.as_tag_tuple();
+            if tag == DiffTag::Equal {
+                continue;
+            }
+            if removed.len() != added.len() {
+                self.add_site(old, removed, &new[added], has_docstring);
+                continue;
+            }
+            for (was, now) in removed.zip(added) {
+                if !self.statements(&old[was], &new[now]) {
+                    self.confined &= self.function_depth > 0;
+                    if ComparableStmt::from(&old[was]) != ComparableStmt::from(&new[now]) {
+                        self.add_site(old, was..was + 1, &new[now..=now], has_docstring);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Compares two statements block by block. False if their headers differ or they have none.
+    pub(super) fn statements(&mut self, old: &'a Stmt, new: &'a Stmt) -> bool {
+        if !same_header(old, new) {
+            return false;
+        }
+        let first = self.drafts.len();
+        match (old, new) {
+            (Stmt::FunctionDef(was), Stmt::FunctionDef(now)) => {
+                self.function_depth += 1;
+                self.scope(&was.body, &now.body);
+                self.function_depth -= 1;
+                self.leave_function(first, was, now);
+                if self.function_depth == 0 {
+                    self.outermost.push((was, now));
+                } else {
+                    // Closures that exist already keep their old code.
+                    let definition = self.line(old);
+                    for draft in &mut self.drafts[first..] {
+                        draft.site.swap_unless_run = draft.site.swap_unless_run.map(|_| definition);
+                    }
+                }
+            }
+            (Stmt::ClassDef(was), Stmt::ClassDef(now)) => {
+                self.scope(&was.body, &now.body);
+                let definition = self.line(old);
+                for draft in &mut self.drafts[first..] {
+                    if !draft.in_function || was.type_params.is_some() {
+                        draft.widen(Some(definition));
+                        draft.reads.clear();
+                    }
+                }
+            }
+            _ => {
+                for (was, now) in blocks(old).into_iter().zip(blocks(new)) {
+                    self.block(was, now, false);
+                }
+            }
+        }
+        true
+    }
+
+    /// Takes account of what the function's sites do to the meaning of its names.
+    fn leave_function(&mut self, first: usize, old: &'a StmtFunctionDef, new: &'a StmtFunctionDef) {
+        if first == self.drafts.len() {
+            return;
+        }
+        let nothing = TextRange::default();
+        let (was, now) = (
+            Names::of_function(old, nothing),
+            Names::of_function(new, nothing),
+        );
+        if was.yields != now.yields {
+            self.widen(first, None);
+        } else if !was.resolves_like(&now) {
+            let skipped = usize::from(is_bare_string(&old.body[0]));
+            self.widen(first, old.body.get(skipped).map(|it| self.line(it)));
+        }
+        for draft in &mut self.drafts[first..] {
+            if !std::mem::replace(&mut draft.in_function, true) && !draft.reads.is_empty() {
+                let rest = Names::of_function(new, draft.added);
+                if rest.yields != now.yields || !rest.resolves_like(&now) {
+                    draft.reads.clear();
+                }
+            }
+            for (name, local) in &mut draft.reads {
+                *local |= now.bound.contains(name);
+            }
+        }
+    }
+
+    fn widen(&mut self, first: usize, line: Option<u32>) {
+        (self.drafts[first..].iter_mut()).for_each(|draft| draft.widen(line));
+    }
+
+    fn add_site(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
+        let mut hasher = Digest(blake3::Hasher::new());
+        (old.first().map(Ranged::start), &removed).hash(&mut hasher);
+        Vec::from_iter(added.iter().map(ComparableStmt::from)).hash(&mut hasher);
+        // What follows a block's last statement is reached through that statement.
+        let position = removed.start.min(old.len().saturating_sub(1));
+        let has_probe = |it: &&Stmt| !(doc && position == 0) && !is_future_import(it);
+        let line = old.get(position).filter(has_probe).map(|it| self.line(it));
+        self.confined &= self.function_depth > 0;
+        self.new_globals |= !Names::of(added).declared.is_empty();
+        let extent = added.first().zip(added.last());
+        self.drafts.push(Draft {
+            site: Site {
+                identity: hasher.0.finalize(),
+                reached_through: line,
+                swap_unless_run: line,
+                doomed: None,
+            },
+            added: extent
+                .map(|(a, z)| a.range().cover(z.range()))
+                .unwrap_or_default(),
+            reads: (added.iter().take(1).flat_map(leading_reads))
+                .map(|name| (name, false))
+                .collect(),
+            in_function: false,
+        });
+    }
+}
+
+impl Draft<'_> {
+    /// The site can be noticed as soon as `line` runs or, without one, by any test.
+    fn widen(&mut self, line: Option<u32>) {
+        self.site.reached_through = self.site.reached_through.and(line);
+        self.site.swap_unless_run = self.site.swap_unless_run.and(line);
+    }
+}
