@@ -74,6 +74,10 @@ fn explain(document: &Document, error: &serde_yaml::Error) -> Error {
     let text = line.and_then(|line| document.text.lines().nth(line.saturating_sub(1)));
     let remedy = if text.is_some_and(|text| text.contains('\t')) {
         "; YAML is indented with spaces, not tabs"
+    } else if text.is_some_and(|text| text.starts_with("```")) {
+        "; remove the Markdown fence"
+    } else if document.text.contains('\u{a0}') {
+        "; the file has no-break spaces, which must be ordinary ones"
     } else if message.contains("alias") || message.contains("anchor") {
         "; put a pattern that begins with * in quotes"
     } else if message.contains("while ") || message.contains("not allowed") {

@@ -87,6 +87,8 @@ fn size_and_depth_are_limited() {
 fn broken_files_name_their_cause() {
     assert_refused(load("a:\n\tb: 1\n"), &["in.yaml:2:", "tabs"]);
     assert_refused(load("a: [*.py]\n"), &["in.yaml:1:", "quotes"]);
+    assert_refused(load("a:\u{a0}1\nb: 2\n"), &["no-break"]);
+    assert_refused(load("```yaml\na: 1\n```\n"), &["fence"]);
     assert_refused(load(b"a: caf\xe9"), &["UTF-8"]);
     assert_refused(load("a: 1\n---\na: 2\n"), &["more than one document"]);
     assert_refused(load("# nothing\n").unwrap().entries(), &["is empty"]);
