@@ -15,6 +15,7 @@
 //! assert_eq!(ranking.top(1), [at(2)]);
 //! ```
 
+mod focus;
 mod formula;
 mod model;
 mod names;
@@ -22,6 +23,7 @@ mod ranking;
 mod spectrum;
 mod weights;
 
+pub use focus::{Focus, Method, Weighting};
 pub use formula::Formula;
 pub use model::CoverageModel;
 pub use ranking::{Entry, Ranking, TieBreak};

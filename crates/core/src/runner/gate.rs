@@ -76,6 +76,14 @@ impl Gate {
         busy < self.jobs && busy + asleep < self.jobs * per_job && holders.wanting_quiet == 0
     }
 
+    fn has_room(&self, holders: &Holders) -> bool {
+        self.has_processor(holders) && holders.by_load[Load::Parked as usize] < MOST_PARKED
+    }
+
+    pub(super) fn has_vacancy(&self) -> bool {
+        self.has_room(&self.holders.lock())
+    }
+
     /// Waits until a processor is free.
     pub(super) fn admit(&self, cancel: &Cancel) -> Result<Permit<'_>> {
         let mut holders = self.holders.lock();
@@ -85,8 +93,7 @@ impl Gate {
                 self.vacancy.notify_one();
                 return Err(Error::Interrupted);
             }
-            if self.has_processor(&holders) && holders.by_load[Load::Parked as usize] < MOST_PARKED
-            {
+            if self.has_room(&holders) {
                 holders.by_load[Load::Busy as usize] += 1;
                 return Ok(Permit {
                     gate: self,

@@ -81,6 +81,11 @@ impl Machine {
         self.0.sandbox.gaps()
     }
 
+    /// Whether more work could start at once.
+    pub fn has_idle_processor(&self) -> bool {
+        self.0.gate.has_vacancy()
+    }
+
     /// Ends all running candidates. Work under way or begun later fails with
     /// [`Error::Interrupted`].
     pub fn interrupt(&self) {

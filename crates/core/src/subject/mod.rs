@@ -1,6 +1,7 @@
 //! Subjects and their faults, as users describe them in YAML.
 
 mod diff;
+mod discover;
 mod edit;
 mod fault;
 mod lines;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+pub use discover::discover;
 pub use fault::Fault;
 pub use python::find_python;
 pub use targets::find_targets;

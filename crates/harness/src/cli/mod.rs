@@ -1,20 +1,30 @@
 //! The command line: a file for each command. Nothing else prints.
 
 mod init;
+mod localise;
 mod logging;
+mod machine;
 mod merge;
 mod output;
 mod points;
 mod progress;
 mod report;
+mod run;
 mod show;
+mod signals;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 const BAD_INPUT: u8 = 2;
+const NOTHING_TO_REPAIR: u8 = 3;
 const INTERRUPTED: u8 = 130;
+
+/// A project whose tests all pass, with a list of those that were left out.
+#[derive(Debug, thiserror::Error)]
+#[error("no test fails, so there is nothing to repair{0}")]
+struct NothingToRepair(String);
 
 /// Search-based repair of Python programs, and experiments on it.
 #[derive(Parser)]
@@ -30,11 +40,13 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Init(init::Args),
     Merge(merge::Args),
     Report(report::Args),
     Show(show::Args),
     Points(points::Args),
+    Localise(localise::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -42,6 +54,8 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::start();
     let outcome = match cli.command {
+        Command::Run(args) => run::run(&args),
+        Command::Localise(args) => localise::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Report(args) => report::run(&args),
@@ -61,6 +75,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
     if causes.any(|cause| matches!(cause, regraft_core::Error::Interrupted)) {
         INTERRUPTED
+    } else if error.is::<NothingToRepair>() {
+        NOTHING_TO_REPAIR
     } else {
         BAD_INPUT
     }

@@ -1,10 +1,18 @@
 //! Experiments: from a matrix to stored trials.
 
+mod classify;
 pub(crate) mod matrix;
+pub(crate) mod prepare;
+pub(crate) mod provenance;
+mod sample;
+pub(crate) mod schedule;
 pub(crate) mod settings;
 pub(crate) mod shard;
 pub(crate) mod store;
+mod trial;
 
+use regraft_core::patch::Patch;
+use regraft_core::source::Program;
 use regraft_report::record::CellKey;
 
 /// A cell's name, such as `demo/fault-01/line/tabu/insert=after`.
@@ -20,4 +28,15 @@ pub(crate) fn cell_id(cell: &CellKey) -> String {
 /// A trial's name: its cell's, then its seed, such as `demo/fault-01/line/tabu/0`.
 pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
     format!("{}/{seed}", cell_id(cell))
+}
+
+/// A patch as a diff to be read. Stored text cannot hold bytes that are not UTF-8.
+fn diff_text(patch: &Patch, program: &Program) -> String {
+    String::from_utf8_lossy(&patch.apply(program).diff(program.files())).into_owned()
+}
+
+/// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.
+fn threads(count: usize) -> anyhow::Result<rayon::ThreadPool> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count.max(1));
+    Ok(threads.stack_size(16 << 20).build()?)
 }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use regraft_core::Result;
 use regraft_core::yaml::Node;
-use regraft_localise::{CoverageModel, Formula};
+use regraft_core::runner::TimeLimits;
+use regraft_localise::{CoverageModel, Formula, Method, Weighting};
 use regraft_search::{Operator, Sides};
 use strum::VariantNames;
 
@@ -36,20 +37,6 @@ pub(crate) struct Settings {
     /// Whether to drop the passing tests that reach no target.
     pub(crate) filter_tests: bool,
     pub(crate) sample: Sample,
-}
-
-/// How suspiciousness becomes the chance of being edited.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display, strum::EnumString, VariantNames,
-)]
-#[strum(serialize_all = "snake_case")]
-pub(crate) enum Weighting {
-    /// In proportion to each point's score.
-    Scores,
-    /// Equal within the suspicious set, and nothing outside it.
-    Top,
-    /// Equal everywhere.
-    Uniform,
 }
 
 /// How many of a trial's evaluations are also run in full.
@@ -102,6 +89,24 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) fn time_limits(&self) -> TimeLimits {
+        TimeLimits {
+            timeout: self.timeout,
+            test_timeout: self.test_timeout,
+            test_timeout_floor: self.test_timeout_floor,
+        }
+    }
+
+    pub(crate) fn method(&self) -> Method {
+        let mut method = Method::default();
+        method.formula = self.formula;
+        method.coverage = self.coverage;
+        method.weights = self.weights;
+        method.top = self.top;
+        method.filter_tests = self.filter_tests;
+        method
+    }
+
     /// Every setting, as a matrix would spell it.
     pub(crate) fn describe(&self) -> BTreeMap<String, String> {
         let limit = |limit: Option<f64>| limit.map_or("off".into(), |limit| limit.to_string());
@@ -143,7 +148,7 @@ impl Settings {
             "except_bodies" => self.except_bodies = value.flag()?,
             "formula" => self.formula = named(value)?,
             "coverage" => self.coverage = named(value)?,
-            "weights" => self.weights = choice(value)?,
+            "weights" => self.weights = named(value)?,
             "top" => self.top = count(value)? as usize,
             "filter_tests" => self.filter_tests = value.flag()?,
             "sample" => self.sample = value.parse("a whole number or `all`")?,

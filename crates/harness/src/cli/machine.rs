@@ -1,0 +1,60 @@
+//! The options of every command that runs tests.
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use regraft_core::runner::{Lever, Levers, Machine};
+use strum::VariantNames;
+
+const MOST_JOBS: i64 = 1024;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum EngineName {
+    /// Reject candidates by shortcuts, and confirm each acceptance on `plain`
+    Fast,
+    /// Run every selected test of every candidate in a new process
+    Plain,
+}
+
+#[derive(clap::Args)]
+pub(super) struct MachineArgs {
+    /// The interpreter for the tests
+    #[arg(long, value_name = "EXE")]
+    pub(super) python: Option<String>,
+    /// Processors to keep busy [default: all]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    jobs: Option<u16>,
+    /// How candidates are judged
+    #[arg(long, value_enum, ignore_case = true, default_value = "fast")]
+    engine: EngineName,
+    /// Switch off levers of the fast engine
+    #[arg(
+        long,
+        value_name = "LEVER",
+        value_delimiter = ',',
+        ignore_case = true,
+        value_parser = PossibleValuesParser::new(Lever::VARIANTS).try_map(|name| name.parse::<Lever>()),
+    )]
+    without: Vec<Lever>,
+}
+
+impl MachineArgs {
+    pub(super) fn engine_name(&self) -> &'static str {
+        match self.engine {
+            EngineName::Fast => "fast",
+            EngineName::Plain => "plain",
+        }
+    }
+
+    /// A machine whose work Ctrl-C, SIGTERM and SIGHUP interrupt until the guard is dropped.
+    pub(super) fn start(&self) -> Result<(Machine, super::signals::Guard)> {
+        let levers = match self.engine {
+            EngineName::Fast => Levers::FAST,
+            EngineName::Plain => Levers::PLAIN,
+        };
+        let levers = self.without.iter().copied().fold(levers, Levers::without);
+        let all = || std::thread::available_parallelism().map_or(1, usize::from);
+        let machine = Machine::new(self.jobs.map_or_else(all, usize::from), levers)?;
+        let guard = super::signals::interrupt_on_signal(&machine);
+        Ok((machine, guard))
+    }
+}

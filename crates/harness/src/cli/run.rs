@@ -1,0 +1,156 @@
+//! `regraft run`
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use regraft_core::runner::Machine;
+use regraft_report::record::{CellKey, Fault, Plan, Trial};
+
+use super::machine::MachineArgs;
+use super::progress::Progress;
+use super::report::{Style, publish};
+use super::{logging, output};
+use crate::experiment::matrix::Matrix;
+use crate::experiment::prepare::{Applied, Cell, Measurements, apply_faults, exclusions, prepare};
+use crate::experiment::provenance::provenance;
+use crate::experiment::schedule::run_trials;
+use crate::experiment::shard::Shard;
+use crate::experiment::store::Store;
+use crate::experiment::trial_id;
+
+/// Run or resume an experiment, then report
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  regraft run experiments/quick.yaml\n  regraft run matrix.yaml --shard 0/4 --out shards/0"
+)]
+pub(super) struct Args {
+    /// A matrix of faults, levels, algorithms and seeds, in YAML
+    matrix: PathBuf,
+    /// The results folder [default: results/<name>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Run only part K of N, counting from 0
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// List the trials, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    machine: MachineArgs,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let matrix = Matrix::load(&args.matrix)?;
+    let published = matrix.published.as_deref().map(regraft_report::read_published);
+    let published = published.transpose()?.unwrap_or_default();
+    if args.dry_run {
+        return list_trials(args, &matrix);
+    }
+    let (machine, _signals) = args.machine.start()?;
+    let python = args.machine.python.as_deref().or(matrix.python.as_deref());
+    let applied = apply_faults(&matrix.faults, python, &machine)?;
+    let default = Path::new("results").join(&matrix.name);
+    let dir = args.out.as_ref().unwrap_or(&default);
+    let store = Store::open(dir)?;
+    logging::log_to_file(&store.log_path())?;
+
+    let measurements = Measurements::new(Some(&store));
+    let (faults, cells) = measure(&matrix, &applied, &measurements, &machine)?;
+    let plan = Plan {
+        name: matrix.name.clone(),
+        axes: matrix.axes.clone(),
+        faults,
+        cells: cells.iter().map(|cell| cell.record.clone()).collect(),
+        seeds: matrix.seeds.clone(),
+        published,
+        provenance: provenance(&machine),
+    };
+    let stored = store.begin(plan, args.shard)?;
+    measurements.save()?;
+    run_pending(args, &matrix, &cells, stored, &store, &machine)?;
+    publish(&Store::read(dir)?, dir, &args.style)
+}
+
+/// The seeds of the cell at `position` that this run is responsible for.
+fn own_seeds(args: &Args, matrix: &Matrix, position: usize) -> impl Iterator<Item = u64> {
+    let numbered = (position * matrix.seeds.len()..).zip(&matrix.seeds);
+    let own = numbered.filter(|(trial, _)| args.shard.is_none_or(|shard| shard.holds(*trial)));
+    own.map(|(_, &seed)| seed)
+}
+
+fn list_trials(args: &Args, matrix: &Matrix) -> Result<()> {
+    let cells = matrix.cells();
+    let ids = cells.iter().enumerate().flat_map(|(position, cell)| {
+        own_seeds(args, matrix, position).map(|seed| trial_id(&cell.key, seed))
+    });
+    let ids = Vec::from_iter(ids);
+    match args.style.json {
+        true => output::print_json(&ids),
+        false if ids.is_empty() => Ok(()),
+        false => output::print(ids.join("\n")),
+    }
+}
+
+fn measure(
+    matrix: &Matrix,
+    applied: &[Applied],
+    measurements: &Measurements,
+    machine: &Machine,
+) -> Result<(Vec<Fault>, Vec<Cell>)> {
+    let progress = Progress::new("Baselines", applied.len() as u64);
+    let (faults, cells) = prepare(matrix, applied, measurements, machine, &|| progress.advance(1))?;
+    progress.finish();
+    let excluded: BTreeMap<_, _> = faults.iter().flat_map(|fault| &fault.excluded).collect();
+    if !excluded.is_empty() {
+        tracing::warn!("some tests take no part in any verdict:{}", exclusions(excluded));
+    }
+    let mut warned = HashSet::new();
+    for cell in cells.iter().filter(|cell| cell.arena.suite.is_too_slow()) {
+        let (fault, timeout) = (&cell.spec.key.fault, cell.spec.settings.timeout.unwrap_or(0.0));
+        if warned.insert((fault, timeout.to_bits())) {
+            tracing::warn!(
+                "{fault}: its selected tests take {:.1} s or more, and `timeout` is {timeout} s; its \
+                 trials are recorded as baseline_timeout. Raise `timeout`, or use `test_timeout` instead",
+                cell.arena.suite.seconds()
+            );
+        }
+    }
+    Ok((faults, cells))
+}
+
+fn run_pending(
+    args: &Args,
+    matrix: &Matrix,
+    cells: &[Cell],
+    stored: Vec<Trial>,
+    store: &Store,
+    machine: &Machine,
+) -> Result<()> {
+    let done: HashSet<(CellKey, u64)> = stored.into_iter().map(|it| (it.cell, it.seed)).collect();
+    let mut pending = Vec::from_iter(cells.iter().enumerate().map(|(position, cell)| {
+        let is_new = |seed: &u64| !done.contains(&(cell.spec.key.clone(), *seed));
+        (cell, Vec::from_iter(own_seeds(args, matrix, position).filter(is_new)))
+    }));
+    pending.retain(|(_, seeds)| !seeds.is_empty());
+    if !done.is_empty() {
+        tracing::info!("Resuming: {} trials are stored already", done.len());
+    }
+    let total: usize = pending.iter().map(|(_, seeds)| seeds.len()).sum();
+    let progress = Progress::new("Trials", total as u64);
+    let repaired = AtomicUsize::new(0);
+    run_trials(&pending, machine, args.machine.engine_name(), &|trial| {
+        store.record(trial)?;
+        let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
+        tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
+        let more = usize::from(trial.succeeded());
+        progress.advance(1);
+        progress.message(format!("{} repaired", repaired.fetch_add(more, Ordering::Relaxed) + more));
+        Ok(())
+    })?;
+    progress.finish();
+    Ok(())
+}

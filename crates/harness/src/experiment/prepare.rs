@@ -1,0 +1,264 @@
+//! Measures each fault and localises it, so that every refusal comes before any trial.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use regraft_core::project::SourceFile;
+use regraft_core::runner::{Baseline, Machine, Reference, Suite, TimeLimits, Workbench};
+use regraft_core::source::{PointOptions, Program};
+use regraft_core::subject::{Fault, Subject};
+use regraft_localise::Focus;
+use regraft_report::record;
+use regraft_search::Space;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::matrix::{CellSpec, Matrix};
+use super::store::Store;
+
+/// Faults measured at once for each job. Much of a baseline may be sleep.
+const FAULTS_PER_JOB: usize = 6;
+
+/// A fault applied to its subject, before anything is run.
+pub(crate) struct Applied<'a> {
+    pub fault: &'a Fault,
+    pub bench: Workbench,
+    /// The subject without the fault, if the fault is seeded.
+    pub unfaulted: Option<Workbench>,
+}
+
+/// Fetches each subject once, and applies every fault.
+pub(crate) fn apply_faults<'a>(
+    faults: &'a [Fault],
+    python: Option<&str>,
+    machine: &Machine,
+) -> Result<Vec<Applied<'a>>> {
+    let mut subjects: HashMap<&Subject, _> = HashMap::new();
+    let mut applied = Vec::new();
+    for fault in faults {
+        if !subjects.contains_key(fault.subject()) {
+            let project = fault.subject().prepare(python)?;
+            let bench = Workbench::new(machine, project.clone())?;
+            subjects.insert(fault.subject(), (project, bench));
+        }
+        let (project, bench) = &subjects[fault.subject()];
+        applied.push(Applied {
+            fault,
+            bench: bench.with_targets(fault.apply(project)?.targets),
+            unfaulted: fault.is_seeded().then(|| bench.clone()),
+        });
+    }
+    Ok(applied)
+}
+
+/// Measurements that are made once, however many faults or cells ask for them, and that a
+/// resumed run takes from the store.
+pub(crate) struct Measurements<'a> {
+    store: Option<&'a Store>,
+    made: Mutex<HashMap<String, Arc<Mutex<Option<serde_json::Value>>>>>,
+}
+
+impl<'a> Measurements<'a> {
+    pub(crate) fn new(store: Option<&'a Store>) -> Self {
+        let made = Mutex::default();
+        Self { store, made }
+    }
+
+    fn once<T: Serialize + DeserializeOwned>(
+        &self,
+        key: String,
+        measure: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(stored) = self.store.and_then(|store| store.baseline(&key)) {
+            return Ok(stored);
+        }
+        let slot = Arc::clone(self.made.lock().entry(key).or_default());
+        let mut slot = slot.lock();
+        if let Some(made) = &*slot {
+            return Ok(T::deserialize(made)?);
+        }
+        let made = measure()?;
+        *slot = Some(serde_json::to_value(&made)?);
+        Ok(made)
+    }
+
+    /// Called once the plan is accepted. What led to a refusal is measured again next time, when
+    /// the user may have mended its cause.
+    pub(crate) fn save(self) -> Result<()> {
+        for (key, slot) in self.made.into_inner() {
+            if let (Some(store), Some(made)) = (self.store, &*slot.lock()) {
+                store.save_baseline(&key, made)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a fault that fails no test.
+    pub(crate) fn baseline(&self, applied: &Applied, limits: &TimeLimits) -> Result<Baseline> {
+        self.once(key("baseline", &applied.bench, limits), || {
+            let reference = applied.unfaulted.as_ref().map(|bench| {
+                let measure = || Ok(Reference::measure(bench, limits)?);
+                self.once(key("reference", bench, limits), measure)
+            });
+            let baseline = Baseline::measure(&applied.bench, reference.transpose()?.as_ref(), limits)?;
+            ensure!(
+                !baseline.failing().is_empty(),
+                "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`{}",
+                exclusions(baseline.excluded())
+            );
+            Ok(baseline)
+        })
+    }
+}
+
+fn key(kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
+    let details = serde_json::to_string(details).unwrap_or_default();
+    format!("{kind} {} {details}", bench.fingerprint())
+}
+
+/// The first few tests that are kept out of the verdicts, a line each.
+pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
+    const SHOWN: usize = 10;
+    let mut tests = Vec::from_iter(tests);
+    // Skipped tests are the most numerous and the least surprising.
+    tests.sort_by_key(|(_, reason)| reason.contains("skipped"));
+    let lines = tests.iter().take(SHOWN);
+    let mut text: String = lines.map(|(id, why)| format!("\n  left out: {id} {why}")).collect();
+    if tests.len() > SHOWN {
+        text += &format!("\n  and {} more", tests.len() - SHOWN);
+    }
+    text
+}
+
+/// The tests, limits and baseline that some of a fault's cells share, and so one engine serves.
+pub(crate) struct Arena {
+    pub bench: Workbench,
+    pub unfaulted: Option<Vec<SourceFile>>,
+    pub baseline: Arc<Baseline>,
+    pub suite: Suite,
+}
+
+/// A cell that is ready for its trials.
+pub(crate) struct Cell {
+    pub spec: CellSpec,
+    pub arena: Arc<Arena>,
+    pub record: record::Cell,
+}
+
+impl Cell {
+    /// Made again when the trials start, since a large matrix could not hold them all.
+    pub(crate) fn space(&self) -> Result<Space> {
+        let (program, focus) = localise(&self.spec, &self.arena.bench, &self.arena.baseline)?;
+        space(&self.spec, program, focus)
+    }
+}
+
+fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(Program, Focus)> {
+    let mut options = PointOptions::default();
+    options.except_bodies = spec.settings.except_bodies;
+    let program = Program::new(bench.targets().to_vec(), spec.level, options)?;
+    let (failing, passing) = (baseline.failing(), baseline.passing());
+    let focus = (spec.settings.method()).focus(&program, baseline.coverage(), &failing, &passing);
+    Ok((program, focus))
+}
+
+fn space(spec: &CellSpec, program: Program, focus: Focus) -> Result<Space> {
+    let settings = &spec.settings;
+    Ok(Space::new(program.into(), focus.weights, &settings.operators, settings.insert)?)
+}
+
+/// Measures every fault, calling `measured` after each. Returns them and their cells in plan order.
+pub(crate) fn prepare(
+    matrix: &Matrix,
+    applied: &[Applied],
+    measurements: &Measurements,
+    machine: &Machine,
+    measured: &(dyn Fn() + Sync),
+) -> Result<(Vec<record::Fault>, Vec<Cell>)> {
+    let mut specs = vec![Vec::new(); applied.len()];
+    for spec in matrix.cells() {
+        specs[spec.fault].push(spec);
+    }
+    let threads = super::threads(applied.len().min(FAULTS_PER_JOB * machine.jobs()))?;
+    let refusal = Mutex::new(None);
+    let faults = applied.par_iter().zip(specs).with_max_len(1);
+    let faults = faults.map(|(applied, specs)| {
+        let id = applied.fault.id();
+        let prepared = prepare_fault(applied, specs, measurements).with_context(|| id.to_owned());
+        measured();
+        // The others need not finish, and their interruption is not the cause.
+        prepared.map_err(|error| {
+            refusal.lock().get_or_insert(error);
+            machine.interrupt();
+        })
+    });
+    let faults: Result<Vec<_>, ()> = threads.install(|| faults.collect());
+    if let Some(refusal) = refusal.into_inner() {
+        return Err(refusal);
+    }
+    let (faults, cells): (Vec<_>, Vec<_>) = faults.unwrap_or_default().into_iter().unzip();
+    Ok((faults, cells.into_iter().flatten().collect()))
+}
+
+fn prepare_fault(
+    applied: &Applied,
+    specs: Vec<CellSpec>,
+    measurements: &Measurements,
+) -> Result<(record::Fault, Vec<Cell>)> {
+    let bench = &applied.bench;
+    let mut fault = record::Fault {
+        id: applied.fault.id().to_owned(),
+        label: applied.fault.label().map(String::from),
+        interpreter: bench.interpreter().to_owned(),
+        fingerprint: bench.fingerprint(),
+        excluded: Default::default(),
+    };
+    let mut baselines: Vec<(TimeLimits, Arc<Baseline>)> = Vec::new();
+    let mut arenas: HashMap<String, Arc<Arena>> = HashMap::new();
+    let mut cells = Vec::new();
+    for spec in specs {
+        let limits = spec.settings.time_limits();
+        let baseline = match baselines.iter().find(|(known, _)| *known == limits) {
+            Some((_, baseline)) => Arc::clone(baseline),
+            None => Arc::new(measurements.baseline(applied, &limits)?),
+        };
+        baselines.push((limits, Arc::clone(&baseline)));
+        let (program, focus) = localise(&spec, bench, &baseline)?;
+        let suite_key = key("suite", bench, &(limits, &focus.tests));
+        let arena = match arenas.get(&suite_key) {
+            Some(arena) => Arc::clone(arena),
+            None => {
+                let select = || Ok(Suite::select(bench, &baseline, &focus.tests, &limits)?);
+                let suite: Suite = measurements.once(suite_key.clone(), select)?;
+                ensure!(
+                    suite.failing() > 0,
+                    "its failing tests do not fail among the selected ones; set `filter_tests: false`"
+                );
+                fault.excluded.extend(baseline.excluded().clone());
+                fault.excluded.extend(suite.excluded().clone());
+                Arc::new(Arena {
+                    bench: bench.clone(),
+                    unfaulted: applied.unfaulted.as_ref().map(|it| it.targets().to_vec()),
+                    baseline,
+                    suite,
+                })
+            }
+        };
+        arenas.insert(suite_key, Arc::clone(&arena));
+        let record = record::Cell {
+            key: spec.key.clone(),
+            settings: spec.settings.describe(),
+            budget: spec.settings.budget,
+            total_points: program.points().len(),
+            suspicious_points: focus.suspicious_points,
+            passing_tests: arena.suite.passing(),
+            failing_tests: arena.suite.failing(),
+        };
+        space(&spec, program, focus)?;
+        cells.push(Cell { spec, arena, record });
+    }
+    Ok((fault, cells))
+}

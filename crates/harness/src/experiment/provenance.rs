@@ -1,0 +1,38 @@
+//! What a reader needs to know about where results came from.
+
+use std::collections::BTreeMap;
+
+use regraft_core::runner::{Lever, Levers, Machine};
+
+pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
+    let levers = machine.levers();
+    let off = Lever::ALL.iter().filter(|&&lever| !levers.has(lever));
+    let engine = match levers {
+        Levers::PLAIN => "plain".to_owned(),
+        Levers::FAST => "fast".to_owned(),
+        _ => format!("fast, without {}", Vec::from_iter(off.map(Lever::to_string)).join(", ")),
+    };
+    let gaps = machine.containment_gaps();
+    let containment = match gaps.is_empty() {
+        true => "full".to_owned(),
+        false => format!("partial: a candidate could {}", gaps.join(", or ")),
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let lines = [
+        ("Regraft", Some(env!("CARGO_PKG_VERSION").to_owned())),
+        ("Engine", Some(engine)),
+        ("Jobs", Some(machine.jobs().to_string())),
+        ("Containment", Some(containment)),
+        ("System", Some([std::env::consts::OS, std::env::consts::ARCH].join(" "))),
+        ("Cores", Some(cores.to_string())),
+        ("Processor", kernel_says("/proc/cpuinfo", "model name")),
+        ("Memory", kernel_says("/proc/meminfo", "MemTotal")),
+    ];
+    (lines.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?)))).collect()
+}
+
+fn kernel_says(file: &str, field: &str) -> Option<String> {
+    let text = std::fs::read_to_string(file).ok()?;
+    let line = text.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_once(':')?.1.trim().to_owned())
+}

@@ -1,0 +1,81 @@
+//! One search, from its seed to its record.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use anyhow::Result;
+use regraft_core::patch::Patch;
+use regraft_core::runner::Engine;
+use regraft_report::record::{Status, Step, Trial};
+use regraft_search::{End, Evaluator, Space, stream_for};
+
+use super::classify::Classifier;
+use super::prepare::Cell;
+use super::sample::run_sample;
+
+/// A trial that has searched nothing.
+pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
+    Trial {
+        cell: cell.spec.key.clone(),
+        seed,
+        status: Status::BaselineTimeout,
+        evaluations: 0,
+        compiled: 0,
+        best_fitness: None,
+        patch: String::new(),
+        diff: String::new(),
+        wall_s: 0.0,
+        history: Vec::new(),
+        engine: engine.to_owned(),
+        decided_by: BTreeMap::new(),
+        overturned: 0,
+        sample: Vec::new(),
+        repair: None,
+    }
+}
+
+/// Fills in `trial` by searching `space`.
+pub(super) fn search(
+    mut trial: Trial,
+    cell: &Cell,
+    space: &Space,
+    engine: &Engine,
+    classifier: &Classifier,
+) -> Result<Trial> {
+    let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, space.program());
+    // Without the axes, so that cells which differ in one setting make the same draws.
+    let identity = [&key.fault, &key.level, &key.algorithm, &trial.seed.to_string()];
+    let identity = identity.map(String::as_str).join("\n");
+    let mut evaluator = Evaluator::new(engine, program, settings.budget as usize);
+    let started = Instant::now();
+    let found = (cell.spec.algorithm).search(space, &mut stream_for(&identity), &mut evaluator)?;
+    trial.wall_s = started.elapsed().as_secs_f64();
+
+    trial.status = match found.end {
+        End::Repaired => Status::Repaired,
+        End::Exhausted => Status::Exhausted,
+        _ => Status::Budget,
+    };
+    for evaluation in evaluator.log() {
+        let verdict = &evaluation.verdict;
+        trial.evaluations += 1;
+        trial.compiled += u64::from(verdict.compiles());
+        trial.overturned += u64::from(verdict.was_overturned());
+        *trial.decided_by.entry(verdict.decider().to_string()).or_default() += 1;
+    }
+    let last = found.steps.last();
+    let best = last.map_or_else(Patch::default, |step| step.patch.clone());
+    trial.best_fitness = Some(last.map_or(evaluator.initial_fitness(), |it| it.fitness) as f64);
+    trial.patch = best.to_text(program);
+    trial.diff = super::diff_text(&best, program);
+    trial.history = Vec::from_iter(found.steps.iter().map(|step| Step {
+        evaluation: step.evaluation as u64,
+        fitness: step.fitness as f64,
+        patch: step.patch.to_text(program),
+    }));
+    trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
+    if trial.status == Status::Repaired {
+        trial.repair = Some(classifier.classify(&best, program, engine)?);
+    }
+    Ok(trial)
+}

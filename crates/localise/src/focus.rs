@@ -1,0 +1,100 @@
+//! From a spectrum to what a search needs: where to edit, and which tests to run.
+
+use regraft_core::coverage::{Coverage, Location};
+use regraft_core::source::Program;
+use regraft_core::weights::Weights;
+use serde::{Deserialize, Serialize};
+
+use crate::names::named;
+use crate::{CoverageModel, Formula, Spectrum, TieBreak, weights_from_scores, weights_of_set};
+
+/// How suspiciousness becomes the chance of being edited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
+pub enum Weighting {
+    /// Falling with each point's place in the ranking.
+    #[default]
+    Scores,
+    /// Equal within the suspicious set, and nothing outside it. This is the PyGGI paper's rule.
+    Top,
+    /// Equal everywhere.
+    Uniform,
+}
+
+named!(Weighting, "weighting", Scores => "scores", Top => "top", Uniform => "uniform");
+
+/// How to localise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Method {
+    /// How lines are scored.
+    pub formula: Formula,
+    /// When a line counts as covered.
+    pub coverage: CoverageModel,
+    /// How scores become weights.
+    pub weights: Weighting,
+    /// The most lines in the suspicious set of [`Weighting::Top`].
+    pub top: usize,
+    /// Whether to drop the passing tests that reach no point with a weight.
+    pub filter_tests: bool,
+}
+
+impl Default for Method {
+    fn default() -> Self {
+        Self {
+            formula: Formula::default(),
+            coverage: CoverageModel::default(),
+            weights: Weighting::default(),
+            top: 10,
+            filter_tests: true,
+        }
+    }
+}
+
+/// Where a search looks, and by which tests it judges.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Focus {
+    /// The chance of each point being a target.
+    pub weights: Weights,
+    /// The points that localisation picked out; 0 if it picked none, and all are targets.
+    pub suspicious_points: usize,
+    /// The failing tests, and the passing ones that are kept.
+    pub tests: Vec<String>,
+}
+
+impl Method {
+    /// Localises the fault in `program` that the `failing` tests show.
+    pub fn focus(
+        &self,
+        program: &Program,
+        coverage: &Coverage,
+        failing: &[String],
+        passing: &[String],
+    ) -> Focus {
+        let spectrum = Spectrum::new(coverage, failing, passing, self.coverage);
+        let ranking = spectrum.rank(self.formula, TieBreak::Max);
+        let (lines, weights): (Vec<Location>, _) = match self.weights {
+            Weighting::Scores => (
+                ranking.entries().iter().map(|it| it.location).collect(),
+                weights_from_scores(program, &ranking),
+            ),
+            Weighting::Top => {
+                let set = ranking.top(self.top);
+                let weights = weights_of_set(program, &set);
+                (set, weights)
+            }
+            Weighting::Uniform => (Vec::new(), None),
+        };
+        let kept = match self.filter_tests && weights.is_some() {
+            true => spectrum.passing_tests_covering(&lines),
+            false => passing.to_vec(),
+        };
+        Focus {
+            suspicious_points: weights.as_ref().map_or(0, |it| it.targets().len()),
+            weights: weights.unwrap_or_else(|| Weights::uniform(program.points().len())),
+            tests: [failing, &kept].concat(),
+        }
+    }
+}

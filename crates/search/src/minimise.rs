@@ -1,0 +1,26 @@
+//! Drops the edits that a repair does not need.
+
+use regraft_core::Result;
+use regraft_core::patch::Patch;
+use regraft_core::runner::Engine;
+use regraft_core::source::Program;
+
+/// A part of `repair` that passes every test, and from which no single edit can be removed.
+pub fn minimise(repair: &Patch, program: &Program, engine: &Engine) -> Result<Patch> {
+    let mut patch = repair.clone();
+    // The empty patch is known to fail.
+    while patch.len() > 1 {
+        let without = |index| {
+            let mut smaller = patch.clone();
+            smaller.remove(index);
+            smaller
+        };
+        let variants = (0..patch.len()).map(|index| without(index).apply(program));
+        let verdicts = engine.judge_until_below(variants, 1)?;
+        match verdicts.iter().position(|verdict| verdict.is_below(1)) {
+            Some(index) => patch = without(index),
+            None => break,
+        }
+    }
+    Ok(patch)
+}
