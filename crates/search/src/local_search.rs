@@ -62,7 +62,11 @@ pub fn local_search(
         let proposals = std::iter::from_fn(|| ahead.0.propose(&best, space, &mut ahead.1));
         let judged = evaluator.until_below(proposals, fitness)?;
         let Some(better) = judged.last().filter(|it| it.verdict.is_below(fitness)) else {
-            let end = if evaluator.remaining() == 0 { End::Budget } else { End::Exhausted };
+            let end = if evaluator.remaining() == 0 {
+                End::Budget
+            } else {
+                End::Exhausted
+            };
             return Ok(SearchResult { end, steps });
         };
         for _ in judged {

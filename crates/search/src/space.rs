@@ -86,7 +86,8 @@ impl Space {
         self.operators.iter().flat_map(move |&operator| {
             let ways = self.ways(operator);
             self.weights.targets().iter().flat_map(move |&target| {
-                let chance = self.weights.probability(target) / (ways * self.operator_count()) as f64;
+                let chance =
+                    self.weights.probability(target) / (ways * self.operator_count()) as f64;
                 (0..ways).map(move |way| (self.apply(operator, target, way), chance))
             })
         })

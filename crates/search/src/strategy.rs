@@ -65,7 +65,9 @@ impl Neighbourhood for Random {
 
 /// Goes on after a repair, so that the evaluator's log shows every plausible single edit.
 fn exhaustive(space: &Space, evaluator: &mut Evaluator) -> Result<SearchResult> {
-    let mut patches = space.applications().map(|(edits, _)| Patch::from_iter(edits));
+    let mut patches = space
+        .applications()
+        .map(|(edits, _)| Patch::from_iter(edits));
     let judged = evaluator.each(&mut patches, 1)?;
     let repairs = (1..).zip(judged).filter(|(_, it)| it.verdict.is_below(1));
     let steps = Vec::from_iter(repairs.take(1).map(|(evaluation, it)| Step {

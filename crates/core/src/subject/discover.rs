@@ -22,18 +22,30 @@ pub fn discover(
     let root = fs_err::canonicalize(root)?;
     if !root.is_dir() {
         let root = root.display();
-        return Err(Error::Input(format!("{root} is not a folder; name the project's root")));
+        return Err(Error::Input(format!(
+            "{root} is not a folder; name the project's root"
+        )));
     }
-    let own = ENVIRONMENTS.iter().map(|name| root.join(name).join("bin/python"));
+    let own = ENVIRONMENTS
+        .iter()
+        .map(|name| root.join(name).join("bin/python"));
     let own = own.into_iter().find(|python| python.exists());
-    let python = find_python(python.or(own.as_deref().and_then(Path::to_str)).unwrap_or("python3"))?;
+    let python = find_python(
+        python
+            .or(own.as_deref().and_then(Path::to_str))
+            .unwrap_or("python3"),
+    )?;
     let has_pytest = Command::new(&python)
         .args(["-B", "-m", "pytest", "--version"])
         .current_dir("/")
         .stdin(Stdio::null())
         .output()?;
     let mut files = BTreeMap::new();
-    for pattern in targets.iter().map(String::as_str).chain(targets.is_empty().then_some(".")) {
+    for pattern in targets
+        .iter()
+        .map(String::as_str)
+        .chain(targets.is_empty().then_some("."))
+    {
         let found = find_targets(&root, pattern)?;
         files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
     }
@@ -54,7 +66,10 @@ pub fn discover(
 
 /// Discovery does not enter a folder that is not a package unless it starts there.
 fn unittest_args(root: &Path) -> Vec<String> {
-    let is_plain = |name: &&str| root.join(name).is_dir() && !root.join(name).join("__init__.py").exists();
+    let is_plain =
+        |name: &&str| root.join(name).is_dir() && !root.join(name).join("__init__.py").exists();
     let start = ["tests", "test"].into_iter().find(is_plain);
-    ["discover", "-s", start.unwrap_or(".")].map(String::from).to_vec()
+    ["discover", "-s", start.unwrap_or(".")]
+        .map(String::from)
+        .to_vec()
 }

@@ -64,21 +64,38 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let file = |entry: &Entry| &bench.targets()[entry.location.file].path;
     if args.json {
         let ranking = entries.map(|it| {
-            let rank = if it.rank.fract() == 0.0 { json!(it.rank as u64) } else { json!(it.rank) };
+            let rank = if it.rank.fract() == 0.0 {
+                json!(it.rank as u64)
+            } else {
+                json!(it.rank)
+            };
             json!({"file": file(it), "line": it.location.line, "score": it.score, "rank": rank})
         });
-        return output::print_json(&json!({"failing": failing, "ranking": Vec::from_iter(ranking)}));
+        return output::print_json(
+            &json!({"failing": failing, "ranking": Vec::from_iter(ranking)}),
+        );
     }
-    tracing::info!("{} failing and {} passing tests", failing.len(), passing.len());
-    let lines = Program::new(bench.targets().to_vec(), Level::Line, PointOptions::default())?;
+    tracing::info!(
+        "{} failing and {} passing tests",
+        failing.len(),
+        passing.len()
+    );
+    let lines = Program::new(
+        bench.targets().to_vec(),
+        Level::Line,
+        PointOptions::default(),
+    )?;
     let rows = entries.map(|entry| {
         let at = entry.location;
-        let index = (lines.points()).partition_point(|it| (it.file, it.first_line) < (at.file, at.line));
+        let index =
+            (lines.points()).partition_point(|it| (it.file, it.first_line) < (at.file, at.line));
         [
             entry.rank.to_string(),
             format!("{:.3}", entry.score),
             format!("{}:{}", file(entry), at.line),
-            String::from_utf8_lossy(lines.text(PointId::new(index))).trim().to_owned(),
+            String::from_utf8_lossy(lines.text(PointId::new(index)))
+                .trim()
+                .to_owned(),
         ]
     });
     output::print(output::table(["rank", "score", "line", "source"], rows))
@@ -99,5 +116,8 @@ fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
     let faults = [Fault::load(&args.path)?];
     let applied = apply_faults(&faults, python, machine)?.remove(0);
     let baseline = Measurements::new(None).baseline(&applied, &limits);
-    Ok((applied.bench, baseline.with_context(|| faults[0].id().to_owned())?))
+    Ok((
+        applied.bench,
+        baseline.with_context(|| faults[0].id().to_owned())?,
+    ))
 }

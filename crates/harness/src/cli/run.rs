@@ -45,7 +45,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let matrix = Matrix::load(&args.matrix)?;
-    let published = matrix.published.as_deref().map(regraft_report::read_published);
+    let published = matrix
+        .published
+        .as_deref()
+        .map(regraft_report::read_published);
     let published = published.transpose()?.unwrap_or_default();
     if args.dry_run {
         return list_trials(args, &matrix);
@@ -102,15 +105,23 @@ fn measure(
     machine: &Machine,
 ) -> Result<(Vec<Fault>, Vec<Cell>)> {
     let progress = Progress::new("Baselines", applied.len() as u64);
-    let (faults, cells) = prepare(matrix, applied, measurements, machine, &|| progress.advance(1))?;
+    let (faults, cells) = prepare(matrix, applied, measurements, machine, &|| {
+        progress.advance(1)
+    })?;
     progress.finish();
     let excluded: BTreeMap<_, _> = faults.iter().flat_map(|fault| &fault.excluded).collect();
     if !excluded.is_empty() {
-        tracing::warn!("some tests take no part in any verdict:{}", exclusions(excluded));
+        tracing::warn!(
+            "some tests take no part in any verdict:{}",
+            exclusions(excluded)
+        );
     }
     let mut warned = HashSet::new();
     for cell in cells.iter().filter(|cell| cell.arena.suite.is_too_slow()) {
-        let (fault, timeout) = (&cell.spec.key.fault, cell.spec.settings.timeout.unwrap_or(0.0));
+        let (fault, timeout) = (
+            &cell.spec.key.fault,
+            cell.spec.settings.timeout.unwrap_or(0.0),
+        );
         if warned.insert((fault, timeout.to_bits())) {
             tracing::warn!(
                 "{fault}: its selected tests take {:.1} s or more, and `timeout` is {timeout} s; its \
@@ -133,7 +144,10 @@ fn run_pending(
     let done: HashSet<(CellKey, u64)> = stored.into_iter().map(|it| (it.cell, it.seed)).collect();
     let mut pending = Vec::from_iter(cells.iter().enumerate().map(|(position, cell)| {
         let is_new = |seed: &u64| !done.contains(&(cell.spec.key.clone(), *seed));
-        (cell, Vec::from_iter(own_seeds(args, matrix, position).filter(is_new)))
+        (
+            cell,
+            Vec::from_iter(own_seeds(args, matrix, position).filter(is_new)),
+        )
     }));
     pending.retain(|(_, seeds)| !seeds.is_empty());
     if !done.is_empty() {
@@ -148,7 +162,10 @@ fn run_pending(
         tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
         let more = usize::from(trial.succeeded());
         progress.advance(1);
-        progress.message(format!("{} repaired", repaired.fetch_add(more, Ordering::Relaxed) + more));
+        progress.message(format!(
+            "{} repaired",
+            repaired.fetch_add(more, Ordering::Relaxed) + more
+        ));
         Ok(())
     })?;
     progress.finish();

@@ -26,4 +26,3 @@ pub(super) fn interrupt_on_signal(machine: &Machine) -> Guard {
     }
     Guard
 }
-

@@ -39,13 +39,20 @@ impl Classifier {
         Ok(Self {
             faulty: identities(arena.bench.targets()),
             unfaulted: arena.unfaulted.as_ref().map(|it| join(&identities(it))),
-            whole_suite: (size(&whole) > size(&arena.suite)).then(engine).transpose()?,
+            whole_suite: (size(&whole) > size(&arena.suite))
+                .then(engine)
+                .transpose()?,
             classes: Mutex::default(),
         })
     }
 
     /// Minimises a patch that passes `engine`'s tests. The whole suite runs once for each tree.
-    pub(super) fn classify(&self, patch: &Patch, program: &Program, engine: &Engine) -> Result<Repair> {
+    pub(super) fn classify(
+        &self,
+        patch: &Patch,
+        program: &Program,
+        engine: &Engine,
+    ) -> Result<Repair> {
         let patch = minimise(patch, program, engine)?;
         let variant = patch.apply(program);
         let identity = self.identity(&variant, program);

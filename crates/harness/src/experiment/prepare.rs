@@ -126,7 +126,9 @@ pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a St
     // Skipped tests are the most numerous and the least surprising.
     tests.sort_by_key(|(_, reason)| reason.contains("skipped"));
     let lines = tests.iter().take(SHOWN);
-    let mut text: String = lines.map(|(id, why)| format!("\n  left out: {id} {why}")).collect();
+    let mut text: String = lines
+        .map(|(id, why)| format!("\n  left out: {id} {why}"))
+        .collect();
     if tests.len() > SHOWN {
         text += &format!("\n  and {} more", tests.len() - SHOWN);
     }
@@ -167,7 +169,12 @@ fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(
 
 fn space(spec: &CellSpec, program: Program, focus: Focus) -> Result<Space> {
     let settings = &spec.settings;
-    Ok(Space::new(program.into(), focus.weights, &settings.operators, settings.insert)?)
+    Ok(Space::new(
+        program.into(),
+        focus.weights,
+        &settings.operators,
+        settings.insert,
+    )?)
 }
 
 /// Measures every fault, calling `measured` after each. Returns them and their cells in plan order.
@@ -258,7 +265,11 @@ fn prepare_fault(
             failing_tests: arena.suite.failing(),
         };
         space(&spec, program, focus)?;
-        cells.push(Cell { spec, arena, record });
+        cells.push(Cell {
+            spec,
+            arena,
+            record,
+        });
     }
     Ok((fault, cells))
 }

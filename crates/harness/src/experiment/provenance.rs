@@ -10,7 +10,10 @@ pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
     let engine = match levers {
         Levers::PLAIN => "plain".to_owned(),
         Levers::FAST => "fast".to_owned(),
-        _ => format!("fast, without {}", Vec::from_iter(off.map(Lever::to_string)).join(", ")),
+        _ => format!(
+            "fast, without {}",
+            Vec::from_iter(off.map(Lever::to_string)).join(", ")
+        ),
     };
     let gaps = machine.containment_gaps();
     let containment = match gaps.is_empty() {
@@ -23,12 +26,18 @@ pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
         ("Engine", Some(engine)),
         ("Jobs", Some(machine.jobs().to_string())),
         ("Containment", Some(containment)),
-        ("System", Some([std::env::consts::OS, std::env::consts::ARCH].join(" "))),
+        (
+            "System",
+            Some([std::env::consts::OS, std::env::consts::ARCH].join(" ")),
+        ),
         ("Cores", Some(cores.to_string())),
         ("Processor", kernel_says("/proc/cpuinfo", "model name")),
         ("Memory", kernel_says("/proc/meminfo", "MemTotal")),
     ];
-    (lines.into_iter().filter_map(|(label, value)| Some((label.to_owned(), value?)))).collect()
+    (lines
+        .into_iter()
+        .filter_map(|(label, value)| Some((label.to_owned(), value?))))
+    .collect()
 }
 
 fn kernel_says(file: &str, field: &str) -> Option<String> {

@@ -24,9 +24,13 @@ pub(super) fn run_sample(
         Sample::All => [usize::MAX; 2],
     };
     let mut order = Vec::from_iter(0..log.len());
-    order.sort_by_cached_key(|index| *blake3::hash(format!("{identity}\n{index}").as_bytes()).as_bytes());
+    order.sort_by_cached_key(|index| {
+        *blake3::hash(format!("{identity}\n{index}").as_bytes()).as_bytes()
+    });
     let stratum = |compiles: bool, size: usize| {
-        let members = order.iter().filter(move |&&it| log[it].verdict.compiles() == compiles);
+        let members = order
+            .iter()
+            .filter(move |&&it| log[it].verdict.compiles() == compiles);
         members.copied().take(size)
     };
     let mut chosen = Vec::from_iter(stratum(true, size[0]).chain(stratum(false, size[1])));

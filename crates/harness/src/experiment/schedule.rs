@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -42,7 +42,11 @@ pub(crate) fn run_trials(
     engine_name: &str,
     finished: &(dyn Fn(&Trial) -> Result<()> + Sync),
 ) -> Result<()> {
-    let per_job = if machine.levers().has(Lever::Overlap) { TRIALS_PER_JOB } else { 1 };
+    let per_job = if machine.levers().has(Lever::Overlap) {
+        TRIALS_PER_JOB
+    } else {
+        1
+    };
     let total: usize = pending.iter().map(|(_, seeds)| seeds.len()).sum();
     let most = total.min(per_job * machine.jobs());
     let (running, ended, failure) = (AtomicUsize::new(0), Condvar::new(), Mutex::new(None));

@@ -5,8 +5,8 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use regraft_core::Result;
-use regraft_core::yaml::Node;
 use regraft_core::runner::TimeLimits;
+use regraft_core::yaml::Node;
 use regraft_localise::{CoverageModel, Formula, Method, Weighting};
 use regraft_search::{Operator, Sides};
 use strum::VariantNames;

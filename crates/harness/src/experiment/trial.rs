@@ -44,7 +44,12 @@ pub(super) fn search(
 ) -> Result<Trial> {
     let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, space.program());
     // Without the axes, so that cells which differ in one setting make the same draws.
-    let identity = [&key.fault, &key.level, &key.algorithm, &trial.seed.to_string()];
+    let identity = [
+        &key.fault,
+        &key.level,
+        &key.algorithm,
+        &trial.seed.to_string(),
+    ];
     let identity = identity.map(String::as_str).join("\n");
     let mut evaluator = Evaluator::new(engine, program, settings.budget as usize);
     let started = Instant::now();
@@ -61,7 +66,10 @@ pub(super) fn search(
         trial.evaluations += 1;
         trial.compiled += u64::from(verdict.compiles());
         trial.overturned += u64::from(verdict.was_overturned());
-        *trial.decided_by.entry(verdict.decider().to_string()).or_default() += 1;
+        *trial
+            .decided_by
+            .entry(verdict.decider().to_string())
+            .or_default() += 1;
     }
     let last = found.steps.last();
     let best = last.map_or_else(Patch::default, |step| step.patch.clone());

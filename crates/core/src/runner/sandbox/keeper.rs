@@ -93,6 +93,26 @@ pub(super) fn restore_signals() {
     }
 }
 
+/// Descriptors that the harness itself inherited would lead a candidate out of its folder.
+pub(super) fn withhold_descriptors() {
+    // SAFETY: neither call takes a pointer, or closes anything before `exec`.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        if libc::syscall(
+            libc::SYS_close_range,
+            3,
+            c_int::MAX,
+            libc::CLOSE_RANGE_CLOEXEC,
+        ) == 0
+        {
+            return;
+        }
+        for descriptor in 3..libc::getdtablesize() {
+            libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC);
+        }
+    }
+}
+
 /// Makes this process the parent of its orphaned descendants, daemons included.
 pub(super) fn adopt_orphans() {
     #[cfg(target_os = "linux")]

@@ -93,6 +93,7 @@ impl Sandbox {
             keeper::keep(far_end.as_raw_fd())?;
             keeper::restore_signals();
             keeper::adopt_orphans();
+            keeper::withhold_descriptors();
             set_limits(&limits);
             #[cfg(target_os = "linux")]
             if let Some(rules) = &rules {
