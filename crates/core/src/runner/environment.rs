@@ -96,7 +96,7 @@ impl Environment {
             .current_dir(&folder.copy)
             .env_clear()
             .env("PWD", &folder.copy)
-            .env("HOME", folder.path().join("home"))
+            .env("HOME", folder.path().join("tmp/home"))
             .env("TMPDIR", folder.path().join("tmp"))
             .env("PYTHONPATH", join_paths(roots)?)
             .envs(&self.variables)

@@ -78,7 +78,7 @@ impl Folder {
         let owned = scratch.folder()?;
         let copy = owned.0.join("copy").join(name);
         template.copy_to(&copy)?;
-        for part in ["tmp", "home", "shm"] {
+        for part in ["tmp", "tmp/home", "shm"] {
             fs_err::create_dir(owned.0.join(part))?;
         }
         for file in base {

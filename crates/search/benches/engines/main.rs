@@ -1,0 +1,56 @@
+//! Measures the fast engine against the plain one on one fault. `scripts/bench` and
+//! `scripts/agreement` run it on theirs.
+
+mod agreement;
+mod meter;
+mod speed;
+mod workload;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use regraft_core::runner::{Lever, Levers, Verdict};
+
+use workload::{Protocol, Workload};
+
+#[derive(Parser)]
+struct Args {
+    fault: PathBuf,
+    #[arg(long, value_enum, default_value = "default")]
+    protocol: Protocol,
+    #[arg(long)]
+    python: Option<String>,
+    /// Cargo passes this to every benchmark
+    #[arg(long, global = true, hide = true)]
+    bench: bool,
+    #[command(subcommand)]
+    measure: Measure,
+}
+
+#[derive(clap::Subcommand)]
+enum Measure {
+    /// Candidates a second, processor time and memory
+    Speed(speed::Args),
+    /// Whether the engines agree, on candidates chosen to include accepted ones and every lever
+    Agreement(agreement::Args),
+}
+
+fn fast_and_cold() -> Levers {
+    Levers::FAST.without(Lever::DiskCache)
+}
+
+fn disagree(fast: &Verdict, plain: &Verdict, bound: usize) -> bool {
+    fast.is_below(bound) != plain.is_below(bound) || fast.is_contradicted_by(plain)
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let workload = Workload::load(&args.fault, args.protocol, args.python.as_deref())?;
+    let disagreements = match &args.measure {
+        Measure::Speed(args) => speed::run(&workload, args)?,
+        Measure::Agreement(args) => agreement::run(&workload, args)?,
+    };
+    ensure!(disagreements == 0, "the engines disagree on {disagreements} candidates");
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! A fault with its baseline, and seeded candidates for it.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use regraft_core::patch::{Patch, Variant};
+use regraft_core::project::Project;
+use regraft_core::runner::{
+    Baseline, Engine, Levers, Machine, Reference, Suite, TimeLimits, Workbench,
+};
+use regraft_core::source::{Level, PointOptions, Program};
+use regraft_core::subject::Fault;
+use regraft_localise::{CoverageModel, Method, Weighting};
+use regraft_search::{Operator, Sides, Space, stream_for};
+
+pub(crate) const JOBS: usize = 2;
+
+/// Which settings a workload runs under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Protocol {
+    /// Those of a matrix that sets none.
+    Default,
+    /// The defaults, but with the ten most suspicious lines and the tests that reach them.
+    Top,
+    /// Those of experiments/paper.yaml.
+    Paper,
+}
+
+pub(crate) struct Workload {
+    pub name: String,
+    project: Project,
+    baseline: Baseline,
+    suite: Suite,
+    method: Method,
+    protocol: Protocol,
+    /// The variant that undoes the fault.
+    pub fix: Variant,
+}
+
+impl Workload {
+    pub(crate) fn load(fault: &Path, protocol: Protocol, python: Option<&str>) -> Result<Self> {
+        let (mut method, mut limits) = (Method::default(), TimeLimits::default());
+        if protocol != Protocol::Default {
+            method.weights = Weighting::Top;
+        }
+        if protocol == Protocol::Paper {
+            method.coverage = CoverageModel::NotMissing;
+            (limits.timeout, limits.test_timeout) = (Some(20.0), None);
+        }
+        let fault = Fault::load(fault)?;
+        let unfaulted = fault.subject().prepare(python)?;
+        let project = fault.apply(&unfaulted)?;
+        let fixed = unfaulted.targets.iter().map(|file| file.bytes.clone());
+        let fix = Variant::new(&project.targets, fixed.enumerate());
+        let bench = Workbench::new(&Machine::new(JOBS, Levers::FAST)?, unfaulted)?;
+        let faulty = bench.with_targets(project.targets.clone());
+        let name = format!("{}-{protocol:?}.json", faulty.fingerprint());
+        let (baseline, suite) = kept(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), || {
+            let reference = Reference::measure(&bench, &limits)?;
+            let baseline = Baseline::measure(&faulty, Some(&reference), &limits)?;
+            let files = project.targets.clone();
+            let lines = Program::new(files, Level::Line, PointOptions::default())?;
+            let (failing, passing) = (baseline.failing(), baseline.passing());
+            let focus = method.focus(&lines, baseline.coverage(), &failing, &passing);
+            let suite = Suite::select(&faulty, &baseline, &focus.tests, &limits)?;
+            Ok((baseline, suite))
+        })?;
+        Ok(Self {
+            name: fault.id().to_owned(),
+            suite,
+            project,
+            baseline,
+            method,
+            protocol,
+            fix,
+        })
+    }
+
+    /// A candidate is accepted if fewer tests fail than this.
+    pub(crate) fn bound(&self) -> usize {
+        self.suite.failing()
+    }
+
+    pub(crate) fn tests(&self) -> usize {
+        self.suite.failing() + self.suite.passing()
+    }
+
+    /// An engine with no worker and nothing in its cache.
+    pub(crate) fn engine(&self, levers: Levers) -> Result<Engine> {
+        let bench = Workbench::new(&Machine::new(JOBS, levers)?, self.project.clone())?;
+        Ok(Engine::new(&bench, &self.baseline, &self.suite)?)
+    }
+
+    pub(crate) fn space(&self, level: Level) -> Result<Space> {
+        let is_paper = self.protocol == Protocol::Paper;
+        let mut options = PointOptions::default();
+        options.except_bodies = !is_paper;
+        let program = Program::new(self.project.targets.clone(), level, options)?;
+        let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
+        let focus = (self.method).focus(&program, self.baseline.coverage(), &failing, &passing);
+        let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
+        let sides = if is_paper { Sides::Before } else { Sides::Both };
+        Ok(Space::new(Arc::new(program), focus.weights, &operators, sides)?)
+    }
+}
+
+/// Baselines are not part of any measurement, and sh's take minutes, so they are made only once.
+fn kept(
+    path: &Path,
+    measure: impl FnOnce() -> Result<(Baseline, Suite)>,
+) -> Result<(Baseline, Suite)> {
+    if let Ok(known) = serde_json::from_slice(&std::fs::read(path).unwrap_or_default()) {
+        return Ok(known);
+    }
+    let measured = measure()?;
+    std::fs::write(path, serde_json::to_vec(&measured)?)?;
+    Ok(measured)
+}
+
+/// Single edits as a tabu search draws them before it accepts one: by weight, and none twice.
+pub(crate) fn draw(space: &Space, count: usize, seed: u64) -> Vec<Patch> {
+    let (mut stream, mut seen) = (stream_for(&format!("benchmark {seed}")), HashSet::new());
+    let drawn = (0..count * 1000).map(|_| Patch::from_iter(space.draw(&mut stream)));
+    drawn.filter(|patch| seen.insert(patch.clone())).take(count).collect()
+}

@@ -1,0 +1,7 @@
+# The bug that upstream commit c1c25da365cf mended, put back.
+subject: subjects/boltons.yaml
+edits:
+  - file: boltons/mathutils.py
+    line: 164
+    find: ">="
+    replace: ">"

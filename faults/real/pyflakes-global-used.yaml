@@ -1,0 +1,7 @@
+# The bug that upstream commit 6e3355389615 mended, put back.
+subject: subjects/pyflakes.yaml
+edits:
+  - file: pyflakes/checker.py
+    line: 1885
+    find: "(global_scope, node)"
+    replace: "True"

@@ -1,0 +1,7 @@
+# The bug that upstream commit 53ac1a7c7fcd mended, put back.
+subject: subjects/tabulate.yaml
+edits:
+  - file: tabulate/__init__.py
+    line: 2618
+    find: "ln, pad)"
+    replace: "ln, 1)"
