@@ -10,6 +10,8 @@ requires:
   - coverage==6.2; python_version < "3.7"
   - coverage==7.2.7; python_version >= "3.7" and python_version < "3.9"
   - coverage==7.10.7; python_version >= "3.9"
-env: {SH_TESTS_RUNNING: "1", LANG: C.UTF-8}
+# SH_TESTS_RUNNING stays unset. It silences the errors of background commands, and then only fault
+# 7's failing test reaches the handler for them, which adds three lines to the paper's suspicious set.
+env: {LANG: C.UTF-8}
 # Every spawn closes each descriptor up to this limit, so a low one is faster.
 limits: {open_files: 256}
