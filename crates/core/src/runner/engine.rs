@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::time::Instant;
 
-use super::attempt::Run;
+use super::attempt::{Order, Run};
 use super::baseline::Baseline;
 use super::compiler::Compilers;
 use super::gate::Permit;
@@ -78,11 +78,16 @@ impl Engine {
     /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.
     pub fn run(&self, variant: &Variant) -> Result<Outcome> {
         Ok(self
-            .run_in_full(variant, &mut self.bench.machine.admit()?)?
+            .run_plainly(variant, None, &mut self.bench.machine.admit()?)?
             .outcome)
     }
 
-    fn run_in_full(&self, variant: &Variant, permit: &mut Permit) -> Result<Run> {
+    fn run_plainly(
+        &self,
+        variant: &Variant,
+        stop_after: Option<usize>,
+        permit: &mut Permit,
+    ) -> Result<Run> {
         let started = Instant::now();
         let complaint = self.complaint(variant, None)?;
         let compiling = started.elapsed().as_secs_f64();
@@ -91,7 +96,11 @@ impl Engine {
             (run.outcome.ending, run.outcome.message) = (Ending::SyntaxError, complaint);
         } else {
             let cases = Vec::from_iter(&self.suite.cases);
-            run = self.plain.run(self.suite.order(variant, &cases), permit)?;
+            let order = Order {
+                stop_after,
+                ..self.suite.order(variant, &cases)
+            };
+            run = self.plain.run(order, permit)?;
         }
         run.outcome.seconds += compiling;
         Ok(run)
@@ -127,7 +136,7 @@ impl Engine {
     ) -> Result<Verdict> {
         let work = |permit: &mut Permit| match bound {
             Some(bound) => self.decide(variant, bound, permit, promising),
-            None => self.judge_in_full(variant, false, permit),
+            None => self.judge_plainly(variant, None, false, permit),
         };
         if !self.levers.has(Lever::Cache) {
             return work(permit);
@@ -146,7 +155,7 @@ impl Engine {
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
-        let mut survived = false;
+        let (mut survived, mut expected_to_pass) = (false, false);
         if self.levers != Levers::PLAIN {
             let quick = self.levers.has(Lever::Syntax);
             let changes = self.shortcuts.analyse(variant);
@@ -165,30 +174,38 @@ impl Engine {
             if verdict.rejects(bound) {
                 return Ok(verdict);
             }
-            survived = verdict.exhaustive && self.shortcuts.judge_all_tests();
+            survived = verdict.exhaustive;
+            expected_to_pass = survived && !verdict.unjudged;
             promising();
             permit.resume()?;
         }
-        let mut verdict = self.judge_in_full(variant, survived, permit)?;
+        let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
+        let mut verdict = self.judge_plainly(variant, stop_after, survived, permit)?;
+        // It would be accepted but for failures that load may have caused.
         if !verdict.rejects(bound) && !verdict.is_below(bound) {
-            verdict = permit.quietly(|permit| self.judge_in_full(variant, survived, permit))?;
+            verdict =
+                permit.quietly(|permit| self.judge_plainly(variant, stop_after, false, permit))?;
             verdict.doubtful = 0;
         }
-        verdict.overturned = survived && !verdict.is_below(bound);
+        verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
     }
 
     /// `survived` says that the tests which fail at baseline have just been seen to pass.
-    fn judge_in_full(
+    fn judge_plainly(
         &self,
         variant: &Variant,
+        stop_after: Option<usize>,
         survived: bool,
         permit: &mut Permit,
     ) -> Result<Verdict> {
-        let run = self.run_in_full(variant, permit)?;
+        let run = self.run_plainly(variant, stop_after, permit)?;
         let mut verdict = Verdict::new(run.outcome.ending, Decider::Plain);
         verdict.full = true;
         self.absorb(&mut verdict, &run, survived);
+        if run.outcome.ending == Ending::Stopped {
+            (verdict.full, verdict.decider) = (false, Decider::Lever(Lever::EarlyStop));
+        }
         Ok(verdict)
     }
 

@@ -27,6 +27,7 @@ mod suite;
 mod survey;
 mod template;
 mod verdict;
+mod warm;
 mod watch;
 mod workbench;
 

@@ -11,7 +11,7 @@ use crate::source::change::EditedFunction;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum ForkPoint {
-    /// The test runner is imported, and nothing of the project.
+    /// The test runner and its plugins are imported, and nothing of the project.
     Imported,
     /// The tests are collected.
     Collected,

@@ -2,16 +2,18 @@
 //!
 //! A shortcut never accepts. Its verdict lists failures that a full run would show too.
 
-use super::attempt::{Case, Order, Run};
-use super::baseline::Baseline;
+use std::collections::HashMap;
+
+use super::attempt::{Order, Run};
+use super::baseline::{Baseline, Known};
 use super::engine::Engine;
 use super::gate::Permit;
 use super::levers::Lever;
 use super::memo::Key;
-use super::pool::Pool;
-use super::protocol::{ForkPoint, Swap};
+use super::protocol::Swap;
 use super::suite::Suite;
 use super::verdict::{Decider, Verdict};
+use super::warm::Warm;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::coverage::{LineSet, Location};
@@ -22,6 +24,9 @@ use crate::source::sites::Site;
 
 /// Stands for every name that cannot be bound.
 const STAND_IN: &str = "_regraft_unbound_";
+
+/// Tests that take longer than this together gain little from a warm start.
+const SLOW_SECONDS: f64 = 2.0;
 
 /// The change in each of a variant's files, in the variant's order.
 #[derive(Debug)]
@@ -59,27 +64,34 @@ pub(super) struct Shortcuts {
     at_import: LineSet,
     /// By position in the suite. None for a test that no shortcut may judge.
     coverage: Vec<Option<LineSet>>,
-    collected: Pool,
-    imported: Pool,
+    /// By position in the suite, each test's time at baseline.
+    seconds: Vec<f64>,
+    warm: Warm,
 }
 
 impl Shortcuts {
     pub(super) fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Self {
         let version = bench.environment.interpreter.version;
         let targets = bench.targets().iter().zip(&baseline.globals);
-        let opaque = baseline.tests.iter().filter(|test| test.opaque);
-        let opaque: std::collections::HashSet<_> = opaque.map(|test| &test.id).collect();
-        let coverage = |case: &Case| {
-            let lines = baseline.coverage.tests.get(&case.id);
-            lines.filter(|_| !opaque.contains(&case.id)).cloned()
+        let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
+        let known = Vec::from_iter(suite.cases.iter().map(|case| known.get(&case.id).copied()));
+        let coverage = |test: &Option<&Known>| {
+            let test = test.filter(|test| !test.opaque)?;
+            baseline.coverage.tests.get(&test.id).cloned()
         };
-        let pool = |point| Pool::new(suite.recipe(bench), Some(point));
+        let failing = suite
+            .failing
+            .iter()
+            .filter_map(|&test| known[test as usize]);
         Self {
             originals: (targets.map(|(file, seen)| Original::new(file, seen, version))).collect(),
             at_import: baseline.coverage.at_import.clone(),
-            coverage: suite.cases.iter().map(coverage).collect(),
-            collected: pool(ForkPoint::Collected),
-            imported: pool(ForkPoint::Imported),
+            coverage: known.iter().map(coverage).collect(),
+            seconds: known
+                .iter()
+                .map(|it| it.map_or(0.0, |it| it.seconds))
+                .collect(),
+            warm: Warm::new(bench, suite, &Vec::from_iter(failing)),
         }
     }
 
@@ -100,8 +112,15 @@ impl Shortcuts {
         Ok(changes)
     }
 
-    pub(super) fn judge_all_tests(&self) -> bool {
-        self.coverage.iter().all(Option::is_some)
+    /// The functions whose code turns a process that has collected the tests into the variant.
+    fn swaps<'a>(&self, changes: &'a Changes) -> Option<Vec<Swap<'a>>> {
+        self.after_import(changes.lines(|site| site.swap_unless_run))?;
+        let mut swaps = Vec::new();
+        for &(file, ref change) in &changes.0 {
+            let functions = change.confined.then_some(&change.functions)?;
+            swaps.extend(functions.iter().map(|function| Swap { file, function }));
+        }
+        Some(swaps)
     }
 
     /// Each site's line, unless importing executes one of them.
@@ -208,90 +227,78 @@ impl Engine {
         let reach = reach.filter(|_| self.levers.has(lever));
         let mut verdict = Verdict::new(Ending::Stopped, Decider::Lever(lever));
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
-        for ((test, case), coverage) in (0..).zip(&self.suite.cases).zip(&shortcuts.coverage) {
+        let mut unjudged = false;
+        for (test, coverage) in (0..).zip(&shortcuts.coverage) {
             let fails = self.suite.failing.contains(&test);
             match (coverage, &reach) {
-                (None, _) if question.changes.is_some() => {}
+                (None, _) if question.changes.is_some() => unjudged = true,
                 (Some(lines), Some(reach)) if !lines.intersects(reach) => {
                     verdict.failed.extend(fails.then_some(test));
                 }
-                _ if fails => failing.push(case),
-                _ => passing.push(case),
+                _ if fails => failing.push(test),
+                _ => passing.push(test),
             }
         }
-        let early_stop = self.levers.has(Lever::EarlyStop);
-        if !early_stop {
-            let chosen = |case: &&Case| failing.contains(case) || passing.contains(case);
-            (failing, passing) = (self.suite.cases.iter().filter(chosen).collect(), Vec::new());
+        let seconds: f64 = passing
+            .iter()
+            .map(|&it| shortcuts.seconds[it as usize])
+            .sum();
+        if !self.levers.has(Lever::EarlyStop) {
+            failing.append(&mut passing);
+            failing.sort_unstable();
+        } else if seconds > SLOW_SECONDS.max(self.suite.seconds() / 2.0) {
+            // A survivor must run them on the plain engine anyway, and that too can stop early.
+            passing.clear();
+            unjudged = true;
         }
-        for (stage, cases) in [failing, passing].iter().enumerate() {
+        for (stage, tests) in [failing, passing].iter().enumerate() {
             if verdict.rejects(question.bound) {
                 return Ok(verdict);
-            }
-            if cases.is_empty() {
-                continue;
             }
             if stage > 0 {
                 (question.promising)();
             }
-            let missing = question.bound + verdict.doubtful as usize - verdict.failed.len();
-            let order = Order {
-                stop_after: early_stop.then_some(missing),
-                ..self.suite.order(question.variant, cases)
-            };
-            let Some((run, lever)) = self.run_quickly(order, question.changes, permit)? else {
+            if !tests.is_empty() && !self.run_stage(question, tests, &mut verdict, permit)? {
                 return Ok(verdict);
-            };
-            self.absorb(&mut verdict, &run, false);
-            verdict.decider = Decider::Lever(lever);
-            verdict.name_escaped &= name_escaped(&run);
-            match run.outcome.ending {
-                Ending::Completed => {}
-                Ending::Stopped => return Ok(verdict),
-                ending => return Ok(Verdict { ending, ..verdict }),
             }
         }
         verdict.exhaustive = verdict.doubtful == 0;
+        verdict.unjudged = unjudged;
         Ok(verdict)
     }
 
-    /// Runs in the warmest process that gives a fresh one's results. None if that is a new
-    /// process without early stop, which the plain engine may as well be.
-    fn run_quickly(
+    /// Adds the results of `tests` to the verdict. False if they were not all run.
+    fn run_stage(
         &self,
-        order: Order,
-        changes: Option<&Changes>,
+        question: Question,
+        tests: &[u32],
+        verdict: &mut Verdict,
         permit: &mut Permit,
-    ) -> Result<Option<(Run, Lever)>> {
-        let shortcuts = &self.shortcuts;
-        if self.levers.has(Lever::Swap)
-            && let Some(changes) = changes
-            && changes.0.iter().all(|(_, change)| change.confined)
-            && (shortcuts.after_import(changes.lines(|site| site.swap_unless_run))).is_some()
-        {
-            let swaps = changes.0.iter().flat_map(|(file, change)| {
-                (change.functions.iter()).map(|function| Swap {
-                    file: *file,
-                    function,
-                })
-            });
-            let swaps = &Vec::from_iter(swaps);
-            if let Some(run) = shortcuts
-                .collected
-                .try_run(Order { swaps, ..order }, permit)?
-            {
-                return Ok(Some((run, Lever::Swap)));
+    ) -> Result<bool> {
+        let (suite, shortcuts) = (&self.suite, &self.shortcuts);
+        let cases = Vec::from_iter(tests.iter().map(|&test| &suite.cases[test as usize]));
+        let needed = question.bound + verdict.doubtful as usize - verdict.failed.len();
+        let order = Order {
+            stop_after: self.levers.has(Lever::EarlyStop).then_some(needed),
+            ..suite.order(question.variant, &cases)
+        };
+        let swaps = question.changes.and_then(|it| shortcuts.swaps(it));
+        let only_failing = tests.iter().all(|test| suite.failing.contains(test));
+        let warm = (shortcuts.warm).run(suite, order, swaps.as_deref(), only_failing, permit)?;
+        let (run, lever) = match warm {
+            Some(warm) => warm,
+            None if only_failing && order.stop_after.is_some() && self.bench.has_agent() => {
+                (self.plain.run(order, permit)?, Lever::EarlyStop)
             }
+            None => return Ok(false),
+        };
+        self.absorb(verdict, &run, false);
+        verdict.decider = Decider::Lever(lever);
+        verdict.name_escaped &= name_escaped(&run);
+        if run.outcome.ending != Ending::Completed {
+            verdict.ending = run.outcome.ending;
         }
-        if self.levers.has(Lever::Fork)
-            && let Some(run) = shortcuts.imported.try_run(order, permit)?
-        {
-            return Ok(Some((run, Lever::Fork)));
-        }
-        if order.stop_after.is_none() || !self.bench.has_agent() {
-            return Ok(None);
-        }
-        Ok(Some((self.plain.run(order, permit)?, Lever::EarlyStop)))
+        Ok(run.outcome.ending == Ending::Completed)
     }
 }
 

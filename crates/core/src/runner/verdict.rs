@@ -38,8 +38,10 @@ pub struct Verdict {
     pub(super) decider: Decider,
     /// The plain engine made it.
     pub(super) full: bool,
-    /// It covers every test that a shortcut may judge.
+    /// The shortcuts have nothing more to try.
     pub(super) exhaustive: bool,
+    /// They left some tests that may notice the change to the plain engine.
+    pub(super) unjudged: bool,
     /// Every failure is the stand-in name's own `NameError`.
     pub(super) name_escaped: bool,
     /// How many of the failures load may have caused.
@@ -60,6 +62,7 @@ impl Verdict {
             decider,
             full: false,
             exhaustive: false,
+            unjudged: false,
             name_escaped: true,
             doubtful: 0,
             lasting: true,

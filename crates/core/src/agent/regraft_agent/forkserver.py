@@ -10,7 +10,7 @@ from regraft_agent.swap import Swapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Dict, List, Optional, Tuple
+    from typing import Any, Dict, List, NoReturn, Optional, Tuple
 
     from regraft_agent.channel import Channel
 
@@ -73,18 +73,18 @@ def reap(channel: "Channel", child: int) -> None:
             pass
 
 
-def serve(
-    channel: "Channel", targets: "List[str]", warm_up: "Optional[Callable[[], None]]"
-) -> "Dict[str, Any]":
+def refuse(channel: "Channel", reason: str) -> "NoReturn":
+    channel.send("unforkable", reason=reason)
+    _exit(0)
+
+
+def serve(channel: "Channel", targets: "List[str]") -> "Dict[str, Any]":
     """Return a request in each child. The parent never returns."""
     try:
         check_alone()
         files = SharedFiles(channel)
     except Unforkable as reason:
-        channel.send("unforkable", reason=str(reason))
-        _exit(0)
-    if warm_up is not None:
-        warm_up()
+        refuse(channel, str(reason))
     swapper = Swapper(targets)
     # A fork reseeds `random`, but a fresh process keeps a seed that was set at import.
     generator = getattr(sys.modules.get("random"), "_inst", None)

@@ -10,7 +10,7 @@ from regraft_agent.channel import Channel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
+    from typing import Any, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
 
     from regraft_agent.observer import Observer
 
@@ -79,28 +79,25 @@ class Job:
             self.observer = observer.Observer(self.targets)
 
     def runner_imported(self) -> None:
-        """Nothing of the project has run yet."""
+        """The runner and its plugins are loaded, and as a rule nothing of the project."""
         if self.fork_when == "imported":
-            self.fork()
-        elif self.fork_when is None:
-            self.request = self.channel.receive()
+            from regraft_agent.forkserver import refuse, serve
 
-    def fork(self, warm_up: "Optional[Callable[[], None]]" = None) -> None:
-        from regraft_agent.forkserver import serve
+            if any(file.startswith(self.folder + os.sep) for file in loaded_files()):
+                refuse(self.channel, "a plugin imports the project")
+            self.request = serve(self.channel, [])
 
-        self.request = serve(self.channel, self.targets, warm_up)
-
-    def select(
-        self,
-        collected: "Iterable[Tuple[str, Test]]",
-        warm_up: "Optional[Callable[[], None]]" = None,
-    ) -> "List[Test]":
+    def select(self, collected: "Iterable[Tuple[str, Test]]") -> "List[Test]":
         """Name the collected tests, and return those to run, in the order asked for."""
         tests = dict(self.unique_ids(collected))
         if self.fork_when == "collected":
             if self.observer is not None:
                 self.observer.take()  # Otherwise each child would report all that loading did.
-            self.fork(warm_up)
+            from regraft_agent.forkserver import serve
+
+            self.request = serve(self.channel, self.targets)
+        elif not self.request:
+            self.request = self.channel.receive()
         wanted = self.request["tests"]
         if wanted is None:
             wanted = []

@@ -54,6 +54,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: "Any") -> "Wrapper":
         neutralise(early_config.known_args_namespace)
+        self.job.runner_imported()
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -97,7 +98,6 @@ class Plugin:
 
 
 def run(job: Job) -> None:
-    job.runner_imported()
     cache = os.path.join(job.folder, "tmp", ".pytest_cache")
     sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *job.args]
     code = pytest.main(["-o", "cache_dir=" + cache, *job.args], plugins=[Plugin(job)])

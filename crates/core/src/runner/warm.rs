@@ -1,0 +1,149 @@
+//! Chooses the warmest process that gives a fresh one's results.
+
+use std::collections::BTreeSet;
+
+use parking_lot::Mutex;
+
+use super::attempt::{Case, Order, Run};
+use super::baseline::Known;
+use super::gate::{Load, Permit};
+use super::levers::{Lever, Levers};
+use super::pool::{Pool, Recipe};
+use super::protocol::{ForkPoint, Swap};
+use super::suite::Suite;
+use super::workbench::Workbench;
+use crate::Result;
+use crate::outcome::TestStatus;
+use crate::patch::Variant;
+use crate::project::Tests;
+
+/// Warm processes for one choice of test files.
+#[derive(Debug)]
+struct Pools {
+    collected: Pool,
+    imported: Pool,
+}
+
+impl Pools {
+    fn new(recipe: Recipe) -> Self {
+        Self {
+            collected: Pool::new(recipe.clone(), Some(ForkPoint::Collected)),
+            imported: Pool::new(recipe, Some(ForkPoint::Imported)),
+        }
+    }
+}
+
+/// Processes that collect only the files of the tests that fail at baseline. Most candidates need
+/// no other test, and a smaller process starts and forks sooner.
+#[derive(Debug)]
+struct Narrow {
+    pools: Pools,
+    /// How each of those tests ends at baseline.
+    expected: Vec<(TestStatus, String)>,
+    /// Whether they end so here too. None until that is tried.
+    faithful: Mutex<Option<bool>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Warm {
+    levers: Levers,
+    whole: Pools,
+    narrow: Option<Narrow>,
+}
+
+impl Warm {
+    /// `failing` are the suite's tests that fail at baseline, in its order.
+    pub(super) fn new(bench: &Workbench, suite: &Suite, failing: &[&Known]) -> Self {
+        let files = failing.iter().filter_map(|test| test.id.split("::").next());
+        let files = Vec::from_iter(BTreeSet::from_iter(files.map(String::from)));
+        let is_narrower = matches!(bench.project.tests, Tests::Pytest(_))
+            && (suite.cases.iter()).any(|case| !files.iter().any(|it| case.id.starts_with(it)));
+        let narrow = is_narrower.then(|| Narrow {
+            pools: Pools::new(Recipe {
+                files: Some(files),
+                ..suite.recipe(bench)
+            }),
+            expected: failing
+                .iter()
+                .map(|it| manner(it.status, &it.error))
+                .collect(),
+            faithful: Mutex::new(None),
+        });
+        Self {
+            levers: bench.machine.levers(),
+            whole: Pools::new(suite.recipe(bench)),
+            narrow,
+        }
+    }
+
+    /// Runs `order`, by `swaps` if there are any that turn the original into its variant.
+    /// None if no warm process can. `only_failing` says that its tests all fail at baseline.
+    pub(super) fn run(
+        &self,
+        suite: &Suite,
+        order: Order,
+        swaps: Option<&[Swap]>,
+        only_failing: bool,
+        permit: &mut Permit,
+    ) -> Result<Option<(Run, Lever)>> {
+        let swaps = swaps.filter(|_| self.levers.has(Lever::Swap));
+        let forks = self.levers.has(Lever::Fork);
+        if swaps.is_none() && !forks {
+            return Ok(None);
+        }
+        let pools = match &self.narrow {
+            Some(narrow) if only_failing && narrow.is_faithful(suite, permit)? => &narrow.pools,
+            _ => &self.whole,
+        };
+        if let Some(swaps) = swaps
+            && let Some(run) = pools.collected.try_run(Order { swaps, ..order }, permit)?
+        {
+            return Ok(Some((run, Lever::Swap)));
+        }
+        let run = forks
+            .then(|| pools.imported.try_run(order, permit))
+            .transpose()?;
+        Ok(run.flatten().map(|run| (run, Lever::Fork)))
+    }
+}
+
+impl Narrow {
+    fn is_faithful(&self, suite: &Suite, permit: &mut Permit) -> Result<bool> {
+        let mut known = self.faithful.try_lock().unwrap_or_else(|| {
+            permit.set(Load::Parked);
+            self.faithful.lock()
+        });
+        let faithful = match *known {
+            Some(faithful) => faithful,
+            None => {
+                permit.set(Load::Busy);
+                let cases: Vec<&Case> = suite
+                    .failing
+                    .iter()
+                    .map(|&it| &suite.cases[it as usize])
+                    .collect();
+                let original = Variant::default();
+                let run = self
+                    .pools
+                    .collected
+                    .try_run(suite.order(&original, &cases), permit)?;
+                let tests = run.iter().flat_map(|run| &run.outcome.tests);
+                tests
+                    .map(|it| manner(it.status, &it.error))
+                    .eq(self.expected.iter().cloned())
+            }
+        };
+        *known = Some(faithful);
+        drop(known);
+        permit.resume()?;
+        Ok(faithful)
+    }
+}
+
+/// A failure's status and type of exception. Its message may hold an address or a path.
+fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
+    (
+        status,
+        error.split(':').next().unwrap_or_default().to_owned(),
+    )
+}
