@@ -31,12 +31,19 @@ pub struct Options {
 }
 
 /// Writes `trials.csv`, `summary.csv`, `comparisons.csv`, `patches.csv`, `tables/`, `figures/`
-/// and `report.html` into `dir`, in place of any earlier report. Other files there are kept.
+/// and `report.html` into `dir`, and `plausible_edits.csv` for a census, in place of any earlier
+/// report. Other files there are kept.
 pub fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
-    output::write(&Analysis::new(experiment)?, dir, options)
+    output::write(experiment, dir, options)
 }
 
 /// The table of `summary.csv`: a row for each cell of the matrix.
 pub fn summary(experiment: &Experiment) -> Result<Table, Error> {
     Ok(tables::cells::summary(&Analysis::new(experiment)?))
+}
+
+/// The table of `tables/census.csv`: a row for each finished census, if there is one.
+pub fn census(experiment: &Experiment) -> Result<Option<Table>, Error> {
+    let table = tables::census::counts(&Analysis::new(experiment)?);
+    Ok((table.height > 0).then_some(table))
 }

@@ -6,23 +6,31 @@ use rayon::prelude::*;
 
 use crate::analysis::{Analysis, compare};
 use crate::figures::{self, Drawing, Figure};
+use crate::record::Experiment;
 use crate::table::Table;
 use crate::{Error, Options, page, tables};
 
-pub(crate) fn write(analysis: &Analysis, dir: &Path, options: Options) -> Result<(), Error> {
-    let pairs = compare::pairs(analysis);
+pub(crate) fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
+    let searches = experiment.without_censuses();
+    let (analysis, searches) = (&Analysis::new(experiment)?, &Analysis::new(&searches)?);
+    let pairs = compare::pairs(searches);
     fs_err::create_dir_all(dir)?;
     for table in [
         tables::records::trials(analysis),
         tables::cells::summary(analysis),
-        tables::differences::comparisons(analysis, &pairs),
+        tables::differences::comparisons(searches, &pairs),
         tables::records::patches(analysis),
     ] {
         fs_err::write(dir.join(table.name).with_extension("csv"), table.to_csv()?)?;
     }
-    let tables = tables::all(analysis, &pairs);
+    let edits = tables::census::plausible_edits(analysis);
+    clear(dir, &[edits.name], &["csv"])?;
+    if searches.cells.len() < analysis.cells.len() {
+        fs_err::write(dir.join(edits.name).with_extension("csv"), edits.to_csv()?)?;
+    }
+    let tables = tables::all(analysis, searches, &pairs);
     write_tables(&tables, &dir.join("tables"))?;
-    let figures = figures::all(analysis)?;
+    let figures = figures::all(searches)?;
     fs_err::write(
         dir.join("report.html"),
         page::html(analysis, &tables, &figures, options)?,

@@ -22,7 +22,7 @@ pub struct Plan {
     pub axes: Vec<String>,
     /// The faults, in the matrix's order.
     pub faults: Vec<Fault>,
-    /// The cells, in plan order. Each has one trial for each seed.
+    /// The cells, in plan order. Each has one trial for each of its [seeds](CellKey::seeds).
     pub cells: Vec<Cell>,
     /// The seeds, in plan order.
     pub seeds: Vec<u64>,
@@ -30,6 +30,15 @@ pub struct Plan {
     pub published: Vec<Published>,
     /// Versions, hardware and the like, as labelled lines.
     pub provenance: BTreeMap<String, String>,
+}
+
+impl Plan {
+    /// The cell and seed of every trial, in plan order.
+    pub fn trials(&self) -> impl Iterator<Item = (&CellKey, u64)> {
+        self.cells.iter().flat_map(|Cell { key, .. }| {
+            key.seeds(&self.seeds).iter().map(move |&seed| (key, seed))
+        })
+    }
 }
 
 /// One faulty program.
@@ -58,6 +67,18 @@ pub struct CellKey {
     pub algorithm: String,
     /// The value of each `vary` axis.
     pub axes: BTreeMap<String, String>,
+}
+
+impl CellKey {
+    /// Whether the cell tries every single edit, instead of searching at random.
+    pub fn is_census(&self) -> bool {
+        self.algorithm == "exhaustive"
+    }
+
+    /// The seeds of its trials, given the plan's. A census draws nothing, so it has one trial.
+    pub fn seeds<'a>(&self, planned: &'a [u64]) -> &'a [u64] {
+        if self.is_census() { &[0] } else { planned }
+    }
 }
 
 /// The trials that differ only in their seed.
@@ -128,6 +149,32 @@ pub struct Trial {
     pub sample: Vec<Sampled>,
     /// Present if the trial ended `Repaired`.
     pub repair: Option<Repair>,
+    /// Present if the trial tried the single edits in order. `repair` is then the first plausible one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub census: Option<Census>,
+}
+
+/// Which single edits are plausible, and so how likely a search is to draw one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Census {
+    /// The single edits that a search can draw.
+    pub edits: u64,
+    /// How many of them were judged.
+    pub tried: u64,
+    /// Those that pass every selected test.
+    pub plausible: Vec<PlausibleEdit>,
+    /// For some budgets, the cell's among them, the chance that so many draws by weight, without
+    /// replacement, include a plausible edit. Empty unless every edit was tried.
+    pub chances: BTreeMap<u64, f64>,
+}
+
+/// A single edit that passes every selected test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlausibleEdit {
+    /// Its edit list, as text.
+    pub patch: String,
+    /// The probability that a search draws it first.
+    pub probability: f64,
 }
 
 /// An accepted patch.

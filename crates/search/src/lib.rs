@@ -3,13 +3,16 @@
 //! A [`Space`] draws edits, a [`Neighbourhood`] proposes patches, and [`local_search`] judges them
 //! through an [`Evaluator`], which alone counts the budget.
 
+mod census;
 mod choices;
 mod evaluator;
 mod local_search;
 mod minimise;
 mod space;
 mod strategy;
+mod urn;
 
+pub use census::Census;
 pub use choices::{Algorithm, Operator, Sides};
 pub use evaluator::{Evaluation, Evaluator};
 pub use local_search::{End, Neighbourhood, SearchResult, Step, local_search};

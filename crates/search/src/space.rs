@@ -93,6 +93,17 @@ impl Space {
         })
     }
 
+    /// The number of [`Self::applications`].
+    pub fn size(&self) -> usize {
+        let ways: usize = self.operators.iter().map(|&it| self.ways(it)).sum();
+        ways.saturating_mul(self.weights.targets().len())
+    }
+
+    /// Whether [`Self::applications`] gives all that can be drawn.
+    pub(crate) fn is_enumerable(&self) -> bool {
+        self.custom.is_empty()
+    }
+
     fn operator_count(&self) -> usize {
         self.operators.len() + self.custom.len()
     }

@@ -12,7 +12,7 @@ use super::machine::MachineArgs;
 use super::progress::Progress;
 use super::report::{Style, publish};
 use super::{logging, output};
-use crate::experiment::matrix::Matrix;
+use crate::experiment::matrix::{CellSpec, Matrix};
 use crate::experiment::prepare::{Applied, Cell, Measurements, apply_faults, exclusions, prepare};
 use crate::experiment::provenance::provenance;
 use crate::experiment::schedule::run_trials;
@@ -78,18 +78,21 @@ pub(super) fn run(args: &Args) -> Result<()> {
     publish(&Store::read(dir)?, dir, &args.style)
 }
 
-/// The seeds of the cell at `position` that this run is responsible for.
-fn own_seeds(args: &Args, matrix: &Matrix, position: usize) -> impl Iterator<Item = u64> {
-    let numbered = (position * matrix.seeds.len()..).zip(&matrix.seeds);
-    let own = numbered.filter(|(trial, _)| args.shard.is_none_or(|shard| shard.holds(*trial)));
-    own.map(|(_, &seed)| seed)
+/// For each cell, in plan order, the seeds that this run is responsible for.
+fn own_seeds(args: &Args, matrix: &Matrix) -> Vec<Vec<u64>> {
+    let mut positions = 0..;
+    let own = |cell: &CellSpec| {
+        let numbered = cell.key.seeds(&matrix.seeds).iter().zip(&mut positions);
+        let own = numbered.filter(|(_, trial)| args.shard.is_none_or(|shard| shard.holds(*trial)));
+        own.map(|(&seed, _)| seed).collect()
+    };
+    matrix.cells().iter().map(own).collect()
 }
 
 fn list_trials(args: &Args, matrix: &Matrix) -> Result<()> {
     let cells = matrix.cells();
-    let ids = cells.iter().enumerate().flat_map(|(position, cell)| {
-        own_seeds(args, matrix, position).map(|seed| trial_id(&cell.key, seed))
-    });
+    let ids = (cells.iter().zip(own_seeds(args, matrix)))
+        .flat_map(|(cell, seeds)| seeds.into_iter().map(|seed| trial_id(&cell.key, seed)));
     let ids = Vec::from_iter(ids);
     match args.style.json {
         true => output::print_json(&ids),
@@ -142,13 +145,10 @@ fn run_pending(
     machine: &Machine,
 ) -> Result<()> {
     let done: HashSet<(CellKey, u64)> = stored.into_iter().map(|it| (it.cell, it.seed)).collect();
-    let mut pending = Vec::from_iter(cells.iter().enumerate().map(|(position, cell)| {
-        let is_new = |seed: &u64| !done.contains(&(cell.spec.key.clone(), *seed));
-        (
-            cell,
-            Vec::from_iter(own_seeds(args, matrix, position).filter(is_new)),
-        )
-    }));
+    let mut pending = Vec::from_iter(cells.iter().zip(own_seeds(args, matrix)));
+    for (cell, seeds) in &mut pending {
+        seeds.retain(|&seed| !done.contains(&(cell.spec.key.clone(), seed)));
+    }
     pending.retain(|(_, seeds)| !seeds.is_empty());
     if !done.is_empty() {
         tracing::info!("Resuming: {} trials are stored already", done.len());

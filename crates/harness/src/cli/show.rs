@@ -83,6 +83,13 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
         trial.wall_s,
         trial.engine
     )];
+    if let Some(census) = &trial.census {
+        let (count, mass) = (census.plausible.len(), census.mass());
+        parts.push(format!(
+            "Plausible: {count} of {} single edits, with a probability of {mass:.6} a draw",
+            census.edits
+        ));
+    }
     if !trial.history.is_empty() {
         let steps = trial.history.iter();
         let rows = steps.map(|step| {

@@ -1,5 +1,6 @@
 //! Experiments: from a matrix to stored trials.
 
+mod census;
 mod classify;
 pub(crate) mod matrix;
 pub(crate) mod prepare;

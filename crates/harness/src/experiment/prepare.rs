@@ -16,6 +16,7 @@ use regraft_search::Space;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::census;
 use super::matrix::{CellSpec, Matrix};
 use super::store::Store;
 
@@ -264,7 +265,10 @@ fn prepare_fault(
             passing_tests: arena.suite.passing(),
             failing_tests: arena.suite.failing(),
         };
-        space(&spec, program, focus)?;
+        let space = space(&spec, program, focus)?;
+        if spec.key.is_census() {
+            census::check_size(&space)?;
+        }
         cells.push(Cell {
             spec,
             arena,

@@ -9,6 +9,7 @@ use regraft_core::runner::Engine;
 use regraft_report::record::{Status, Step, Trial};
 use regraft_search::{End, Evaluator, Space, stream_for};
 
+use super::census;
 use super::classify::Classifier;
 use super::prepare::Cell;
 use super::sample::run_sample;
@@ -31,6 +32,7 @@ pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
         overturned: 0,
         sample: Vec::new(),
         repair: None,
+        census: None,
     }
 }
 
@@ -51,7 +53,11 @@ pub(super) fn search(
         &trial.seed.to_string(),
     ];
     let identity = identity.map(String::as_str).join("\n");
-    let mut evaluator = Evaluator::new(engine, program, settings.budget as usize);
+    let budget = match key.is_census() {
+        true => space.size(),
+        false => settings.budget as usize,
+    };
+    let mut evaluator = Evaluator::new(engine, program, budget);
     let started = Instant::now();
     let found = (cell.spec.algorithm).search(space, &mut stream_for(&identity), &mut evaluator)?;
     trial.wall_s = started.elapsed().as_secs_f64();
@@ -81,6 +87,8 @@ pub(super) fn search(
         fitness: step.fitness as f64,
         patch: step.patch.to_text(program),
     }));
+    trial.census =
+        (key.is_census()).then(|| census::record(space, evaluator.log(), settings.budget));
     trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
     if trial.status == Status::Repaired {
         trial.repair = Some(classifier.classify(&best, program, engine)?);

@@ -198,7 +198,7 @@ pub(crate) fn replications<'a>(analysis: &'a Analysis<'a>) -> Vec<Replication<'a
 
 /// Applies Holm's method within each family. `test` gives a row's p-value, if it has one, and the
 /// place for the adjusted value.
-fn adjust<T, K: Clone + Eq + Hash>(
+pub(super) fn adjust<T, K: Clone + Eq + Hash>(
     rows: &mut [T],
     family: impl Fn(&T) -> K,
     test: impl Fn(&mut T) -> Option<(f64, &mut Option<f64>)>,

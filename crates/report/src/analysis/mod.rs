@@ -1,10 +1,12 @@
 //! From trials to the measures of each cell, which every table and figure then shares.
 
 mod aggregate;
+pub(crate) mod census;
 pub(crate) mod compare;
 pub(crate) mod patches;
 mod sampled;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -85,7 +87,7 @@ impl<'a> Analysis<'a> {
 
     /// A warning, if trials are missing.
     pub(crate) fn partial(&self) -> Option<String> {
-        let (finished, planned) = (self.trials.len(), self.cells.len() * self.plan.seeds.len());
+        let (finished, planned) = (self.trials.len(), self.plan.trials().count());
         (finished < planned).then(|| format!("Partial results: {finished} of {planned} trials."))
     }
 
@@ -197,6 +199,19 @@ impl<'a> Measures<'a> {
             ..
         } = self.totals;
         (successes > 0).then(|| evaluations as f64 / successes as f64)
+    }
+}
+
+impl Experiment {
+    /// What is left to compare by success: a census is no sample of runs, and has no budget.
+    pub(crate) fn without_censuses(&self) -> Cow<'_, Self> {
+        let mut rest = Cow::Borrowed(self);
+        if self.plan.cells.iter().any(|cell| cell.key.is_census()) {
+            let Self { plan, trials } = rest.to_mut();
+            plan.cells.retain(|cell| !cell.key.is_census());
+            trials.retain(|trial| !trial.cell.is_census());
+        }
+        rest
     }
 }
 

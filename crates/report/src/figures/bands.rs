@@ -164,7 +164,7 @@ fn paginate(bands: &[Band], room: i32) -> Vec<&[Band]> {
         }
         used += band.height();
     }
-    pages.push(&bands[start..]);
+    pages.extend((start < bands.len()).then_some(&bands[start..]));
     pages
 }
 

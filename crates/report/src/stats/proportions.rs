@@ -1,8 +1,12 @@
 //! Intervals and tests for counts of successes.
 
+use statrs::distribution::{Binomial, Discrete};
 use statrs::function::factorial::ln_binomial;
 
 use super::{Estimate, TAIL, Z};
+
+/// Results that are equally likely may differ by this factor.
+const ROUNDING: f64 = 1.0 + 1e-7;
 
 /// Successes among runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +25,16 @@ impl Proportion {
                 interval: Some(wilson(value, self.runs as f64)),
             }
         })
+    }
+
+    /// The exact binomial test: if each run succeeds with `chance`, the probability of a count no
+    /// likelier than this one. None without a run.
+    pub(crate) fn binomial_p(self, chance: f64) -> Option<f64> {
+        let counts = Binomial::new(chance, self.runs).ok()?;
+        let chances = (0..=self.runs).map(|count| counts.pmf(count));
+        let limit = counts.pmf(self.successes) * ROUNDING;
+        let p: f64 = chances.filter(|&chance| chance <= limit).sum();
+        (self.runs > 0).then_some(p.min(1.0))
     }
 }
 
@@ -60,8 +74,7 @@ impl Contingency {
     /// Fisher's exact test: the chance of a division no likelier than the one observed.
     pub(crate) fn fisher_p(&self) -> f64 {
         let chances = self.chances(0.0);
-        // Divisions that are equally likely differ by rounding.
-        let limit = chances[self.observed] * (1.0 + 1e-7);
+        let limit = chances[self.observed] * ROUNDING;
         let total: f64 = chances.iter().sum();
         chances
             .iter()

@@ -87,6 +87,13 @@ fn fisher_and_odds_ratios_match_scipy() {
 }
 
 #[test]
+fn binomial_tests_match_scipy() {
+    assert_matches_reference("binomial", |a, chance| {
+        vec![proportion(a).binomial_p(chance[0]).unwrap()]
+    });
+}
+
+#[test]
 fn mann_whitney_and_a12_match_scipy() {
     assert_matches_reference("mann_whitney", |a, b| {
         let test = mann_whitney(a, b).unwrap();

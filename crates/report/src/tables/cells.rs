@@ -19,7 +19,9 @@ pub(crate) fn summary(analysis: &Analysis) -> Table {
         table.field("budget", |cell| cell.cell.budget);
     }
     table
-        .field("planned", |_| analysis.plan.seeds.len())
+        .field("planned", |cell| {
+            cell.cell.key.seeds(&analysis.plan.seeds).len()
+        })
         .field("runs", |cell| cell.runs)
         .field("searched", |cell| cell.searched.len())
         .field("successes", |cell| cell.totals.successes)
@@ -44,7 +46,13 @@ pub(crate) fn summary(analysis: &Analysis) -> Table {
     ] {
         table.field(&stored_name(class), |cell| cell.patches_of_class(class));
     }
-    table.notes([MEASURES_NOTE]).notes(audit::verdict(analysis));
+    let has_census = analysis.cells.iter().any(|cell| cell.cell.key.is_census());
+    table
+        .notes([MEASURES_NOTE])
+        .notes(has_census.then_some(
+            "A census is one run of every single edit; its patch is the first plausible one.",
+        ))
+        .notes(audit::verdict(analysis));
     table.finish()
 }
 

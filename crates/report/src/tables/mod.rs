@@ -2,6 +2,7 @@
 
 pub(crate) mod audit;
 pub(crate) mod cells;
+pub(crate) mod census;
 pub(crate) mod differences;
 pub(crate) mod paper;
 pub(crate) mod records;
@@ -11,7 +12,7 @@ use crate::analysis::{Analysis, Measures};
 use crate::table::{Builder, Table};
 
 /// The stem of every table that [`all`] can give.
-pub(crate) const NAMES: [&str; 10] = [
+pub(crate) const NAMES: [&str; 13] = [
     "table3",
     "table4",
     "table5",
@@ -20,21 +21,28 @@ pub(crate) const NAMES: [&str; 10] = [
     "comparisons",
     "wilcoxon",
     "published",
+    "census",
+    "census_curve",
+    "census_check",
     "audit",
     "levers",
 ];
 
-/// The tables under `tables/`, but for those with no rows.
-pub(crate) fn all(analysis: &Analysis, pairs: &[Comparison]) -> Vec<Table> {
+/// The tables under `tables/`, but for those with no rows. `searches` is `analysis` without
+/// its censuses.
+pub(crate) fn all(analysis: &Analysis, searches: &Analysis, pairs: &[Comparison]) -> Vec<Table> {
     let mut tables = vec![
         paper::points(analysis),
         paper::tests(analysis),
-        paper::results(analysis),
-        cells::effort(analysis),
-        cells::fates(analysis),
-        differences::comparisons(analysis, pairs),
-        differences::wilcoxon(analysis, &compare::across_faults(analysis, pairs)),
-        differences::published(analysis, &compare::replications(analysis)),
+        paper::results(searches),
+        cells::effort(searches),
+        cells::fates(searches),
+        differences::comparisons(searches, pairs),
+        differences::wilcoxon(searches, &compare::across_faults(searches, pairs)),
+        differences::published(searches, &compare::replications(searches)),
+        census::counts(analysis),
+        census::curves(analysis),
+        census::check(analysis),
         audit::contradictions(analysis),
         audit::levers(analysis),
     ];
@@ -99,7 +107,8 @@ impl<'a, R> Builder<'a, R> {
 /// `successes/runs`, or why there are none.
 fn successes(cell: &Measures) -> String {
     let success = cell.success();
-    cell.absence().map_or_else(
+    let census = cell.cell.key.is_census().then_some("census");
+    cell.absence().or(census).map_or_else(
         || format!("{}/{}", success.successes, success.runs),
         String::from,
     )

@@ -1,5 +1,6 @@
 //! The report, through its public interface.
 
+mod census;
 mod files;
 mod measures;
 mod published;

@@ -129,6 +129,7 @@ pub(crate) fn trial(cell: &CellKey, seed: u64, status: Status, evaluations: u64)
         overturned: 0,
         sample: Vec::new(),
         repair: (status == Status::Repaired).then(|| repair(0)),
+        census: None,
     }
 }
 

@@ -36,6 +36,11 @@ def fisher(a: int, a_runs: int, b: int, b_runs: int) -> Case:
     return {"test": "fisher", "a": [a, a_runs], "b": [b, b_runs], "expected": expected}
 
 
+def binomial(successes: int, runs: int, chance: float) -> Case:
+    expected = [stats.binomtest(successes, runs, chance).pvalue]
+    return {"test": "binomial", "a": [successes, runs], "b": [chance], "expected": expected}
+
+
 def mann_whitney(a: list[float], b: list[float]) -> Case:
     result = stats.mannwhitneyu(a, b)
     wins = sum((x > y) + (x == y) / 2 for x in a for y in b)
@@ -102,6 +107,7 @@ def main() -> None:
         holm([0.3]),
         holm([0.04, 0.01, 0.03, 0.005, 0.9]),
         holm([0.02, 0.02, 0.7, 0.6]),
+        *(binomial(*share, chance) for share in shares for chance in (0.0, 0.31, 0.5, 1.0)),
     ]
     rows = ",\n".join(map(json.dumps, cases))
     sys.stdout.write(f'{{"scipy": "{scipy.__version__}", "cases": [\n{rows}\n]}}\n')

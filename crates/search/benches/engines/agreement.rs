@@ -64,7 +64,11 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         judge(&fast, mended(workload, program, args.mended)?, usize::MAX)?;
         // Edits anywhere meet import-time code, and code that no test reaches.
         let anywhere = uniform(program.clone())?;
-        judge(&fast, apply(&draw(&anywhere, args.quota, 2)), args.quota / 2)?;
+        judge(
+            &fast,
+            apply(&draw(&anywhere, args.quota, 2)),
+            args.quota / 2,
+        )?;
         // These two decide only what the lever above them cannot, so that one is taken away.
         let mut levers = fast_and_cold();
         for (seed, above) in [(3, Lever::Swap), (4, Lever::Fork)] {
@@ -89,13 +93,20 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         if disagree(claim, full, bound) {
             let again = plain.judge_each_in_full(vec![variant.clone(); REPEATS])?;
             let is_flaky = again.iter().any(|it| !disagree(claim, it, bound));
-            *(if is_flaky { &mut tally.flaky } else { &mut tally.wrong }) += 1;
+            *(if is_flaky {
+                &mut tally.flaky
+            } else {
+                &mut tally.wrong
+            }) += 1;
             explain(workload, variant, claim, full, is_flaky)?;
         }
     }
     for (decider, it) in &tallies {
         let name = &workload.name;
-        println!("{name},{decider},{},{},{},{}", it.compared, it.accepted, it.flaky, it.wrong);
+        println!(
+            "{name},{decider},{},{},{},{}",
+            it.compared, it.accepted, it.flaky, it.wrong
+        );
     }
     Ok(tallies.values().map(|tally| tally.wrong).sum())
 }
@@ -103,20 +114,34 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
 fn uniform(program: Program) -> Result<Space> {
     let weights = Weights::uniform(program.points().len());
     let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
-    Ok(Space::new(Arc::new(program), weights, &operators, Sides::Both)?)
+    Ok(Space::new(
+        Arc::new(program),
+        weights,
+        &operators,
+        Sides::Both,
+    )?)
 }
 
 /// The known fix with one more edit, anywhere in the files that it touches.
 fn mended(workload: &Workload, faulty: &Program, count: usize) -> Result<Vec<Variant>> {
     let fixed = workload.fix.changed();
-    let files = fixed.iter().map(|(file, bytes)| regraft_core::project::SourceFile {
-        path: faulty.files()[*file].path.clone(),
-        bytes: bytes.clone(),
-    });
-    let space = uniform(Program::new(files.collect(), faulty.level(), PointOptions::default())?)?;
+    let files = fixed
+        .iter()
+        .map(|(file, bytes)| regraft_core::project::SourceFile {
+            path: faulty.files()[*file].path.clone(),
+            bytes: bytes.clone(),
+        });
+    let space = uniform(Program::new(
+        files.collect(),
+        faulty.level(),
+        PointOptions::default(),
+    )?)?;
     let variants = draw(&space, count, 5).into_iter().map(|patch| {
         let edited = patch.apply(space.program());
-        let edited = edited.changed().iter().map(|(at, bytes)| (fixed[*at].0, bytes.clone()));
+        let edited = edited
+            .changed()
+            .iter()
+            .map(|(at, bytes)| (fixed[*at].0, bytes.clone()));
         Variant::new(faulty.files(), fixed.iter().cloned().chain(edited))
     });
     Ok(variants.collect())
@@ -130,7 +155,14 @@ fn explain(
     is_flaky: bool,
 ) -> Result<()> {
     let diff = variant.diff(workload.space(Level::Line)?.program().files());
-    let kind = if is_flaky { "flaky on plain" } else { "disagreement" };
-    eprintln!("{kind}:\n{}fast:  {claim:?}\nplain: {full:?}\n", String::from_utf8_lossy(&diff));
+    let kind = if is_flaky {
+        "flaky on plain"
+    } else {
+        "disagreement"
+    };
+    eprintln!(
+        "{kind}:\n{}fast:  {claim:?}\nplain: {full:?}\n",
+        String::from_utf8_lossy(&diff)
+    );
     Ok(())
 }

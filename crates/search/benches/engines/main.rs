@@ -51,6 +51,9 @@ fn main() -> Result<()> {
         Measure::Speed(args) => speed::run(&workload, args)?,
         Measure::Agreement(args) => agreement::run(&workload, args)?,
     };
-    ensure!(disagreements == 0, "the engines disagree on {disagreements} candidates");
+    ensure!(
+        disagreements == 0,
+        "the engines disagree on {disagreements} candidates"
+    );
     Ok(())
 }

@@ -51,7 +51,9 @@ fn numbers(file: &str, label: &str) -> Vec<f64> {
 }
 
 fn megabytes(file: &str, label: &str) -> f64 {
-    numbers(file, label).first().map_or(f64::NAN, |kb| kb / 1024.0)
+    numbers(file, label)
+        .first()
+        .map_or(f64::NAN, |kb| kb / 1024.0)
 }
 
 fn busy_seconds() -> f64 {

@@ -36,13 +36,22 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         let first = |count: usize| &patches[..count.min(patches.len())];
         let (name, tests) = (&workload.name, workload.tests());
         println!("\n### {name}, {level} level ({tests} tests, {bound} failing)\n");
-        println!("| Engine | Candidates | Seconds | A second | ÷ plain | CPU ms each | Harness MB | Workers MB | Disagreements |");
+        println!(
+            "| Engine | Candidates | Seconds | A second | ÷ plain | CPU ms each | Harness MB | Workers MB | Disagreements |"
+        );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
         let (plain, plain_cost) = judge(workload, Levers::PLAIN, first(args.plain), program)?;
         let mut row = |engine: &str, verdicts: &[Verdict], cost: &Cost| {
             let count = verdicts.len() as f64;
-            let (rate, plain_rate) = (count / cost.seconds, plain.len() as f64 / plain_cost.seconds);
-            let wrong = verdicts.iter().zip(&plain).filter(|(a, b)| disagree(a, b, bound)).count();
+            let (rate, plain_rate) = (
+                count / cost.seconds,
+                plain.len() as f64 / plain_cost.seconds,
+            );
+            let wrong = verdicts
+                .iter()
+                .zip(&plain)
+                .filter(|(a, b)| disagree(a, b, bound))
+                .count();
             disagreements += wrong;
             println!(
                 "| {engine} | {count} | {:.1} | {rate:.2} | {:.1} | {:.1} | {:.0} | {:.0} | {wrong} |",
@@ -67,7 +76,10 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         }
         // One pass over distinct patches has no use for the disk, and never rewinds.
         let idle = [Lever::DiskCache, Lever::Speculation];
-        for &lever in Lever::ALL.iter().filter(|it| args.ablate > 0 && !idle.contains(it)) {
+        for &lever in Lever::ALL
+            .iter()
+            .filter(|it| args.ablate > 0 && !idle.contains(it))
+        {
             let levers = fast_and_cold().without(lever);
             let (verdicts, cost) = judge(workload, levers, first(args.ablate), program)?;
             row(&format!("without {lever}"), &verdicts, &cost);

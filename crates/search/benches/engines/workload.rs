@@ -102,7 +102,12 @@ impl Workload {
         let focus = (self.method).focus(&program, self.baseline.coverage(), &failing, &passing);
         let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
         let sides = if is_paper { Sides::Before } else { Sides::Both };
-        Ok(Space::new(Arc::new(program), focus.weights, &operators, sides)?)
+        Ok(Space::new(
+            Arc::new(program),
+            focus.weights,
+            &operators,
+            sides,
+        )?)
     }
 }
 
@@ -123,5 +128,8 @@ fn kept(
 pub(crate) fn draw(space: &Space, count: usize, seed: u64) -> Vec<Patch> {
     let (mut stream, mut seen) = (stream_for(&format!("benchmark {seed}")), HashSet::new());
     let drawn = (0..count * 1000).map(|_| Patch::from_iter(space.draw(&mut stream)));
-    drawn.filter(|patch| seen.insert(patch.clone())).take(count).collect()
+    drawn
+        .filter(|patch| seen.insert(patch.clone()))
+        .take(count)
+        .collect()
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use regraft_report::record::{Cell, CellKey, Fault, Plan, Trial};
+use regraft_report::record::{Cell, Fault, Plan, Trial};
 use serde::{Deserialize, Serialize};
 
 use super::{inner, read_if_present, replace};
@@ -88,15 +88,8 @@ impl Ledger {
 
     /// Gives the position of a trial in the plan, if it has one.
     pub(super) fn positions(&self) -> impl Fn(&Trial) -> Option<usize> {
-        let cells: HashMap<&CellKey, _> = self
-            .plan
-            .cells
-            .iter()
-            .map(|cell| &cell.key)
-            .zip(0..)
-            .collect();
-        let seeds: HashMap<u64, usize> = self.plan.seeds.iter().copied().zip(0..).collect();
-        move |trial| Some(cells.get(&trial.cell)? * seeds.len() + seeds.get(&trial.seed)?)
+        let positions: HashMap<_, _> = self.plan.trials().zip(0..).collect();
+        move |trial| positions.get(&(&trial.cell, trial.seed)).copied()
     }
 
     /// The trials that belong to the plan, once each and in its order.

@@ -123,8 +123,7 @@ impl<'a> Part<'a> {
     }
 
     fn check_finished(&self) -> Result<()> {
-        let planned = self.plan.cells.len() * self.plan.seeds.len();
-        let due = (0..planned)
+        let due = (0..self.plan.trials().count())
             .filter(|&position| self.shard.holds(position))
             .count();
         ensure!(

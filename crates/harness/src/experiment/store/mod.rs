@@ -179,11 +179,12 @@ fn has_known_format(dir: &Path) -> Result<bool> {
 
 /// Refuses a folder that holds anything but a store or a published report.
 fn check_unclaimed(dir: &Path) -> Result<()> {
-    const REPORT: [&str; 9] = [
+    const REPORT: [&str; 10] = [
         "trials.csv",
         "summary.csv",
         "comparisons.csv",
         "patches.csv",
+        "plausible_edits.csv",
         "report.html",
         "tables",
         "figures",

@@ -55,6 +55,7 @@ fn trials(plan: &Plan) -> Vec<Trial> {
         overturned: 0,
         sample: Vec::new(),
         repair: None,
+        census: None,
     };
     let of_cell = |cell| plan.seeds.iter().map(move |&seed| trial(cell, seed));
     plan.cells.iter().flat_map(of_cell).collect()

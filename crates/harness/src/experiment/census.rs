@@ -1,0 +1,37 @@
+//! The trial of an `exhaustive` cell, which tries every single edit whatever the budget.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
+use regraft_report::record::{Census, PlausibleEdit};
+use regraft_search::{Evaluation, Space};
+
+const MAX_EDITS: usize = 1_000_000;
+const CURVE: [u64; 10] = [1, 10, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000];
+
+pub(super) fn check_size(space: &Space) -> Result<()> {
+    let (edits, level) = (space.size(), space.program().level());
+    ensure!(
+        edits <= MAX_EDITS,
+        "`exhaustive` would try {edits} edits at {level} level, and its limit is {MAX_EDITS}; \
+         narrow them with `weights: top`, a lower `top`, fewer `operators` or fewer `targets`"
+    );
+    Ok(())
+}
+
+/// `budget` is that of the searches which the census predicts.
+pub(super) fn record(space: &Space, log: &[Evaluation], budget: u64) -> Census {
+    let census = regraft_search::Census::new(space, log);
+    let plausible = (census.plausible().iter()).map(|(patch, probability)| PlausibleEdit {
+        patch: patch.to_text(space.program()),
+        probability: *probability,
+    });
+    let budgets = BTreeSet::from_iter(CURVE.into_iter().chain([budget]));
+    let chance = |budget| Some((budget, census.chance_within(budget as usize)?));
+    Census {
+        edits: space.size() as u64,
+        tried: log.len() as u64,
+        plausible: plausible.collect(),
+        chances: budgets.into_iter().filter_map(chance).collect(),
+    }
+}

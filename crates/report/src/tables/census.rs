@@ -1,0 +1,119 @@
+//! The tables of the censuses.
+
+use std::collections::BTreeSet;
+
+use super::successes;
+use crate::analysis::Analysis;
+use crate::analysis::census::{Counted, censuses, predictions};
+use crate::table::format::{amount, p_value, percent, tenths};
+use crate::table::{Builder, Table};
+
+const CHANCE_NOTE: &str =
+    "Chance: that a budget of draws, by weight and without replacement, includes a plausible edit.";
+
+pub(crate) fn counts(analysis: &Analysis) -> Table {
+    let rows = censuses(analysis);
+    let mut table = by_census("census", "Census of the single edits", analysis, &rows);
+    table
+        .count("edits", "Edits", |row| Some(row.census.edits))
+        .count("tried", "Tried", |row| Some(row.census.tried))
+        .count("plausible", "Plausible", |row| {
+            Some(row.census.plausible.len() as u64)
+        })
+        .number(
+            "mass",
+            "Mass %",
+            |mass| amount(mass * 100.0),
+            |row| Some(row.census.mass()),
+        );
+    // An axis of that name has given the column already.
+    if !analysis.dimensions().contains(&"budget") {
+        table.count("budget", "Budget", |row| Some(row.cell.cell.budget));
+    }
+    table
+        .number("chance", "Chance %", percent, |row| {
+            row.census.chance(row.cell.cell.budget)
+        })
+        .caveats(analysis)
+        .notes([
+            "Plausible edits pass the selected tests; several may give one program. Mass: their \
+             share of the probability of a draw.",
+            CHANCE_NOTE,
+        ]);
+    table.finish()
+}
+
+pub(super) fn curves(analysis: &Analysis) -> Table {
+    let rows = censuses(analysis);
+    let caption = "Chance of a plausible edit by budget";
+    let mut table = by_census("census_curve", caption, analysis, &rows);
+    table.group("Chance % within a budget of");
+    for &budget in BTreeSet::from_iter(rows.iter().flat_map(|row| row.census.chances.keys())) {
+        let heading = budget.to_string();
+        table.number(&format!("chance_{budget}"), &heading, percent, |row| {
+            row.census.chance(budget)
+        });
+    }
+    table.notes([CHANCE_NOTE]);
+    table.finish()
+}
+
+pub(super) fn check(analysis: &Analysis) -> Table {
+    let rows = predictions(analysis);
+    let caption = "Successes beside those that the census predicts";
+    let mut table = Builder::new("census_check", caption, &rows);
+    table
+        .identify(analysis, &analysis.dimensions(), |row| row.cell)
+        .number("chance", "Chance %", percent, |row| Some(row.chance))
+        .group("Successes")
+        .number("expected_successes", "expected", tenths, |row| {
+            Some(row.chance * row.cell.searched.len() as f64)
+        })
+        .field("searched", |row| row.cell.searched.len())
+        .field("successes", |row| row.cell.totals.successes)
+        .digits("observed", |row| successes(row.cell))
+        .number("binomial_p", "p", p_value, |row| Some(row.binomial_p))
+        .number("binomial_p_holm", "Holm", p_value, |row| row.holm)
+        .group("")
+        .field("exact", |row| row.exact)
+        .words("Note", |row| if row.exact { "" } else { "not exact" })
+        .caveats(analysis)
+        .notes([
+            "The exact binomial test, with Holm's adjustment across faults. The prediction is exact \
+             for random search, and for tabu only when one test fails: with more, tabu can accept \
+             a partial repair and build on it.",
+        ]);
+    table.finish()
+}
+
+/// Every plausible edit, for programs alone.
+pub(crate) fn plausible_edits(analysis: &Analysis) -> Table {
+    let censuses = censuses(analysis);
+    let rows: Vec<_> = censuses
+        .iter()
+        .flat_map(|it| it.census.plausible.iter().map(|edit| (it.cell, edit)))
+        .collect();
+    let mut table = Builder::new("plausible_edits", "Plausible single edits", &rows);
+    table
+        .identify(analysis, &dimensions(analysis), |(cell, _)| cell)
+        .field("probability", |(_, edit)| edit.probability)
+        .field("patch", |(_, edit)| edit.patch.as_str());
+    table.finish()
+}
+
+fn by_census<'a>(
+    name: &'static str,
+    caption: &str,
+    analysis: &Analysis,
+    rows: &'a [Counted<'a>],
+) -> Builder<'a, Counted<'a>> {
+    let mut table = Builder::new(name, caption, rows);
+    table.identify(analysis, &dimensions(analysis), |row| row.cell);
+    table
+}
+
+fn dimensions<'a>(analysis: &Analysis<'a>) -> Vec<&'a str> {
+    let mut dimensions = analysis.dimensions();
+    dimensions.retain(|&name| name != "algorithm");
+    dimensions
+}
