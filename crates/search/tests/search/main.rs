@@ -1,0 +1,92 @@
+//! Searches, judged by a real interpreter.
+
+mod census;
+mod minimise;
+mod space;
+mod strategies;
+
+use std::sync::Arc;
+
+use regraft_core::patch::Patch;
+use regraft_core::runner::{
+    Baseline, Engine, Lever, Levers, Machine, Suite, TimeLimits, Workbench,
+};
+use regraft_core::source::{Level, PointOptions, Program};
+use regraft_core::subject::discover;
+use regraft_core::weights::Weights;
+use regraft_search::{
+    Algorithm, Evaluation, Evaluator, Operator, SearchResult, Sides, Space, stream_for,
+};
+use tempfile::TempDir;
+
+const TESTS: &str = "\
+import unittest
+import m
+class Test(unittest.TestCase):
+    def test_a(self): self.assertEqual(m.a, 1)
+    def test_b(self): self.assertEqual(m.b, 1)
+";
+
+/// Each of its last two lines fails one test.
+const TWO_FAULTS: &str = "a = 1\nb = 1\nc = 1\na = 2\nb = 2\n";
+/// Its last line fails one test.
+const ONE_FAULT: &str = "a = 1\nb = 1\na = 2\n";
+/// No edit can make `a` right.
+const HOPELESS: &str = "a = 2\nb = 1\n";
+
+const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator::Insert];
+
+/// A module, `m.py`, whose tests want `a` and `b` to be 1.
+struct Subject {
+    program: Arc<Program>,
+    engine: Engine,
+    _root: TempDir,
+}
+
+impl Subject {
+    fn new(source: &str) -> Self {
+        let root = TempDir::new().unwrap();
+        std::fs::write(root.path().join("m.py"), source).unwrap();
+        std::fs::write(root.path().join("test_m.py"), TESTS).unwrap();
+        let mut project = discover(root.path(), &[], Some("python3"), &[]).unwrap();
+        project.tests = regraft_core::project::Tests::Unittest(vec!["test_m".into()]);
+        let machine = Machine::new(2, Levers::FAST.without(Lever::DiskCache)).unwrap();
+        let bench = Workbench::new(&machine, project).unwrap();
+        let limits = TimeLimits::default();
+        let baseline = Baseline::measure(&bench, None, &limits).unwrap();
+        Self {
+            program: program(source),
+            engine: Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits)).unwrap(),
+            _root: root,
+        }
+    }
+
+    fn space(&self, operators: &[Operator]) -> Space {
+        let weights = Weights::uniform(self.program.points().len());
+        Space::new(self.program.clone(), weights, operators, Sides::Before).unwrap()
+    }
+
+    fn search(
+        &self,
+        algorithm: Algorithm,
+        space: &Space,
+        seed: u32,
+        budget: usize,
+    ) -> (SearchResult, Vec<Evaluation>) {
+        let mut evaluator = Evaluator::new(&self.engine, &self.program, budget);
+        let found = algorithm.search(space, &mut stream_for(&seed.to_string()), &mut evaluator);
+        (found.unwrap(), evaluator.log().to_vec())
+    }
+
+    fn patch(&self, text: &str) -> Patch {
+        Patch::parse(text, &self.program).unwrap()
+    }
+}
+
+fn program(source: &str) -> Arc<Program> {
+    let file = regraft_core::project::SourceFile {
+        path: "m.py".into(),
+        bytes: source.into(),
+    };
+    Arc::new(Program::new(vec![file], Level::Statement, PointOptions::default()).unwrap())
+}
