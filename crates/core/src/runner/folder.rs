@@ -78,8 +78,9 @@ impl Folder {
         let owned = scratch.folder()?;
         let copy = owned.0.join("copy").join(name);
         template.copy_to(&copy)?;
-        for part in ["tmp", "tmp/home", "shm"] {
-            fs_err::create_dir(owned.0.join(part))?;
+        // No real home or temporary folder is empty, and tests that list one rely on that.
+        for part in ["tmp/home/.cache", "tmp/home/.config", "shm"] {
+            fs_err::create_dir_all(owned.0.join(part))?;
         }
         for file in base {
             let path = copy.join(&file.path);
