@@ -1,39 +1,10 @@
-//! The commands that run no tests, as a user calls them.
+//! The commands that run no tests.
 
 use std::path::Path;
-use std::process::{Command, Output};
 
-use serde_json::{Value, json};
-use tempfile::tempdir;
+use serde_json::json;
 
-fn command(dir: &Path, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_regraft"));
-    command.args(args.split(' ')).current_dir(dir);
-    command
-}
-
-#[track_caller]
-fn printed(dir: &Path, args: &str) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command(dir, args).output().unwrap();
-    assert!(status.success(), "{}", String::from_utf8_lossy(&stderr));
-    String::from_utf8(stdout).unwrap()
-}
-
-#[track_caller]
-fn assert_refused(dir: &Path, args: &str, cause: &str) {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command(dir, args).output().unwrap();
-    let message = String::from_utf8(stderr).unwrap();
-    assert!(message.contains(cause), "{message}");
-    assert_eq!((status.code(), stdout.len()), (Some(2), 0));
-}
+use crate::lab::Lab;
 
 /// One of two shards, spelt out in format 1, which every later version must go on reading.
 fn write_shard(dir: &Path, index: u64) {
@@ -68,43 +39,42 @@ fn write_shard(dir: &Path, index: u64) {
 
 #[test]
 fn init_never_overwrites() {
-    let dir = tempdir().unwrap();
-    printed(dir.path(), "init demo");
-    printed(dir.path(), "init demo");
-    let matrix = dir.path().join("demo/quick.yaml");
+    let lab = Lab::empty();
+    lab.printed("init demo");
+    lab.printed("init demo");
+    let matrix = lab.path("demo/quick.yaml");
     fs_err::write(&matrix, "mine").unwrap();
-    assert_refused(dir.path(), "init demo", "quick.yaml already exists");
+    lab.assert_refused("init demo", "quick.yaml already exists");
     assert_eq!(fs_err::read(matrix).unwrap(), b"mine");
 }
 
 #[test]
 fn points_are_listed_at_either_level() {
-    let dir = tempdir().unwrap();
-    fs_err::write(dir.path().join("a.py"), "# why\r\nif x:\r\n    y()\r\n").unwrap();
-    let table = printed(dir.path(), "points a.py --level AST");
+    let lab = Lab::empty();
+    fs_err::write(lab.path("a.py"), "# why\r\nif x:\r\n    y()\r\n").unwrap();
+    let table = lab.printed("points a.py --level AST");
     assert_eq!(
         table,
         "point  lines  text\n0      2-3    if x:\n1      3      y()\n"
     );
-    let lines: Value =
-        serde_json::from_str(&printed(dir.path(), "points a.py --level line --json")).unwrap();
+    let lines = lab.json("points a.py --level line --json");
     assert_eq!(
         lines[2],
         json!({"number": 2, "first_line": 3, "last_line": 3, "text": "    y()"})
     );
-    assert_refused(dir.path(), "points absent.py", "absent.py");
+    lab.assert_refused("points absent.py", "absent.py");
 }
 
 #[test]
 fn a_closed_pipe_is_no_error() {
-    let dir = tempdir().unwrap();
-    printed(dir.path(), "init .");
+    let lab = Lab::empty();
+    lab.printed("init .");
     for (args, code) in [
         ("points faults/demo/src/billing.py", 0),
         ("points absent.py", 2),
     ] {
         let (_, closed) = std::io::pipe().unwrap();
-        let mut command = command(dir.path(), args);
+        let mut command = lab.command(args);
         let status = command
             .stdout(closed.try_clone().unwrap())
             .stderr(closed)
@@ -115,14 +85,16 @@ fn a_closed_pipe_is_no_error() {
 
 #[test]
 fn merged_shards_can_be_shown_and_reported() {
-    let folder = tempdir().unwrap();
-    let dir = folder.path();
-    write_shard(dir, 0);
-    write_shard(dir, 1);
-    assert_refused(dir, "merge shard1 --out all", "missing: 0/2");
-    assert!(printed(dir, "merge shard1 shard0 --out all").contains("demo/bug"));
+    let lab = Lab::empty();
+    write_shard(&lab.path(""), 0);
+    write_shard(&lab.path(""), 1);
+    lab.assert_refused("merge shard1 --out all", "missing: 0/2");
+    assert!(
+        lab.printed("merge shard1 shard0 --out all")
+            .contains("demo/bug")
+    );
 
-    let shown = printed(dir, "show all demo/bug/line/tabu/1");
+    let shown = lab.printed("show all demo/bug/line/tabu/1");
     for part in [
         "(stand-in)",
         "5 evaluations",
@@ -131,18 +103,16 @@ fn merged_shards_can_be_shown_and_reported() {
     ] {
         assert!(shown.contains(part), "{shown}");
     }
-    assert_eq!(printed(dir, "show all 2"), shown);
-    assert_refused(dir, "show all 3", "no row 3");
-    assert_refused(
-        dir,
+    assert_eq!(lab.printed("show all 2"), shown);
+    lab.assert_refused("show all 3", "no row 3");
+    lab.assert_refused(
         "show all demo/bug/lines/tabu/1",
         "are\n  demo/bug/line/tabu/1",
     );
 
-    let summary = printed(dir, "report all --no-source --out public --json");
-    let summary: Value = serde_json::from_str(&summary).unwrap();
+    let summary = lab.json("report all --no-source --out public --json");
     assert_eq!(summary[0]["successes"], 2);
-    let trials = |name: &str| fs_err::read(dir.join(name).join("trials.csv")).unwrap();
+    let trials = |name: &str| fs_err::read(lab.path(name).join("trials.csv")).unwrap();
     assert_eq!(trials("public"), trials("all"));
-    assert_refused(dir, "report public", "holds no stored trials");
+    lab.assert_refused("report public", "holds no stored trials");
 }

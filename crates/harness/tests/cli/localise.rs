@@ -1,0 +1,57 @@
+//! `regraft localise`
+
+use serde_json::json;
+
+use crate::lab::{Lab, assert_contains};
+
+const SIGNS: &str = "\
+def sign(number):
+    if number < 0:
+        return 1
+    return 1
+";
+
+const TESTS: &str = "\
+import unittest
+from signs import sign
+class Test(unittest.TestCase):
+    def test_above(self): self.assertEqual(sign(2), 1)
+    def test_below(self): self.assertEqual(sign(-2), -1)
+";
+
+#[test]
+fn the_line_that_only_the_failing_test_runs_ranks_first() {
+    let lab = Lab::empty();
+    lab.write("signs.py", SIGNS);
+    lab.write("test_signs.py", TESTS);
+    let found = lab.json("localise --json");
+    assert_eq!(found["failing"].as_array().unwrap().len(), 1);
+    assert_contains(found["failing"][0].as_str().unwrap(), "test_below");
+    let first = json!({"file": "signs.py", "line": 3, "score": 1.0, "rank": 1});
+    assert_eq!(found["ranking"][0], first);
+    assert_eq!(
+        lab.printed("localise . --top 1 --formula jaccard"),
+        "rank  score  line        source\n1     1.000  signs.py:3  return 1\n"
+    );
+}
+
+#[test]
+fn a_fault_is_ranked_by_the_lines_of_the_faulty_file() {
+    let lab = Lab::new();
+    let stray = r#"line: 2, insert_after: "    if height > 2:\n        size += 1""#;
+    lab.fault("stray", stray);
+    let found = lab.json("localise tiny/stray.yaml --json");
+    assert_eq!(found["failing"], json!(["test_shapes.Test.test_oblong"]));
+    assert_eq!(found["ranking"][0]["line"], 4);
+    lab.assert_refused(
+        "localise tiny/stray.yaml --target x.py",
+        "leave out --target",
+    );
+}
+
+#[test]
+fn a_project_whose_tests_pass_has_nothing_to_repair() {
+    let (printed, message) = Lab::new().exits("localise tiny/src --json", 3);
+    assert_contains(&message, "nothing to repair");
+    assert_eq!(printed, "");
+}

@@ -1,0 +1,11 @@
+//! The program, as a user calls it.
+
+mod commands;
+mod interruption;
+mod lab;
+mod localise;
+mod matrices;
+mod quick;
+mod refusals;
+mod resuming;
+mod sh;
