@@ -77,6 +77,8 @@ class Reporter(unittest.TestResult):
 class Loader(unittest.TestProgram):
     """The command line's own way of finding tests, without running them."""
 
+    test: unittest.TestSuite
+
     def runTests(self) -> None:
         pass
 
