@@ -1,5 +1,6 @@
-# A stand-in for a fault that the paper does not print: background commands are waited for.
+# A stand-in for a fault that the paper does not print: every exception that is imported by name is
+# the one for signals. Only a copy of `return exc` mends it.
 subject: subject.yaml
 label: stand-in
 edits:
-  - {file: sh.py, line: 723, find: "False", replace: "True"}
+  - {file: sh.py, line: 3193, find: exc, replace: SignalException}
