@@ -26,6 +26,7 @@ def install(target: int, namespace: "dict[str, object]") -> None:
     if "__regraft__" not in shared:
         descriptor = os.open(find_probes(str(namespace.get("__file__", "."))), os.O_RDWR)
         shared["__regraft__"] = mmap.mmap(descriptor, 0)
+        shared["__regraft_file__"] = os.fstat(descriptor)
         os.close(descriptor)
     shared.setdefault("__regraft_modules__", []).append((target, namespace))
 

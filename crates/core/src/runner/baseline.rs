@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Case, Run};
 use super::import_check::check_imports;
 use super::suite::TimeLimits;
-use super::survey::{PlainRuns, ProbedRuns, cannot_load, is_doubtful, list, passes, results};
+use super::survey::{
+    PlainRuns, ProbedRuns, cannot_load, is_doubtful, list, manner, passes, results,
+};
 use super::workbench::Workbench;
 use crate::Result;
 use crate::coverage::Coverage;
@@ -162,6 +164,11 @@ impl Baseline {
                 .coverage
                 .tests
                 .insert(case.id.clone(), lines.clone());
+            // Failing in another way, it may have stopped short of lines that it really reaches.
+            let fails_otherwise =
+                manner(alone.status, &alone.error) != manner(result.status, &result.error);
+            // A linter, say, which judges the text without running any of it.
+            let only_reads = lines.is_empty() && (seen.ran_process || !bench.has_agent());
             baseline.tests.push(Known {
                 id: case.id.clone(),
                 status: result.status,
@@ -173,6 +180,7 @@ impl Baseline {
                 opaque: listed.seen_loading.read_source
                     || seen.read_source
                     || seen.quoted_source && passes(result)
+                    || !passes(result) && (fails_otherwise || only_reads)
                     || disputed.contains(&case.id),
             });
         }
@@ -201,6 +209,15 @@ impl Baseline {
     /// The lines that each trusted test executes when run alone.
     pub fn coverage(&self) -> &Coverage {
         &self.coverage
+    }
+
+    /// By target, whether any of its lines was executed.
+    pub(super) fn executed_targets(&self) -> Vec<bool> {
+        let mut lines = self.coverage.at_import.clone();
+        (self.coverage.tests.values()).for_each(|more| lines.union_with(more));
+        let mut executed = vec![false; self.coverage.files.len()];
+        lines.iter().for_each(|line| executed[line.file] = true);
+        executed
     }
 
     fn ids(&self, wanted: impl Fn(TestStatus) -> bool) -> Vec<String> {

@@ -160,11 +160,29 @@ fn import_roots(project: &Project, interpreter: &Interpreter, given: &OsStr) -> 
             roots.push("src".into());
         } else if let Some(package) = outermost {
             // A package below a plain folder may belong to a namespace, which the root serves.
-            roots.push(package.parent().unwrap_or(Path::new("..")).to_owned());
+            let parent = package.parent();
+            if !parent.is_some_and(|it| hides_library(&project.root.join(it), interpreter)) {
+                roots.push(parent.unwrap_or(Path::new("..")).to_owned());
+            }
         }
     }
     roots.push(PathBuf::new());
     let mut seen = std::collections::HashSet::new();
     roots.retain(|root| seen.insert(root.clone()));
     roots
+}
+
+/// Whether importing from `folder` would hide a module of the standard library.
+fn hides_library(folder: &Path, interpreter: &Interpreter) -> bool {
+    let mut libraries = interpreter.path.iter();
+    let Some(library) = libraries.find(|path| path.join("os.py").exists()) else {
+        return false;
+    };
+    let has = |folder: &Path, name: &OsStr| {
+        let module = folder.join(name);
+        module.with_extension("py").exists() || module.join("__init__.py").exists()
+    };
+    (folder.read_dir().into_iter().flatten().flatten())
+        .filter_map(|entry| entry.path().file_stem().map(OsStr::to_owned))
+        .any(|name| has(folder, &name) && has(library, &name))
 }

@@ -19,10 +19,7 @@ pub(super) fn check_imports(
     plain: &PlainRuns,
     cases: &[&Case],
 ) -> Result<()> {
-    let mut executed = baseline.coverage.at_import.clone();
-    (baseline.coverage.tests.values()).for_each(|lines| executed.union_with(lines));
-    let mut used = vec![false; bench.targets().len()];
-    executed.iter().for_each(|line| used[line.file] = true);
+    let used = baseline.executed_targets();
     for (target, _) in bench
         .targets()
         .iter()
@@ -56,9 +53,7 @@ pub(super) fn check_imports(
         ..order(Some(cases))
     };
     let broken = plain.pool.run(broken, &mut permit)?;
-    // A command that fails either way can show the difference only in its output.
-    let by_output = !bench.has_agent() && intact.outcome.output != broken.outcome.output;
-    if by_output || summary(&intact.outcome) != summary(&broken.outcome) {
+    if summary(bench, &intact.outcome) != summary(bench, &broken.outcome) {
         return Ok(());
     }
     Err(Error::Input(
@@ -69,9 +64,16 @@ pub(super) fn check_imports(
     ))
 }
 
-fn summary(outcome: &Outcome) -> (Ending, Vec<&str>) {
-    let failures = outcome.failures().map(|test| test.error.as_str());
-    (outcome.ending, failures.collect())
+/// What a run showed, without the digits of the times and addresses that differ in every run.
+fn summary(bench: &Workbench, outcome: &Outcome) -> (Ending, usize, Vec<u8>) {
+    let mut said = Vec::from(outcome.message.as_bytes());
+    said.extend(outcome.failures().flat_map(|test| test.error.bytes()));
+    // A command that fails either way can show the difference only in its output.
+    if !bench.has_agent() {
+        said.extend(&outcome.output);
+    }
+    said.retain(|byte| !byte.is_ascii_hexdigit());
+    (outcome.ending, outcome.failures().count(), said)
 }
 
 /// Whether `module` is the user's own `target`, or an installed file of the same import name.

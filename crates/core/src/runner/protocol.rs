@@ -61,6 +61,8 @@ pub(super) struct Observation {
     pub read_source: bool,
     /// A target was opened for a traceback or a warning.
     pub quoted_source: bool,
+    /// Another process was run, whose reads cannot be seen.
+    pub ran_process: bool,
     /// New global names, by target.
     pub globals: Vec<(usize, String)>,
 }

@@ -83,8 +83,11 @@ impl Shortcuts {
             .failing
             .iter()
             .filter_map(|&test| known[test as usize]);
+        // A target that never ran may not compile, and then an edit to any line can matter.
+        let originals = (targets.zip(baseline.executed_targets()))
+            .map(|((file, seen), ran)| Original::new(file, seen, version).filter(|_| ran));
         Self {
-            originals: (targets.map(|(file, seen)| Original::new(file, seen, version))).collect(),
+            originals: originals.collect(),
             at_import: baseline.coverage.at_import.clone(),
             coverage: known.iter().map(coverage).collect(),
             seconds: known

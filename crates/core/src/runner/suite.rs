@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Case, Order};
 use super::baseline::{Baseline, Known};
 use super::pool::{Pool, Recipe};
-use super::survey::{passes, results};
+use super::survey::results;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::outcome::TestStatus;
@@ -105,8 +105,9 @@ impl Suite {
             }));
             let now = results(&pool, &Vec::from_iter(&cases), &mut bench.machine.admit()?)?;
             let agrees = |test: &&Known| {
-                (now.get(&test.id))
-                    .is_none_or(|it| passes(it) == (test.status == TestStatus::Passed))
+                // A failing test that no longer loads could never pass.
+                let kind = |status| (status == TestStatus::Passed, status == TestStatus::Missing);
+                (now.get(&test.id)).is_none_or(|it| kind(it.status) == kind(test.status))
             };
             if tests.iter().all(agrees) {
                 return Ok(Self { excluded, ..suite });

@@ -89,6 +89,14 @@ pub(super) fn passes(result: &TestResult) -> bool {
     result.status == TestStatus::Passed
 }
 
+/// A failure's status and type of exception. Its message may hold an address or a path.
+pub(super) fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
+    (
+        status,
+        error.split(':').next().unwrap_or_default().to_owned(),
+    )
+}
+
 /// Whether a test may have failed only because the machine was busy.
 pub(super) fn is_doubtful(result: &TestResult) -> bool {
     result.disturbed && result.status == TestStatus::Failed

@@ -11,6 +11,7 @@ use super::levers::{Lever, Levers};
 use super::pool::{Pool, Recipe};
 use super::protocol::{ForkPoint, Swap};
 use super::suite::Suite;
+use super::survey::manner;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::outcome::TestStatus;
@@ -138,12 +139,4 @@ impl Narrow {
         permit.resume()?;
         Ok(faithful)
     }
-}
-
-/// A failure's status and type of exception. Its message may hold an address or a path.
-fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
-    (
-        status,
-        error.split(':').next().unwrap_or_default().to_owned(),
-    )
 }

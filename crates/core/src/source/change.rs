@@ -66,7 +66,7 @@ pub(crate) struct Original {
     module: ModModule,
     lines: Lines,
     functions: Vec<Outermost>,
-    /// Every name that the module or the built-ins may hold, if they were seen in a real run.
+    /// Reading any other global name raises `NameError`, whose wording the module ignores.
     globals: Option<HashSet<String>>,
     /// The interpreter takes `async` and `await` as names, which the parser does not.
     soft_async: bool,
@@ -84,14 +84,10 @@ impl Original {
             return None;
         }
         let module = parse(&file.bytes).ok()?.into_syntax();
-        let names = Names::of(&module.body);
-        let declared = names.declared.iter().map(|(name, _)| name);
-        let written = names.bound.iter().chain(declared).map(ToString::to_string);
-        let globals = written.chain(seen_globals.iter().cloned()).collect();
         let mut original = Self {
             lines: Lines::new(&file.bytes),
             functions: Vec::new(),
-            globals: (!seen_globals.is_empty()).then_some(globals),
+            globals: possible_globals(&text, &module.body, seen_globals),
             soft_async: version < (3, 7),
             text,
             module,
@@ -288,6 +284,39 @@ impl Outermost {
         module += &"\n".repeat((line as usize - 1).saturating_sub(self.context.len()));
         module + own
     }
+}
+
+/// None if the module was not seen in a real run, or tells an unbound local from a global.
+fn possible_globals(text: &str, body: &[Stmt], seen: &BTreeSet<String>) -> Option<HashSet<String>> {
+    if seen.is_empty() || text.contains("UnboundLocalError") {
+        return None;
+    }
+    let names = Names::of(body);
+    let mut possible = HashSet::<&str>::from_iter(seen.iter().map(String::as_str));
+    possible.extend(
+        names
+            .declared
+            .iter()
+            .map(|(name, _)| name)
+            .chain(&names.bound),
+    );
+    let mut unseen = Vec::from_iter(body);
+    while let Some(statement) = unseen.pop() {
+        let Stmt::FunctionDef(function) = statement else {
+            unseen.extend(blocks(statement).into_iter().flatten());
+            continue;
+        };
+        // A global that a function relies on may exist only for a while, as a mock does.
+        for name in Names::of_function(function, Default::default()).free() {
+            possible.insert(name);
+            if name == "NameError" {
+                // Its handler may look for a name in the message.
+                let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
+                possible.extend(text[function.range].split(is_gap));
+            }
+        }
+    }
+    Some(possible.into_iter().map(String::from).collect())
 }
 
 /// The comments that may declare the file's encoding, and whatever stands before them.

@@ -15,6 +15,8 @@ pub(super) struct Names<'a> {
     pub declared: Vec<(&'a str, usize)>,
     /// Used in any way, here or in a scope within.
     mentioned: HashSet<&'a str>,
+    /// Bound here or in a scope within.
+    bound_anywhere: HashSet<&'a str>,
     /// It makes its function a generator.
     pub yields: bool,
     depth: usize,
@@ -51,7 +53,13 @@ impl<'a> Names<'a> {
                 .all(|name| !(self.mentioned.contains(name) && other.mentioned.contains(name)))
     }
 
+    /// The names that it expects to find outside itself.
+    pub(super) fn free(&self) -> impl Iterator<Item = &'a str> {
+        self.mentioned.difference(&self.bound_anywhere).copied()
+    }
+
     fn bind(&mut self, name: &'a str) {
+        self.bound_anywhere.insert(name);
         self.mentioned.insert(name);
         if self.depth == 0 {
             self.bound.insert(name);
@@ -117,6 +125,11 @@ impl<'a> Visitor<'a> for Names<'a> {
         self.within(|names| names.visit_expr(&clause.target));
         self.visit_expr(&clause.iter);
         clause.ifs.iter().for_each(|it| self.visit_expr(it));
+    }
+
+    fn visit_parameter(&mut self, parameter: &'a ruff_python_ast::Parameter) {
+        self.bound_anywhere.insert(&parameter.name);
+        visitor::walk_parameter(self, parameter);
     }
 
     fn visit_alias(&mut self, alias: &'a ruff_python_ast::Alias) {

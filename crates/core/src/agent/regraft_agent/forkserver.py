@@ -1,5 +1,7 @@
 """Fork a child for each request, from a process that has done the slow start-up once."""
 
+import builtins
+import fcntl
 import gc
 import os
 import stat
@@ -23,25 +25,30 @@ class SharedFiles:
     """Open files, whose offsets a child shares with this process and so with the next child."""
 
     def __init__(self, channel: "Channel") -> None:
-        self.offsets: "List[Tuple[int, int, Optional[int]]]" = []
+        self.offsets: "List[Tuple[int, int, Optional[bytes]]]" = []
         ours = [os.fstat(descriptor) for descriptor in (0, 1, 2, channel.descriptor)]
+        ours.append(getattr(builtins, "__regraft_file__", ours[0]))
         for descriptor in map(int, os.listdir("/dev/fd")):
             try:
                 status = os.fstat(descriptor)
             except OSError:
                 continue  # The descriptor of the listing itself.
-            if stat.S_ISREG(status.st_mode):
-                size = status.st_size if status.st_nlink == 0 else None
-                self.offsets.append((descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), size))
-            elif not stat.S_ISCHR(status.st_mode) and not any(
-                os.path.samestat(status, own) for own in ours
-            ):
+            if stat.S_ISCHR(status.st_mode) or any(os.path.samestat(status, own) for own in ours):
+                continue
+            if not stat.S_ISREG(status.st_mode):
                 raise Unforkable("a pipe or socket was opened at import")
+            content = None
+            if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDWR:
+                if status.st_nlink > 0:
+                    raise Unforkable("a file was opened for update at import")
+                content = os.pread(descriptor, status.st_size, 0)
+            self.offsets.append((descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), content))
 
     def rewind(self) -> None:
-        for descriptor, offset, size in self.offsets:
-            if size is not None and os.fstat(descriptor).st_size != size:
-                os.ftruncate(descriptor, size)
+        for descriptor, offset, content in self.offsets:
+            if content is not None and (content or os.fstat(descriptor).st_size):
+                os.ftruncate(descriptor, 0)
+                os.pwrite(descriptor, content, 0)
             os.lseek(descriptor, offset, os.SEEK_SET)
 
 
@@ -59,6 +66,10 @@ def check_alone() -> None:
         raise Unforkable("a thread was started at import")
     if has_children():
         raise Unforkable("a process was started at import")
+    if sys.platform == "linux":
+        with open("/proc/self/maps", "rb") as maps:
+            if any(b" rw-s " in line and b"/regraft-probes" not in line for line in maps):
+                raise Unforkable("memory was shared at import")
 
 
 def reap(channel: "Channel", child: int) -> None:
@@ -82,9 +93,15 @@ def serve(channel: "Channel", targets: "List[str]") -> "Dict[str, Any]":
     """Return a request in each child. The parent never returns."""
     try:
         check_alone()
-        files = SharedFiles(channel)
+        return fork_for_each(channel, targets, SharedFiles(channel))
     except Unforkable as reason:
         refuse(channel, str(reason))
+    except BaseException:
+        # A candidate may interrupt its parent. The runner would take that for a failure to load.
+        _exit(1)
+
+
+def fork_for_each(channel: "Channel", targets: "List[str]", files: SharedFiles) -> "Dict[str, Any]":
     swapper = Swapper(targets)
     # A fork reseeds `random`, but a fresh process keeps a seed that was set at import.
     generator = getattr(sys.modules.get("random"), "_inst", None)

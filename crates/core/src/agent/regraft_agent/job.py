@@ -71,12 +71,26 @@ class Job:
         self.load_errors: "List[str]" = []
         self.request: "Dict[str, Any]" = {}
         self.failures = 0
+        self.program_skipped = False
         self.started = 0.0
         self.observer: "Optional[Observer]" = None
         if self.survey:
             from regraft_agent import observer
 
             self.observer = observer.Observer(self.targets)
+
+    def watch_skips(self, *errors: "Any") -> None:
+        """Note when a target raises one of these. Runners do not say who skipped a subtest."""
+        for kind in errors:
+
+            def note(*args: object, _init: "Any" = kind.__init__, **options: object) -> None:
+                frame: "Any" = sys._getframe()
+                while frame is not None:
+                    self.program_skipped |= frame.f_code.co_filename in self.targets
+                    frame = frame.f_back
+                _init(*args, **options)
+
+            kind.__init__ = note
 
     def runner_imported(self) -> None:
         """The runner and its plugins are loaded, and as a rule nothing of the project."""
@@ -132,6 +146,7 @@ class Job:
             seconds=now - self.started,
         )
         self.started = now
+        self.program_skipped = False
         if result.status != "passed" and not result.in_teardown:
             self.failures += 1
             if self.failures == self.request["stop_after"]:

@@ -4,8 +4,10 @@ import builtins
 import io
 import linecache
 import os
+import resource
 import sys
 import tokenize
+from importlib.machinery import SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,8 +35,19 @@ class Observer:
         self.reported: "Set[Tuple[int, str]]" = set()
         for module, name in ((builtins, "open"), (io, "open"), (tokenize, "_builtin_open")):
             setattr(module, name, self)
+        get_source = SourceFileLoader.get_source
+
+        def get_source_openly(loader: SourceFileLoader, fullname: str) -> "Optional[str]":
+            self.note(loader.path)
+            return get_source(loader, fullname)
+
+        SourceFileLoader.get_source = get_source_openly  # type: ignore[assignment,method-assign]
 
     def __call__(self, file: "Any", *args: "Any", **options: "Any") -> "Any":
+        self.note(file)
+        return self.open(file, *args, **options)
+
+    def note(self, file: object) -> None:
         if isinstance(file, (str, bytes, os.PathLike)):
             path = os.fsdecode(file)
             if os.path.basename(path) in self.names and os.path.realpath(path) in self.targets:
@@ -42,7 +55,6 @@ class Observer:
                     self.quoted_source = True
                 else:
                     self.read_source = True
-        return self.open(file, *args, **options)
 
     def take(self) -> "Dict[str, object]":
         """What was seen since the last call."""
@@ -55,6 +67,7 @@ class Observer:
         seen = {
             "read_source": self.read_source,
             "quoted_source": self.quoted_source,
+            "ran_process": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0,
             "globals": sorted(names - self.reported),
         }
         self.reported |= names

@@ -80,14 +80,18 @@ class Plugin:
         self.error = call.excinfo.value if call.excinfo is not None else None
 
     def pytest_runtest_logreport(self, report: "Any") -> None:
-        is_subtest = hasattr(report, "context")
+        # A subtest that the test itself skips leaves the verdict to the others.
+        is_spared = hasattr(report, "context") and not self.job.program_skipped
         if report.failed:
             self.result.fail(self.error, in_teardown=report.when == "teardown")
-        elif (report.skipped or hasattr(report, "wasxfail")) and not is_subtest:
+        elif (report.skipped or hasattr(report, "wasxfail")) and not is_spared:
             self.result.skip()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: "Any") -> None:
+        self.job.watch_skips(pytest.skip.Exception, pytest.xfail.Exception)
+        if "unittest" in sys.modules:
+            self.job.watch_skips(sys.modules["unittest"].SkipTest)
         items: "List[Any]" = self.job.select((item.nodeid, item) for item in session.items)
         for item, following in zip(items, [*items[1:], None]):
             self.result = Result()

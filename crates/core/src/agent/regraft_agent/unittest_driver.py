@@ -27,7 +27,14 @@ class Reporter(unittest.TestResult):
         self.job = job
         self.waiting = tests[::-1]
         self.running: "Optional[unittest.TestCase]" = None
+        self.ended: "Optional[unittest.TestCase]" = None
         self.result = Result()
+
+    def report_ended(self) -> None:
+        if self.ended is not None:
+            self.ended = None
+            self.job.report(self.result)
+            self.result = Result()
 
     def report_unstarted(self, until: "Optional[unittest.TestCase]") -> None:
         while self.waiting and self.waiting[-1] is not until:
@@ -47,13 +54,12 @@ class Reporter(unittest.TestResult):
         # CPython 3.12.1 stops a skipped test without having started it.
         if self.running is None and self.waiting and self.waiting[-1] is test:
             self.running = self.waiting.pop()
+        # No report yet: a teardown may follow, or an interrupt may be on its way out of the test.
         if test is self.running:
-            self.running = None
-            self.job.report(self.result)
-            self.result = Result()
+            self.running, self.ended = None, test
 
     def addError(self, test: unittest.TestCase, err: "Any") -> None:
-        self.result.fail(err[1])
+        self.result.fail(err[1], in_teardown=self.ended is not None)
 
     def addFailure(self, test: unittest.TestCase, err: "Any") -> None:
         self.result.fail(err[1])
@@ -64,7 +70,7 @@ class Reporter(unittest.TestResult):
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         # A skipped subtest leaves the verdict to the others.
-        if self.running is None or test is self.running:
+        if self.running is None or test is self.running or self.job.program_skipped:
             self.result.skip()
 
     def addExpectedFailure(self, test: unittest.TestCase, err: "Any") -> None:
@@ -72,6 +78,19 @@ class Reporter(unittest.TestResult):
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
         self.result.fail(AssertionError("unexpected success"))
+
+
+class Suite(unittest.TestSuite):
+    """Counts a class's or module's teardown as part of the test before it, as pytest does."""
+
+    def _tearDownPreviousClass(self, test: object, result: Reporter) -> None:
+        super()._tearDownPreviousClass(test, result)  # type: ignore[misc]
+        if type(test).__module__ == type(result.ended).__module__:
+            result.report_ended()
+
+    def _handleModuleTearDown(self, result: Reporter) -> None:
+        super()._handleModuleTearDown(result)  # type: ignore[misc]
+        result.report_ended()
 
 
 class Loader(unittest.TestProgram):
@@ -95,11 +114,12 @@ def load(job: Job) -> "List[unittest.TestCase]":
 
 
 def run(job: Job) -> None:
+    job.watch_skips(unittest.SkipTest)
     job.runner_imported()
     tests = job.select((test.id(), test) for test in load(job))
     if not sys.warnoptions:
         warnings.simplefilter("default")
     reporter = Reporter(job, tests)
-    unittest.TestSuite(tests).run(reporter)
+    Suite(tests).run(reporter)
     reporter.report_unstarted(until=None)
     job.finish()

@@ -43,6 +43,9 @@ pub(super) fn keep(lifeline: RawFd) -> io::Result<()> {
         libc::signal(libc::SIGCHLD, wake as *const () as libc::sighandler_t);
         let command = check(libc::fork())?;
         if command == 0 {
+            // Without a PID namespace, a candidate can kill its keeper.
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0);
             return check(libc::setpgid(0, 0)).map(drop);
         }
         libc::dup2(lifeline, 0);

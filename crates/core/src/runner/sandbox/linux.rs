@@ -96,8 +96,10 @@ impl WriteRules {
         }
         let writing = AccessFs::from_write(ABI::V3);
         let shared = !own_shared_memory || folder.starts_with("/dev/shm");
+        // Mounted on /dev/shm, it no longer lies beneath the folder, and needs a rule of its own.
+        let mounted = folder.join("shm");
         let writable = (DEVICES.iter().map(Path::new))
-            .chain([folder])
+            .chain([folder, &mounted])
             .chain(shared.then_some(Path::new("/dev/shm")));
         let rules = Ruleset::default()
             .handle_access(writing)

@@ -166,6 +166,11 @@ impl Drop for Contained {
     fn drop(&mut self) {
         // Either fails only if the keeper has gone already.
         let _ = self.lifeline.shutdown(Shutdown::Both);
+        if let Ok(None) = self.keeper.try_wait() {
+            // Without a PID namespace, a candidate can stop its keeper.
+            // SAFETY: the call takes no pointer, and the keeper is a child not yet reaped.
+            unsafe { libc::kill(self.keeper.id() as libc::pid_t, libc::SIGCONT) };
+        }
         let _ = self.keeper.wait();
     }
 }

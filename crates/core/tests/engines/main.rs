@@ -1,0 +1,16 @@
+//! One conformance suite for both engines, on real interpreters.
+//!
+//! `REGRAFT_TEST_PYTHON` names another interpreter than `python3`, and `REGRAFT_TEST_PYTEST`
+//! another requirement for pytest. `scripts/test-interpreters` runs `agent` with several.
+
+mod agent;
+mod baselines;
+mod caches;
+mod containment;
+mod every_edit;
+mod fresh_process;
+mod layouts;
+mod levers;
+mod scopes;
+mod support;
+mod unbound_names;
