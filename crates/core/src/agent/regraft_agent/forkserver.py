@@ -33,13 +33,16 @@ class SharedFiles:
                 status = os.fstat(descriptor)
             except OSError:
                 continue  # The descriptor of the listing itself.
-            if stat.S_ISCHR(status.st_mode) or any(os.path.samestat(status, own) for own in ours):
+            # While pytest captures, standard output is a nameless file, which must be emptied too.
+            is_nameless = stat.S_ISREG(status.st_mode) and status.st_nlink == 0
+            is_ours = any(os.path.samestat(status, own) for own in ours)
+            if stat.S_ISCHR(status.st_mode) or (is_ours and not is_nameless):
                 continue
             if not stat.S_ISREG(status.st_mode):
                 raise Unforkable("a pipe or socket was opened at import")
             content = None
             if fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDWR:
-                if status.st_nlink > 0:
+                if not is_nameless:
                     raise Unforkable("a file was opened for update at import")
                 content = os.pread(descriptor, status.st_size, 0)
             self.offsets.append((descriptor, os.lseek(descriptor, 0, os.SEEK_CUR), content))
