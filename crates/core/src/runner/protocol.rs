@@ -13,6 +13,8 @@ use crate::source::change::EditedFunction;
 pub(super) enum ForkPoint {
     /// The test runner and its plugins are imported, and nothing of the project.
     Imported,
+    /// The runner is configured and about to collect, and no target is imported.
+    Started,
     /// The tests are collected.
     Collected,
 }

@@ -17,7 +17,7 @@ use super::warm::Warm;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::coverage::{LineSet, Location};
-use crate::outcome::{Ending, TestStatus};
+use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::patch::Variant;
 use crate::source::change::{Analysis, Change, Original};
 use crate::source::sites::Site;
@@ -180,7 +180,8 @@ impl Engine {
         else {
             return Ok(None);
         };
-        for reads in [STAND_IN, &doomed.reads.join(", ")] {
+        let own = doomed.certain.then(|| doomed.reads.join(", "));
+        for reads in [STAND_IN].into_iter().chain(own.as_deref()) {
             let mut files = question.variant.changed().to_vec();
             for (_, bytes) in files.iter_mut().filter(|it| it.0 == file) {
                 bytes.splice(doomed.range.clone(), reads.bytes());
@@ -307,8 +308,12 @@ impl Engine {
 
 /// Whether no test can have failed over the wording of an error that it caught.
 fn name_escaped(run: &Run) -> bool {
-    run.outcome.failures().all(|test| {
-        test.status != TestStatus::Failed
-            || test.error.starts_with("NameError: ") && test.error.contains(STAND_IN)
-    })
+    let (outcome, error) = (&run.outcome, format!("NameError: name '{STAND_IN}'"));
+    if outcome.ending == Ending::ImportError {
+        let output = String::from_utf8_lossy(&outcome.output);
+        return outcome.message.contains(&error) || output.contains(&error);
+    }
+    let escaped =
+        |test: &TestResult| test.status != TestStatus::Failed || test.error.starts_with(&error);
+    outcome.failures().all(escaped)
 }

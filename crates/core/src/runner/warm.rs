@@ -22,14 +22,16 @@ use crate::project::Tests;
 #[derive(Debug)]
 struct Pools {
     collected: Pool,
-    imported: Pool,
+    /// Those that have imported no target, the warmer first.
+    fresh: [Pool; 2],
 }
 
 impl Pools {
     fn new(recipe: Recipe) -> Self {
         Self {
             collected: Pool::new(recipe.clone(), Some(ForkPoint::Collected)),
-            imported: Pool::new(recipe, Some(ForkPoint::Imported)),
+            fresh: [ForkPoint::Started, ForkPoint::Imported]
+                .map(|it| Pool::new(recipe.clone(), Some(it))),
         }
     }
 }
@@ -101,10 +103,12 @@ impl Warm {
         {
             return Ok(Some((run, Lever::Swap)));
         }
-        let run = forks
-            .then(|| pools.imported.try_run(order, permit))
-            .transpose()?;
-        Ok(run.flatten().map(|run| (run, Lever::Fork)))
+        for pool in pools.fresh.iter().filter(|_| forks) {
+            if let Some(run) = pool.try_run(order, permit)? {
+                return Ok(Some((run, Lever::Fork)));
+            }
+        }
+        Ok(None)
     }
 }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use ruff_python_ast::comparable::ComparableStmt;
-use ruff_python_ast::{Stmt, StmtFunctionDef};
+use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
@@ -34,6 +34,8 @@ pub(crate) struct Doomed {
     pub range: Range<usize>,
     /// The names that they read, in order. The last cannot be bound.
     pub reads: Vec<String>,
+    /// Outside a function this is only likely, as a metaclass may supply any name.
+    pub certain: bool,
 }
 
 /// A site while the scopes around it are still being examined.
@@ -80,7 +82,9 @@ impl<'a> Comparison<'a> {
         globals: Option<&HashSet<String>>,
         shift: isize,
     ) -> (Vec<Site>, Vec<FunctionPair<'a>>, bool) {
-        let globals = globals.filter(|_| self.confined && !self.new_globals);
+        // One site could bind the name that another reads.
+        let apart = self.drafts.len() == 1 || self.confined && !self.new_globals;
+        let globals = globals.filter(|_| apart);
         let sites = self.drafts.into_iter().map(|draft| {
             // A name that starts with two underscores may be mangled, or be given by the compiler.
             let is_unbound = |&(name, local): &(&str, bool)| {
@@ -91,6 +95,7 @@ impl<'a> Comparison<'a> {
             let doomed = draft.reads.iter().position(is_unbound).map(|last| Doomed {
                 range: place(draft.added.start())..place(draft.added.end()),
                 reads: (draft.reads[..=last].iter().map(|it| it.0.to_owned())).collect(),
+                certain: draft.in_function,
             });
             Site {
                 doomed,
@@ -164,13 +169,7 @@ impl<'a> Comparison<'a> {
             }
             (Stmt::ClassDef(was), Stmt::ClassDef(now)) => {
                 self.scope(&was.body, &now.body);
-                let definition = self.line(old);
-                for draft in &mut self.drafts[first..] {
-                    if !draft.in_function || was.type_params.is_some() {
-                        draft.widen(Some(definition));
-                        draft.reads.clear();
-                    }
-                }
+                self.leave_class(first, self.line(old), now);
             }
             _ => {
                 for (was, now) in blocks(old).into_iter().zip(blocks(new)) {
@@ -179,6 +178,20 @@ impl<'a> Comparison<'a> {
             }
         }
         true
+    }
+
+    /// A class's body runs when the class is defined, and sees the names that it binds itself.
+    fn leave_class(&mut self, first: usize, definition: u32, class: &'a StmtClassDef) {
+        let is_generic = class.type_params.is_some();
+        let drafts = self.drafts[first..].iter_mut();
+        for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
+            draft.widen(Some(definition));
+            if is_generic || self.function_depth > 0 {
+                draft.reads.clear();
+            } else if !draft.reads.is_empty() {
+                draft.allow_for(&Names::of(&class.body));
+            }
+        }
     }
 
     /// Takes account of what the function's sites do to the meaning of its names.
@@ -204,9 +217,7 @@ impl<'a> Comparison<'a> {
                     draft.reads.clear();
                 }
             }
-            for (name, local) in &mut draft.reads {
-                *local |= now.bound.contains(name);
-            }
+            draft.allow_for(&now);
         }
     }
 
@@ -244,6 +255,12 @@ impl<'a> Comparison<'a> {
 }
 
 impl Draft<'_> {
+    fn allow_for(&mut self, scope: &Names) {
+        for (name, local) in &mut self.reads {
+            *local |= scope.bound.contains(name);
+        }
+    }
+
     /// The site can be noticed as soon as `line` runs or, without one, by any test.
     fn widen(&mut self, line: Option<u32>) {
         self.site.reached_through = self.site.reached_through.and(line);

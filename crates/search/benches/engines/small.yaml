@@ -5,4 +5,4 @@ subject:
   tests: {runner: pytest, args: [test_intervals.py]}
   requires: [pytest==9.0.2]
 edits:
-  - {file: intervals.py, line: 14, find: max, replace: min}
+  - {file: intervals.py, line: 58, find: max, replace: min}

@@ -8,13 +8,15 @@ import stat
 import sys
 from os import _exit
 
+from regraft_agent.job import Job, child_faults
 from regraft_agent.swap import Swapper
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict, List, NoReturn, Optional, Tuple
+    from typing import Any, Dict, List, Optional, Tuple
 
     from regraft_agent.channel import Channel
+    from regraft_agent.job import Prepare
 
 
 class Unforkable(Exception):
@@ -87,25 +89,34 @@ def reap(channel: "Channel", child: int) -> None:
             pass
 
 
-def refuse(channel: "Channel", reason: str) -> "NoReturn":
-    channel.send("unforkable", reason=reason)
-    _exit(0)
+def check_untouched(job: Job, swapper: Swapper) -> None:
+    """Where nothing is swapped, the children must be the first to run any target."""
+    if swapper.sources:
+        raise Unforkable("a plugin or conftest.py imports a target")
+    if child_faults() > job.child_faults:
+        raise Unforkable("a plugin or conftest.py ran a process, which may have run a target")
 
 
-def serve(channel: "Channel", targets: "List[str]") -> "Dict[str, Any]":
+def serve(job: Job, swapping: bool, prepare: "Optional[Prepare]") -> "Dict[str, Any]":
     """Return a request in each child. The parent never returns."""
+    channel = job.channel
     try:
         check_alone()
-        return fork_for_each(channel, targets, SharedFiles(channel))
+        swapper = Swapper(job.targets)
+        if not swapping:
+            check_untouched(job, swapper)
+        return fork_for_each(channel, swapper, SharedFiles(channel), prepare)
     except Unforkable as reason:
-        refuse(channel, str(reason))
+        channel.send("unforkable", reason=str(reason))
+        _exit(0)
     except BaseException:
         # A candidate may interrupt its parent. The runner would take that for a failure to load.
         _exit(1)
 
 
-def fork_for_each(channel: "Channel", targets: "List[str]", files: SharedFiles) -> "Dict[str, Any]":
-    swapper = Swapper(targets)
+def fork_for_each(
+    channel: "Channel", swapper: Swapper, files: SharedFiles, prepare: "Optional[Prepare]"
+) -> "Dict[str, Any]":
     # A fork reseeds `random`, but a fresh process keeps a seed that was set at import.
     generator = getattr(sys.modules.get("random"), "_inst", None)
     state = generator.getstate() if generator is not None else None
@@ -119,6 +130,8 @@ def fork_for_each(channel: "Channel", targets: "List[str]", files: SharedFiles) 
         if swaps is None:
             channel.send("unswappable")
             continue
+        if prepare is not None:
+            prepare(request["tests"] or [])
         child = os.fork()
         if child == 0:
             channel.owner = os.getpid()

@@ -1,6 +1,7 @@
 """What the harness asks of a test process, whichever runner it uses."""
 
 import os
+import resource
 import sys
 from errno import EDQUOT, EFBIG, ENOSPC
 from os import _exit
@@ -10,10 +11,11 @@ from regraft_agent.channel import Channel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
+    from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
 
     from regraft_agent.observer import Observer
 
+    Prepare = Callable[[List[str]], None]
     Test = TypeVar("Test")
 
 MESSAGE_LENGTH = 300
@@ -71,6 +73,7 @@ class Job:
         self.load_errors: "List[str]" = []
         self.request: "Dict[str, Any]" = {}
         self.failures = 0
+        self.child_faults = 0
         self.program_skipped = False
         self.started = 0.0
         self.observer: "Optional[Observer]" = None
@@ -92,25 +95,35 @@ class Job:
 
             kind.__init__ = note
 
-    def runner_imported(self) -> None:
-        """The runner and its plugins are loaded, and as a rule nothing of the project."""
-        if self.fork_when == "imported":
-            from regraft_agent.forkserver import refuse, serve
-
-            if any(file.startswith(self.folder + os.sep) for file in loaded_files()):
-                refuse(self.channel, "a plugin imports the project")
-            self.request = serve(self.channel, [])
-
-    def select(self, collected: "Iterable[Tuple[str, Test]]") -> "List[Test]":
-        """Name the collected tests, and return those to run, in the order asked for."""
-        tests = dict(self.unique_ids(collected))
-        if self.fork_when == "collected":
-            if self.observer is not None:
-                self.observer.take()  # Otherwise each child would report all that loading did.
+    def reach(self, point: str, prepare: "Optional[Prepare]" = None) -> None:
+        """If this is the point to fork at, return only in the children."""
+        if point == "imported":
+            self.child_faults = child_faults()
+        if point == self.fork_when:
             from regraft_agent.forkserver import serve
 
-            self.request = serve(self.channel, self.targets)
-        elif not self.request:
+            if self.observer is not None:
+                self.observer.take()  # Otherwise each child would report all that loading did.
+            self.request = serve(self, point == "collected", prepare)
+
+    def select(
+        self,
+        collected: "Iterable[Tuple[str, Test]]",
+        warm: "Optional[Callable[[Test], object]]" = None,
+    ) -> "List[Test]":
+        """Name the collected tests, and return those to run, in the order asked for.
+
+        A warm process calls `warm` on each of them, for work that every child would repeat.
+        """
+        tests = dict(self.unique_ids(collected))
+
+        def prepare(names: "List[str]") -> None:
+            for name in names:
+                if warm is not None and name in tests:
+                    warm(tests[name])
+
+        self.reach("collected", prepare)
+        if not self.request:
             self.request = self.channel.receive()
         wanted = self.request["tests"]
         if wanted is None:
@@ -156,6 +169,11 @@ class Job:
         self.channel.send("done")
         # Exit handlers and stray threads cannot change a result, only delay it.
         _exit(0)
+
+
+def child_faults() -> int:
+    """A count that grows whenever a child process has run."""
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
 
 
 def loaded_files() -> "List[str]":

@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+from _pytest.assertion import util as assertion_util
 from _pytest.reports import CollectReport
 
 from regraft_agent.job import Job, Result, printable
@@ -54,13 +55,23 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: "Any") -> "Wrapper":
         neutralise(early_config.known_args_namespace)
-        self.job.runner_imported()
+        self.job.reach("imported")
         yield
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_cmdline_main(self, config: "Any") -> "Wrapper":
         neutralise(config.option)
         yield
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self) -> "Wrapper":
+        self.job.reach("started")
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self) -> None:
+        # Like a traceback, the explanation of a failed comparison is slow and never read.
+        vars(assertion_util)["_reprcompare"] = None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_make_collect_report(self, collector: "Any") -> "Optional[CollectReport]":
@@ -92,7 +103,9 @@ class Plugin:
         self.job.watch_skips(pytest.skip.Exception, pytest.xfail.Exception)
         if "unittest" in sys.modules:
             self.job.watch_skips(sys.modules["unittest"].SkipTest)
-        items: "List[Any]" = self.job.select((item.nodeid, item) for item in session.items)
+        items: "List[Any]" = self.job.select(
+            ((item.nodeid, item) for item in session.items), warm=lambda item: item.location
+        )
         for item, following in zip(items, [*items[1:], None]):
             self.result = Result()
             item.repr_failure = item._repr_failure_py = no_failure_text

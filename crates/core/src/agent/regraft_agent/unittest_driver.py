@@ -115,7 +115,8 @@ def load(job: Job) -> "List[unittest.TestCase]":
 
 def run(job: Job) -> None:
     job.watch_skips(unittest.SkipTest)
-    job.runner_imported()
+    job.reach("imported")
+    job.reach("started")
     tests = job.select((test.id(), test) for test in load(job))
     if not sys.warnoptions:
         warnings.simplefilter("default")
