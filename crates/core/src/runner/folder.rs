@@ -43,7 +43,7 @@ impl Stamp {
     }
 
     fn is_folder(self) -> bool {
-        self.mode & libc::S_IFMT as u32 == libc::S_IFDIR as u32
+        self.mode as libc::mode_t & libc::S_IFMT == libc::S_IFDIR
     }
 
     /// Backdates a folder, so that a change within the clock's current tick shows too.

@@ -231,7 +231,7 @@ impl<'a> Comparison<'a> {
         Vec::from_iter(added.iter().map(ComparableStmt::from)).hash(&mut hasher);
         // What follows a block's last statement is reached through that statement.
         let position = removed.start.min(old.len().saturating_sub(1));
-        let has_probe = |it: &&Stmt| !(doc && position == 0) && !is_future_import(it);
+        let has_probe = |it: &&Stmt| !(doc && position == 0 || is_future_import(it));
         let line = old.get(position).filter(has_probe).map(|it| self.line(it));
         self.confined &= self.function_depth > 0;
         self.new_globals |= !Names::of(added).declared.is_empty();
