@@ -53,6 +53,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::start();
+    let resumes = matches!(cli.command, Command::Run(_));
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         Command::Localise(args) => localise::run(&args),
@@ -65,8 +66,14 @@ pub fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            tracing::error!("{error:#}");
-            ExitCode::from(exit_code(&error))
+            let code = exit_code(&error);
+            // Whichever trial met the interruption first is not its cause.
+            match code {
+                INTERRUPTED if resumes => tracing::info!("Interrupted. The same command resumes."),
+                INTERRUPTED => tracing::info!("Interrupted."),
+                _ => tracing::error!("{error:#}"),
+            }
+            ExitCode::from(code)
         }
     }
 }

@@ -7,7 +7,7 @@ use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressState, Progre
 use parking_lot::Mutex;
 
 const PLAIN_LINE_INTERVAL: Duration = Duration::from_secs(10);
-const TEMPLATE: &str = "{prefix} [{bar:30}] {pos}/{len} {elapsed_precise}{left} {wide_msg}";
+const TEMPLATE: &str = "{prefix} [{bar:30}] {pos}/{len} {elapsed_precise}{left}  {wide_msg}";
 
 /// All the bars, so that a message can be printed above them.
 pub(super) static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);

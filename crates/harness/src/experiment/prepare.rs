@@ -160,8 +160,8 @@ impl Cell {
 }
 
 fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(Program, Focus)> {
-    let mut options = PointOptions::default();
-    options.except_bodies = spec.settings.except_bodies;
+    let except_bodies = spec.settings.except_bodies;
+    let options = PointOptions { except_bodies };
     let program = Program::new(bench.targets().to_vec(), spec.level, options)?;
     let (failing, passing) = (baseline.failing(), baseline.passing());
     let focus = (spec.settings.method()).focus(&program, baseline.coverage(), &failing, &passing);

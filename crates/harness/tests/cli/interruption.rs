@@ -126,7 +126,13 @@ fn interrupt(signal: i32) -> ExitStatus {
     assert_eq!(snapshot(&lab.path("tiny")), sources);
     assert_eq!(lab.stored("results/m"), finished);
     let is_tidy = || fs_err::read_dir(lab.tmp()).unwrap().count() == 0;
-    assert!(is_tidy() || signal == libc::SIGKILL);
+    if signal != libc::SIGKILL {
+        assert!(is_tidy());
+        assert_contains(
+            &lab.read("results/m/regraft.log"),
+            "The same command resumes",
+        );
+    }
 
     held.open_gate();
     assert_contains(&lab.messages("run m.yaml --jobs 2"), "Trials: 2/2");

@@ -45,9 +45,9 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
 
 pub(super) fn curves(analysis: &Analysis) -> Table {
     let rows = censuses(analysis);
-    let caption = "Chance of a plausible edit by budget";
+    let caption = "Chance (%) of a plausible edit by budget";
     let mut table = by_census("census_curve", caption, analysis, &rows);
-    table.group("Chance % within a budget of");
+    table.group("Budget");
     for &budget in BTreeSet::from_iter(rows.iter().flat_map(|row| row.census.chances.keys())) {
         let heading = budget.to_string();
         table.number(&format!("chance_{budget}"), &heading, percent, |row| {
