@@ -36,6 +36,8 @@ pub enum Lever {
     Skip,
     /// Share one execution among edits that begin by reading a name that cannot be bound.
     UnboundName,
+    /// Share one execution among edits that only bind a constant to a name that nothing reads.
+    Inert,
     /// Run the failing tests first, and stop once the candidate cannot be accepted.
     EarlyStop,
     /// Fork from a process that has imported the test runner.

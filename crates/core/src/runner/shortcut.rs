@@ -17,13 +17,11 @@ use super::warm::Warm;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::coverage::{LineSet, Location};
-use crate::outcome::{Ending, TestResult, TestStatus};
+use crate::outcome::{Ending, TestStatus};
 use crate::patch::Variant;
 use crate::source::change::{Analysis, Change, Original};
 use crate::source::sites::Site;
-
-/// Stands for every name that cannot be bound.
-const STAND_IN: &str = "_regraft_unbound_";
+use crate::source::stand_in::{NO_SUCH_NAME, StandIn};
 
 /// Tests that take longer than this together gain little from a warm start.
 const SLOW_SECONDS: f64 = 2.0;
@@ -159,9 +157,7 @@ impl Engine {
             bound,
             promising,
         };
-        if self.levers.has(Lever::UnboundName)
-            && let Some(verdict) = self.by_unbound_name(question, permit)?
-        {
+        if let Some(verdict) = self.by_stand_in(question, permit)? {
             return Ok(verdict);
         }
         permit.resume()?;
@@ -171,20 +167,41 @@ impl Engine {
         }
     }
 
-    /// Statements that first read a name which cannot be bound do nothing but raise `NameError`,
-    /// so they behave as that name alone would. If the error is what fails the tests, then not even
-    /// the name matters.
-    fn by_unbound_name(&self, question: Question, permit: &mut Permit) -> Result<Option<Verdict>> {
-        let mut sites = question.changes.into_iter().flat_map(Changes::sites);
-        let Some((file, doomed)) = sites.find_map(|(file, it)| Some((file, it.doomed.as_ref()?)))
-        else {
-            return Ok(None);
-        };
-        let own = doomed.certain.then(|| doomed.reads.join(", "));
-        for reads in [STAND_IN].into_iter().chain(own.as_deref()) {
+    /// Judges, in the candidate's place, a simpler variant that many others come down to.
+    ///
+    /// Statements that first read a missing name behave as that name alone would. If the error is
+    /// what fails the tests, then not even the name matters.
+    fn by_stand_in(&self, question: Question, permit: &mut Permit) -> Result<Option<Verdict>> {
+        // Each with whether it behaves exactly as the statements that it stands for.
+        let mut stand_ins = Vec::new();
+        for (file, site) in question.changes.into_iter().flat_map(Changes::sites) {
+            match &site.stand_in {
+                Some((range, StandIn::Pass)) => {
+                    stand_ins.push((Lever::Inert, file, range, "pass", true))
+                }
+                Some((
+                    range,
+                    StandIn::Doomed {
+                        any_name,
+                        same_name,
+                    },
+                )) => {
+                    let texts = [(any_name, false)]
+                        .into_iter()
+                        .chain(same_name.iter().map(|it| (it, true)));
+                    stand_ins
+                        .extend(texts.map(|(text, exact)| {
+                            (Lever::UnboundName, file, range, &**text, exact)
+                        }));
+                }
+                None => {}
+            }
+        }
+        stand_ins.retain(|&(lever, ..)| self.levers.has(lever));
+        for (lever, file, range, text, exact) in stand_ins {
             let mut files = question.variant.changed().to_vec();
             for (_, bytes) in files.iter_mut().filter(|it| it.0 == file) {
-                bytes.splice(doomed.range.clone(), reads.bytes());
+                bytes.splice(range.clone(), text.bytes());
             }
             let variant = Variant::new(self.bench.targets(), files);
             let Ok(Some(changes)) = self.shortcuts.analyse(&variant) else {
@@ -195,11 +212,14 @@ impl Engine {
                 changes: Some(&changes),
                 ..question
             };
-            let verdict = self.by_tree(question, Lever::UnboundName, permit)?;
-            if verdict.rejects(question.bound) && (verdict.name_escaped || reads != STAND_IN) {
+            let verdict = self.by_tree(question, lever, permit)?;
+            // A survivor need not run the same tests again before the plain engine does.
+            if exact && verdict.exhaustive
+                || verdict.rejects(question.bound) && (exact || verdict.name_escaped)
+            {
                 return Ok(Some(match verdict.decider {
                     Decider::Lever(Lever::Skip | Lever::DiskCache) => verdict,
-                    _ => verdict.credited_to(Lever::UnboundName),
+                    _ => verdict.credited_to(lever),
                 }));
             }
         }
@@ -308,12 +328,20 @@ impl Engine {
 
 /// Whether no test can have failed over the wording of an error that it caught.
 fn name_escaped(run: &Run) -> bool {
-    let (outcome, error) = (&run.outcome, format!("NameError: name '{STAND_IN}'"));
+    let (outcome, quoted) = (&run.outcome, format!("'{NO_SUCH_NAME}'"));
+    let is_the_error = |line: &str| {
+        // pytest puts a letter before the lines of an error that it quotes.
+        let line = line.trim_start_matches(['E', ' ']);
+        (line.starts_with("NameError: ") || line.starts_with("AttributeError: "))
+            && line.contains(&quoted)
+    };
     if outcome.ending == Ending::ImportError {
         let output = String::from_utf8_lossy(&outcome.output);
-        return outcome.message.contains(&error) || output.contains(&error);
+        return outcome
+            .message
+            .lines()
+            .chain(output.lines())
+            .any(is_the_error);
     }
-    let escaped =
-        |test: &TestResult| test.status != TestStatus::Failed || test.error.starts_with(&error);
-    outcome.failures().all(escaped)
+    (outcome.failures()).all(|test| test.status != TestStatus::Failed || is_the_error(&test.error))
 }

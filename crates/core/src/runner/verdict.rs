@@ -42,7 +42,7 @@ pub struct Verdict {
     pub(super) exhaustive: bool,
     /// They left some tests that may notice the change to the plain engine.
     pub(super) unjudged: bool,
-    /// Every failure is the stand-in name's own `NameError`.
+    /// Every failure is the error about the stand-in name itself.
     pub(super) name_escaped: bool,
     /// How many of the failures load may have caused.
     pub(super) doubtful: u32,

@@ -15,6 +15,7 @@ use super::lines::Lines;
 use super::parse::{ParseFailure, parse};
 use super::scope::Names;
 use super::sites::{Comparison, Site};
+use super::stand_in::Globals;
 use crate::project::SourceFile;
 
 /// What is known of a variant without running it.
@@ -67,7 +68,7 @@ pub(crate) struct Original {
     lines: Lines,
     functions: Vec<Outermost>,
     /// Reading any other global name raises `NameError`, whose wording the module ignores.
-    globals: Option<HashSet<String>>,
+    globals: Option<Globals>,
     /// The interpreter takes `async` and `await` as names, which the parser does not.
     soft_async: bool,
 }
@@ -287,7 +288,7 @@ impl Outermost {
 }
 
 /// None if the module was not seen in a real run, or tells an unbound local from a global.
-fn possible_globals(text: &str, body: &[Stmt], seen: &BTreeSet<String>) -> Option<HashSet<String>> {
+fn possible_globals(text: &str, body: &[Stmt], seen: &BTreeSet<String>) -> Option<Globals> {
     if seen.is_empty() || text.contains("UnboundLocalError") {
         return None;
     }
@@ -316,7 +317,7 @@ fn possible_globals(text: &str, body: &[Stmt], seen: &BTreeSet<String>) -> Optio
             }
         }
     }
-    Some(possible.into_iter().map(String::from).collect())
+    Some(Globals(possible.into_iter().map(String::from).collect()))
 }
 
 /// The comments that may declare the file's encoding, and whatever stands before them.

@@ -13,6 +13,7 @@ pub(crate) mod probes;
 mod program;
 mod scope;
 pub(crate) mod sites;
+pub(crate) mod stand_in;
 pub(crate) mod statements;
 
 pub use identity::tree_identity;

@@ -1,4 +1,4 @@
-//! Which names a block binds and mentions, and which it reads before it can have any effect.
+//! Which names a block binds and mentions.
 
 use std::collections::HashSet;
 
@@ -153,65 +153,4 @@ impl<'a> Visitor<'a> for Names<'a> {
         captured.iter().for_each(|name| self.bind(name));
         visitor::walk_pattern(self, pattern);
     }
-}
-
-/// The names that a statement reads, in order, before it does anything else.
-pub(super) fn leading_reads(statement: &Stmt) -> Vec<&str> {
-    let mut names = Vec::new();
-    let first: Vec<&Expr> = match statement {
-        Stmt::Expr(it) => vec![&it.value],
-        Stmt::Assign(it) => vec![&it.value, &it.targets[0]],
-        Stmt::AugAssign(it) if !it.target.is_name_expr() => vec![&it.target],
-        Stmt::AnnAssign(it) => it.value.as_deref().into_iter().collect(),
-        Stmt::Return(it) => it.value.as_deref().into_iter().collect(),
-        Stmt::Raise(it) => it.exc.as_deref().into_iter().collect(),
-        Stmt::Delete(it) => it.targets.iter().take(1).collect(),
-        Stmt::If(it) => vec![&it.test],
-        Stmt::While(it) => vec![&it.test],
-        Stmt::For(it) => vec![&it.iter],
-        Stmt::With(it) => it.items.iter().take(1).map(|it| &it.context_expr).collect(),
-        Stmt::Match(it) => vec![&it.subject],
-        _ => vec![],
-    };
-    read_all(first, &mut names);
-    names
-}
-
-fn read_all<'a>(expressions: impl IntoIterator<Item = &'a Expr>, names: &mut Vec<&'a str>) -> bool {
-    expressions.into_iter().all(|it| read(it, names))
-}
-
-/// Adds the names that the expression reads first. True if it does nothing more.
-fn read<'a>(expression: &'a Expr, names: &mut Vec<&'a str>) -> bool {
-    let operands: Vec<&Expr> = match expression {
-        Expr::Name(name) if name.ctx == ExprContext::Load => {
-            names.push(&name.id);
-            return true;
-        }
-        Expr::Tuple(it) if it.ctx == ExprContext::Load => return read_all(&it.elts, names),
-        Expr::List(it) if it.ctx == ExprContext::Load => return read_all(&it.elts, names),
-        Expr::Dict(it) if it.items.is_empty() => return true,
-        _ if expression.is_literal_expr() => return true,
-        Expr::Attribute(it) => vec![&it.value],
-        Expr::Subscript(it) => vec![&it.value, &it.slice],
-        Expr::Starred(it) => vec![&it.value],
-        Expr::Await(it) => vec![&it.value],
-        Expr::UnaryOp(it) => vec![&it.operand],
-        Expr::BinOp(it) => vec![&it.left, &it.right],
-        Expr::BoolOp(it) => it.values.iter().take(1).collect(),
-        Expr::Compare(it) => [&*it.left]
-            .into_iter()
-            .chain(it.comparators.first())
-            .collect(),
-        Expr::If(it) => vec![&it.test],
-        Expr::ListComp(it) => it.generators.iter().take(1).map(|it| &it.iter).collect(),
-        Expr::Call(it) => {
-            let keyword = it.arguments.keywords.first().map(|it| &it.value);
-            let arguments = it.arguments.args.iter().chain(keyword);
-            [&*it.func].into_iter().chain(arguments).collect()
-        }
-        _ => vec![],
-    };
-    read_all(operands, names);
-    false
 }

@@ -1,6 +1,5 @@
 //! Finds the places where two versions of a syntax tree differ, and what must run to reach each.
 
-use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -12,7 +11,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
 use super::identity::Digest;
 use super::lines::Lines;
-use super::scope::{Names, leading_reads};
+use super::scope::Names;
+use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads};
 
 /// A run of statements that stands in the place of another, possibly empty, run.
 #[derive(Debug)]
@@ -24,26 +24,20 @@ pub(crate) struct Site {
     /// A line of the original. If importing does not execute it, a process that has imported the
     /// original becomes the variant by swapping the outermost function's code.
     pub swap_unless_run: Option<u32>,
-    pub doomed: Option<Doomed>,
-}
-
-/// New statements that raise `NameError` before they have any effect.
-#[derive(Debug)]
-pub(crate) struct Doomed {
-    /// Their bytes in the variant.
-    pub range: Range<usize>,
-    /// The names that they read, in order. The last cannot be bound.
-    pub reads: Vec<String>,
-    /// Outside a function this is only likely, as a metaclass may supply any name.
-    pub certain: bool,
+    /// The bytes of the new statements in the variant, and what may take their place.
+    pub stand_in: Option<(Range<usize>, StandIn)>,
 }
 
 /// A site while the scopes around it are still being examined.
 struct Draft<'a> {
     site: Site,
     added: TextRange,
-    /// The names that the new statements read first, each with whether a scope may bind it.
-    reads: Vec<(&'a str, bool)>,
+    statements: &'a [Stmt],
+    /// What the new statements read first.
+    reads: Vec<Read<'a>>,
+    is_inert: bool,
+    /// The original text of the innermost function around it, or of the file.
+    context: &'a str,
     in_function: bool,
 }
 
@@ -79,26 +73,22 @@ impl<'a> Comparison<'a> {
     /// `shift` turns an offset in the new text into one in the variant.
     pub(super) fn finish(
         self,
-        globals: Option<&HashSet<String>>,
+        globals: Option<&Globals>,
         shift: isize,
     ) -> (Vec<Site>, Vec<FunctionPair<'a>>, bool) {
         // One site could bind the name that another reads.
-        let apart = self.drafts.len() == 1 || self.confined && !self.new_globals;
-        let globals = globals.filter(|_| apart);
+        let alone = self.drafts.len() == 1;
+        let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
         let sites = self.drafts.into_iter().map(|draft| {
-            // A name that starts with two underscores may be mangled, or be given by the compiler.
-            let is_unbound = |&(name, local): &(&str, bool)| {
-                !local && !name.starts_with("__") && globals.is_some_and(|it| !it.contains(name))
+            let context = alone.then_some(draft.context);
+            let stand_in = match draft.is_inert && draft.site.reached_through.is_some() {
+                true => Some(StandIn::Pass),
+                false => globals.and_then(|it| it.doom(&draft.reads, context, draft.in_function)),
             };
-            let place =
-                |offset: ruff_text_size::TextSize| offset.to_usize().wrapping_add_signed(shift);
-            let doomed = draft.reads.iter().position(is_unbound).map(|last| Doomed {
-                range: place(draft.added.start())..place(draft.added.end()),
-                reads: (draft.reads[..=last].iter().map(|it| it.0.to_owned())).collect(),
-                certain: draft.in_function,
-            });
+            let [start, end] = [draft.added.start(), draft.added.end()]
+                .map(|offset| offset.to_usize().wrapping_add_signed(shift));
             Site {
-                doomed,
+                stand_in: stand_in.map(|stand_in| (start..end, stand_in)),
                 ..draft.site
             }
         });
@@ -187,6 +177,8 @@ impl<'a> Comparison<'a> {
         for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
             draft.widen(Some(definition));
             if is_generic || self.function_depth > 0 {
+                // What a class binds is seen from outside it.
+                draft.statements = &[];
                 draft.reads.clear();
             } else if !draft.reads.is_empty() {
                 draft.allow_for(&Names::of(&class.body));
@@ -211,7 +203,12 @@ impl<'a> Comparison<'a> {
             self.widen(first, old.body.get(skipped).map(|it| self.line(it)));
         }
         for draft in &mut self.drafts[first..] {
-            if !std::mem::replace(&mut draft.in_function, true) && !draft.reads.is_empty() {
+            if !std::mem::replace(&mut draft.in_function, true) && !draft.statements.is_empty() {
+                draft.context = &self.old_text[old.range];
+                let before = TextRange::new(new.range.start(), draft.added.start());
+                let after = TextRange::new(draft.added.end(), new.range.end());
+                let around = [before, after].map(|range| &self.new_text[range]);
+                draft.is_inert = is_inert(draft.statements, self.new_text, around);
                 let rest = Names::of_function(new, draft.added);
                 if rest.yields != now.yields || !rest.resolves_like(&now) {
                     draft.reads.clear();
@@ -241,14 +238,15 @@ impl<'a> Comparison<'a> {
                 identity: hasher.0.finalize(),
                 reached_through: line,
                 swap_unless_run: line,
-                doomed: None,
+                stand_in: None,
             },
             added: extent
                 .map(|(a, z)| a.range().cover(z.range()))
                 .unwrap_or_default(),
-            reads: (added.iter().take(1).flat_map(leading_reads))
-                .map(|name| (name, false))
-                .collect(),
+            statements: added,
+            reads: added.first().map(leading_reads).unwrap_or_default(),
+            is_inert: false,
+            context: self.old_text,
             in_function: false,
         });
     }
@@ -256,8 +254,8 @@ impl<'a> Comparison<'a> {
 
 impl Draft<'_> {
     fn allow_for(&mut self, scope: &Names) {
-        for (name, local) in &mut self.reads {
-            *local |= scope.bound.contains(name);
+        for read in &mut self.reads {
+            read.local |= scope.bound.contains(read.path[0]);
         }
     }
 

@@ -5,7 +5,7 @@ use regraft_core::runner::{Baseline, Decider, Engine, Lever, Levers, Verdict};
 
 use crate::support::{Edits, FIX, MISS, Sample, UNBOUND, fast};
 
-const CANDIDATES: [(Edits, Decider); 9] = [
+const CANDIDATES: [(Edits, Decider); 10] = [
     (&[("number * 3", "(")], Decider::Lever(Lever::Syntax)),
     (&[MISS], Decider::Lever(Lever::Swap)),
     (&[MISS], Decider::Lever(Lever::Cache)),
@@ -14,6 +14,10 @@ const CANDIDATES: [(Edits, Decider); 9] = [
     (&[("len(items)", "0")], Decider::Lever(Lever::Skip)),
     (&[UNBOUND], Decider::Lever(Lever::UnboundName)),
     (&[("= 10", "= 11")], Decider::Lever(Lever::Fork)),
+    (
+        &[("# Twice the number.", "spare = 1")],
+        Decider::Lever(Lever::Inert),
+    ),
     (&[FIX], Decider::Plain),
 ];
 
@@ -21,9 +25,9 @@ const CANDIDATES: [(Edits, Decider); 9] = [
 fn each_lever_can_be_switched_off_without_changing_a_decision() {
     let engines = Sample::of(&["basic"]).open();
     let judge = |engine: &Engine| CANDIDATES.map(|(edits, _)| engines.verdict(engine, edits));
-    let deciders = |verdicts: &[Verdict; 9]| verdicts.each_ref().map(Verdict::decider);
+    let deciders = |verdicts: &[Verdict; 10]| verdicts.each_ref().map(Verdict::decider);
     let plain = judge(&engines.plain);
-    assert_eq!(deciders(&plain), [Decider::Plain; 9]);
+    assert_eq!(deciders(&plain), [Decider::Plain; 10]);
     assert_eq!(deciders(&judge(&engines.fast)), CANDIDATES.map(|it| it.1));
     for &lever in Lever::ALL {
         let verdicts = judge(&engines.engine(2, fast().without(lever)));

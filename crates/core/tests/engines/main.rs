@@ -12,5 +12,6 @@ mod fresh_process;
 mod layouts;
 mod levers;
 mod scopes;
+mod stand_ins;
 mod support;
 mod unbound_names;

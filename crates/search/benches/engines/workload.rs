@@ -95,8 +95,9 @@ impl Workload {
 
     pub(crate) fn space(&self, level: Level) -> Result<Space> {
         let is_paper = self.protocol == Protocol::Paper;
-        let mut options = PointOptions::default();
-        options.except_bodies = !is_paper;
+        let options = PointOptions {
+            except_bodies: !is_paper,
+        };
         let program = Program::new(self.project.targets.clone(), level, options)?;
         let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
         let focus = (self.method).focus(&program, self.baseline.coverage(), &failing, &passing);

@@ -7,6 +7,7 @@ import os
 import resource
 import sys
 import tokenize
+from types import ModuleType
 from importlib.machinery import SourceFileLoader
 
 TYPE_CHECKING = False
@@ -23,6 +24,10 @@ def is_quoting(frame: "Optional[FrameType]") -> bool:
     return frame is not None
 
 
+def identifiers(namespace: "Dict[str, Any]") -> "List[str]":
+    return [name for name in list(namespace) if isinstance(name, str) and name.isidentifier()]
+
+
 class Observer:
     """Stands in for `open`. An object, since a function stored in a class would be bound."""
 
@@ -32,6 +37,7 @@ class Observer:
         self.open = io.open
         self.read_source = False
         self.quoted_source = False
+        self.sizes: "Dict[Tuple[int, str], int]" = {}
         self.reported: "Set[Tuple[int, str]]" = set()
         for module, name in ((builtins, "open"), (io, "open"), (tokenize, "_builtin_open")):
             setattr(module, name, self)
@@ -56,13 +62,26 @@ class Observer:
                 else:
                     self.read_source = True
 
+    def new_names(self, target: int, prefix: str, namespace: "Dict[str, Any]") -> "List[str]":
+        """A namespace's names, and those of the modules in it that have changed size."""
+        names = []
+        for name in identifiers(namespace):
+            path, value = prefix + name, namespace.get(name)
+            names.append(path)
+            if type(value) is not ModuleType or "__getattr__" in vars(value):
+                if (target, path) in self.sizes:
+                    names.append(path + ".*")
+            elif path.count(".") < 2 and self.sizes.get((target, path)) != len(vars(value)):
+                self.sizes[target, path] = len(vars(value))
+                names += [path + ".", *self.new_names(target, path + ".", vars(value))]
+        return names
+
     def take(self) -> "Dict[str, object]":
         """What was seen since the last call."""
         names = {
             (target, name)
             for target, namespace in getattr(builtins, "__regraft_modules__", [])
-            for name in list(namespace) + list(vars(builtins))
-            if isinstance(name, str) and name.isidentifier()
+            for name in self.new_names(target, "", namespace) + identifiers(vars(builtins))
         }
         seen = {
             "read_source": self.read_source,

@@ -1,0 +1,34 @@
+//! Edits that seem to do nothing, or to read an attribute that a module lacks.
+
+use regraft_core::runner::Lever;
+
+use crate::support::Sample;
+
+#[test]
+fn a_missing_attribute_of_a_module_shares_a_verdict() {
+    let engines = Sample::of(&["stand_ins"]).open();
+    for code in ["os.absent", "os.path.absent()", "os.getenv(absent)"] {
+        engines.reject_by(Lever::UnboundName, &[("\"wrong plain\"", code)]);
+    }
+    engines.accept(&[("\"wrong plain\"", "settings.answer")]);
+    engines.accept(&[("\"wrong plain\"", "lazy.anything")]);
+    engines.accept(&[("\"wrong tolerant\"", "os.absent")]);
+    engines.accept(&[("\"wrong tolerant\"", "os.name.absent(missing)")]);
+    engines.reject(&[("\"wrong tolerant\"", "missing.absent")]);
+}
+
+#[test]
+fn binding_a_name_that_nothing_reads_shares_a_verdict() {
+    let engines = Sample::of(&["stand_ins"]).open();
+    let before_return = |code: &str| format!("{code}\n    return found");
+    for code in [
+        "other = (1, [])",
+        "'a string'",
+        "def other(a=1): return found",
+    ] {
+        engines.reject_by(Lever::Inert, &[("return found", &before_return(code))]);
+    }
+    engines.accept(&[("return found", &before_return("found = 'right'"))]);
+    let unnamed = ("def formatted():", "def formatted():\n    word = 'right'");
+    engines.accept(&[unnamed]);
+}
