@@ -72,6 +72,8 @@ pub struct TestResult {
     pub(crate) in_teardown: bool,
     /// It waited so long for a processor that a check of timing may have failed.
     pub(crate) disturbed: bool,
+    /// It ran another process, and the slightest delay can decide a race between the two.
+    pub(crate) spawned: bool,
 }
 
 /// One run of a variant's tests.

@@ -181,6 +181,7 @@ impl<'a> Attempt<'a> {
                 status,
                 error,
                 in_teardown,
+                spawned,
                 seconds,
             } => {
                 if seconds > 0.05 {
@@ -188,7 +189,8 @@ impl<'a> Attempt<'a> {
                 }
                 let now = session.watch.now();
                 let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
-                self.record(status, error, now, own)?.in_teardown = in_teardown;
+                let result = self.record(status, error, now, own)?;
+                (result.in_teardown, result.spawned) = (in_teardown, spawned);
                 session.watch.begin_phase(permit);
                 if let Some(ending) = status.abrupt_ending() {
                     self.run.outcome.ending = ending;
@@ -253,6 +255,7 @@ impl<'a> Attempt<'a> {
             seconds,
             error,
             in_teardown: false,
+            spawned: false,
             disturbed: now.disturbed_since(began),
         });
         self.run.outcome.tests.last_mut()

@@ -9,7 +9,7 @@ use super::attempt::{Case, Run};
 use super::import_check::check_imports;
 use super::suite::TimeLimits;
 use super::survey::{
-    PlainRuns, ProbedRuns, cannot_load, is_doubtful, list, manner, passes, results,
+    PlainRuns, ProbedRuns, cannot_load, is_doubtful, list, manner, passes, results, retry,
 };
 use super::workbench::Workbench;
 use crate::Result;
@@ -109,7 +109,9 @@ impl Baseline {
         let alone = bench.machine.each(&cases, |case, permit| {
             let mut run = probed.alone(case, permit)?;
             if run.outcome.tests.iter().any(is_doubtful) {
-                run = permit.quietly(|permit| probed.alone(case, permit))?;
+                run = retry(&run.outcome.tests, permit, |permit| {
+                    probed.alone(case, permit)
+                })?;
             }
             let result = run.outcome.tests.pop().ok_or_else(|| cannot_load(&run))?;
             Ok((result, probed.lines(&run), run.seen_testing))

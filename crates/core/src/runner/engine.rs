@@ -183,8 +183,15 @@ impl Engine {
         let mut verdict = self.judge_plainly(variant, stop_after, survived, permit)?;
         // It would be accepted but for failures that load may have caused.
         if !verdict.rejects(bound) && !verdict.is_below(bound) {
-            verdict =
-                permit.quietly(|permit| self.judge_plainly(variant, stop_after, false, permit))?;
+            let is_suspect = |test: &&u32| survived || !self.suite.failing.contains(test);
+            let suspects = verdict.failed.iter().filter(is_suspect);
+            let cases = Vec::from_iter(suspects.map(|&test| &self.suite.cases[test as usize]));
+            let order = self.suite.order(variant, &cases);
+            let again = permit.quietly(|permit| self.plain.run(order, permit))?;
+            if again.outcome.failures().count() < cases.len() {
+                verdict = permit
+                    .quietly(|permit| self.judge_plainly(variant, stop_after, false, permit))?;
+            }
             verdict.doubtful = 0;
         }
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);

@@ -89,6 +89,7 @@ pub(super) enum Event {
         status: TestStatus,
         error: String,
         in_teardown: bool,
+        spawned: bool,
         seconds: f64,
     },
     Done,

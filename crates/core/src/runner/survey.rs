@@ -99,10 +99,22 @@ pub(super) fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
 
 /// Whether a test may have failed only because the machine was busy.
 pub(super) fn is_doubtful(result: &TestResult) -> bool {
-    result.disturbed && result.status == TestStatus::Failed
+    (result.disturbed || result.spawned) && result.status == TestStatus::Failed
 }
 
-/// Runs the tests in one process. A failure that load may have caused is checked on its own.
+/// Tries doubtful failures again. A race is lost rarely, but a check of timing needs quiet.
+pub(super) fn retry(
+    first: &[TestResult],
+    permit: &mut Permit,
+    run: impl FnOnce(&mut Permit) -> Result<Run>,
+) -> Result<Run> {
+    match first.iter().any(|it| is_doubtful(it) && it.disturbed) {
+        true => permit.quietly(run),
+        false => run(permit),
+    }
+}
+
+/// Runs the tests in one process. A failure that load may have caused is tried again.
 pub(super) fn results(
     pool: &Pool,
     cases: &[&Case],
@@ -115,8 +127,8 @@ pub(super) fn results(
     if run.outcome.ending != Ending::Completed {
         return Err(cannot_load(&run));
     }
-    let mut results =
-        BTreeMap::from_iter(run.outcome.tests.into_iter().map(|it| (it.id.clone(), it)));
+    let first = run.outcome.tests;
+    let mut results = BTreeMap::from_iter(first.iter().map(|it| (it.id.clone(), it.clone())));
     let doubtful = Vec::from_iter(
         cases
             .iter()
@@ -124,7 +136,14 @@ pub(super) fn results(
             .filter(|it| is_doubtful(&results[&it.id])),
     );
     if !doubtful.is_empty() {
-        let again = permit.quietly(|permit| pool.run(order(Some(&doubtful)), permit))?;
+        let mut again = retry(&first, permit, |permit| {
+            pool.run(order(Some(&doubtful)), permit)
+        })?;
+        // One that passes without the others may depend on them, and not on load.
+        if doubtful.len() < cases.len() && again.outcome.tests.iter().any(passes) {
+            again = pool.run(order(Some(cases)), permit)?;
+            (again.outcome.tests).retain(|it| doubtful.iter().any(|case| case.id == it.id));
+        }
         let passed = again.outcome.tests.into_iter().filter(passes);
         results.extend(passed.map(|result| (result.id.clone(), result)));
     }

@@ -1,10 +1,10 @@
 """What the harness asks of a test process, whichever runner it uses."""
 
 import os
-import resource
 import sys
 from errno import EDQUOT, EFBIG, ENOSPC
 from os import _exit
+from resource import RUSAGE_CHILDREN, getrusage
 from time import monotonic
 
 from regraft_agent.channel import Channel
@@ -135,7 +135,7 @@ class Job:
         self.channel.send("collected", missing=missing, errors=self.load_errors)
         if not wanted:
             self.finish()
-        self.started = monotonic()
+        self.started, self.child_faults = monotonic(), child_faults()
         return [tests[name] for name in wanted if name in tests]
 
     def unique_ids(self, collected: "Iterable[Tuple[str, Test]]") -> "Iterator[Tuple[str, Test]]":
@@ -148,7 +148,7 @@ class Job:
 
     def report(self, result: Result) -> None:
         """Send the next test's result, and stop if the harness needs no more."""
-        now = monotonic()
+        now, faults = monotonic(), child_faults()
         if self.observer is not None:
             self.channel.send("observed", **self.observer.take())
         self.channel.send(
@@ -156,9 +156,10 @@ class Job:
             status=result.status,
             error=result.error,
             in_teardown=result.in_teardown,
+            spawned=faults > self.child_faults,
             seconds=now - self.started,
         )
-        self.started = now
+        self.started, self.child_faults = now, faults
         self.program_skipped = False
         if result.status != "passed" and not result.in_teardown:
             self.failures += 1
@@ -173,7 +174,7 @@ class Job:
 
 def child_faults() -> int:
     """A count that grows whenever a child process has run."""
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_minflt
+    return getrusage(RUSAGE_CHILDREN).ru_minflt
 
 
 def loaded_files() -> "List[str]":
