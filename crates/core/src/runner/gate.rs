@@ -73,7 +73,11 @@ impl Gate {
     fn has_processor(&self, holders: &Holders) -> bool {
         let [busy, asleep, _] = holders.by_load;
         let per_job = if self.overlap { SLEEPERS_PER_JOB } else { 1 };
-        busy < self.jobs && busy + asleep < self.jobs * per_job && holders.wanting_quiet == 0
+        // A candidate is seen to sleep only some time after it starts to, so one more is let in.
+        let spare = usize::from(self.overlap && asleep > 0);
+        busy < self.jobs + spare
+            && busy + asleep < self.jobs * per_job
+            && holders.wanting_quiet == 0
     }
 
     fn has_room(&self, holders: &Holders) -> bool {

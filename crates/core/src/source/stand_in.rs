@@ -10,10 +10,10 @@ pub(crate) const NO_SUCH_NAME: &str = "_regraft_unbound_";
 /// Ways for a function to see its own variables without naming them.
 const INTROSPECTION: [&str; 9] = [
     "locals",
-    "vars",
-    "dir",
-    "eval",
-    "exec",
+    "vars(",
+    "dir(",
+    "eval(",
+    "exec(",
     "f_locals",
     "_getframe",
     "currentframe",
@@ -85,9 +85,13 @@ impl Globals {
     }
 }
 
+/// Whether `word` occurs other than inside a longer name.
 fn has_word(text: &str, word: &str) -> bool {
-    let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
-    text.contains(word) && text.split(is_gap).any(|it| it == word)
+    let is_part = |it: char| it.is_alphanumeric() || it == '_';
+    text.match_indices(word).any(|(start, _)| {
+        let runs_on = word.ends_with(is_part) && text[start + word.len()..].starts_with(is_part);
+        !runs_on && !text[..start].ends_with(is_part)
+    })
 }
 
 /// Whether the statements do no more than bind constants and definitions to names that appear
