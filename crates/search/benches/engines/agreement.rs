@@ -4,7 +4,7 @@
 //! quota of those that each lever decided goes on to `plain`. Edits of the mended program supply
 //! candidates that are accepted or only just rejected.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -19,17 +19,21 @@ use crate::{disagree, fast_and_cold};
 
 /// Runs on `plain` of a candidate that the engines disagree on, to see whether it is flaky.
 const REPEATS: usize = 8;
+/// Candidates that do not compile cost `plain` little, so they get this multiple of the quota.
+const SYNTAX_SHARE: usize = 4;
+/// The row that counts each variant once, whichever levers decided it.
+const DISTINCT: &str = "all";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Single edits of the faulty program for `fast` to judge, at each level
-    #[arg(long, default_value_t = 1000)]
+    #[arg(long, default_value_t = 600)]
     drawn: usize,
     /// How many of those that one lever decided go on to `plain`, at each level
-    #[arg(long, default_value_t = 100)]
+    #[arg(long, default_value_t = 50)]
     quota: usize,
     /// Edits of the mended program, at each level; all go on to `plain`
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = 45)]
     mended: usize,
 }
 
@@ -41,74 +45,93 @@ struct Tally {
     wrong: usize,
 }
 
+impl Tally {
+    fn of(accepted: bool) -> Self {
+        Self { compared: 1, accepted: accepted.into(), ..Self::default() }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.compared += other.compared;
+        self.accepted += other.accepted;
+        self.flaky += other.flaky;
+        self.wrong += other.wrong;
+    }
+}
+
 /// Prints a line for each lever, and returns the number of disagreements that are not flaky.
 pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
+    let (claims, bound) = (fast_claims(workload, args)?, workload.bound());
+    // Overlap changes when a plain run starts, and nothing in it.
+    let others = Lever::ALL.iter().filter(|&&it| it != Lever::Overlap);
+    let plain = workload.engine(others.copied().fold(Levers::FAST, Levers::without))?;
+    let full = plain.judge_each_in_full(claims.iter().map(|(variant, _)| variant.clone()))?;
+    let mut tallies = BTreeMap::<String, Tally>::new();
+    for ((variant, claims), full) in claims.iter().zip(&full) {
+        let mut count = |name: String, tally: &Tally| tallies.entry(name).or_default().add(tally);
+        let mut whole = Tally::of(full.is_below(bound));
+        for claim in claims {
+            let mut tally = Tally::of(full.is_below(bound));
+            if disagree(claim, full, bound) {
+                let again = plain.judge_each_in_full(vec![variant.clone(); REPEATS])?;
+                let is_flaky = again.iter().any(|it| !disagree(claim, it, bound));
+                (tally.flaky, tally.wrong) = (is_flaky.into(), (!is_flaky).into());
+                explain(workload, variant, claim, full, is_flaky)?;
+            }
+            count(claim.decider().to_string(), &tally);
+            (whole.flaky, whole.wrong) = (whole.flaky | tally.flaky, whole.wrong | tally.wrong);
+        }
+        count(DISTINCT.into(), &whole);
+    }
+    for (decider, it) in &tallies {
+        let name = &workload.name;
+        println!("{name},{decider},{},{},{},{}", it.compared, it.accepted, it.flaky, it.wrong);
+    }
+    Ok(tallies[DISTINCT].wrong)
+}
+
+/// Distinct variants, each with a verdict from every lever that was seen to decide it.
+fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Verdict>)>> {
     let (fast, bound) = (workload.engine(fast_and_cold())?, workload.bound());
-    let mut claims = Vec::new();
+    let mut claims = HashMap::<_, Vec<Verdict>>::new();
     let mut judge = |engine: &Engine, variants: Vec<Variant>, quota: usize| -> Result<()> {
         let verdicts = engine.judge_each(variants.iter().cloned(), bound)?;
         let mut taken = BTreeMap::new();
-        claims.extend(variants.into_iter().zip(verdicts).filter(|(_, verdict)| {
+        for (variant, verdict) in variants.into_iter().zip(verdicts) {
             let count = taken.entry(verdict.decider()).or_insert(0);
-            *count += 1;
-            *count <= quota
-        }));
+            let share = if verdict.compiles() { 1 } else { SYNTAX_SHARE };
+            let is_same = |it: &Verdict| it.decider() == verdict.decider();
+            let is_new = !claims.get(&variant).is_some_and(|it| it.iter().any(is_same));
+            if is_new && *count < quota * share {
+                *count += 1;
+                claims.entry(variant).or_default().push(verdict);
+            }
+        }
         Ok(())
     };
     judge(&fast, vec![workload.fix.clone()], 1)?;
     for level in [Level::Line, Level::Statement] {
         let space = workload.space(level)?;
-        let program = space.program();
-        let apply = |patches: &[Patch]| Vec::from_iter(patches.iter().map(|it| it.apply(program)));
-        judge(&fast, apply(&draw(&space, args.drawn, 1)), args.quota)?;
-        judge(&fast, mended(workload, program, args.mended)?, usize::MAX)?;
+        let (program, few) = (space.program(), args.quota / 2);
+        let apply = |space: &Space, count, seed| {
+            Vec::from_iter(draw(space, count, seed).iter().map(|it| it.apply(program)))
+        };
+        judge(&fast, apply(&space, args.drawn, 1), args.quota)?;
+        judge(&fast, mended(workload, program, args.mended)?, args.mended)?;
         // Edits anywhere meet import-time code, and code that no test reaches.
-        let anywhere = uniform(program.clone())?;
-        judge(
-            &fast,
-            apply(&draw(&anywhere, args.quota, 2)),
-            args.quota / 2,
-        )?;
-        // These two decide only what the lever above them cannot, so that one is taken away.
-        let mut levers = fast_and_cold();
-        for (seed, above) in [(3, Lever::Swap), (4, Lever::Fork)] {
-            levers = levers.without(above).without(Lever::UnboundName);
-            let patches = draw(&space, args.quota / 2, seed);
-            judge(&workload.engine(levers)?, apply(&patches), args.quota / 2)?;
+        judge(&fast, apply(&uniform(program.clone())?, 4 * args.quota, 2), few)?;
+        // Some levers decide only what those above them cannot, so those are taken away.
+        let unshared = fast_and_cold().without(Lever::UnboundName).without(Lever::Inert);
+        let forking = unshared.without(Lever::Swap);
+        for (seed, levers) in [(3, forking), (4, forking.without(Lever::Fork))] {
+            judge(&workload.engine(levers)?, apply(&space, args.quota, seed), few)?;
         }
-    }
-    drop(fast);
-
-    // Overlap changes when a plain run starts, and nothing in it.
-    let only_overlap = Lever::ALL.iter().filter(|&&it| it != Lever::Overlap);
-    let plain = workload.engine(only_overlap.copied().fold(Levers::FAST, Levers::without))?;
-    let mut distinct = std::collections::HashSet::new();
-    claims.retain(|(variant, claim)| distinct.insert((variant.clone(), claim.decider())));
-    let full = plain.judge_each_in_full(claims.iter().map(|(variant, _)| variant.clone()))?;
-    let mut tallies = BTreeMap::<_, Tally>::new();
-    for ((variant, claim), full) in claims.iter().zip(&full) {
-        let tally = tallies.entry(claim.decider()).or_default();
-        tally.compared += 1;
-        tally.accepted += usize::from(full.is_below(bound));
-        if disagree(claim, full, bound) {
-            let again = plain.judge_each_in_full(vec![variant.clone(); REPEATS])?;
-            let is_flaky = again.iter().any(|it| !disagree(claim, it, bound));
-            *(if is_flaky {
-                &mut tally.flaky
-            } else {
-                &mut tally.wrong
-            }) += 1;
-            explain(workload, variant, claim, full, is_flaky)?;
+        // The second engine reads what the first one kept.
+        for _ in 0..2 {
+            judge(&workload.engine(Levers::FAST)?, apply(&space, few, 1), few)?;
         }
+        judge(&fast, apply(&space, few, 1), few)?;
     }
-    for (decider, it) in &tallies {
-        let name = &workload.name;
-        println!(
-            "{name},{decider},{},{},{},{}",
-            it.compared, it.accepted, it.flaky, it.wrong
-        );
-    }
-    Ok(tallies.values().map(|tally| tally.wrong).sum())
+    Ok(Vec::from_iter(claims))
 }
 
 fn uniform(program: Program) -> Result<Space> {
