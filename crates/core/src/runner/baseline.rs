@@ -13,7 +13,7 @@ use super::survey::{
 };
 use super::workbench::Workbench;
 use crate::Result;
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, LineSet};
 use crate::outcome::{TestResult, TestStatus};
 
 /// Seconds of the quickest passing tests that are repeated in search of flaky ones.
@@ -21,6 +21,7 @@ const QUICK_TESTS: f64 = 1.0;
 
 const FAILS_UNFAULTED: &str = "fails without the fault";
 const SKIPPED: &str = "is skipped or expected to fail";
+const UNSTABLE_ID: &str = "has another id in each run";
 const FLAKY: &str = "is flaky, or depends on the hash seed";
 const ORDER_DEPENDENT: &str = "depends on the order of the tests";
 
@@ -50,6 +51,7 @@ impl Reference {
         for (case, result) in tests {
             let reason = match result.status {
                 TestStatus::Skipped => SKIPPED,
+                TestStatus::Missing => UNSTABLE_ID,
                 _ if unstable.contains(&case.id) => FLAKY,
                 TestStatus::Passed => {
                     passing.push((case.id.clone(), result.seconds));
@@ -75,8 +77,10 @@ pub(super) struct Known {
     pub alone_seconds: f64,
     /// Its time without the fault.
     pub unfaulted_seconds: Option<f64>,
-    /// It can tell the source's text, or a fork, from the real thing, so no shortcut may judge it.
+    /// It can tell one text of the same program from another, so its coverage says too little.
     pub opaque: bool,
+    /// It behaves otherwise alone or in a fork, so only the plain engine may judge it.
+    pub needs_company: bool,
 }
 
 /// What the tests do on the faulty program.
@@ -156,8 +160,13 @@ impl Baseline {
         let mut globals = listed.seen_loading.globals.clone();
         for ((case, result), (alone, lines, seen)) in tests.iter().zip(&alone) {
             globals.extend_from_slice(&seen.globals);
-            if result.status == TestStatus::Skipped && reference.is_none() {
-                baseline.excluded.insert(case.id.clone(), SKIPPED.into());
+            let reason = match result.status {
+                TestStatus::Skipped => Some(SKIPPED),
+                TestStatus::Missing => Some(UNSTABLE_ID),
+                _ => None,
+            };
+            if let (Some(reason), None) = (reason, reference) {
+                baseline.excluded.insert(case.id.clone(), reason.into());
             }
             if baseline.excluded.contains_key(&case.id) {
                 continue;
@@ -182,8 +191,8 @@ impl Baseline {
                 opaque: listed.seen_loading.read_source
                     || seen.read_source
                     || seen.quoted_source && passes(result)
-                    || !passes(result) && (fails_otherwise || only_reads)
-                    || disputed.contains(&case.id),
+                    || !passes(result) && only_reads,
+                needs_company: !passes(result) && fails_otherwise || disputed.contains(&case.id),
             });
         }
         for (target, name) in globals {
@@ -215,11 +224,18 @@ impl Baseline {
 
     /// By target, whether any of its lines was executed.
     pub(super) fn executed_targets(&self) -> Vec<bool> {
+        let mut executed = vec![false; self.coverage.files.len()];
+        self.executed()
+            .iter()
+            .for_each(|line| executed[line.file] = true);
+        executed
+    }
+
+    /// The lines that importing or any test executes.
+    pub(super) fn executed(&self) -> LineSet {
         let mut lines = self.coverage.at_import.clone();
         (self.coverage.tests.values()).for_each(|more| lines.union_with(more));
-        let mut executed = vec![false; self.coverage.files.len()];
-        lines.iter().for_each(|line| executed[line.file] = true);
-        executed
+        lines
     }
 
     fn ids(&self, wanted: impl Fn(TestStatus) -> bool) -> Vec<String> {

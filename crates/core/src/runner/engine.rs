@@ -35,7 +35,9 @@ pub struct Engine {
     pub(super) memo: Memo,
     pub(super) plain: Pool,
     pub(super) shortcuts: Shortcuts,
-    positions: HashMap<String, u32>,
+    pub(super) positions: HashMap<String, u32>,
+    /// What each failing test says at baseline.
+    baseline_errors: HashMap<String, String>,
     compilers: Compilers,
 }
 
@@ -66,6 +68,12 @@ impl Engine {
                 .map(|case| case.id.clone())
                 .zip(0..)
                 .collect(),
+            baseline_errors: (baseline
+                .tests
+                .iter()
+                .filter(|it| it.status != TestStatus::Passed))
+            .map(|it| (it.id.clone(), it.error.clone()))
+            .collect(),
             compilers: Compilers::new(&bench.project.python, script),
         })
     }
@@ -183,16 +191,19 @@ impl Engine {
         let mut verdict = self.judge_plainly(variant, stop_after, survived, permit)?;
         // It would be accepted but for failures that load may have caused.
         if !verdict.rejects(bound) && !verdict.is_below(bound) {
-            let is_suspect = |test: &&u32| survived || !self.suite.failing.contains(test);
-            let suspects = verdict.failed.iter().filter(is_suspect);
-            let cases = Vec::from_iter(suspects.map(|&test| &self.suite.cases[test as usize]));
+            let cases = Vec::from_iter(
+                verdict
+                    .doubtful
+                    .iter()
+                    .map(|&test| &self.suite.cases[test as usize]),
+            );
             let order = self.suite.order(variant, &cases);
             let again = permit.quietly(|permit| self.plain.run(order, permit))?;
             if again.outcome.failures().count() < cases.len() {
                 verdict = permit
                     .quietly(|permit| self.judge_plainly(variant, stop_after, false, permit))?;
             }
-            verdict.doubtful = 0;
+            verdict.doubtful.clear();
         }
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
@@ -219,7 +230,12 @@ impl Engine {
     /// Adds a run's results to a verdict.
     pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt_any: bool) {
         verdict.seconds += run.outcome.seconds as f32;
-        verdict.lasting &= !(run.disturbed && run.outcome.ending == Ending::Timeout);
+        verdict.lasting &= match run.outcome.ending {
+            Ending::Timeout => !run.disturbed,
+            // The machine may have run out of memory or disk, or the whole job been signalled.
+            Ending::Crash | Ending::ResourceLimit => false,
+            _ => true,
+        };
         for result in &run.outcome.tests {
             let test = self.positions[&result.id];
             if result.status == TestStatus::Passed {
@@ -227,11 +243,15 @@ impl Engine {
             } else if verdict.full || !result.in_teardown {
                 verdict.failed.push(test);
                 verdict.unhalted = verdict.unhalted.or(result.status.abrupt_ending());
-                let doubtful =
-                    is_doubtful(result) && (doubt_any || !self.suite.failing.contains(&test));
-                verdict.doubtful += u32::from(doubtful);
-                verdict.lasting &=
-                    !(doubtful || result.disturbed && result.status == TestStatus::TimedOut);
+                // A test that fails at baseline is expected to fail, but not on another assertion.
+                let is_news = self.baseline_errors.get(&result.id).is_none_or(|before| {
+                    result.disturbed
+                        && result.error != *before
+                        && result.error.starts_with("Assert")
+                });
+                let doubtful = is_doubtful(result) && (doubt_any || is_news);
+                verdict.doubtful.extend(doubtful.then_some(test));
+                verdict.lasting &= !(doubtful || result.disturbed);
             }
         }
     }
@@ -267,6 +287,7 @@ fn context(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> blake3::Has
     )
     .as_bytes());
     add(bench.fingerprint().as_bytes());
+    add(bench.template.content.as_bytes());
     AGENT.iter().for_each(|(_, text)| add(text.as_bytes()));
     suite.cases.iter().for_each(|case| add(case.id.as_bytes()));
     let environment = &bench.environment;

@@ -49,8 +49,8 @@ impl Memo {
         let mut known = HashMap::new();
         for line in BufReader::new(&file).split(b'\n') {
             // A line that a killed run left unfinished is only a verdict to work out again.
-            if let Ok((key, verdict)) = serde_json::from_slice(&line?) {
-                known.insert(key, (verdict, true));
+            if let Ok((key, verdict)) = serde_json::from_slice::<(Key, Verdict)>(&line?) {
+                known.insert(key, (verdict.into_stored(), true));
             }
         }
         let state = State {
@@ -94,6 +94,7 @@ impl Memo {
         let _claim = Claim(self, key, finished);
         permit.resume()?;
         let verdict = work(permit)?;
+        permit.check()?;
         if verdict.lasting {
             self.keep(key, &verdict);
         }

@@ -121,14 +121,21 @@ impl Pool {
     }
 
     fn attempt(&self, order: Order, permit: &mut Permit) -> Result<Option<Run>> {
-        // A warm process that dies may have been killed from outside, or by this candidate.
-        for _ in 0..2 {
+        // A process that dies may have been killed from outside, or by this candidate.
+        for is_first in [true, false] {
             let Some(mut worker) = self.worker(order.load_limit, permit)? else {
                 return Ok(None);
             };
             worker.folder.install(&self.recipe.base, order.variant)?;
             let (mut run, aftermath) = self.converse(&mut worker, order, permit)?;
-            if aftermath == Aftermath::Dead && self.fork_when.is_some() {
+            let is_surprise = is_first
+                && run.outcome.ending == Ending::Crash
+                && !order
+                    .cases
+                    .into_iter()
+                    .flatten()
+                    .any(|case| case.may_not_halt);
+            if is_surprise || aftermath == Aftermath::Dead && self.fork_when.is_some() {
                 tracing::debug!("a worker died; its candidate is run again on a new one");
                 continue;
             }

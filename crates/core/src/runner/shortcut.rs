@@ -2,9 +2,9 @@
 //!
 //! A shortcut never accepts. Its verdict lists failures that a full run would show too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::attempt::{Order, Run};
+use super::attempt::{Case, Order, Run};
 use super::baseline::{Baseline, Known};
 use super::engine::Engine;
 use super::gate::Permit;
@@ -55,15 +55,23 @@ impl Changes {
 #[derive(Debug)]
 pub(super) struct BadSyntax;
 
+/// What the shortcuts know of one test.
+#[derive(Debug, Default)]
+struct Profile {
+    /// None if it may notice any change to the text.
+    coverage: Option<LineSet>,
+    /// Whether a process that runs it without the tests before it may judge it.
+    separable: bool,
+    seconds: f64,
+}
+
 /// What the shortcuts know of the faulty program.
 #[derive(Debug)]
 pub(super) struct Shortcuts {
     originals: Vec<Option<Original>>,
     at_import: LineSet,
-    /// By position in the suite. None for a test that no shortcut may judge.
-    coverage: Vec<Option<LineSet>>,
-    /// By position in the suite, each test's time at baseline.
-    seconds: Vec<f64>,
+    /// By position in the suite.
+    tests: Vec<Profile>,
     warm: Warm,
 }
 
@@ -73,24 +81,31 @@ impl Shortcuts {
         let targets = bench.targets().iter().zip(&baseline.globals);
         let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
         let known = Vec::from_iter(suite.cases.iter().map(|case| known.get(&case.id).copied()));
-        let coverage = |test: &Option<&Known>| {
-            let test = test.filter(|test| !test.opaque)?;
-            baseline.coverage.tests.get(&test.id).cloned()
+        let profile = |test: &Known| Profile {
+            coverage: (baseline.coverage.tests.get(&test.id))
+                .filter(|_| !test.opaque)
+                .cloned(),
+            separable: !test.needs_company,
+            seconds: test.seconds,
         };
         let failing = suite
             .failing
             .iter()
             .filter_map(|&test| known[test as usize]);
         // A target that never ran may not compile, and then an edit to any line can matter.
-        let originals = (targets.zip(baseline.executed_targets()))
-            .map(|((file, seen), ran)| Original::new(file, seen, version).filter(|_| ran));
+        let executed = baseline.executed();
+        let originals = (targets.zip(baseline.executed_targets()).enumerate()).map(
+            |(file, ((source, seen), ran))| {
+                let executed = |line| executed.contains(Location { file, line });
+                Original::new(source, seen, &executed, version).filter(|_| ran)
+            },
+        );
         Self {
             originals: originals.collect(),
             at_import: baseline.coverage.at_import.clone(),
-            coverage: known.iter().map(coverage).collect(),
-            seconds: known
+            tests: known
                 .iter()
-                .map(|it| it.map_or(0.0, |it| it.seconds))
+                .map(|it| it.map(profile).unwrap_or_default())
                 .collect(),
             warm: Warm::new(bench, suite, &Vec::from_iter(failing)),
         }
@@ -150,7 +165,7 @@ impl Engine {
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
-        let is_transparent = |&test: &u32| self.shortcuts.coverage[test as usize].is_some();
+        let is_transparent = |&test: &u32| self.shortcuts.tests[test as usize].coverage.is_some();
         let question = Question {
             variant,
             changes: changes.filter(|_| self.suite.failing.iter().all(is_transparent)),
@@ -252,9 +267,10 @@ impl Engine {
         let mut verdict = Verdict::new(Ending::Stopped, Decider::Lever(lever));
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
         let mut unjudged = false;
-        for (test, coverage) in (0..).zip(&shortcuts.coverage) {
+        for (test, profile) in (0..).zip(&shortcuts.tests) {
             let fails = self.suite.failing.contains(&test);
-            match (coverage, &reach) {
+            match (&profile.coverage, &reach) {
+                _ if !profile.separable => unjudged = true,
                 (None, _) if question.changes.is_some() => unjudged = true,
                 (Some(lines), Some(reach)) if !lines.intersects(reach) => {
                     verdict.failed.extend(fails.then_some(test));
@@ -265,7 +281,7 @@ impl Engine {
         }
         let seconds: f64 = passing
             .iter()
-            .map(|&it| shortcuts.seconds[it as usize])
+            .map(|&it| shortcuts.tests[it as usize].seconds)
             .sum();
         if !self.levers.has(Lever::EarlyStop) {
             failing.append(&mut passing);
@@ -286,7 +302,7 @@ impl Engine {
                 return Ok(verdict);
             }
         }
-        verdict.exhaustive = verdict.doubtful == 0;
+        verdict.exhaustive = verdict.doubtful.is_empty();
         verdict.unjudged = unjudged;
         Ok(verdict)
     }
@@ -301,7 +317,7 @@ impl Engine {
     ) -> Result<bool> {
         let (suite, shortcuts) = (&self.suite, &self.shortcuts);
         let cases = Vec::from_iter(tests.iter().map(|&test| &suite.cases[test as usize]));
-        let needed = question.bound + verdict.doubtful as usize - verdict.failed.len();
+        let needed = question.bound + verdict.doubtful.len() - verdict.failed.len();
         let order = Order {
             stop_after: self.levers.has(Lever::EarlyStop).then_some(needed),
             ..suite.order(question.variant, &cases)
@@ -316,6 +332,9 @@ impl Engine {
             }
             None => return Ok(false),
         };
+        if lever == Lever::Swap && !only_failing && self.has_aged(&run, &cases, permit)? {
+            return Ok(false);
+        }
         self.absorb(verdict, &run, false);
         verdict.decider = Decider::Lever(lever);
         verdict.name_escaped &= name_escaped(&run);
@@ -323,6 +342,25 @@ impl Engine {
             verdict.ending = run.outcome.ending;
         }
         Ok(run.outcome.ending == Ending::Completed)
+    }
+
+    /// Whether tests that passed at baseline, and failed in `run`, now fail in a warm process even
+    /// without the edit. They do if they compare the clock with a time that was taken at import.
+    fn has_aged(&self, run: &Run, cases: &[&Case], permit: &mut Permit) -> Result<bool> {
+        let failed = run
+            .outcome
+            .failures()
+            .filter(|it| it.status == TestStatus::Failed);
+        let failed = failed.filter(|it| !self.suite.failing.contains(&self.positions[&it.id]));
+        let failed: HashSet<_> = failed.map(|it| &it.id).collect();
+        let cases = Vec::from_iter(cases.iter().copied().filter(|it| failed.contains(&it.id)));
+        if cases.is_empty() {
+            return Ok(false);
+        }
+        let original = Variant::default();
+        let order = self.suite.order(&original, &cases);
+        let control = (self.shortcuts.warm).run(&self.suite, order, Some(&[]), false, permit)?;
+        Ok(!control.is_some_and(|(run, _)| run.outcome.passed()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! Judges a sequence of candidates on all processors, with the results of doing so one by one.
 
 use std::collections::BTreeMap;
-use std::thread;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
+use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
@@ -131,7 +132,12 @@ impl Engine {
                             .entry(index)
                             .and_modify(|it| it.promising = true);
                     };
-                    let result = self.judge(&variant, bound, &mut permit, &promising);
+                    let judge =
+                        AssertUnwindSafe(|| self.judge(&variant, bound, &mut permit, &promising));
+                    // The panic is printed already. Without a result, the stream would wait for ever.
+                    let result = catch_unwind(judge).unwrap_or_else(|_| {
+                        Err(io::Error::other("a bug in Regraft ended an evaluation").into())
+                    });
                     let is_last = result.as_ref().is_ok_and(is_last);
                     stream.finish(index, result, is_last);
                 })?;

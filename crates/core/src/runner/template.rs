@@ -49,6 +49,9 @@ pub(super) struct Template {
     folder: OwnedFolder,
     entries: Vec<(PathBuf, Kind)>,
     /// A hash of the names, contents and links.
+    pub content: blake3::Hash,
+    /// The same without Regraft's own YAML files, so that a matrix may lie in its subject's folder
+    /// and still be given more seeds or faults.
     pub fingerprint: blake3::Hash,
 }
 
@@ -58,7 +61,7 @@ impl Template {
         let folder = scratch.folder()?;
         let entries = list(root, folder.0.parent().unwrap_or(&folder.0))?;
         copy(&entries, root, &folder.0)?;
-        let mut hasher = blake3::Hasher::new();
+        let mut hashers = [blake3::Hasher::new(), blake3::Hasher::new()];
         for (path, kind) in &entries {
             let mut content = blake3::Hasher::new();
             match kind {
@@ -67,13 +70,21 @@ impl Template {
                 Kind::File => content.update_reader(File::open(folder.0.join(path))?)?,
                 Kind::Link(target) => content.update(target.as_os_str().as_bytes()),
             };
-            hasher.update(path.as_os_str().as_bytes()).update(b"\0");
-            hasher.update(content.finalize().as_bytes());
+            let count = if describes_experiment(&folder.0.join(path)) {
+                1
+            } else {
+                2
+            };
+            for hasher in &mut hashers[..count] {
+                hasher.update(path.as_os_str().as_bytes()).update(b"\0");
+                hasher.update(content.finalize().as_bytes());
+            }
         }
         Ok(Self {
             folder,
             entries,
-            fingerprint: hasher.finalize(),
+            content: hashers[0].finalize(),
+            fingerprint: hashers[1].finalize(),
         })
     }
 
@@ -84,6 +95,17 @@ impl Template {
     pub(super) fn copy_to(&self, destination: &Path) -> io::Result<()> {
         copy(&self.entries, self.path(), destination)
     }
+}
+
+fn describes_experiment(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it == "yaml" || it == "yml")
+        && crate::yaml::read(path).is_ok_and(|file| {
+            file.is_map()
+                && ["faults", "subject", "targets"]
+                    .iter()
+                    .any(|key| file.get(key).is_some())
+        })
 }
 
 fn is_left_out(entry: &DirEntry) -> bool {

@@ -44,8 +44,8 @@ pub struct Verdict {
     pub(super) unjudged: bool,
     /// Every failure is the error about the stand-in name itself.
     pub(super) name_escaped: bool,
-    /// How many of the failures load may have caused.
-    pub(super) doubtful: u32,
+    /// The failures that load may have caused.
+    pub(super) doubtful: Vec<u32>,
     /// It does not depend on load, and so may be kept for other runs.
     pub(super) lasting: bool,
     pub(super) overturned: bool,
@@ -64,7 +64,7 @@ impl Verdict {
             exhaustive: false,
             unjudged: false,
             name_escaped: true,
-            doubtful: 0,
+            doubtful: Vec::new(),
             lasting: true,
             overturned: false,
         }
@@ -128,13 +128,25 @@ impl Verdict {
 
     /// Whether it shows beyond doubt that the candidate has at least `bound` failing tests.
     pub(super) fn rejects(&self, bound: usize) -> bool {
-        self.fitness() - f64::from(self.doubtful) >= bound as f64
+        self.fitness() - self.doubtful.len() as f64 >= bound as f64
     }
 
     pub(super) fn add_pass(&mut self, test: u32) {
         match self.passed.last_mut() {
             Some(run) if run.end == test => run.end += 1,
             _ => self.passed.push(test..test + 1),
+        }
+    }
+
+    /// What an earlier run's verdict may still claim. It can reject, but an acceptance or an audit
+    /// is made anew, so that a stale verdict cannot give a false repair or vouch for itself.
+    pub(super) fn into_stored(mut self) -> Self {
+        if self.ending == Ending::Completed {
+            self.ending = Ending::Stopped;
+        }
+        Self {
+            full: false,
+            ..self
         }
     }
 

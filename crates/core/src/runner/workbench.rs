@@ -20,7 +20,7 @@ pub struct Workbench {
     pub(super) machine: Machine,
     pub(super) project: Arc<Project>,
     pub(super) environment: Arc<Environment>,
-    template: Arc<Template>,
+    pub(super) template: Arc<Template>,
 }
 
 impl Workbench {

@@ -78,6 +78,7 @@ impl Original {
     pub(crate) fn new(
         file: &SourceFile,
         seen_globals: &BTreeSet<String>,
+        executed: &dyn Fn(u32) -> bool,
         version: (u32, u32),
     ) -> Option<Self> {
         let text = String::from_utf8(file.bytes.clone()).ok()?;
@@ -85,10 +86,13 @@ impl Original {
             return None;
         }
         let module = parse(&file.bytes).ok()?.into_syntax();
+        let lines = Lines::new(&file.bytes);
+        let ran = |statement: &Stmt| executed(lines.number_at(statement.start().to_usize()));
+        let globals = possible_globals(&text, &module.body, seen_globals, &ran);
         let mut original = Self {
-            lines: Lines::new(&file.bytes),
+            lines,
             functions: Vec::new(),
-            globals: possible_globals(&text, &module.body, seen_globals),
+            globals,
             soft_async: version < (3, 7),
             text,
             module,
@@ -288,19 +292,28 @@ impl Outermost {
 }
 
 /// None if the module was not seen in a real run, or tells an unbound local from a global.
-fn possible_globals(text: &str, body: &[Stmt], seen: &BTreeSet<String>) -> Option<Globals> {
+fn possible_globals(
+    text: &str,
+    body: &[Stmt],
+    seen: &BTreeSet<String>,
+    ran: &dyn Fn(&Stmt) -> bool,
+) -> Option<Globals> {
     if seen.is_empty() || text.contains("UnboundLocalError") {
         return None;
     }
     let names = Names::of(body);
     let mut possible = HashSet::<&str>::from_iter(seen.iter().map(String::as_str));
-    possible.extend(
-        names
-            .declared
-            .iter()
-            .map(|(name, _)| name)
-            .chain(&names.bound),
-    );
+    possible.extend(names.declared.iter().map(|(name, _)| name));
+    // A branch that no process took, such as the one for running as a script, binds nothing.
+    let mut taken = Vec::from_iter(body);
+    while let Some(statement) = taken.pop() {
+        match statement {
+            Stmt::If(_) => {
+                taken.extend(blocks(statement).into_iter().flatten().filter(|it| ran(it)))
+            }
+            _ => possible.extend(Names::of(std::slice::from_ref(statement)).bound),
+        }
+    }
     let mut unseen = Vec::from_iter(body);
     while let Some(statement) = unseen.pop() {
         let Stmt::FunctionDef(function) = statement else {

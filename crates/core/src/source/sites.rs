@@ -35,7 +35,8 @@ struct Draft<'a> {
     statements: &'a [Stmt],
     /// What the new statements read first.
     reads: Vec<Read<'a>>,
-    is_inert: bool,
+    /// The text of its function before and after it.
+    around: Option<[&'a str; 2]>,
     /// The original text of the innermost function around it, or of the file.
     context: &'a str,
     in_function: bool,
@@ -81,7 +82,12 @@ impl<'a> Comparison<'a> {
         let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
         let sites = self.drafts.into_iter().map(|draft| {
             let context = alone.then_some(draft.context);
-            let stand_in = match draft.is_inert && draft.site.reached_through.is_some() {
+            let around = draft
+                .around
+                .filter(|_| draft.site.reached_through.is_some());
+            let stand_in = match around
+                .is_some_and(|it| is_inert(draft.statements, self.new_text, it, globals))
+            {
                 true => Some(StandIn::Pass),
                 false => globals.and_then(|it| it.doom(&draft.reads, context, draft.in_function)),
             };
@@ -207,8 +213,7 @@ impl<'a> Comparison<'a> {
                 draft.context = &self.old_text[old.range];
                 let before = TextRange::new(new.range.start(), draft.added.start());
                 let after = TextRange::new(draft.added.end(), new.range.end());
-                let around = [before, after].map(|range| &self.new_text[range]);
-                draft.is_inert = is_inert(draft.statements, self.new_text, around);
+                draft.around = Some([before, after].map(|range| &self.new_text[range]));
                 let rest = Names::of_function(new, draft.added);
                 if rest.yields != now.yields || !rest.resolves_like(&now) {
                     draft.reads.clear();
@@ -245,7 +250,7 @@ impl<'a> Comparison<'a> {
                 .unwrap_or_default(),
             statements: added,
             reads: added.first().map(leading_reads).unwrap_or_default(),
-            is_inert: false,
+            around: None,
             context: self.old_text,
             in_function: false,
         });

@@ -94,14 +94,24 @@ fn has_word(text: &str, word: &str) -> bool {
     })
 }
 
-/// Whether the statements do no more than bind constants and definitions to names that appear
+/// Whether the statements do no more than bind constants, definitions and loaded modules to names that appear
 /// nowhere in `rest`, the other text of their function.
-pub(super) fn is_inert(statements: &[Stmt], text: &str, rest: [&str; 2]) -> bool {
+pub(super) fn is_inert(
+    statements: &[Stmt],
+    text: &str,
+    rest: [&str; 2],
+    globals: Option<&Globals>,
+) -> bool {
     let appears = |word: &str| rest.iter().any(|text| has_word(text, word));
     let is_unused = |name: &str| name.is_ascii() && !appears(name);
     let is_idle = |statement: &Stmt| match statement {
         Stmt::Pass(_) => true,
         Stmt::Expr(it) => is_constant(&it.value),
+        Stmt::Import(it) => (it.names.iter()).all(|it| {
+            let is_loaded =
+                globals.is_some_and(|globals| globals.0.contains(&format!("{}.", it.name)));
+            is_loaded && !it.name.contains('.') && is_unused(it.asname.as_ref().unwrap_or(&it.name))
+        }),
         Stmt::Assign(it) => {
             let mut names = it.targets.iter().map(Expr::as_name_expr);
             is_constant(&it.value) && names.all(|name| name.is_some_and(|it| is_unused(&it.id)))

@@ -80,6 +80,11 @@ impl Written {
 }
 
 impl Subject {
+    /// The packages that are installed for its tests.
+    pub fn requires(&self) -> &[String] {
+        &self.requires
+    }
+
     /// Reads and checks a subject file. Nothing is fetched or run.
     pub fn load(path: &Path) -> Result<Self> {
         Self::read(&yaml::read(path)?)

@@ -11,7 +11,7 @@ fn remembers(engines: &Engines) -> bool {
     let [miss, fix] = [MISS, FIX].map(|edit| engines.verdict(&engine, &[edit]));
     assert!(!miss.is_below(1) && fix.is_below(1));
     let [miss, fix] = [miss, fix].map(|it| it.decider() == Decider::Lever(Lever::DiskCache));
-    assert_eq!(miss, fix);
+    assert!(!fix, "an acceptance is never taken from the disk");
     miss
 }
 

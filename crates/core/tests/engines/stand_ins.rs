@@ -24,6 +24,7 @@ fn binding_a_name_that_nothing_reads_shares_a_verdict() {
     for code in [
         "other = (1, [])",
         "'a string'",
+        "import os",
         "def other(a=1): return found",
     ] {
         engines.reject_by(Lever::Inert, &[("return found", &before_return(code))]);

@@ -14,12 +14,15 @@ use regraft_search::minimise;
 
 use super::prepare::Arena;
 
-/// The whole suite may be far slower than the selected tests, so each test has its own limit.
-const WHOLE_SUITE_LIMITS: TimeLimits = TimeLimits {
-    timeout: None,
-    test_timeout: Some(10.0),
-    test_timeout_floor: 5.0,
-};
+/// The whole suite may be far slower than the selected tests, so each test has its own limit,
+/// which is no less than the search allowed it.
+fn whole_suite_limits(search: &TimeLimits) -> TimeLimits {
+    TimeLimits {
+        timeout: None,
+        test_timeout: Some(search.test_timeout.unwrap_or(0.0).max(10.0)),
+        test_timeout_floor: (search.timeout.unwrap_or(search.test_timeout_floor)).max(5.0),
+    }
+}
 
 pub(super) struct Classifier {
     /// The identity of each faulty file.
@@ -32,7 +35,7 @@ pub(super) struct Classifier {
 
 impl Classifier {
     pub(super) fn new(arena: &Arena) -> Result<Self> {
-        let whole = Suite::whole(&arena.baseline, &WHOLE_SUITE_LIMITS);
+        let whole = Suite::whole(&arena.baseline, &whole_suite_limits(&arena.limits));
         let size = |suite: &Suite| suite.passing() + suite.failing();
         let engine = || Engine::new(&arena.bench, &arena.baseline, &whole);
         let identities = |files: &[SourceFile]| Vec::from_iter(files.iter().map(tree_identity));

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Machine, Reference, Suite, TimeLimits, Workbench};
+use regraft_core::runner::{Baseline, Engine, Machine, Reference, Suite, TimeLimits, Workbench};
 use regraft_core::source::{PointOptions, Program};
 use regraft_core::subject::{Fault, Subject};
 use regraft_localise::Focus;
@@ -29,6 +30,44 @@ pub(crate) struct Applied<'a> {
     pub bench: Workbench,
     /// The subject without the fault, if the fault is seeded.
     pub unfaulted: Option<Workbench>,
+}
+
+impl Applied<'_> {
+    /// A hash of all that decides how `bench`, which is one of its two, behaves.
+    fn fingerprint(&self, bench: &Workbench) -> String {
+        let requires = self.fault.subject().requires().join("\n");
+        blake3::hash((bench.fingerprint() + &requires).as_bytes()).to_string()
+    }
+
+    fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
+        let details = serde_json::to_string(details).unwrap_or_default();
+        format!("{kind} {} {details}", self.fingerprint(bench))
+    }
+
+    /// The selected tests, unless undoing a seeded fault does not pass them. Some then depend on
+    /// tests that were filtered out, and no patch could succeed.
+    fn suite(&self, baseline: &Baseline, tests: &[String], limits: &TimeLimits) -> Result<Suite> {
+        const TRIES: usize = 3;
+        let suite = Suite::select(&self.bench, baseline, tests, limits)?;
+        let whole = Suite::whole(baseline, limits);
+        let is_filtered = suite.passing() < whole.passing() && !suite.is_too_slow();
+        let Some(unfaulted) = self.unfaulted.as_ref().filter(|_| is_filtered) else {
+            return Ok(suite);
+        };
+        let files = unfaulted.targets().iter().map(|file| file.bytes.clone());
+        let fix = Variant::new(self.bench.targets(), files.enumerate());
+        let engine = Engine::new(&self.bench, baseline, &suite)?;
+        for _ in 0..TRIES {
+            if engine.run(&fix)?.passed() {
+                return Ok(suite);
+            }
+        }
+        let id = self.fault.id();
+        tracing::warn!(
+            "{id}: the filtered tests do not pass even without the fault, so all are kept"
+        );
+        Ok(whole)
+    }
 }
 
 /// Fetches each subject once, and applies every fault.
@@ -99,10 +138,10 @@ impl<'a> Measurements<'a> {
 
     /// Refuses a fault that fails no test.
     pub(crate) fn baseline(&self, applied: &Applied, limits: &TimeLimits) -> Result<Baseline> {
-        self.once(key("baseline", &applied.bench, limits), || {
+        self.once(applied.key("baseline", &applied.bench, limits), || {
             let reference = applied.unfaulted.as_ref().map(|bench| {
                 let measure = || Ok(Reference::measure(bench, limits)?);
-                self.once(key("reference", bench, limits), measure)
+                self.once(applied.key("reference", bench, limits), measure)
             });
             let baseline = Baseline::measure(&applied.bench, reference.transpose()?.as_ref(), limits)?;
             ensure!(
@@ -113,11 +152,6 @@ impl<'a> Measurements<'a> {
             Ok(baseline)
         })
     }
-}
-
-fn key(kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
-    let details = serde_json::to_string(details).unwrap_or_default();
-    format!("{kind} {} {details}", bench.fingerprint())
 }
 
 /// The first few tests that are kept out of the verdicts, a line each.
@@ -142,6 +176,7 @@ pub(crate) struct Arena {
     pub unfaulted: Option<Vec<SourceFile>>,
     pub baseline: Arc<Baseline>,
     pub suite: Suite,
+    pub limits: TimeLimits,
 }
 
 /// A cell that is ready for its trials.
@@ -221,7 +256,7 @@ fn prepare_fault(
         id: applied.fault.id().to_owned(),
         label: applied.fault.label().map(String::from),
         interpreter: bench.interpreter().to_owned(),
-        fingerprint: bench.fingerprint(),
+        fingerprint: applied.fingerprint(bench),
         excluded: Default::default(),
     };
     let mut baselines: Vec<(TimeLimits, Arc<Baseline>)> = Vec::new();
@@ -235,11 +270,11 @@ fn prepare_fault(
         };
         baselines.push((limits, Arc::clone(&baseline)));
         let (program, focus) = localise(&spec, bench, &baseline)?;
-        let suite_key = key("suite", bench, &(limits, &focus.tests));
+        let suite_key = applied.key("suite", bench, &(limits, &focus.tests));
         let arena = match arenas.get(&suite_key) {
             Some(arena) => Arc::clone(arena),
             None => {
-                let select = || Ok(Suite::select(bench, &baseline, &focus.tests, &limits)?);
+                let select = || applied.suite(&baseline, &focus.tests, &limits);
                 let suite: Suite = measurements.once(suite_key.clone(), select)?;
                 ensure!(
                     suite.failing() > 0,
@@ -252,6 +287,7 @@ fn prepare_fault(
                     unfaulted: applied.unfaulted.as_ref().map(|it| it.targets().to_vec()),
                     baseline,
                     suite,
+                    limits,
                 })
             }
         };

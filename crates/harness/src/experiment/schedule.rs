@@ -56,7 +56,7 @@ pub(crate) fn run_trials(
     };
     let await_room = || loop {
         let running = running.load(Ordering::SeqCst);
-        if running < machine.jobs().min(most) {
+        if running < machine.jobs().min(most) || machine.is_interrupted() {
             return;
         }
         ended.wait_for(&mut failure.lock(), PATIENCE);

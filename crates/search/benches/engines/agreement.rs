@@ -47,7 +47,11 @@ struct Tally {
 
 impl Tally {
     fn of(accepted: bool) -> Self {
-        Self { compared: 1, accepted: accepted.into(), ..Self::default() }
+        Self {
+            compared: 1,
+            accepted: accepted.into(),
+            ..Self::default()
+        }
     }
 
     fn add(&mut self, other: &Self) {
@@ -84,7 +88,10 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     }
     for (decider, it) in &tallies {
         let name = &workload.name;
-        println!("{name},{decider},{},{},{},{}", it.compared, it.accepted, it.flaky, it.wrong);
+        println!(
+            "{name},{decider},{},{},{},{}",
+            it.compared, it.accepted, it.flaky, it.wrong
+        );
     }
     Ok(tallies[DISTINCT].wrong)
 }
@@ -100,7 +107,9 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
             let count = taken.entry(verdict.decider()).or_insert(0);
             let share = if verdict.compiles() { 1 } else { SYNTAX_SHARE };
             let is_same = |it: &Verdict| it.decider() == verdict.decider();
-            let is_new = !claims.get(&variant).is_some_and(|it| it.iter().any(is_same));
+            let is_new = !claims
+                .get(&variant)
+                .is_some_and(|it| it.iter().any(is_same));
             if is_new && *count < quota * share {
                 *count += 1;
                 claims.entry(variant).or_default().push(verdict);
@@ -118,12 +127,22 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         judge(&fast, apply(&space, args.drawn, 1), args.quota)?;
         judge(&fast, mended(workload, program, args.mended)?, args.mended)?;
         // Edits anywhere meet import-time code, and code that no test reaches.
-        judge(&fast, apply(&uniform(program.clone())?, 4 * args.quota, 2), few)?;
+        judge(
+            &fast,
+            apply(&uniform(program.clone())?, 4 * args.quota, 2),
+            few,
+        )?;
         // Some levers decide only what those above them cannot, so those are taken away.
-        let unshared = fast_and_cold().without(Lever::UnboundName).without(Lever::Inert);
+        let unshared = fast_and_cold()
+            .without(Lever::UnboundName)
+            .without(Lever::Inert);
         let forking = unshared.without(Lever::Swap);
         for (seed, levers) in [(3, forking), (4, forking.without(Lever::Fork))] {
-            judge(&workload.engine(levers)?, apply(&space, args.quota, seed), few)?;
+            judge(
+                &workload.engine(levers)?,
+                apply(&space, args.quota, seed),
+                few,
+            )?;
         }
         // The second engine reads what the first one kept.
         for _ in 0..2 {
