@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use regraft_core::patch::{Patch, Variant};
+use regraft_core::patch::Variant;
 use regraft_core::runner::{Engine, Lever, Levers, Verdict};
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
@@ -20,20 +20,20 @@ use crate::{disagree, fast_and_cold};
 /// Runs on `plain` of a candidate that the engines disagree on, to see whether it is flaky.
 const REPEATS: usize = 8;
 /// Candidates that do not compile cost `plain` little, so they get this multiple of the quota.
-const SYNTAX_SHARE: usize = 4;
+const SYNTAX_SHARE: usize = 5;
 /// The row that counts each variant once, whichever levers decided it.
 const DISTINCT: &str = "all";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Single edits of the faulty program for `fast` to judge, at each level
-    #[arg(long, default_value_t = 600)]
+    #[arg(long, default_value_t = 500)]
     drawn: usize,
     /// How many of those that one lever decided go on to `plain`, at each level
-    #[arg(long, default_value_t = 50)]
+    #[arg(long, default_value_t = 40)]
     quota: usize,
     /// Edits of the mended program, at each level; all go on to `plain`
-    #[arg(long, default_value_t = 45)]
+    #[arg(long, default_value_t = 40)]
     mended: usize,
 }
 
