@@ -19,19 +19,23 @@ use crate::{disagree, fast_and_cold};
 
 /// Runs on `plain` of a candidate that the engines disagree on, to see whether it is flaky.
 const REPEATS: usize = 8;
-/// Candidates that do not compile cost `plain` little, so they get this multiple of the quota.
-const SYNTAX_SHARE: usize = 5;
 /// The row that counts each variant once, whichever levers decided it.
 const DISTINCT: &str = "all";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Single edits of the faulty program for `fast` to judge, at each level
+    /// Single edits of the faulty program for `fast` to judge at line level
     #[arg(long, default_value_t = 500)]
     drawn: usize,
     /// How many of those that one lever decided go on to `plain`, at each level
     #[arg(long, default_value_t = 40)]
     quota: usize,
+    /// The same for those that do not compile, which cost `plain` little
+    #[arg(long, default_value_t = 200)]
+    uncompiled: usize,
+    /// The same for edits anywhere, and for levers that must be made to decide
+    #[arg(long, default_value_t = 20)]
+    few: usize,
     /// Edits of the mended program, at each level; all go on to `plain`
     #[arg(long, default_value_t = 40)]
     mended: usize,
@@ -105,12 +109,16 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         let mut taken = BTreeMap::new();
         for (variant, verdict) in variants.into_iter().zip(verdicts) {
             let count = taken.entry(verdict.decider()).or_insert(0);
-            let share = if verdict.compiles() { 1 } else { SYNTAX_SHARE };
+            let quota = if verdict.compiles() {
+                quota
+            } else {
+                args.uncompiled
+            };
             let is_same = |it: &Verdict| it.decider() == verdict.decider();
             let is_new = !claims
                 .get(&variant)
                 .is_some_and(|it| it.iter().any(is_same));
-            if is_new && *count < quota * share {
+            if is_new && *count < quota {
                 *count += 1;
                 claims.entry(variant).or_default().push(verdict);
             }
@@ -120,29 +128,27 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
     judge(&fast, vec![workload.fix.clone()], 1)?;
     for level in [Level::Line, Level::Statement] {
         let space = workload.space(level)?;
-        let (program, few) = (space.program(), args.quota / 2);
+        let (program, few) = (space.program(), args.few);
         let apply = |space: &Space, count, seed| {
             Vec::from_iter(draw(space, count, seed).iter().map(|it| it.apply(program)))
         };
-        judge(&fast, apply(&space, args.drawn, 1), args.quota)?;
+        // Far more statement edits compile, and so fill their quotas sooner.
+        let drawn = if level == Level::Line {
+            args.drawn
+        } else {
+            args.drawn / 3
+        };
+        judge(&fast, apply(&space, drawn, 1), args.quota)?;
         judge(&fast, mended(workload, program, args.mended)?, args.mended)?;
         // Edits anywhere meet import-time code, and code that no test reaches.
-        judge(
-            &fast,
-            apply(&uniform(program.clone())?, 4 * args.quota, 2),
-            few,
-        )?;
+        judge(&fast, apply(&uniform(program.clone())?, 8 * few, 2), few)?;
         // Some levers decide only what those above them cannot, so those are taken away.
         let unshared = fast_and_cold()
             .without(Lever::UnboundName)
             .without(Lever::Inert);
         let forking = unshared.without(Lever::Swap);
         for (seed, levers) in [(3, forking), (4, forking.without(Lever::Fork))] {
-            judge(
-                &workload.engine(levers)?,
-                apply(&space, args.quota, seed),
-                few,
-            )?;
+            judge(&workload.engine(levers)?, apply(&space, 3 * few, seed), few)?;
         }
         // The second engine reads what the first one kept.
         for _ in 0..2 {

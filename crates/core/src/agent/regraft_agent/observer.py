@@ -7,8 +7,8 @@ import os
 import resource
 import sys
 import tokenize
-from types import ModuleType
 from importlib.machinery import SourceFileLoader
+from types import ModuleType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
