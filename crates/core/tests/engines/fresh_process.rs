@@ -121,7 +121,7 @@ fn a_pipe_or_memory_shared_at_import_is_not_shared_between_candidates() {
 #[test]
 fn a_failing_test_that_notices_the_fork_is_not_judged_in_one() {
     let engines = with_state("import os; OWN = {os.getpid(): 1}", "OWN[os.getpid()]");
-    stays_fresh(&engines, Lever::Fork);
+    stays_fresh(&engines, Lever::EarlyStop);
 }
 
 #[test]
