@@ -28,6 +28,8 @@ pub enum Operator {
     Insert,
     /// Move the target beside another point.
     Move,
+    /// Exchange the target and another point.
+    Swap,
 }
 
 /// Where insertions may go.

@@ -113,7 +113,7 @@ impl Space {
         let points = self.program.points().len();
         match operator {
             Operator::Delete => 1,
-            Operator::Replace => points,
+            Operator::Replace | Operator::Swap => points,
             Operator::Insert | Operator::Move => points * self.sides.len(),
         }
     }
@@ -130,6 +130,7 @@ impl Space {
                 side,
             }],
             Operator::Move => Edit::moving(target, ingredient, side).to_vec(),
+            Operator::Swap => Edit::swapping(target, ingredient).to_vec(),
         }
     }
 }

@@ -49,6 +49,12 @@ impl Edit {
         [insert, Self::Delete { target: moved }]
     }
 
+    /// The edits that exchange two points. If one holds the other, the inner takes its place.
+    pub fn swapping(one: PointId, other: PointId) -> [Self; 2] {
+        [(one, other), (other, one)]
+            .map(|(target, ingredient)| Self::Replace { target, ingredient })
+    }
+
     /// The point at which the source changes.
     pub fn target(&self) -> PointId {
         match *self {

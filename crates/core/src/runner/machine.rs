@@ -11,8 +11,9 @@ use super::sandbox::{Sandbox, set_soft_limit};
 use super::scratch::Scratch;
 use crate::{Error, Result};
 
-/// Ruff's parser and the walks over its trees recurse, within the limit on nesting.
-const STACK_BYTES: usize = 16 << 20;
+/// The stack that a thread needs to parse and edit source. Ruff's parser and the walks over its
+/// trees recurse, within the limit on nesting.
+pub const STACK_BYTES: usize = 16 << 20;
 
 /// The resources on which candidates run. Clones share them.
 #[derive(Clone, Debug)]

@@ -34,7 +34,7 @@ mod workbench;
 pub use baseline::{Baseline, Reference};
 pub use engine::Engine;
 pub use levers::{Lever, Levers};
-pub use machine::Machine;
+pub use machine::{Machine, STACK_BYTES};
 pub use suite::{Suite, TimeLimits};
 pub use verdict::{Decider, Verdict};
 pub use workbench::Workbench;

@@ -13,6 +13,7 @@ pub(crate) mod store;
 mod trial;
 
 use regraft_core::patch::Patch;
+use regraft_core::runner::STACK_BYTES;
 use regraft_core::source::Program;
 use regraft_report::record::CellKey;
 
@@ -39,5 +40,5 @@ fn diff_text(patch: &Patch, program: &Program) -> String {
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.
 fn threads(count: usize) -> anyhow::Result<rayon::ThreadPool> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(count.max(1));
-    Ok(threads.stack_size(16 << 20).build()?)
+    Ok(threads.stack_size(STACK_BYTES).build()?)
 }
