@@ -25,6 +25,17 @@ use crate::{Result, cache_dir};
 /// Raise this when a stored verdict would mean something else than it did.
 const CACHE_FORMAT: u32 = 1;
 
+/// What is wanted of a verdict.
+#[derive(Clone, Copy)]
+pub(super) enum Ask {
+    /// Whether fewer than so many tests fail.
+    Below(usize),
+    /// The same, but the shortcuts' own count will do.
+    Count(usize),
+    /// A run of all the tests.
+    Full,
+}
+
 /// Judges variants of one faulty program. Its machine's levers make it plain or fast; either way
 /// a candidate is accepted only on a run of all the suite's tests, in order, in a new process.
 #[derive(Debug)]
@@ -133,25 +144,28 @@ impl Engine {
         Ok(None)
     }
 
-    /// Finds out whether fewer than `bound` tests fail or, without a bound, runs them all.
     /// Calls `promising` when the candidate survives its first tests.
     pub(super) fn judge(
         &self,
         variant: &Variant,
-        bound: Option<usize>,
+        ask: Ask,
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
-        let work = |permit: &mut Permit| match bound {
-            Some(bound) => self.decide(variant, bound, permit, promising),
-            None => self.judge_plainly(variant, None, false, permit),
+        let work = |permit: &mut Permit| match ask {
+            Ask::Below(bound) => self.decide(variant, bound, false, permit, promising),
+            Ask::Count(bound) => self.decide(variant, bound, true, permit, promising),
+            Ask::Full => self.judge_plainly(variant, None, false, permit),
         };
         if !self.levers.has(Lever::Cache) {
             return work(permit);
         }
-        let suffices = |known: &Verdict| match bound {
-            Some(bound) => known.rejects(bound) || known.is_below(bound),
-            None => known.full,
+        let suffices = |known: &Verdict| match ask {
+            Ask::Below(bound) => known.rejects(bound) || known.is_below(bound),
+            Ask::Count(bound) => {
+                known.rejects(bound) || known.is_below(bound) || known.is_counted()
+            }
+            Ask::Full => known.full,
         };
         (self.memo).share(text_key(variant), Lever::Cache, suffices, permit, work)
     }
@@ -160,6 +174,7 @@ impl Engine {
         &self,
         variant: &Variant,
         bound: usize,
+        count_will_do: bool,
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
@@ -179,7 +194,7 @@ impl Engine {
                 return Ok(Verdict::new(Ending::SyntaxError, decider));
             }
             let verdict = self.cut_short(variant, known, bound, permit, promising)?;
-            if verdict.rejects(bound) {
+            if verdict.rejects(bound) || count_will_do && verdict.is_counted() {
                 return Ok(verdict);
             }
             survived = verdict.exhaustive;

@@ -7,7 +7,7 @@ use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::engine::Engine;
+use super::engine::{Ask, Engine};
 use super::gate::Cancel;
 use super::levers::Lever;
 use super::machine::spawn;
@@ -82,7 +82,7 @@ impl Engine {
         variants: impl IntoIterator<Item = Variant>,
         bound: usize,
     ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Some(bound), true)
+        self.stream(variants, Ask::Below(bound), true)
     }
 
     /// Finds out, for every variant, whether fewer than `bound` tests fail.
@@ -91,7 +91,17 @@ impl Engine {
         variants: impl IntoIterator<Item = Variant>,
         bound: usize,
     ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Some(bound), false)
+        self.stream(variants, Ask::Below(bound), false)
+    }
+
+    /// As [`Self::judge_each`], but where the shortcuts have counted some failures and found that
+    /// there are no others, no plain run confirms them. Read the result with [`Verdict::count`].
+    pub fn count_each(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+        bound: usize,
+    ) -> Result<Vec<Verdict>> {
+        self.stream(variants, Ask::Count(bound), false)
     }
 
     /// The plain engine's verdict on every variant.
@@ -99,17 +109,17 @@ impl Engine {
         &self,
         variants: impl IntoIterator<Item = Variant>,
     ) -> Result<Vec<Verdict>> {
-        self.stream(variants, None, false)
+        self.stream(variants, Ask::Full, false)
     }
 
     fn stream(
         &self,
         variants: impl IntoIterator<Item = Variant>,
-        bound: Option<usize>,
+        ask: Ask,
         until_below: bool,
     ) -> Result<Vec<Verdict>> {
         let machine = &self.bench.machine;
-        let is_last = |it: &Verdict| until_below && bound.is_some_and(|bound| it.is_below(bound));
+        let is_last = |it: &Verdict| until_below && matches!(ask, Ask::Below(n) if it.is_below(n));
         let one_by_one = until_below && !self.levers.has(Lever::Speculation);
         let most_running = if one_by_one { 1 } else { usize::MAX };
         let stream = Stream::default();
@@ -133,7 +143,7 @@ impl Engine {
                             .and_modify(|it| it.promising = true);
                     };
                     let judge =
-                        AssertUnwindSafe(|| self.judge(&variant, bound, &mut permit, &promising));
+                        AssertUnwindSafe(|| self.judge(&variant, ask, &mut permit, &promising));
                     // The panic is printed already. Without a result, the stream would wait for ever.
                     let result = catch_unwind(judge).unwrap_or_else(|_| {
                         Err(io::Error::other("a bug in Regraft ended an evaluation").into())

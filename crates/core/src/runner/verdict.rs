@@ -93,6 +93,20 @@ impl Verdict {
         self.ending == Ending::Completed && self.failed.len() < bound
     }
 
+    /// The number of failing tests, if it is finite and more than a lower bound. Only the plain
+    /// engine can make it 0.
+    pub fn count(&self) -> Option<usize> {
+        (self.ending == Ending::Completed || self.is_counted()).then_some(self.failed.len())
+    }
+
+    /// Whether the shortcuts found some failures, and that every other test passes.
+    pub(super) fn is_counted(&self) -> bool {
+        self.ending == Ending::Stopped
+            && self.exhaustive
+            && !self.unjudged
+            && !self.failed.is_empty()
+    }
+
     /// Whether the interpreter compiles the candidate. This is always exact.
     pub fn compiles(&self) -> bool {
         self.ending != Ending::SyntaxError
