@@ -25,7 +25,7 @@ pub struct FileLines {
 }
 
 /// Line coverage of the target files, test by test.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
     /// One entry for each target file, in order.
     pub files: Vec<FileLines>,
@@ -33,6 +33,9 @@ pub struct Coverage {
     pub at_import: LineSet,
     /// The lines that each test executes, by its id. They do not repeat `at_import`.
     pub tests: BTreeMap<String, LineSet>,
+    /// Positive weights that the subject gives its lines. Any at all stand in for a formula.
+    #[serde(default)]
+    pub weights: Vec<(Location, f64)>,
 }
 
 /// A set of lines, kept as those words of each file's bitset that are not zero.

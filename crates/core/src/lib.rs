@@ -6,6 +6,7 @@ mod error;
 pub mod outcome;
 pub mod patch;
 pub mod project;
+pub mod results;
 pub mod runner;
 pub mod source;
 pub mod subject;

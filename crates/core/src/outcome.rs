@@ -1,5 +1,7 @@
 //! What running a candidate showed.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// How a run of the tests ended.
@@ -7,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ending {
-    /// The interpreter does not compile the variant.
+    /// The interpreter does not compile the variant, or its build fails.
     SyntaxError,
     /// Tests that the faulty program loads could not be loaded.
     ImportError,
@@ -17,6 +19,8 @@ pub enum Ending {
     ResourceLimit,
     /// The process died or left before its tests were over.
     Crash,
+    /// The test command exited without a result that can be read.
+    NoResult,
     /// Every test asked for has a result.
     Completed,
     /// The run was cut short on purpose. At least the tests that it reports as failing do fail.
@@ -64,7 +68,8 @@ pub struct TestResult {
     pub id: String,
     /// What became of it.
     pub status: TestStatus,
-    /// Its time, less the time that it waited for a processor.
+    /// Its time, less the time that it waited for a processor. A command's tests share its time
+    /// equally.
     pub seconds: f64,
     /// The exception's type and the start of its message, or nothing.
     pub error: String,
@@ -76,6 +81,20 @@ pub struct TestResult {
     pub(crate) spawned: bool,
 }
 
+impl TestResult {
+    pub(crate) fn new(id: &str, status: TestStatus, error: String) -> Self {
+        Self {
+            id: id.to_owned(),
+            status,
+            seconds: 0.0,
+            error,
+            in_teardown: false,
+            disturbed: false,
+            spawned: false,
+        }
+    }
+}
+
 /// One run of a variant's tests.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -84,12 +103,16 @@ pub struct Outcome {
     pub ending: Ending,
     /// The tests that have a result.
     pub tests: Vec<TestResult>,
-    /// Its time, less the time that it waited for a processor.
+    /// Its time with the build's, less the time that it waited for a processor.
     pub seconds: f64,
     /// Why the variant did not compile or its tests did not load, or nothing.
     pub message: String,
     /// The last 64 KiB of its standard output and error.
     pub output: Vec<u8>,
+    /// The named numbers that its tests printed or reported.
+    pub values: BTreeMap<String, f64>,
+    /// The most bytes that its tests held at once, if that was measured.
+    pub peak_memory: Option<u64>,
 }
 
 impl Outcome {
@@ -100,6 +123,8 @@ impl Outcome {
             seconds: 0.0,
             message: String::new(),
             output: Vec::new(),
+            values: BTreeMap::new(),
+            peak_memory: None,
         }
     }
 

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::results::ResultParser;
+use crate::weights::Given;
 
 /// Everything that the engines need to know about the code under test.
 #[derive(Clone, Debug)]
@@ -12,8 +16,16 @@ pub struct Project {
     pub root: PathBuf,
     /// The files that patches may edit. These bytes stand in for those under `root`.
     pub targets: Vec<SourceFile>,
+    /// A program and its arguments, run before each candidate's tests; empty for none. If it
+    /// fails, the candidate does not compile.
+    pub build: Vec<String>,
     /// How to run the tests.
     pub tests: Tests,
+    /// Reads a command's results, in place of its exit code. Of pytest and unittest, it reads
+    /// only the values.
+    pub results: Option<Arc<dyn ResultParser>>,
+    /// What to localise by, in place of the coverage of the Python targets.
+    pub weights: Option<Given>,
     /// The interpreter, as an absolute path. A virtual environment's link is not resolved.
     pub python: PathBuf,
     /// Variables added to the tests' environment.
@@ -22,6 +34,24 @@ pub struct Project {
     pub pythonpath: Vec<PathBuf>,
     /// What one candidate may use.
     pub limits: ResourceLimits,
+}
+
+impl Project {
+    /// A project with no build, and the default of everything else.
+    pub fn new(root: PathBuf, targets: Vec<SourceFile>, tests: Tests, python: PathBuf) -> Self {
+        Self {
+            root,
+            targets,
+            build: Vec::new(),
+            tests,
+            results: None,
+            weights: None,
+            python,
+            env: BTreeMap::new(),
+            pythonpath: Vec::new(),
+            limits: ResourceLimits::default(),
+        }
+    }
 }
 
 /// One target file.
@@ -48,7 +78,8 @@ pub enum Tests {
     Pytest(Vec<String>),
     /// The arguments of `python -m unittest`.
     Unittest(Vec<String>),
-    /// A program and its arguments: one test, which passes if it exits with 0.
+    /// A program and its arguments. Unless [`Project::results`] says otherwise, it is one test,
+    /// which passes if it exits with 0.
     Command(Vec<String>),
 }
 

@@ -44,18 +44,12 @@ impl Folder {
 
     fn faulted(&self, source: &str, change: &str) -> Result<String> {
         let fault = self.write("fault.yaml", format!("subject: subject.yaml\n{change}"));
-        let project = Project {
-            root: self.path("src"),
-            targets: vec![SourceFile {
-                path: "a.py".into(),
-                bytes: source.into(),
-            }],
-            tests: Tests::Pytest(Vec::new()),
-            python: "python3".into(),
-            env: Default::default(),
-            pythonpath: Vec::new(),
-            limits: ResourceLimits::default(),
-        };
+        let targets = vec![SourceFile {
+            path: "a.py".into(),
+            bytes: source.into(),
+        }];
+        let tests = Tests::Pytest(Vec::new());
+        let project = Project::new(self.path("src"), targets, tests, "python3".into());
         let mut faulty = Fault::load(&fault)?.apply(&project)?;
         Ok(String::from_utf8(faulty.targets.remove(0).bytes).unwrap())
     }

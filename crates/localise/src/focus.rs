@@ -6,6 +6,7 @@ use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
 
 use crate::names::named;
+use crate::weights::weights_as_given;
 use crate::{CoverageModel, Formula, Spectrum, TieBreak, weights_from_scores, weights_of_set};
 
 /// How suspiciousness becomes the chance of being edited.
@@ -78,7 +79,10 @@ impl Method {
         let (lines, weights): (Vec<Location>, _) = match self.weights {
             Weighting::Scores => (
                 ranking.entries().iter().map(|it| it.location).collect(),
-                weights_from_scores(program, &ranking),
+                match &coverage.weights[..] {
+                    [] => weights_from_scores(program, &ranking),
+                    given => weights_as_given(program, given),
+                },
             ),
             Weighting::Top => {
                 let set = ranking.top(self.top);

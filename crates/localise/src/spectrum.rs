@@ -58,8 +58,11 @@ impl<'a> Spectrum<'a> {
         }
     }
 
-    /// Ranks the lines that some failing test covers.
+    /// Ranks the lines that some failing test covers, or those to which the subject gives weights.
     pub fn rank(&self, formula: Formula, ties: TieBreak) -> Ranking {
+        if !self.coverage.weights.is_empty() {
+            return Ranking::new(self.coverage.weights.clone(), ties);
+        }
         let suspects = self.suspects.iter();
         let scores = suspects.map(|&(location, tally)| (location, formula.score(tally, self.all)));
         Ranking::new(scores.collect(), ties)

@@ -52,6 +52,15 @@ pub fn weights_from_scores(program: &Program, ranking: &Ranking) -> Option<Weigh
     Weights::new(weights).ok()
 }
 
+/// Each point's weight is the best score of its own lines, as the user has given it.
+pub(crate) fn weights_as_given(program: &Program, given: &[(Location, f64)]) -> Option<Weights> {
+    let (scores, points) = (given.iter().copied().collect(), program.points());
+    let weights = points.iter().enumerate().map(|(index, point)| {
+        best_score(&scores, point.file, own_lines(point, points.get(index + 1))).unwrap_or(0.0)
+    });
+    Weights::new(weights.collect()).ok()
+}
+
 /// Unlike `powf`, square roots round alike on every platform, as a seeded search needs.
 fn weight_of_place(place: u32) -> f64 {
     let place = f64::from(place);

@@ -30,6 +30,7 @@ fn random_coverage(rng: &mut ChaCha8Rng, tests: &[String]) -> Coverage {
         all.filter(|_| rng.random_bool(chance)).collect()
     };
     Coverage {
+        weights: Vec::new(),
         files,
         at_import: executed(0.1),
         tests: tests.iter().map(|id| (id.clone(), executed(0.3))).collect(),
@@ -82,6 +83,7 @@ fn scores_and_covering_tests_follow_the_definitions() {
 #[test]
 fn the_papers_model_suspects_the_lines_around_an_executed_statement() {
     let coverage = Coverage {
+        weights: Vec::new(),
         files: vec![file(9, vec![1, 3, 5, 8])],
         at_import: lines([1]),
         tests: [("f0".to_owned(), lines([5])), ("p0".to_owned(), lines([]))].into(),

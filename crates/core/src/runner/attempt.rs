@@ -12,6 +12,10 @@ use super::watch::Reading;
 use crate::Result;
 use crate::outcome::{Ending, Outcome, TestResult, TestStatus};
 use crate::patch::Variant;
+use crate::results::Results;
+
+/// Bytes of captured output that are searched for values.
+const MOST_PRINTED: usize = 32 << 20;
 
 /// A test to run, and what to allow it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +52,10 @@ pub(super) struct Run {
     pub seen_loading: Observation,
     pub seen_testing: Observation,
     pub probes: Vec<u8>,
+    /// What the agent's runner captured of the tests' output.
+    pub printed: Vec<u8>,
+    /// All that a test command reported.
+    pub reported: Option<Results>,
     pub load_seconds: f64,
     /// Load may have lengthened it by more than the clock shows.
     pub disturbed: bool,
@@ -61,6 +69,8 @@ impl Run {
             seen_loading: Observation::default(),
             seen_testing: Observation::default(),
             probes: Vec::new(),
+            printed: Vec::new(),
+            reported: None,
             load_seconds: 0.0,
             disturbed: false,
         }
@@ -126,29 +136,6 @@ impl<'a> Attempt<'a> {
         Ok((self.finish(session, folder)?, aftermath))
     }
 
-    /// Waits for a test command, which is a single test.
-    pub(super) fn with_command(
-        mut self,
-        session: &mut Session,
-        folder: &Folder,
-        permit: &mut Permit,
-    ) -> Result<(Run, Aftermath)> {
-        self.waiting = self.order.cases.map(<[_]>::to_vec);
-        let silence = session.next(self.deadline(), folder, permit)?.err();
-        let now = session.watch.now();
-        match silence.unwrap_or(Silence::Ended) {
-            Silence::Ended if let Some(code) = session.process.exit_code() => {
-                let (status, error) = match code {
-                    0 => (TestStatus::Passed, String::new()),
-                    _ => (TestStatus::Failed, format!("exit code {code}")),
-                };
-                self.record(status, error, now, now.own);
-            }
-            silence => drop(self.cut_short(silence, now)),
-        }
-        Ok((self.finish(session, folder)?, Aftermath::Dead))
-    }
-
     fn deadline(&self) -> f64 {
         let limit = match &self.waiting {
             Some(waiting) if let Some(case) = waiting.last() => case.limit,
@@ -212,6 +199,13 @@ impl<'a> Attempt<'a> {
                     Aftermath::Running
                 });
             }
+            Event::Printed { text } => {
+                let printed = &mut self.run.printed;
+                printed.extend(text.bytes().chain(*b"\n"));
+                if printed.len() > 2 * MOST_PRINTED {
+                    printed.drain(..printed.len() - MOST_PRINTED);
+                }
+            }
             Event::Unswappable => return Some(Aftermath::Refused),
             Event::Ready | Event::Unforkable { .. } => {}
         }
@@ -250,23 +244,15 @@ impl<'a> Attempt<'a> {
         let case = self.waiting.as_mut()?.pop()?;
         let began = std::mem::replace(&mut self.phase, now);
         self.run.outcome.tests.push(TestResult {
-            id: case.id.clone(),
-            status,
             seconds,
-            error,
-            in_teardown: false,
-            spawned: false,
             disturbed: now.disturbed_since(began),
+            ..TestResult::new(&case.id, status, error)
         });
         self.run.outcome.tests.last_mut()
     }
 
     fn cut_short(&mut self, silence: Silence, now: Reading) -> Aftermath {
-        let (status, error) = match silence {
-            Silence::Ended => (TestStatus::Crashed, "its process ended"),
-            Silence::Deadline => (TestStatus::TimedOut, "it reached the time limit"),
-            Silence::OverLimit(limit) => (TestStatus::OverLimit, limit),
-        };
+        let (status, error) = silence.explain();
         self.run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);
         if (self.record(status, error.into(), now, now.own - self.phase.own)).is_none() {
             self.run.outcome.message = error.into();

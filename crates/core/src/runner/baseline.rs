@@ -1,5 +1,8 @@
 //! How each test behaves before any patch, and which tests can be trusted.
 
+mod command;
+mod evidence;
+
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
@@ -36,6 +39,9 @@ pub struct Reference {
 impl Reference {
     /// Runs the whole suite.
     pub fn measure(bench: &Workbench, limits: &TimeLimits) -> Result<Self> {
+        if !bench.has_agent() {
+            return command::reference(bench, limits);
+        }
         let plain = PlainRuns::new(bench);
         let listed = list(bench, &plain.pool)?;
         if listed.listing.tests.is_empty() {
@@ -92,6 +98,8 @@ pub struct Baseline {
     pub(super) coverage: Coverage,
     /// By target, the global and built-in names seen in any test.
     pub(super) globals: Vec<BTreeSet<String>>,
+    /// What localisation goes by, where that is not `coverage`.
+    pub(super) evidence: Option<Coverage>,
     pub(super) load_seconds: f64,
     /// The files outside the project that loading the tests imports.
     pub(super) modules: Vec<PathBuf>,
@@ -107,6 +115,9 @@ impl Baseline {
         reference: Option<&Reference>,
         limits: &TimeLimits,
     ) -> Result<Self> {
+        if !bench.has_agent() {
+            return command::baseline(bench, reference, limits)?.completed(bench);
+        }
         let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
         let listed = list(bench, &probed.cold)?;
         let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
@@ -126,9 +137,10 @@ impl Baseline {
             coverage: Coverage {
                 files: probed.files.clone(),
                 at_import: probed.lines(&listed),
-                tests: BTreeMap::new(),
+                ..Coverage::default()
             },
             globals: vec![BTreeSet::new(); bench.targets().len()],
+            evidence: None,
             load_seconds: listed.load_seconds,
             modules: listed.listing.modules.clone(),
         };
@@ -179,7 +191,7 @@ impl Baseline {
             let fails_otherwise =
                 manner(alone.status, &alone.error) != manner(result.status, &result.error);
             // A linter, say, which judges the text without running any of it.
-            let only_reads = lines.is_empty() && (seen.ran_process || !bench.has_agent());
+            let only_reads = lines.is_empty() && seen.ran_process;
             baseline.tests.push(Known {
                 id: case.id.clone(),
                 status: result.status,
@@ -199,7 +211,7 @@ impl Baseline {
             (baseline.globals.get_mut(target)).map(|names| names.insert(name));
         }
         check_imports(bench, &baseline, &plain, &halting)?;
-        Ok(baseline)
+        baseline.completed(bench)
     }
 
     /// The trusted tests that fail, in the suite's order.
@@ -217,9 +229,9 @@ impl Baseline {
         &self.excluded
     }
 
-    /// The lines that each trusted test executes when run alone.
+    /// The lines that each trusted test executes when run alone, or the subject's own evidence.
     pub fn coverage(&self) -> &Coverage {
-        &self.coverage
+        self.evidence.as_ref().unwrap_or(&self.coverage)
     }
 
     /// By target, whether any of its lines was executed.

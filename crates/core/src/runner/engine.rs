@@ -57,7 +57,7 @@ impl Engine {
     pub fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Result<Self> {
         let levers = bench.machine.levers();
         let mut memo = Memo::default();
-        if levers.has(Lever::DiskCache) {
+        if levers.has(Lever::DiskCache) && bench.is_identified() {
             let folder = cache_dir()?.join("verdicts");
             let file = folder.join(format!("{}.jsonl", context(bench, baseline, suite)));
             match fs_err::create_dir_all(folder).and_then(|()| Memo::kept_in(&file)) {
@@ -71,7 +71,7 @@ impl Engine {
             suite: suite.clone(),
             levers,
             memo,
-            plain: Pool::new(suite.recipe(bench), None),
+            plain: Pool::new(suite.recipe(bench).knowing(baseline), None),
             shortcuts: Shortcuts::new(bench, baseline, suite),
             positions: suite
                 .cases
@@ -252,7 +252,8 @@ impl Engine {
             _ => true,
         };
         for result in &run.outcome.tests {
-            let test = self.positions[&result.id];
+            // A command may report a failing test that the suite does not have.
+            let test = self.positions.get(&result.id).copied().unwrap_or(u32::MAX);
             if result.status == TestStatus::Passed {
                 verdict.add_pass(test);
             } else if verdict.full || !result.in_teardown {

@@ -1,7 +1,7 @@
 //! A worker's folder: its copy of the project, and everything else that its tests may write to.
 
 use std::collections::HashMap;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 use super::scratch::{OwnedFolder, Scratch, remove};
+use super::stamp::Stamp;
 use super::template::{Template, copy_file};
 use crate::patch::Variant;
 use crate::project::SourceFile;
@@ -19,40 +20,8 @@ const OUTPUT_KEPT: u64 = 64 << 10;
 const OUTPUT: &str = "output";
 /// The agent's `probes.py` looks for this name.
 const PROBES: &str = "regraft-probes";
+const PEAK_MEMORY: &str = "peak-memory";
 const BYTECODE: &str = "__pycache__";
-
-/// Differs once an entry has been written to, replaced or given other permissions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stamp {
-    mode: u32,
-    size: u64,
-    modified: (i64, i64),
-}
-
-impl Stamp {
-    fn new(metadata: &Metadata) -> Self {
-        Self {
-            mode: metadata.mode(),
-            size: metadata.size(),
-            modified: (metadata.mtime(), metadata.mtime_nsec()),
-        }
-    }
-
-    fn of(path: &Path) -> Option<Self> {
-        path.symlink_metadata().ok().as_ref().map(Self::new)
-    }
-
-    fn is_folder(self) -> bool {
-        self.mode as libc::mode_t & libc::S_IFMT == libc::S_IFDIR
-    }
-
-    /// Backdates a folder, so that a change within the clock's current tick shows too.
-    fn of_folder(path: &Path) -> io::Result<Self> {
-        let folder = File::open(path)?;
-        folder.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000))?;
-        Ok(Self::new(&folder.metadata()?))
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Folder {
@@ -96,7 +65,9 @@ impl Folder {
             {
                 fs_err::remove_file(&path)?;
             }
-            fs_err::write(path, &file.bytes)?;
+            let mut target = fs_err::File::create(path)?;
+            target.write_all(&file.bytes)?;
+            target.file().set_modified(date_of_edit(template))?;
         }
         let mut appending = File::options();
         let output = (appending.read(true).append(true).create(true)).open(owned.0.join(OUTPUT))?;
@@ -154,16 +125,9 @@ impl Folder {
         let mut file = fs_err::File::options().write(true).open(&path)?;
         file.write_all(bytes)?;
         file.set_len(bytes.len() as u64)?;
-        // Bytecode records only the size and the second of its source, which edits often share.
-        for source in [&path, &self.copy.join(target)] {
-            let prefix = format!("{}.", source.file_stem().unwrap_or_default().display());
-            let cached = source.with_file_name(BYTECODE).read_dir();
-            for entry in cached.into_iter().flatten().flatten() {
-                if entry.file_name().to_string_lossy().starts_with(&prefix) {
-                    remove(&entry.path())?;
-                }
-            }
-        }
+        file.file().set_modified(date_of_edit(&self.template))?;
+        remove_bytecode(&path)?;
+        remove_bytecode(&self.copy.join(target))?;
         self.stamps.insert(path, Stamp::new(&file.metadata()?));
         Ok(())
     }
@@ -185,9 +149,12 @@ impl Folder {
             let original = path.strip_prefix(&self.copy);
             let original = original.map(|inside| self.template.path().join(inside));
             match original {
-                Ok(original) if Stamp::of(&original) == Some(*stamp) => {
+                Ok(original) if stamp.is_copy_of(&original) => {
                     let _ = remove(path);
                     copy_file(&original, path)?;
+                    remove_bytecode(path)?;
+                    self.stamps
+                        .insert(path.clone(), Stamp::new(&path.metadata()?));
                 }
                 _ => return Err(beyond_repair(path)),
             }
@@ -197,10 +164,37 @@ impl Folder {
                 let entry = entry?.path();
                 if !self.stamps.contains_key(&entry) && !is_untracked(self.path(), &entry) {
                     remove(&entry)?;
+                    remove_bytecode(&entry)?;
                 }
             }
             self.stamps.insert(path.clone(), Stamp::of_folder(path)?);
         }
+        self.clear_output()
+    }
+
+    /// The files of the copy, from its root and in order, that were written since it was clean.
+    pub(super) fn written(&self) -> Vec<PathBuf> {
+        let entries = WalkDir::new(&self.copy).sort_by_file_name().into_iter();
+        let paths = entries.flatten().filter(|it| it.file_type().is_file());
+        let paths = paths.map(walkdir::DirEntry::into_path);
+        (paths.filter(|path| self.stamps.get(path).copied() != Stamp::of(path)))
+            .filter_map(|path| Some(path.strip_prefix(&self.copy).ok()?.to_owned()))
+            .collect()
+    }
+
+    /// Where the agent's `peak_memory.py` leaves its count of bytes.
+    pub(super) fn peak_memory_file(&self) -> PathBuf {
+        self.path().join(PEAK_MEMORY)
+    }
+
+    pub(super) fn peak_memory(&self) -> Option<u64> {
+        std::fs::read_to_string(self.peak_memory_file())
+            .ok()?
+            .parse()
+            .ok()
+    }
+
+    pub(super) fn clear_output(&self) -> io::Result<()> {
         if self.output_bytes() > 0 {
             self.output.set_len(0)?;
         }
@@ -225,9 +219,18 @@ impl Folder {
     }
 
     pub(super) fn output_tail(&self) -> io::Result<Vec<u8>> {
+        self.last_output(OUTPUT_KEPT)
+    }
+
+    /// Only for a run that kept within the limit on output.
+    pub(super) fn whole_output(&self) -> io::Result<Vec<u8>> {
+        self.last_output(u64::MAX)
+    }
+
+    fn last_output(&self, bytes: u64) -> io::Result<Vec<u8>> {
         let length = self.output_bytes();
-        let mut tail = vec![0; length.min(OUTPUT_KEPT) as usize];
-        (self.output).read_exact_at(&mut tail, length.saturating_sub(OUTPUT_KEPT))?;
+        let mut tail = vec![0; length.min(bytes) as usize];
+        (self.output).read_exact_at(&mut tail, length.saturating_sub(bytes))?;
         Ok(tail)
     }
 
@@ -242,6 +245,24 @@ impl Folder {
         hits.resize(count, 0);
         Ok(hits)
     }
+}
+
+/// Later than every build product in the project, even one from a clock that runs ahead, and by
+/// enough for tools that count in whole seconds.
+fn date_of_edit(template: &Template) -> SystemTime {
+    SystemTime::now().max(template.newest + Duration::from_secs(1))
+}
+
+/// Bytecode records only the size and the second of its source, which edits often share.
+fn remove_bytecode(source: &Path) -> io::Result<()> {
+    let prefix = format!("{}.", source.file_stem().unwrap_or_default().display());
+    let cached = source.with_file_name(BYTECODE).read_dir();
+    for entry in cached.into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(&prefix) {
+            remove(&entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 fn is_untracked(root: &Path, path: &Path) -> bool {

@@ -6,6 +6,7 @@
 
 mod attempt;
 mod baseline;
+mod command;
 mod compiler;
 mod engine;
 mod environment;
@@ -22,6 +23,7 @@ mod sandbox;
 mod scratch;
 mod session;
 mod shortcut;
+mod stamp;
 mod stream;
 mod suite;
 mod survey;

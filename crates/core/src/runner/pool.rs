@@ -7,13 +7,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use super::attempt::{Aftermath, Attempt, Order, Run};
+use super::baseline::Baseline;
+use super::command::Program;
 use super::folder::Folder;
 use super::gate::Permit;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
 use super::workbench::Workbench;
 use crate::outcome::Ending;
-use crate::project::SourceFile;
+use crate::project::{SourceFile, Tests};
+use crate::results::{ExitCode, TestRun};
 use crate::{Error, Result};
 
 /// What all the workers of a pool have in common.
@@ -28,6 +31,8 @@ pub(super) struct Recipe {
     pub probes: Option<usize>,
     /// Another seed for the hashes of strings than the usual one.
     pub hash_seed: Option<u32>,
+    /// The tests that the baseline saw. Any other that a command reports as failing counts too.
+    pub known: Arc<HashSet<String>>,
 }
 
 impl Recipe {
@@ -38,7 +43,14 @@ impl Recipe {
             files: None,
             probes: None,
             hash_seed: None,
+            known: Arc::default(),
         }
+    }
+
+    pub(super) fn knowing(self, baseline: &Baseline) -> Self {
+        let trusted = baseline.tests.iter().map(|test| &test.id);
+        let known = Arc::new(trusted.chain(baseline.excluded.keys()).cloned().collect());
+        Self { known, ..self }
     }
 }
 
@@ -61,7 +73,7 @@ pub(super) struct Pool {
 impl Pool {
     pub(super) fn new(recipe: Recipe, fork_when: Option<ForkPoint>) -> Self {
         Self {
-            unforkable: AtomicBool::new(fork_when.is_some() && !recipe.bench.has_agent()),
+            unforkable: AtomicBool::new(fork_when.is_some() && !recipe.bench.can_fork()),
             recipe,
             fork_when,
             idle: Mutex::default(),
@@ -112,6 +124,7 @@ impl Pool {
             outcome.ending = more.outcome.ending;
             outcome.seconds += more.outcome.seconds;
             outcome.tests.extend(more.outcome.tests);
+            outcome.values.extend(more.outcome.values);
             run.disturbed |= more.disturbed;
             if !progressed {
                 break;
@@ -158,16 +171,12 @@ impl Pool {
         order: Order,
         permit: &mut Permit,
     ) -> Result<(Run, Aftermath)> {
-        let (attempt, folder) = (Attempt::new(order), &worker.folder);
+        let folder = &worker.folder;
         let Some(session) = &mut worker.warm else {
-            let mut session = self.start(folder)?;
-            return match self.recipe.bench.has_agent() {
-                true => attempt.with_agent(&mut session, folder, permit),
-                false => attempt.with_command(&mut session, folder, permit),
-            };
+            return Ok((self.build_and_test(folder, order, permit)?, Aftermath::Dead));
         };
         session.watch.restart();
-        let (run, aftermath) = attempt.with_agent(session, folder, permit)?;
+        let (run, aftermath) = Attempt::new(order).with_agent(session, folder, permit)?;
         let running = aftermath == Aftermath::Running;
         if (running || aftermath == Aftermath::Leaving)
             && !session.settle(running, folder, permit)?
@@ -175,6 +184,49 @@ impl Pool {
             worker.warm = None;
         }
         Ok((run, aftermath))
+    }
+
+    fn build_and_test(&self, folder: &Folder, order: Order, permit: &mut Permit) -> Result<Run> {
+        let (recipe, project) = (&self.recipe, &self.recipe.bench.project);
+        let program = |words| Program {
+            recipe,
+            folder,
+            words,
+        };
+        let built = match recipe.bench.builds() {
+            true => program(&project.build).build(order, permit)?,
+            false => Run::new(),
+        };
+        if built.outcome.ending != Ending::Completed {
+            return Ok(built);
+        }
+        let order = Order {
+            total_limit: order.total_limit.map(|limit| limit - built.outcome.seconds),
+            ..order
+        };
+        let mut run = match &project.tests {
+            Tests::Command(words) => program(words).test(order, permit)?,
+            _ => self.test_by_agent(folder, order, permit)?,
+        };
+        run.outcome.seconds += built.outcome.seconds;
+        run.load_seconds += built.outcome.seconds;
+        run.disturbed |= built.disturbed;
+        Ok(run)
+    }
+
+    fn test_by_agent(&self, folder: &Folder, order: Order, permit: &mut Permit) -> Result<Run> {
+        let (mut run, _) =
+            Attempt::new(order).with_agent(&mut self.start(folder)?, folder, permit)?;
+        if run.outcome.ending == Ending::Completed {
+            let output = [std::mem::take(&mut run.printed), folder.whole_output()?].concat();
+            let exit_code = i32::from(!run.outcome.passed());
+            let parser = self.recipe.bench.project.results.as_deref();
+            let results = parser
+                .unwrap_or(&ExitCode)
+                .parse(&TestRun::new(output, exit_code));
+            run.outcome.values = results.map(|it| it.values).unwrap_or_default();
+        }
+        Ok(run)
     }
 
     fn start(&self, folder: &Folder) -> Result<Session> {

@@ -85,6 +85,10 @@ pub(super) enum Event {
         errors: Vec<String>,
     },
     Observed(Observation),
+    /// Output that the runner captured.
+    Printed {
+        text: String,
+    },
     Tested {
         status: TestStatus,
         error: String,

@@ -14,10 +14,11 @@ macro_rules! embed {
 }
 
 /// The Python files that run beside the tests.
-pub(super) const AGENT: [(&str, &str); 12] = embed![
+pub(super) const AGENT: [(&str, &str); 13] = embed![
     "compiler.py",
     "describe.py",
     "launch.py",
+    "peak_memory.py",
     "probes.py",
     "regraft_agent/__init__.py",
     "regraft_agent/channel.py",

@@ -15,6 +15,7 @@ use super::protocol::Event;
 use super::sandbox::{Contained, Sandbox};
 use super::watch::Watch;
 use crate::Result;
+use crate::outcome::TestStatus;
 use crate::project::ResourceLimits;
 
 /// Far above the list of a very large suite's tests.
@@ -28,6 +29,17 @@ pub(super) enum Silence {
     Ended,
     Deadline,
     OverLimit(&'static str),
+}
+
+impl Silence {
+    /// What it makes of the test that was running, and the reason.
+    pub(super) fn explain(self) -> (TestStatus, &'static str) {
+        match self {
+            Self::Ended => (TestStatus::Crashed, "its process ended"),
+            Self::Deadline => (TestStatus::TimedOut, "it reached the time limit"),
+            Self::OverLimit(limit) => (TestStatus::OverLimit, limit),
+        }
+    }
 }
 
 #[derive(Debug)]

@@ -14,12 +14,10 @@ use crate::project::SourceFile;
 use crate::source::probes::instrument;
 use crate::{Error, Result};
 
-/// The id of the one test that a test command is.
-const COMMAND_TEST: &str = "command";
 /// Seconds for loading the tests, before it is known how long that takes.
 const LOAD_LIMIT: f64 = 120.0;
 /// With the two runs that every test gets, these miss a coin toss once in 256 times.
-const REPEATS: u32 = 7;
+pub(super) const REPEATS: u32 = 7;
 /// Seconds of tests above which fewer repeats are made.
 const REPEAT_BUDGET: f64 = 5.0;
 
@@ -152,11 +150,6 @@ pub(super) fn results(
 
 /// Loads the tests and runs none.
 pub(super) fn list(bench: &Workbench, pool: &Pool) -> Result<Run> {
-    if !bench.has_agent() {
-        let mut run = Run::new();
-        run.listing.tests.push(COMMAND_TEST.into());
-        return Ok(run);
-    }
     let run = pool.run(order(None), &mut bench.machine.admit()?)?;
     match run.outcome.ending {
         Ending::Completed => Ok(run),
@@ -166,13 +159,19 @@ pub(super) fn list(bench: &Workbench, pool: &Pool) -> Result<Run> {
 
 /// The cause, with the end of what the test runner said.
 pub(super) fn cannot_load(run: &Run) -> Error {
+    Error::Input(format!(
+        "the tests cannot be loaded; check the interpreter and the test arguments, or the \
+         subject's `tests`, `requires` and `pythonpath`:\n  {}",
+        last_words(run)
+    ))
+}
+
+/// The end of what the test runner said, indented.
+pub(super) fn last_words(run: &Run) -> String {
     let output = String::from_utf8_lossy(&run.outcome.output);
     let said = format!("{}\n{}", output.trim_end(), run.outcome.message);
     let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
-    let last = lines[lines.len().saturating_sub(15)..].join("\n  ");
-    Error::Input(format!(
-        "the tests cannot be loaded; check the subject's `tests`, `requires` and `pythonpath`:\n  {last}"
-    ))
+    lines[lines.len().saturating_sub(15)..].join("\n  ")
 }
 
 /// Runs of the program with coverage probes in it.

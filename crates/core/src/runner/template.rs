@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -48,6 +49,8 @@ enum Kind {
 pub(super) struct Template {
     folder: OwnedFolder,
     entries: Vec<(PathBuf, Kind)>,
+    /// The latest time at which a file was modified.
+    pub newest: SystemTime,
     /// A hash of the names, contents and links.
     pub content: blake3::Hash,
     /// The same without Regraft's own YAML files, so that a matrix may lie in its subject's folder
@@ -80,7 +83,13 @@ impl Template {
                 hasher.update(content.finalize().as_bytes());
             }
         }
+        let modified = |(path, _): &(PathBuf, Kind)| folder.0.join(path).metadata()?.modified();
+        let files = entries
+            .iter()
+            .filter(|(_, kind)| matches!(kind, Kind::File));
+        let newest = files.flat_map(modified).max();
         Ok(Self {
+            newest: newest.unwrap_or(SystemTime::UNIX_EPOCH),
             folder,
             entries,
             content: hashers[0].finalize(),
@@ -90,6 +99,12 @@ impl Template {
 
     pub(super) fn path(&self) -> &Path {
         &self.folder.0
+    }
+
+    /// The files, from the root.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let files = (self.entries.iter()).filter(|(_, kind)| !matches!(kind, Kind::Folder));
+        files.map(|(path, _)| path.clone()).collect()
     }
 
     pub(super) fn copy_to(&self, destination: &Path) -> io::Result<()> {

@@ -1,8 +1,10 @@
 //! One project, copied and ready to be run on a machine.
 
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::environment::Environment;
 use super::folder::Folder;
@@ -21,6 +23,15 @@ pub struct Workbench {
     pub(super) project: Arc<Project>,
     pub(super) environment: Arc<Environment>,
     pub(super) template: Arc<Template>,
+    pub(super) measures_memory: bool,
+}
+
+/// What one of the project's programs is run for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Tests,
+    /// A build, or the writing of coverage.
+    Helper,
 }
 
 impl Workbench {
@@ -32,6 +43,7 @@ impl Workbench {
             environment: Arc::new(Environment::new(&project, machine.scratch())?),
             template: Arc::new(Template::new(&project.root, machine.scratch())?),
             project: Arc::new(project),
+            measures_memory: false,
         })
     }
 
@@ -45,6 +57,16 @@ impl Workbench {
         Self {
             project: Arc::new(project),
             ..self.clone()
+        }
+    }
+
+    /// The same project, whose test command's outcomes give the peak resident size of its largest
+    /// process. Each run then also starts an interpreter, and is never smaller than a few MiB.
+    #[must_use]
+    pub fn measuring_memory(self) -> Self {
+        Self {
+            measures_memory: true,
+            ..self
         }
     }
 
@@ -69,7 +91,10 @@ impl Workbench {
             hasher.update(blake3::hash(&file.bytes).as_bytes());
         }
         let how = (
+            &project.build,
             &project.tests,
+            project.results.as_ref().map(|parser| parser.identity()),
+            &project.weights,
             &project.env,
             &project.pythonpath,
             project.limits,
@@ -80,6 +105,20 @@ impl Workbench {
 
     pub(super) fn has_agent(&self) -> bool {
         !matches!(self.project.tests, Tests::Command(_))
+    }
+
+    pub(super) fn builds(&self) -> bool {
+        !self.project.build.is_empty()
+    }
+
+    /// A process that is older than a candidate's build cannot stand for one that follows it.
+    pub(super) fn can_fork(&self) -> bool {
+        self.has_agent() && !self.builds()
+    }
+
+    /// Whether the fingerprint covers all of the project, so that verdicts may outlive this run.
+    pub(super) fn is_identified(&self) -> bool {
+        (self.project.results.as_ref()).is_none_or(|parser| parser.identity().is_some())
     }
 
     pub(super) fn folder(&self, base: &[SourceFile]) -> Result<Folder> {
@@ -93,7 +132,54 @@ impl Workbench {
         )?)
     }
 
-    /// Starts the tests' process in `folder`.
+    /// Starts one of the project's own programs in `folder`.
+    pub(super) fn launch(
+        &self,
+        words: &[String],
+        role: Role,
+        folder: &Folder,
+        recipe: &Recipe,
+    ) -> Result<Session> {
+        let Some((program, args)) = words.split_first() else {
+            return Err(Error::Input("the test command is empty".into()));
+        };
+        let mut tries = 0;
+        loop {
+            let mut command;
+            if role == Role::Tests && self.measures_memory {
+                command = self.environment.command(&self.project.python, folder)?;
+                command
+                    .args(["-I", "-S"])
+                    .arg(self.machine.scratch().agent("peak_memory.py"));
+                command.arg(folder.peak_memory_file()).args(words);
+            } else {
+                command = self.environment.command(Path::new(program), folder)?;
+                command.args(args);
+            }
+            match self.spawn(command, false, folder, recipe) {
+                // A process forked while the program was being written holds it open for a moment.
+                Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
+                    tries += 1;
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                started => return started.map_err(|error| cannot_start(program, &error)),
+            }
+        }
+    }
+
+    fn spawn(
+        &self,
+        mut command: Command,
+        is_agent: bool,
+        folder: &Folder,
+        recipe: &Recipe,
+    ) -> io::Result<Session> {
+        command.envs((recipe.hash_seed).map(|seed| ("PYTHONHASHSEED", seed.to_string())));
+        let (sandbox, limits) = (self.machine.sandbox(), &self.project.limits);
+        Session::start(sandbox, command, is_agent, folder, limits)
+    }
+
+    /// Starts the agent in `folder`.
     pub(super) fn start(
         &self,
         folder: &Folder,
@@ -101,39 +187,14 @@ impl Workbench {
         fork_when: Option<ForkPoint>,
     ) -> Result<Session> {
         let project = &self.project;
-        let start = |mut command: Command, is_agent| {
-            command.envs(
-                recipe
-                    .hash_seed
-                    .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
-            );
-            Session::start(
-                self.machine.sandbox(),
-                command,
-                is_agent,
-                folder,
-                &project.limits,
-            )
-        };
         let (runner, args) = match &project.tests {
             Tests::Pytest(args) => ("pytest", args),
             Tests::Unittest(args) => ("unittest", args),
-            Tests::Command(words) => {
-                let Some((program, args)) = words.split_first() else {
-                    return Err(Error::Input("the test command is empty".into()));
-                };
-                let mut command = self.environment.command(Path::new(program), folder)?;
-                command.args(args);
-                return start(command, false).map_err(|error| {
-                    Error::Input(format!(
-                        "cannot start the test command `{program}`: {error}"
-                    ))
-                });
-            }
+            Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
         };
         let mut command = self.environment.command(&project.python, folder)?;
         command.arg(self.machine.scratch().agent("launch.py"));
-        let mut session = start(command, true)?;
+        let mut session = self.spawn(command, true, folder, recipe)?;
         session.send(&Setup {
             runner,
             args,
@@ -145,4 +206,16 @@ impl Workbench {
         })?;
         Ok(session)
     }
+}
+
+fn cannot_start(program: &str, error: &io::Error) -> Error {
+    let remedy = match error.kind() {
+        ErrorKind::PermissionDenied => "; make it executable with `chmod +x`",
+        ErrorKind::NotFound if program.contains('/') => {
+            "; give its path from the project's root, and check a script's `#!` line and line endings"
+        }
+        ErrorKind::NotFound => "; install it, or write `./` before a program in the project",
+        _ => "",
+    };
+    Error::Input(format!("cannot start `{program}`: {error}{remedy}"))
 }

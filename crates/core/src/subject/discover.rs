@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::pyggi::Config;
 use super::{find_python, find_targets};
-use crate::project::{Project, ResourceLimits, Tests};
+use crate::project::{Project, Tests};
 use crate::{Error, Result};
 
 /// Folders in which people keep a project's virtual environment.
@@ -30,11 +31,11 @@ pub fn discover(
         .iter()
         .map(|name| root.join(name).join("bin/python"));
     let own = own.into_iter().find(|python| python.exists());
-    let python = find_python(
-        python
-            .or(own.as_deref().and_then(Path::to_str))
-            .unwrap_or("python3"),
-    )?;
+    let python = python.or(own.as_deref().and_then(Path::to_str));
+    if let Some(config) = Config::find(&root)? {
+        return config.project(&root, targets, python, test_args);
+    }
+    let python = find_python(python.unwrap_or("python3"))?;
     let has_pytest = Command::new(&python)
         .args(["-B", "-m", "pytest", "--version"])
         .current_dir("/")
@@ -49,19 +50,17 @@ pub fn discover(
         let found = find_targets(&root, pattern)?;
         files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
     }
-    Ok(Project {
-        targets: files.into_values().collect(),
-        tests: match has_pytest.status.success() {
-            true => Tests::Pytest(test_args.to_vec()),
-            false if test_args.is_empty() => Tests::Unittest(unittest_args(&root)),
-            false => Tests::Unittest(test_args.to_vec()),
-        },
+    let tests = match has_pytest.status.success() {
+        true => Tests::Pytest(test_args.to_vec()),
+        false if test_args.is_empty() => Tests::Unittest(unittest_args(&root)),
+        false => Tests::Unittest(test_args.to_vec()),
+    };
+    Ok(Project::new(
         root,
+        files.into_values().collect(),
+        tests,
         python,
-        env: BTreeMap::new(),
-        pythonpath: Vec::new(),
-        limits: ResourceLimits::default(),
-    })
+    ))
 }
 
 /// Discovery does not enter a folder that is not a package unless it starts there.

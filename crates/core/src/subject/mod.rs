@@ -6,8 +6,10 @@ mod edit;
 mod fault;
 mod lines;
 mod origin;
+mod pyggi;
 mod python;
 mod targets;
+mod testing;
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -20,14 +22,18 @@ pub use targets::find_targets;
 
 use self::origin::Origin;
 use self::python::Interpreter;
-use crate::project::{Project, ResourceLimits, Tests};
+use self::testing::{Testing, located, read_command, read_weights};
+use crate::Result;
+use crate::project::{Project, ResourceLimits};
+use crate::weights::Given;
 use crate::yaml::{self, Node};
-use crate::{Error, Result};
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 10] = [
     "source",
     "targets",
+    "build",
     "tests",
+    "weights",
     "requires",
     "python",
     "env",
@@ -41,7 +47,9 @@ const KEYS: [&str; 8] = [
 pub struct Subject {
     origin: Origin,
     targets: Vec<Written>,
-    tests: Tests,
+    build: Vec<String>,
+    testing: Testing,
+    weights: Option<Given>,
     requires: Vec<String>,
     python: String,
     env: BTreeMap<String, String>,
@@ -102,7 +110,9 @@ impl Subject {
         Ok(Self {
             origin,
             targets: targets.iter().map(Written::read).collect::<Result<_>>()?,
-            tests: read_tests(node.require("tests", "{runner: pytest}")?)?,
+            build: node.get("build").map_or(Ok(Vec::new()), read_command)?,
+            testing: Testing::read(node.require("tests", "{runner: pytest}")?)?,
+            weights: node.get("weights").map(read_weights).transpose()?,
             requires: list("requires")?
                 .iter()
                 .map(read_requirement)
@@ -135,11 +145,7 @@ impl Subject {
         let root = self.origin.fetch(environment)?;
         let mut targets = BTreeMap::new();
         for Written { path, node } in &self.targets {
-            let files =
-                find_targets(&root, &path.to_string_lossy()).map_err(|error| match error {
-                    Error::Input(message) => node.error(message),
-                    other => other,
-                })?;
+            let files = located(node, find_targets(&root, &path.to_string_lossy()))?;
             targets.extend(files.into_iter().map(|file| (file.path.clone(), file)));
         }
         if let Some(absent) = self
@@ -154,7 +160,10 @@ impl Subject {
         Ok(Project {
             root,
             targets: targets.into_values().collect(),
-            tests: self.tests.clone(),
+            build: self.build.clone(),
+            tests: self.testing.tests.clone(),
+            results: self.testing.results.clone(),
+            weights: self.weights.clone(),
             python: if self.requires.is_empty() {
                 interpreter.path.clone()
             } else {
@@ -169,60 +178,6 @@ impl Subject {
             limits: self.limits,
         })
     }
-}
-
-fn read_tests(node: &Node) -> Result<Tests> {
-    const RUNNERS: &str = "pytest, unittest or command";
-    if !node.is_map() {
-        return Err(node.expected("like {runner: pytest, args: [tests]}"));
-    }
-    node.check_keys(&["runner", "args", "command"])?;
-    let (args, command) = (node.get("args"), node.get("command"));
-    let words = args
-        .or(command)
-        .map(read_words)
-        .transpose()?
-        .unwrap_or_default();
-    let runner = match node.get("runner") {
-        None if command.is_some() => "command".to_owned(),
-        _ => node
-            .require("runner", "pytest")?
-            .parse_if(RUNNERS, |name: &String| {
-                ["pytest", "unittest", "command"].contains(&name.as_str())
-            })?,
-    };
-    match (runner.as_str(), command) {
-        (_, Some(command)) if args.is_some() => {
-            Err(command.error("give `command` or `args`, not both"))
-        }
-        ("command", _) if words.is_empty() => {
-            Err(node.error("the command is missing; add it, as in `command: make test`"))
-        }
-        ("command", _) => Ok(Tests::Command(words)),
-        (_, Some(command)) => Err(command.error(format!("{runner} takes `args`, not `command`"))),
-        ("pytest", None) => Ok(Tests::Pytest(words)),
-        _ => Ok(Tests::Unittest(words)),
-    }
-}
-
-/// A list of words, or one string that is split as a shell would split it.
-fn read_words(node: &Node) -> Result<Vec<String>> {
-    if node.is_list() {
-        return node
-            .list()?
-            .iter()
-            .map(|word| Ok(word.text()?.to_owned()))
-            .collect();
-    }
-    let words = shlex::split(node.text()?).ok_or_else(|| node.error("a quote is never closed"))?;
-    let is_operator =
-        |word: &&String| ["&&", "||", "|", ";", "<", ">", ">>", "2>&1"].contains(&word.as_str());
-    if let Some(operator) = words.iter().find(is_operator) {
-        return Err(node.error(format!(
-            "no shell runs this, so `{operator}` would be an argument; write [sh, -c, \"…\"]"
-        )));
-    }
-    Ok(words)
 }
 
 fn read_requirement(node: &Node) -> Result<String> {

@@ -20,6 +20,14 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// Reads a file that holds one YAML document.
 pub fn read(path: &Path) -> Result<Node> {
+    parse::document(Arc::new(Document {
+        path: path.to_owned(),
+        text: read_text(path)?,
+    }))
+}
+
+/// The text of a configuration file, without any byte-order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     let refuse = |why: &str| Error::Input(format!("{}: {why}", path.display()));
     let mut bytes = Vec::new();
     std::fs::File::open(path)
@@ -29,10 +37,7 @@ pub fn read(path: &Path) -> Result<Node> {
         return Err(refuse("is larger than the limit of 1 MiB"));
     }
     let text = str::from_utf8(&bytes).map_err(|_| refuse("is not UTF-8 text; save it as UTF-8"))?;
-    parse::document(Arc::new(Document {
-        path: path.to_owned(),
-        text: text.trim_start_matches('\u{feff}').to_owned(),
-    }))
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// The entry of `known` that `word` most likely misspells.

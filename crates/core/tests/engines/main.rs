@@ -6,6 +6,7 @@
 mod agent;
 mod baselines;
 mod caches;
+mod commands;
 mod containment;
 mod every_edit;
 mod fresh_process;

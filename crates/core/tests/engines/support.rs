@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regraft_core::Result;
 use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_core::project::{Project, ResourceLimits, SourceFile, Tests};
+use regraft_core::project::{Project, SourceFile, Tests};
 use regraft_core::runner::{
     Baseline, Decider, Engine, Lever, Levers, Machine, Reference, Suite, TimeLimits, Verdict,
     Workbench,
@@ -62,7 +62,7 @@ pub(crate) fn in_child(name: &str, variables: &[(&str, &str)], body: impl FnOnce
     assert!(said.contains("ok. 1 passed"), "{said}");
 }
 
-fn words(words: &[&str]) -> Vec<String> {
+pub(crate) fn words(words: &[&str]) -> Vec<String> {
     words.iter().map(ToString::to_string).collect()
 }
 
@@ -79,15 +79,9 @@ impl Sample {
     /// The files of the named fixtures, later ones over earlier ones.
     pub(crate) fn of(fixtures: &[&str]) -> Self {
         let folder = TempDir::with_prefix("sample").unwrap();
-        let project = Project {
-            root: folder.path().canonicalize().unwrap(),
-            targets: Vec::new(),
-            tests: Tests::Unittest(words(&["as_unittest"])),
-            python: PYTHON.clone(),
-            env: Default::default(),
-            pythonpath: Vec::new(),
-            limits: ResourceLimits::default(),
-        };
+        let root = folder.path().canonicalize().unwrap();
+        let tests = Tests::Unittest(words(&["as_unittest"]));
+        let project = Project::new(root, Vec::new(), tests, PYTHON.clone());
         let mut sample = Self {
             folder,
             targets: words(&["m.py"]),

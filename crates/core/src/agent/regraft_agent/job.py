@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     Test = TypeVar("Test")
 
 MESSAGE_LENGTH = 300
+PRINTED_LENGTH = 4 << 20
 
 
 def printable(text: str) -> str:
@@ -166,10 +167,26 @@ class Job:
             if self.failures == self.request["stop_after"]:
                 self.finish()
 
+    def pass_on(self, captured: str) -> None:
+        """Send output that the runner kept to itself. Only a new process's is read for values."""
+        if captured and self.fork_when is None:
+            self.channel.send("printed", text=printable(captured[-PRINTED_LENGTH:]))
+
     def finish(self) -> None:
+        if self.fork_when is None:
+            flush_output()
         self.channel.send("done")
         # Exit handlers and stray threads cannot change a result, only delay it.
         _exit(0)
+
+
+def flush_output() -> None:
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
+        try:
+            if stream is not None:
+                stream.flush()
+        except Exception:
+            pass  # A test has closed or replaced it.
 
 
 def child_faults() -> int:

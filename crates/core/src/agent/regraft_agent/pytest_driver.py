@@ -83,6 +83,7 @@ class Plugin:
         return None
 
     def pytest_collectreport(self, report: "Any") -> None:
+        self.job.pass_on(report.capstdout + report.capstderr)
         if report.failed:
             self.job.load_errors.append(printable(f"{report.nodeid}: {report.longreprtext}"))
 
@@ -91,6 +92,8 @@ class Plugin:
         self.error = call.excinfo.value if call.excinfo is not None else None
 
     def pytest_runtest_logreport(self, report: "Any") -> None:
+        if report.when == "teardown":
+            self.job.pass_on(report.capstdout + report.capstderr)
         # A subtest that the test itself skips leaves the verdict to the others.
         is_spared = hasattr(report, "context") and not self.job.program_skipped
         if report.failed:

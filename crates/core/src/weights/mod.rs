@@ -1,5 +1,16 @@
 //! How likely each point is to be the target of an edit.
 
+mod given;
+mod lcov;
+mod table;
+mod targets;
+
+pub use given::Given;
+pub(crate) use given::{Source, read_limited};
+pub(crate) use lcov::Traces;
+pub(crate) use table::locate;
+pub(crate) use targets::Targets;
+
 use crate::source::PointId;
 use crate::{Error, Result};
 

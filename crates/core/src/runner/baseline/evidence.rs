@@ -1,0 +1,104 @@
+//! What localisation goes by where the probes do not suffice.
+//!
+//! The shortcuts never see it, so stale or partial coverage can mislead a search but not a verdict.
+
+use super::Baseline;
+use crate::coverage::{Coverage, Location};
+use crate::results::matching;
+use crate::runner::command::Program;
+use crate::runner::pool::Recipe;
+use crate::runner::survey::last_words;
+use crate::runner::workbench::{Role, Workbench};
+use crate::weights::{Source, Targets, Traces, locate, read_limited};
+use crate::{Error, Result};
+
+/// Seconds for the command that writes LCOV files. It builds, and runs each test alone.
+const COVERAGE_LIMIT: f64 = 1800.0;
+
+impl Baseline {
+    /// Adds what follows from a build, from targets in other languages, and from given weights.
+    pub(in crate::runner) fn completed(mut self, bench: &Workbench) -> Result<Self> {
+        if bench.builds() {
+            // Only a build shows whether a candidate compiles, and it may make anything of the text.
+            self.tests.iter_mut().for_each(|test| test.opaque = true);
+        }
+        if !bench.can_fork() {
+            // Installing or upgrading a compiler changes the folder that holds it.
+            self.modules.extend(bench.environment.program_folders());
+        }
+        let targets = Targets {
+            root: bench.template.path(),
+            files: bench.targets(),
+            lines: &self.coverage.files,
+        };
+        self.evidence = match bench.project.weights.as_ref().map(|given| &given.0) {
+            Some(Source::Lcov { glob, command }) => {
+                let tests = Vec::from_iter(self.tests.iter().map(|test| test.id.clone()));
+                Some(trace(bench, &targets, &tests, glob, command)?)
+            }
+            Some(Source::Csv { path, rows }) => Some(Coverage {
+                weights: locate(path, rows, &targets)?,
+                ..self.with_unprobed_lines(bench)
+            }),
+            None if bench.targets().iter().all(|file| file.is_python()) => None,
+            None => Some(self.with_unprobed_lines(bench)),
+        };
+        Ok(self)
+    }
+
+    /// Any test may execute any line that is not Python.
+    fn with_unprobed_lines(&self, bench: &Workbench) -> Coverage {
+        let mut coverage = self.coverage.clone();
+        let files = self.coverage.files.iter().zip(bench.targets()).enumerate();
+        let unprobed = files.filter(|(_, (_, source))| !source.is_python());
+        let lines = unprobed
+            .flat_map(|(file, (own, _))| (1..=own.lines).map(move |line| Location { file, line }));
+        coverage.at_import.union_with(&lines.collect());
+        coverage
+    }
+}
+
+fn trace(
+    bench: &Workbench,
+    targets: &Targets,
+    tests: &[String],
+    glob: &str,
+    command: &[String],
+) -> Result<Coverage> {
+    let folder = bench.folder(bench.targets())?;
+    let (files, absent) = if command.is_empty() {
+        let remedy = "add the `command` that writes them";
+        (
+            bench.template.files(),
+            format!("the project has no file `{glob}`; {remedy}"),
+        )
+    } else {
+        let program = Program {
+            recipe: &Recipe::new(bench),
+            folder: &folder,
+            words: command,
+        };
+        // Its exit code says nothing, since some tests fail.
+        let (run, exit) =
+            program.execute(Role::Helper, COVERAGE_LIMIT, &mut bench.machine.admit()?)?;
+        let said = last_words(&run);
+        if exit.is_err() {
+            return Err(Error::Input(format!(
+                "the command for LCOV did not finish:\n  {said}"
+            )));
+        }
+        (
+            folder.written(),
+            format!("the command for LCOV wrote no file `{glob}`:\n  {said}"),
+        )
+    };
+    let files = matching(glob, &files).map_err(Error::Input)?;
+    if files.is_empty() {
+        return Err(Error::Input(absent));
+    }
+    let mut traces = Traces::new(targets, tests);
+    for path in files {
+        traces.read(path, &read_limited(&folder.copy.join(path))?)?;
+    }
+    traces.finish(tests)
+}

@@ -1,0 +1,67 @@
+//! Where a subject's own weights come from.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::table::{self, Row};
+use crate::results::{MOST_FILE_BYTES, matching};
+use crate::{Error, Result};
+
+/// Evidence of where the fault is, in place of the coverage that Regraft measures in Python.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Given(pub(crate) Source);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) enum Source {
+    Csv {
+        #[serde(skip)]
+        path: PathBuf,
+        rows: Vec<Row>,
+    },
+    Lcov {
+        glob: String,
+        command: Vec<String>,
+    },
+}
+
+/// No weight is NaN.
+impl Eq for Given {}
+
+impl Given {
+    /// Reads a CSV file with the columns `file`, `line` and `weight`.
+    ///
+    /// # Errors
+    ///
+    /// If it is malformed, or gives no line a positive weight.
+    pub fn csv(path: &Path) -> Result<Self> {
+        let rows = table::read(path, &read_limited(path)?)?;
+        let path = path.to_owned();
+        Ok(Self(Source::Csv { path, rows }))
+    }
+
+    /// The coverage of each test, in the LCOV files that `glob` names from the project's root.
+    /// Unless `command` is empty, it is first run in a copy of the faulty program to write them.
+    ///
+    /// # Errors
+    ///
+    /// If the glob is malformed.
+    pub fn lcov(glob: &str, command: Vec<String>) -> Result<Self> {
+        matching(glob, &[]).map_err(Error::Input)?;
+        let glob = glob.to_owned();
+        Ok(Self(Source::Lcov { glob, command }))
+    }
+}
+
+pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>> {
+    let refuse = |why: &str| Error::Input(format!("{}: {why}", path.display()));
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(&format!("cannot be read: {error}")))?;
+    match bytes.len() as u64 {
+        ..=MOST_FILE_BYTES => Ok(bytes),
+        _ => Err(refuse("is larger than the limit of 64 MiB")),
+    }
+}
