@@ -1,0 +1,4 @@
+# A doubled line skips a year at New Year. One deletion mends it.
+subject: subject.yaml
+edits:
+  - {file: dates.c, line: 35, repeat: true}
