@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 use super::gate::Permit;
-use super::protocol::{Event, Listing, Observation, Request, Swap};
+use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Watch};
 use super::session::{Session, Silence};
 use super::watch::Reading;
 use crate::Result;
@@ -35,6 +35,8 @@ pub(super) struct Order<'a> {
     pub variant: &'a Variant,
     /// How a process that has collected the tests becomes the variant.
     pub swaps: &'a [Swap<'a>],
+    /// What the agent does at the calls that have been written into the variant.
+    pub watch: Option<&'a Watch>,
     /// None lists the tests and runs none.
     pub cases: Option<&'a [&'a Case]>,
     pub stop_after: Option<usize>,
@@ -52,6 +54,7 @@ pub(super) struct Run {
     pub seen_loading: Observation,
     pub seen_testing: Observation,
     pub probes: Vec<u8>,
+    pub reports: Vec<Report>,
     /// What the agent's runner captured of the tests' output.
     pub printed: Vec<u8>,
     /// All that a test command reported.
@@ -69,6 +72,7 @@ impl Run {
             seen_loading: Observation::default(),
             seen_testing: Observation::default(),
             probes: Vec::new(),
+            reports: Vec::new(),
             printed: Vec::new(),
             reported: None,
             load_seconds: 0.0,
@@ -121,6 +125,7 @@ impl<'a> Attempt<'a> {
         session.send(&Request {
             tests: self.order.cases.map(ids),
             swaps: self.order.swaps,
+            watch: self.order.watch,
             stop_after: self.order.stop_after,
         })?;
         let aftermath = loop {
@@ -156,6 +161,7 @@ impl<'a> Attempt<'a> {
             Event::Listed(listing) => self.run.listing = listing,
             Event::Observed(seen) if self.waiting.is_none() => self.run.seen_loading = seen,
             Event::Observed(seen) => self.run.seen_testing = seen,
+            Event::Watched { report } => self.run.reports.push(report),
             Event::Collected { missing, errors } => {
                 self.phase = session.watch.now();
                 self.run.load_seconds = self.phase.own;

@@ -16,6 +16,7 @@ mod import_check;
 mod levers;
 mod machine;
 mod memo;
+mod observe;
 mod pool;
 mod process_tree;
 mod protocol;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::outcome::TestStatus;
 use crate::source::change::EditedFunction;
+use crate::source::terms::{Term, TermId};
 
 /// How far a warm process gets before it forks a child for each request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,7 +42,37 @@ pub(super) struct Request<'a> {
     pub swaps: &'a [Swap<'a>],
     /// Failures after which to run no further test.
     pub stop_after: Option<usize>,
+    pub watch: Option<&'a Watch>,
 }
+
+/// What the agent is to do when the variant calls `__regraft_watch__`.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum Watch {
+    /// Record the variables, and the values of each numbered statement's parts.
+    Values {
+        terms: Vec<(TermId, Term)>,
+        statements: Vec<Vec<(String, TermId)>>,
+    },
+}
+
+/// What a watch has found.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Report {
+    Saw(Vec<Sighting>),
+}
+
+/// A statement's number, an expression, its type, its value if short, its attributes and methods.
+#[derive(Debug, Deserialize)]
+pub(super) struct Sighting(
+    pub usize,
+    pub String,
+    pub String,
+    pub Option<String>,
+    pub Vec<String>,
+    pub Vec<String>,
+);
 
 #[derive(Debug, Serialize)]
 pub(super) struct Swap<'a> {
@@ -85,6 +116,9 @@ pub(super) enum Event {
         errors: Vec<String>,
     },
     Observed(Observation),
+    Watched {
+        report: Report,
+    },
     /// Output that the runner captured.
     Printed {
         text: String,

@@ -14,7 +14,7 @@ macro_rules! embed {
 }
 
 /// The Python files that run beside the tests.
-pub(super) const AGENT: [(&str, &str); 13] = embed![
+pub(super) const AGENT: &[(&str, &str)] = &embed![
     "compiler.py",
     "describe.py",
     "launch.py",
@@ -25,9 +25,13 @@ pub(super) const AGENT: [(&str, &str); 13] = embed![
     "regraft_agent/forkserver.py",
     "regraft_agent/job.py",
     "regraft_agent/observer.py",
+    "regraft_agent/operations.py",
+    "regraft_agent/purity.py",
     "regraft_agent/pytest_driver.py",
     "regraft_agent/swap.py",
+    "regraft_agent/terms.py",
     "regraft_agent/unittest_driver.py",
+    "regraft_agent/values.py",
 ];
 
 #[derive(Debug)]

@@ -88,10 +88,7 @@ impl Suite {
         if suite.too_slow || tests.len() == baseline.tests.len() {
             return Ok(suite);
         }
-        if matches!(bench.project.tests, Tests::Pytest(_)) {
-            let files = ids.iter().filter_map(|id| id.split("::").next());
-            suite.files = Some(Vec::from_iter(BTreeSet::from_iter(files.map(String::from))));
-        }
+        suite.files = test_files(bench, ids);
         let mut excluded = BTreeMap::new();
         loop {
             let pool = Pool::new(suite.recipe(bench), None);
@@ -210,10 +207,21 @@ impl Suite {
         Order {
             variant,
             swaps: &[],
+            watch: None,
             cases: Some(cases),
             stop_after: None,
             load_limit: self.load_limit,
             total_limit: self.limits.timeout,
         }
     }
+}
+
+/// The files that hold these tests, if the runner can leave the others unimported.
+pub(super) fn test_files<'a>(
+    bench: &Workbench,
+    ids: impl IntoIterator<Item = &'a String>,
+) -> Option<Vec<String>> {
+    let files = ids.into_iter().filter_map(|id| id.split("::").next());
+    let is_pytest = matches!(bench.project.tests, Tests::Pytest(_));
+    is_pytest.then(|| Vec::from_iter(BTreeSet::from_iter(files.map(String::from))))
 }

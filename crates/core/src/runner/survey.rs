@@ -28,6 +28,7 @@ pub(super) fn order<'a>(cases: Option<&'a [&'a Case]>) -> Order<'a> {
     Order {
         variant: &ORIGINAL,
         swaps: &[],
+        watch: None,
         cases,
         stop_after: None,
         load_limit: LOAD_LIMIT,

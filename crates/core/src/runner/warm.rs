@@ -1,7 +1,5 @@
 //! Chooses the warmest process that gives a fresh one's results.
 
-use std::collections::BTreeSet;
-
 use parking_lot::Mutex;
 
 use super::attempt::{Case, Order, Run};
@@ -10,13 +8,12 @@ use super::gate::{Load, Permit};
 use super::levers::{Lever, Levers};
 use super::pool::{Pool, Recipe};
 use super::protocol::{ForkPoint, Swap};
-use super::suite::Suite;
+use super::suite::{Suite, test_files};
 use super::survey::manner;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::outcome::TestStatus;
 use crate::patch::Variant;
-use crate::project::Tests;
 
 /// Warm processes for one choice of test files.
 #[derive(Debug)]
@@ -57,13 +54,11 @@ pub(super) struct Warm {
 impl Warm {
     /// `failing` are the suite's tests that fail at baseline, in its order.
     pub(super) fn new(bench: &Workbench, suite: &Suite, failing: &[&Known]) -> Self {
-        let files = failing.iter().filter_map(|test| test.id.split("::").next());
-        let files = Vec::from_iter(BTreeSet::from_iter(files.map(String::from)));
-        let is_narrower = matches!(bench.project.tests, Tests::Pytest(_))
-            && (suite.cases.iter()).any(|case| !files.iter().any(|it| case.id.starts_with(it)));
+        let files = test_files(bench, failing.iter().map(|test| &test.id));
+        let is_narrower = files != test_files(bench, suite.cases.iter().map(|case| &case.id));
         let narrow = is_narrower.then(|| Narrow {
             pools: Pools::new(Recipe {
-                files: Some(files),
+                files,
                 ..suite.recipe(bench)
             }),
             expected: failing

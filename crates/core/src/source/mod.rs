@@ -7,17 +7,22 @@ mod identity;
 pub(crate) mod layout;
 mod level;
 pub(crate) mod lines;
+pub(crate) mod lookouts;
 mod nesting;
+mod observations;
 pub(crate) mod parse;
 pub(crate) mod probes;
 mod program;
+mod roots;
 mod scope;
 pub(crate) mod sites;
 pub(crate) mod stand_in;
 pub(crate) mod statements;
+pub(crate) mod terms;
 
 pub use identity::tree_identity;
 pub use level::Level;
+pub use observations::{Observations, Observed, Seen};
 pub use program::{Point, PointId, PointOptions, Program};
 
 /// The size of the largest file that is parsed or edited.

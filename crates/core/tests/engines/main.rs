@@ -12,6 +12,7 @@ mod every_edit;
 mod fresh_process;
 mod layouts;
 mod levers;
+mod observation;
 mod scopes;
 mod stand_ins;
 mod support;

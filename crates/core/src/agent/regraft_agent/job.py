@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
 
     from regraft_agent.observer import Observer
+    from regraft_agent.values import Values
 
     Prepare = Callable[[List[str]], None]
     Test = TypeVar("Test")
@@ -82,6 +83,15 @@ class Job:
             from regraft_agent import observer
 
             self.observer = observer.Observer(self.targets)
+        self.watcher: "Optional[Values]" = None
+        if self.fork_when is None:
+            self.accept(self.channel.receive())
+
+    def accept(self, request: "Dict[str, Any]") -> None:
+        """Take a request, before any target that it wants watched can run."""
+        self.request = request
+        if request["watch"] is not None:
+            self.watcher = watcher_class(request["watch"])(self, request["watch"])
 
     def watch_skips(self, *errors: "Any") -> None:
         """Note when a target raises one of these. Runners do not say who skipped a subtest."""
@@ -105,7 +115,7 @@ class Job:
 
             if self.observer is not None:
                 self.observer.take()  # Otherwise each child would report all that loading did.
-            self.request = serve(self, point == "collected", prepare)
+            self.accept(serve(self, point == "collected", prepare))
 
     def select(
         self,
@@ -150,6 +160,8 @@ class Job:
     def report(self, result: Result) -> None:
         """Send the next test's result, and stop if the harness needs no more."""
         now, faults = monotonic(), child_faults()
+        if self.watcher is not None:
+            self.watcher.end_test()
         if self.observer is not None:
             self.channel.send("observed", **self.observer.take())
         self.channel.send(
@@ -175,6 +187,8 @@ class Job:
     def finish(self) -> None:
         if self.fork_when is None:
             flush_output()
+        if self.watcher is not None:
+            self.watcher.finish()
         self.channel.send("done")
         # Exit handlers and stray threads cannot change a result, only delay it.
         _exit(0)
@@ -187,6 +201,13 @@ def flush_output() -> None:
                 stream.flush()
         except Exception:
             pass  # A test has closed or replaced it.
+
+
+def watcher_class(watch: "Dict[str, Any]") -> "Any":
+    """Imported only when needed, as most processes watch nothing."""
+    from regraft_agent.values import Values
+
+    return Values
 
 
 def child_faults() -> int:

@@ -4,11 +4,12 @@ import builtins
 import io
 import linecache
 import os
-import resource
 import sys
 import tokenize
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
+
+from regraft_agent.job import child_faults
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class Observer:
         seen = {
             "read_source": self.read_source,
             "quoted_source": self.quoted_source,
-            "ran_process": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss > 0,
+            "ran_process": child_faults() > 0,
             "globals": sorted(names - self.reported),
         }
         self.reported |= names
