@@ -73,6 +73,8 @@ pub struct TestResult {
     pub seconds: f64,
     /// The exception's type and the start of its message, or nothing.
     pub error: String,
+    /// The lines of the targets in the exception's traceback, the innermost first.
+    pub(crate) frames: Vec<crate::coverage::Location>,
     /// Only its teardown failed, which depends on the test that follows it.
     pub(crate) in_teardown: bool,
     /// It waited so long for a processor that a check of timing may have failed.
@@ -88,6 +90,7 @@ impl TestResult {
             status,
             seconds: 0.0,
             error,
+            frames: Vec::new(),
             in_teardown: false,
             disturbed: false,
             spawned: false,

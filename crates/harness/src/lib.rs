@@ -2,5 +2,6 @@
 
 mod cli;
 mod experiment;
+pub mod repair;
 
 pub use cli::main;

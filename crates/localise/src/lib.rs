@@ -21,6 +21,7 @@ mod model;
 mod names;
 mod ranking;
 mod spectrum;
+mod suspects;
 mod weights;
 
 pub use focus::{Focus, Method, Weighting};
@@ -28,4 +29,5 @@ pub use formula::Formula;
 pub use model::CoverageModel;
 pub use ranking::{Entry, Ranking, TieBreak};
 pub use spectrum::Spectrum;
+pub use suspects::{Suspect, suspects};
 pub use weights::{weights_from_scores, weights_of_set};

@@ -1,5 +1,8 @@
 //! Lines in order of suspicion.
 
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+
 use regraft_core::coverage::Location;
 use serde::{Deserialize, Serialize};
 
@@ -40,10 +43,58 @@ pub struct Ranking {
 }
 
 impl Ranking {
-    pub(crate) fn new(mut scores: Vec<(Location, f64)>, ties: TieBreak) -> Self {
-        scores.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
+    pub(crate) fn new(scores: Vec<(Location, f64)>, ties: TieBreak) -> Self {
+        Self::preferring(scores, ties, |_| 0)
+    }
+
+    /// The same scores, with ties broken in favour of the lines that are innermost in one of the
+    /// `tracebacks`, each of which begins with its innermost line.
+    #[must_use]
+    pub fn with_tracebacks<'a>(
+        &self,
+        tracebacks: impl IntoIterator<Item = &'a [Location]>,
+        ties: TieBreak,
+    ) -> Self {
+        let mut depths = HashMap::new();
+        for (depth, &line) in tracebacks.into_iter().flat_map(|it| it.iter().enumerate()) {
+            let least = depths.entry(line).or_insert(depth);
+            *least = depth.min(*least);
+        }
+        let scores = self.entries.iter().map(|it| (it.location, it.score));
+        let depth = |line| depths.get(&line).copied().unwrap_or(usize::MAX);
+        Self::preferring(scores.collect(), ties, depth)
+    }
+
+    /// The best line of each group, such as a function, ranked among the other groups' best.
+    #[must_use]
+    pub fn best_of_each<Group: Eq + Hash>(
+        &self,
+        group: impl Fn(Location) -> Group,
+        ties: TieBreak,
+    ) -> Self {
+        let mut seen = HashSet::new();
+        let best = Vec::from_iter(
+            self.entries
+                .iter()
+                .filter(|it| seen.insert(group(it.location))),
+        );
+        let ranks: HashMap<_, _> = best.iter().map(|it| (it.location, it.rank)).collect();
+        let scores = best.iter().map(|it| (it.location, it.score));
+        Self::preferring(scores.collect(), ties, |line| ranks[&line] as usize)
+    }
+
+    /// Of lines with the same score, those with a lower `key` rank first.
+    fn preferring(
+        mut scores: Vec<(Location, f64)>,
+        ties: TieBreak,
+        key: impl Fn(Location) -> usize,
+    ) -> Self {
+        scores.sort_by(|one, other| {
+            let rest = || (key(one.0), one.0).cmp(&(key(other.0), other.0));
+            other.1.total_cmp(&one.1).then_with(rest)
+        });
         let mut entries = Vec::with_capacity(scores.len());
-        for tied in scores.chunk_by(|one, other| one.1 == other.1) {
+        for tied in scores.chunk_by(|one, other| one.1 == other.1 && key(one.0) == key(other.0)) {
             let first = (entries.len() + 1) as f64;
             let last = (entries.len() + tied.len()) as f64;
             let rank = match ties {
@@ -95,6 +146,14 @@ mod tests {
             let ranks: Vec<_> = entries.map(|it| (it.location.line, it.rank)).collect();
             assert_eq!(ranks, [(4, 1.0), (1, shared), (3, shared), (2, 4.0)]);
         }
+    }
+
+    #[test]
+    fn a_traceback_breaks_ties_and_nothing_else() {
+        let frames = [2, 3].map(|line| Location { file: 0, line });
+        let broken = ranking(TieBreak::Max).with_tracebacks([&frames[..]], TieBreak::Max);
+        let ranks = broken.entries.iter().map(|it| (it.location.line, it.rank));
+        assert!(ranks.eq([(4, 1.0), (3, 2.0), (1, 3.0), (2, 4.0)]));
     }
 
     #[test]

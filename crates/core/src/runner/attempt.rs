@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
 use super::gate::Permit;
+use super::loading::LOADING;
 use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Watch};
 use super::session::{Session, Silence};
 use super::watch::Reading;
@@ -52,7 +53,8 @@ pub(super) struct Run {
     pub outcome: Outcome,
     pub listing: Listing,
     pub seen_loading: Observation,
-    pub seen_testing: Observation,
+    /// One for each test that ran to its end.
+    pub seen_testing: Vec<Observation>,
     pub probes: Vec<u8>,
     pub reports: Vec<Report>,
     /// What the agent's runner captured of the tests' output.
@@ -70,7 +72,7 @@ impl Run {
             outcome: Outcome::new(Ending::Completed),
             listing: Listing::default(),
             seen_loading: Observation::default(),
-            seen_testing: Observation::default(),
+            seen_testing: Vec::new(),
             probes: Vec::new(),
             reports: Vec::new(),
             printed: Vec::new(),
@@ -160,8 +162,8 @@ impl<'a> Attempt<'a> {
         match event {
             Event::Listed(listing) => self.run.listing = listing,
             Event::Observed(seen) if self.waiting.is_none() => self.run.seen_loading = seen,
-            Event::Observed(seen) => self.run.seen_testing = seen,
             Event::Watched { report } => self.run.reports.push(report),
+            Event::Observed(seen) => self.run.seen_testing.push(seen),
             Event::Collected { missing, errors } => {
                 self.phase = session.watch.now();
                 self.run.load_seconds = self.phase.own;
@@ -173,6 +175,7 @@ impl<'a> Attempt<'a> {
             Event::Tested {
                 status,
                 error,
+                frames,
                 in_teardown,
                 spawned,
                 seconds,
@@ -184,6 +187,7 @@ impl<'a> Attempt<'a> {
                 let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
                 let result = self.record(status, error, now, own)?;
                 (result.in_teardown, result.spawned) = (in_teardown, spawned);
+                result.frames = frames;
                 session.watch.begin_phase(permit);
                 if let Some(ending) = status.abrupt_ending() {
                     self.run.outcome.ending = ending;
@@ -234,7 +238,12 @@ impl<'a> Attempt<'a> {
         present.extend(absent);
         self.waiting = Some(present);
         for _ in 0..missed {
-            self.record(TestStatus::Missing, String::new(), self.phase, 0.0);
+            if let Some(result) = self.record(TestStatus::Missing, String::new(), self.phase, 0.0)
+                && result.id == LOADING
+                && errors.is_empty()
+            {
+                result.status = TestStatus::Passed;
+            }
         }
         true
     }

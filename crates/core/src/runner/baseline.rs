@@ -3,37 +3,31 @@
 mod command;
 mod evidence;
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Case, Run};
-use super::import_check::check_imports;
+use super::probed::ProbedRuns;
 use super::suite::TimeLimits;
-use super::survey::{
-    PlainRuns, ProbedRuns, cannot_load, is_doubtful, list, manner, passes, results, retry,
+use super::survey::{PlainRuns, cannot_load, list};
+use super::trust::{
+    FLAKY, QUICK_TESTS, Repeats, SKIPPED, Survey, UNSTABLE_ID, halting, worth_repeating,
 };
 use super::workbench::Workbench;
 use crate::Result;
-use crate::coverage::{Coverage, LineSet};
-use crate::outcome::{TestResult, TestStatus};
-
-/// Seconds of the quickest passing tests that are repeated in search of flaky ones.
-const QUICK_TESTS: f64 = 1.0;
+use crate::coverage::{Coverage, LineSet, Location};
+use crate::outcome::TestStatus;
 
 const FAILS_UNFAULTED: &str = "fails without the fault";
-const SKIPPED: &str = "is skipped or expected to fail";
-const UNSTABLE_ID: &str = "has another id in each run";
-const FLAKY: &str = "is flaky, or depends on the hash seed";
-const ORDER_DEPENDENT: &str = "depends on the order of the tests";
 
 /// How the tests behave on a subject before a fault is seeded in it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     /// The tests that pass reliably, in order, each with its seconds.
-    passing: Vec<(String, f64)>,
-    excluded: BTreeMap<String, String>,
+    pub(super) passing: Vec<(String, f64)>,
+    pub(super) excluded: BTreeMap<String, String>,
 }
 
 impl Reference {
@@ -52,7 +46,7 @@ impl Reference {
         let cases = Vec::from_iter(listed.listing.tests.iter().map(|id| tolerant(id, limit)));
         let together = plain.together(&Vec::from_iter(&cases))?;
         let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
-        let unstable = plain.unstable(&worth_repeating(&tests, true, false))?;
+        let unstable = plain.unstable(&worth_repeating(&tests, QUICK_TESTS, false))?;
         let (mut passing, mut excluded) = (Vec::new(), BTreeMap::new());
         for (case, result) in tests {
             let reason = match result.status {
@@ -79,7 +73,7 @@ pub(super) struct Known {
     pub error: String,
     /// Its time among the other tests.
     pub seconds: f64,
-    /// Its time alone, when it must set up its fixtures itself.
+    /// Its time alone, when it must set up its fixtures itself; 0 if it never ran alone.
     pub alone_seconds: f64,
     /// Its time without the fault.
     pub unfaulted_seconds: Option<f64>,
@@ -87,6 +81,16 @@ pub(super) struct Known {
     pub opaque: bool,
     /// It behaves otherwise alone or in a fork, so only the plain engine may judge it.
     pub needs_company: bool,
+}
+
+impl Known {
+    /// The longest that it was seen to take, or 0 if it hangs.
+    pub(super) fn halting_seconds(&self) -> f64 {
+        match self.status {
+            TestStatus::TimedOut => 0.0,
+            _ => self.seconds.max(self.alone_seconds),
+        }
+    }
 }
 
 /// What the tests do on the faulty program.
@@ -103,6 +107,9 @@ pub struct Baseline {
     pub(super) load_seconds: f64,
     /// The files outside the project that loading the tests imports.
     pub(super) modules: Vec<PathBuf>,
+    /// By failing test, the lines of the targets in its traceback, the innermost first.
+    #[serde(default)]
+    pub(super) tracebacks: BTreeMap<String, Vec<Location>>,
 }
 
 impl Baseline {
@@ -121,97 +128,24 @@ impl Baseline {
         let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
         let listed = list(bench, &probed.cold)?;
         let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
-        let alone = bench.machine.each(&cases, |case, permit| {
-            let mut run = probed.alone(case, permit)?;
-            if run.outcome.tests.iter().any(is_doubtful) {
-                run = retry(&run.outcome.tests, permit, |permit| {
-                    probed.alone(case, permit)
-                })?;
-            }
-            let result = run.outcome.tests.pop().ok_or_else(|| cannot_load(&run))?;
-            Ok((result, probed.lines(&run), run.seen_testing))
-        })?;
-        let mut baseline = Self {
-            tests: Vec::new(),
-            excluded: reference.map(|it| it.excluded.clone()).unwrap_or_default(),
-            coverage: Coverage {
-                files: probed.files.clone(),
-                at_import: probed.lines(&listed),
-                ..Coverage::default()
-            },
-            globals: vec![BTreeSet::new(); bench.targets().len()],
-            evidence: None,
-            load_seconds: listed.load_seconds,
-            modules: listed.listing.modules.clone(),
-        };
+        let cases = Vec::from_iter(&cases);
+        let alone = probed.each_alone(bench, &cases)?;
+        let coverage = probed.before_any_test(&listed);
         drop(probed);
-        baseline
-            .modules
-            .retain(|file| !bench.machine.scratch().holds(file));
-
-        // A test that hangs alone is not waited for a second time.
-        let halted = |it: &TestResult| it.status != TestStatus::TimedOut;
-        let pairs = || cases.iter().zip(alone.iter().map(|(result, ..)| result));
-        let halting = Vec::from_iter(pairs().filter(|it| halted(it.1)).map(|it| it.0));
-        let together = plain.together(&halting)?;
-        let tests =
-            Vec::from_iter(pairs().map(|(it, alone)| (it, together.get(&it.id).unwrap_or(alone))));
-        let mut repeated = worth_repeating(&tests, reference.is_none(), true);
-        let disagreeing = pairs()
-            .zip(&tests)
-            .filter(|(alone, among)| passes(alone.1) != passes(among.1));
-        let disagreeing = Vec::from_iter(disagreeing.map(|(_, &among)| among));
-        let disputed: HashSet<_> = disagreeing.iter().map(|(case, _)| &case.id).collect();
-        repeated.retain(|(case, _)| !disputed.contains(&case.id));
-        let flaky = plain.unstable(&repeated)?.into_iter();
-        baseline.excluded.extend(flaky.map(|id| (id, FLAKY.into())));
-        baseline
-            .excluded
-            .extend(explain(bench, &plain, &disagreeing)?);
-
-        let mut globals = listed.seen_loading.globals.clone();
-        for ((case, result), (alone, lines, seen)) in tests.iter().zip(&alone) {
-            globals.extend_from_slice(&seen.globals);
-            let reason = match result.status {
-                TestStatus::Skipped => Some(SKIPPED),
-                TestStatus::Missing => Some(UNSTABLE_ID),
-                _ => None,
-            };
-            if let (Some(reason), None) = (reason, reference) {
-                baseline.excluded.insert(case.id.clone(), reason.into());
-            }
-            if baseline.excluded.contains_key(&case.id) {
-                continue;
-            }
-            baseline
-                .coverage
-                .tests
-                .insert(case.id.clone(), lines.clone());
-            // Failing in another way, it may have stopped short of lines that it really reaches.
-            let fails_otherwise =
-                manner(alone.status, &alone.error) != manner(result.status, &result.error);
-            // A linter, say, which judges the text without running any of it.
-            let only_reads = lines.is_empty() && seen.ran_process;
-            baseline.tests.push(Known {
-                id: case.id.clone(),
-                status: result.status,
-                error: result.error.clone(),
-                seconds: result.seconds,
-                alone_seconds: alone.seconds,
-                unfaulted_seconds: unfaulted.get(case.id.as_str()).copied(),
-                // A failing test often prints a traceback, which decides nothing.
-                opaque: listed.seen_loading.read_source
-                    || seen.read_source
-                    || seen.quoted_source && passes(result)
-                    || !passes(result) && only_reads,
-                needs_company: !passes(result) && fails_otherwise || disputed.contains(&case.id),
-            });
+        let survey = Survey {
+            together: plain.together(&halting(&cases, &alone))?,
+            listed,
+            coverage,
+            cases,
+            probed: alone,
+            excluded: reference.map(|it| it.excluded.clone()),
+            repeats: Repeats::Thorough,
+        };
+        let mut baseline = survey.conclude(bench, &plain)?;
+        for test in &mut baseline.tests {
+            test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
         }
-        for (target, name) in globals {
-            (baseline.globals.get_mut(target)).map(|names| names.insert(name));
-        }
-        check_imports(bench, &baseline, &plain, &halting)?;
-        baseline.completed(bench)
+        Ok(baseline)
     }
 
     /// The trusted tests that fail, in the suite's order.
@@ -232,6 +166,17 @@ impl Baseline {
     /// The lines that each trusted test executes when run alone, or the subject's own evidence.
     pub fn coverage(&self) -> &Coverage {
         self.evidence.as_ref().unwrap_or(&self.coverage)
+    }
+
+    /// For each failing test, the lines of the targets in its traceback, the innermost first.
+    /// A test that fails on its own assertion has none.
+    pub fn tracebacks(&self) -> impl Iterator<Item = &[Location]> {
+        self.tracebacks.values().map(Vec::as_slice)
+    }
+
+    /// The trusted tests that do not end within their limit.
+    pub fn hanging(&self) -> Vec<String> {
+        self.ids(|status| status == TestStatus::TimedOut)
     }
 
     /// By target, whether any of its lines was executed.
@@ -256,7 +201,7 @@ impl Baseline {
     }
 }
 
-fn tolerant(id: &str, limit: f64) -> Case {
+pub(super) fn tolerant(id: &str, limit: f64) -> Case {
     Case {
         id: id.to_owned(),
         limit: Some(limit),
@@ -293,62 +238,4 @@ fn warn_of_load_errors(listed: &Run) {
             cannot_load(listed)
         );
     }
-}
-
-/// The quickest passing tests, the failing ones, or both, in their own order.
-fn worth_repeating<'a>(
-    tests: &[(&'a Case, &'a TestResult)],
-    passing: bool,
-    failing: bool,
-) -> Vec<(&'a Case, &'a TestResult)> {
-    let mut times = Vec::from_iter(tests.iter().map(|(_, result)| result.seconds));
-    times.sort_by(f64::total_cmp);
-    let mut total = 0.0;
-    let affordable = times.into_iter().take_while(|seconds| {
-        total += seconds;
-        total <= QUICK_TESTS
-    });
-    let slowest = affordable.last().unwrap_or(0.0);
-    let wanted = |(_, result): &(&Case, &TestResult)| match result.status {
-        TestStatus::Passed => passing && result.seconds <= slowest,
-        TestStatus::Failed => failing || result.seconds <= slowest,
-        _ => false,
-    };
-    tests.iter().copied().filter(wanted).collect()
-}
-
-/// Finds out why tests gave one result among the others and another alone, forked and with probes.
-/// Returns those to exclude. The rest only notice the fork or the probes.
-fn explain(
-    bench: &Workbench,
-    plain: &PlainRuns,
-    disagreeing: &[(&Case, &TestResult)],
-) -> Result<Vec<(String, String)>> {
-    let alone = bench.machine.each(disagreeing, |(case, _), permit| {
-        results(&plain.pool, &[case], permit)
-    })?;
-    let mut excluded = Vec::new();
-    let (mut agreeing, mut differing) = (Vec::new(), Vec::new());
-    for (&(case, among), alone) in disagreeing.iter().zip(&alone) {
-        match passes(&alone[&case.id]) == passes(among) {
-            true => agreeing.push((case, among)),
-            false => differing.push((case, &alone[&case.id])),
-        }
-    }
-    excluded.extend(
-        plain
-            .unstable(&agreeing)?
-            .into_iter()
-            .map(|id| (id, FLAKY.into())),
-    );
-    let flaky = plain.unstable(&differing)?;
-    for (case, _) in differing {
-        let reason = if flaky.contains(&case.id) {
-            FLAKY
-        } else {
-            ORDER_DEPENDENT
-        };
-        excluded.push((case.id.clone(), reason.into()));
-    }
-    Ok(excluded)
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::Location;
 use crate::outcome::TestStatus;
 use crate::source::change::EditedFunction;
 use crate::source::terms::{Term, TermId};
@@ -98,6 +99,8 @@ pub(super) struct Observation {
     pub ran_process: bool,
     /// New global names, by target.
     pub globals: Vec<(usize, String)>,
+    /// The probes that fired, where several tests share a process.
+    pub probes: Vec<usize>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -126,6 +129,7 @@ pub(super) enum Event {
     Tested {
         status: TestStatus,
         error: String,
+        frames: Vec<Location>,
         in_teardown: bool,
         spawned: bool,
         seconds: f64,

@@ -30,6 +30,7 @@ pub(super) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/pytest_driver.py",
     "regraft_agent/swap.py",
     "regraft_agent/terms.py",
+    "regraft_agent/trail.py",
     "regraft_agent/unittest_driver.py",
     "regraft_agent/values.py",
 ];

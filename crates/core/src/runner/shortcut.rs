@@ -332,7 +332,7 @@ impl Engine {
             }
             None => return Ok(false),
         };
-        if lever == Lever::Swap && !only_failing && self.has_aged(&run, &cases, permit)? {
+        if !only_failing && self.has_aged(&run, &cases, permit)? {
             return Ok(false);
         }
         self.absorb(verdict, &run, false);
@@ -345,7 +345,8 @@ impl Engine {
     }
 
     /// Whether tests that passed at baseline, and failed in `run`, now fail in a warm process even
-    /// without the edit. They do if they compare the clock with a time that was taken at import.
+    /// without the edit. They do if they compare the clock with a time that was taken at import,
+    /// or need the tests before them and a quick baseline did not find that out.
     fn has_aged(&self, run: &Run, cases: &[&Case], permit: &mut Permit) -> Result<bool> {
         let failed = run
             .outcome

@@ -8,6 +8,7 @@ use super::attempt::{Case, Order};
 use super::baseline::{Baseline, Known};
 use super::pool::{Pool, Recipe};
 use super::survey::results;
+use super::verdict::Verdict;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::outcome::TestStatus;
@@ -124,6 +125,20 @@ impl Suite {
         Self::of(baseline, &Vec::from_iter(&baseline.tests), limits)
     }
 
+    /// As [`Self::whole`], but a failing test gets no allowance for what it may need once it is
+    /// mended, and a floor of only `seconds`. Endless loops cost little, and a timeout proves little.
+    pub fn hasty(baseline: &Baseline, limits: &TimeLimits, seconds: f64) -> Self {
+        let mut suite = Self::whole(baseline, limits);
+        suite.limits.test_timeout_floor = seconds;
+        for &position in &suite.failing {
+            let test = &baseline.tests[position as usize];
+            let limit = suite.limits.for_test(test.halting_seconds());
+            let case = &mut suite.cases[position as usize];
+            case.limit = limit.or(case.limit);
+        }
+        suite
+    }
+
     fn of(baseline: &Baseline, tests: &[&Known], limits: &TimeLimits) -> Self {
         let passing = baseline
             .tests
@@ -134,14 +149,14 @@ impl Suite {
         let mut cases = Vec::new();
         for test in tests {
             let hangs = test.status == TestStatus::TimedOut;
-            let own = if hangs {
-                0.0
-            } else {
-                test.seconds.max(test.alone_seconds)
-            };
+            let own = test.halting_seconds();
             let limit = limits.for_test(own.max(test.unfaulted_seconds.unwrap_or(0.0)));
-            // A test that fails early may rightly take as long as any other once it is mended.
-            let untimed = test.status != TestStatus::Passed && test.unfaulted_seconds.is_none();
+            // A test may rightly take as long as any other once it no longer fails early, or when
+            // it must set up a fixture that another had set up for it.
+            let untimed = match test.status {
+                TestStatus::Passed => test.alone_seconds == 0.0,
+                _ => test.unfaulted_seconds.is_none(),
+            };
             let limit = limit.map(|it| if untimed { it.max(2.0 * slowest) } else { it });
             seconds += if hangs {
                 limit.unwrap_or(test.seconds)
@@ -179,6 +194,18 @@ impl Suite {
     /// How many of its tests pass on the faulty program.
     pub fn passing(&self) -> usize {
         self.cases.len() - self.failing.len()
+    }
+
+    /// How many of the tests that fail on the faulty program were seen to pass.
+    pub fn mended_by(&self, verdict: &Verdict) -> usize {
+        let runs = verdict.passed.iter().cloned();
+        runs.map(|run| self.failing.range(run).count()).sum()
+    }
+
+    /// How many of the tests that pass on the faulty program were seen to fail.
+    pub fn broken_by(&self, verdict: &Verdict) -> usize {
+        let failed = verdict.failed.iter();
+        failed.filter(|test| !self.failing.contains(test)).count()
     }
 
     /// What its tests take on the faulty program, start-up included.

@@ -5,13 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::attempt::{Case, Order, Run};
 use super::gate::Permit;
 use super::pool::{Pool, Recipe};
-use super::protocol::ForkPoint;
 use super::workbench::Workbench;
-use crate::coverage::{FileLines, LineSet, Location};
 use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::patch::Variant;
-use crate::project::SourceFile;
-use crate::source::probes::instrument;
+use crate::project::Tests;
 use crate::{Error, Result};
 
 /// Seconds for loading the tests, before it is known how long that takes.
@@ -58,30 +55,57 @@ impl PlainRuns {
     /// Runs the tests several times, with other hash seeds, and returns those that did not
     /// always pass, or did not always fail, as they did before.
     pub(super) fn unstable(&self, tests: &[(&Case, &TestResult)]) -> Result<BTreeSet<String>> {
-        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
         let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
-        let repeats = match seconds {
-            _ if tests.is_empty() => 0,
-            ..REPEAT_BUDGET => REPEATS,
-            _ => 2,
-        };
-        let runs = self.bench.machine.each(1..=repeats, |seed, permit| {
-            let recipe = Recipe {
-                hash_seed: Some(seed),
-                ..Recipe::new(&self.bench)
-            };
-            results(&Pool::new(recipe, None), &cases, permit)
-        })?;
-        let varies = |(case, before): &&(&Case, &TestResult)| {
-            let mut later = runs.iter().filter_map(|run| run.get(&case.id));
-            later.any(|result| passes(result) != passes(before))
-        };
-        Ok(tests
-            .iter()
-            .filter(varies)
-            .map(|(case, _)| case.id.clone())
-            .collect())
+        self.unstable_in(if seconds < REPEAT_BUDGET { REPEATS } else { 2 }, tests)
     }
+
+    /// As [`Self::unstable`], in so many runs.
+    pub(super) fn unstable_in(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, &TestResult)],
+    ) -> Result<BTreeSet<String>> {
+        let tests = tests.iter().map(|&(case, result)| (case, passes(result)));
+        self.contradicting(repeats, &Vec::from_iter(tests))
+    }
+
+    /// Those of the tests that, in some of `repeats` runs, do not pass or fail as their flag says.
+    pub(super) fn contradicting(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, bool)],
+    ) -> Result<BTreeSet<String>> {
+        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
+        let mut counts = Vec::new();
+        for files in [files_of(&self.bench, &cases), None] {
+            let runs = (1..=repeats).filter(|_| !tests.is_empty());
+            let runs = self.bench.machine.each(runs, |seed, permit| {
+                let recipe = Recipe {
+                    hash_seed: Some(seed),
+                    files: files.clone(),
+                    ..Recipe::new(&self.bench)
+                };
+                results(&Pool::new(recipe, None), &cases, permit)
+            })?;
+            counts = Vec::from_iter(tests.iter().map(|&(case, passed)| {
+                let later = runs.iter().filter_map(|run| run.get(&case.id));
+                later.filter(|result| passes(result) != passed).count()
+            }));
+            // A test that differs every time may need a file that was not collected.
+            if files.is_none() || !counts.contains(&runs.len()) {
+                break;
+            }
+        }
+        let varying = cases.iter().zip(counts).filter(|&(_, count)| count > 0);
+        Ok(varying.map(|(case, _)| case.id.clone()).collect())
+    }
+}
+
+/// The files that hold the tests, if the runner can collect only those.
+pub(super) fn files_of(bench: &Workbench, cases: &[&Case]) -> Option<Vec<String>> {
+    let files = cases.iter().filter_map(|case| case.id.split("::").next());
+    matches!(bench.project.tests, Tests::Pytest(_))
+        .then(|| Vec::from_iter(BTreeSet::from_iter(files.map(String::from))))
 }
 
 pub(super) fn passes(result: &TestResult) -> bool {
@@ -126,7 +150,17 @@ pub(super) fn results(
     if run.outcome.ending != Ending::Completed {
         return Err(cannot_load(&run));
     }
-    let first = run.outcome.tests;
+    without_doubts(pool, cases, run.outcome.tests, permit)
+}
+
+/// The results of `cases` in one process, once the failures that load may have caused have been
+/// tried again.
+pub(super) fn without_doubts(
+    pool: &Pool,
+    cases: &[&Case],
+    first: Vec<TestResult>,
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
     let mut results = BTreeMap::from_iter(first.iter().map(|it| (it.id.clone(), it.clone())));
     let doubtful = Vec::from_iter(
         cases
@@ -173,65 +207,4 @@ pub(super) fn last_words(run: &Run) -> String {
     let said = format!("{}\n{}", output.trim_end(), run.outcome.message);
     let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
     lines[lines.len().saturating_sub(15)..].join("\n  ")
-}
-
-/// Runs of the program with coverage probes in it.
-pub(super) struct ProbedRuns {
-    pub files: Vec<FileLines>,
-    pub cold: Pool,
-    /// From the quickest to the most faithful.
-    warm: [Pool; 2],
-}
-
-impl ProbedRuns {
-    pub(super) fn new(bench: &Workbench) -> Self {
-        let (mut base, mut files, mut probes) = (Vec::new(), Vec::new(), 0);
-        for (target, file) in bench.targets().iter().enumerate() {
-            let (bytes, lines) = instrument(file, target, probes);
-            probes += lines.lines as usize + 1;
-            let path = file.path.clone();
-            base.push(SourceFile { path, bytes });
-            files.push(lines);
-        }
-        let recipe = Recipe {
-            base: base.into(),
-            probes: Some(probes),
-            ..Recipe::new(bench)
-        };
-        let warm = [ForkPoint::Collected, ForkPoint::Imported];
-        Self {
-            files,
-            warm: warm.map(|point| Pool::new(recipe.clone(), Some(point))),
-            cold: Pool::new(recipe, None),
-        }
-    }
-
-    /// Runs one test with no other before it, so that its coverage includes what a shared
-    /// fixture or a cache would otherwise have done for it.
-    pub(super) fn alone(&self, case: &Case, permit: &mut Permit) -> Result<Run> {
-        let cases = [case];
-        for pool in &self.warm {
-            if let Some(run) = pool.try_run(order(Some(&cases)), permit)? {
-                return Ok(run);
-            }
-        }
-        self.cold.run(order(Some(&cases)), permit)
-    }
-
-    pub(super) fn lines(&self, run: &Run) -> LineSet {
-        let mut rest = &run.probes[..];
-        let mut hit = Vec::new();
-        for (file, lines) in self.files.iter().enumerate() {
-            let Some((own, later)) = rest.split_at_checked(lines.lines as usize + 1) else {
-                break;
-            };
-            let executed = lines
-                .executable
-                .iter()
-                .filter(|&&line| own[line as usize] != 0);
-            hit.extend(executed.map(|&line| Location { file, line }));
-            rest = later;
-        }
-        hit.into_iter().collect()
-    }
 }

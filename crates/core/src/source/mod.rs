@@ -18,12 +18,14 @@ mod scope;
 pub(crate) mod sites;
 pub(crate) mod stand_in;
 pub(crate) mod statements;
+mod structure;
 pub(crate) mod terms;
 
 pub use identity::tree_identity;
 pub use level::Level;
 pub use observations::{Observations, Observed, Seen};
 pub use program::{Point, PointId, PointOptions, Program};
+pub use structure::{Kind, Node, Structure, identifiers};
 
 /// The size of the largest file that is parsed or edited.
 const MAX_FILE_MIB: usize = 16;

@@ -1,19 +1,30 @@
 //! Describes an ordinary Python project that has no subject file.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use walkdir::WalkDir;
+
 use super::pyggi::Config;
+use super::python::Interpreter;
+use super::targets::{is_foreign_folder, may_hold_tests};
 use super::{find_python, find_targets};
-use crate::project::{Project, Tests};
+use crate::project::{Project, SourceFile, Tests};
 use crate::{Error, Result};
 
-/// Folders in which people keep a project's virtual environment.
+/// Folders in which people keep a project's virtual environment, the likeliest first.
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
+/// Variables that name the environment that a shell has activated.
+const ACTIVATED: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
+/// Folders that hold copies of the source, unless they are packages of it.
+const BUILT: [&str; 4] = ["build", "dist", "node_modules", "site-packages"];
 
-/// Finds whatever is not given: the project's own environment or else `python3`, pytest if that
-/// has it or else unittest, and every Python file that is not a test.
+/// Finds whatever is not given: the interpreter, the test runner, and every Python file that is
+/// not a test.
+///
+/// If the tests need pytest and no interpreter was named or found that has it, pytest is
+/// installed in Regraft's cache.
 pub fn discover(
     root: &Path,
     targets: &[String],
@@ -27,48 +38,163 @@ pub fn discover(
             "{root} is not a folder; name the project's root"
         )));
     }
-    let own = ENVIRONMENTS
-        .iter()
-        .map(|name| root.join(name).join("bin/python"));
-    let own = own.into_iter().find(|python| python.exists());
-    let python = python.or(own.as_deref().and_then(Path::to_str));
+    let environment = own_environment(&root)?;
+    let chosen = python.or(environment.as_deref().and_then(Path::to_str));
     if let Some(config) = Config::find(&root)? {
-        return config.project(&root, targets, python, test_args);
+        return config.project(&root, targets, chosen, test_args);
     }
-    let python = find_python(python.unwrap_or("python3"))?;
-    let has_pytest = Command::new(&python)
-        .args(["-B", "-m", "pytest", "--version"])
+    let targets = match targets {
+        [] => own_sources(&root)?,
+        patterns => named_sources(&root, patterns)?,
+    };
+    let interpreter = chosen.map_or_else(usual_interpreter, find_python)?;
+    let mut project = Project::new(
+        root,
+        targets,
+        Tests::Pytest(test_args.to_vec()),
+        interpreter,
+    );
+    if !has_pytest(&project.python)? {
+        do_without_pytest(&mut project, python.is_some(), test_args)?;
+    }
+    Ok(project)
+}
+
+fn named_sources(root: &Path, patterns: &[String]) -> Result<Vec<SourceFile>> {
+    let mut files = BTreeMap::new();
+    for pattern in patterns {
+        let found = find_targets(root, pattern)?;
+        files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
+    }
+    Ok(files.into_values().collect())
+}
+
+fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {
+    let is_apart = |folder: &Path| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let folder = root.join(folder);
+        let entries = || folder.read_dir().into_iter().flatten().flatten();
+        BUILT.contains(&&*name) && !folder.join("__init__.py").exists()
+            // The helpers beside the tests in `testing/` or `testsuite/` are tests too.
+            || name.starts_with("test")
+                && entries().any(|entry| may_hold_tests(entry.file_name().as_ref()))
+    };
+    let mut files = find_targets(root, ".").map_err(|error| match error {
+        Error::Input(message) if message.contains("matches no file") => Error::Input(format!(
+            "{} has no Python file, tests apart; name the project's root",
+            root.display()
+        )),
+        other => other,
+    })?;
+    files.retain(|file| !Path::new(&file.path).ancestors().skip(1).any(is_apart));
+    Ok(files)
+}
+
+/// The interpreter of the project's own environment, or else of the shell's.
+fn own_environment(root: &Path) -> Result<Option<PathBuf>> {
+    let entries = fs_err::read_dir(root)?.flatten().map(|entry| entry.path());
+    let mut others = Vec::from_iter(entries.filter(|it| it.join("pyvenv.cfg").is_file()));
+    others.sort();
+    let usual = ENVIRONMENTS.iter().map(|name| root.join(name));
+    let activated = ACTIVATED.iter().filter_map(std::env::var_os);
+    let environments = usual.chain(others).chain(activated.map(PathBuf::from));
+    let mut pythons = environments.map(|folder| folder.join("bin/python"));
+    Ok(pythons.find(|python| python.exists()))
+}
+
+/// `python3`, unless only the interpreter beside the `pytest` command has pytest.
+fn usual_interpreter() -> Result<PathBuf> {
+    let python = find_python("python3").or_else(|error| find_python("python").or(Err(error)))?;
+    let beside_pytest = which::which_global("pytest").map(|it| it.with_file_name("python"));
+    if !has_pytest(&python)?
+        && let Ok(other) = beside_pytest
+        && let Ok(other) = find_python(&other.to_string_lossy())
+        && has_pytest(&other)?
+    {
+        return Ok(other);
+    }
+    Ok(python)
+}
+
+fn has_pytest(python: &Path) -> Result<bool> {
+    let output = Command::new(python)
+        .args(["-B", "-c", include_str!("has_pytest.py")])
         .current_dir("/")
         .stdin(Stdio::null())
         .output()?;
-    let mut files = BTreeMap::new();
-    for pattern in targets
-        .iter()
-        .map(String::as_str)
-        .chain(targets.is_empty().then_some("."))
-    {
-        let found = find_targets(&root, pattern)?;
-        files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
-    }
-    let tests = match has_pytest.status.success() {
-        true => Tests::Pytest(test_args.to_vec()),
-        false if test_args.is_empty() => Tests::Unittest(unittest_args(&root)),
-        false => Tests::Unittest(test_args.to_vec()),
+    Ok(output.status.success())
+}
+
+/// Chooses unittest if it would find all the tests, and otherwise lends the project a pytest.
+fn do_without_pytest(project: &mut Project, is_named: bool, test_args: &[String]) -> Result<()> {
+    let root = &project.root;
+    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
+    let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry));
+    let files = walk.flatten().filter(|entry| entry.file_type().is_file());
+    let files = files.filter_map(|it| Some(it.path().strip_prefix(root).ok()?.to_owned()));
+    let files = Vec::from_iter(files.filter(|path| may_hold_tests(path)));
+    let Some(needy) = files.iter().find(|path| needs_pytest(&root.join(path))) else {
+        project.tests = Tests::Unittest(match test_args {
+            [] => unittest_args(root, &files),
+            // `python -m unittest tests` would find nothing.
+            [folder] if root.join(folder).is_dir() => discovery(folder, "test*.py"),
+            given => given.to_vec(),
+        });
+        return Ok(());
     };
-    Ok(Project::new(
-        root,
-        files.into_values().collect(),
-        tests,
-        python,
-    ))
+    let python = project.python.to_string_lossy();
+    let lack = format!("{} needs pytest, which {python} lacks", needy.display());
+    let remedy = format!("run `{python} -m pip install pytest`, or choose another with --python");
+    if is_named {
+        return Err(Error::Input(format!("{lack}; {remedy}")));
+    }
+    tracing::info!("{lack}; using one from Regraft's cache");
+    let lent = Interpreter::find(&python)?.packages(&["pytest".into()]);
+    project.pythonpath.push(lent.map_err(|error| match error {
+        Error::Input(why) => Error::Input(format!("{lack}; {remedy}. Regraft tried, but: {why}")),
+        other => other,
+    })?);
+    Ok(())
+}
+
+/// Whether the file imports pytest, or has tests that are not in a `TestCase`.
+fn needs_pytest(path: &Path) -> bool {
+    let bytes = fs_err::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let has_line = |starts: &[&str]| {
+        let mut lines = text.trim_start_matches('\u{feff}').lines();
+        lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
+    };
+    let has_bare_class = text
+        .lines()
+        .any(|it| it.starts_with("class Test") && !it.contains('('));
+    has_line(&["import pytest", "from pytest"])
+        || (has_line(&["def test", "async def test"]) || has_bare_class)
+            && !text.contains("unittest")
 }
 
 /// Discovery does not enter a folder that is not a package unless it starts there.
-fn unittest_args(root: &Path) -> Vec<String> {
-    let is_plain =
-        |name: &&str| root.join(name).is_dir() && !root.join(name).join("__init__.py").exists();
-    let start = ["tests", "test"].into_iter().find(is_plain);
-    ["discover", "-s", start.unwrap_or(".")]
-        .map(String::from)
-        .to_vec()
+fn unittest_args(root: &Path, files: &[PathBuf]) -> Vec<String> {
+    let named = |is_test: fn(&str) -> bool| {
+        let names = files.iter().filter_map(|it| it.file_name()?.to_str());
+        names.into_iter().any(is_test)
+    };
+    let pattern = match named(|name| name.ends_with("_test.py")) {
+        true => "*test*.py",
+        false => "test*.py",
+    };
+    let is_package = |folder: &Path| root.join(folder).join("__init__.py").exists();
+    let mut starts = files.iter().filter_map(|file| {
+        let mut folders = file.ancestors().skip(1);
+        folders.find(|folder| *folder == "" || !is_package(folder))
+    });
+    let start = starts
+        .clone()
+        .find(|it| it.iter().any(|part| part == "tests" || part == "test"));
+    let start = start.or_else(|| starts.next()).filter(|it| *it != "");
+    discovery(&start.unwrap_or(".".as_ref()).to_string_lossy(), pattern)
+}
+
+fn discovery(start: &str, pattern: &str) -> Vec<String> {
+    Vec::from(["discover", "-s", start, "-p", pattern].map(String::from))
 }

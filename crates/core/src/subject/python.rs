@@ -102,6 +102,14 @@ impl Interpreter {
         Ok(Self { path, version })
     }
 
+    /// A cached folder from which this interpreter can import `requires`.
+    pub(super) fn packages(&self, requires: &[String]) -> Result<PathBuf> {
+        let [major, minor, _] = self.version;
+        let mut folder = self.environment(requires)?;
+        folder.pop();
+        Ok(folder.with_file_name(format!("lib/python{major}.{minor}/site-packages")))
+    }
+
     /// The interpreter of a cached virtual environment that holds `requires`.
     pub(super) fn environment(&self, requires: &[String]) -> Result<PathBuf> {
         let [major, minor, micro] = self.version;

@@ -77,12 +77,18 @@ fn matching(root: &Path, pattern: &Path) -> Result<BTreeSet<PathBuf>> {
         .collect())
 }
 
-fn is_foreign_folder(entry: &DirEntry) -> bool {
+pub(super) fn is_foreign_folder(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     entry.file_type().is_dir()
         && (name.starts_with('.')
             || name == "__pycache__"
-            || entry.path().join("pyvenv.cfg").exists())
+            || entry.path().join("pyvenv.cfg").exists()
+            || entry.path().join("conda-meta").exists())
+}
+
+/// Whether a Python file is named as tests are, or lies among them.
+pub(super) fn may_hold_tests(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "py") && (is_test_file(path) || may_be_test_file(path))
 }
 
 fn is_test_file(path: &Path) -> bool {

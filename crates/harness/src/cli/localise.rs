@@ -1,123 +1,184 @@
 //! `regraft localise`
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use regraft_core::coverage::Location;
+use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Machine, TimeLimits, Workbench};
-use regraft_core::source::{Level, PointId, PointOptions, Program};
-use regraft_core::subject::{Fault, discover};
-use regraft_localise::{CoverageModel, Entry, Formula, Spectrum, TieBreak};
+use regraft_core::source::Structure;
+use regraft_localise::{CoverageModel, Entry, Formula, Ranking, Spectrum, TieBreak};
 use serde_json::json;
 
 use super::machine::MachineArgs;
+use super::project::{ProjectArgs, seconds};
 use super::{NothingToRepair, output};
 use crate::experiment::prepare::{Measurements, apply_faults, exclusions};
 
-/// Rank the lines of a project or a fault by how suspicious they are
+/// Rank the lines or functions of a project or a fault by how suspicious they are
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  regraft localise . --target src -- tests/test_parser.py\n  regraft localise faults/demo/fault-01.yaml --formula dstar --json"
+    after_help = "Examples:\n  regraft localise . --target src -- tests/test_parser.py\n  regraft localise --functions\n  regraft localise faults/demo/fault-01.yaml --formula dstar --json"
 )]
 pub(super) struct Args {
-    /// A project's root, or a fault's file
-    #[arg(default_value = ".", value_name = "PROJECT or FAULT")]
-    path: PathBuf,
-    /// A file, folder or glob of the project to rank [default: all Python files but tests]
-    #[arg(long, value_name = "PATH")]
-    target: Vec<String>,
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// Rank functions, each by its most suspicious line
+    #[arg(long)]
+    functions: bool,
     /// ochiai, tarantula, dstar, op2 or jaccard
     #[arg(long, default_value_t)]
     formula: Formula,
     /// The rank that tied lines share: max, min or average
     #[arg(long, default_value_t, value_name = "RULE")]
     ties: TieBreak,
+    /// Do not break ties in favour of the lines in a failing test's traceback
+    #[arg(long)]
+    no_traceback: bool,
     /// When a line counts as covered: executed, or not_missing as in the PyGGI paper
     #[arg(long, default_value_t, value_name = "MODEL")]
     coverage: CoverageModel,
-    /// Show this many lines [default: 20, or all in JSON]
+    /// Show this many [default: 20, or all in JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
+    /// A test with no result after this long counts as hanging
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    test_timeout: Duration,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     machine: MachineArgs,
-    /// Arguments for pytest or unittest
-    #[arg(last = true, value_name = "TEST_ARGS")]
-    test_args: Vec<String>,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let (machine, _signals) = args.machine.start()?;
     let (bench, baseline) = measure(args, &machine)?;
-    let failing = baseline.failing();
+    let (failing, passing) = (baseline.failing(), baseline.passing());
     let left_out = exclusions(baseline.excluded());
     ensure!(!failing.is_empty(), NothingToRepair(left_out));
     if !left_out.is_empty() {
         tracing::warn!("some tests take no part:{left_out}");
     }
-    let passing = baseline.passing();
-    let spectrum = Spectrum::new(baseline.coverage(), &failing, &passing, args.coverage);
-    let ranking = spectrum.rank(args.formula, args.ties);
-    let shown = args.top.unwrap_or(if args.json { usize::MAX } else { 20 });
-    let entries = ranking.entries().iter().take(shown);
-    let file = |entry: &Entry| &bench.targets()[entry.location.file].path;
-    if args.json {
-        let ranking = entries.map(|it| {
-            let rank = if it.rank.fract() == 0.0 {
-                json!(it.rank as u64)
-            } else {
-                json!(it.rank)
-            };
-            json!({"file": file(it), "line": it.location.line, "score": it.score, "rank": rank})
-        });
-        return output::print_json(
-            &json!({"failing": failing, "ranking": Vec::from_iter(ranking)}),
-        );
+    match baseline.load_error() {
+        Some(error) => tracing::warn!("the tests do not load:\n  {error}"),
+        None => tracing::info!(
+            "{} failing and {} passing tests",
+            failing.len(),
+            passing.len()
+        ),
     }
-    tracing::info!(
-        "{} failing and {} passing tests",
-        failing.len(),
-        passing.len()
-    );
-    let lines = Program::new(
-        bench.targets().to_vec(),
-        Level::Line,
-        PointOptions::default(),
-    )?;
-    let rows = entries.map(|entry| {
-        let at = entry.location;
-        let index =
-            (lines.points()).partition_point(|it| (it.file, it.first_line) < (at.file, at.line));
-        [
-            entry.rank.to_string(),
-            format!("{:.3}", entry.score),
-            format!("{}:{}", file(entry), at.line),
-            String::from_utf8_lossy(lines.text(PointId::new(index)))
-                .trim()
-                .to_owned(),
-        ]
-    });
-    output::print(output::table(["rank", "score", "line", "source"], rows))
+    let files = bench.targets();
+    let structures = Vec::from_iter(files.iter().map(Structure::new));
+    let first_line = |&Location { file, line }: &Location| {
+        let structure = structures[file].as_ref();
+        let line = structure.map_or(line, |it| it.first_line_at(line));
+        Location { file, line }
+    };
+    let tracebacks = baseline.tracebacks().filter(|_| !args.no_traceback);
+    let tracebacks = Vec::from_iter(tracebacks.map(|it| Vec::from_iter(it.iter().map(first_line))));
+    let spectrum = Spectrum::new(baseline.coverage(), &failing, &passing, args.coverage);
+    let mut ranking = (spectrum.rank(args.formula, args.ties))
+        .with_tracebacks(tracebacks.iter().map(Vec::as_slice), args.ties);
+    let function = |Location { file, line }| {
+        let structure = structures[file].as_ref()?;
+        Some(structure.qualified_name(structure.nodes()[structure.at(line)?].function?))
+    };
+    if args.functions {
+        ranking = ranking.best_of_each(|line| (line.file, function(line)), args.ties);
+    }
+    let traced = HashSet::<Location>::from_iter(tracebacks.into_iter().flatten());
+    let view = View {
+        files,
+        function: &|line| function(line).unwrap_or("<module>".into()),
+        traced,
+    };
+    view.print(args, &ranking, &failing)
 }
 
-fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
-    let (python, limits) = (args.machine.python.as_deref(), TimeLimits::default());
-    if args.path.is_dir() {
-        let project = discover(&args.path, &args.target, python, &args.test_args)?;
-        let bench = Workbench::new(machine, project)?;
-        let baseline = Baseline::measure(&bench, None, &limits)?;
-        return Ok((bench, baseline));
+struct View<'a> {
+    files: &'a [SourceFile],
+    function: &'a dyn Fn(Location) -> String,
+    traced: HashSet<Location>,
+}
+
+impl View<'_> {
+    fn print(&self, args: &Args, ranking: &Ranking, failing: &[String]) -> Result<()> {
+        let shown = args.top.unwrap_or(if args.json { usize::MAX } else { 20 });
+        let entries = ranking.entries().iter().take(shown);
+        let file = |entry: &Entry| &self.files[entry.location.file];
+        if args.json {
+            let ranking = entries.map(|it| {
+                let rank = if it.rank.fract() == 0.0 {
+                    json!(it.rank as u64)
+                } else {
+                    json!(it.rank)
+                };
+                let mut row = BTreeMap::from([
+                    ("file", json!(file(it).path)),
+                    ("line", json!(it.location.line)),
+                    ("score", json!(it.score)),
+                    ("rank", rank),
+                ]);
+                row.extend(
+                    args.functions
+                        .then(|| ("function", json!((self.function)(it.location)))),
+                );
+                row
+            });
+            return output::print_json(
+                &json!({"failing": failing, "ranking": Vec::from_iter(ranking)}),
+            );
+        }
+        let rows = entries.map(|entry| {
+            let at = entry.location;
+            let mark = if self.traced.contains(&at) {
+                " (traceback)"
+            } else {
+                ""
+            };
+            [
+                entry.rank.to_string(),
+                format!("{:.3}", entry.score),
+                (self.function)(at),
+                format!("{}:{}{mark}", file(entry).path, at.line),
+                source_line(file(entry), at.line),
+            ]
+        });
+        output::print(match args.functions {
+            true => output::table(["rank", "score", "function", "line", "source"], rows),
+            false => output::table(
+                ["rank", "score", "line", "source"],
+                rows.map(|[rank, score, _, line, source]| [rank, score, line, source]),
+            ),
+        })
     }
-    ensure!(
-        args.target.is_empty() && args.test_args.is_empty(),
-        "a fault's targets and tests are its subject's; leave out --target and the test arguments"
-    );
-    let faults = [Fault::load(&args.path)?];
-    let applied = apply_faults(&faults, python, machine)?.remove(0);
-    let baseline = Measurements::new(None).baseline(&applied, &limits);
+}
+
+/// A line's text, without its indentation.
+pub(super) fn source_line(file: &SourceFile, line: u32) -> String {
+    let text = String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n");
+    let mut lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+    lines
+        .nth(line as usize - 1)
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
+}
+
+/// A fault is measured as an experiment would measure it.
+fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
+    let python = args.machine.python.as_deref();
+    let Some(fault) = args.project.fault()? else {
+        let bench = Workbench::new(machine, args.project.open(python)?)?;
+        let baseline = Baseline::quick(&bench, args.test_timeout.as_secs_f64())?;
+        return Ok((bench, baseline));
+    };
+    let applied = apply_faults(std::slice::from_ref(&fault), python, machine)?.remove(0);
+    let baseline = Measurements::new(None).baseline(&applied, &TimeLimits::default());
     Ok((
         applied.bench,
-        baseline.with_context(|| faults[0].id().to_owned())?,
+        baseline.with_context(|| fault.id().to_owned())?,
     ))
 }

@@ -8,6 +8,8 @@ mod merge;
 mod output;
 mod points;
 mod progress;
+mod project;
+mod repair;
 mod report;
 mod run;
 mod show;
@@ -17,6 +19,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+const NO_PATCH: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const NOTHING_TO_REPAIR: u8 = 3;
 const INTERRUPTED: u8 = 130;
@@ -25,6 +28,11 @@ const INTERRUPTED: u8 = 130;
 #[derive(Debug, thiserror::Error)]
 #[error("no test fails, so there is nothing to repair{0}")]
 struct NothingToRepair(String);
+
+/// A search that ended without a patch. The text says why.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NoPatch(String);
 
 /// Search-based repair of Python programs, and experiments on it.
 #[derive(Parser)]
@@ -40,6 +48,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Repair(repair::Args),
     Run(run::Args),
     Init(init::Args),
     Merge(merge::Args),
@@ -56,6 +65,7 @@ pub fn main() -> ExitCode {
     let resumes = matches!(cli.command, Command::Run(_));
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
+        Command::Repair(args) => repair::run(&args),
         Command::Localise(args) => localise::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Merge(args) => merge::run(&args),
@@ -71,6 +81,7 @@ pub fn main() -> ExitCode {
             match code {
                 INTERRUPTED if resumes => tracing::info!("Interrupted. The same command resumes."),
                 INTERRUPTED => tracing::info!("Interrupted."),
+                NO_PATCH => tracing::info!("{error:#}"),
                 _ => tracing::error!("{error:#}"),
             }
             ExitCode::from(code)
@@ -82,6 +93,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
     if causes.any(|cause| matches!(cause, regraft_core::Error::Interrupted)) {
         INTERRUPTED
+    } else if error.is::<NoPatch>() {
+        NO_PATCH
     } else if error.is::<NothingToRepair>() {
         NOTHING_TO_REPAIR
     } else {

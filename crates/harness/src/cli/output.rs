@@ -1,7 +1,7 @@
 //! Standard output.
 
 use std::fmt::Display;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use comfy_table::{Table, presets};
@@ -9,8 +9,13 @@ use serde::Serialize;
 
 /// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
 pub(super) fn print(text: impl Display) -> Result<()> {
-    let mut stdout = BufWriter::new(std::io::stdout().lock());
-    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+    print_bytes(format!("{text}\n").as_bytes())
+}
+
+/// Prints a diff, say, which is in its file's encoding.
+pub(super) fn print_bytes(bytes: &[u8]) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the output"),
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, MultiProgress, ProgressBar, ProgressState, ProgressStyle};
 use parking_lot::Mutex;
 
-const PLAIN_LINE_INTERVAL: Duration = Duration::from_secs(10);
+pub(super) const PLAIN_LINE_INTERVAL: Duration = Duration::from_secs(10);
 const TEMPLATE: &str = "{prefix} [{bar:30}] {pos}/{len} {elapsed_precise}{left}  {wide_msg}";
 
 /// All the bars, so that a message can be printed above them.

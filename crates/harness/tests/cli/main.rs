@@ -7,5 +7,6 @@ mod localise;
 mod matrices;
 mod quick;
 mod refusals;
+mod repair;
 mod resuming;
 mod sh;

@@ -8,6 +8,7 @@ from resource import RUSAGE_CHILDREN, getrusage
 from time import monotonic
 
 from regraft_agent.channel import Channel
+from regraft_agent.trail import frames_in, frames_of, take_probes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Result:
         self.status = "passed"
         self.error = ""
         self.in_teardown = False
+        self.frames: "List[Tuple[str, int]]" = []
 
     def skip(self) -> None:
         if self.status == "passed":
@@ -53,6 +55,7 @@ class Result:
             self.status = "failed"
             self.error = describe(error) if error is not None else ""
             self.in_teardown = in_teardown
+            self.frames = frames_of(error)
         if isinstance(error, MemoryError) or (
             isinstance(error, OSError) and error.errno in (EFBIG, ENOSPC, EDQUOT)
         ):
@@ -140,8 +143,7 @@ class Job:
         if wanted is None:
             wanted = []
             self.channel.send("listed", tests=list(tests), modules=loaded_files())
-        if self.observer is not None:
-            self.channel.send("observed", **self.observer.take())
+        self.send_observation()
         missing = [name for name in wanted if name not in tests]
         self.channel.send("collected", missing=missing, errors=self.load_errors)
         if not wanted:
@@ -157,17 +159,23 @@ class Job:
             seen[name] = seen.get(name, 0) + 1
             yield (name if seen[name] == 1 else f"{name}#{seen[name]}"), test
 
+    def send_observation(self) -> None:
+        if self.observer is not None:
+            # The harness reads the probes after a run, which is too late to tell its tests apart.
+            probes = take_probes(self.folder) if len(self.request["tests"] or ()) > 1 else []
+            self.channel.send("observed", probes=probes, **self.observer.take())
+
     def report(self, result: Result) -> None:
         """Send the next test's result, and stop if the harness needs no more."""
         now, faults = monotonic(), child_faults()
         if self.watcher is not None:
             self.watcher.end_test()
-        if self.observer is not None:
-            self.channel.send("observed", **self.observer.take())
+        self.send_observation()
         self.channel.send(
             "tested",
             status=result.status,
             error=result.error,
+            frames=frames_in(self.targets, result.frames),
             in_teardown=result.in_teardown,
             spawned=faults > self.child_faults,
             seconds=now - self.started,

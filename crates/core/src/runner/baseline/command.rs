@@ -10,8 +10,9 @@ use crate::runner::attempt::Run;
 use crate::runner::gate::Permit;
 use crate::runner::import_check::check_imports;
 use crate::runner::pool::{Pool, Recipe};
+use crate::runner::probed::ProbedRuns;
 use crate::runner::suite::TimeLimits;
-use crate::runner::survey::{PlainRuns, ProbedRuns, REPEATS, last_words, order};
+use crate::runner::survey::{PlainRuns, REPEATS, last_words, order};
 use crate::runner::workbench::Workbench;
 use crate::{Error, Result};
 
@@ -189,6 +190,7 @@ pub(super) fn baseline(
         load_seconds: seen.0.load_seconds,
         modules: Vec::new(),
         evidence: None,
+        tracebacks: BTreeMap::new(),
     };
     let case = tolerant(COMMAND, limit);
     let halting = Vec::from_iter((seen.fate() != TestStatus::TimedOut).then_some(&case));

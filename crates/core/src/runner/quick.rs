@@ -1,0 +1,172 @@
+//! A baseline for a user who is waiting: the whole suite runs twice, and only failing tests alone.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::attempt::{Case, Run};
+use super::baseline::{Baseline, tolerant};
+use super::loading::{frames_in_text, unloadable};
+use super::probed::{Probed, ProbedRuns};
+use super::suite::TimeLimits;
+use super::survey::{PlainRuns, list, order, without_doubts};
+use super::trust::{Repeats, Survey, halting};
+use super::workbench::Workbench;
+use crate::Result;
+use crate::coverage::LineSet;
+use crate::outcome::{Ending, TestResult, TestStatus};
+
+/// Seconds after which a test is taken to hang as one that runs the same lines did.
+const SECOND_HANG: f64 = 0.5;
+/// How many times slower a test may be with probes.
+const PROBE_FACTOR: f64 = 10.0;
+
+impl Baseline {
+    /// Measures a project as it stands. A test hangs if it has no result in `patience` seconds.
+    ///
+    /// Passing tests are not run alone, so their coverage lacks what a cache or shared fixture did
+    /// for them, and one that needs the tests before it is kept. Neither can get a candidate
+    /// accepted. If a target keeps the tests from loading, see [`Self::load_error`].
+    pub fn quick(bench: &Workbench, patience: f64) -> Result<Self> {
+        Self::survey_quickly(bench, patience, None)
+    }
+
+    /// As [`Self::quick`], where the tests do not load. `loaded` is the baseline of a variant on
+    /// which they do; those of its tests that are missing here count as failing.
+    pub fn quick_expecting(bench: &Workbench, patience: f64, loaded: &Self) -> Result<Self> {
+        Self::survey_quickly(bench, patience, Some(loaded))
+    }
+
+    fn survey_quickly(bench: &Workbench, patience: f64, loaded: Option<&Self>) -> Result<Self> {
+        if !bench.has_agent() {
+            let limits = TimeLimits {
+                test_timeout_floor: patience,
+                ..TimeLimits::default()
+            };
+            return Self::measure(bench, None, &limits);
+        }
+        let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
+        let listed = list(bench, &probed.cold)?;
+        let coverage = probed.before_any_test(&listed);
+        let ids = match loaded {
+            Some(loaded) => Vec::from_iter(loaded.tests.iter().map(|test| &test.id)),
+            None if listed.listing.tests.is_empty() || !listed.outcome.message.is_empty() => {
+                return unloadable(bench, &plain, &listed, coverage);
+            }
+            None => Vec::from_iter(&listed.listing.tests),
+        };
+        let cases = Vec::from_iter(ids.into_iter().map(|id| tolerant(id, patience)));
+        let cases = Vec::from_iter(&cases);
+
+        let [among, covered] = until_one_hangs(bench, &plain, &probed, &cases)?;
+        let load_frames = frames_in_text(bench, &among);
+        let among = among.outcome;
+        let covered = complete(
+            bench,
+            &probed,
+            &cases,
+            &among.tests,
+            probed.by_test(covered),
+        )?;
+        let covered = wait_for_the_slow(bench, &probed, &cases, &among.tests, covered)?;
+        drop(probed);
+        let together = match among.ending {
+            Ending::Completed => without_doubts(
+                &plain.pool,
+                &cases,
+                among.tests,
+                &mut bench.machine.admit()?,
+            )?,
+            _ => plain.together(&halting(&cases, &covered))?,
+        };
+        let survey = Survey {
+            listed,
+            coverage,
+            cases,
+            probed: covered,
+            together,
+            excluded: loaded.map(|it| it.excluded.clone()),
+            repeats: Repeats::Brief,
+        };
+        let mut baseline = survey.conclude(bench, &plain)?;
+        for test in (baseline.tests.iter()).filter(|it| it.status == TestStatus::Missing) {
+            (baseline.tracebacks).insert(test.id.clone(), load_frames.clone());
+        }
+        Ok(baseline)
+    }
+}
+
+/// The suite without probes and with them, both at once, up to the first test that does not halt.
+fn until_one_hangs(
+    bench: &Workbench,
+    plain: &PlainRuns,
+    probed: &ProbedRuns,
+    cases: &[&Case],
+) -> Result<[Run; 2]> {
+    let cases = Vec::from_iter(cases.iter().map(|&case| Case {
+        may_not_halt: false,
+        ..case.clone()
+    }));
+    let cases = Vec::from_iter(&cases);
+    let pools = [&plain.pool, &probed.cold];
+    let runs = (bench.machine).each(pools, |pool, permit| pool.run(order(Some(&cases)), permit))?;
+    Ok(runs.try_into().expect("there is a run for each pool"))
+}
+
+/// Every test's coverage, in order. Those that fail, or that `covered` did not get to, run alone.
+fn complete(
+    bench: &Workbench,
+    probed: &ProbedRuns,
+    cases: &[&Case],
+    among: &[TestResult],
+    mut covered: BTreeMap<String, Probed>,
+) -> Result<Vec<Probed>> {
+    use TestStatus::{Failed, TimedOut};
+    let among = BTreeMap::from_iter(among.iter().map(|result| (&result.id, result)));
+    let again = Vec::from_iter(cases.iter().filter_map(|case| {
+        let among = among.get(&case.id);
+        let with_probes = covered.get(&case.id).map(|it| it.result.status);
+        let seconds = match (among.map(|it| it.status), with_probes) {
+            (Some(TimedOut), Some(TimedOut)) => return None,
+            (None | Some(TimedOut), _) => 0.0,
+            (Some(Failed), Some(Failed)) | (_, None | Some(TimedOut)) => among?.seconds,
+            _ => return None,
+        };
+        // Alone, it must also set up what others had set up for it.
+        let limit = match seconds > 0.0 {
+            true => case.limit? + PROBE_FACTOR * seconds,
+            false => SECOND_HANG,
+        };
+        Some(tolerant(&case.id, limit))
+    }));
+    let alone = probed.each_alone(bench, &Vec::from_iter(&again))?;
+    covered.extend(alone.into_iter().map(|it| (it.result.id.clone(), it)));
+    let covered = cases.iter().filter_map(|case| covered.remove(&case.id));
+    Ok(covered.collect())
+}
+
+/// Gives its full time to each test that was cut short and shares no line with the one that hung.
+fn wait_for_the_slow(
+    bench: &Workbench,
+    probed: &ProbedRuns,
+    cases: &[&Case],
+    among: &[TestResult],
+    mut covered: Vec<Probed>,
+) -> Result<Vec<Probed>> {
+    let waited_for: HashSet<_> = among.iter().map(|result| &result.id).collect();
+    let mut endless = LineSet::default();
+    for test in &covered {
+        if waited_for.contains(&test.result.id) && test.result.status.abrupt_ending().is_some() {
+            endless.union_with(&test.lines);
+        }
+    }
+    let slow = Vec::from_iter((0..covered.len()).filter(|&test| {
+        let Probed { result, lines, .. } = &covered[test];
+        result.status == TestStatus::TimedOut
+            && !waited_for.contains(&result.id)
+            && !lines.intersects(&endless)
+    }));
+    let again = Vec::from_iter(slow.iter().map(|&test| cases[test]));
+    for (test, result) in slow.into_iter().zip(probed.each_alone(bench, &again)?) {
+        covered[test] = result;
+    }
+    Ok(covered)
+}

@@ -1,0 +1,54 @@
+//! The arguments of every command that works on a user's project.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use regraft_core::project::Project;
+use regraft_core::subject::{Fault, discover};
+
+#[derive(clap::Args)]
+pub(super) struct ProjectArgs {
+    /// A project's root, or the file of a subject or a fault
+    #[arg(default_value = ".", value_name = "PROJECT")]
+    pub(super) path: PathBuf,
+    /// A file, folder or glob of the source to work on [default: all Python files but tests]
+    #[arg(long, value_name = "PATH")]
+    target: Vec<String>,
+    /// Arguments for pytest or unittest
+    #[arg(last = true, value_name = "TEST_ARGS")]
+    test_args: Vec<String>,
+}
+
+impl ProjectArgs {
+    /// The project, with its fault in its targets if a file describes one.
+    pub(super) fn open(&self, python: Option<&str>) -> Result<Project> {
+        match self.fault()? {
+            Some(fault) => Ok(fault.apply(&fault.subject().prepare(python)?)?),
+            None => Ok(discover(&self.path, &self.target, python, &self.test_args)?),
+        }
+    }
+
+    /// The fault that the path names, unless it is a folder.
+    pub(super) fn fault(&self) -> Result<Option<Fault>> {
+        let is_yaml = |it: &std::ffi::OsStr| {
+            it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml")
+        };
+        if self.path.is_dir() || !self.path.extension().is_some_and(is_yaml) {
+            return Ok(None);
+        }
+        ensure!(
+            self.target.is_empty() && self.test_args.is_empty(),
+            "a fault's targets and tests are its subject's; leave out --target and the test arguments"
+        );
+        Ok(Some(Fault::load(&self.path)?))
+    }
+}
+
+/// Reads a time limit.
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok();
+    (seconds.filter(|&it| 0.0 < it && it <= 1e6))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds above 0 and up to 1000000")
+}

@@ -1,0 +1,126 @@
+//! `regraft repair`
+
+mod account;
+mod status;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use regraft_core::source::Level;
+use regraft_search::Algorithm;
+use strum::VariantNames;
+
+use self::account::Account;
+use self::status::Status;
+use super::machine::MachineArgs;
+use super::project::{ProjectArgs, seconds};
+use super::{NO_PATCH, NoPatch, NothingToRepair, output};
+use crate::experiment::prepare::exclusions;
+use crate::repair::{End, Options, apply, repair};
+
+/// Find a patch that makes a project's failing tests pass
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --apply\n\nExits with 0 if there is a patch, 1 if none was found, 2 on bad input, and 3 if no test fails."
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+    /// Try only edits of this level: expression, statement or line [default: all]
+    #[arg(long, value_delimiter = ',')]
+    level: Vec<Level>,
+    /// Orders candidates that are equally likely, and seeds --algorithm
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Give up after this long, counting from the start of the command
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
+    max_time: Duration,
+    /// A test with no result after this long, or a third of --max-time, counts as hanging
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    test_timeout: Duration,
+    /// Go on for up to 20 patches, and print them all, the best first
+    #[arg(long)]
+    all: bool,
+    /// Also write the best patch into the project's files
+    #[arg(long)]
+    apply: bool,
+    /// Run this search in place of the ordered one
+    #[arg(
+        long,
+        value_name = "NAME",
+        ignore_case = true,
+        value_parser = PossibleValuesParser::new(Algorithm::VARIANTS).try_map(|name| name.parse::<Algorithm>()),
+    )]
+    algorithm: Option<Algorithm>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let started = Instant::now();
+    ensure!(
+        !args.apply || args.project.fault()?.is_none(),
+        "--apply needs a project's folder; a fault's files exist only in Regraft's copies"
+    );
+    let project = within(args.max_time, || {
+        args.project.open(args.machine.python.as_deref())
+    })?;
+    let (root, files) = (project.root.clone(), project.targets.clone());
+    let (machine, _signals) = args.machine.start()?;
+    let options = Options {
+        levels: args.level.clone(),
+        seed: args.seed,
+        max_time: args.max_time.saturating_sub(started.elapsed()),
+        test_timeout: args.test_timeout.as_secs_f64(),
+        all: args.all,
+        algorithm: args.algorithm,
+    };
+    let status = Status::start(&project, args.max_time);
+    let report = repair(&machine, project, &options, &|event| status.show(event));
+    drop(status);
+    let mut report = report?;
+    if let (End::NothingFails, Some(baseline)) = (report.end, &report.baseline) {
+        bail!(NothingToRepair(exclusions(baseline.excluded())));
+    }
+    report
+        .repairs
+        .truncate(if args.all { usize::MAX } else { 1 });
+    let account = Account {
+        report: &report,
+        files: &files,
+        seconds: started.elapsed().as_secs_f64(),
+    };
+    if args.json {
+        output::print_json(&account.json())?;
+    }
+    let Some(best) = report.repairs.first() else {
+        bail!(NoPatch(account.failure()));
+    };
+    tracing::info!("{}", account.success());
+    if !args.json {
+        output::print_bytes(&account.diffs(args.all))?;
+    }
+    if args.apply {
+        apply(&root, &files, &best.variant)?;
+        tracing::info!("Applied to {}.", root.display());
+    }
+    Ok(())
+}
+
+/// Ends the process if `work` outlasts `limit`, as a download can. No candidate is running yet.
+fn within<T>(limit: Duration, work: impl FnOnce() -> T) -> T {
+    let (_working, ended) = std::sync::mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        if ended.recv_timeout(limit) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+            tracing::info!(
+                "No patch: the time ran out while the project was being prepared; raise --max-time."
+            );
+            std::process::exit(NO_PATCH.into());
+        }
+    });
+    work()
+}

@@ -1,0 +1,119 @@
+//! A repair's progress on standard error: a live line on a terminal, and occasional ones elsewhere.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use regraft_core::project::{Project, SourceFile, Tests};
+use regraft_core::runner::Baseline;
+
+use super::account::{count, doubts, edits};
+use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
+use crate::experiment::prepare::exclusions;
+use crate::repair::Event;
+
+const NAMED_TESTS: usize = 5;
+
+pub(super) struct Status {
+    files: Vec<SourceFile>,
+    bar: ProgressBar,
+    max_time: Duration,
+    last_line: Cell<Instant>,
+}
+
+impl Status {
+    pub(super) fn start(project: &Project, max_time: Duration) -> Self {
+        let runner = match &project.tests {
+            Tests::Pytest(_) => format!("pytest under {}", project.python.display()),
+            Tests::Unittest(_) => format!("unittest under {}", project.python.display()),
+            _ => "their command".into(),
+        };
+        let files = count(project.targets.len(), "source file");
+        tracing::info!("Running the tests of {files} with {runner}");
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+        let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+        let bar = BARS.add(bar.with_message("running the tests"));
+        if !BARS.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        Self {
+            files: project.targets.clone(),
+            bar,
+            max_time,
+            last_line: Cell::new(Instant::now()),
+        }
+    }
+
+    pub(super) fn show(&self, event: Event) {
+        let seconds = self.bar.elapsed().as_secs_f64();
+        match event {
+            Event::Measured(baseline) => describe(baseline, seconds),
+            Event::Trying(file, line) => self.advance(file, line),
+            Event::Partial(fix, failing) => {
+                let (edits, tests) = (edits(fix, &self.files), count(failing, "test"));
+                tracing::info!("{edits} leaves only {tests} failing");
+            }
+            Event::Dropped(fix, why) => {
+                tracing::info!("Dropped {}: {why}", edits(fix, &self.files))
+            }
+            Event::Found(repair) => {
+                let (edits, doubts) = (edits(&repair.fix, &self.files), doubts(repair));
+                tracing::info!("Found after {seconds:.1} s: {edits}{doubts}");
+            }
+        }
+    }
+
+    fn advance(&self, file: &str, line: u32) {
+        self.bar.inc(1);
+        let left = self.max_time.saturating_sub(self.bar.elapsed()).as_secs();
+        let text = format!(
+            "candidate {} at {file}:{line}, at most {left} s left",
+            self.bar.position()
+        );
+        if BARS.is_hidden() && self.last_line.get().elapsed() >= PLAIN_LINE_INTERVAL {
+            self.last_line.set(Instant::now());
+            tracing::info!("Trying {text}");
+        }
+        self.bar.set_message(text);
+    }
+}
+
+impl Drop for Status {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn describe(baseline: &Baseline, seconds: f64) {
+    if let Some(error) = baseline.load_error() {
+        return tracing::info!("The tests do not load:\n  {error}");
+    }
+    let (failing, hanging) = (baseline.failing(), baseline.hanging());
+    let passing = baseline.passing().len();
+    let mut text = format!(
+        "{} failing and {passing} passing after {seconds:.1} s:",
+        failing.len()
+    );
+    for id in failing.iter().take(NAMED_TESTS) {
+        let note = if hanging.contains(id) {
+            " (does not end; see --test-timeout)"
+        } else {
+            ""
+        };
+        text += &format!("\n  {id}{note}");
+    }
+    if failing.len() > NAMED_TESTS {
+        text += &format!("\n  and {} more", failing.len() - NAMED_TESTS);
+    }
+    tracing::info!("{text}");
+    // Skipping is what the user's own run does too.
+    let left_out = exclusions(
+        baseline
+            .excluded()
+            .iter()
+            .filter(|it| !it.1.contains("skipped")),
+    );
+    if !left_out.is_empty() {
+        tracing::warn!("some tests take no part:{left_out}");
+    }
+}

@@ -1,0 +1,138 @@
+//! Runs one of the experiments' search algorithms in place of the ordered search.
+
+use regraft_core::Result;
+use regraft_core::coverage::Location;
+use regraft_core::patch::{Edit, Patch};
+use regraft_core::source::{Level, Program};
+use regraft_core::weights::Weights;
+use regraft_search::{Algorithm, Evaluator, Operator, Sides, Space, minimise, stream_for};
+
+use super::code::points_of;
+use super::fix::{Fix, Splice, Step};
+use super::lane::Lane;
+use super::ranking::consider;
+use super::tidy::tidy;
+use super::{Context, End, Event, Report};
+
+const OPERATORS: [Operator; 4] = [
+    Operator::Delete,
+    Operator::Replace,
+    Operator::Insert,
+    Operator::Move,
+];
+/// The levels take turns, each from its start with twice its last budget. The engine remembers its
+/// verdicts, so a search soon is where it stopped.
+const FIRST_BUDGET: usize = 128;
+
+pub(super) fn run(
+    context: Context,
+    algorithm: Algorithm,
+    lane: &Lane,
+    report: &mut Report,
+) -> Result<End> {
+    let levels = [Level::Statement, Level::Line].into_iter();
+    let levels = levels.filter(|&level| context.options.has(level));
+    let mut searches = Vec::from_iter(levels.filter_map(|it| Some((it, space(lane, it)?, 0))));
+    let (engine, mut budget) = (lane.judge.engine(1)?, FIRST_BUDGET);
+    while !searches.is_empty() {
+        let mut unfinished = Vec::new();
+        for (level, space, mut restarts) in searches {
+            let program = space.program();
+            let mut evaluator = Evaluator::new(engine, program, budget);
+            let identity = format!("{level}\n{algorithm}\n{}\n{restarts}", context.options.seed);
+            let found = algorithm.search(&space, &mut stream_for(&identity), &mut evaluator);
+            let tried = report
+                .tried
+                .entry((level, algorithm.to_string()))
+                .or_default();
+            let log = evaluator.log();
+            for edit in log
+                .iter()
+                .skip(*tried)
+                .filter_map(|it| it.patch.edits().last())
+            {
+                let Location { file, line } = location(program, edit);
+                (context.on_event)(Event::Trying(&program.files()[file].path, line));
+            }
+            *tried = log.len().max(*tried);
+            let found = found?;
+            if let Some(step) = found.steps.last().filter(|step| step.fitness == 0) {
+                let patch = minimise(&step.patch, program, engine)?;
+                if let Some(fix) = tidy_fix(lane, &patch, level, algorithm, program)? {
+                    consider(context, lane, fix, report)?;
+                }
+                if !report.repairs.is_empty() && !context.options.all {
+                    return Ok(End::Settled);
+                }
+                restarts += 1;
+            }
+            let is_complete = algorithm == Algorithm::Exhaustive && log.len() < budget;
+            if found.end != regraft_search::End::Exhausted && !is_complete {
+                unfinished.push((level, space, restarts));
+            }
+        }
+        (searches, budget) = (unfinished, budget.saturating_mul(2));
+    }
+    Ok(End::Exhausted)
+}
+
+/// None if no suspect has a point at this level.
+fn space(lane: &Lane, level: Level) -> Option<Space> {
+    let program = lane.code.program(level);
+    let mut weights = vec![0.0; program.points().len()];
+    for suspect in &lane.agenda.suspects {
+        let points = points_of(program, suspect.file);
+        let numbers = match level {
+            Level::Line => Vec::from_iter(suspect.lines.clone().map(|line| line as usize - 1)),
+            _ => Vec::from_iter(suspect.statement),
+        };
+        for point in numbers.iter().filter_map(|&number| points.get(number)) {
+            weights[point.index()] = suspect.chance / numbers.len() as f64;
+        }
+    }
+    Space::new(
+        program.clone(),
+        Weights::new(weights).ok()?,
+        &OPERATORS,
+        Sides::Both,
+    )
+    .ok()
+}
+
+fn location(program: &Program, edit: &Edit) -> Location {
+    let point = &program.points()[edit.target().index()];
+    Location {
+        file: point.file,
+        line: point.first_line,
+    }
+}
+
+/// A repair as one step, tidied if it still passes then.
+fn tidy_fix(
+    lane: &Lane,
+    patch: &Patch,
+    level: Level,
+    algorithm: Algorithm,
+    program: &Program,
+) -> Result<Option<Fix>> {
+    let (files, untidy) = (lane.judge.bench.targets(), patch.apply(program));
+    let tidy = tidy(&untidy, files, level);
+    let verdicts = lane.judge.engine(1)?.judge_each([tidy.clone()], 1)?;
+    let passes = verdicts.iter().any(|verdict| verdict.is_below(1));
+    let edits = patch.edits();
+    let is_lost = |edit: &Edit| {
+        matches!(edit, Edit::Delete { .. } | Edit::Replace { .. })
+            && !edits
+                .iter()
+                .any(|it| it.ingredient() == Some(edit.target()))
+    };
+    let step = edits.first().map(|first| Step {
+        location: location(program, first),
+        level,
+        family: algorithm.to_string(),
+        drops_behaviour: edits.iter().any(is_lost),
+        chance: 1.0 / edits.len() as f64,
+        splices: Splice::making(if passes { &tidy } else { &untidy }, files),
+    });
+    Ok(step.and_then(|step| Fix::default().then(step, files)))
+}

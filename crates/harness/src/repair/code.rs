@@ -1,0 +1,150 @@
+//! A project's source, as far as a repair may edit it.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use regraft_core::Result;
+use regraft_core::patch::Variant;
+use regraft_core::project::SourceFile;
+use regraft_core::runner::Baseline;
+use regraft_core::source::{Kind, Level, PointId, PointOptions, Program, Structure};
+use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
+
+/// Files keep their positions among the targets; one that a level must not edit is empty there.
+pub(super) struct Code {
+    pub structures: Vec<Option<Structure>>,
+    pub statements: Arc<Program>,
+    pub lines: Arc<Program>,
+}
+
+impl Code {
+    pub(super) fn new(files: &[SourceFile], baseline: &Baseline) -> Result<Self> {
+        let ids = [baseline.failing(), baseline.passing()].concat();
+        let ids = Vec::from_iter(ids.iter().chain(baseline.excluded().keys()));
+        let tests = HashSet::from_iter(ids.into_iter().filter_map(|id| module_and_function(id)));
+        let (mut structures, mut by_statement, mut by_line) = (Vec::new(), Vec::new(), Vec::new());
+        for file in files {
+            let structure = Structure::new(file);
+            let is_source = !structure
+                .as_ref()
+                .is_some_and(|it| holds_tests(file, it, &tests));
+            let content = |is_editable| SourceFile {
+                // The statement level refuses even an empty file by another name.
+                path: format!(
+                    "{}{}",
+                    file.path,
+                    if is_editable { "" } else { ".unedited.py" }
+                ),
+                bytes: if is_editable {
+                    file.bytes.clone()
+                } else {
+                    Vec::new()
+                },
+            };
+            by_statement.push(content(is_source && structure.is_some()));
+            by_line.push(content(is_source));
+            structures.push(if is_source {
+                structure
+            } else {
+                Some(Structure::default())
+            });
+        }
+        let program = |files, level| Program::new(files, level, PointOptions::default());
+        Ok(Self {
+            structures,
+            statements: program(by_statement, Level::Statement)?.into(),
+            lines: program(by_line, Level::Line)?.into(),
+        })
+    }
+
+    pub(super) fn suspects(&self, baseline: &Baseline) -> Vec<Suspect> {
+        let (coverage, failing) = (baseline.coverage(), baseline.failing());
+        let spectrum = Spectrum::new(
+            coverage,
+            &failing,
+            &baseline.passing(),
+            CoverageModel::Executed,
+        );
+        let ranking = spectrum.rank(Formula::Ochiai, TieBreak::Max);
+        let (files, at_import) = (self.lines.files(), &coverage.at_import);
+        suspects(
+            files,
+            &self.structures,
+            &ranking,
+            at_import,
+            baseline.tracebacks(),
+        )
+    }
+
+    pub(super) fn program(&self, level: Level) -> &Arc<Program> {
+        match level {
+            Level::Line => &self.lines,
+            _ => &self.statements,
+        }
+    }
+
+    /// Whether the variant has every doctest of the original, and no other.
+    pub(super) fn keeps_doctests(&self, variant: &Variant) -> bool {
+        variant.changed().iter().all(|(file, new)| {
+            let old = &self.lines.files()[*file];
+            let (path, bytes) = (old.path.clone(), new.clone());
+            match (
+                &self.structures[*file],
+                Structure::new(&SourceFile { path, bytes }),
+            ) {
+                (Some(old), Some(new)) => old.examples() == new.examples(),
+                _ => examples_by_line(&old.bytes) == examples_by_line(new),
+            }
+        })
+    }
+}
+
+/// In a file that does not parse, the lines from each `>>>` to the next blank one.
+fn examples_by_line(text: &[u8]) -> Vec<&[u8]> {
+    let mut is_inside = false;
+    let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let examples = lines.filter(|line| {
+        let is_last = [&b"\"\"\""[..], b"'''"].iter().any(|it| line.ends_with(it));
+        let is_example = line.starts_with(b">>>") || is_inside && !line.is_empty();
+        is_inside = is_example && !is_last;
+        is_example
+    });
+    examples.collect()
+}
+
+/// The points of one file, by their number in it.
+pub(super) fn points_of(program: &Program, file: usize) -> Vec<PointId> {
+    let before = |file| program.points().partition_point(|point| point.file < file);
+    (before(file)..before(file + 1)).map(PointId::new).collect()
+}
+
+/// The last name of a test's module, and that of its function. A doctest has none: under pytest
+/// its name has a dot or is its module's, and under unittest it does not begin with `test`.
+fn module_and_function(id: &str) -> Option<(&str, &str)> {
+    let id = id.split('[').next()?;
+    let (module, function) = match id.split_once("::") {
+        Some((file, names)) => (
+            Path::new(file).file_stem()?.to_str()?,
+            names.rsplit("::").next()?,
+        ),
+        None => {
+            let mut names = id.rsplit('.');
+            let function = names
+                .next()
+                .filter(|it| it.starts_with("test") || *it == "runTest")?;
+            (names.nth(1)?, function)
+        }
+    };
+    (module != function).then_some((module, function))
+}
+
+/// Tests may have any name and place, and the code beside them may be their helpers.
+fn holds_tests(file: &SourceFile, structure: &Structure, tests: &HashSet<(&str, &str)>) -> bool {
+    let module = Path::new(&file.path).file_stem().and_then(|it| it.to_str());
+    let mut kinds = structure.nodes().iter().map(|node| &node.kind);
+    kinds.any(|kind| match (module, kind) {
+        (Some(module), Kind::Function(name)) => tests.contains(&(module, name)),
+        _ => false,
+    })
+}

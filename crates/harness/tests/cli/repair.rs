@@ -1,0 +1,167 @@
+//! `regraft repair`
+
+use serde_json::{Value, json};
+
+use crate::lab::{Lab, assert_contains, snapshot};
+
+/// Its third line should come before its second.
+const MISPLACED: &str = "\
+def total(prices):
+    count = len(prices)
+    prices = prices[1:]
+    return sum(prices) + count
+";
+
+/// A module `m.py`, and a unittest test for each expression, which must be true.
+fn project(source: &str, checks: &[&str]) -> Lab {
+    let lab = Lab::empty();
+    lab.write("m.py", source);
+    let mut tests = "import unittest\nfrom m import *\nclass Test(unittest.TestCase):\n".to_owned();
+    for (number, check) in checks.iter().enumerate() {
+        tests += &format!("    def test_{number}(self): assert {check}\n");
+    }
+    lab.write("test_m.py", &tests);
+    lab
+}
+
+fn families(patch: &Value) -> Vec<&str> {
+    let edits = patch["edits"].as_array().unwrap().iter();
+    edits.map(|edit| edit["family"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_diff_keeps_the_files_style_and_the_project_is_untouched() {
+    let lab = project(&MISPLACED.replace('\n', "\r\n"), &["total([9, 2]) == 3"]);
+    let before = snapshot(&lab.path(""));
+    let (diff, messages) = lab.exits("repair --level statement", 0);
+    assert_contains(&messages, "passes the whole suite");
+    assert_eq!(snapshot(&lab.path("")), before);
+    lab.write("fix.diff", &diff);
+    for tool in [
+        "git apply --check fix.diff",
+        "patch --binary -p1 -i fix.diff",
+    ] {
+        let (program, args) = tool.split_once(' ').unwrap();
+        let output = lab.program(program).args(args.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{tool}: {output:?}");
+    }
+    let mended = "def total(prices):\r\n    prices = prices[1:]\r\n    count = len(prices)\r\n";
+    assert!(lab.read("m.py").starts_with(mended), "{diff}");
+    assert_contains(&lab.exits("repair", 3).1, "nothing to repair");
+}
+
+#[test]
+fn two_faults_are_mended_together_and_applied() {
+    let source = "def f(x):\n    y = x\n    x = 0\n    return x + y\n\
+                  def g(x):\n    y = x\n    y = 1\n    return x * y\n";
+    let lab = project(source, &["f(2) == 4", "g(3) == 9"]);
+    let found = lab.json("repair --level statement --apply --json");
+    assert_eq!(families(&found["patches"][0]).len(), 2);
+    lab.exits("repair", 3);
+}
+
+#[test]
+fn a_patch_that_removes_behaviour_comes_after_one_that_does_not() {
+    let source = "def f(log):\n    log.append(1)\n    return len(log)\n    log.pop()\n";
+    let lab = project(source, &["f([]) == 0"]);
+    let found = lab.json("repair --level statement --all --json");
+    let patches = found["patches"].as_array().unwrap();
+    let drops = Vec::from_iter(patches.iter().map(|it| it["drops_behaviour"] == true));
+    assert!(drops.is_sorted() && !drops[0], "{found:#}");
+    assert!(patches.iter().any(|it| families(it) == ["delete"]));
+}
+
+#[test]
+fn a_patch_that_sends_passing_tests_another_way_is_marked() {
+    let source = "def f(x):\n    x += 1\n    if x > 1:\n        x = max(x, 5)\n    return x\n";
+    let lab = project(source, &["f(1) == 2", "f(9) >= 9"]);
+    let found = lab.json("repair --level statement --all --json");
+    let changed = found["patches"].as_array().unwrap().iter();
+    let changed = Vec::from_iter(changed.map(|it| it["changed_tests"].as_u64().unwrap()));
+    assert!(changed[0] == 0 && changed.contains(&1), "{found:#}");
+}
+
+#[test]
+fn an_endless_loop_with_no_passing_test_is_mended() {
+    let source = "def f(n):\n    while n > 0:\n        pass\n    n -= 1\n    return n\n";
+    let lab = project(source, &["f(3) <= 0", "f(4) <= 0"]);
+    let (diff, messages) = lab.exits("repair --level statement --test-timeout 0.5", 0);
+    assert_contains(&messages, "does not end");
+    assert_contains(&diff, "+        n -= 1");
+}
+
+#[test]
+fn a_test_may_be_slow_once_it_is_mended() {
+    let source = "def f():\n    import time\n    return 0\n    time.sleep(0.4)\n    return 1\n";
+    let lab = project(
+        source,
+        &["(t := __import__('time').time)() + 0.3 < (f(), t())[1]"],
+    );
+    lab.exits("repair --level statement", 0);
+}
+
+#[test]
+fn a_fault_at_import_is_mended_for_the_tests_that_it_hid() {
+    let lab = project("A = 1\nB = C + 1\nC = A + 1\n", &["B == 3", "C == 2"]);
+    let found = lab.json("repair --level statement --json");
+    assert_eq!(found["failing"].as_array().unwrap().len(), 2);
+    assert_eq!(families(&found["patches"][0]), ["move"]);
+
+    let lab = project("A = 1\n=======\nB = 2\n", &["A + B == 3"]);
+    assert_contains(&lab.printed("repair"), "\n-=======\n B");
+}
+
+#[test]
+fn what_no_edit_can_mend_is_refused_with_its_cause() {
+    let lab = project("import not_installed\n", &["True"]);
+    lab.assert_refused("repair", "not_installed");
+    lab.write("test_m.py", "");
+    lab.assert_refused("repair", "no test was found");
+    lab.assert_refused("repair --target test_m.py", "never edited");
+    lab.assert_refused("repair --max-time 0", "seconds");
+}
+
+#[test]
+fn tests_in_a_target_are_never_edited() {
+    let lab = Lab::empty();
+    let source = "def f():\n    '''\n    >>> f()\n    2\n    '''\n    return 1\n\
+                  def g():\n    '''\n    >>> 1\n    1\n    '''\n";
+    lab.write("m.py", source);
+    let tests = "import doctest, m\ndef load_tests(*_): return doctest.DocTestSuite(m)\n";
+    lab.write("test_m.py", tests);
+    let (printed, _) = lab.exits("repair --level statement,line", 1);
+    assert_eq!(printed, "");
+
+    let check =
+        "import unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert 0\n";
+    lab.write("checks.py", check);
+    lab.assert_refused("repair --target checks.py -- checks", "holds tests");
+}
+
+#[test]
+fn without_a_patch_it_says_what_it_tried_and_where_to_look() {
+    let lab = project("def f():\n    a = 1\n    return a / 0\n", &["f() == 'x'"]);
+    let (printed, messages) = lab.exits("repair --level statement --json", 1);
+    assert_contains(&messages, "exhausted");
+    assert_contains(&messages, " delete");
+    assert_contains(&messages, "m.py:3  return a / 0");
+    let found: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(
+        (&found["patches"], &found["suspects"][0]["line"]),
+        (&json!([]), &json!(3))
+    );
+}
+
+#[test]
+fn the_time_limit_ends_even_the_baseline() {
+    let lab = project("import time\ntime.sleep(1000)\n", &["True"]);
+    assert_contains(&lab.exits("repair --max-time 1", 1).1, "time ran out");
+    assert_eq!(snapshot(&lab.tmp()), Default::default());
+}
+
+#[test]
+fn an_algorithm_can_take_the_place_of_the_ordered_search() {
+    let lab = project(MISPLACED, &["total([9, 2]) == 3"]);
+    let found = lab.json("repair --algorithm tabu --level statement --json");
+    assert_eq!(families(&found["patches"][0]), ["tabu"]);
+}

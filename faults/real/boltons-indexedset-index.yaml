@@ -1,0 +1,7 @@
+# The bug that upstream commit d35aacd96de6 mended, put back.
+subject: subjects/boltons.yaml
+edits:
+  - file: boltons/setutils.py
+    line: 180
+    find: "index"
+    replace: "apparent_index"

@@ -1,0 +1,7 @@
+# The bug that upstream commit c2c410c1521a mended, put back.
+subject: subjects/humanize.yaml
+edits:
+  - file: src/humanize/number.py
+    line: 411
+    find: "abs(numerator)"
+    replace: "numerator"
