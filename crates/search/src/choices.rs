@@ -13,6 +13,14 @@ pub enum Algorithm {
     Random,
     /// Every single edit, in order, without stopping at a repair.
     Exhaustive,
+    /// Hill climbing that moves to the first better neighbour.
+    FirstImprovement,
+    /// Hill climbing that moves to the best of a sample of neighbours.
+    BestImprovement,
+    /// Genetic programming, with tournaments and one-point crossover.
+    Genetic,
+    /// NSGA-II, which keeps a Pareto front of the objectives.
+    Nsga2,
 }
 
 /// A way to vary a patch.

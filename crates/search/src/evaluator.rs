@@ -1,9 +1,14 @@
 //! Judges a search's patches and counts its budget.
 
+use std::time::Instant;
+
 use regraft_core::Result;
-use regraft_core::patch::Patch;
+use regraft_core::patch::{Patch, Variant};
 use regraft_core::runner::{Engine, Verdict};
 use regraft_core::source::Program;
+
+use crate::Step;
+use crate::fitness::Sampler;
 
 /// One patch that a search spent an evaluation on.
 #[derive(Clone, Debug)]
@@ -17,10 +22,14 @@ pub struct Evaluation {
 
 /// Counts every patch as one evaluation, whether it was run, cached or skipped.
 pub struct Evaluator<'a> {
-    engine: &'a Engine,
-    program: &'a Program,
+    pub(crate) engine: &'a Engine,
+    pub(crate) program: &'a Program,
+    pub(crate) sampler: Sampler<'a>,
+    pub(crate) original: Step,
+    pub(crate) log: Vec<Evaluation>,
     budget: usize,
-    log: Vec<Evaluation>,
+    deadline: Option<Instant>,
+    progress: &'a (dyn Fn(usize) + Sync),
 }
 
 impl<'a> Evaluator<'a> {
@@ -29,9 +38,27 @@ impl<'a> Evaluator<'a> {
         Self {
             engine,
             program,
-            budget,
+            sampler: Sampler::new(engine, program),
+            original: Step::new(0, engine.suite().failing(), Patch::default()),
             log: Vec::new(),
+            budget,
+            deadline: None,
+            progress: &|_| {},
         }
+    }
+
+    /// Ends the budget at `deadline`, if it lasts so long. Evaluations under way are finished.
+    #[must_use]
+    pub fn with_deadline(self, deadline: Instant) -> Self {
+        let deadline = Some(deadline);
+        Self { deadline, ..self }
+    }
+
+    /// Calls `progress` with the number of each evaluation as it starts. Those that were started
+    /// ahead and not counted have their numbers used again.
+    #[must_use]
+    pub fn with_progress(self, progress: &'a (dyn Fn(usize) + Sync)) -> Self {
+        Self { progress, ..self }
     }
 
     /// The failing tests of the empty patch, which are known without an evaluation.
@@ -41,7 +68,10 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluations left.
     pub fn remaining(&self) -> usize {
-        self.budget - self.log.len()
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => 0,
+            _ => self.budget - self.log.len(),
+        }
     }
 
     /// The evaluations so far, in order.
@@ -56,7 +86,7 @@ impl<'a> Evaluator<'a> {
         patches: impl IntoIterator<Item = Patch>,
         bound: usize,
     ) -> Result<&[Evaluation]> {
-        self.spend(patches, bound, true)
+        self.spend(patches, |engine, all| engine.judge_until_below(all, bound))
     }
 
     /// Evaluates patches until they or the budget run out.
@@ -65,25 +95,24 @@ impl<'a> Evaluator<'a> {
         patches: impl IntoIterator<Item = Patch>,
         bound: usize,
     ) -> Result<&[Evaluation]> {
-        self.spend(patches, bound, false)
+        self.spend(patches, |engine, all| engine.judge_each(all, bound))
     }
 
-    fn spend(
+    pub(crate) fn spend(
         &mut self,
         patches: impl IntoIterator<Item = Patch>,
-        bound: usize,
-        until_below: bool,
+        judge: impl FnOnce(&Engine, &mut dyn Iterator<Item = Variant>) -> Result<Vec<Verdict>>,
     ) -> Result<&[Evaluation]> {
         let mut drawn = Vec::new();
-        let variants = patches.into_iter().take(self.remaining()).map(|patch| {
+        let patches = patches.into_iter().take(self.remaining());
+        let mut variants = patches.take_while(|_| self.remaining() > 0).map(|patch| {
             let variant = patch.apply(self.program);
             drawn.push(patch);
+            (self.progress)(self.log.len() + drawn.len());
             variant
         });
-        let verdicts = match until_below {
-            true => self.engine.judge_until_below(variants, bound)?,
-            false => self.engine.judge_each(variants, bound)?,
-        };
+        let verdicts = judge(self.engine, &mut variants)?;
+        drop(variants);
         let before = self.log.len();
         let judged = drawn.into_iter().zip(verdicts);
         (self.log).extend(judged.map(|(patch, verdict)| Evaluation { patch, verdict }));

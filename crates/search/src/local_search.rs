@@ -18,7 +18,7 @@ pub trait Neighbourhood: Clone {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum End {
-    /// A patch passes every test.
+    /// A patch passes every test, and the goal asks no more.
     Repaired,
     /// No evaluation is left.
     Budget,
@@ -26,59 +26,73 @@ pub enum End {
     Exhausted,
 }
 
-/// A patch that was better than all before it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A valid patch, and how good it is.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// The evaluation that found it, from 1.
+    /// The evaluation that found it, from 1; for the empty patch, 0.
     pub evaluation: usize,
     /// Its failing tests.
     pub fitness: usize,
+    /// Its value in each fitness of the [`Goal`](crate::Goal). While a test fails, time and
+    /// memory are infinite.
+    pub values: Vec<f64>,
     /// The patch.
     pub patch: Patch,
 }
 
+impl Step {
+    pub(crate) fn new(evaluation: usize, fitness: usize, patch: Patch) -> Self {
+        Self {
+            evaluation,
+            fitness,
+            values: Vec::new(),
+            patch,
+        }
+    }
+}
+
 /// What a search found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SearchResult {
     /// Why it ended.
     pub end: End,
     /// Each improvement; the last is the best.
     pub steps: Vec<Step>,
+    /// The patches that no other dominates, if the search keeps them, as NSGA-II does.
+    pub front: Vec<Step>,
 }
 
-/// Evaluates `neighbourhood`'s proposals, starting from the empty patch, until no test fails.
+impl SearchResult {
+    /// The result of a search that keeps no front.
+    pub fn new(end: End, steps: Vec<Step>) -> Self {
+        let front = Vec::new();
+        Self { end, steps, front }
+    }
+}
+
+/// Evaluates `neighbourhood`'s proposals, starting from the empty patch, until the evaluator's
+/// goal is met.
 pub fn local_search(
     mut neighbourhood: impl Neighbourhood,
     space: &Space,
     stream: &mut Stream,
     evaluator: &mut Evaluator,
 ) -> Result<SearchResult> {
-    let (mut best, mut fitness) = (Patch::default(), evaluator.initial_fitness());
-    let mut steps = Vec::new();
-    while fitness > 0 {
+    let (mut best, mut steps) = (evaluator.original(), Vec::new());
+    while !evaluator.goal().is_met_by(&best) {
+        let before = evaluator.log().len();
         let mut ahead = (neighbourhood.clone(), stream.clone());
-        let proposals = std::iter::from_fn(|| ahead.0.propose(&best, space, &mut ahead.1));
-        let judged = evaluator.until_below(proposals, fitness)?;
-        let Some(better) = judged.last().filter(|it| it.verdict.is_below(fitness)) else {
-            let end = if evaluator.remaining() == 0 {
-                End::Budget
-            } else {
-                End::Exhausted
-            };
-            return Ok(SearchResult { end, steps });
+        let proposals = std::iter::from_fn(|| ahead.0.propose(&best.patch, space, &mut ahead.1));
+        let Some(better) = evaluator.first_better(proposals, &best)? else {
+            break;
         };
-        for _ in judged {
-            neighbourhood.propose(&best, space, stream);
+        for _ in before..better.evaluation {
+            neighbourhood.propose(&best.patch, space, stream);
         }
-        (best, fitness) = (better.patch.clone(), better.verdict.fitness() as usize);
-        steps.push(Step {
-            evaluation: evaluator.log().len(),
-            fitness,
-            patch: best.clone(),
-        });
+        steps.push(better.clone());
+        best = better;
     }
-    let end = End::Repaired;
-    Ok(SearchResult { end, steps })
+    Ok(SearchResult::new(evaluator.end(&best), steps))
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::Folder;
 use super::gate::Permit;
 use super::loading::LOADING;
+use super::meters::Metered;
 use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Watch};
 use super::session::{Session, Silence};
 use super::watch::Reading;
@@ -61,6 +62,7 @@ pub(super) struct Run {
     pub printed: Vec<u8>,
     /// All that a test command reported.
     pub reported: Option<Results>,
+    pub metered: Metered,
     pub load_seconds: f64,
     /// Load may have lengthened it by more than the clock shows.
     pub disturbed: bool,
@@ -77,6 +79,7 @@ impl Run {
             reports: Vec::new(),
             printed: Vec::new(),
             reported: None,
+            metered: Metered::default(),
             load_seconds: 0.0,
             disturbed: false,
         }
@@ -216,6 +219,7 @@ impl<'a> Attempt<'a> {
                     printed.drain(..printed.len() - MOST_PRINTED);
                 }
             }
+            Event::Metered(metered) => self.run.metered = metered,
             Event::Unswappable => return Some(Aftermath::Refused),
             Event::Ready | Event::Unforkable { .. } => {}
         }

@@ -183,6 +183,20 @@ impl Permit<'_> {
         gate.change(|holders| holders.wanting_quiet -= 1);
         result
     }
+
+    /// Does `work` once no other holder runs anything, however long that takes.
+    pub(super) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.quietly(|permit| {
+            let mut holders = permit.gate.holders.lock();
+            while holders.by_load[Load::Busy as usize] + holders.by_load[Load::Asleep as usize] > 1
+            {
+                permit.check()?;
+                permit.gate.calm.wait_for(&mut holders, CANCEL_CHECK);
+            }
+            drop(holders);
+            work(permit)
+        })
+    }
 }
 
 impl Drop for Permit<'_> {

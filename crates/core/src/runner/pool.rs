@@ -11,6 +11,7 @@ use super::baseline::Baseline;
 use super::command::Program;
 use super::folder::Folder;
 use super::gate::Permit;
+use super::meters::Meter;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
 use super::workbench::Workbench;
@@ -31,6 +32,8 @@ pub(super) struct Recipe {
     pub probes: Option<usize>,
     /// Another seed for the hashes of strings than the usual one.
     pub hash_seed: Option<u32>,
+    /// What the agent is to measure of the tests.
+    pub meter: Option<Meter>,
     /// The tests that the baseline saw. Any other that a command reports as failing counts too.
     pub known: Arc<HashSet<String>>,
 }
@@ -43,6 +46,7 @@ impl Recipe {
             files: None,
             probes: None,
             hash_seed: None,
+            meter: None,
             known: Arc::default(),
         }
     }
@@ -63,7 +67,7 @@ struct Worker {
 
 #[derive(Debug)]
 pub(super) struct Pool {
-    recipe: Recipe,
+    pub recipe: Recipe,
     /// None starts a new process for every run.
     fork_when: Option<ForkPoint>,
     idle: Mutex<Vec<Worker>>,
@@ -176,7 +180,10 @@ impl Pool {
             return Ok((self.build_and_test(folder, order, permit)?, Aftermath::Dead));
         };
         session.watch.restart();
-        let (run, aftermath) = Attempt::new(order).with_agent(session, folder, permit)?;
+        let (mut run, aftermath) = Attempt::new(order).with_agent(session, folder, permit)?;
+        if self.recipe.meter.is_some() {
+            self.read_values(&mut run, folder)?;
+        }
         let running = aftermath == Aftermath::Running;
         if (running || aftermath == Aftermath::Leaving)
             && !session.settle(running, folder, permit)?
@@ -217,6 +224,11 @@ impl Pool {
     fn test_by_agent(&self, folder: &Folder, order: Order, permit: &mut Permit) -> Result<Run> {
         let (mut run, _) =
             Attempt::new(order).with_agent(&mut self.start(folder)?, folder, permit)?;
+        self.read_values(&mut run, folder)?;
+        Ok(run)
+    }
+
+    fn read_values(&self, run: &mut Run, folder: &Folder) -> Result<()> {
         if run.outcome.ending == Ending::Completed {
             let output = [std::mem::take(&mut run.printed), folder.whole_output()?].concat();
             let exit_code = i32::from(!run.outcome.passed());
@@ -226,7 +238,7 @@ impl Pool {
                 .parse(&TestRun::new(output, exit_code));
             run.outcome.values = results.map(|it| it.values).unwrap_or_default();
         }
-        Ok(run)
+        Ok(())
     }
 
     fn start(&self, folder: &Folder) -> Result<Session> {

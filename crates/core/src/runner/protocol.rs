@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::meters::{Meter, Metered};
 use crate::coverage::Location;
 use crate::outcome::TestStatus;
 use crate::source::change::EditedFunction;
@@ -34,6 +35,7 @@ pub(super) struct Setup<'a> {
     pub targets: Vec<PathBuf>,
     /// Whether to send [`Event::Observed`].
     pub survey: bool,
+    pub meter: Option<Meter>,
 }
 
 #[derive(Debug, Serialize)]
@@ -134,6 +136,7 @@ pub(super) enum Event {
         spawned: bool,
         seconds: f64,
     },
+    Metered(Metered),
     Done,
     /// The child has ended and left processes behind.
     Orphans,

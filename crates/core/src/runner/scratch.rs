@@ -24,6 +24,7 @@ pub(super) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/channel.py",
     "regraft_agent/forkserver.py",
     "regraft_agent/job.py",
+    "regraft_agent/meter.py",
     "regraft_agent/observer.py",
     "regraft_agent/operations.py",
     "regraft_agent/purity.py",

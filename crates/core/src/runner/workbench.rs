@@ -202,6 +202,7 @@ impl Workbench {
             files: recipe.files.as_deref(),
             folder: folder.path(),
             targets: (project.targets.iter().map(|it| folder.copy.join(&it.path))).collect(),
+            meter: recipe.meter,
             survey: recipe.probes.is_some(),
         })?;
         Ok(session)

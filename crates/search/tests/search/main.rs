@@ -1,7 +1,9 @@
 //! Searches, judged by a real interpreter.
 
 mod census;
+mod fitness;
 mod minimise;
+mod populations;
 mod space;
 mod strategies;
 
@@ -39,24 +41,30 @@ const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator:
 /// A module, `m.py`, whose tests want `a` and `b` to be 1.
 struct Subject {
     program: Arc<Program>,
+    baseline: Baseline,
     engine: Engine,
     _root: TempDir,
 }
 
 impl Subject {
     fn new(source: &str) -> Self {
+        Self::on(source, TESTS, 2, Levers::FAST.without(Lever::DiskCache))
+    }
+
+    fn on(source: &str, tests: &str, jobs: usize, levers: Levers) -> Self {
         let root = TempDir::new().unwrap();
         std::fs::write(root.path().join("m.py"), source).unwrap();
-        std::fs::write(root.path().join("test_m.py"), TESTS).unwrap();
+        std::fs::write(root.path().join("test_m.py"), tests).unwrap();
         let mut project = discover(root.path(), &[], Some("python3"), &[]).unwrap();
         project.tests = regraft_core::project::Tests::Unittest(vec!["test_m".into()]);
-        let machine = Machine::new(2, Levers::FAST.without(Lever::DiskCache)).unwrap();
+        let machine = Machine::new(jobs, levers).unwrap();
         let bench = Workbench::new(&machine, project).unwrap();
         let limits = TimeLimits::default();
         let baseline = Baseline::measure(&bench, None, &limits).unwrap();
         Self {
             program: program(source),
             engine: Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits)).unwrap(),
+            baseline,
             _root: root,
         }
     }

@@ -75,6 +75,10 @@ class Job:
         self.folder: str = setup["folder"]
         self.targets: "List[str]" = setup["targets"]
         self.survey: bool = setup["survey"]
+        self.meter: object = setup["meter"]
+        self.read_meter: "Optional[Callable[[], Dict[str, object]]]" = None
+        # Other forks only reject candidates, so no value is read from their output.
+        self.output_matters = self.fork_when is None or self.meter is not None
         self.load_errors: "List[str]" = []
         self.request: "Dict[str, Any]" = {}
         self.failures = 0
@@ -148,6 +152,10 @@ class Job:
         self.channel.send("collected", missing=missing, errors=self.load_errors)
         if not wanted:
             self.finish()
+        if self.meter is not None:
+            from regraft_agent import meter
+
+            self.read_meter = meter.start(self.meter, self.targets)
         self.started, self.child_faults = monotonic(), child_faults()
         return [tests[name] for name in wanted if name in tests]
 
@@ -188,12 +196,14 @@ class Job:
                 self.finish()
 
     def pass_on(self, captured: str) -> None:
-        """Send output that the runner kept to itself. Only a new process's is read for values."""
-        if captured and self.fork_when is None:
+        """Send output that the runner kept to itself."""
+        if captured and self.output_matters:
             self.channel.send("printed", text=printable(captured[-PRINTED_LENGTH:]))
 
     def finish(self) -> None:
-        if self.fork_when is None:
+        if self.read_meter is not None:
+            self.channel.send("metered", **self.read_meter())
+        if self.output_matters:
             flush_output()
         if self.watcher is not None:
             self.watcher.finish()

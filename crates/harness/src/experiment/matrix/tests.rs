@@ -107,7 +107,7 @@ fn bad_matrices_are_refused_with_their_cause() {
         ("name: ../up", "fit to name a folder"),
         ("levels: []", "empty list"),
         ("levels: [ast, statement]", "lists statement twice"),
-        ("algorithms: [genetic]", "one of tabu, random"),
+        ("algorithms: [annealing]", "one of tabu, random"),
         ("seeds: 0", "a count from 1"),
         ("seeds: [1, 1]", "lists 1 twice"),
         (

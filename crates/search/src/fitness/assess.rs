@@ -1,0 +1,170 @@
+//! What a search's result is really worth. Nothing here spends its budget.
+
+use regraft_core::patch::{Edit, Patch};
+use regraft_core::runner::Start;
+use regraft_core::{Error, Result};
+
+use super::{Change, Goal};
+use crate::strategy::dominates;
+use crate::{Evaluator, SearchResult, Step};
+
+/// The last improvements of a search, any of which may be the best once noise is set aside.
+const FINALISTS: usize = 5;
+
+/// The best patch of a search, measured anew.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// The patch, minimised. It is empty if none was still better when measured again.
+    pub patch: Patch,
+    /// How it changes each fitness; nothing for the empty patch.
+    pub changes: Vec<Change>,
+    /// Whether it passed every run, and the whole interval of a change shows a gain.
+    pub is_gain: bool,
+    /// What is left of [`SearchResult::front`] when measured again.
+    pub front: Vec<Step>,
+}
+
+/// What one edit does for a patch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contribution {
+    /// The edit.
+    pub edit: Edit,
+    /// The tests that fail without it. None if the rest does not compile, load or halt.
+    pub failing: Option<usize>,
+    /// How it changes each fitness, if the tests pass both with and without it.
+    pub changes: Vec<Change>,
+}
+
+impl Evaluator<'_> {
+    /// Picks the best patch that a search found, minimises it, and tests it for a gain.
+    ///
+    /// The best of many noisy values is too good, so no measurement that helped to choose the
+    /// patch is used to judge it. The test is made once, on runs in new processes.
+    ///
+    /// # Errors
+    ///
+    /// If the goal has no fitness, or the unpatched program fails a test.
+    pub fn assess(&self, found: &SearchResult) -> Result<Assessment> {
+        let (goal, original) = (self.goal(), self.original());
+        if goal.is_repair() || original.fitness > 0 {
+            return Err(Error::Input(
+                "a gain needs a fitness, and a program that passes its tests".into(),
+            ));
+        }
+        let last = found.steps.iter().rev().take(FINALISTS);
+        let mut finalists = Vec::from_iter(last.chain(&found.front).cloned());
+        finalists.push(original.clone());
+        finalists.sort_by_key(|step| (step.patch.len(), step.evaluation));
+        finalists.dedup_by_key(|step| step.evaluation);
+        let finalists = Vec::from_iter(self.sampler.value(finalists)?.into_iter().flatten());
+        let better = |best, step| if goal.prefers(step, best) { step } else { best };
+        let best = finalists.iter().reduce(better).unwrap_or(&original);
+
+        let mut assessment = Assessment {
+            patch: self.prune(best.patch.clone())?,
+            ..Assessment::default()
+        };
+        if !found.front.is_empty() {
+            assessment.front = distinct_front(goal, finalists);
+        }
+        let variant = assessment.patch.apply(self.program);
+        if !assessment.patch.is_empty() && self.engine.run(&variant)?.passed() {
+            assessment.changes = self.compare(&original.patch, &assessment.patch, Start::New)?;
+            assessment.is_gain = shows_gain(goal, &assessment.changes);
+        }
+        Ok(assessment)
+    }
+
+    /// Takes each edit out of `patch` in turn, and measures what is lost.
+    pub fn ablate(&self, patch: &Patch) -> Result<Vec<Contribution>> {
+        let passes = !self.goal().is_repair() && self.passes(patch)?;
+        let rests = Vec::from_iter((0..patch.len()).map(|at| without(patch, at, 1)));
+        let variants = rests.iter().map(|rest| rest.apply(self.program));
+        let verdicts = self.engine.judge_each_in_full(variants)?;
+        let failing = verdicts.iter().map(|verdict| verdict.count());
+        let contribution = |((edit, rest), failing): ((&Edit, _), _)| {
+            Ok(Contribution {
+                edit: edit.clone(),
+                failing,
+                changes: match failing {
+                    Some(0) if passes => self.compare(rest, patch, Start::Forked)?,
+                    _ => Vec::new(),
+                },
+            })
+        };
+        let edits = patch.edits().iter().zip(&rests).zip(failing);
+        edits.map(contribution).collect()
+    }
+
+    /// Drops the edits that show no gain. A move or a swap may have to go as a whole.
+    fn prune(&self, mut patch: Patch) -> Result<Patch> {
+        loop {
+            let length = patch.len();
+            for (at, width) in (0..length).rev().flat_map(|at| [(at, 1), (at, 2)]) {
+                if at + width > patch.len() || width == patch.len() {
+                    continue;
+                }
+                let rest = without(&patch, at, width);
+                if self.passes(&rest)? {
+                    let changes = self.compare(&rest, &patch, Start::Forked)?;
+                    if !changes.is_empty() && !shows_gain(self.goal(), &changes) {
+                        patch = rest;
+                    }
+                }
+            }
+            if patch.len() == length {
+                return Ok(patch);
+            }
+        }
+    }
+
+    fn passes(&self, patch: &Patch) -> Result<bool> {
+        let verdicts = self.engine.judge_each([patch.apply(self.program)], 1)?;
+        Ok(verdicts.iter().all(|it| it.is_below(1)))
+    }
+
+    /// For two patches that pass. Empty if either proves invalid.
+    fn compare(&self, before: &Patch, after: &Patch, start: Start) -> Result<Vec<Change>> {
+        let [before, after] = [before, after].map(|patch| Step::new(0, 0, patch.clone()));
+        let changes = self.sampler.compare(&before, &after, start)?;
+        Ok(changes.unwrap_or_default())
+    }
+}
+
+fn without(patch: &Patch, at: usize, width: usize) -> Patch {
+    let kept = patch.edits()[..at]
+        .iter()
+        .chain(&patch.edits()[at + width..]);
+    kept.cloned().collect()
+}
+
+/// Whether a fitness is certainly better, and none that matters more is worse.
+fn shows_gain(goal: &Goal, changes: &[Change]) -> bool {
+    for (index, change) in changes.iter().enumerate() {
+        let margin = goal.margin(index, change.before);
+        if change.high < -margin {
+            return true;
+        } else if change.difference > margin {
+            return false;
+        }
+    }
+    false
+}
+
+/// The undominated `steps`, less those that differ from a shorter patch only within the margin.
+fn distinct_front(goal: &Goal, steps: Vec<Step>) -> Vec<Step> {
+    let mut front: Vec<Step> = Vec::new();
+    for step in steps {
+        let gains_on = |kept: &Step| {
+            let mut pairs = step.values.iter().zip(&kept.values).enumerate();
+            pairs.any(|(index, (new, old))| *new < old - goal.margin(index, *old))
+        };
+        if front.iter().all(gains_on) {
+            front.retain(|kept| !dominates(&step.objectives(), &kept.objectives()));
+            front.push(step);
+        }
+    }
+    front
+}

@@ -1,0 +1,45 @@
+//! The small changes by which strategies get from one patch to another.
+
+use rand::RngExt;
+use regraft_core::patch::{Edit, Patch};
+
+use crate::{Space, Stream};
+
+/// Draws in a row that were tried before, after which the rest is gone through in order.
+pub(super) const PATIENCE: usize = 1000;
+
+pub(super) fn with(patch: &Patch, edits: Vec<Edit>) -> Patch {
+    patch.edits().iter().cloned().chain(edits).collect()
+}
+
+pub(super) fn without(patch: &Patch, index: usize) -> Patch {
+    let mut patch = patch.clone();
+    patch.remove(index);
+    patch
+}
+
+/// Adds an edit half of the time, and otherwise removes one or exchanges one for a new one.
+pub(super) fn mutant(patch: &Patch, space: &Space, stream: &mut Stream) -> Patch {
+    if patch.is_empty() || stream.random_bool(0.5) {
+        return with(patch, space.draw(stream));
+    }
+    let rest = without(patch, stream.random_range(0..patch.len()));
+    match stream.random_bool(0.5) {
+        true => rest,
+        false => with(&rest, space.draw(stream)),
+    }
+}
+
+pub(super) fn removals(patch: &Patch) -> impl Iterator<Item = Patch> {
+    (0..patch.len()).map(|index| without(patch, index))
+}
+
+pub(super) fn additions(patch: Patch, space: &Space) -> impl Iterator<Item = Patch> {
+    (space.applications()).map(move |(edits, _)| with(&patch, edits))
+}
+
+/// Every patch that [`mutant`] can give with the built-in operators.
+pub(super) fn mutants(patch: &Patch, space: &Space) -> impl Iterator<Item = Patch> {
+    let exchanges = removals(patch).flat_map(|rest| additions(rest, space));
+    (removals(patch).chain(additions(patch.clone(), space))).chain(exchanges)
+}

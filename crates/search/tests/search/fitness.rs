@@ -1,0 +1,207 @@
+//! Improvement of programs that pass their tests.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use regraft_core::Result;
+use regraft_core::runner::{Lever, Levers};
+use regraft_core::source::PointId;
+use regraft_search::{
+    Algorithm, Assessment, Basis, Candidate, End, Evaluator, Fitness, Goal, Objective, Operator,
+    SearchResult, Timing, profile_weights, stream_for,
+};
+
+use crate::Subject;
+
+const TESTS: &str = "\
+import unittest
+import m
+class Test(unittest.TestCase):
+    def test_f(self):
+        self.assertEqual(m.f(), 1)
+        print('steps:', len(m.steps))
+";
+
+/// Point 2 wastes memory, and 3 steps.
+const WASTEFUL: &str = "\
+steps = [0]
+def f():
+    bytes(1000000)
+    steps.extend(range(9))
+    return 1
+";
+
+fn subject(source: &str) -> Subject {
+    Subject::on(source, TESTS, 2, Levers::FAST.without(Lever::DiskCache))
+}
+
+fn evaluator(subject: &Subject, goal: Goal) -> Evaluator<'_> {
+    let mut timing = Timing::default();
+    (timing.warmup, timing.repeats, timing.rounds) = (1, 1, 6);
+    let evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
+    evaluator.with_goal(goal.with_timing(timing)).unwrap()
+}
+
+fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult, Assessment) {
+    let (space, mut evaluator) = (subject.space(&[Operator::Delete]), evaluator(subject, goal));
+    let found = algorithm.search(&space, &mut stream_for("improve"), &mut evaluator);
+    let found = found.unwrap();
+    assert_eq!(found.end, End::Exhausted);
+    let assessment = evaluator.assess(&found).unwrap();
+    (found, assessment)
+}
+
+#[test]
+fn memory_is_the_tests_own_and_an_edit_that_saves_none_is_dropped() {
+    let subject = subject(WASTEFUL);
+    let mut evaluator = evaluator(&subject, Goal::default().with(Objective::Memory));
+    let patch = subject.patch("insert m.py#0 before m.py#1; delete m.py#2");
+    let step = evaluator.first_better([patch], &evaluator.original());
+    let found = SearchResult::new(End::Budget, vec![step.unwrap().unwrap()]);
+    let assessment = evaluator.assess(&found).unwrap();
+    assert_eq!(assessment.patch, subject.patch("delete m.py#2"));
+    let change = assessment.changes[0];
+    assert!(assessment.is_gain && change.after < 5e4, "{change:?}");
+    assert!((1e6..1.05e6).contains(&change.before), "{change:?}");
+}
+
+#[test]
+fn every_strategy_finds_the_smallest_program() {
+    let subject = subject(WASTEFUL);
+    for algorithm in [
+        Algorithm::Tabu,
+        Algorithm::FirstImprovement,
+        Algorithm::BestImprovement,
+        Algorithm::Genetic,
+        Algorithm::Nsga2,
+    ] {
+        let (_, best) = improve(&subject, algorithm, Goal::default().with(Objective::Size));
+        // Two statements of 14 and 22 bytes each leave a `pass`.
+        let change = best.changes[0];
+        assert_eq!((change.low, change.high), (-28.0, -28.0), "{algorithm}");
+        assert!(best.is_gain && best.patch.len() == 2, "{algorithm}");
+        let front = Vec::from_iter(best.front.iter().map(|it| it.values[0] - change.before));
+        let expected = [0.0, -18.0, -28.0].repeat((algorithm == Algorithm::Nsga2).into());
+        assert_eq!(front, expected);
+    }
+}
+
+#[test]
+fn a_printed_value_can_be_lowered_or_raised_and_must_exist() {
+    let subject = subject(WASTEFUL);
+    let goal = |name: &str| Goal::default().with(name.parse::<Objective>().unwrap());
+    for (name, edit, values) in [
+        ("value:steps", "delete m.py#3", [10.0, 1.0]),
+        (
+            "exact:-steps",
+            "insert m.py#3 before m.py#3",
+            [-10.0, -19.0],
+        ),
+    ] {
+        let mut evaluator = evaluator(&subject, goal(name));
+        let (patches, original) = (["delete m.py#2", edit], evaluator.original());
+        let better = evaluator.first_better(patches.map(|it| subject.patch(it)), &original);
+        let better = better.unwrap().unwrap();
+        assert_eq!([original.values[0], better.values[0]], values);
+        assert_eq!(better.evaluation, 2);
+    }
+    let evaluator = Evaluator::new(&subject.engine, &subject.program, 1);
+    let refusal = evaluator.with_goal(goal("exact:stops")).err().unwrap();
+    assert!(refusal.to_string().contains("no value for exact:stops"));
+}
+
+/// A clock that flatters every patch in its first few readings.
+struct BeginnersLuck(AtomicUsize);
+
+impl Fitness for BeginnersLuck {
+    fn name(&self) -> String {
+        "luck".into()
+    }
+
+    fn basis(&self) -> Basis {
+        Basis::Timed
+    }
+
+    fn measure(&self, candidate: &Candidate) -> Result<Option<f64>> {
+        let use_up = |left: usize| left.checked_sub(1);
+        let is_lucky = !candidate.patch.is_empty()
+            && (self
+                .0
+                .fetch_update(Ordering::SeqCst, Ordering::SeqCst, use_up))
+            .is_ok();
+        Ok(Some(if is_lucky { 0.5 } else { 1.0 }))
+    }
+}
+
+#[test]
+fn luck_that_wins_a_search_is_no_gain() {
+    let subject = subject("steps = []\ndef f():\n    1\n    return 1\n");
+    let run = |readings: usize| {
+        let goal = Goal::default().with(BeginnersLuck(readings.into()));
+        let (found, best) = improve(&subject, Algorithm::Exhaustive, goal);
+        (found.steps.len(), best.patch.len(), best.is_gain)
+    };
+    // A patch is read once as a candidate, once beside the best so far, and once as a finalist.
+    assert_eq!(run(1), (0, 0, false));
+    assert_eq!(run(2), (1, 0, false));
+    assert_eq!(run(3), (1, 1, false));
+    assert_eq!(run(usize::MAX), (1, 1, true));
+}
+
+#[test]
+fn timed_runs_are_repeated_never_cached_and_overlap_nothing() {
+    // Each run sleeps, which would let others in, and prints when it did.
+    let subject = subject(
+        "import time\nsteps = []\ndef f():\n    print('began:', time.monotonic())\n    \
+         time.sleep(0.03)\n    print('ended:', time.monotonic())\n    return 1\n",
+    );
+    struct Spans(std::sync::Mutex<Vec<(f64, f64)>>);
+    impl Fitness for Spans {
+        fn name(&self) -> String {
+            "spans".into()
+        }
+
+        fn basis(&self) -> Basis {
+            Basis::Timed
+        }
+
+        fn measure(&self, candidate: &Candidate) -> Result<Option<f64>> {
+            let values = &candidate.outcome.unwrap().values;
+            self.0
+                .lock()
+                .unwrap()
+                .push((values["began"], values["ended"]));
+            Ok(candidate.outcome.map(|it| it.seconds))
+        }
+    }
+    let spans = std::sync::Arc::new(Spans(Vec::new().into()));
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                let evaluator = Evaluator::new(&subject.engine, &subject.program, 1);
+                let timed = evaluator.with_goal(Goal::default().with_shared(spans.clone()));
+                assert!(timed.unwrap().original().values[0] >= 0.029);
+            });
+        }
+    });
+    let mut spans = spans.0.lock().unwrap();
+    spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+    assert_eq!(spans.len(), 3 * Timing::default().repeats);
+    assert!(spans.windows(2).all(|pair| pair[0].1 < pair[1].0));
+}
+
+#[test]
+fn a_profile_favours_what_costs_and_ignores_what_no_test_runs() {
+    let subject = subject(
+        "steps = []\ndef f():\n    bytes(1000000)\n    [x for x in range(999)]\n    return 1\n",
+    );
+    for (fitness, dearest) in [(Objective::Memory, 2), (Objective::Exact("n".into()), 3)] {
+        let goal = Goal::default().with(fitness);
+        let weights = profile_weights(&subject.engine, &subject.baseline, &subject.program, &goal);
+        let weights = weights.unwrap();
+        assert_eq!(weights.targets(), [2, 3, 4].map(PointId::new));
+        assert!(
+            weights.probability(PointId::new(dearest)) > 0.7,
+            "{weights:?}"
+        );
+    }
+}
