@@ -11,6 +11,7 @@ mod fitness;
 mod local_search;
 mod minimise;
 mod parameters;
+mod rewriting;
 mod scoring;
 mod space;
 mod strategy;

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use regraft_core::patch::{Edit, Side};
-use regraft_core::source::{PointId, Program};
+use regraft_core::source::expression::Rewrites;
+use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 
+use crate::rewriting::Rewriting;
 use crate::{Operator, Sides, Stream};
 
 /// A user's own operator, composed of atomic edits.
@@ -18,11 +20,15 @@ pub trait CustomOperator: Send + Sync {
 
 /// Operators, all equally likely, on targets chosen by weight, with ingredients chosen uniformly
 /// from the unpatched program.
+///
+/// At expression level the only built-in operator rewrites the target, and chooses among its
+/// candidates by their weights.
 #[derive(Clone)]
 pub struct Space {
     program: Arc<Program>,
     weights: Weights,
     operators: Vec<Operator>,
+    rewriting: Option<Rewriting>,
     custom: Vec<Arc<dyn CustomOperator>>,
     sides: &'static [Side],
 }
@@ -36,7 +42,13 @@ impl Space {
         sides: Sides,
     ) -> Result<Self> {
         let points = program.points().len();
-        if weights.targets().is_empty() || weights.targets().iter().any(|it| it.index() >= points) {
+        let rewriting = (program.level() == Level::Expression)
+            .then(|| Rewriting::new(Rewrites::new(Arc::clone(&program))));
+        let is_editable =
+            |&target: &PointId| rewriting.as_ref().is_none_or(|it| it.count(target) > 0);
+        if weights.targets().iter().any(|it| it.index() >= points)
+            || !weights.targets().iter().any(is_editable)
+        {
             let level = program.level();
             return Err(Error::Input(format!(
                 "there is no {level} to edit in the targets; check `targets` and the weights"
@@ -45,7 +57,12 @@ impl Space {
         Ok(Self {
             program,
             weights,
-            operators: operators.to_vec(),
+            operators: if rewriting.is_some() {
+                Vec::new()
+            } else {
+                operators.to_vec()
+            },
+            rewriting,
             custom: Vec::new(),
             sides: match sides {
                 Sides::Before => &[Side::Before],
@@ -62,6 +79,19 @@ impl Space {
         self
     }
 
+    /// At expression level, chooses ingredients by what the tests showed.
+    #[must_use]
+    pub fn with_observations(mut self, observations: Observations) -> Self {
+        let rewrites = || Rewrites::new(Arc::clone(&self.program)).with_observations(observations);
+        self.rewriting = self.rewriting.is_some().then(rewrites).map(Rewriting::new);
+        self
+    }
+
+    /// The candidates from which it draws at expression level.
+    pub fn rewrites(&self) -> Option<&Arc<Rewrites>> {
+        self.rewriting.as_ref().map(|it| &it.rewrites)
+    }
+
     /// The program whose points the edits address.
     pub fn program(&self) -> &Program {
         &self.program
@@ -76,27 +106,51 @@ impl Space {
                 let way = stream.random_range(0..self.ways(operator));
                 self.apply(operator, target, way)
             }
-            None => (self.custom.get(choice - self.operators.len()))
-                .map_or_else(Vec::new, |it| it.edits(&self.program, target, stream)),
+            None => match (
+                self.custom.get(choice - self.operators.len()),
+                &self.rewriting,
+            ) {
+                (Some(custom), _) => custom.edits(&self.program, target, stream),
+                (None, Some(rewriting)) => {
+                    Vec::from_iter(rewriting.draw(target, &self.weights, stream))
+                }
+                (None, None) => Vec::new(),
+            },
         }
     }
 
     /// Every application of a built-in operator, with the probability of drawing it.
     pub fn applications(&self) -> impl Iterator<Item = (Vec<Edit>, f64)> {
-        self.operators.iter().flat_map(move |&operator| {
+        let rewrites = self.rewriting.iter().flat_map(|it| it.all(&self.weights));
+        let rewrites =
+            rewrites.map(|(edit, chance)| (vec![edit], chance / self.operator_count() as f64));
+        let others = self.operators.iter().flat_map(move |&operator| {
             let ways = self.ways(operator);
             self.weights.targets().iter().flat_map(move |&target| {
                 let chance =
                     self.weights.probability(target) / (ways * self.operator_count()) as f64;
                 (0..ways).map(move |way| (self.apply(operator, target, way), chance))
             })
-        })
+        });
+        others.chain(rewrites)
     }
 
     /// The number of [`Self::applications`].
     pub fn size(&self) -> usize {
+        self.sizes().fold(0, usize::saturating_add)
+    }
+
+    /// Whether [`Self::size`] is above `limit`. It generates no more candidates than that takes.
+    pub fn exceeds(&self, limit: usize) -> bool {
+        let mut sizes = self.sizes();
+        sizes.try_fold(limit, usize::checked_sub).is_none()
+    }
+
+    /// The number of applications at each target.
+    fn sizes(&self) -> impl Iterator<Item = usize> {
         let ways: usize = self.operators.iter().map(|&it| self.ways(it)).sum();
-        ways.saturating_mul(self.weights.targets().len())
+        let rewrites = |target| self.rewriting.as_ref().map_or(0, |it| it.count(target));
+        (self.weights.targets().iter()).map(move |&target| ways + rewrites(target))
     }
 
     /// Whether [`Self::applications`] gives all that can be drawn.
@@ -105,7 +159,7 @@ impl Space {
     }
 
     fn operator_count(&self) -> usize {
-        self.operators.len() + self.custom.len()
+        self.operators.len() + self.custom.len() + usize::from(self.rewriting.is_some())
     }
 
     /// In how many ways the operator applies to one target.

@@ -1,5 +1,7 @@
 //! The atomic edits, of which all others are composed.
 
+use std::sync::Arc;
+
 use crate::source::PointId;
 
 /// Where an insertion goes, relative to its target.
@@ -9,6 +11,31 @@ pub enum Side {
     Before,
     /// Behind the target and all that is nested in it.
     After,
+}
+
+/// Where a [`Rewrite`] puts its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    /// Instead of some of the statement's bytes, which are counted from its start.
+    Part {
+        /// The first byte that is replaced.
+        start: usize,
+        /// The first byte after those, of which there is at least one.
+        end: usize,
+    },
+    /// As the condition of a new `if` around the statement.
+    Guard,
+    /// As a new statement, with LF between its lines and a tab for each level of indentation.
+    Beside(Side),
+}
+
+/// New text for a Python statement.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rewrite {
+    /// Where it goes.
+    pub place: Place,
+    /// In the encoding of the statement's file.
+    pub text: Arc<[u8]>,
 }
 
 /// One change to the original source.
@@ -36,6 +63,13 @@ pub enum Edit {
         /// On which side of the target.
         side: Side,
     },
+    /// Writes new text in, around or next to a statement. It is void at line level.
+    Rewrite {
+        /// The statement.
+        target: PointId,
+        /// What is written, and where.
+        rewrite: Rewrite,
+    },
 }
 
 impl Edit {
@@ -60,14 +94,15 @@ impl Edit {
         match *self {
             Self::Delete { target }
             | Self::Replace { target, .. }
-            | Self::Insert { target, .. } => target,
+            | Self::Insert { target, .. }
+            | Self::Rewrite { target, .. } => target,
         }
     }
 
     /// The point that is copied, if any is.
     pub fn ingredient(&self) -> Option<PointId> {
         match *self {
-            Self::Delete { .. } => None,
+            Self::Delete { .. } | Self::Rewrite { .. } => None,
             Self::Replace { ingredient, .. } | Self::Insert { ingredient, .. } => Some(ingredient),
         }
     }

@@ -8,12 +8,12 @@ pub(super) fn apply(program: &Program, file: usize, plan: &Plan) -> Vec<u8> {
     let lines = program.lines(file);
     let mut out = Vec::with_capacity(bytes.len() + 256);
     let mut copied = 0;
-    for (&number, change) in plan {
+    for (&number, change) in &plan.changes {
         let span = lines.spans()[number].clone();
         out.extend_from_slice(&bytes[copied..span.start]);
         copied = span.end;
-        for &ingredient in &change.before {
-            out.extend_from_slice(program.text(ingredient));
+        for addition in &change.before {
+            out.extend_from_slice(addition.text(program));
             out.extend_from_slice(lines.newline());
         }
         match change.fate {
@@ -21,9 +21,9 @@ pub(super) fn apply(program: &Program, file: usize, plan: &Plan) -> Vec<u8> {
             Fate::Deleted => {}
             Fate::Replaced(ingredient) => out.extend_from_slice(program.text(ingredient)),
         }
-        for &ingredient in &change.after {
+        for addition in &change.after {
             out.extend_from_slice(lines.newline());
-            out.extend_from_slice(program.text(ingredient));
+            out.extend_from_slice(addition.text(program));
         }
     }
     out.extend_from_slice(&bytes[copied..]);

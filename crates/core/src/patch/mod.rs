@@ -5,6 +5,7 @@
 //! - Of the deletions and replacements of one target, the last wins.
 //! - Insertions at one side of a target keep the patch's order, and stay if the target is
 //!   deleted or replaced.
+//! - Of the rewrites of parts that overlap, the last wins. Guards nest, the first outermost.
 //! - An edit inside a deleted or replaced statement is void, whichever comes first.
 //! - An ingredient is always copied as the original has it.
 
@@ -17,7 +18,7 @@ mod statement_edits;
 mod text;
 mod variant;
 
-pub use edit::{Edit, Side};
+pub use edit::{Edit, Place, Rewrite, Side};
 pub use variant::Variant;
 
 use crate::Result;
@@ -80,7 +81,9 @@ impl Patch {
         let plans = plan::by_file(&self.edits, program).into_iter();
         let files = plans.map(|(file, plan)| match program.level() {
             Level::Line => (file, line_edits::apply(program, file, &plan)),
-            Level::Statement => (file, statement_edits::apply(program, file, plan)),
+            Level::Statement | Level::Expression => {
+                (file, statement_edits::apply(program, file, plan))
+            }
         });
         Variant::new(program.files(), files)
     }

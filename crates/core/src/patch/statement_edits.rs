@@ -1,4 +1,4 @@
-//! Applies edits at statement level, in one pass over the file's bytes.
+//! Applies edits to statements, in one pass over the file's bytes.
 //!
 //! The result parses to the tree that the same edits make of CPython's `ast`. Two layouts cannot
 //! hold every statement, and are rewritten when they must: a shared line (`a; b`, `if x: y`) is
@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::{Change, Fate, Plan};
+use super::plan::{Addition, Change, Fate, Part, Plan};
 use super::reindent::Shift;
 use crate::source::statements::{Lead, Outline, Shape, Statement};
 use crate::source::{PointId, Program};
@@ -14,12 +14,13 @@ use crate::source::{PointId, Program};
 /// What `elif` has more than `if`.
 const EL: &[u8] = b"el";
 
-pub(super) fn apply(program: &Program, file: usize, mut plan: Plan) -> Vec<u8> {
+pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
+    let Plan { mut changes, parts } = plan;
     let bytes = &program.files()[file].bytes;
     let outline = program.outline(file);
-    let split = lines_to_split(program, outline, &plan);
+    let split = lines_to_split(program, outline, &changes);
     for &number in split.keys() {
-        plan.entry(number).or_default();
+        changes.entry(number).or_default();
     }
     let mut writer = Writer {
         program,
@@ -29,10 +30,12 @@ pub(super) fn apply(program: &Program, file: usize, mut plan: Plan) -> Vec<u8> {
         consumed: 0,
         open: Vec::new(),
         shifts: Vec::new(),
+        parts: &parts,
     };
-    for (number, change) in &plan {
+    for (number, change) in &changes {
         let target = &outline.statements[*number];
         writer.close_up_to(target.span.start);
+        writer.write_parts_before(target.span.start);
         let is_void = target.span.start < writer.consumed;
         if !is_void {
             writer.open(target, change, split.get(number).copied());
@@ -44,13 +47,20 @@ pub(super) fn apply(program: &Program, file: usize, mut plan: Plan) -> Vec<u8> {
 }
 
 /// The statements that must get a line of their own, each with what leads their present line.
-fn lines_to_split(program: &Program, outline: &Outline, plan: &Plan) -> BTreeMap<usize, Lead> {
+fn lines_to_split(
+    program: &Program,
+    outline: &Outline,
+    changes: &BTreeMap<usize, Change>,
+) -> BTreeMap<usize, Lead> {
     let mut split = BTreeMap::new();
-    for (&number, change) in plan {
-        let is_compound = |point| statement(program, point).shape != Shape::Simple;
+    for (&number, change) in changes {
+        let is_compound = |addition| match addition {
+            Addition::Copy(point) => statement(program, point).shape != Shape::Simple,
+            Addition::New(text) => text.contains(&b'\n'),
+        };
         if shares_line(&outline.statements[number])
             && !split.contains_key(&number)
-            && change.ingredients().any(is_compound)
+            && (!change.guards.is_empty() || change.additions().any(is_compound))
         {
             let mates = outline.line_mates(number);
             let lead = outline.statements[mates.start].lead;
@@ -70,6 +80,7 @@ fn statement(program: &Program, point: PointId) -> &Statement {
 }
 
 /// How the statements that end up at a target are set out.
+#[derive(Clone)]
 struct Place {
     indentation: Vec<u8>,
     /// They are joined by semicolons, not by line breaks.
@@ -79,10 +90,10 @@ struct Place {
 /// A target whose end has not been reached.
 struct Open<'a> {
     target: &'a Statement,
-    after: &'a [PointId],
+    after: &'a [Addition<'a>],
     place: Place,
-    /// Whether it put an entry on [`Writer::shifts`].
-    shifted: bool,
+    /// The length of [`Writer::shifts`] before it was opened.
+    outer_shifts: usize,
 }
 
 struct Writer<'a> {
@@ -94,8 +105,10 @@ struct Writer<'a> {
     consumed: usize,
     /// Innermost last.
     open: Vec<Open<'a>>,
-    /// One for each enclosing `elif` that was spelt out. The last accounts for them all.
+    /// One for each enclosing guard and spelt-out `elif`. The last accounts for them all.
     shifts: Vec<Shift>,
+    /// Those that are still ahead.
+    parts: &'a [Part<'a>],
 }
 
 impl<'a> Writer<'a> {
@@ -116,32 +129,43 @@ impl<'a> Writer<'a> {
             }
             _ => self.copy_up_to(target.span.start),
         }
+        let outer_shifts = self.shifts.len();
         if spell_out {
-            self.out.extend_from_slice(b"else:");
-            self.separate(&place);
-            self.shifts.push(Shift {
-                file: self.file,
-                block: target.block,
-                to: place.indentation.clone(),
-            });
+            self.begin_block(b"else:", target, &place);
         } else if target.shape == Shape::Elif {
             self.out.extend_from_slice(EL);
         }
-        for &ingredient in &change.before {
-            self.write_ingredient(ingredient, &place);
+        for &addition in &change.before {
+            self.write_addition(addition, &place);
             self.separate(&place);
+        }
+        let mut guarded = place.clone();
+        for &condition in &change.guards {
+            guarded.indentation.extend(self.outline.layout.step());
+            self.begin_block(&[b"if ", condition, b":"].concat(), target, &guarded);
         }
         self.consumed = target.span.end;
         match change.fate {
             Fate::Kept => self.consumed = start_as_if(target),
             Fate::Deleted => self.out.extend_from_slice(b"pass"),
-            Fate::Replaced(ingredient) => self.write_ingredient(ingredient, &place),
+            Fate::Replaced(ingredient) => self.write_ingredient(ingredient, &guarded),
         }
         self.open.push(Open {
             target,
             after: &change.after,
             place,
-            shifted: spell_out,
+            outer_shifts,
+        });
+    }
+
+    /// Writes `header`, and moves what follows of the target to the block that it begins.
+    fn begin_block(&mut self, header: &[u8], target: &Statement, block: &Place) {
+        self.out.extend_from_slice(header);
+        self.separate(block);
+        self.shifts.push(Shift {
+            file: self.file,
+            block: target.block,
+            to: block.indentation.clone(),
         });
     }
 
@@ -151,13 +175,11 @@ impl<'a> Writer<'a> {
             // A comment at the end of the line stays with the code that it describes.
             let line_end = open.target.line_end.filter(|_| !open.place.inline);
             self.copy_up_to(line_end.unwrap_or(open.target.span.end));
-            for &ingredient in open.after {
+            for &addition in open.after {
                 self.separate(&open.place);
-                self.write_ingredient(ingredient, &open.place);
+                self.write_addition(addition, &open.place);
             }
-            if open.shifted {
-                self.shifts.pop();
-            }
+            self.shifts.truncate(open.outer_shifts);
         }
     }
 
@@ -170,6 +192,7 @@ impl<'a> Writer<'a> {
         };
         change.before.is_empty()
             && change.after.is_empty()
+            && change.guards.is_empty()
             && matches!(change.fate, Fate::Replaced(ingredient) if is_if(ingredient))
     }
 
@@ -194,6 +217,21 @@ impl<'a> Writer<'a> {
         }
     }
 
+    fn write_addition(&mut self, addition: Addition, place: &Place) {
+        let text = match addition {
+            Addition::Copy(point) => return self.write_ingredient(point, place),
+            Addition::New(text) => text,
+        };
+        for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
+            if index > 0 {
+                self.separate(place);
+            }
+            let depth = line.iter().take_while(|&&byte| byte == b'\t').count();
+            self.out.extend(self.outline.layout.step().repeat(depth));
+            self.out.extend_from_slice(&line[depth..]);
+        }
+    }
+
     fn write_ingredient(&mut self, point: PointId, place: &Place) {
         let ingredient = statement(self.program, point);
         let shift = Shift {
@@ -205,7 +243,26 @@ impl<'a> Writer<'a> {
         shift.copy(self.program, span, self.newline(), &mut self.out);
     }
 
+    fn write_parts_before(&mut self, offset: usize) {
+        while let [part, rest @ ..] = self.parts
+            && part.span.start < offset
+        {
+            self.parts = rest;
+            let is_void = part.span.start < self.consumed;
+            if !is_void {
+                self.copy_unchanged_up_to(part.span.start);
+                self.out.extend_from_slice(part.text);
+                self.consumed = part.span.end;
+            }
+        }
+    }
+
     fn copy_up_to(&mut self, offset: usize) {
+        self.write_parts_before(offset);
+        self.copy_unchanged_up_to(offset);
+    }
+
+    fn copy_unchanged_up_to(&mut self, offset: usize) {
         if offset <= self.consumed {
             return;
         }

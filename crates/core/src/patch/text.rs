@@ -2,12 +2,13 @@
 //!
 //! The line begins with a verb and has no comma or quote, so a spreadsheet leaves it alone.
 
-use super::{Edit, Side};
-use crate::source::{PointId, Program};
+use super::{Edit, Place, Rewrite, Side};
+use crate::source::{Level, PointId, Program};
 use crate::{Error, Result};
 
-const FORMS: &str = "expected `delete P`, `replace P with P`, `insert P before P` or \
-                     `insert P after P`, where P is FILE#NUMBER";
+const FORMS: &str = "expected `delete P`, `replace P with P`, `insert P before P`, \
+                     `insert P after P`, `rewrite P at START..END to CODE`, `guard P with CODE`, \
+                     `precede P with CODE` or `follow P with CODE`, where P is FILE#NUMBER";
 
 pub(super) fn write(edits: &[Edit], program: &Program) -> String {
     let name = |point| {
@@ -31,6 +32,20 @@ pub(super) fn write(edits: &[Edit], program: &Program) -> String {
             };
             format!("insert {} {side} {}", name(ingredient), name(target))
         }
+        Edit::Rewrite {
+            target,
+            ref rewrite,
+        } => {
+            let (target, code) = (name(target), escape_code(&rewrite.text));
+            match rewrite.place {
+                Place::Part { start, end } => {
+                    format!("rewrite {target} at {start}..{end} to {code}")
+                }
+                Place::Guard => format!("guard {target} with {code}"),
+                Place::Beside(Side::Before) => format!("precede {target} with {code}"),
+                Place::Beside(Side::After) => format!("follow {target} with {code}"),
+            }
+        }
     });
     phrases.collect::<Vec<_>>().join("; ")
 }
@@ -39,14 +54,15 @@ pub(super) fn read(text: &str, program: &Program) -> Result<Vec<Edit>> {
     let paths: Vec<_> = program.files().iter().map(|it| escape(&it.path)).collect();
     let phrases = text.split(';').map(str::trim).filter(|it| !it.is_empty());
     let edits = phrases.map(|phrase| {
-        read_edit(phrase, |name| read_point(name, &paths, program))
+        read_edit(phrase, program, |name| read_point(name, &paths, program))
             .map_err(|reason| Error::Input(format!("cannot read the edit `{phrase}`: {reason}")))
     });
     edits.collect()
 }
 
-fn read_edit(
-    phrase: &str,
+fn read_edit<'p>(
+    phrase: &'p str,
+    program: &Program,
     point: impl Fn(&str) -> Result<PointId, String>,
 ) -> Result<Edit, String> {
     let is = str::eq_ignore_ascii_case;
@@ -56,6 +72,18 @@ fn read_edit(
             target: point(target)?,
             side,
         })
+    };
+    // The code is all that follows the first `words`, with its own spacing.
+    let rewrite = |target, place, words| {
+        let skip_word = |rest: &'p str, _| {
+            rest.trim_start_matches(|c: char| !c.is_whitespace())
+                .trim_start()
+        };
+        let text = unescape((0..words).fold(phrase, skip_word)).into();
+        let target = point(target)?;
+        check_place(place, target, program)?;
+        let rewrite = Rewrite { place, text };
+        Ok(Edit::Rewrite { target, rewrite })
     };
     match phrase.split_whitespace().collect::<Vec<_>>()[..] {
         [verb, target] if is(verb, "delete") => Ok(Edit::Delete {
@@ -73,7 +101,38 @@ fn read_edit(
         [verb, ingredient, link, target] if is(verb, "insert") && is(link, "after") => {
             insert(ingredient, Side::After, target)
         }
+        [verb, target, at, part, to, ..] if is(verb, "rewrite") && is(at, "at") && is(to, "to") => {
+            rewrite(target, read_part(part).ok_or(FORMS)?, 5)
+        }
+        [verb, target, link, _, ..] if is(link, "with") => {
+            let place = match verb.to_ascii_lowercase().as_str() {
+                "guard" => Place::Guard,
+                "precede" => Place::Beside(Side::Before),
+                "follow" => Place::Beside(Side::After),
+                _ => return Err(FORMS.to_owned()),
+            };
+            rewrite(target, place, 3)
+        }
         _ => Err(FORMS.to_owned()),
+    }
+}
+
+fn read_part(range: &str) -> Option<Place> {
+    let (start, end) = range.split_once("..")?;
+    let (start, end) = (start.parse().ok()?, end.parse().ok()?);
+    Some(Place::Part { start, end })
+}
+
+fn check_place(place: Place, target: PointId, program: &Program) -> Result<(), String> {
+    let length = program.text(target).len();
+    match place {
+        _ if program.level() == Level::Line => {
+            Err("a line cannot be rewritten; use the expression level".to_owned())
+        }
+        Place::Part { start, end } if start >= end || end > length => Err(format!(
+            "the part must be at least one of the statement's bytes, which are 0..{length}"
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -102,4 +161,30 @@ fn escape(path: &str) -> String {
         }
     }
     escaped
+}
+
+/// Percent-encodes what would end the edit or the cell, or be lost with the space around them.
+fn escape_code(code: &[u8]) -> String {
+    let escaped = code.iter().enumerate().map(|(index, &byte)| {
+        let is_inner_space = byte == b' ' && index > 0 && index + 1 < code.len();
+        if is_inner_space || (byte.is_ascii_graphic() && !b"%;,\"".contains(&byte)) {
+            char::from(byte).to_string()
+        } else {
+            format!("%{byte:02X}")
+        }
+    });
+    escaped.collect()
+}
+
+/// A `%` without two hexadecimal digits, as in a typed `a % b`, stands for itself.
+fn unescape(code: &str) -> Vec<u8> {
+    let mut pieces = code.split('%');
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| hex::decode(digits).ok()) {
+            Some(byte) => bytes.extend(byte.into_iter().chain(piece[2..].bytes())),
+            None => bytes.extend(std::iter::once(b'%').chain(piece.bytes())),
+        }
+    }
+    bytes
 }

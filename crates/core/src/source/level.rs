@@ -16,6 +16,8 @@ pub enum Level {
     Line,
     /// A Python statement, with all that is nested in it.
     Statement,
+    /// A Python statement again, but one that a search rewrites in part.
+    Expression,
 }
 
 impl fmt::Display for Level {
@@ -23,6 +25,7 @@ impl fmt::Display for Level {
         formatter.pad(match self {
             Self::Line => "line",
             Self::Statement => "statement",
+            Self::Expression => "expression",
         })
     }
 }
@@ -34,8 +37,9 @@ impl FromStr for Level {
         match name.trim().to_ascii_lowercase().as_str() {
             "line" => Ok(Self::Line),
             "statement" | "ast" => Ok(Self::Statement),
+            "expression" => Ok(Self::Expression),
             _ => Err(Error::Input(format!(
-                "unknown level `{name}`; use `line` or `statement`"
+                "unknown level `{name}`; use `line`, `statement` or `expression`"
             ))),
         }
     }
@@ -65,6 +69,9 @@ mod tests {
     #[test]
     fn an_unknown_name_is_told_the_known_ones() {
         let error = "token".parse::<Level>().unwrap_err().to_string();
-        assert_eq!(error, "unknown level `token`; use `line` or `statement`");
+        assert_eq!(
+            error,
+            "unknown level `token`; use `line`, `statement` or `expression`"
+        );
     }
 }

@@ -3,6 +3,7 @@
 mod blocks;
 pub(crate) mod change;
 mod encoding;
+pub mod expression;
 mod identity;
 pub(crate) mod layout;
 mod level;

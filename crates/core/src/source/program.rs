@@ -63,7 +63,7 @@ pub struct Program {
     level: Level,
     points: Vec<Point>,
     lines: Vec<Lines>,
-    /// One for each file at statement level, and none at line level.
+    /// One for each file, but none at line level.
     outlines: Vec<Outline>,
 }
 
@@ -72,7 +72,7 @@ impl Program {
     ///
     /// # Errors
     ///
-    /// If a file is listed twice or is too large or, at statement level, is not valid Python.
+    /// If a file is listed twice or is too large or, except at line level, is not valid Python.
     pub fn new(files: Vec<SourceFile>, level: Level, options: PointOptions) -> Result<Self> {
         check_files(&files)?;
         let lines: Vec<_> = files.iter().map(|file| Lines::new(&file.bytes)).collect();
@@ -80,8 +80,8 @@ impl Program {
         for (file, lines) in lines.iter().enumerate() {
             let spans = match level {
                 Level::Line => lines.spans().to_vec(),
-                Level::Statement => {
-                    let outline = outline(&files[file], lines, options)?;
+                Level::Statement | Level::Expression => {
+                    let outline = outline(&files[file], lines, level, options)?;
                     let statements = outline.statements.iter();
                     let spans = statements.map(|statement| statement.span.clone()).collect();
                     outlines.push(outline);
@@ -144,7 +144,7 @@ impl Program {
         &self.lines[file]
     }
 
-    /// Only at statement level.
+    /// Not at line level.
     pub(crate) fn outline(&self, file: usize) -> &Outline {
         &self.outlines[file]
     }
@@ -165,11 +165,16 @@ fn check_files(files: &[SourceFile]) -> Result<()> {
     Ok(())
 }
 
-fn outline(file: &SourceFile, lines: &Lines, options: PointOptions) -> Result<Outline> {
+fn outline(
+    file: &SourceFile,
+    lines: &Lines,
+    level: Level,
+    options: PointOptions,
+) -> Result<Outline> {
     let path = &file.path;
     if !file.is_python() {
         return Err(Error::Input(format!(
-            "{path}: the statement level needs a .py file; use the line level"
+            "{path}: the {level} level needs a .py file; use the line level"
         )));
     }
     Outline::new(&file.bytes, lines, options).map_err(|failure| {

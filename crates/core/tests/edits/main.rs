@@ -2,6 +2,7 @@
 
 mod cpython;
 mod diffs;
+mod fixes;
 mod lines;
 mod samples;
 mod statements;

@@ -10,10 +10,10 @@ const MAX_EDITS: usize = 1_000_000;
 const CURVE: [u64; 10] = [1, 10, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000];
 
 pub(super) fn check_size(space: &Space) -> Result<()> {
-    let (edits, level) = (space.size(), space.program().level());
+    let level = space.program().level();
     ensure!(
-        edits <= MAX_EDITS,
-        "`exhaustive` would try {edits} edits at {level} level, and its limit is {MAX_EDITS}; \
+        !space.exceeds(MAX_EDITS),
+        "`exhaustive` would try more edits at {level} level than its limit of {MAX_EDITS}; \
          narrow them with `weights: top`, a lower `top`, fewer `operators` or fewer `targets`"
     );
     Ok(())

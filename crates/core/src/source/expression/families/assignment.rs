@@ -1,0 +1,245 @@
+//! A new assignment: `previous = node`, `count += 1`, `if x is None: x = []`.
+
+use crate::patch::Side;
+use crate::source::expression::context::names::similarity;
+use crate::source::expression::context::types::*;
+use crate::source::expression::context::{Component, Origin, Site, factor, shortlist};
+use crate::source::expression::proposals::Proposals;
+use crate::source::expression::syntax::{Binding, Form, Kind, Node, Role};
+
+pub(super) fn propose(site: &Site, out: &mut Proposals) {
+    let variables = site
+        .variables()
+        .filter(|it| it.text() != "self" && !is_next_assigned(site, it));
+    for (target, need) in shortlist(variables.map(|it| (it, need(site, it))), 10) {
+        assign(site, target, need, out);
+        update(site, target, need, out);
+        supply_default(site, target, out);
+    }
+    if site.has_name("self") {
+        for parameter in site.scope().signature() {
+            let (name, is_unread) = (
+                &parameter.name,
+                site.uses(&parameter.name).is_none_or(|it| it.reads == 0),
+            );
+            out.add(
+                format!("self.{name} = {name}"),
+                2,
+                if is_unread { 1.0 } else { 0.03 },
+            );
+        }
+    }
+    // What the statement uses, and nothing defines.
+    for name in site
+        .slots
+        .iter()
+        .map(|it| it.node)
+        .filter(|it| it.kind == Kind::Name && it.role != Role::Target)
+    {
+        if !site.has_name(name.text()) {
+            for blank in site.type_of(name).blanks().chain(["None", "0"]) {
+                out.add(
+                    format!("{} = {}", name.text(), site.literal(blank).text),
+                    2,
+                    0.5,
+                );
+            }
+        }
+    }
+}
+
+/// Whether the statement that would follow overwrites it at once.
+fn is_next_assigned(site: &Site, variable: &Component) -> bool {
+    let is_it = |node: &Node| node.text() == variable.text();
+    site.side == Side::Before
+        && site.statement.form == Form::Assign
+        && site
+            .statement
+            .assignment()
+            .is_some_and(|(target, value)| is_it(target) && !value.walk().any(is_it))
+}
+
+/// How likely a variable is to lack an assignment here.
+fn need(site: &Site, variable: &Component) -> f32 {
+    let nearness = variable.nearness.min(1.0);
+    let (Some(repeated), Some(Binding::Variable(first))) =
+        (site.statement.enclosing_loop, site.binding(variable.text()))
+    else {
+        return 0.5 * nearness;
+    };
+    // It is given a starting value before the loop, and never another.
+    let is_stuck = first < repeated && site.uses(variable.text()).is_some_and(|it| it.writes == 1);
+    if is_stuck {
+        0.6 + 0.6 * nearness
+    } else {
+        0.5 * nearness
+    }
+}
+
+fn assign(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
+    let wanted = if target.kind.is_known() {
+        target.kind
+    } else {
+        UNKNOWN
+    };
+    let values = site
+        .components
+        .iter()
+        .filter(|it| it.origin != Origin::Function && it.text() != target.text());
+    let scored = values.map(|it| {
+        (
+            it,
+            it.kind.chance(wanted) * it.nearness * (1.0 + similarity(target.text(), it.text())),
+        )
+    });
+    for (value, score) in shortlist(scored, 10) {
+        out.add(
+            format!("{} = {}", target.text(), value.text()),
+            2 + value.extra_cost(),
+            0.5 * need * score,
+        );
+    }
+    for blank in target
+        .kind
+        .blanks()
+        .chain(Some("None").filter(|_| target.kind.may_be(NONE)))
+    {
+        out.add(
+            format!("{} = {}", target.text(), site.literal(blank).text),
+            2,
+            0.3 * need,
+        );
+    }
+    // The next link of a chain.
+    if target.kind.may_be(OBJECT)
+        && target.origin == Origin::Local
+        && site.statement.enclosing_loop.is_some()
+    {
+        let members = site
+            .members(target.text(), "")
+            .into_iter()
+            .filter(|(_, it)| !it.is_method);
+        for (name, score) in shortlist(members.map(|(name, it)| (name, it.likelihood)), 5) {
+            out.add(
+                format!("{0} = {0}.{name}", target.text()),
+                2,
+                0.5 * need * score,
+            );
+        }
+    }
+}
+
+fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
+    let (name, number) = (target.text(), target.kind.chance(NUMBER));
+    out.add(format!("{name} += 1"), 2, 0.9 * need * number);
+    out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
+    let others = site.values().filter(|it| it.text() != name);
+    for (other, score) in shortlist(
+        others
+            .clone()
+            .map(|it| (it, it.nearness * it.kind.chance(target.kind))),
+        5,
+    ) {
+        let (value, cost) = (other.text(), 2 + other.extra_cost());
+        out.add(
+            format!("{name} += {value}"),
+            cost,
+            0.3 * need * score * target.kind.chance(NUMBER.or(SEQUENCE)),
+        );
+        out.add(
+            format!("{name} -= {value}"),
+            cost,
+            0.2 * need * score * number,
+        );
+        for function in ["max", "min"] {
+            out.add(
+                format!("{name} = {function}({name}, {value})"),
+                3,
+                0.3 * need * score * number,
+            );
+        }
+    }
+    let conversions = [
+        (NUMBER, "abs(_)"),
+        (TEXT, "_.strip()"),
+        (TEXT, "_.lower()"),
+        (ITERATOR.or(LIST), "list(_)"),
+        (LIST, "sorted(_)"),
+        (DICT, "dict(_)"),
+        (SEQUENCE, "_[1:]"),
+    ];
+    for (kind, conversion) in conversions {
+        let fit = target.kind.chance(kind);
+        out.add(
+            format!("{name} = {}", conversion.replace('_', name)),
+            3,
+            0.6 * need * fit * fit,
+        );
+    }
+    let mapping = target.kind.chance(DICT);
+    let is_never_filled = site.uses(name).is_some_and(|it| it.writes <= 1);
+    let near = shortlist(
+        others.map(|it| {
+            (
+                it,
+                it.nearness * factor(site.is_key_of(it.text(), name), 3.0),
+            )
+        }),
+        5,
+    );
+    for (key, score) in near.iter().filter(|_| mapping > 0.4) {
+        let (item, likelihood) = (
+            target.code.index(key.text()).text,
+            mapping * score * target.nearness * factor(!is_never_filled, 0.3),
+        );
+        out.add(format!("del {item}"), 2, 0.08 * likelihood);
+        for (value, fit) in near.iter().filter(|(it, _)| it.text() != key.text()) {
+            out.add(
+                format!("{item} = {}", value.text()),
+                3,
+                0.5 * likelihood * fit,
+            );
+        }
+    }
+}
+
+fn supply_default(site: &Site, target: &Component, out: &mut Proposals) {
+    let name = target.text();
+    if target.kind.may_be(NONE) {
+        let wanted = if target.kind.is_known() {
+            target.kind
+        } else {
+            INT.or(STR).or(LIST).or(DICT)
+        };
+        let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
+        let others = site.values().filter(|it| it.text() != name);
+        let others = others.map(|it| {
+            (
+                it.code.clone(),
+                it.kind.chance(wanted) * (0.4 * it.nearness + similarity(name, it.text())),
+            )
+        });
+        for (default, score) in shortlist(blanks.chain(others), 6) {
+            out.add_if(
+                &target.code.with("is", "None"),
+                &format!("{name} = {}", default.text),
+                3,
+                target.nearness * score,
+            );
+        }
+    }
+    // A position that counts from the end.
+    let sequences = site
+        .values()
+        .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
+    for (sequence, score) in shortlist(sequences, 2) {
+        let length = sequence.code.passed_to("len");
+        let likelihood = 0.15 * score * target.nearness * target.kind.chance(INT);
+        out.add_if(
+            &target.code.with("<", "0"),
+            &format!("{name} += {}", length.text),
+            3,
+            likelihood,
+        );
+    }
+}

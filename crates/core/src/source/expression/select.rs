@@ -1,0 +1,192 @@
+//! Turns proposals into candidates: the best that parse, one for each syntax tree.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+use std::ops::Range;
+
+use ruff_python_ast::comparable::ComparableModModule;
+
+use super::context::Site;
+use super::proposals::{Proposal, Target};
+use super::syntax::{Node, Role};
+use super::{Candidate, Family, Schema, Usage};
+use crate::patch::{Place, Rewrite, Side};
+use crate::source::identity::Digest;
+use crate::source::parse::parse;
+use crate::source::{Point, PointId};
+
+const MAX_CANDIDATES: usize = 3000;
+
+/// The text that may be parsed for one statement, which gives a very long one fewer candidates.
+const MAX_PARSED_BYTES: usize = 16 << 20;
+
+/// The merit of all the changes that are not candidates, which takes its share of the weight.
+const MERIT_OF_THE_REST: f64 = 15.0;
+
+pub(super) fn candidates(
+    site: &Site,
+    target: PointId,
+    point: &Point,
+    mut proposals: Vec<Proposal>,
+) -> Vec<Candidate> {
+    proposals.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
+    let selector = Selector {
+        site,
+        target,
+        point,
+    };
+    let mut trees = selector.original_trees();
+    let (mut candidates, mut parsed_bytes) = (Vec::new(), 0);
+    for proposal in &proposals {
+        let (place, text) = selector.in_context(&proposal.target, &proposal.text);
+        parsed_bytes += text.len();
+        if candidates.len() == MAX_CANDIDATES || parsed_bytes > MAX_PARSED_BYTES {
+            break;
+        }
+        if tree(&text).is_some_and(|tree| trees.insert((place, tree))) {
+            candidates.extend(selector.candidate(proposal));
+        }
+    }
+    let total = MERIT_OF_THE_REST + candidates.iter().map(|it| it.weight).sum::<f64>();
+    candidates.iter_mut().for_each(|it| it.weight /= total);
+    candidates
+}
+
+fn tree(text: &str) -> Option<blake3::Hash> {
+    let parsed = parse(text.as_bytes()).ok()?;
+    let mut digest = Digest(blake3::Hasher::new());
+    ComparableModModule::from(parsed.syntax()).hash(&mut digest);
+    Some(digest.0.finalize())
+}
+
+/// The pieces of a statement that are parsed apart, so that a change to a header does not cost
+/// a parse of its block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    Simple,
+    /// Of a compound statement, by its position.
+    Root(usize),
+    Keyword,
+    Guard,
+    Beside(Side),
+}
+
+struct Selector<'s, 'a> {
+    site: &'s Site<'a>,
+    target: PointId,
+    point: &'s Point,
+}
+
+impl Selector<'_, '_> {
+    fn original_trees(&self) -> HashSet<(Piece, blake3::Hash)> {
+        let statement = self.site.statement;
+        let roots = statement.roots.iter().enumerate().map(|(root, node)| {
+            let (span, usage) = (node.span.clone(), Usage::Other);
+            self.in_context(&Target::Expression { span, usage, root }, node.text())
+        });
+        let pieces: Vec<_> = match statement.form.is_simple() {
+            true => vec![(
+                Piece::Simple,
+                self.site.module.text(&statement.span).to_owned(),
+            )],
+            false => roots.collect(),
+        };
+        (pieces
+            .into_iter()
+            .filter_map(|(piece, text)| Some((piece, tree(&text)?))))
+        .collect()
+    }
+
+    /// A module that parses if the changed piece does.
+    fn in_context(&self, target: &Target, text: &str) -> (Piece, String) {
+        let (statement, source) = (self.site.statement, &self.site.module.source);
+        let splice = |whole: &Range<usize>, part: &Range<usize>| {
+            [
+                &source[whole.start..part.start],
+                text,
+                &source[part.end..whole.end],
+            ]
+            .concat()
+        };
+        match target {
+            Target::Expression { span, .. } | Target::Syntax(span)
+                if statement.form.is_simple() =>
+            {
+                (Piece::Simple, splice(&statement.span, span))
+            }
+            Target::Expression { span, root, .. } => {
+                let code = splice(&statement.roots[*root].outer, span);
+                let module = match statement.roots[*root].role {
+                    Role::Test => format!("if {code}: pass"),
+                    Role::Target => format!("for {code} in _: pass"),
+                    _ => format!("[{code}]"),
+                };
+                (Piece::Root(*root), module)
+            }
+            Target::Syntax(_) => (Piece::Keyword, format!("_{text}")),
+            Target::Guard => (Piece::Guard, format!("if {text}: pass")),
+            Target::Beside(side) => (Piece::Beside(*side), text.to_owned()),
+        }
+    }
+
+    fn candidate(&self, proposal: &Proposal) -> Option<Candidate> {
+        let part = |span| {
+            let Range { start, end } = self.site.in_file(self.point, span);
+            let [start, end] = [start, end].map(|offset| offset - self.point.span.start);
+            Place::Part { start, end }
+        };
+        let whole = self.point.span.clone();
+        let (schema, place, span, usage, root): (_, _, _, _, Option<&Node>) = match &proposal.target
+        {
+            Target::Expression { span, usage, root } => {
+                let schema = match proposal.family {
+                    Family::Tighten => Schema::Tighten,
+                    Family::Loosen => Schema::Loosen,
+                    _ => Schema::Expression,
+                };
+                (
+                    schema,
+                    part(span),
+                    self.site.in_file(self.point, span),
+                    *usage,
+                    Some(&self.site.statement.roots[*root]),
+                )
+            }
+            Target::Syntax(span) => (
+                Schema::Statement,
+                part(span),
+                self.site.in_file(self.point, span),
+                Usage::Other,
+                None,
+            ),
+            Target::Guard => (
+                Schema::Guard,
+                Place::Guard,
+                whole.clone(),
+                Usage::Truth,
+                None,
+            ),
+            Target::Beside(side) => (
+                Schema::Statement,
+                Place::Beside(*side),
+                whole.clone(),
+                Usage::Other,
+                None,
+            ),
+        };
+        let text = self.site.module.encode(&proposal.text)?;
+        Some(Candidate {
+            family: proposal.family,
+            schema,
+            cost: proposal.cost,
+            likelihood: proposal.likelihood,
+            span,
+            root: root.map_or(whole, |root| self.site.in_file(self.point, &root.outer)),
+            usage,
+            root_usage: root.map_or(usage, |root| Usage::of(root, None)),
+            weight: proposal.merit(),
+            target: self.target,
+            rewrite: Rewrite { place, text },
+        })
+    }
+}

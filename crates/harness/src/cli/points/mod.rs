@@ -1,0 +1,137 @@
+//! `regraft points`
+
+mod expressions;
+
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use regraft_core::project::SourceFile;
+use regraft_core::source::{Level, PointId, PointOptions, Program};
+use serde::Serialize;
+
+use super::output;
+
+/// More than a program may hold, so that it is the one to refuse a file, and an endless one too.
+const MAX_READ: u64 = 32 << 20;
+const SHOWN_CHARACTERS: usize = 100;
+
+/// List the modification points of a file, by the numbers that patches use
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  regraft points shapes.py --level statement\n  regraft points shapes.py --line 12 --candidates"
+)]
+pub(super) struct Args {
+    /// A source file
+    file: PathBuf,
+    /// line, statement or expression [default: statement for a .py file, otherwise line]
+    #[arg(long)]
+    level: Option<Level>,
+    /// Leave out the statements of `except` clauses, as `except_bodies: false` does
+    #[arg(long)]
+    no_except_bodies: bool,
+    /// Only the innermost points that hold this line
+    #[arg(long)]
+    line: Option<u32>,
+    /// List the line's rewrites at expression level, in order of cost
+    #[arg(long, requires = "line")]
+    candidates: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Row {
+    number: usize,
+    first_line: u32,
+    last_line: u32,
+    /// Its first line only: the whole text of nested statements grows with their depth.
+    text: String,
+}
+
+pub(super) fn run(args: &Args) -> Result<()> {
+    let mut file = SourceFile {
+        path: args.file.display().to_string(),
+        bytes: Vec::new(),
+    };
+    fs_err::File::open(&args.file)?
+        .take(MAX_READ)
+        .read_to_end(&mut file.bytes)?;
+    let usual = if args.candidates {
+        Level::Expression
+    } else if file.is_python() {
+        Level::Statement
+    } else {
+        Level::Line
+    };
+    let options = PointOptions {
+        except_bodies: !args.no_except_bodies,
+    };
+    let level = args.level.unwrap_or(usual);
+    ensure!(
+        level == Level::Expression || !args.candidates,
+        "only the expression level has candidates to list; leave out `--level {level}`"
+    );
+    let program = Program::new(vec![file], level, options)?;
+    let rows = chosen(&program, args.line)?
+        .into_iter()
+        .map(|id| (id, Row::new(&program, id)));
+    let rows = Vec::from_iter(rows);
+    if level == Level::Expression {
+        return expressions::print(args, program.into(), rows);
+    }
+    let rows = rows.into_iter().map(|(_, row)| row);
+    if args.json {
+        return output::print_json(&rows.collect::<Vec<_>>());
+    }
+    output::print(output::table(
+        ["point", "lines", "text"],
+        rows.map(Row::into_cells),
+    ))
+}
+
+/// All the points, or those that begin last among those that hold `line`.
+fn chosen(program: &Program, line: Option<u32>) -> Result<Vec<PointId>> {
+    let mut points = Vec::from_iter(program.points().iter().enumerate());
+    if let Some(line) = line {
+        points.retain(|(_, point)| (point.first_line..=point.last_line).contains(&line));
+        let latest = points.last().map(|(_, point)| point.first_line);
+        points.retain(|(_, point)| Some(point.first_line) == latest);
+        let path = &program.files()[0].path;
+        ensure!(
+            !points.is_empty(),
+            "{path}:{line}: no point holds this line; leave out `--line` to list them"
+        );
+    }
+    Ok(points
+        .into_iter()
+        .map(|(index, _)| PointId::new(index))
+        .collect())
+}
+
+fn abridged(text: &str) -> String {
+    text.chars().take(SHOWN_CHARACTERS).collect()
+}
+
+impl Row {
+    fn new(program: &Program, id: PointId) -> Self {
+        let point = &program.points()[id.index()];
+        let mut lines = program.text(id).split(|byte| b"\r\n".contains(byte));
+        Self {
+            number: point.number,
+            first_line: point.first_line,
+            last_line: point.last_line,
+            text: String::from_utf8_lossy(lines.next().unwrap_or_default()).into_owned(),
+        }
+    }
+
+    fn into_cells(self) -> [String; 3] {
+        let lines = if self.first_line == self.last_line {
+            self.first_line.to_string()
+        } else {
+            format!("{}-{}", self.first_line, self.last_line)
+        };
+        [self.number.to_string(), lines, abridged(&self.text)]
+    }
+}
