@@ -203,23 +203,9 @@ impl Engine {
             permit.resume()?;
         }
         let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
-        let mut verdict = self.judge_plainly(variant, stop_after, survived, permit)?;
-        // It would be accepted but for failures that load may have caused.
-        if !verdict.rejects(bound) && !verdict.is_below(bound) {
-            let cases = Vec::from_iter(
-                verdict
-                    .doubtful
-                    .iter()
-                    .map(|&test| &self.suite.cases[test as usize]),
-            );
-            let order = self.suite.order(variant, &cases);
-            let again = permit.quietly(|permit| self.plain.run(order, permit))?;
-            if again.outcome.failures().count() < cases.len() {
-                verdict = permit
-                    .quietly(|permit| self.judge_plainly(variant, stop_after, false, permit))?;
-            }
-            verdict.doubtful.clear();
-        }
+        let first = self.judge_plainly(variant, stop_after, survived, permit)?;
+        let again = |permit: &mut Permit| self.judge_plainly(variant, stop_after, false, permit);
+        let mut verdict = self.resolve_doubts(first, variant, bound, permit, again)?;
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
     }

@@ -9,6 +9,7 @@ mod baseline;
 mod command;
 mod compiler;
 mod confirm;
+mod doubt;
 mod drift;
 mod engine;
 mod environment;

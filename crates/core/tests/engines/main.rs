@@ -13,6 +13,7 @@ mod fresh_process;
 mod layouts;
 mod levers;
 mod observation;
+mod races;
 mod scopes;
 mod stand_ins;
 mod support;
