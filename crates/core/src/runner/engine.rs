@@ -3,20 +3,23 @@
 use std::collections::HashMap;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::attempt::{Order, Run};
 use super::baseline::Baseline;
 use super::compiler::Compilers;
 use super::gate::Permit;
+use super::insight::{Changes, Insight};
 use super::levers::{Lever, Levers};
 use super::memo::{Key, Memo};
 use super::pool::Pool;
 use super::scratch::AGENT;
-use super::shortcut::{Changes, Shortcuts};
+use super::siblings::Families;
 use super::suite::Suite;
 use super::survey::is_doubtful;
 use super::verdict::{Decider, Verdict};
+use super::warm::Warm;
 use super::workbench::Workbench;
 use crate::outcome::{Ending, Outcome, TestStatus};
 use crate::patch::Variant;
@@ -45,7 +48,11 @@ pub struct Engine {
     pub(super) levers: Levers,
     pub(super) memo: Memo,
     pub(super) plain: Pool,
-    pub(super) shortcuts: Shortcuts,
+    pub(super) insight: Insight,
+    pub(super) warm: Warm,
+    pub(super) families: Families,
+    pub(super) defers_hangs: bool,
+    executions: AtomicU64,
     pub(super) positions: HashMap<String, u32>,
     /// What each failing test says at baseline.
     baseline_errors: HashMap<String, String>,
@@ -72,7 +79,11 @@ impl Engine {
             levers,
             memo,
             plain: Pool::new(suite.recipe(bench).knowing(baseline), None),
-            shortcuts: Shortcuts::new(bench, baseline, suite),
+            insight: Insight::new(bench, baseline, suite),
+            warm: Warm::new(bench, baseline, suite),
+            families: Families::default(),
+            defers_hangs: false,
+            executions: AtomicU64::new(0),
             positions: suite
                 .cases
                 .iter()
@@ -92,6 +103,11 @@ impl Engine {
     /// The tests by which it judges.
     pub fn suite(&self) -> &Suite {
         &self.suite
+    }
+
+    /// How many times a test has been run to judge a candidate.
+    pub fn executions(&self) -> u64 {
+        self.executions.load(Ordering::Relaxed)
     }
 
     /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.
@@ -161,6 +177,7 @@ impl Engine {
             return work(permit);
         }
         let suffices = |known: &Verdict| match ask {
+            _ if known.provisional => false,
             Ask::Below(bound) => known.rejects(bound) || known.is_below(bound),
             Ask::Count(bound) => {
                 known.rejects(bound) || known.is_below(bound) || known.is_counted()
@@ -181,7 +198,7 @@ impl Engine {
         let (mut survived, mut expected_to_pass) = (false, false);
         if self.levers != Levers::PLAIN {
             let quick = self.levers.has(Lever::Syntax);
-            let changes = self.shortcuts.analyse(variant);
+            let changes = self.insight.analyse(variant);
             let known = changes.as_ref().ok().and_then(Option::as_ref);
             if quick && changes.is_err()
                 || self.complaint(variant, known.filter(|_| quick))?.is_some()
@@ -230,6 +247,7 @@ impl Engine {
 
     /// Adds a run's results to a verdict.
     pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt_any: bool) {
+        (self.executions).fetch_add(run.outcome.tests.len() as u64, Ordering::Relaxed);
         verdict.seconds += run.outcome.seconds as f32;
         verdict.lasting &= match run.outcome.ending {
             Ending::Timeout => !run.disturbed,

@@ -74,7 +74,7 @@ impl Workbench {
         points: &[PointId],
     ) -> Result<Observations> {
         let mut observations = Observations::new();
-        if !self.has_agent() || self.builds() || points.is_empty() {
+        if !self.can_fork() || points.is_empty() {
             return Ok(observations);
         }
         let lookouts = Lookouts::new(program, points);
@@ -98,7 +98,10 @@ impl Workbench {
             Ok(Pool::new(recipe, None).run(order, permit)?.reports)
         })?;
         for (tests, reports) in batches.iter().zip(reports) {
-            let sightings = reports.into_iter().flat_map(|Report::Saw(it)| it);
+            let sightings = reports.into_iter().flat_map(|report| match report {
+                Report::Saw(sightings) => sightings,
+                _ => Vec::new(),
+            });
             for Sighting(number, text, kind, value, attributes, methods) in sightings {
                 let Some(point) = points.get(number) else {
                     continue;

@@ -57,6 +57,22 @@ pub(super) enum Watch {
         terms: Vec<(TermId, Term)>,
         statements: Vec<Vec<(String, TermId)>>,
     },
+    Siblings(SiblingWatch),
+}
+
+/// Compare the followers' values with the leader's.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct SiblingWatch {
+    /// The target that holds the call.
+    pub file: usize,
+    pub terms: Vec<(TermId, Term)>,
+    /// The variables whose readers the call passes, in order.
+    pub names: Vec<String>,
+    pub leader: TermId,
+    pub followers: Vec<TermId>,
+    pub by_truth: bool,
+    /// Processor seconds after which to give up.
+    pub budget: f64,
 }
 
 /// What a watch has found.
@@ -64,6 +80,16 @@ pub(super) enum Watch {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Report {
     Saw(Vec<Sighting>),
+    /// At one visit, these followers differed from the leader or could not be evaluated.
+    Parted {
+        groups: Vec<Vec<TermId>>,
+        impure: Vec<TermId>,
+    },
+    /// The tests are over and cannot have noticed the watch. These followers never differed.
+    Agreed {
+        followers: Vec<TermId>,
+        seconds: f64,
+    },
 }
 
 /// A statement's number, an expression, its type, its value if short, its attributes and methods.

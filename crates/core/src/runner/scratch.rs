@@ -29,6 +29,7 @@ pub(super) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/operations.py",
     "regraft_agent/purity.py",
     "regraft_agent/pytest_driver.py",
+    "regraft_agent/siblings.py",
     "regraft_agent/swap.py",
     "regraft_agent/terms.py",
     "regraft_agent/trail.py",

@@ -2,157 +2,41 @@
 //!
 //! A shortcut never accepts. Its verdict lists failures that a full run would show too.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::HashSet;
 
 use super::attempt::{Case, Order, Run};
-use super::baseline::{Baseline, Known};
 use super::engine::Engine;
+use super::equivalence::Following;
 use super::gate::Permit;
+use super::insight::Changes;
 use super::levers::Lever;
-use super::memo::Key;
-use super::protocol::Swap;
-use super::suite::Suite;
 use super::verdict::{Decider, Verdict};
-use super::warm::Warm;
-use super::workbench::Workbench;
 use crate::Result;
-use crate::coverage::{LineSet, Location};
 use crate::outcome::{Ending, TestStatus};
 use crate::patch::Variant;
-use crate::source::change::{Analysis, Change, Original};
-use crate::source::sites::Site;
 use crate::source::stand_in::{NO_SUCH_NAME, StandIn};
 
 /// Tests that take longer than this together gain little from a warm start.
 const SLOW_SECONDS: f64 = 2.0;
 
-/// The change in each of a variant's files, in the variant's order.
-#[derive(Debug)]
-pub(super) struct Changes(pub Vec<(usize, Change)>);
-
-impl Changes {
-    fn sites(&self) -> impl Iterator<Item = (usize, &Site)> {
-        (self.0.iter()).flat_map(|(file, change)| change.sites.iter().map(|site| (*file, site)))
-    }
-
-    /// Each site's line, if every site has one.
-    fn lines(&self, line: impl Fn(&Site) -> Option<u32>) -> Option<LineSet> {
-        let location = |(file, site)| line(site).map(|line| Location { file, line });
-        self.sites().map(location).collect()
-    }
-
-    fn key(&self) -> Key {
-        let mut hasher = blake3::Hasher::new_derive_key("tree");
-        for (file, site) in self.sites() {
-            hasher
-                .update(&file.to_le_bytes())
-                .update(site.identity.as_bytes());
-        }
-        Key::from(&hasher)
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct BadSyntax;
-
-/// What the shortcuts know of one test.
-#[derive(Debug, Default)]
-struct Profile {
-    /// None if it may notice any change to the text.
-    coverage: Option<LineSet>,
-    /// Whether a process that runs it without the tests before it may judge it.
-    separable: bool,
-    seconds: f64,
-}
-
-/// What the shortcuts know of the faulty program.
-#[derive(Debug)]
-pub(super) struct Shortcuts {
-    originals: Vec<Option<Original>>,
-    at_import: LineSet,
-    /// By position in the suite.
-    tests: Vec<Profile>,
-    warm: Warm,
-}
-
-impl Shortcuts {
-    pub(super) fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Self {
-        let version = bench.environment.interpreter.version;
-        let targets = bench.targets().iter().zip(&baseline.globals);
-        let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
-        let known = Vec::from_iter(suite.cases.iter().map(|case| known.get(&case.id).copied()));
-        let profile = |test: &Known| Profile {
-            coverage: (baseline.coverage.tests.get(&test.id))
-                .filter(|_| !test.opaque)
-                .cloned(),
-            separable: !test.needs_company,
-            seconds: test.seconds,
-        };
-        let failing = suite
-            .failing
-            .iter()
-            .filter_map(|&test| known[test as usize]);
-        // A target that never ran may not compile, and then an edit to any line can matter.
-        let executed = baseline.executed();
-        let originals = (targets.zip(baseline.executed_targets()).enumerate()).map(
-            |(file, ((source, seen), ran))| {
-                let executed = |line| executed.contains(Location { file, line });
-                Original::new(source, seen, &executed, version).filter(|_| ran)
-            },
-        );
-        Self {
-            originals: originals.collect(),
-            at_import: baseline.coverage.at_import.clone(),
-            tests: known
-                .iter()
-                .map(|it| it.map(profile).unwrap_or_default())
-                .collect(),
-            warm: Warm::new(bench, suite, &Vec::from_iter(failing)),
-        }
-    }
-
-    /// None if some changed file is beyond analysis.
-    pub(super) fn analyse(&self, variant: &Variant) -> Result<Option<Changes>, BadSyntax> {
-        let mut changes = Some(Changes(Vec::new()));
-        for (file, bytes) in variant.changed() {
-            match self.originals[*file].as_ref().map(|it| it.analyse(bytes)) {
-                Some(Analysis::BadSyntax) => return Err(BadSyntax),
-                Some(Analysis::Changed(change)) => {
-                    if let Some(changes) = &mut changes {
-                        changes.0.push((*file, change));
-                    }
-                }
-                Some(Analysis::Unknown) | None => changes = None,
-            }
-        }
-        Ok(changes)
-    }
-
-    /// The functions whose code turns a process that has collected the tests into the variant.
-    fn swaps<'a>(&self, changes: &'a Changes) -> Option<Vec<Swap<'a>>> {
-        self.after_import(changes.lines(|site| site.swap_unless_run))?;
-        let mut swaps = Vec::new();
-        for &(file, ref change) in &changes.0 {
-            let functions = change.confined.then_some(&change.functions)?;
-            swaps.extend(functions.iter().map(|function| Swap { file, function }));
-        }
-        Some(swaps)
-    }
-
-    /// Each site's line, unless importing executes one of them.
-    fn after_import(&self, lines: Option<LineSet>) -> Option<LineSet> {
-        lines.filter(|lines| !self.at_import.intersects(lines))
-    }
-}
-
 /// One variant, and what is asked about it.
 #[derive(Clone, Copy)]
-struct Question<'a> {
-    variant: &'a Variant,
-    changes: Option<&'a Changes>,
-    bound: usize,
+pub(super) struct Question<'a> {
+    pub variant: &'a Variant,
+    pub changes: Option<&'a Changes>,
+    pub bound: usize,
+    /// The siblings that the variant shows to the agent.
+    pub following: Option<&'a RefCell<Following>>,
     /// Called when it survives the tests that fail at baseline.
-    promising: &'a dyn Fn(),
+    pub promising: &'a dyn Fn(),
+}
+
+impl Question<'_> {
+    /// Whether the shortcuts have nothing to add to `known`.
+    pub(super) fn is_settled_by(&self, known: &Verdict) -> bool {
+        known.rejects(self.bound) || known.exhaustive
+    }
 }
 
 impl Engine {
@@ -165,14 +49,18 @@ impl Engine {
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
-        let is_transparent = |&test: &u32| self.shortcuts.tests[test as usize].coverage.is_some();
+        let is_transparent = |&test: &u32| self.insight.tests[test as usize].coverage.is_some();
         let question = Question {
             variant,
             changes: changes.filter(|_| self.suite.failing.iter().all(is_transparent)),
             bound,
+            following: None,
             promising,
         };
         if let Some(verdict) = self.by_stand_in(question, permit)? {
+            return Ok(verdict);
+        }
+        if let Some(verdict) = self.by_siblings(question, permit)? {
             return Ok(verdict);
         }
         permit.resume()?;
@@ -219,7 +107,7 @@ impl Engine {
                 bytes.splice(range.clone(), text.bytes());
             }
             let variant = Variant::new(self.bench.targets(), files);
-            let Ok(Some(changes)) = self.shortcuts.analyse(&variant) else {
+            let Ok(Some(changes)) = self.insight.analyse(&variant) else {
                 break;
             };
             let question = Question {
@@ -246,19 +134,19 @@ impl Engine {
         let Some(changes) = question.changes else {
             return self.by_tests(question, permit);
         };
-        let suffices = |known: &Verdict| known.rejects(question.bound) || known.exhaustive;
+        let suffices = |known: &Verdict| question.is_settled_by(known);
         let work = |permit: &mut Permit| self.by_tests(question, permit);
         self.memo
             .share(changes.key(), lever, suffices, permit, work)
     }
 
     /// Runs the tests that can notice the change, those that fail at baseline first.
-    fn by_tests(&self, question: Question, permit: &mut Permit) -> Result<Verdict> {
-        let shortcuts = &self.shortcuts;
+    pub(super) fn by_tests(&self, question: Question, permit: &mut Permit) -> Result<Verdict> {
+        let insight = &self.insight;
         let reach = question
             .changes
             .and_then(|it| it.lines(|site| site.reached_through));
-        let reach = shortcuts.after_import(reach);
+        let reach = insight.after_import(reach);
         let lever = match &reach {
             Some(lines) if lines.is_empty() => Lever::Layout,
             _ => Lever::Skip,
@@ -267,7 +155,7 @@ impl Engine {
         let mut verdict = Verdict::new(Ending::Stopped, Decider::Lever(lever));
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
         let mut unjudged = false;
-        for (test, profile) in (0..).zip(&shortcuts.tests) {
+        for (test, profile) in (0..).zip(&insight.tests) {
             let fails = self.suite.failing.contains(&test);
             match (&profile.coverage, &reach) {
                 _ if !profile.separable => unjudged = true,
@@ -281,7 +169,7 @@ impl Engine {
         }
         let seconds: f64 = passing
             .iter()
-            .map(|&it| shortcuts.tests[it as usize].seconds)
+            .map(|&it| insight.tests[it as usize].seconds)
             .sum();
         if !self.levers.has(Lever::EarlyStop) {
             failing.append(&mut passing);
@@ -315,16 +203,20 @@ impl Engine {
         verdict: &mut Verdict,
         permit: &mut Permit,
     ) -> Result<bool> {
-        let (suite, shortcuts) = (&self.suite, &self.shortcuts);
+        let (suite, insight) = (&self.suite, &self.insight);
         let cases = Vec::from_iter(tests.iter().map(|&test| &suite.cases[test as usize]));
         let needed = question.bound + verdict.doubtful.len() - verdict.failed.len();
+        let watch = question.following.map(|it| it.borrow().watch());
         let order = Order {
+            watch: watch.as_ref(),
             stop_after: self.levers.has(Lever::EarlyStop).then_some(needed),
             ..suite.order(question.variant, &cases)
         };
-        let swaps = question.changes.and_then(|it| shortcuts.swaps(it));
+        let swaps = question.changes.and_then(|it| insight.swaps(it));
         let only_failing = tests.iter().all(|test| suite.failing.contains(test));
-        let warm = (shortcuts.warm).run(suite, order, swaps.as_deref(), only_failing, permit)?;
+        let warm = self
+            .warm
+            .run(suite, order, swaps.as_deref(), only_failing, permit)?;
         let (run, lever) = match warm {
             Some(warm) => warm,
             None if only_failing && order.stop_after.is_some() && self.bench.has_agent() => {
@@ -332,6 +224,10 @@ impl Engine {
             }
             None => return Ok(false),
         };
+        if (question.following).is_some_and(|it| !it.borrow_mut().absorb(&run)) {
+            self.absorb(verdict, &run, false);
+            return Ok(false);
+        }
         if !only_failing && self.has_aged(&run, &cases, permit)? {
             return Ok(false);
         }
@@ -360,7 +256,9 @@ impl Engine {
         }
         let original = Variant::default();
         let order = self.suite.order(&original, &cases);
-        let control = (self.shortcuts.warm).run(&self.suite, order, Some(&[]), false, permit)?;
+        let control = self
+            .warm
+            .run(&self.suite, order, Some(&[]), false, permit)?;
         Ok(!control.is_some_and(|(run, _)| run.outcome.passed()))
     }
 }

@@ -49,6 +49,9 @@ pub struct Verdict {
     /// It does not depend on load, and so may be kept for other runs.
     pub(super) lasting: bool,
     pub(super) overturned: bool,
+    /// Such a verdict never lasts, so none is stored.
+    #[serde(skip)]
+    pub(super) provisional: bool,
 }
 
 impl Verdict {
@@ -67,6 +70,7 @@ impl Verdict {
             doubtful: Vec::new(),
             lasting: true,
             overturned: false,
+            provisional: false,
         }
     }
 
@@ -125,6 +129,12 @@ impl Verdict {
     /// Whether the shortcuts would have accepted it, and the plain engine did not.
     pub fn was_overturned(&self) -> bool {
         self.overturned
+    }
+
+    /// Whether it rests on a run that hung or overflowed the stack while siblings were evaluated
+    /// beside it. Judging the candidate again runs it by itself.
+    pub fn is_provisional(&self) -> bool {
+        self.provisional
     }
 
     /// Whether `full`, the plain engine's verdict on the same candidate, denies anything that

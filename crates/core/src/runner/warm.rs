@@ -1,9 +1,11 @@
 //! Chooses the warmest process that gives a fresh one's results.
 
+use std::collections::HashSet;
+
 use parking_lot::Mutex;
 
 use super::attempt::{Case, Order, Run};
-use super::baseline::Known;
+use super::baseline::Baseline;
 use super::gate::{Load, Permit};
 use super::levers::{Lever, Levers};
 use super::pool::{Pool, Recipe};
@@ -52,8 +54,10 @@ pub(super) struct Warm {
 }
 
 impl Warm {
-    /// `failing` are the suite's tests that fail at baseline, in its order.
-    pub(super) fn new(bench: &Workbench, suite: &Suite, failing: &[&Known]) -> Self {
+    pub(super) fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Self {
+        let ids = suite.failing.iter().map(|&it| &suite.cases[it as usize].id);
+        let ids = HashSet::<_>::from_iter(ids);
+        let failing = Vec::from_iter(baseline.tests.iter().filter(|it| ids.contains(&it.id)));
         let files = test_files(bench, failing.iter().map(|test| &test.id));
         let is_narrower = files != test_files(bench, suite.cases.iter().map(|case| &case.id));
         let narrow = is_narrower.then(|| Narrow {

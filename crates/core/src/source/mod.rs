@@ -4,6 +4,7 @@ mod blocks;
 pub(crate) mod change;
 mod encoding;
 pub mod expression;
+pub(crate) mod holes;
 mod identity;
 pub(crate) mod layout;
 mod level;

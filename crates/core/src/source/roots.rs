@@ -10,13 +10,16 @@ pub(super) struct Root<'a> {
     /// Where the statement, or its `elif`, begins.
     pub statement: usize,
     pub expression: &'a Expr,
+    /// Only its truth is used.
+    pub is_condition: bool,
 }
 
 /// Those of the statement itself and of its `elif` clauses, in the order of the text.
 pub(super) fn roots(statement: &Stmt) -> Vec<Root<'_>> {
-    let root = |expression| Root {
+    let root = |expression, is_condition| Root {
         statement: statement.start().to_usize(),
         expression,
+        is_condition,
     };
     let (condition, targets, values): (Option<&Expr>, &[Expr], Vec<&Expr>) = match statement {
         Stmt::If(it) => (Some(&it.test), &[], vec![]),
@@ -38,14 +41,14 @@ pub(super) fn roots(statement: &Stmt) -> Vec<Root<'_>> {
         Stmt::Expr(it) if !it.value.is_string_literal_expr() => (None, &[], vec![&it.value]),
         _ => return vec![],
     };
-    let mut found = Vec::from_iter(condition.map(root));
+    let mut found = Vec::from_iter(condition.map(|it| root(it, true)));
     let values = targets.iter().flat_map(read_by_target).chain(values);
-    found.extend(values.map(root));
+    found.extend(values.map(|it| root(it, false)));
     let clauses = statement.as_if_stmt().into_iter();
     for clause in clauses.flat_map(|it| &it.elif_else_clauses) {
         found.extend(clause.test.iter().map(|test| Root {
             statement: clause.start().to_usize(),
-            ..root(test)
+            ..root(test, true)
         }));
     }
     found

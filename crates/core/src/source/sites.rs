@@ -9,10 +9,11 @@ use ruff_text_size::{Ranged, TextRange};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
+use super::holes::Rewriting;
 use super::identity::Digest;
 use super::lines::Lines;
 use super::scope::Names;
-use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads};
+use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads, may_introspect};
 
 /// A run of statements that stands in the place of another, possibly empty, run.
 #[derive(Debug)]
@@ -26,6 +27,8 @@ pub(crate) struct Site {
     pub swap_unless_run: Option<u32>,
     /// The bytes of the new statements in the variant, and what may take their place.
     pub stand_in: Option<(Range<usize>, StandIn)>,
+    /// Set where the agent can read the site's variables without the program noticing.
+    pub rewriting: Option<Rewriting>,
 }
 
 /// A site while the scopes around it are still being examined.
@@ -93,8 +96,14 @@ impl<'a> Comparison<'a> {
             };
             let [start, end] = [draft.added.start(), draft.added.end()]
                 .map(|offset| offset.to_usize().wrapping_add_signed(shift));
+            let texts = [draft.context, &self.new_text[draft.added]];
+            let rewriting = draft
+                .site
+                .rewriting
+                .filter(|_| !texts.into_iter().any(may_introspect));
             Site {
                 stand_in: stand_in.map(|stand_in| (start..end, stand_in)),
+                rewriting: rewriting.map(|it| it.shifted(shift)),
                 ..draft.site
             }
         });
@@ -182,6 +191,7 @@ impl<'a> Comparison<'a> {
         let drafts = self.drafts[first..].iter_mut();
         for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
             draft.widen(Some(definition));
+            draft.site.rewriting = None;
             if is_generic || self.function_depth > 0 {
                 // What a class binds is seen from outside it.
                 draft.statements = &[];
@@ -244,6 +254,10 @@ impl<'a> Comparison<'a> {
                 reached_through: line,
                 swap_unless_run: line,
                 stand_in: None,
+                rewriting: match (&old[removed], added) {
+                    ([was], [now]) => Rewriting::between(was, self.old_text, now, self.new_text),
+                    _ => None,
+                },
             },
             added: extent
                 .map(|(a, z)| a.range().cover(z.range()))

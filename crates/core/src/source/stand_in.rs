@@ -134,6 +134,10 @@ pub(super) fn is_inert(
         && !INTROSPECTION.into_iter().any(appears)
 }
 
+pub(super) fn may_introspect(text: &str) -> bool {
+    INTROSPECTION.into_iter().any(|way| has_word(text, way))
+}
+
 fn is_constant(expression: &Expr) -> bool {
     match expression {
         Expr::Tuple(it) => it.elts.iter().all(is_constant),

@@ -45,6 +45,13 @@ pub(crate) struct Terms {
     ids: HashMap<Term, TermId>,
 }
 
+impl Term {
+    /// The variable that it reads, if that is all that it does.
+    pub(crate) fn name(&self) -> Option<&str> {
+        (self.0 == Form::Name).then_some(&self.1)
+    }
+}
+
 impl Terms {
     /// The given terms and all their parts.
     pub(crate) fn closure(&self, of: impl IntoIterator<Item = TermId>) -> Vec<(TermId, Term)> {

@@ -8,6 +8,7 @@ mod baselines;
 mod caches;
 mod commands;
 mod containment;
+mod equivalence;
 mod every_edit;
 mod fresh_process;
 mod layouts;

@@ -8,7 +8,7 @@ import stat
 import sys
 from os import _exit
 
-from regraft_agent.job import Job, child_faults
+from regraft_agent.job import Job, child_faults, watcher_class
 from regraft_agent.swap import Swapper
 
 TYPE_CHECKING = False
@@ -132,6 +132,8 @@ def fork_for_each(
             continue
         if prepare is not None:
             prepare(request["tests"] or [])
+        if request["watch"] is not None:
+            watcher_class(request["watch"])  # Otherwise each child would import it.
         child = os.fork()
         if child == 0:
             channel.owner = os.getpid()

@@ -12,11 +12,24 @@ from regraft_agent.trail import frames_in, frames_of, take_probes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tuple, TypeVar
+    from typing import (
+        Any,
+        Callable,
+        Dict,
+        Iterable,
+        Iterator,
+        List,
+        Optional,
+        Tuple,
+        TypeVar,
+        Union,
+    )
 
     from regraft_agent.observer import Observer
+    from regraft_agent.siblings import Siblings
     from regraft_agent.values import Values
 
+    Watcher = Union[Siblings, Values]
     Prepare = Callable[[List[str]], None]
     Test = TypeVar("Test")
 
@@ -90,7 +103,7 @@ class Job:
             from regraft_agent import observer
 
             self.observer = observer.Observer(self.targets)
-        self.watcher: "Optional[Values]" = None
+        self.watcher: "Optional[Watcher]" = None
         if self.fork_when is None:
             self.accept(self.channel.receive())
 
@@ -221,8 +234,12 @@ def flush_output() -> None:
             pass  # A test has closed or replaced it.
 
 
-def watcher_class(watch: "Dict[str, Any]") -> "Any":
+def watcher_class(watch: "Dict[str, Any]") -> "Callable[..., Watcher]":
     """Imported only when needed, as most processes watch nothing."""
+    if watch["kind"] == "siblings":
+        from regraft_agent.siblings import Siblings
+
+        return Siblings
     from regraft_agent.values import Values
 
     return Values
