@@ -4,7 +4,7 @@
 //! the same visit with the same value make a new class, and the rest take its verdict. A member
 //! that cannot be evaluated on the side moves on to its next, narrower hole.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
@@ -78,7 +78,7 @@ pub(super) struct Fates {
     pub agreed: Vec<TermId>,
     /// Each of these parted from it in one way.
     pub groups: Vec<Vec<TermId>>,
-    /// They could not be evaluated on the side.
+    /// These, and parts of them, could not be evaluated on the side.
     pub impure: Vec<TermId>,
 }
 
@@ -228,8 +228,9 @@ impl Lead<'_> {
             partition.add_class(take(group), None);
         }
         let impure = take(&fates.impure);
+        let in_vain = HashSet::<_>::from_iter(fates.impure);
         for &member in &impure {
-            partition.members[member].holes.pop();
+            (partition.members[member].holes).retain(|hole| !in_vain.contains(&hole.term));
         }
         partition.gather(impure);
     }

@@ -46,15 +46,25 @@ impl Workbench {
         self.observe_batches(&batches, limits, program, points)
     }
 
-    /// As [`Self::observe`], but the same in every run: no test is chosen by its time, and only
-    /// what is seen twice is kept, which leaves out such values as temporary names.
+    /// As [`Self::observe`] at every statement that a failing test reaches, but the same in every
+    /// run: no test is chosen by its time, and only what is seen twice is kept, which leaves out
+    /// such values as temporary names.
     pub fn observe_repeatably(
         &self,
         baseline: &Baseline,
         limits: &TimeLimits,
         program: &Program,
-        points: &[PointId],
     ) -> Result<Observations> {
+        let mut reached = baseline.coverage.at_import.clone();
+        for id in baseline.failing() {
+            baseline
+                .coverage
+                .tests
+                .get(&id)
+                .inspect(|lines| reached.union_with(lines));
+        }
+        let points = (0..program.points().len()).map(PointId::new);
+        let points = &Vec::from_iter(points.filter(|&it| reached.contains(line(program, it))));
         let batches = choose_tests(baseline, program, points, f64::INFINITY);
         let mut first = self.observe_batches(&batches, limits, program, points)?;
         let mut second = self.observe_batches(&batches, limits, program, points)?;
@@ -129,10 +139,7 @@ fn choose_tests<'a>(
     points: &[PointId],
     slowest: f64,
 ) -> Vec<Vec<&'a Known>> {
-    let lines = Vec::from_iter(points.iter().map(|&point| Location {
-        file: program.point(point).file,
-        line: program.point(point).first_line,
-    }));
+    let lines = Vec::from_iter(points.iter().map(|&point| line(program, point)));
     let reached = |test: &Known| {
         let covered = baseline.coverage.tests.get(&test.id);
         let is_reached = |&at: &usize| covered.is_some_and(|it| it.contains(lines[at]));
@@ -161,6 +168,13 @@ fn choose_tests<'a>(
     batches.extend((unhalting.into_iter().take(MOST_UNHALTING)).map(|test| vec![test]));
     batches.retain(|tests| !tests.is_empty());
     batches
+}
+
+fn line(program: &Program, point: PointId) -> Location {
+    Location {
+        file: program.point(point).file,
+        line: program.point(point).first_line,
+    }
 }
 
 fn case(test: &Known, limits: &TimeLimits) -> Case {

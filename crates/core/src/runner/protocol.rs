@@ -80,7 +80,7 @@ pub(super) struct SiblingWatch {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Report {
     Saw(Vec<Sighting>),
-    /// At one visit, these followers differed from the leader or could not be evaluated.
+    /// At one visit, these followers differed from the leader, and these terms could not be evaluated.
     Parted {
         groups: Vec<Vec<TermId>>,
         impure: Vec<TermId>,

@@ -7,6 +7,9 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::family::Family;
+use crate::patch::Place;
+use crate::source::PointId;
+use crate::source::expression::{Candidate, Rewrites};
 use crate::source::holes::Rewriting;
 
 /// A way of editing one statement. The text is in the file's encoding.
@@ -26,14 +29,33 @@ pub trait Siblings: Send + Sync {
     fn of_statement(&self, file: usize, start: usize) -> Vec<Sibling>;
 }
 
+impl Siblings for Rewrites {
+    fn of_statement(&self, file: usize, start: usize) -> Vec<Sibling> {
+        let points = self.program().points();
+        let Ok(index) = points.binary_search_by_key(&(file, start), |it| (it.file, it.span.start))
+        else {
+            return Vec::new();
+        };
+        let sibling = |it: &Candidate| match it.place() {
+            Place::Part { .. } => Some(Sibling::Replacement(it.span.clone(), it.text().into())),
+            Place::Guard => Some(Sibling::Guard(it.text().into())),
+            _ => None,
+        };
+        self.peek(PointId::new(index))
+            .iter()
+            .filter_map(sibling)
+            .collect()
+    }
+}
+
 /// A file, a statement in it, and one of its expressions or else its guard.
-type Place = (usize, usize, Option<Range<usize>>);
+type Root = (usize, usize, Option<Range<usize>>);
 
 /// The families of siblings, each made when its first member is judged.
 #[derive(Default)]
 pub(super) struct Families {
     pub source: OnceLock<Arc<dyn Siblings>>,
-    made: Mutex<HashMap<Place, Arc<OnceLock<Arc<Family>>>>>,
+    made: Mutex<HashMap<Root, Arc<OnceLock<Arc<Family>>>>>,
 }
 
 impl std::fmt::Debug for Families {
@@ -65,8 +87,8 @@ impl Families {
             }
             _ => None,
         };
-        let place = (file, rewriting.statement, old.clone());
-        let slot = Arc::clone(self.made.lock().entry(place).or_default());
+        let root = (file, rewriting.statement, old.clone());
+        let slot = Arc::clone(self.made.lock().entry(root).or_default());
         let family = slot.get_or_init(|| {
             let siblings = source.of_statement(file, rewriting.statement).into_iter();
             let texts = siblings.filter_map(new_text);

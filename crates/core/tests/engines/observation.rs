@@ -27,7 +27,7 @@ fn values_are_seen_without_effects_even_in_a_test_that_hangs() {
     let files = bench.targets().to_vec();
     let program = Program::new(files, Level::Statement, PointOptions::default()).unwrap();
     let points = Vec::from_iter((0..program.points().len()).map(PointId::new));
-    let seen = bench.observe_repeatably(&baseline, &sample.limits, &program, &points);
+    let seen = bench.observe_repeatably(&baseline, &sample.limits, &program);
     let seen = seen.unwrap();
     let at = |start: &str| {
         let begins = |it: &&PointId| program.text(**it).starts_with(start.as_bytes());

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Engine, Machine, Reference, Suite, TimeLimits, Workbench};
-use regraft_core::source::{PointOptions, Program};
+use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::subject::{Fault, Subject};
 use regraft_localise::Focus;
 use regraft_report::record;
@@ -184,13 +184,15 @@ pub(crate) struct Cell {
     pub spec: CellSpec,
     pub arena: Arc<Arena>,
     pub record: record::Cell,
+    /// At expression level. As JSON, they take a fraction of the memory.
+    observations: Option<String>,
 }
 
 impl Cell {
     /// Made again when the trials start, since a large matrix could not hold them all.
     pub(crate) fn space(&self) -> Result<Space> {
         let (program, focus) = localise(&self.spec, &self.arena.bench, &self.arena.baseline)?;
-        space(&self.spec, program, focus)
+        space(&self.spec, program, focus, self.observations.as_deref())
     }
 }
 
@@ -203,14 +205,15 @@ fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(
     Ok((program, focus))
 }
 
-fn space(spec: &CellSpec, program: Program, focus: Focus) -> Result<Space> {
+fn space(spec: &CellSpec, program: Program, focus: Focus, seen: Option<&str>) -> Result<Space> {
     let settings = &spec.settings;
-    Ok(Space::new(
+    let space = Space::new(
         program.into(),
         focus.weights,
         &settings.operators,
         settings.insert,
-    )?)
+    )?;
+    Ok(space.with_observations(serde_json::from_str(seen.unwrap_or("{}"))?))
 }
 
 /// Measures every fault, calling `measured` after each. Returns them and their cells in plan order.
@@ -301,7 +304,19 @@ fn prepare_fault(
             passing_tests: arena.suite.passing(),
             failing_tests: arena.suite.failing(),
         };
-        let space = space(&spec, program, focus)?;
+        let observations = (spec.level == Level::Expression).then(|| {
+            let key = applied.key(
+                "observations",
+                bench,
+                &(limits, spec.settings.except_bodies),
+            );
+            measurements.once(key, || {
+                let seen = bench.observe_repeatably(&arena.baseline, &limits, &program)?;
+                Ok(serde_json::to_string(&seen)?)
+            })
+        });
+        let observations = observations.transpose()?;
+        let space = space(&spec, program, focus, observations.as_deref())?;
         if spec.key.is_census() {
             census::check_size(&space)?;
         }
@@ -309,6 +324,7 @@ fn prepare_fault(
             spec,
             arena,
             record,
+            observations,
         });
     }
     Ok((fault, cells))

@@ -78,6 +78,9 @@ pub(crate) fn run_trials(
                     Entry::Vacant(new) => new.insert(Arc::new(Judges::new(&cell.arena)?)),
                 };
                 let space = cell.space()?;
+                if let Some(rewrites) = space.rewrites() {
+                    judges.engine.expect(rewrites.clone());
+                }
                 for &seed in seeds {
                     await_room();
                     ensure!(!machine.is_interrupted(), regraft_core::Error::Interrupted);

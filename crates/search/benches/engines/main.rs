@@ -2,6 +2,7 @@
 //! `scripts/agreement` run it on theirs.
 
 mod agreement;
+mod equivalence;
 mod meter;
 mod speed;
 mod workload;
@@ -34,6 +35,8 @@ enum Measure {
     Speed(speed::Args),
     /// Whether the engines agree, on candidates chosen to include accepted ones and every lever
     Agreement(agreement::Args),
+    /// Test executions with test-equivalence and without
+    Equivalence(equivalence::Args),
 }
 
 fn fast_and_cold() -> Levers {
@@ -50,6 +53,7 @@ fn main() -> Result<()> {
     let disagreements = match &args.measure {
         Measure::Speed(args) => speed::run(&workload, args)?,
         Measure::Agreement(args) => agreement::run(&workload, args)?,
+        Measure::Equivalence(args) => equivalence::run(&workload, args)?,
     };
     ensure!(
         disagreements == 0,

@@ -10,8 +10,9 @@ use regraft_core::project::Project;
 use regraft_core::runner::{
     Baseline, Engine, Levers, Machine, Reference, Suite, TimeLimits, Workbench,
 };
-use regraft_core::source::{Level, PointOptions, Program};
+use regraft_core::source::{Level, Observations, PointId, PointOptions, Program};
 use regraft_core::subject::Fault;
+use regraft_core::weights::Weights;
 use regraft_localise::{CoverageModel, Method, Weighting};
 use regraft_search::{Operator, Sides, Space, stream_for};
 
@@ -89,8 +90,11 @@ impl Workload {
 
     /// An engine with no worker and nothing in its cache.
     pub(crate) fn engine(&self, levers: Levers) -> Result<Engine> {
-        let bench = Workbench::new(&Machine::new(JOBS, levers)?, self.project.clone())?;
-        Ok(Engine::new(&bench, &self.baseline, &self.suite)?)
+        Ok(Engine::new(
+            &self.bench(levers)?,
+            &self.baseline,
+            &self.suite,
+        )?)
     }
 
     pub(crate) fn space(&self, level: Level) -> Result<Space> {
@@ -99,15 +103,38 @@ impl Workload {
             except_bodies: !is_paper,
         };
         let program = Program::new(self.project.targets.clone(), level, options)?;
-        let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
-        let focus = (self.method).focus(&program, self.baseline.coverage(), &failing, &passing);
+        let weights = self.weights(&program);
+        let observations = match level {
+            Level::Expression => (self.bench(Levers::FAST)?).observe_repeatably(
+                &self.baseline,
+                &TimeLimits::default(),
+                &program,
+            )?,
+            _ => Observations::new(),
+        };
         let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
         let sides = if is_paper { Sides::Before } else { Sides::Both };
-        Ok(Space::new(
-            Arc::new(program),
-            focus.weights,
-            &operators,
-            sides,
+        let space = Space::new(Arc::new(program), weights, &operators, sides)?;
+        Ok(space.with_observations(observations))
+    }
+
+    /// The points that a search may edit, the most suspicious first.
+    pub(crate) fn suspects(&self, program: &Program) -> Vec<PointId> {
+        let weights = self.weights(program);
+        let mut points = weights.targets().to_vec();
+        points.sort_by(|&a, &b| weights.probability(b).total_cmp(&weights.probability(a)));
+        points
+    }
+
+    fn weights(&self, program: &Program) -> Weights {
+        let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
+        ((self.method).focus(program, self.baseline.coverage(), &failing, &passing)).weights
+    }
+
+    fn bench(&self, levers: Levers) -> Result<Workbench> {
+        Ok(Workbench::new(
+            &Machine::new(JOBS, levers)?,
+            self.project.clone(),
         )?)
     }
 }

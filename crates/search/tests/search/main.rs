@@ -1,6 +1,7 @@
 //! Searches, judged by a real interpreter.
 
 mod census;
+mod equivalence;
 mod fitness;
 mod minimise;
 mod populations;

@@ -79,9 +79,10 @@ class Siblings:
         own = behaviour(now, self.leader, self.by_truth)
         for term in self.agreeing:
             groups.setdefault(behaviour(now, term, self.by_truth), []).append(term)
-        impure = groups.pop(IMPURE.key, [])
+        any_impure = groups.pop(IMPURE.key, None)
         self.agreeing = groups.pop(own, [])
-        if groups or impure:
+        if groups or any_impure:
+            impure = [term for term, value in now.values.items() if value is IMPURE]
             parted = {"groups": list(groups.values()), "impure": impure}
             self.channel.send("watched", report={"parted": parted})
 

@@ -1,0 +1,106 @@
+//! Counts test executions with test-equivalence and without, on all of some statements' candidates.
+
+use anyhow::{Context, Result};
+use regraft_core::patch::{Patch, Place};
+use regraft_core::runner::{Decider, Lever, Levers, Verdict};
+use regraft_core::source::expression::{Candidate, Rewrites, Usage};
+use regraft_core::source::{Level, PointId};
+
+use crate::fast_and_cold;
+use crate::meter::measure;
+use crate::workload::Workload;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// How many of the most suspicious statements to take, of those that have such candidates
+    #[arg(long, default_value_t = 5)]
+    statements: usize,
+    /// Which candidates to judge
+    #[arg(
+        long,
+        value_enum,
+        value_delimiter = ',',
+        default_value = "conditions,guards,values"
+    )]
+    kinds: Vec<Kind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// Changed, tightened and loosened conditions
+    Conditions,
+    /// An `if` around a statement
+    Guards,
+    /// Changes to right-hand sides, returned values and calls
+    Values,
+}
+
+impl Kind {
+    fn of(candidate: &Candidate) -> Option<Self> {
+        match (candidate.place(), candidate.root_usage) {
+            (Place::Guard, _) => Some(Self::Guards),
+            (Place::Part { .. }, Usage::Truth) => Some(Self::Conditions),
+            (Place::Part { .. }, Usage::Value) => Some(Self::Values),
+            _ => None,
+        }
+    }
+}
+
+/// Prints a row for each kind, and returns the number of candidates that only one run accepts.
+pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
+    let space = workload.space(Level::Expression)?;
+    let rewrites = space.rewrites().context("the level has rewrites")?;
+    let suspects = workload.suspects(space.program());
+    println!(
+        "| Fault | Kind | Candidates | Plausible | Inherited | Executions, off | On | Ratio \
+         | Ratio in rejecting | Candidates an execution | CPU ms each, off | On |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let mut disagreements = 0;
+    for &kind in &args.kinds {
+        let patches = patches(rewrites, &suspects, kind, args.statements);
+        let judge = |levers: Levers, patches: &[Patch]| -> Result<_> {
+            let engine = workload.engine(levers)?;
+            engine.expect(rewrites.clone());
+            let variants = patches.iter().map(|patch| patch.apply(space.program()));
+            let (verdicts, cost) = measure(|| engine.judge_each(variants, 1));
+            let each = 1000.0 * cost.processor_seconds / patches.len() as f64;
+            Ok((verdicts?, engine.executions() as f64, each))
+        };
+        let (without, off, off_ms) = judge(fast_and_cold().without(Lever::Equivalence), &patches)?;
+        let (with, on, on_ms) = judge(fast_and_cold(), &patches)?;
+        let pairs = patches.iter().zip(with.iter().zip(&without));
+        for (patch, _) in pairs.filter(|(_, (a, b))| a.is_below(1) != b.is_below(1)) {
+            eprintln!("disagreement: {}", patch.to_text(space.program()));
+            disagreements += 1;
+        }
+        let count = |is: fn(&Verdict) -> bool| with.iter().filter(|it| is(it)).count();
+        let plausible = count(|it| it.is_below(1));
+        // Whatever the levers, each plausible candidate runs the whole suite on `plain`.
+        let accepting = (plausible * workload.tests()) as f64;
+        println!(
+            "| {} | {kind:?} | {} | {plausible} | {} | {off} | {on} | {:.1} | {:.1} | {:.1} \
+             | {off_ms:.1} | {on_ms:.1} |",
+            workload.name,
+            patches.len(),
+            count(|it| it.decider() == Decider::Lever(Lever::Equivalence)),
+            off / on,
+            (off - accepting) / (on - accepting),
+            patches.len() as f64 / on,
+        );
+    }
+    Ok(disagreements)
+}
+
+fn patches(rewrites: &Rewrites, suspects: &[PointId], kind: Kind, statements: usize) -> Vec<Patch> {
+    let of_statement = |&point| {
+        let candidates = rewrites.candidates(point).iter();
+        let wanted = candidates.filter(|it| Kind::of(it) == Some(kind));
+        Vec::from_iter(wanted.map(|it| Patch::from_iter([it.edit()])))
+    };
+    let lists = suspects
+        .iter()
+        .map(of_statement)
+        .filter(|it| !it.is_empty());
+    lists.take(statements).flatten().collect()
+}
