@@ -36,6 +36,9 @@ pub(crate) struct Args {
     /// The same for edits anywhere, and for levers that must be made to decide
     #[arg(long, default_value_t = 20)]
     few: usize,
+    /// Edits at each level that are judged again, so that the caches decide them
+    #[arg(long, default_value_t = 20)]
+    recalled: usize,
     /// Edits of the mended program, at each level; all go on to `plain`
     #[arg(long, default_value_t = 40)]
     mended: usize,
@@ -151,10 +154,12 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
             judge(&workload.engine(levers)?, apply(&space, 3 * few, seed), few)?;
         }
         // The second engine reads what the first one kept.
+        let recalled = apply(&space, args.recalled, 1);
         for _ in 0..2 {
-            judge(&workload.engine(Levers::FAST)?, apply(&space, few, 1), few)?;
+            let keeping = workload.engine(Levers::FAST)?;
+            judge(&keeping, recalled.clone(), args.recalled)?;
         }
-        judge(&fast, apply(&space, few, 1), few)?;
+        judge(&fast, recalled, args.recalled)?;
     }
     Ok(Vec::from_iter(claims))
 }
