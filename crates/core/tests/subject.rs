@@ -119,7 +119,17 @@ fn bad_subjects_are_refused_at_their_line() {
         ("targets: [../a.py]", "inside the source"),
         ("targets: [absent.py]", "matches no file"),
         ("targets: []", "empty list"),
-        ("tests: {runner: nose}", "pytest, unittest or command"),
+        ("tests: {runner: nose}", "pytest, unittest, command or"),
+        ("tests: {command: a, pattern: (}", "pattern is malformed"),
+        ("tests: {command: a, pattern: b, junit: c}", "not both"),
+        (
+            "tests: {command: a, junit: /tmp/r.xml}",
+            "inside the source",
+        ),
+        ("tests: {runner: pytest, junit: r.xml}", "its own results"),
+        ("build: ''", "give it a command"),
+        ("weights: w.csv", "like {csv:"),
+        ("weights: {command: make}", "write `weights` as"),
         ("tests: {runner: command}", "command is missing"),
         ("tests: {command: make && ./check}", "no shell"),
         ("requires: [--pre]", "not an option"),
@@ -136,6 +146,19 @@ fn bad_subjects_are_refused_at_their_line() {
             "{line}: {message}"
         );
     }
+}
+
+#[test]
+fn globs_skip_the_tests_of_other_languages() {
+    let folder = Folder::new();
+    for name in "contest.c test_a.c a_test.go a.spec.ts ATest.java tests.c".split(' ') {
+        folder.write(&format!("src/lib/{name}"), "");
+    }
+    let found = find_targets(&folder.path("src"), "lib/*").unwrap();
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| &it.path)),
+        ["lib/contest.c"]
+    );
 }
 
 #[test]

@@ -13,6 +13,9 @@ use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::results::{ExitCode, ResultParser, Results, TestRun};
 use crate::{Error, Result};
 
+/// Seconds for a build that has never been timed, and for the writing of coverage.
+pub(super) const UNKNOWN_HELPER_LIMIT: f64 = 1800.0;
+
 /// A program in a worker's folder.
 pub(super) struct Program<'a> {
     pub recipe: &'a Recipe,

@@ -33,7 +33,7 @@ impl Fault {
         Ok(Self {
             id: id_of(path)?,
             label: label.map(str::to_owned),
-            subject: read_subject(&node)?,
+            subject: read_subject(&node)?.with_weights_of(&node)?,
             change: read_change(&node)?,
         })
     }
@@ -89,7 +89,9 @@ fn id_of(path: &Path) -> Result<String> {
 }
 
 fn read_subject(fault: &Node) -> Result<Subject> {
-    let inline = KEYS.iter().find_map(|key| fault.get(key));
+    // Weights name lines, which differ from one fault to the next.
+    let mut keys = KEYS.iter().filter(|key| **key != "weights");
+    let inline = keys.find_map(|key| fault.get(key));
     if fault.get("subject").is_none() && inline.is_some() {
         return Subject::read_keys(fault);
     }

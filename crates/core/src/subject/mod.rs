@@ -100,7 +100,15 @@ impl Subject {
 
     fn read(node: &Node) -> Result<Self> {
         node.check_keys(&KEYS)?;
-        Self::read_keys(node)
+        Self::read_keys(node)?.with_weights_of(node)
+    }
+
+    fn with_weights_of(self, node: &Node) -> Result<Self> {
+        let weights = node.get("weights").map(read_weights).transpose()?;
+        Ok(Self {
+            weights: weights.or(self.weights),
+            ..self
+        })
     }
 
     fn read_keys(node: &Node) -> Result<Self> {
@@ -112,7 +120,7 @@ impl Subject {
             targets: targets.iter().map(Written::read).collect::<Result<_>>()?,
             build: node.get("build").map_or(Ok(Vec::new()), read_command)?,
             testing: Testing::read(node.require("tests", "{runner: pytest}")?)?,
-            weights: node.get("weights").map(read_weights).transpose()?,
+            weights: None,
             requires: list("requires")?
                 .iter()
                 .map(read_requirement)

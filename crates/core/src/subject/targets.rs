@@ -102,8 +102,21 @@ fn is_test_file(path: &Path) -> bool {
 /// These usually hold tests, but some libraries ship code under such names. Globs skip them, and
 /// a user who knows better can name them.
 fn may_be_test_file(path: &Path) -> bool {
-    path.iter()
-        .any(|part| part == "test" || part == "test.py" || part == "tests.py")
+    let is_named = |name| path.file_stem().is_some_and(|stem| stem == name);
+    path.iter().any(|part| part == "test")
+        || is_named("test")
+        || is_named("tests")
+        || is_test_in_another_language(path)
+}
+
+/// Such as `test_a.c`, `a_test.go`, `a.spec.ts` and `ATest.java`.
+fn is_test_in_another_language(path: &Path) -> bool {
+    const ENDINGS: [&str; 7] = [
+        "_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests",
+    ];
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    path.extension().is_some_and(|it| it != "py")
+        && (stem.starts_with("test_") || ENDINGS.iter().any(|it| stem.ends_with(it)))
 }
 
 fn read(root: &Path, path: &Path) -> Result<SourceFile> {

@@ -32,6 +32,9 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Vec<Row>> {
         .map_err(|_| error(path, 1, "it is not UTF-8 text; save it as UTF-8"))?;
     let mut reader = ReaderBuilder::new();
     reader.has_headers(false).flexible(true).trim(Trim::All);
+    // No column's name holds a delimiter, so the first one in the file is the file's.
+    let delimiter = text.bytes().find(|byte| b",;\t".contains(byte));
+    reader.delimiter(delimiter.unwrap_or(b','));
     let (mut header, mut rows) = (None, Vec::new());
     for record in reader.from_reader(text.as_bytes()).into_records() {
         let record = record.map_err(|why| error(path, 1, &why.to_string()))?;
@@ -48,7 +51,7 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Vec<Row>> {
             };
             let [Some(file), Some(line), Some(weight)] = COLUMNS.map(find) else {
                 return Err(refuse(
-                    "the first row must name the columns `file,line,weight`, with commas between",
+                    "the first row must name the columns `file,line,weight`",
                 ));
             };
             header = Some(([file, line, weight], record.len()));

@@ -3,6 +3,7 @@
 mod commands;
 mod interruption;
 mod lab;
+mod languages;
 mod localise;
 mod matrices;
 mod quick;

@@ -6,7 +6,8 @@ use super::{Baseline, FAILS_UNFAULTED, FLAKY, Known, Reference, SKIPPED, UNSTABL
 use crate::coverage::Coverage;
 use crate::outcome::{Ending, TestStatus};
 use crate::results::{COMMAND, Results};
-use crate::runner::attempt::Run;
+use crate::runner::attempt::{Order, Run};
+use crate::runner::command::UNKNOWN_HELPER_LIMIT;
 use crate::runner::gate::Permit;
 use crate::runner::import_check::check_imports;
 use crate::runner::pool::{Pool, Recipe};
@@ -19,13 +20,22 @@ use crate::{Error, Result};
 /// Seconds for a build and its tests, above which fewer repeats are made.
 const QUICK_COMMAND: f64 = 2.0;
 
+fn run_once(pool: &Pool, limit: f64, permit: &mut Permit) -> Result<Run> {
+    let cases = [&tolerant(COMMAND, limit)];
+    let order = Order {
+        load_limit: UNKNOWN_HELPER_LIMIT,
+        ..order(Some(&cases))
+    };
+    pool.run(order, permit)
+}
+
 /// One run of the program as it stands.
 struct Sighting(Run);
 
 impl Sighting {
     /// Fails if the build does.
     fn take(pool: &Pool, limit: f64, permit: &mut Permit) -> Result<Self> {
-        let run = pool.run(order(Some(&[&tolerant(COMMAND, limit)])), permit)?;
+        let run = run_once(pool, limit, permit)?;
         if run.outcome.tests.is_empty() && run.outcome.ending != Ending::NoResult {
             return Err(Error::Input(format!(
                 "the program does not build before any patch; check `build`:\n  {}",
@@ -153,8 +163,10 @@ pub(super) fn baseline(
         if seen.0.outcome.ending == Ending::NoResult {
             return Err(seen.without_result());
         }
-        let cause = &seen.0.outcome.message;
-        tracing::warn!("the test command counts as one failing test, since {cause}");
+        let (cause, seconds) = (&seen.0.outcome.message, seen.seconds());
+        tracing::warn!(
+            "the test command counts as one failing test: after {seconds:.1} s, {cause}"
+        );
         ids.push(&whole);
     }
     let mut excluded = reference.map(|it| it.excluded.clone()).unwrap_or_default();
@@ -214,8 +226,7 @@ fn cover(
     if probed.files.iter().all(|it| it.executable.is_empty()) {
         return Ok((coverage, false));
     }
-    let case = tolerant(COMMAND, limit);
-    let run = (probed.cold).run(order(Some(&[&case])), &mut bench.machine.admit()?)?;
+    let run = run_once(&probed.cold, limit, &mut bench.machine.admit()?)?;
     let lines = probed.lines(&run);
     coverage.tests = ids.iter().map(|&id| (id.clone(), lines.clone())).collect();
     let statuses = |it: &Sighting| Vec::from_iter(it.results(ids).into_iter().map(|it| it.0));

@@ -2,18 +2,18 @@
 //!
 //! The shortcuts never see it, so stale or partial coverage can mislead a search but not a verdict.
 
+use std::path::PathBuf;
+
 use super::Baseline;
 use crate::coverage::{Coverage, Location};
+use crate::project::{Project, Tests};
 use crate::results::matching;
-use crate::runner::command::Program;
+use crate::runner::command::{Program, UNKNOWN_HELPER_LIMIT};
 use crate::runner::pool::Recipe;
 use crate::runner::survey::last_words;
 use crate::runner::workbench::{Role, Workbench};
 use crate::weights::{Source, Targets, Traces, locate, read_limited};
 use crate::{Error, Result};
-
-/// Seconds for the command that writes LCOV files. It builds, and runs each test alone.
-const COVERAGE_LIMIT: f64 = 1800.0;
 
 impl Baseline {
     /// Adds what follows from a build, from targets in other languages, and from given weights.
@@ -25,6 +25,7 @@ impl Baseline {
         if !bench.can_fork() {
             // Installing or upgrading a compiler changes the folder that holds it.
             self.modules.extend(bench.environment.program_folders());
+            self.modules.extend(files_outside(&bench.project));
         }
         let targets = Targets {
             root: bench.template.path(),
@@ -41,7 +42,12 @@ impl Baseline {
                 ..self.with_unprobed_lines(bench)
             }),
             None if bench.targets().iter().all(|file| file.is_python()) => None,
-            None => Some(self.with_unprobed_lines(bench)),
+            None => {
+                tracing::info!(
+                    "without `weights`, lines that are not Python are equally suspicious"
+                );
+                Some(self.with_unprobed_lines(bench))
+            }
         };
         Ok(self)
     }
@@ -56,6 +62,16 @@ impl Baseline {
         coverage.at_import.union_with(&lines.collect());
         coverage
     }
+}
+
+/// The programs, scripts and data that the project's commands name by an absolute path.
+fn files_outside(project: &Project) -> impl Iterator<Item = PathBuf> {
+    let tests = match &project.tests {
+        Tests::Command(words) => &words[..],
+        _ => &[],
+    };
+    let words = project.build.iter().chain(tests).map(PathBuf::from);
+    words.filter(|word| word.is_absolute() && word.is_file())
 }
 
 fn trace(
@@ -79,8 +95,11 @@ fn trace(
             words: command,
         };
         // Its exit code says nothing, since some tests fail.
-        let (run, exit) =
-            program.execute(Role::Helper, COVERAGE_LIMIT, &mut bench.machine.admit()?)?;
+        let (run, exit) = program.execute(
+            Role::Helper,
+            UNKNOWN_HELPER_LIMIT,
+            &mut bench.machine.admit()?,
+        )?;
         let said = last_words(&run);
         if exit.is_err() {
             return Err(Error::Input(format!(
