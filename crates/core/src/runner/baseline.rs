@@ -123,7 +123,7 @@ impl Baseline {
         limits: &TimeLimits,
     ) -> Result<Self> {
         if !bench.has_agent() {
-            return command::baseline(bench, reference, limits)?.completed(bench);
+            return command::baseline(bench, reference, limits);
         }
         let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
         let listed = list(bench, &probed.cold)?;

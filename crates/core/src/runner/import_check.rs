@@ -41,11 +41,7 @@ pub(super) fn check_imports(
     if used.contains(&true) || cases.is_empty() {
         return Ok(());
     }
-    let targets = bench.targets();
-    let broken = Variant::new(
-        targets,
-        (0..targets.len()).map(|file| (file, BREAK.to_vec())),
-    );
+    let broken = all_broken(bench);
     let mut permit = bench.machine.admit()?;
     let intact = plain.pool.run(order(Some(cases)), &mut permit)?;
     let broken = Order {
@@ -56,12 +52,22 @@ pub(super) fn check_imports(
     if summary(bench, &intact.outcome) != summary(bench, &broken.outcome) {
         return Ok(());
     }
+    // Where nothing passes and no probe can speak, a break need not show.
+    if baseline.passing().is_empty() && !bench.targets().iter().all(|it| it.is_python()) {
+        tracing::warn!("the tests fail alike with broken targets, and may not use the copy's");
+        return Ok(());
+    }
     Err(Error::Input(
         "the tests give the same results when every target is broken on purpose, so they do not \
          use the copy's targets; check `targets`, and set the subject's `pythonpath` to the folder \
          that they are imported from"
             .into(),
     ))
+}
+
+pub(super) fn all_broken(bench: &Workbench) -> Variant {
+    let files = (0..bench.targets().len()).map(|file| (file, BREAK.to_vec()));
+    Variant::new(bench.targets(), files)
 }
 
 /// What a run showed, without the digits of the times and addresses that differ in every run.

@@ -6,7 +6,6 @@ use super::attempt::{Case, Run};
 use super::baseline::{Baseline, tolerant};
 use super::loading::{frames_in_text, unloadable};
 use super::probed::{Probed, ProbedRuns};
-use super::suite::TimeLimits;
 use super::survey::{PlainRuns, list, order, without_doubts};
 use super::trust::{Repeats, Survey, halting};
 use super::workbench::Workbench;
@@ -37,11 +36,8 @@ impl Baseline {
 
     fn survey_quickly(bench: &Workbench, patience: f64, loaded: Option<&Self>) -> Result<Self> {
         if !bench.has_agent() {
-            let limits = TimeLimits {
-                test_timeout_floor: patience,
-                ..TimeLimits::default()
-            };
-            return Self::measure(bench, None, &limits);
+            // A command holds all the tests, and often a build.
+            return Self::of_command(bench, None, 2.0 * patience);
         }
         let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
         let listed = list(bench, &probed.cold)?;

@@ -132,7 +132,10 @@ impl Suite {
         suite.limits.test_timeout_floor = seconds;
         for &position in &suite.failing {
             let test = &baseline.tests[position as usize];
-            let limit = suite.limits.for_test(test.halting_seconds());
+            let limit = (suite.limits).for_test(
+                test.halting_seconds()
+                    .max(test.unfaulted_seconds.unwrap_or(0.0)),
+            );
             let case = &mut suite.cases[position as usize];
             case.limit = limit.or(case.limit);
         }

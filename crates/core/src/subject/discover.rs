@@ -21,7 +21,7 @@ const ACTIVATED: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 const BUILT: [&str; 4] = ["build", "dist", "node_modules", "site-packages"];
 
 /// Finds whatever is not given: the interpreter, the test runner, and every Python file that is
-/// not a test.
+/// not a test. A PyGGI configuration in the root gives the targets and the tests.
 ///
 /// If the tests need pytest and no interpreter was named or found that has it, pytest is
 /// installed in Regraft's cache.
@@ -38,14 +38,13 @@ pub fn discover(
             "{root} is not a folder; name the project's root"
         )));
     }
-    let environment = own_environment(&root)?;
+    let config = Config::find(&root)?;
+    let environment = own_environment(&root)?.or_else(|| config.as_ref()?.python(&root));
     let chosen = python.or(environment.as_deref().and_then(Path::to_str));
-    if let Some(config) = Config::find(&root)? {
-        return config.project(&root, targets, chosen, test_args);
-    }
-    let targets = match targets {
-        [] => own_sources(&root)?,
-        patterns => named_sources(&root, patterns)?,
+    let targets = match (targets, &config) {
+        ([], Some(config)) => config.targets(|patterns| named_sources(&root, patterns))?,
+        ([], None) => own_sources(&root)?,
+        (patterns, _) => named_sources(&root, patterns)?,
     };
     let interpreter = chosen.map_or_else(usual_interpreter, find_python)?;
     let mut project = Project::new(
@@ -54,7 +53,12 @@ pub fn discover(
         Tests::Pytest(test_args.to_vec()),
         interpreter,
     );
-    if !has_pytest(&project.python)? {
+    if let Some(config) = config {
+        config.configure(&mut project, test_args);
+        if matches!(project.tests, Tests::Pytest(_)) && !has_pytest(&project.python)? {
+            lend_pytest(&mut project, python.is_some(), "`test_command`")?;
+        }
+    } else if !has_pytest(&project.python)? {
         do_without_pytest(&mut project, python.is_some(), test_args)?;
     }
     Ok(project)
@@ -81,7 +85,8 @@ fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {
     };
     let mut files = find_targets(root, ".").map_err(|error| match error {
         Error::Input(message) if message.contains("matches no file") => Error::Input(format!(
-            "{} has no Python file, tests apart; name the project's root",
+            "{} has no Python file, tests apart; name the project's root or, for another \
+             language, a subject file",
             root.display()
         )),
         other => other,
@@ -142,8 +147,13 @@ fn do_without_pytest(project: &mut Project, is_named: bool, test_args: &[String]
         });
         return Ok(());
     };
+    lend_pytest(project, is_named, &needy.to_string_lossy())
+}
+
+/// Refuses instead if the user has named the interpreter.
+fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()> {
     let python = project.python.to_string_lossy();
-    let lack = format!("{} needs pytest, which {python} lacks", needy.display());
+    let lack = format!("{needy} needs pytest, which {python} lacks");
     let remedy = format!("run `{python} -m pip install pytest`, or choose another with --python");
     if is_named {
         return Err(Error::Input(format!("{lack}; {remedy}")));

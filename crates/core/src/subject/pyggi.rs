@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{find_python, find_targets};
-use crate::project::{Project, Tests};
+use crate::project::{Project, SourceFile, Tests};
 use crate::results::Pyggi;
 use crate::{Error, Result, yaml};
 
@@ -66,41 +65,27 @@ impl Config {
         })
     }
 
-    /// The project that it describes. Any `targets` replace its own, `test_args` go after its
-    /// command's, and `python` is the interpreter that the user has chosen or keeps in the project.
-    pub(super) fn project(
+    /// Gives `find` its `target_files`.
+    pub(super) fn targets(
         &self,
-        root: &Path,
-        targets: &[String],
-        python: Option<&str>,
-        test_args: &[String],
-    ) -> Result<Project> {
-        tracing::info!("reading {}", self.path.display());
-        let mut files = Vec::new();
-        for target in targets {
-            files.extend(find_targets(root, target)?);
+        find: impl FnOnce(&[String]) -> Result<Vec<SourceFile>>,
+    ) -> Result<Vec<SourceFile>> {
+        find(&self.target_files).map_err(|why| error(&self.path, &why.to_string()))
+    }
+
+    /// Has the project tested by its command, with `test_args` after the command's own.
+    pub(super) fn configure(&self, project: &mut Project, test_args: &[String]) {
+        tracing::info!("using {}", self.path.display());
+        if let Some(args) = self.pytest_args() {
+            project.tests = Tests::Pytest([args, test_args].concat());
+        } else {
+            project.tests = Tests::Command([&self.test_command, test_args].concat());
+            project.results = Some(Arc::new(Pyggi));
         }
-        for target in self.target_files.iter().filter(|_| targets.is_empty()) {
-            let found = find_targets(root, target);
-            files.extend(found.map_err(|why| error(&self.path, &why.to_string()))?);
-        }
-        files.sort_by(|one, other| one.path.cmp(&other.path));
-        files.dedup();
-        let own = self.python(root);
-        let python = python.or(own.as_deref().and_then(Path::to_str));
-        let python = find_python(python.unwrap_or("python3"))?;
-        let project = |tests| Project::new(root.to_owned(), files, tests, python);
-        Ok(match self.pytest_args() {
-            Some(args) => project(Tests::Pytest([args, test_args].concat())),
-            None => Project {
-                results: Some(Arc::new(Pyggi)),
-                ..project(Tests::Command([&self.test_command, test_args].concat()))
-            },
-        })
     }
 
     /// The interpreter under which PyGGI would run plain pytest, where that can be told.
-    fn python(&self, root: &Path) -> Option<PathBuf> {
+    pub(super) fn python(&self, root: &Path) -> Option<PathBuf> {
         self.pytest_args()?;
         let program = &self.test_command[0];
         let found = which::which_in(program, std::env::var_os("PATH"), root).ok()?;

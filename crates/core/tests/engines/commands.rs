@@ -202,3 +202,13 @@ fn peak_memory_is_the_commands_own() {
     assert!(peak(1) < 16);
     drop(ballast);
 }
+
+#[test]
+fn a_command_that_hangs_keeps_the_time_that_it_needs_to_start() {
+    let slow_start = (". ./", "sleep 0.2; . ./");
+    let mut sample = tap("sleep 60; a=1 b=1 c=1", ":").replacing("check.sh", slow_start);
+    sample.limits.test_timeout_floor = 0.01;
+    let baseline = Baseline::quick(&sample.bench(2, Levers::PLAIN), 1.0).unwrap();
+    let suite = Suite::whole(&baseline, &sample.limits);
+    Engines::new(sample, baseline, &suite).accept(&[("sleep 60;", "")]);
+}

@@ -143,3 +143,10 @@ fn a_program_that_does_not_build_is_refused_with_the_compilers_words() {
     assert_contains(&message, "does not build before any patch");
     assert_contains(&message, "lib/double.sh: ");
 }
+
+#[test]
+fn repair_takes_a_subject_in_another_language() {
+    let diff = shell_lab("").printed("repair s/subject.yaml");
+    assert_contains(&diff, "--- a/lib/double.sh");
+    assert_contains(&diff, "\n-    [ $1 = 3 ] && n=0\n");
+}

@@ -6,6 +6,7 @@ mod lab;
 mod languages;
 mod localise;
 mod matrices;
+mod pyggi;
 mod quick;
 mod refusals;
 mod repair;

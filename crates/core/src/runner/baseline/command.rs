@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::{Baseline, FAILS_UNFAULTED, FLAKY, Known, Reference, SKIPPED, UNSTABLE_ID, tolerant};
 use crate::coverage::Coverage;
 use crate::outcome::{Ending, TestStatus};
+use crate::patch::Variant;
 use crate::results::{COMMAND, Results};
 use crate::runner::attempt::{Order, Run};
 use crate::runner::command::UNKNOWN_HELPER_LIMIT;
 use crate::runner::gate::Permit;
-use crate::runner::import_check::check_imports;
+use crate::runner::import_check::{all_broken, check_imports};
 use crate::runner::pool::{Pool, Recipe};
 use crate::runner::probed::ProbedRuns;
 use crate::runner::suite::TimeLimits;
@@ -19,10 +20,13 @@ use crate::{Error, Result};
 
 /// Seconds for a build and its tests, above which fewer repeats are made.
 const QUICK_COMMAND: f64 = 2.0;
+/// Seconds in which a command that hangs has, as a rule, run all the lines that it ever will.
+const SECOND_HANG: f64 = 3.0;
 
-fn run_once(pool: &Pool, limit: f64, permit: &mut Permit) -> Result<Run> {
+fn run_once(pool: &Pool, variant: &Variant, limit: f64, permit: &mut Permit) -> Result<Run> {
     let cases = [&tolerant(COMMAND, limit)];
     let order = Order {
+        variant,
         load_limit: UNKNOWN_HELPER_LIMIT,
         ..order(Some(&cases))
     };
@@ -35,7 +39,7 @@ struct Sighting(Run);
 impl Sighting {
     /// Fails if the build does.
     fn take(pool: &Pool, limit: f64, permit: &mut Permit) -> Result<Self> {
-        let run = run_once(pool, limit, permit)?;
+        let run = run_once(pool, &Variant::default(), limit, permit)?;
         if run.outcome.tests.is_empty() && run.outcome.ending != Ending::NoResult {
             return Err(Error::Input(format!(
                 "the program does not build before any patch; check `build`:\n  {}",
@@ -60,6 +64,10 @@ impl Sighting {
         whole.map_or(TestStatus::Crashed, |it| it.status)
     }
 
+    fn hangs(&self) -> bool {
+        self.fate() == TestStatus::TimedOut
+    }
+
     fn results(&self, ids: &[&String]) -> Vec<(TestStatus, String)> {
         match self.0.reported.as_ref().map(Results::lookup) {
             Some(lookup) => ids.iter().map(|id| lookup(id)).collect(),
@@ -68,9 +76,9 @@ impl Sighting {
     }
 
     fn without_result(&self) -> Error {
-        let remedy = match self.fate() {
-            TestStatus::TimedOut => "raise `test_timeout_floor` if it needs longer",
-            _ => "check the command and how its results are read",
+        let remedy = match self.hangs() {
+            true => "raise `test_timeout_floor` if it needs longer",
+            false => "check the command and how its results are read",
         };
         Error::Input(format!(
             "the test command gives no result before any patch; {remedy}:\n  {}",
@@ -81,9 +89,9 @@ impl Sighting {
     /// Runs the command again with other hash seeds, and returns the tests whose results vary.
     fn unstable(&self, bench: &Workbench, limit: f64) -> Result<BTreeMap<String, String>> {
         // One that hangs is not waited for a second time.
-        let count = match self.fate() {
-            TestStatus::TimedOut => 0,
-            _ if self.0.outcome.seconds < QUICK_COMMAND => REPEATS,
+        let count = match self.0.outcome.seconds {
+            _ if self.hangs() => 0,
+            ..QUICK_COMMAND => REPEATS,
             _ => 2,
         };
         let others = bench.machine.each(1..=count, |seed, permit| {
@@ -146,72 +154,101 @@ pub(super) fn reference(bench: &Workbench, limits: &TimeLimits) -> Result<Refere
     Ok(Reference { passing, excluded })
 }
 
+impl Reference {
+    /// What a test command takes without the fault.
+    fn command_seconds(&self) -> Option<f64> {
+        self.passing.first().map(|(_, seconds)| *seconds)
+    }
+}
+
 pub(super) fn baseline(
     bench: &Workbench,
     reference: Option<&Reference>,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
-    let trusted = reference.map_or(&[][..], |it| &it.passing);
-    let unfaulted_seconds = trusted.first().map(|(_, seconds)| *seconds);
-    let limit = unfaulted_seconds.map_or(limits.for_unknown_test(), |it| limits.for_surveying(it));
-    let plain = PlainRuns::new(bench);
-    let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.admit()?)?;
-    let whole = COMMAND.to_owned();
-    let mut ids = Vec::from_iter(trusted.iter().map(|(id, _)| id).chain(seen.ids()));
-    if ids.is_empty() {
-        // An orderly exit without a result is far more often a mistake in the set-up than a fault.
-        if seen.0.outcome.ending == Ending::NoResult {
-            return Err(seen.without_result());
-        }
-        let (cause, seconds) = (&seen.0.outcome.message, seen.seconds());
-        tracing::warn!(
-            "the test command counts as one failing test: after {seconds:.1} s, {cause}"
-        );
-        ids.push(&whole);
-    }
-    let mut excluded = reference.map(|it| it.excluded.clone()).unwrap_or_default();
-    excluded.extend(seen.unstable(bench, limit)?);
-    let mut listed = HashSet::new();
-    ids.retain(|&id| !excluded.contains_key(id) && listed.insert(id));
+    let seconds = reference.and_then(Reference::command_seconds);
+    let limit = seconds.map_or(limits.for_unknown_test(), |it| limits.for_surveying(it));
+    Baseline::of_command(bench, reference, limit)
+}
 
-    let (mut coverage, is_traced) = cover(bench, &seen, &ids, limit)?;
-    let mut tests = Vec::new();
-    for (position, (&id, (status, error))) in ids.iter().zip(seen.results(&ids)).enumerate() {
-        if status == TestStatus::Skipped && position >= trusted.len() {
-            excluded.insert(id.clone(), SKIPPED.into());
-            coverage.tests.remove(id);
-            continue;
+impl Baseline {
+    /// The command hangs if it has no result in `limit` seconds.
+    pub(in crate::runner) fn of_command(
+        bench: &Workbench,
+        reference: Option<&Reference>,
+        limit: f64,
+    ) -> Result<Self> {
+        let trusted = reference.map_or(&[][..], |it| &it.passing);
+        let plain = PlainRuns::new(bench);
+        let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.admit()?)?;
+        let whole = COMMAND.to_owned();
+        let mut ids = Vec::from_iter(trusted.iter().map(|(id, _)| id).chain(seen.ids()));
+        if ids.is_empty() {
+            // An orderly exit without a result is far more often a mistake in the set-up than a fault.
+            if seen.0.outcome.ending == Ending::NoResult {
+                return Err(seen.without_result());
+            }
+            let (cause, seconds) = (&seen.0.outcome.message, seen.seconds());
+            tracing::warn!(
+                "the test command counts as one failing test: after {seconds:.1} s, {cause}"
+            );
+            ids.push(&whole);
         }
-        tests.push(Known {
-            id: id.clone(),
-            status,
-            error,
-            seconds: seen.seconds() / ids.len() as f64,
-            alone_seconds: seen.seconds(),
-            unfaulted_seconds,
-            opaque: !is_traced,
-            needs_company: false,
-        });
+        let mut excluded = reference.map(|it| it.excluded.clone()).unwrap_or_default();
+        excluded.extend(seen.unstable(bench, limit)?);
+        let mut listed = HashSet::new();
+        ids.retain(|&id| !excluded.contains_key(id) && listed.insert(id));
+
+        let unfaulted_seconds = match reference {
+            None if seen.hangs() => Some(start_up_seconds(bench, &plain.pool, limit)?),
+            _ => reference.and_then(Reference::command_seconds),
+        };
+        let (mut coverage, is_traced) = cover(bench, &seen, &ids, limit)?;
+        let mut tests = Vec::new();
+        for (position, (&id, (status, error))) in ids.iter().zip(seen.results(&ids)).enumerate() {
+            if status == TestStatus::Skipped && position >= trusted.len() {
+                excluded.insert(id.clone(), SKIPPED.into());
+                coverage.tests.remove(id);
+                continue;
+            }
+            tests.push(Known {
+                id: id.clone(),
+                status,
+                error,
+                seconds: seen.seconds() / ids.len() as f64,
+                alone_seconds: seen.seconds(),
+                unfaulted_seconds,
+                opaque: !is_traced,
+                needs_company: false,
+            });
+        }
+        seen.check_trust(tests.len(), &excluded)?;
+        let baseline = Self {
+            tests,
+            excluded,
+            coverage,
+            globals: vec![BTreeSet::new(); bench.targets().len()],
+            load_seconds: seen.0.load_seconds,
+            modules: Vec::new(),
+            evidence: None,
+            tracebacks: BTreeMap::new(),
+        };
+        let case = tolerant(COMMAND, limit);
+        let halting = Vec::from_iter((!seen.hangs()).then_some(&case));
+        check_imports(bench, &baseline, &plain, &halting)?;
+        baseline.completed(bench)
     }
-    seen.check_trust(tests.len(), &excluded)?;
-    let baseline = Baseline {
-        tests,
-        excluded,
-        coverage,
-        globals: vec![BTreeSet::new(); bench.targets().len()],
-        load_seconds: seen.0.load_seconds,
-        modules: Vec::new(),
-        evidence: None,
-        tracebacks: BTreeMap::new(),
-    };
-    let case = tolerant(COMMAND, limit);
-    let halting = Vec::from_iter((seen.fate() != TestStatus::TimedOut).then_some(&case));
-    check_imports(bench, &baseline, &plain, &halting)?;
-    Ok(baseline)
+}
+
+/// What the command takes to find its targets broken, in starting a runner or a compiler. Nothing
+/// else tells how long one that hangs may take once it is mended.
+fn start_up_seconds(bench: &Workbench, pool: &Pool, limit: f64) -> Result<f64> {
+    let run = run_once(pool, &all_broken(bench), limit, &mut bench.machine.admit()?)?;
+    Ok(run.outcome.seconds)
 }
 
 /// Gives every test the Python lines that the whole command executes. True if shortcuts may rely
-/// on them, which they may not if the command runs none, or notices the probes.
+/// on them, which they may not if the command runs none, hangs or notices the probes.
 fn cover(
     bench: &Workbench,
     seen: &Sighting,
@@ -226,10 +263,21 @@ fn cover(
     if probed.files.iter().all(|it| it.executable.is_empty()) {
         return Ok((coverage, false));
     }
-    let run = run_once(&probed.cold, limit, &mut bench.machine.admit()?)?;
+    let limit = if seen.hangs() {
+        limit.min(SECOND_HANG)
+    } else {
+        limit
+    };
+    let run = run_once(
+        &probed.cold,
+        &Variant::default(),
+        limit,
+        &mut bench.machine.admit()?,
+    )?;
     let lines = probed.lines(&run);
     coverage.tests = ids.iter().map(|&id| (id.clone(), lines.clone())).collect();
     let statuses = |it: &Sighting| Vec::from_iter(it.results(ids).into_iter().map(|it| it.0));
-    let is_traced = !lines.is_empty() && statuses(&Sighting(run)) == statuses(seen);
+    let is_whole = !lines.is_empty() && !seen.hangs();
+    let is_traced = is_whole && statuses(&Sighting(run)) == statuses(seen);
     Ok((coverage, is_traced))
 }
