@@ -146,7 +146,10 @@ fn a_program_that_does_not_build_is_refused_with_the_compilers_words() {
 
 #[test]
 fn repair_takes_a_subject_in_another_language() {
-    let diff = shell_lab("").printed("repair s/subject.yaml");
-    assert_contains(&diff, "--- a/lib/double.sh");
-    assert_contains(&diff, "\n-    [ $1 = 3 ] && n=0\n");
+    let lab = shell_lab("");
+    lab.write("fix.diff", &lab.printed("repair s/subject.yaml"));
+    let mut apply = lab.program("git");
+    apply.args(["apply", "--directory=s/src", "fix.diff"]);
+    assert!(apply.status().unwrap().success());
+    lab.exits("repair s/subject.yaml", 3);
 }

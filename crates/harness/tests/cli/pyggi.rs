@@ -2,9 +2,10 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use serde_json::json;
+use regraft_core::subject::Subject;
+use serde_json::{Value, json};
 
-use crate::lab::{Lab, SHAPES, assert_contains, snapshot};
+use crate::lab::{Lab, SHAPES, assert_contains, snapshot, texts};
 use crate::languages::DOUBLE;
 
 /// As PyGGI's own scripts do, it exits with 0 whatever the tests say.
@@ -34,7 +35,7 @@ fn with_script(target: &str) -> Lab {
 fn a_project_with_a_script_is_repaired_as_it_stands() {
     let lab = with_script(DOUBLE);
     let before = snapshot(&lab.path(""));
-    assert_contains(&lab.printed("repair"), "\n-    [ $1 = 3 ] && n=0\n");
+    assert_contains(&lab.printed("repair"), "+++ b/double.sh");
     assert_eq!(snapshot(&lab.path("")), before);
     lab.printed("repair --apply");
     lab.exits("repair", 3);
@@ -59,8 +60,17 @@ fn plain_pytest_gives_its_own_tests() {
         "shapes.py",
         "pytest -s check.py -k 'not other'",
     );
+    // The command's own pytest is the one on PATH.
+    let subject = "{source: {path: .}, targets: shapes.py, tests: {runner: pytest}, \
+                   requires: pytest==9.2.0}";
+    lab.write("subject.yaml", subject);
+    let subject = Subject::load(&lab.path("subject.yaml")).unwrap();
+    let python = subject.prepare(None).unwrap().python;
+    let mut localise = lab.command("localise --json");
+    localise.env("PATH", python.parent().unwrap());
+    let (printed, _) = texts(localise.output().unwrap(), 0);
     assert_eq!(
-        lab.json("localise --json")["failing"],
+        serde_json::from_str::<Value>(&printed).unwrap()["failing"],
         json!(["check.py::test_oblong"])
     );
 }
