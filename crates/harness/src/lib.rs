@@ -2,6 +2,7 @@
 
 mod cli;
 mod experiment;
+mod improve;
 pub mod repair;
 
 pub use cli::main;

@@ -6,6 +6,7 @@
 mod analysis;
 mod error;
 mod figures;
+pub mod findings;
 mod output;
 mod page;
 mod published;
@@ -31,8 +32,8 @@ pub struct Options {
 }
 
 /// Writes `trials.csv`, `summary.csv`, `comparisons.csv`, `patches.csv`, `tables/`, `figures/`
-/// and `report.html` into `dir`, and `plausible_edits.csv` for a census, in place of any earlier
-/// report. Other files there are kept.
+/// and `report.html` into `dir`, and `plausible_edits.csv` and `fronts.csv` where they apply, in
+/// place of any earlier report. Other files there are kept.
 pub fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
     output::write(experiment, dir, options)
 }
@@ -42,8 +43,14 @@ pub fn summary(experiment: &Experiment) -> Result<Table, Error> {
     Ok(tables::cells::summary(&Analysis::new(experiment)?))
 }
 
-/// The table of `tables/census.csv`: a row for each finished census, if there is one.
-pub fn census(experiment: &Experiment) -> Result<Option<Table>, Error> {
-    let table = tables::census::counts(&Analysis::new(experiment)?);
-    Ok((table.height > 0).then_some(table))
+/// What the summary does not tell: the tables of `tables/census.csv` and
+/// `tables/improvements.csv`, if they have rows.
+pub fn supplements(experiment: &Experiment) -> Result<Vec<Table>, Error> {
+    let analysis = Analysis::new(experiment)?;
+    let mut tables = vec![
+        tables::census::counts(&analysis),
+        tables::findings::improvements(&analysis),
+    ];
+    tables.retain(|table| table.height > 0);
+    Ok(tables)
 }

@@ -11,7 +11,7 @@ use crate::table::Table;
 use crate::{Error, Options, page, tables};
 
 pub(crate) fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
-    let searches = experiment.without_censuses();
+    let searches = experiment.repair_searches();
     let (analysis, searches) = (&Analysis::new(experiment)?, &Analysis::new(&searches)?);
     let pairs = compare::pairs(searches);
     fs_err::create_dir_all(dir)?;
@@ -23,14 +23,21 @@ pub(crate) fn write(experiment: &Experiment, dir: &Path, options: Options) -> Re
     ] {
         fs_err::write(dir.join(table.name).with_extension("csv"), table.to_csv()?)?;
     }
-    let edits = tables::census::plausible_edits(analysis);
-    clear(dir, &[edits.name], &["csv"])?;
-    if searches.cells.len() < analysis.cells.len() {
-        fs_err::write(dir.join(edits.name).with_extension("csv"), edits.to_csv()?)?;
+    let has_census = analysis.cells.iter().any(|it| it.cell.key.is_census());
+    let fronts = tables::findings::fronts(analysis);
+    for (applies, table) in [
+        (has_census, tables::census::plausible_edits(analysis)),
+        (fronts.height > 0, fronts),
+    ] {
+        clear(dir, &[table.name], &["csv"])?;
+        if applies {
+            fs_err::write(dir.join(table.name).with_extension("csv"), table.to_csv()?)?;
+        }
     }
     let tables = tables::all(analysis, searches, &pairs);
     write_tables(&tables, &dir.join("tables"))?;
-    let figures = figures::all(searches)?;
+    let mut figures = figures::all(searches)?;
+    figures.push(figures::pareto(analysis)?);
     fs_err::write(
         dir.join("report.html"),
         page::html(analysis, &tables, &figures, options)?,

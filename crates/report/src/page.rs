@@ -6,6 +6,7 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 
 use crate::analysis::{Analysis, Measures, grouped};
 use crate::figures::Figure;
+use crate::record::{Status, Trial};
 use crate::table::Table;
 use crate::{Error, Options};
 
@@ -28,7 +29,7 @@ pub(crate) fn html(
         seeds => plan.seeds,
         tables,
         figures,
-        patches => patches(analysis, options),
+        patches => [patches(analysis, options), gains(analysis, options)].concat(),
         quote_source => options.quote_source,
         provenance => plan.provenance,
         engines => engines.iter().map(|(engine, _)| engine).collect::<Vec<_>>(),
@@ -85,6 +86,34 @@ fn patches(analysis: &Analysis, options: Options) -> Vec<Value> {
         .into_iter()
         .filter_map(|(_, cells)| of_fault(cells))
         .collect()
+}
+
+/// As [`patches`], for the patches that proved to be gains.
+fn gains(analysis: &Analysis, options: Options) -> Vec<Value> {
+    let dimensions = analysis.dimensions();
+    let gains = (analysis.trials.iter()).filter(|(trial, _)| trial.status == Status::Improved);
+    let gains = gains.map(|&(trial, cell)| (trial, &analysis.cells[cell]));
+    let of_fault = |(title, gains): (String, Vec<(&Trial, &Measures)>)| {
+        let distinct = grouped(gains, |&(trial, _)| &trial.diff).into_iter();
+        let patches = distinct.zip(1..).map(|((diff, finds), number)| {
+            let finds = grouped(finds, |&(trial, cell)| {
+                (cell.describe(&dimensions), &trial.patch)
+            });
+            context! {
+                number,
+                class => "a gain that passes the whole suite",
+                diff => options.quote_source.then(|| diff_lines(diff)),
+                finds => finds.iter().map(|((cell, edits), trials)| context! {
+                    cell,
+                    seeds => trials.iter().map(|(trial, _)| trial.seed).collect::<Vec<_>>(),
+                    edits,
+                }).collect::<Vec<_>>(),
+            }
+        });
+        context! { title, patches => patches.collect::<Vec<_>>() }
+    };
+    let faults = grouped(gains, |(_, cell)| cell.fault.title());
+    faults.into_iter().map(of_fault).collect()
 }
 
 /// Runs of lines of one kind, each with its CSS class.

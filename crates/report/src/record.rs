@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::findings::Findings;
+
 /// A plan and the trials of it that have finished.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Experiment {
@@ -106,6 +108,8 @@ pub struct Cell {
 pub enum Status {
     /// A patch passed every selected test on the plain engine.
     Repaired,
+    /// A patch passed every test, and proved better in a fitness when measured again.
+    Improved,
     /// The budget ran out.
     Budget,
     /// No untried candidate was left.
@@ -127,7 +131,8 @@ pub struct Trial {
     pub evaluations: u64,
     /// How many of them compile.
     pub compiled: u64,
-    /// Failing tests of the best patch; none where nothing was searched.
+    /// Failing tests of the best patch or, in an improvement, the first fitness that was shown to
+    /// be reached; none where nothing was searched.
     pub best_fitness: Option<f64>,
     /// The best edit list, as text.
     pub patch: String,
@@ -152,6 +157,9 @@ pub struct Trial {
     /// Present if the trial tried the single edits in order. `repair` is then the first plausible one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub census: Option<Census>,
+    /// Its gains, ablation and Pareto front.
+    #[serde(default, skip_serializing_if = "Findings::is_empty")]
+    pub findings: Findings,
 }
 
 /// Which single edits are plausible, and so how likely a search is to draw one.
@@ -182,7 +190,7 @@ pub struct PlausibleEdit {
 pub struct Step {
     /// The evaluation that found it, counting from 1.
     pub evaluation: u64,
-    /// Its failing tests.
+    /// Its failing tests or, in an improvement, its first fitness as the search measured it.
     pub fitness: f64,
     /// Its edit list.
     pub patch: String,

@@ -176,7 +176,7 @@ fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
         return Ok((bench, baseline));
     };
     let applied = apply_faults(std::slice::from_ref(&fault), python, machine)?.remove(0);
-    let baseline = Measurements::new(None).baseline(&applied, &TimeLimits::default());
+    let baseline = Measurements::new(None).baseline(&applied, &TimeLimits::default(), true);
     Ok((
         applied.bench,
         baseline.with_context(|| fault.id().to_owned())?,

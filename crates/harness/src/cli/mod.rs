@@ -1,5 +1,6 @@
 //! The command line: a file for each command. Nothing else prints.
 
+mod improve;
 mod init;
 mod localise;
 mod logging;
@@ -14,6 +15,7 @@ mod report;
 mod run;
 mod show;
 mod signals;
+mod tuning;
 
 use std::process::ExitCode;
 
@@ -49,6 +51,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Repair(repair::Args),
+    Improve(improve::Args),
     Run(run::Args),
     Init(init::Args),
     Merge(merge::Args),
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         Command::Repair(args) => repair::run(&args),
+        Command::Improve(args) => improve::run(&args),
         Command::Localise(args) => localise::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Merge(args) => merge::run(&args),

@@ -48,6 +48,11 @@ impl Progress {
         self.print_line_if_due();
     }
 
+    pub(super) fn reach(&self, step: u64) {
+        self.bar.set_position(step);
+        self.print_line_if_due();
+    }
+
     /// Says what is going on, beside the count.
     pub(super) fn message(&self, text: impl Into<String>) {
         self.bar.set_message(text.into());

@@ -29,6 +29,14 @@ impl ProjectArgs {
         }
     }
 
+    pub(super) fn check_apply(&self, apply: bool) -> Result<()> {
+        ensure!(
+            !apply || self.fault()?.is_none(),
+            "--apply needs a project's folder; a fault's files exist only in Regraft's copies"
+        );
+        Ok(())
+    }
+
     /// The fault that the path names, unless it is a folder.
     pub(super) fn fault(&self) -> Result<Option<Fault>> {
         let is_yaml = |it: &std::ffi::OsStr| {

@@ -5,7 +5,7 @@ mod status;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use regraft_core::source::Level;
 use regraft_search::Algorithm;
@@ -62,10 +62,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
-    ensure!(
-        !args.apply || args.project.fault()?.is_none(),
-        "--apply needs a project's folder; a fault's files exist only in Regraft's copies"
-    );
+    args.project.check_apply(args.apply)?;
     let project = within(args.max_time, || {
         args.project.open(args.machine.python.as_deref())
     })?;

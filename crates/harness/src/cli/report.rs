@@ -57,8 +57,8 @@ pub(super) fn publish(experiment: &Experiment, dir: &Path, style: &Style) -> Res
         output::print_json(&summary.to_json())?;
     } else {
         output::print(summary.to_string().trim_end())?;
-        if let Some(census) = regraft_report::census(experiment)? {
-            output::print(format!("\n{}", census.to_string().trim_end()))?;
+        for table in regraft_report::supplements(experiment)? {
+            output::print(format!("\n{}", table.to_string().trim_end()))?;
         }
     }
     tracing::info!("The report is {}", dir.join("report.html").display());

@@ -153,21 +153,32 @@ fn run_pending(
     if !done.is_empty() {
         tracing::info!("Resuming: {} trials are stored already", done.len());
     }
-    let total: usize = pending.iter().map(|(_, seeds)| seeds.len()).sum();
-    let progress = Progress::new("Trials", total as u64);
-    let repaired = AtomicUsize::new(0);
-    run_trials(&pending, machine, args.machine.engine_name(), &|trial| {
+    // A census may outlast all the searches, so it is counted by its edits.
+    let (mut searches, mut edits) = (0, 0);
+    for (cell, seeds) in &pending {
+        match cell.spec.key.is_census() {
+            false => searches += seeds.len(),
+            true if cell.arena.suite.is_too_slow() => {}
+            true => edits += cell.space()?.size(),
+        }
+    }
+    let progress = Progress::new("Trials", searches as u64);
+    let censuses = (edits > 0).then(|| Progress::new("Census edits", edits as u64));
+    let census_edit = |_| censuses.iter().for_each(|it| it.advance(1));
+    let (engine, successes) = (args.machine.engine_name(), AtomicUsize::new(0));
+    run_trials(&pending, machine, engine, &census_edit, &|trial| {
         store.record(trial)?;
         let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
         tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
-        let more = usize::from(trial.succeeded());
-        progress.advance(1);
-        progress.message(format!(
-            "{} repaired",
-            repaired.fetch_add(more, Ordering::Relaxed) + more
-        ));
+        if !trial.cell.is_census() {
+            let more = usize::from(trial.succeeded());
+            let successes = successes.fetch_add(more, Ordering::Relaxed) + more;
+            progress.advance(1);
+            progress.message(format!("{successes} successful"));
+        }
         Ok(())
     })?;
+    censuses.iter().for_each(Progress::finish);
     progress.finish();
     Ok(())
 }

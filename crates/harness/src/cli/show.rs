@@ -70,6 +70,7 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
         .map(|label| format!(" ({label})"));
     let ending = match trial.status {
         Status::Repaired => "Repaired",
+        Status::Improved => "Improved",
         Status::Budget => "Out of budget",
         Status::Exhausted => "Out of candidates",
         Status::BaselineTimeout => "Not searched, as the faulty program exceeds the time limit",
@@ -90,6 +91,9 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
             census.edits
         ));
     }
+    let mut cells = experiment.plan.cells.iter();
+    let improves = cells.any(|cell| cell.key == trial.cell && cell.is_improvement());
+    let fitness = if improves { "fitness" } else { "failing tests" };
     if !trial.history.is_empty() {
         let steps = trial.history.iter();
         let rows = steps.map(|step| {
@@ -100,10 +104,12 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
             ]
         });
         parts.push(output::table(
-            ["evaluation", "failing tests", "accepted patch"],
+            ["evaluation", fitness, "accepted patch"],
             rows,
         ));
     }
+    let tables = trial.findings.tables().into_iter();
+    parts.extend(tables.map(|it| format!("{}\n{}", it.caption(), it.to_string().trim_end())));
     parts.push(match &trial.repair {
         Some(repair) => {
             let evidence = match repair.class {
@@ -116,11 +122,18 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
                 repair.patch, repair.diff
             )
         }
-        None if trial.diff.is_empty() => "No patch improved on the faulty program.".to_owned(),
-        None => format!(
-            "The best patch is not a repair: {}\n\n{}",
-            trial.patch, trial.diff
-        ),
+        None if trial.diff.is_empty() => "No patch improved on the unpatched program.".to_owned(),
+        None => {
+            let verdict = match improves {
+                true if trial.succeeded() => "a gain",
+                true => "no gain when measured again",
+                false => "not a repair",
+            };
+            format!(
+                "The best patch is {verdict}: {}\n\n{}",
+                trial.patch, trial.diff
+            )
+        }
     });
     let text = parts.join("\n\n");
     text.strip_suffix('\n').unwrap_or(&text).to_owned()

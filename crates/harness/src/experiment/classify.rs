@@ -10,7 +10,6 @@ use regraft_core::project::SourceFile;
 use regraft_core::runner::{Engine, Suite, TimeLimits};
 use regraft_core::source::{Program, tree_identity};
 use regraft_report::record::{Repair, RepairClass};
-use regraft_search::minimise;
 
 use super::prepare::Arena;
 
@@ -49,14 +48,8 @@ impl Classifier {
         })
     }
 
-    /// Minimises a patch that passes `engine`'s tests. The whole suite runs once for each tree.
-    pub(super) fn classify(
-        &self,
-        patch: &Patch,
-        program: &Program,
-        engine: &Engine,
-    ) -> Result<Repair> {
-        let patch = minimise(patch, program, engine)?;
+    /// Classes a patch that passes the selected tests. The whole suite runs once for each tree.
+    pub(super) fn classify(&self, patch: &Patch, program: &Program) -> Result<Repair> {
         let variant = patch.apply(program);
         let identity = self.identity(&variant, program);
         let slot = Arc::clone(self.classes.lock().entry(identity.clone()).or_default());
@@ -72,7 +65,7 @@ impl Classifier {
         *slot = Some(class);
         Ok(Repair {
             patch: patch.to_text(program),
-            diff: super::diff_text(&patch, program),
+            diff: super::diff_text(patch, program),
             identity,
             class,
         })

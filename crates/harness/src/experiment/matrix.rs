@@ -80,6 +80,17 @@ impl Matrix {
             published: file.get("published").map(Node::path).transpose()?,
             faults: read_faults(file.require("faults", "[faults/fault-*.yaml]")?)?,
         };
+        let improves = !matrix.protocols.iter().all(Settings::is_repair);
+        if improves && matrix.protocols.iter().any(Settings::is_repair) {
+            return Err(file.error(
+                "`fitness: tests` needs a program that fails a test, and any other fitness one that does not; split the matrix",
+            ));
+        }
+        if improves && matrix.algorithms.contains(&Algorithm::Exhaustive) {
+            return Err(file.error(
+                "a census counts repairs, so it needs `fitness: tests`; use `random` for single edits",
+            ));
+        }
         let cells = matrix.faults.len()
             * matrix.levels.len()
             * matrix.algorithms.len()

@@ -2,6 +2,7 @@
 
 mod census;
 mod classify;
+mod improvement;
 pub(crate) mod matrix;
 pub(crate) mod prepare;
 pub(crate) mod provenance;
@@ -33,7 +34,7 @@ pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
 }
 
 /// A patch as a diff to be read. Stored text cannot hold bytes that are not UTF-8.
-fn diff_text(patch: &Patch, program: &Program) -> String {
+pub(crate) fn diff_text(patch: &Patch, program: &Program) -> String {
     String::from_utf8_lossy(&patch.apply(program).diff(program.files())).into_owned()
 }
 

@@ -11,15 +11,16 @@ use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Engine, Machine, Reference, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::subject::{Fault, Subject};
+use regraft_core::weights::Weights;
 use regraft_localise::Focus;
 use regraft_report::record;
 use regraft_search::Space;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::census;
 use super::matrix::{CellSpec, Matrix};
 use super::store::Store;
+use super::{census, improvement};
 
 /// Faults measured at once for each job. Much of a baseline may be sleep.
 const FAULTS_PER_JOB: usize = 6;
@@ -39,7 +40,7 @@ impl Applied<'_> {
         blake3::hash((bench.fingerprint() + &requires).as_bytes()).to_string()
     }
 
-    fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
+    pub(super) fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
         let details = serde_json::to_string(details).unwrap_or_default();
         format!("{kind} {} {details}", self.fingerprint(bench))
     }
@@ -107,7 +108,7 @@ impl<'a> Measurements<'a> {
         Self { store, made }
     }
 
-    fn once<T: Serialize + DeserializeOwned>(
+    pub(super) fn once<T: Serialize + DeserializeOwned>(
         &self,
         key: String,
         measure: impl FnOnce() -> Result<T>,
@@ -136,8 +137,13 @@ impl<'a> Measurements<'a> {
         Ok(())
     }
 
-    /// Refuses a fault that fails no test.
-    pub(crate) fn baseline(&self, applied: &Applied, limits: &TimeLimits) -> Result<Baseline> {
+    /// Refuses a fault that fails no test, if it is `to_repair`.
+    pub(crate) fn baseline(
+        &self,
+        applied: &Applied,
+        limits: &TimeLimits,
+        to_repair: bool,
+    ) -> Result<Baseline> {
         self.once(applied.key("baseline", &applied.bench, limits), || {
             let reference = applied.unfaulted.as_ref().map(|bench| {
                 let measure = || Ok(Reference::measure(bench, limits)?);
@@ -145,8 +151,8 @@ impl<'a> Measurements<'a> {
             });
             let baseline = Baseline::measure(&applied.bench, reference.transpose()?.as_ref(), limits)?;
             ensure!(
-                !baseline.failing().is_empty(),
-                "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`{}",
+                !(to_repair && baseline.failing().is_empty()),
+                "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`, or set `fitness`{}",
                 exclusions(baseline.excluded())
             );
             Ok(baseline)
@@ -186,13 +192,16 @@ pub(crate) struct Cell {
     pub record: record::Cell,
     /// At expression level. As JSON, they take a fraction of the memory.
     observations: Option<String>,
+    /// The weights of a cell that improves, in place of those from localisation.
+    profile: Option<Weights>,
 }
 
 impl Cell {
     /// Made again when the trials start, since a large matrix could not hold them all.
     pub(crate) fn space(&self) -> Result<Space> {
         let (program, focus) = localise(&self.spec, &self.arena.bench, &self.arena.baseline)?;
-        space(&self.spec, program, focus, self.observations.as_deref())
+        let weights = self.profile.clone().unwrap_or(focus.weights);
+        space(&self.spec, program, weights, self.observations.as_deref())
     }
 }
 
@@ -205,11 +214,11 @@ fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(
     Ok((program, focus))
 }
 
-fn space(spec: &CellSpec, program: Program, focus: Focus, seen: Option<&str>) -> Result<Space> {
+fn space(spec: &CellSpec, program: Program, weights: Weights, seen: Option<&str>) -> Result<Space> {
     let settings = &spec.settings;
     let space = Space::new(
         program.into(),
-        focus.weights,
+        weights,
         &settings.operators,
         settings.insert,
     )?;
@@ -266,10 +275,10 @@ fn prepare_fault(
     let mut arenas: HashMap<String, Arc<Arena>> = HashMap::new();
     let mut cells = Vec::new();
     for spec in specs {
-        let limits = spec.settings.time_limits();
+        let (limits, is_repair) = (spec.settings.time_limits(), spec.settings.is_repair());
         let baseline = match baselines.iter().find(|(known, _)| *known == limits) {
             Some((_, baseline)) => Arc::clone(baseline),
-            None => Arc::new(measurements.baseline(applied, &limits)?),
+            None => Arc::new(measurements.baseline(applied, &limits, is_repair)?),
         };
         baselines.push((limits, Arc::clone(&baseline)));
         let (program, focus) = localise(&spec, bench, &baseline)?;
@@ -280,7 +289,7 @@ fn prepare_fault(
                 let select = || applied.suite(&baseline, &focus.tests, &limits);
                 let suite: Suite = measurements.once(suite_key.clone(), select)?;
                 ensure!(
-                    suite.failing() > 0,
+                    suite.failing() > 0 || !is_repair,
                     "its failing tests do not fail among the selected ones; set `filter_tests: false`"
                 );
                 fault.excluded.extend(baseline.excluded().clone());
@@ -316,7 +325,10 @@ fn prepare_fault(
             })
         });
         let observations = observations.transpose()?;
-        let space = space(&spec, program, focus, observations.as_deref())?;
+        let profile =
+            improvement::weights(applied, &spec.settings, &arena, &program, measurements)?;
+        let weights = profile.clone().unwrap_or(focus.weights);
+        let space = space(&spec, program, weights, observations.as_deref())?;
         if spec.key.is_census() {
             census::check_size(&space)?;
         }
@@ -325,6 +337,7 @@ fn prepare_fault(
             arena,
             record,
             observations,
+            profile,
         });
     }
     Ok((fault, cells))

@@ -35,11 +35,13 @@ impl Judges {
     }
 }
 
-/// Runs each pending seed of each cell, and hands every trial to `finished`.
+/// Runs each pending seed of each cell, and hands every trial to `finished`. Calls `census_edit`
+/// for each edit that a census tries.
 pub(crate) fn run_trials(
     pending: &[(&Cell, Vec<u64>)],
     machine: &Machine,
     engine_name: &str,
+    census_edit: &(dyn Fn(usize) + Sync),
     finished: &(dyn Fn(&Trial) -> Result<()> + Sync),
 ) -> Result<()> {
     let per_job = if machine.levers().has(Lever::Overlap) {
@@ -88,7 +90,8 @@ pub(crate) fn run_trials(
                     let (judges, space, blank) = (Arc::clone(judges), space.clone(), blank(seed));
                     let (running, ended, fail) = (&running, &ended, &fail);
                     scope.spawn(move |_| {
-                        trial::search(blank, cell, &space, &judges.engine, &judges.classifier)
+                        let Judges { engine, classifier } = &*judges;
+                        trial::search(blank, cell, &space, engine, classifier, census_edit)
                             .with_context(|| trial_id(&cell.spec.key, seed))
                             .and_then(|trial| finished(&trial))
                             .unwrap_or_else(fail);

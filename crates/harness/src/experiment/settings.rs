@@ -1,6 +1,6 @@
 //! The protocol of a trial. A matrix can fix or vary each setting.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -8,9 +8,11 @@ use regraft_core::Result;
 use regraft_core::runner::TimeLimits;
 use regraft_core::yaml::Node;
 use regraft_localise::{CoverageModel, Formula, Method, Weighting};
-use regraft_search::{Operator, Sides};
+use regraft_search::{Goal, Objective, Operator, Parameters, Sides, Timing};
 use strum::VariantNames;
 
+/// The fitness of a repair.
+const TESTS: &str = "tests";
 const MAX_COUNT: u32 = 1_000_000_000;
 const MAX_AMOUNT: f64 = 1e6;
 
@@ -37,6 +39,10 @@ pub(crate) struct Settings {
     /// Whether to drop the passing tests that reach no target.
     pub(crate) filter_tests: bool,
     pub(crate) sample: Sample,
+    /// What to lower while the tests pass. With nothing, the failing tests are.
+    pub(crate) fitness: Vec<Objective>,
+    pub(crate) parameters: Parameters,
+    pub(crate) timing: Timing,
 }
 
 /// How many of a trial's evaluations are also run in full.
@@ -84,6 +90,9 @@ impl Default for Settings {
             top: 10,
             filter_tests: true,
             sample: Sample::Count(10),
+            fitness: Vec::new(),
+            parameters: Parameters::default(),
+            timing: Timing::default(),
         }
     }
 }
@@ -97,13 +106,21 @@ impl Settings {
         }
     }
 
+    pub(crate) fn is_repair(&self) -> bool {
+        self.fitness.is_empty()
+    }
+
+    pub(crate) fn goal(&self) -> Goal {
+        crate::improve::goal(&self.fitness, self.timing)
+    }
+
     pub(crate) fn method(&self) -> Method {
         let mut method = Method::default();
         method.formula = self.formula;
         method.coverage = self.coverage;
         method.weights = self.weights;
         method.top = self.top;
-        method.filter_tests = self.filter_tests;
+        method.filter_tests = self.filter_tests && self.is_repair();
         method
     }
 
@@ -111,6 +128,10 @@ impl Settings {
     pub(crate) fn describe(&self) -> BTreeMap<String, String> {
         let limit = |limit: Option<f64>| limit.map_or("off".into(), |limit| limit.to_string());
         let operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
+        let fitness = match self.is_repair() {
+            true => TESTS.to_owned(),
+            false => self.goal().names().join("+"),
+        };
         [
             ("budget", self.budget.to_string()),
             ("timeout", limit(self.timeout)),
@@ -125,6 +146,16 @@ impl Settings {
             ("top", self.top.to_string()),
             ("filter_tests", self.filter_tests.to_string()),
             ("sample", self.sample.to_string()),
+            ("fitness", fitness),
+            ("neighbours", self.parameters.neighbours.to_string()),
+            ("population", self.parameters.population.to_string()),
+            ("tournament", self.parameters.tournament.to_string()),
+            ("crossover", self.parameters.crossover.to_string()),
+            ("mutation", self.parameters.mutation.to_string()),
+            ("warmup", self.timing.warmup.to_string()),
+            ("repeats", self.timing.repeats.to_string()),
+            ("rounds", self.timing.rounds.to_string()),
+            ("min_gain", self.timing.min_gain.to_string()),
         ]
         .into_iter()
         .map(|(name, value)| (name.to_owned(), value))
@@ -152,9 +183,20 @@ impl Settings {
             "top" => self.top = count(value)? as usize,
             "filter_tests" => self.filter_tests = value.flag()?,
             "sample" => self.sample = value.parse("a whole number or `all`")?,
+            "fitness" => self.fitness = fitness(value)?,
+            "neighbours" => self.parameters.neighbours = value.parse("a whole number")?,
+            "population" => self.parameters.population = value.parse("a whole number")?,
+            "tournament" => self.parameters.tournament = value.parse("a whole number")?,
+            "crossover" => self.parameters.crossover = value.parse("a number from 0 to 1")?,
+            "mutation" => self.parameters.mutation = value.parse("a number from 0 to 1")?,
+            "warmup" => self.timing.warmup = value.parse("a whole number")?,
+            "repeats" => self.timing.repeats = value.parse("a whole number")?,
+            "rounds" => self.timing.rounds = value.parse("a whole number")?,
+            "min_gain" => self.timing.min_gain = value.parse("a number from 0 to 1")?,
             other => return Err(value.error(format!("`{other}` is not a setting"))),
         }
-        Ok(())
+        let ranges = self.parameters.check().and(self.timing.check());
+        ranges.map_err(|error| value.error(error))
     }
 }
 
@@ -189,21 +231,39 @@ fn limit(value: &Node, what: &str, above: f64) -> Result<Option<f64>> {
     amount(value, &format!("`off`, or {what}"), above).map(Some)
 }
 
-/// A list of names, or names joined by `+` as tables show them.
-fn operators(value: &Node) -> Result<Vec<Operator>> {
-    let mut chosen = HashSet::new();
+/// A list of names, or names joined by `+` as tables show them. None may come twice.
+fn joined<T: Display + PartialEq>(
+    value: &Node,
+    read: impl Fn(&Node, &str) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut chosen = Vec::new();
     for item in value.filled_list()? {
         for name in item.word()?.split('+') {
-            let operator: Operator = name
-                .trim()
-                .parse()
-                .map_err(|_| item.expected(&one_of::<Operator>()))?;
-            if !chosen.insert(operator) {
-                return Err(item.error(format!("`operators` lists {operator} twice; remove one")));
+            let next = read(item, name.trim())?;
+            if chosen.contains(&next) {
+                let key = value.key();
+                return Err(item.error(format!("`{key}` lists {next} twice; remove one")));
             }
+            chosen.push(next);
         }
     }
-    let mut chosen = Vec::from_iter(chosen);
+    Ok(chosen)
+}
+
+fn operators(value: &Node) -> Result<Vec<Operator>> {
+    let mut chosen: Vec<Operator> = joined(value, |item, name| {
+        name.parse()
+            .map_err(|_| item.expected(&one_of::<Operator>()))
+    })?;
     chosen.sort_by_key(|&operator| operator as u8);
     Ok(chosen)
+}
+
+fn fitness(value: &Node) -> Result<Vec<Objective>> {
+    match value.filled_list()? {
+        [only] if only.word()?.eq_ignore_ascii_case(TESTS) => Ok(Vec::new()),
+        _ => joined(value, |item, name| {
+            name.parse().map_err(|error| item.error(error))
+        }),
+    }
 }

@@ -7,12 +7,13 @@ use anyhow::Result;
 use regraft_core::patch::Patch;
 use regraft_core::runner::Engine;
 use regraft_report::record::{Status, Step, Trial};
-use regraft_search::{End, Evaluator, Space, stream_for};
+use regraft_search::{End, Evaluator, Space, minimise, stream_for};
 
-use super::census;
 use super::classify::Classifier;
 use super::prepare::Cell;
 use super::sample::run_sample;
+use super::{census, improvement};
+use crate::improve::findings;
 
 /// A trial that has searched nothing.
 pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
@@ -33,6 +34,7 @@ pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
         sample: Vec::new(),
         repair: None,
         census: None,
+        findings: Default::default(),
     }
 }
 
@@ -43,6 +45,7 @@ pub(super) fn search(
     space: &Space,
     engine: &Engine,
     classifier: &Classifier,
+    census_edit: &(dyn Fn(usize) + Sync),
 ) -> Result<Trial> {
     let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, space.program());
     // Without the axes, so that cells which differ in one setting make the same draws.
@@ -57,9 +60,13 @@ pub(super) fn search(
         true => space.size(),
         false => settings.budget as usize,
     };
-    let mut evaluator = Evaluator::new(engine, program, budget);
+    let mut evaluator = Evaluator::new(engine, program, budget).with_goal(settings.goal())?;
+    if key.is_census() {
+        evaluator = evaluator.with_progress(census_edit);
+    }
+    let (algorithm, mut stream) = (cell.spec.algorithm, stream_for(&identity));
     let started = Instant::now();
-    let found = (cell.spec.algorithm).search(space, &mut stream_for(&identity), &mut evaluator)?;
+    let found = algorithm.search_with(&settings.parameters, space, &mut stream, &mut evaluator)?;
     trial.wall_s = started.elapsed().as_secs_f64();
 
     trial.status = match found.end {
@@ -84,14 +91,21 @@ pub(super) fn search(
     trial.diff = super::diff_text(&best, program);
     trial.history = Vec::from_iter(found.steps.iter().map(|step| Step {
         evaluation: step.evaluation as u64,
-        fitness: step.fitness as f64,
+        fitness: step.values.first().copied().unwrap_or(step.fitness as f64),
         patch: step.patch.to_text(program),
     }));
     trial.census =
         (key.is_census()).then(|| census::record(space, evaluator.log(), settings.budget));
     trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
-    if trial.status == Status::Repaired {
-        trial.repair = Some(classifier.classify(&best, program, engine)?);
+    if !settings.is_repair() {
+        improvement::conclude(&mut trial, &evaluator, &found, program)?;
+        return Ok(trial);
     }
+    let mut repair = Patch::default();
+    if trial.status == Status::Repaired {
+        repair = minimise(&best, program, engine)?;
+        trial.repair = Some(classifier.classify(&repair, program)?);
+    }
+    trial.findings = findings::of_repair(&evaluator, &found, &repair, program)?;
     Ok(trial)
 }

@@ -12,14 +12,14 @@ use regraft_core::source::{Kind, Level, PointId, PointOptions, Program, Structur
 use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
 
 /// Files keep their positions among the targets; one that a level must not edit is empty there.
-pub(super) struct Code {
+pub(crate) struct Code {
     pub structures: Vec<Option<Structure>>,
     pub statements: Arc<Program>,
     pub lines: Arc<Program>,
 }
 
 impl Code {
-    pub(super) fn new(files: &[SourceFile], baseline: &Baseline) -> Result<Self> {
+    pub(crate) fn new(files: &[SourceFile], baseline: &Baseline) -> Result<Self> {
         let ids = [baseline.failing(), baseline.passing()].concat();
         let ids = Vec::from_iter(ids.iter().chain(baseline.excluded().keys()));
         let tests = HashSet::from_iter(ids.into_iter().filter_map(|id| module_and_function(id)));
@@ -77,7 +77,7 @@ impl Code {
         )
     }
 
-    pub(super) fn program(&self, level: Level) -> &Arc<Program> {
+    pub(crate) fn program(&self, level: Level) -> &Arc<Program> {
         match level {
             Level::Line => &self.lines,
             _ => &self.statements,
@@ -85,7 +85,7 @@ impl Code {
     }
 
     /// Whether the variant has every doctest of the original, and no other.
-    pub(super) fn keeps_doctests(&self, variant: &Variant) -> bool {
+    pub(crate) fn keeps_doctests(&self, variant: &Variant) -> bool {
         variant.changed().iter().all(|(file, new)| {
             let old = &self.lines.files()[*file];
             let (path, bytes) = (old.path.clone(), new.clone());

@@ -29,8 +29,10 @@ use regraft_search::Algorithm;
 
 pub use apply::apply;
 use clock::Clock;
+pub(crate) use code::Code;
 pub use fix::{Fix, Step};
 pub use ranking::Repair;
+pub(crate) use tidy::tidy;
 
 /// How to search.
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use regraft_core::project::SourceFile;
 use regraft_core::source::Level;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-pub(super) fn tidy(variant: &Variant, files: &[SourceFile], level: Level) -> Variant {
+pub(crate) fn tidy(variant: &Variant, files: &[SourceFile], level: Level) -> Variant {
     let changed = variant.changed().iter();
     Variant::new(
         files,

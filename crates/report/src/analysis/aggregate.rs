@@ -54,7 +54,7 @@ fn searched_trials(trials: &[(&Trial, usize)]) -> PolarsResult<DataFrame> {
         "success" => counts(|trial| trial.succeeded().into()),
         "evaluations" => counts(|trial| trial.evaluations),
         "compile_rate" => reals(Trial::compile_rate),
-        "evaluations_to_success" => reals(|trial| trial.succeeded().then_some(trial.evaluations as f64)),
+        "evaluations_to_success" => reals(|trial| trial.repaired().then_some(trial.evaluations as f64)),
     )
 }
 

@@ -7,7 +7,7 @@ pub(crate) mod patches;
 mod sampled;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use self::aggregate::Totals;
@@ -63,7 +63,7 @@ impl<'a> Analysis<'a> {
             })?;
             let runs = searched.len() as u64;
             searched.retain(|trial| trial.searched());
-            let successful: Vec<_> = searched.iter().copied().filter(|t| t.succeeded()).collect();
+            let successful: Vec<_> = searched.iter().copied().filter(|t| t.repaired()).collect();
             Ok(Measures {
                 cell,
                 fault,
@@ -178,7 +178,7 @@ impl<'a> Measures<'a> {
     /// Each run's evaluations to success: infinite, and so worst and tied, if it had none.
     pub(crate) fn censored_evaluations(&self) -> Vec<f64> {
         let cost = |trial: &&Trial| {
-            if trial.succeeded() {
+            if trial.repaired() {
                 trial.evaluations as f64
             } else {
                 f64::INFINITY
@@ -203,21 +203,35 @@ impl<'a> Measures<'a> {
 }
 
 impl Experiment {
-    /// What is left to compare by success: a census is no sample of runs, and has no budget.
-    pub(crate) fn without_censuses(&self) -> Cow<'_, Self> {
+    /// The searches for a repair, which can be compared by success and its cost. A census is no
+    /// sample of runs, and an improvement does not end with its success.
+    pub(crate) fn repair_searches(&self) -> Cow<'_, Self> {
+        let is_other = |cell: &&Cell| cell.key.is_census() || cell.is_improvement();
+        let others: HashSet<_> = self
+            .plan
+            .cells
+            .iter()
+            .filter(is_other)
+            .map(|it| &it.key)
+            .collect();
         let mut rest = Cow::Borrowed(self);
-        if self.plan.cells.iter().any(|cell| cell.key.is_census()) {
+        if !others.is_empty() {
             let Self { plan, trials } = rest.to_mut();
-            plan.cells.retain(|cell| !cell.key.is_census());
-            trials.retain(|trial| !trial.cell.is_census());
+            plan.cells.retain(|cell| !others.contains(&cell.key));
+            trials.retain(|trial| !others.contains(&trial.cell));
         }
         rest
     }
 }
 
 impl Trial {
-    /// Whether it found a plausible patch.
+    /// Whether it found a plausible patch, or a gain.
     pub fn succeeded(&self) -> bool {
+        self.repaired() || self.status == Status::Improved
+    }
+
+    /// Only a repair ends with its success, so that its evaluations are what that cost.
+    pub(crate) fn repaired(&self) -> bool {
         self.status == Status::Repaired
     }
 

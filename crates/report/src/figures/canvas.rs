@@ -96,6 +96,11 @@ impl Canvas<'_> {
         Ok(svg)
     }
 
+    /// The part of the page from `top` down.
+    pub(super) fn below(&self, top: i32) -> Self {
+        Self(self.0.margin(top, 0, 0, 0))
+    }
+
     /// Writes one line, centred on the height of `at`.
     pub(super) fn text(&self, text: &str, at: Point, side: HPos, colour: RGBColor) -> Drawn {
         let style = font().color(&colour).pos(Pos::new(side, VPos::Center));
@@ -131,9 +136,9 @@ impl Canvas<'_> {
             .map_err(Error::render)
     }
 
-    pub(super) fn ring(&self, at: Point, colour: RGBColor) -> Drawn {
+    pub(super) fn ring(&self, at: Point, radius: i32, colour: RGBColor) -> Drawn {
         self.0
-            .draw(&Circle::new(at, 5, colour.stroke_width(2)))
+            .draw(&Circle::new(at, radius, colour.stroke_width(2)))
             .map_err(Error::render)
     }
 

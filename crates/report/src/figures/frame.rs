@@ -65,6 +65,8 @@ pub(super) enum Scale {
     Percent,
     /// From one power of ten to another.
     Log(i32, i32),
+    /// From one multiple of a step to another.
+    Linear { step: f64, first: f64, last: f64 },
 }
 
 impl Scale {
@@ -81,11 +83,32 @@ impl Scale {
         )
     }
 
+    /// A few round steps that hold all the values. Whole numbers get whole steps.
+    pub(super) fn linear_around(values: impl Iterator<Item = f64>) -> Self {
+        let values = Vec::from_iter(values);
+        let low = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+        let high = values.iter().copied().fold(low, f64::max);
+        let extent = [high - low, high.abs(), 1.0]
+            .into_iter()
+            .find(|&it| it > 0.0);
+        let mut least = extent.unwrap_or(1.0) / 4.0;
+        if values.iter().all(|value| value.fract() == 0.0) {
+            least = least.max(1.0);
+        }
+        let decade = 10_f64.powi(least.log10().floor() as i32);
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|it| it * decade);
+        let step = steps.find(|&it| it >= least).unwrap_or(10.0 * decade);
+        let first = (low / step).floor();
+        let last = (high / step).ceil().max(first + 1.0);
+        Self::Linear { step, first, last }
+    }
+
     /// Where `value` lies between the two ends of an axis.
     pub(super) fn place(self, value: f64, (start, end): (i32, i32)) -> i32 {
         let share = match self {
             Self::Percent => value,
             Self::Log(low, high) => (value.log10() - f64::from(low)) / f64::from(high - low),
+            Self::Linear { step, first, last } => (value / step - first) / (last - first),
         };
         start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
@@ -95,6 +118,20 @@ impl Scale {
             Self::Percent => (0..=4)
                 .map(|step| (f64::from(step) / 4.0, (step * 25).to_string()))
                 .collect(),
+            Self::Linear { step, first, last } => {
+                let (unit, suffix) = match step {
+                    1e9.. => (1e9, "G"),
+                    1e6.. => (1e6, "M"),
+                    1e3.. => (1e3, "k"),
+                    _ => (1.0, ""),
+                };
+                let decimals = (-step.log10()).ceil().clamp(0.0, 12.0) as usize;
+                let tick = |index: u32| match (first + f64::from(index)) * step {
+                    0.0 => (0.0, "0".to_owned()),
+                    value => (value, format!("{:.decimals$}{suffix}", value / unit)),
+                };
+                (0..=(last - first) as u32).map(tick).collect()
+            }
             Self::Log(low, high) => {
                 let label = |power: i32| match power {
                     -3..=3 => format!("{:.*}", (-power).max(0) as usize, 10_f64.powi(power)),
@@ -112,13 +149,13 @@ impl Scale {
 }
 
 /// A horizontal axis.
-pub(super) struct Axis {
+pub(super) struct Axis<'a> {
     pub(super) scale: Scale,
-    pub(super) title: &'static str,
+    pub(super) title: &'a str,
     pub(super) ends: (i32, i32),
 }
 
-impl Axis {
+impl Axis<'_> {
     /// The room that the ticks and the title take under the plot.
     pub(super) const HEIGHT: i32 = 3 * LINE;
 

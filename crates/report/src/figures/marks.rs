@@ -80,7 +80,7 @@ impl Mark {
                 places.dedup();
                 places
                     .into_iter()
-                    .try_for_each(|place| canvas.ring(place, symbol.colour))?;
+                    .try_for_each(|place| canvas.ring(place, 5, symbol.colour))?;
                 canvas.symbol(at(*median), symbol)
             }
             Self::Stack(shares) => {

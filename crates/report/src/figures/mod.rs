@@ -5,6 +5,7 @@ mod canvas;
 mod curves;
 mod export;
 mod frame;
+mod fronts;
 mod marks;
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use self::bands::{Kind, Plot};
 use self::canvas::Symbol;
 pub(crate) use self::export::Drawing;
+pub(crate) use self::fronts::figure as pareto;
 use self::marks::{BoxPlot, Mark};
 use crate::Error;
 use crate::analysis::{Analysis, Measures, grouped};

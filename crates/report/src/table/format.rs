@@ -24,6 +24,15 @@ pub(crate) fn amount(value: f64) -> String {
     }
 }
 
+/// Three significant digits however small the value, and all the digits of a whole number.
+pub(crate) fn significant(value: f64) -> String {
+    let decimals = match value.fract() {
+        0.0 => 0.0,
+        _ => 2.0 - value.abs().log10().floor(),
+    };
+    format!("{value:.*}", decimals.clamp(0.0, 12.0) as usize)
+}
+
 /// A number that is often whole, such as a median of counts.
 pub(crate) fn tenths(value: f64) -> String {
     format!("{value:.1}").trim_end_matches(".0").to_owned()

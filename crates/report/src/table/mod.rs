@@ -85,6 +85,11 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 impl Table {
+    /// Its title.
+    pub fn caption(&self) -> &str {
+        &self.caption
+    }
+
     /// An array with an object for each row. Numbers are not rounded; a blank is `null`.
     pub fn to_json(&self) -> serde_json::Value {
         let object = |row: usize| -> serde_json::Value {

@@ -4,6 +4,7 @@ pub(crate) mod audit;
 pub(crate) mod cells;
 pub(crate) mod census;
 pub(crate) mod differences;
+pub(crate) mod findings;
 pub(crate) mod paper;
 pub(crate) mod records;
 
@@ -12,7 +13,7 @@ use crate::analysis::{Analysis, Measures};
 use crate::table::{Builder, Table};
 
 /// The stem of every table that [`all`] can give.
-pub(crate) const NAMES: [&str; 13] = [
+pub(crate) const NAMES: [&str; 16] = [
     "table3",
     "table4",
     "table5",
@@ -24,12 +25,15 @@ pub(crate) const NAMES: [&str; 13] = [
     "census",
     "census_curve",
     "census_check",
+    "improvements",
+    "gains",
+    "ablation",
     "audit",
     "levers",
 ];
 
 /// The tables under `tables/`, but for those with no rows. `searches` is `analysis` without
-/// its censuses.
+/// its censuses and improvements.
 pub(crate) fn all(analysis: &Analysis, searches: &Analysis, pairs: &[Comparison]) -> Vec<Table> {
     let mut tables = vec![
         paper::points(analysis),
@@ -43,6 +47,9 @@ pub(crate) fn all(analysis: &Analysis, searches: &Analysis, pairs: &[Comparison]
         census::counts(analysis),
         census::curves(analysis),
         census::check(analysis),
+        findings::improvements(analysis),
+        findings::gains(analysis),
+        findings::ablations(analysis),
         audit::contradictions(analysis),
         audit::levers(analysis),
     ];

@@ -130,6 +130,7 @@ pub(crate) fn trial(cell: &CellKey, seed: u64, status: Status, evaluations: u64)
         sample: Vec::new(),
         repair: (status == Status::Repaired).then(|| repair(0)),
         census: None,
+        findings: Default::default(),
     }
 }
 

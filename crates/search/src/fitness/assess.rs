@@ -98,26 +98,35 @@ impl Evaluator<'_> {
         edits.map(contribution).collect()
     }
 
-    /// Drops the edits that show no gain. A move or a swap may have to go as a whole.
+    /// Drops the edits that show no gain; a move or a swap may have to go as a whole. Then deletes
+    /// where a replacement gains only by what it takes away.
     fn prune(&self, mut patch: Patch) -> Result<Patch> {
-        loop {
-            let length = patch.len();
+        let mut length = usize::MAX;
+        while patch.len() < length {
+            length = patch.len();
             for (at, width) in (0..length).rev().flat_map(|at| [(at, 1), (at, 2)]) {
-                if at + width > patch.len() || width == patch.len() {
-                    continue;
+                if at + width <= patch.len() && width < patch.len() {
+                    patch = self.simpler_unless_worse(without(&patch, at, width), patch)?;
                 }
-                let rest = without(&patch, at, width);
-                if self.passes(&rest)? {
-                    let changes = self.compare(&rest, &patch, Start::Forked)?;
-                    if !changes.is_empty() && !shows_gain(self.goal(), &changes) {
-                        patch = rest;
-                    }
-                }
-            }
-            if patch.len() == length {
-                return Ok(patch);
             }
         }
+        for at in 0..patch.len() {
+            let mut edits = patch.edits().to_vec();
+            if let Edit::Replace { target, .. } = edits[at] {
+                edits[at] = Edit::Delete { target };
+                patch = self.simpler_unless_worse(Patch::from_iter(edits), patch)?;
+            }
+        }
+        Ok(patch)
+    }
+
+    fn simpler_unless_worse(&self, simpler: Patch, patch: Patch) -> Result<Patch> {
+        let changes = match self.passes(&simpler)? {
+            true => self.compare(&simpler, &patch, Start::Forked)?,
+            false => Vec::new(),
+        };
+        let is_worse = changes.is_empty() || shows_gain(self.goal(), &changes);
+        Ok(if is_worse { patch } else { simpler })
     }
 
     fn passes(&self, patch: &Patch) -> Result<bool> {
@@ -143,10 +152,13 @@ fn without(patch: &Patch, at: usize, width: usize) -> Patch {
 /// Whether a fitness is certainly better, and none that matters more is worse.
 fn shows_gain(goal: &Goal, changes: &[Change]) -> bool {
     for (index, change) in changes.iter().enumerate() {
-        let margin = goal.margin(index, change.before);
-        if change.high < -margin {
+        let ([difference, _, high], margin) = match change.relative {
+            Some(shares) => (shares, goal.margin(index, 1.0)),
+            None => ([change.difference, change.low, change.high], 0.0),
+        };
+        if high < -margin {
             return true;
-        } else if change.difference > margin {
+        } else if difference > margin {
             return false;
         }
     }

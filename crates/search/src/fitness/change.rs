@@ -19,23 +19,38 @@ pub struct Change {
     pub low: f64,
     /// Its upper end.
     pub high: f64,
+    /// `[difference, low, high]` for the differences as shares of their pairs' first values.
+    /// None if one of those is 0.
+    pub relative: Option<[f64; 3]>,
 }
 
 impl Change {
-    /// The interval inverts the sign test, so it assumes no distribution and outliers cannot
-    /// move it far. A single pair is taken as exact.
     pub(super) fn between(before: &[f64], after: &[f64]) -> Self {
-        let mut differences = Vec::from_iter(after.iter().zip(before).map(|(a, b)| a - b));
-        differences.sort_by(f64::total_cmp);
-        let outside = left_outside(differences.len());
+        let pairs = || before.iter().zip(after);
+        let [difference, low, high] = interval(pairs().map(|(old, new)| new - old));
+        let shares = pairs().map(|(old, new)| (new - old) / old.abs());
         Self {
             before: median(before),
             after: median(after),
-            difference: median(&differences),
-            low: differences[outside],
-            high: differences[differences.len() - 1 - outside],
+            difference,
+            low,
+            high,
+            relative: (!before.contains(&0.0)).then(|| interval(shares)),
         }
     }
+}
+
+/// The median and the ends of its interval. That inverts the sign test, so it assumes no
+/// distribution and outliers cannot move it far. A single value is taken as exact.
+fn interval(values: impl Iterator<Item = f64>) -> [f64; 3] {
+    let mut sorted = Vec::from_iter(values);
+    sorted.sort_by(f64::total_cmp);
+    let outside = left_outside(sorted.len());
+    [
+        median(&sorted),
+        sorted[outside],
+        sorted[sorted.len() - 1 - outside],
+    ]
 }
 
 /// How many of `count` sorted differences lie beyond each end of the interval.

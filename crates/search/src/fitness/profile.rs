@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::runner::{Baseline, Cost, Engine, Meters};
-use regraft_core::source::{Point, Program};
+use regraft_core::source::{Point, PointId, Program};
 use regraft_core::weights::Weights;
 
 use super::{Basis, Goal};
@@ -18,27 +18,46 @@ const EVEN_SHARE: f64 = 0.25;
 /// that does not vary, executions. A point costs as much as the dearest of its lines, with all
 /// that this calls, and one that no test executes gets no weight.
 ///
-/// Where the tests cannot be profiled, as with a command, the points that they cover weigh the
-/// same. Without coverage, and for a fitness of the text, all points do.
+/// Weights that the subject gives its lines stand in for the profile. Where the tests cannot be
+/// profiled, as with a command, the points that they may execute weigh the same. For a fitness of
+/// the text all points do, but for those that hold doctests.
 pub fn profile_weights(
     engine: &Engine,
     baseline: &Baseline,
     program: &Program,
     goal: &Goal,
 ) -> Result<Weights> {
-    let uniform = Weights::uniform(program.points().len());
-    let cost = match goal.fitnesses.first().map(|it| it.basis()) {
-        None | Some(Basis::Text) => return Ok(uniform),
-        Some(Basis::Run) => Cost::Executions,
-        Some(Basis::Memory) => Cost::Memory,
-        Some(Basis::Timed) => Cost::Time,
+    let (coverage, profile) = (baseline.coverage(), |cost| {
+        Meters::new(engine).profile(cost)
+    });
+    let mut lines = match goal.fitnesses.first().map(|it| it.basis()) {
+        _ if !coverage.weights.is_empty() => coverage.weights.iter().copied().collect(),
+        None | Some(Basis::Text) => return without_doctests(program),
+        Some(Basis::Run) => profile(Cost::Executions)?,
+        Some(Basis::Memory) => profile(Cost::Memory)?,
+        Some(Basis::Timed) => profile(Cost::Time)?,
     };
-    let mut lines = Meters::new(engine).profile(cost)?;
+    let mut unprofiled = Vec::from_iter(coverage.at_import.iter());
+    unprofiled.retain(|line| !program.files()[line.file].is_python());
     if lines.is_empty() {
-        let covered = baseline.coverage().tests.values().flat_map(|it| it.iter());
-        lines.extend(covered.map(|line| (line, 1.0)));
+        unprofiled.extend(coverage.tests.values().flat_map(|it| it.iter()));
     }
-    Ok(by_cost(program, &lines).unwrap_or(uniform))
+    if coverage.weights.is_empty() {
+        lines.extend(unprofiled.into_iter().map(|line| (line, 0.0)));
+    }
+    by_cost(program, &lines).map_or_else(|| without_doctests(program), Ok)
+}
+
+/// To delete a test is no way to shrink a program.
+fn without_doctests(program: &Program) -> Result<Weights> {
+    let weights = program.points().iter().enumerate().map(|(index, point)| {
+        let has_prompt = program
+            .text(PointId::new(index))
+            .windows(4)
+            .any(|it| it == b">>> ");
+        f64::from(!(has_prompt && program.files()[point.file].is_python()))
+    });
+    Weights::new(weights.collect())
 }
 
 fn by_cost(program: &Program, lines: &BTreeMap<Location, f64>) -> Option<Weights> {

@@ -51,10 +51,10 @@ fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult
 }
 
 #[test]
-fn memory_is_the_tests_own_and_an_edit_that_saves_none_is_dropped() {
+fn memory_is_the_tests_own_and_a_patch_is_cut_down_to_what_saves_it() {
     let subject = subject(WASTEFUL);
     let mut evaluator = evaluator(&subject, Goal::default().with(Objective::Memory));
-    let patch = subject.patch("insert m.py#0 before m.py#1; delete m.py#2");
+    let patch = subject.patch("insert m.py#0 before m.py#1; replace m.py#2 with m.py#0");
     let step = evaluator.first_better([patch], &evaluator.original());
     let found = SearchResult::new(End::Budget, vec![step.unwrap().unwrap()]);
     let assessment = evaluator.assess(&found).unwrap();

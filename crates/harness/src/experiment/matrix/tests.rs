@@ -60,6 +60,16 @@ fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
         ("top", "4"),
         ("filter_tests", "false"),
         ("sample", "all"),
+        ("fitness", "size+value:-Score"),
+        ("neighbours", "9"),
+        ("population", "8"),
+        ("tournament", "3"),
+        ("crossover", "1"),
+        ("mutation", "0.25"),
+        ("warmup", "0"),
+        ("repeats", "2"),
+        ("rounds", "7"),
+        ("min_gain", "0.1"),
     ];
     let expected = BTreeMap::from(changed.map(|(name, value)| (name.into(), value.into())));
     let fixed = changed
@@ -108,6 +118,12 @@ fn bad_matrices_are_refused_with_their_cause() {
         ("levels: []", "empty list"),
         ("levels: [ast, statement]", "lists statement twice"),
         ("algorithms: [annealing]", "one of tabu, random"),
+        ("fitness: speed", ":1: `speed` is no fitness"),
+        ("fitness: [time, Time]", "lists time twice"),
+        ("vary: {fitness: [tests, time]}", "split the matrix"),
+        ("fitness: size\nalgorithms: exhaustive", "a census counts"),
+        ("crossover: 2", ":1: `crossover` must be from 0 to 1"),
+        ("rounds: 5", ":1: `rounds` must be from 6"),
         ("seeds: 0", "a count from 1"),
         ("seeds: [1, 1]", "lists 1 twice"),
         (

@@ -56,6 +56,7 @@ fn trials(plan: &Plan) -> Vec<Trial> {
         sample: Vec::new(),
         repair: None,
         census: None,
+        findings: Default::default(),
     };
     let of_cell = |cell| plan.seeds.iter().map(move |&seed| trial(cell, seed));
     plan.cells.iter().flat_map(of_cell).collect()

@@ -1,0 +1,196 @@
+//! The tables of gains, ablations and Pareto fronts.
+
+use crate::analysis::{Analysis, Measures};
+use crate::findings::{Change, Contribution, Findings, Front, label};
+use crate::record::Trial;
+use crate::stats::{Estimate, quartiles};
+use crate::table::format::{self, percent, significant};
+use crate::table::{Builder, Table};
+
+const CHANGE_NOTE: &str = "Medians of interleaved pairs of runs that took no part in the search. \
+    Brackets hold 95% intervals.";
+
+/// A row for each cell that improves a program.
+pub(crate) fn improvements(analysis: &Analysis) -> Table {
+    let rows = Vec::from_iter(analysis.cells.iter().filter(|it| it.cell.is_improvement()));
+    let mut table = Builder::new("improvements", "Improvements", &rows);
+    table.identify(analysis, &analysis.dimensions(), |cell| cell);
+    // An axis of that name has given the column already.
+    if !analysis.dimensions().contains(&"fitness") {
+        (table.field("fitness", |it| it.cell.settings["fitness"].as_str()))
+            .words("Fitness", |it| &it.cell.settings["fitness"]);
+    }
+    table
+        .field("searched", |cell| cell.searched.len())
+        .field("successes", |cell| cell.totals.successes)
+        .digits("Gains", |cell| super::successes(cell))
+        .group("Change %");
+    for (index, name) in ["q1", "median", "q3"].into_iter().enumerate() {
+        table.number(&format!("{name}_change"), name, percent, |cell| {
+            Some(quartiles(&changes_in_first_fitness(cell)?)?[index])
+        });
+    }
+    table.caveats(analysis).notes([
+        "Gains are the trials whose patch proved better when measured again. The change is in the \
+         first fitness, over all trials; one without a gain counts as 0.",
+    ]);
+    table.finish()
+}
+
+fn changes_in_first_fitness(cell: &Measures) -> Option<Vec<f64>> {
+    let share = |trial: &&Trial| match trial.findings.changes.first() {
+        Some(change) if trial.succeeded() => Some(change.relative?[0]),
+        _ => Some(0.0),
+    };
+    cell.searched.iter().map(share).collect()
+}
+
+/// A row for each fitness of each trial whose patch was measured again.
+pub(super) fn gains(analysis: &Analysis) -> Table {
+    let rows = by_trial(analysis, |it| &it.changes);
+    let mut table = of_trials(
+        "gains",
+        "Each trial's patch, measured again",
+        analysis,
+        &rows,
+    );
+    (table.field("success", |row| row.trial.succeeded())).words("Gain", |row| {
+        if row.trial.succeeded() { "yes" } else { "no" }
+    });
+    change_columns(&mut table, |row| Some(row.item));
+    table.notes([CHANGE_NOTE]);
+    table.finish()
+}
+
+/// A row for each edit of a patch that has several, and for each fitness.
+pub(super) fn ablations(analysis: &Analysis) -> Table {
+    let rows = by_trial(analysis, effects);
+    let mut table = of_trials("ablation", ABLATION, analysis, &rows);
+    ablation_columns(&mut table, |row| row.item);
+    table.finish()
+}
+
+/// A row for each objective of each member of each front, for programs alone.
+pub(crate) fn fronts(analysis: &Analysis) -> Table {
+    let rows = by_trial(analysis, |findings| {
+        findings.front.iter().flat_map(|front| {
+            (1_u64..).zip(&front.members).flat_map(|(number, member)| {
+                let values = front.objectives.iter().zip(&member.values);
+                values.map(move |value| (number, &member.patch, value))
+            })
+        })
+    });
+    let mut table = of_trials("fronts", "Pareto fronts", analysis, &rows);
+    table
+        .field("member", |row| row.item.0)
+        .field("objective", |row| row.item.2.0.as_str())
+        .field("value", |row| *row.item.2.1)
+        .field("patch", |row| row.item.1.as_str());
+    table.finish()
+}
+
+impl Findings {
+    /// A table for each of its parts that says something.
+    pub fn tables(&self) -> Vec<Table> {
+        let mut changes = Builder::new("gains", "The patch, measured again", &self.changes);
+        change_columns(&mut changes, Some);
+        changes.notes([CHANGE_NOTE]);
+        let effects = Vec::from_iter(effects(self));
+        let mut ablation = Builder::new("ablation", ABLATION, &effects);
+        ablation_columns(&mut ablation, |effect| *effect);
+        let tables = self.front.iter().map(members);
+        let tables = tables.chain([ablation.finish(), changes.finish()]);
+        tables.filter(|table| table.height > 0).collect()
+    }
+}
+
+fn members(front: &Front) -> Table {
+    let mut table = Builder::new("fronts", "The Pareto front", &front.members);
+    for (index, name) in front.objectives.iter().enumerate() {
+        table.number(name, &label(name), significant, |it| {
+            it.values.get(index).copied()
+        });
+    }
+    table.words("Patch", |it| {
+        if it.patch.is_empty() {
+            "none"
+        } else {
+            &it.patch
+        }
+    });
+    table.finish()
+}
+
+const ABLATION: &str = "What each edit contributes";
+
+/// An edit and, if the tests pass without it, its change to one fitness.
+type Effect<'a> = (&'a Contribution, Option<&'a Change>);
+
+fn effects(findings: &Findings) -> impl Iterator<Item = Effect<'_>> {
+    findings.ablation.iter().flat_map(|edit| {
+        (0..edit.changes.len().max(1)).map(move |index| (edit, edit.changes.get(index)))
+    })
+}
+
+fn ablation_columns<'a, R>(table: &mut Builder<'a, R>, effect: impl Fn(&'a R) -> Effect<'a>) {
+    table
+        .field("edit", |row| effect(row).0.edit.as_str())
+        .words("Edit", |row| &effect(row).0.edit)
+        .field("failing_without", |row| effect(row).0.failing)
+        .digits("Failing without", |row| {
+            (effect(row).0.failing).map_or_else(|| "invalid".to_owned(), |it| it.to_string())
+        });
+    change_columns(table, |row| effect(row).1);
+}
+
+fn change_columns<'a, R>(table: &mut Builder<'a, R>, of: impl Fn(&'a R) -> Option<&'a Change>) {
+    let estimate = |[value, low, high]: [f64; 3]| Estimate {
+        value,
+        interval: Some((low, high)),
+    };
+    let difference = |it: &Change| estimate([it.difference, it.low, it.high]);
+    let relative = |it: &Change| it.relative.map(estimate);
+    let shown = |row, text: &dyn Fn(&Change) -> String| of(row).map(text).unwrap_or_default();
+    table
+        .field("measure", |row| Some(of(row)?.fitness.as_str()))
+        .words("Measure", |row| shown(row, &|it| label(&it.fitness)))
+        .field("before", |row| Some(of(row)?.before))
+        .digits("Before", |row| shown(row, &|it| significant(it.before)))
+        .field("after", |row| Some(of(row)?.after))
+        .digits("After", |row| shown(row, &|it| significant(it.after)))
+        .estimate_fields("difference", |row| of(row).map(difference))
+        .estimate_fields("change", |row| relative(of(row)?))
+        .digits("Change %", |row| {
+            shown(row, &|it| format::estimate(relative(it), percent))
+        });
+}
+
+struct Row<'a, T> {
+    cell: &'a Measures<'a>,
+    trial: &'a Trial,
+    item: T,
+}
+
+fn by_trial<'a, Items: IntoIterator>(
+    analysis: &'a Analysis,
+    items: impl Fn(&'a Findings) -> Items,
+) -> Vec<Row<'a, Items::Item>> {
+    let rows = analysis.trials.iter().flat_map(|&(trial, cell)| {
+        let cell = &analysis.cells[cell];
+        (items(&trial.findings).into_iter()).map(move |item| Row { cell, trial, item })
+    });
+    rows.collect()
+}
+
+fn of_trials<'a, T>(
+    name: &'static str,
+    caption: &str,
+    analysis: &Analysis,
+    rows: &'a [Row<'a, T>],
+) -> Builder<'a, Row<'a, T>> {
+    let mut table = Builder::new(name, caption, rows);
+    table
+        .identify(analysis, &analysis.dimensions(), |row| row.cell)
+        .count("seed", "Seed", |row| Some(row.trial.seed));
+    table
+}
