@@ -4,117 +4,22 @@
 //! it and its followers on the side, so no value that the program uses comes from the agent.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::attempt::Run;
 use super::engine::Engine;
 use super::family::{Fates, Lead, Turn};
+use super::following::{Fidelity, Following};
 use super::gate::Permit;
 use super::levers::Lever;
-use super::protocol::{Report, SiblingWatch, Watch};
 use super::shortcut::Question;
 use super::siblings::Siblings;
 use super::verdict::{Decider, Verdict};
 use crate::Result;
-use crate::outcome::{Ending, TestStatus};
 use crate::patch::Variant;
 use crate::source::holes::Rewriting;
 
-/// Processor seconds that a run may spend on each follower, which is far less than running it.
-const SECONDS_EACH: f64 = 0.002;
-/// The least and most for them all. The most leaves a test half of the usual limit.
-const BUDGET: (f64, f64) = (0.02, 0.5);
 /// Seconds of evaluating on the side that may upset a test which checks its timing.
 const NOTICEABLE: f64 = 0.05;
-
-/// How far a watched run stands for the runs of those who agreed in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Fidelity {
-    Exact,
-    /// It ran out of time or stack, of which the watch took some. Unwatched, a member might have
-    /// got further and parted from the rest.
-    RanAway,
-    /// The tests may have noticed the watch, or run the expression out of its sight.
-    Spoiled,
-}
-
-/// What the runs of one leader have shown of its followers.
-#[derive(Debug)]
-pub(super) struct Following {
-    watch: SiblingWatch,
-    fates: Fates,
-    seconds: f64,
-    fidelity: Fidelity,
-}
-
-impl Following {
-    fn new(lead: &Lead, file: usize) -> Self {
-        let terms = lead.terms();
-        let names = terms.iter().filter_map(|(_, term)| term.name());
-        let watch = SiblingWatch {
-            file,
-            names: names.map(String::from).collect(),
-            terms,
-            leader: lead.leader,
-            followers: lead.followers.clone(),
-            by_truth: lead.hole.by_truth,
-            budget: (SECONDS_EACH * lead.followers.len() as f64).clamp(BUDGET.0, BUDGET.1),
-        };
-        Self {
-            watch,
-            fates: Fates::default(),
-            seconds: 0.0,
-            fidelity: Fidelity::Exact,
-        }
-    }
-
-    pub(super) fn watch(&self) -> Watch {
-        Watch::Siblings(self.watch.clone())
-    }
-
-    /// Takes in a run's reports. False if further runs would be of no use.
-    pub(super) fn absorb(&mut self, run: &Run) -> bool {
-        let (mut parted, mut agreed) = (HashSet::new(), None);
-        for report in &run.reports {
-            match report {
-                Report::Parted { groups, impure } => {
-                    parted.extend(groups.iter().flatten().chain(impure).copied());
-                    self.fates.groups.extend_from_slice(groups);
-                    self.fates.impure.extend(impure);
-                }
-                Report::Agreed { followers, seconds } => {
-                    self.seconds += seconds;
-                    agreed = Some(followers);
-                }
-                Report::Saw(_) => {}
-            }
-        }
-        let outcome = &run.outcome;
-        let raised = |name| outcome.failures().any(|it| it.error.starts_with(name));
-        let hung = outcome
-            .failures()
-            .any(|it| it.status == TestStatus::TimedOut);
-        self.watch.followers.retain(|it| !parted.contains(it));
-        self.fidelity = match agreed {
-            _ if outcome.tests.iter().any(|it| it.spawned) => {
-                // It would spoil the runs of the other classes too.
-                self.fates = Fates::default();
-                Fidelity::Spoiled
-            }
-            _ if hung || outcome.ending == Ending::Timeout || raised("RecursionError") => {
-                Fidelity::RanAway
-            }
-            // Where warnings are errors, the compiler's depend on the leader's own text.
-            Some(agreed) if !raised("SyntaxError") && outcome.message.is_empty() => {
-                self.watch.followers.clone_from(agreed);
-                Fidelity::Exact
-            }
-            _ => Fidelity::Spoiled,
-        };
-        self.fidelity != Fidelity::Spoiled
-    }
-}
 
 impl Engine {
     /// Names the candidates that may be asked about, so that one's run can decide others. Only
@@ -137,36 +42,46 @@ impl Engine {
         question: Question,
         permit: &mut Permit,
     ) -> Result<Option<Verdict>> {
-        let changes = question
+        let is_usable = self.levers.has(Lever::Equivalence) && self.bench.can_fork();
+        let rewriting = question
             .changes
-            .filter(|_| self.levers.has(Lever::Equivalence));
-        if let Some((file, rewriting)) = changes.and_then(|it| it.rewriting())
-            && self.bench.can_fork()
-            && let [(_, bytes)] = question.variant.changed()
-            && let Ok(text) = str::from_utf8(&bytes[rewriting.new.clone()])
-            && let Some(family) =
-                self.families
-                    .of(file, &self.bench.targets()[file].bytes, rewriting)
-        {
-            loop {
-                match family.turn(text, |known| question.is_settled_by(known), permit)? {
-                    Turn::Alone => break,
-                    Turn::Inherit(verdict) if verdict.decider == Decider::Lever(Lever::Skip) => {
-                        return Ok(Some(verdict));
-                    }
-                    Turn::Inherit(verdict) => {
-                        return Ok(Some(verdict.credited_to(Lever::Equivalence)));
-                    }
-                    Turn::Lead(lead) => {
-                        permit.resume()?;
-                        if let Some(own) = self.lead(lead, question, rewriting, permit)? {
-                            return Ok(Some(own));
-                        }
+            .filter(|_| is_usable)
+            .and_then(|it| it.rewriting());
+        let (Some((file, rewriting)), [(_, bytes)]) = (rewriting, question.variant.changed())
+        else {
+            return Ok(None);
+        };
+        let Some(family) = self
+            .families
+            .of(file, &self.bench.targets()[file].bytes, rewriting)
+        else {
+            return Ok(None);
+        };
+        let text = String::from_utf8_lossy(&bytes[rewriting.new.clone()]);
+        loop {
+            match family.turn(&text, |known| question.is_settled_by(known), permit)? {
+                Turn::Alone(None) => return Ok(None),
+                Turn::Alone(Some(known)) => {
+                    permit.resume()?;
+                    let known = Some(&known);
+                    return self
+                        .by_tests(Question { known, ..question }, permit)
+                        .map(Some);
+                }
+                Turn::Inherit(verdict) => {
+                    return Ok(Some(match verdict.decider {
+                        Decider::Lever(Lever::Skip) => verdict,
+                        _ => verdict.credited_to(Lever::Equivalence),
+                    }));
+                }
+                Turn::Lead(lead) => {
+                    permit.resume()?;
+                    if let Some(own) = self.lead(lead, question, rewriting, permit)? {
+                        return Ok(Some(own));
                     }
                 }
             }
         }
-        Ok(None)
     }
 
     /// Runs a class and settles it. Returns the asker's verdict, if this gave it for certain.
@@ -179,13 +94,14 @@ impl Engine {
     ) -> Result<Option<Verdict>> {
         let (file, bytes) = &question.variant.changed()[0];
         let following = RefCell::new(Following::new(&lead, *file));
-        let watched = watched(bytes, rewriting, &lead, &following.borrow().watch.names);
+        let watched = watched(bytes, rewriting, &lead, following.borrow().names());
         let variant = Variant::new(self.bench.targets(), [(*file, watched)]);
         let Ok(Some(changes)) = self.insight.analyse(&variant) else {
-            lead.settle(Fates::default(), None);
+            lead.settle(Fates::default());
             return Ok(None);
         };
-        let is_askers = lead.original.is_none();
+        let (is_askers, known) = (lead.original.is_none(), lead.known.as_ref());
+        let question = Question { known, ..question };
         let watched = Question {
             variant: &variant,
             changes: Some(&changes),
@@ -198,38 +114,27 @@ impl Engine {
             ..question
         };
         let mut verdict = self.by_tests(watched, permit)?;
-        let Following {
-            watch,
-            mut fates,
-            seconds,
-            mut fidelity,
-        } = following.into_inner();
-        let is_known = !is_askers
-            && verdict
-                .failed
-                .iter()
-                .all(|it| self.suite.failing.contains(it));
+        let following = following.into_inner();
+        let is_expected = |test| !is_askers && self.suite.failing.contains(test);
+        let is_delayed = following.seconds > NOTICEABLE && !verdict.failed.iter().all(is_expected);
         let mut own = None;
-        if fidelity == Fidelity::Exact && seconds > NOTICEABLE && !is_known {
-            own = is_askers
-                .then(|| self.by_tests(question, permit))
-                .transpose()?;
-            if own.as_ref().is_none_or(|it| it.failed != verdict.failed) {
-                fidelity = Fidelity::Spoiled;
-            }
+        if following.fidelity == Fidelity::Exact && is_askers {
+            own = Some(match is_delayed {
+                true => self.by_tests(question, permit)?,
+                false => verdict.clone(),
+            });
         }
-        let is_shared = match fidelity {
-            Fidelity::Exact => true,
+        let is_confirmed =
+            !is_delayed || own.as_ref().is_some_and(|it| it.failed == verdict.failed);
+        let is_shared = match following.fidelity {
+            Fidelity::Exact => is_confirmed,
             Fidelity::RanAway => self.defers_hangs && verdict.rejects(question.bound),
             Fidelity::Spoiled => false,
         };
-        if is_shared {
-            fates.agreed = [watch.followers, vec![watch.leader]].concat();
-        }
-        verdict.provisional = fidelity == Fidelity::RanAway;
+        verdict.provisional = following.fidelity == Fidelity::RanAway;
         verdict.lasting &= !verdict.provisional;
-        lead.settle(fates, Some(verdict.clone()));
-        Ok(own.or((is_askers && fidelity == Fidelity::Exact).then_some(verdict)))
+        lead.settle(following.into_fates(is_shared.then_some(&verdict)));
+        Ok(own)
     }
 }
 

@@ -48,13 +48,15 @@ struct Class {
     members: Vec<usize>,
     /// The unedited expression, until it has led a run.
     original: Option<TermId>,
+    /// What is known of them all.
     verdict: Option<Verdict>,
     running: bool,
 }
 
 /// How a member is to be judged.
 pub(super) enum Turn<'a> {
-    Alone,
+    /// By a run of its own, which need not repeat what is known.
+    Alone(Option<Verdict>),
     Inherit(Verdict),
     Lead(Lead<'a>),
 }
@@ -69,17 +71,23 @@ pub(super) struct Lead<'a> {
     pub original: Option<&'a str>,
     pub leader: TermId,
     pub followers: Vec<TermId>,
+    pub known: Option<Verdict>,
 }
 
-/// Where a run leaves a class's members, by their terms. Any other must be run by itself.
+/// Where a run leaves a class's members. Any that it does not name must be run by itself.
 #[derive(Debug, Default)]
 pub(super) struct Fates {
-    /// They behaved as the leader did, and have its verdict if there is one.
-    pub agreed: Vec<TermId>,
-    /// Each of these parted from it in one way.
-    pub groups: Vec<Vec<TermId>>,
-    /// These, and parts of them, could not be evaluated on the side.
-    pub impure: Vec<TermId>,
+    /// Those who behaved as the leader did, and those who parted from it in each way.
+    pub classes: Vec<Part>,
+    /// The members, and the parts of them, that could not be evaluated on the side.
+    pub impure: Part,
+}
+
+/// Some members, by their terms, and what is known of them all.
+#[derive(Debug, Default)]
+pub(super) struct Part {
+    pub terms: Vec<TermId>,
+    pub verdict: Option<Verdict>,
 }
 
 impl Family {
@@ -97,7 +105,7 @@ impl Family {
                 });
             }
         }
-        partition.gather(0..members.len());
+        partition.gather(0..members.len(), None);
         let unedited = Filling::new(old, old, is_condition, &mut terms);
         let widest = unedited.and_then(|it| it.holes.into_iter().next());
         if let Some(whole) = widest.filter(|hole| hole.range.len() == old.len()) {
@@ -124,7 +132,7 @@ impl Family {
         permit: &mut Permit,
     ) -> Result<Turn<'_>> {
         let Some(&asker) = self.members.get(text) else {
-            return Ok(Turn::Alone);
+            return Ok(Turn::Alone(None));
         };
         let mut partition = self.partition.lock();
         loop {
@@ -133,7 +141,7 @@ impl Family {
                 .class
                 .zip(members[asker].holes.last().cloned())
             else {
-                return Ok(Turn::Alone);
+                return Ok(Turn::Alone(None));
             };
             let class = &mut classes[number];
             match &class.verdict {
@@ -143,7 +151,7 @@ impl Family {
                     return Ok(Turn::Inherit(verdict.clone()));
                 }
                 Some(verdict) if suffices(verdict) => return Ok(Turn::Inherit(verdict.clone())),
-                _ if class.members.len() < 2 => return Ok(Turn::Alone),
+                _ if class.members.len() < 2 => return Ok(Turn::Alone(class.verdict.clone())),
                 _ if class.running => {
                     permit.set(Load::Parked);
                     permit.check()?;
@@ -162,6 +170,7 @@ impl Family {
                         hole,
                         original: class.original.map(|_| self.old_text.as_str()),
                         leader,
+                        known: class.verdict.clone(),
                         followers: followers
                             .map(|it| it.term)
                             .filter(|&it| it != leader)
@@ -175,7 +184,7 @@ impl Family {
 
 impl Partition {
     /// Makes a class of those whose current holes have the same template.
-    fn gather(&mut self, members: impl IntoIterator<Item = usize>) {
+    fn gather(&mut self, members: impl IntoIterator<Item = usize>, verdict: Option<Verdict>) {
         let mut by_template = BTreeMap::<_, Vec<_>>::new();
         for member in members {
             if let Some(hole) = self.members[member].holes.last() {
@@ -187,7 +196,7 @@ impl Partition {
         }
         by_template
             .into_values()
-            .for_each(|it| self.add_class(it, None));
+            .for_each(|it| self.add_class(it, verdict.clone()));
     }
 
     fn add_class(&mut self, members: Vec<usize>, verdict: Option<Verdict>) {
@@ -210,7 +219,7 @@ impl Lead<'_> {
     }
 
     /// Replaces the class by its parts.
-    pub(super) fn settle(self, fates: Fates, verdict: Option<Verdict>) {
+    pub(super) fn settle(self, fates: Fates) {
         let mut partition = self.family.partition.lock();
         let mut by_term = HashMap::<_, Vec<_>>::new();
         for number in std::mem::take(&mut partition.classes[self.class].members) {
@@ -223,16 +232,15 @@ impl Lead<'_> {
         let mut take = |terms: &[TermId]| {
             Vec::from_iter(terms.iter().filter_map(|it| by_term.remove(it)).flatten())
         };
-        partition.add_class(take(&fates.agreed), verdict);
-        for group in &fates.groups {
-            partition.add_class(take(group), None);
+        for part in fates.classes {
+            partition.add_class(take(&part.terms), part.verdict);
         }
-        let impure = take(&fates.impure);
-        let in_vain = HashSet::<_>::from_iter(fates.impure);
+        let impure = take(&fates.impure.terms);
+        let in_vain = HashSet::<_>::from_iter(fates.impure.terms);
         for &member in &impure {
             (partition.members[member].holes).retain(|hole| !in_vain.contains(&hole.term));
         }
-        partition.gather(impure);
+        partition.gather(impure, fates.impure.verdict);
     }
 }
 

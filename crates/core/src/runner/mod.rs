@@ -16,6 +16,7 @@ mod environment;
 mod equivalence;
 mod family;
 mod folder;
+mod following;
 mod gate;
 mod import_check;
 mod insight;

@@ -80,16 +80,23 @@ pub(super) struct SiblingWatch {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Report {
     Saw(Vec<Sighting>),
-    /// At one visit, these followers differed from the leader, and these terms could not be evaluated.
-    Parted {
-        groups: Vec<Vec<TermId>>,
-        impure: Vec<TermId>,
-    },
+    Parted(Parting),
     /// The tests are over and cannot have noticed the watch. These followers never differed.
     Agreed {
         followers: Vec<TermId>,
         seconds: f64,
     },
+}
+
+/// The followers who left the leader at one visit.
+#[derive(Clone, Debug, Deserialize)]
+pub(super) struct Parting {
+    /// How many tests were over by then.
+    pub finished: usize,
+    /// By the value that they had.
+    pub groups: Vec<Vec<TermId>>,
+    /// The terms that could not be evaluated, parts included.
+    pub impure: Vec<TermId>,
 }
 
 /// A statement's number, an expression, its type, its value if short, its attributes and methods.

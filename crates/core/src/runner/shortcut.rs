@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::attempt::{Case, Order, Run};
 use super::engine::Engine;
-use super::equivalence::Following;
+use super::following::Following;
 use super::gate::Permit;
 use super::insight::Changes;
 use super::levers::Lever;
@@ -26,6 +26,8 @@ pub(super) struct Question<'a> {
     pub variant: &'a Variant,
     pub changes: Option<&'a Changes>,
     pub bound: usize,
+    /// Results that siblings' runs have given it.
+    pub known: Option<&'a Verdict>,
     /// The siblings that the variant shows to the agent.
     pub following: Option<&'a RefCell<Following>>,
     /// Called when it survives the tests that fail at baseline.
@@ -54,6 +56,7 @@ impl Engine {
             variant,
             changes: changes.filter(|_| self.suite.failing.iter().all(is_transparent)),
             bound,
+            known: None,
             following: None,
             promising,
         };
@@ -152,12 +155,16 @@ impl Engine {
             _ => Lever::Skip,
         };
         let reach = reach.filter(|_| self.levers.has(lever));
-        let mut verdict = Verdict::new(Ending::Stopped, Decider::Lever(lever));
+        let mut verdict = match question.known {
+            Some(known) => (known.without(|_| false)).credited_to(Lever::Equivalence),
+            None => Verdict::new(Ending::Stopped, Decider::Lever(lever)),
+        };
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
         let mut unjudged = false;
         for (test, profile) in (0..).zip(&insight.tests) {
             let fails = self.suite.failing.contains(&test);
             match (&profile.coverage, &reach) {
+                _ if verdict.has_result(test) => {}
                 _ if !profile.separable => unjudged = true,
                 (None, _) if question.changes.is_some() => unjudged = true,
                 (Some(lines), Some(reach)) if !lines.intersects(reach) => {
@@ -224,7 +231,7 @@ impl Engine {
             }
             None => return Ok(false),
         };
-        if (question.following).is_some_and(|it| !it.borrow_mut().absorb(&run)) {
+        if (question.following).is_some_and(|it| !it.borrow_mut().absorb(&run, tests)) {
             self.absorb(verdict, &run, false);
             return Ok(false);
         }

@@ -78,11 +78,12 @@ impl Families {
         let old_text = old_text.ok()?;
         let new_text = |sibling| match (sibling, old) {
             (Sibling::Guard(condition), None) => String::from_utf8(condition).ok(),
-            (Sibling::Replacement(span, text), Some(old)) => {
-                let (before, after) = (
-                    bytes.get(old.start..span.start)?,
-                    bytes.get(span.end..old.end)?,
-                );
+            // The span may take in brackets around the expression.
+            (Sibling::Replacement(span, text), Some(old))
+                if span.start <= old.end && old.start <= span.end =>
+            {
+                let before = &bytes[old.start.min(span.start)..span.start];
+                let after = &bytes[span.end.min(old.end)..old.end];
                 String::from_utf8([before, &text, after].concat()).ok()
             }
             _ => None,

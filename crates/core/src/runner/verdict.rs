@@ -162,6 +162,24 @@ impl Verdict {
         }
     }
 
+    pub(super) fn has_result(&self, test: u32) -> bool {
+        self.has_passed(test) || self.failed.contains(&test)
+    }
+
+    /// Its results that are beyond doubt, in the tests that are not `dropped`.
+    pub(super) fn without(&self, dropped: impl Fn(u32) -> bool) -> Self {
+        let mut kept = Self {
+            seconds: self.seconds,
+            lasting: self.lasting,
+            ..Self::new(Ending::Stopped, self.decider)
+        };
+        let failed = self.failed.iter().filter(|it| !self.doubtful.contains(it));
+        kept.failed.extend(failed.filter(|&&test| !dropped(test)));
+        let passed = self.passed.iter().cloned().flatten();
+        (passed.filter(|&test| !dropped(test))).for_each(|test| kept.add_pass(test));
+        kept
+    }
+
     /// What an earlier run's verdict may still claim. It can reject, but an acceptance or an audit
     /// is made anew, so that a stale verdict cannot give a false repair or vouch for itself.
     pub(super) fn into_stored(mut self) -> Self {

@@ -180,3 +180,24 @@ fn an_expression_that_runs_at_import_is_watched_under_pytest() {
         assert_eq!(fate(&engines, &engines.fast, ("None", new)), expected);
     }
 }
+
+#[test]
+fn siblings_that_part_in_a_later_test_do_not_repeat_the_earlier_ones() {
+    let sample = Sample::of(&[]).with("m.py", "def f(n):\n    return bool(n < 0)\n");
+    let tests = "import m\ndef test_a(): assert m.f(1)\ndef test_b(): assert not m.f(0)\n\
+                 def test_c(): assert not m.f(2)\ndef test_d(): assert not m.f(3)\n";
+    let engines = sample.with("test_m.py", tests).open();
+    let replacements = &[
+        ("n > 0", Run),
+        ("n % 2 == 1", Run),
+        ("n in (1, 3)", Inherited),
+    ];
+    expect(&engines, &engines.fast, &[("n < 0", replacements)], &[]);
+    for &(new, expected) in replacements {
+        assert_eq!(fate(&engines, &engines.fast, ("n < 0", new)), expected);
+    }
+    // The first runs as far as `test_c`, and the second from there.
+    assert_eq!(engines.fast.executions(), 3 + 2);
+    let (fast, _) = engines.judge(&[("n < 0", "n in (1, 3)")]);
+    assert_eq!(fast.fitness(), 1.0);
+}

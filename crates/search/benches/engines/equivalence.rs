@@ -59,7 +59,10 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     let mut disagreements = 0;
     for &kind in &args.kinds {
         let patches = patches(rewrites, &suspects, kind, args.statements);
-        let judge = |levers: Levers, patches: &[Patch]| -> Result<_> {
+        if patches.is_empty() {
+            continue;
+        }
+        let judge = |levers: Levers| -> Result<_> {
             let engine = workload.engine(levers)?;
             engine.expect(rewrites.clone());
             let variants = patches.iter().map(|patch| patch.apply(space.program()));
@@ -67,8 +70,8 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
             let each = 1000.0 * cost.processor_seconds / patches.len() as f64;
             Ok((verdicts?, engine.executions() as f64, each))
         };
-        let (without, off, off_ms) = judge(fast_and_cold().without(Lever::Equivalence), &patches)?;
-        let (with, on, on_ms) = judge(fast_and_cold(), &patches)?;
+        let (without, off, off_ms) = judge(fast_and_cold().without(Lever::Equivalence))?;
+        let (with, on, on_ms) = judge(fast_and_cold())?;
         let pairs = patches.iter().zip(with.iter().zip(&without));
         for (patch, _) in pairs.filter(|(_, (a, b))| a.is_below(1) != b.is_below(1)) {
             eprintln!("disagreement: {}", patch.to_text(space.program()));

@@ -34,6 +34,13 @@ NEUTRAL_OPTIONS = {
     "continue_on_collection_errors": True,
 }
 
+PROGRESS_HOOKS = (
+    "pytest_runtest_logstart",
+    "pytest_runtest_logreport",
+    "pytest_runtest_logfinish",
+    "pytest_warning_recorded",
+)
+
 
 def neutralise(options: object) -> None:
     for name, value in NEUTRAL_OPTIONS.items():
@@ -44,6 +51,16 @@ def neutralise(options: object) -> None:
 def no_failure_text(*args: object, **options: object) -> str:
     """Formatting a traceback takes longer than most tests."""
     return "failed"
+
+
+def silence_terminal(config: "Any") -> None:
+    """Its progress line and its list of warnings cost a tenth of a quick test in a fork."""
+    terminal = config.pluginmanager.get_plugin("terminalreporter")
+    for name in PROGRESS_HOOKS:
+        implementations = getattr(getattr(config.hook, name, None), "get_hookimpls", list)
+        for implementation in implementations():
+            if implementation.plugin is terminal:
+                implementation.function = lambda *_: None
 
 
 class Plugin:
@@ -103,6 +120,8 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: "Any") -> None:
+        if not self.job.output_matters:
+            silence_terminal(session.config)
         self.job.watch_skips(pytest.skip.Exception, pytest.xfail.Exception)
         if "unittest" in sys.modules:
             self.job.watch_skips(sys.modules["unittest"].SkipTest)

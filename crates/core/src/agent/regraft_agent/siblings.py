@@ -51,6 +51,7 @@ class Siblings:
         self.by_truth: bool = order["by_truth"]
         self.budget: float = order["budget"]
         self.spent = 0.0
+        self.finished = 0
         self.on = True
         self.in_visit = False
         self.child_faults = child_faults()
@@ -83,11 +84,11 @@ class Siblings:
         self.agreeing = groups.pop(own, [])
         if groups or any_impure:
             impure = [term for term, value in now.values.items() if value is IMPURE]
-            parted = {"groups": list(groups.values()), "impure": impure}
+            parted = {"finished": self.finished, "groups": list(groups.values()), "impure": impure}
             self.channel.send("watched", report={"parted": parted})
 
     def end_test(self) -> None:
-        pass
+        self.finished += 1
 
     def finish(self) -> None:
         """Say who agreed throughout, unless the tests may have noticed the watch."""
