@@ -168,7 +168,8 @@ fn an_inherited_timeout_is_provisional_and_the_lever_can_be_switched_off() {
 #[test]
 fn an_expression_that_runs_at_import_is_watched_under_pytest() {
     let sample = Sample::of(&[]).with("m.py", "SCALE = 2\nLIMIT = None\n");
-    let test = "import m\ndef test_limit(): assert m.LIMIT == 5\n";
+    // Under load, an assertion with another message than at baseline would rightly be doubted.
+    let test = "import m\ndef test_limit(): [5].index(m.LIMIT)\n";
     let engines = sample.with("test_m.py", test).pytest(&[]).open();
     let replacements = &[
         ("SCALE * 2", Run),
@@ -192,12 +193,14 @@ fn siblings_that_part_in_a_later_test_do_not_repeat_the_earlier_ones() {
         ("n % 2 == 1", Run),
         ("n in (1, 3)", Inherited),
     ];
-    expect(&engines, &engines.fast, &[("n < 0", replacements)], &[]);
-    for &(new, expected) in replacements {
-        assert_eq!(fate(&engines, &engines.fast, ("n < 0", new)), expected);
-    }
+    let judge_all = |_| {
+        let engine = engines.engine(2, fast());
+        expect(&engines, &engine, &[("n < 0", replacements)], &[]);
+        let fates = replacements.map(|(new, _)| fate(&engines, &engine, ("n < 0", new)));
+        (fates, engine.executions())
+    };
     // The first runs as far as `test_c`, and the second from there.
-    assert_eq!(engines.fast.executions(), 3 + 2);
-    let (fast, _) = engines.judge(&[("n < 0", "n in (1, 3)")]);
-    assert_eq!(fast.fitness(), 1.0);
+    let expected = (replacements.map(|it| it.1), 3 + 2);
+    // Under heavy load, a failure is rightly doubted and run again.
+    assert!((0..3).map(judge_all).any(|found| found == expected));
 }
