@@ -53,6 +53,7 @@ pub use engine::Engine;
 pub use levers::{Lever, Levers};
 pub use machine::{Machine, STACK_BYTES};
 pub use meters::{Cost, Meters, Start};
+pub use sandbox::{Enclosure, Exit};
 pub use siblings::{Sibling, Siblings};
 pub use suite::{Suite, TimeLimits};
 pub use verdict::{Decider, Verdict};

@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 
 use crate::samples::{awkward_files, content, file, program, random_patch, rng};
 
-struct Oracle {
+pub(crate) struct Oracle {
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Oracle {
-    fn start(python: &str) -> Self {
+    pub(crate) fn start(python: &str) -> Self {
         let mut process = Command::new(python)
             .args(["-c", include_str!("oracle.py")])
             .stdin(Stdio::piped())
@@ -60,12 +60,17 @@ impl Oracle {
         serde_json::from_str(&answer).unwrap()
     }
 
-    fn assert_agrees(&mut self, program: &Program, options: PointOptions, patches: &[Patch]) {
+    pub(crate) fn assert_agrees(
+        &mut self,
+        program: &Program,
+        options: PointOptions,
+        patches: &[Patch],
+    ) {
         let found = self.check(program, options, patches);
         assert_eq!(found, Some(Vec::new()), "{}", program.files()[0].path);
     }
 
-    fn parses(&mut self, original: &SourceFile) -> bool {
+    pub(crate) fn parses(&mut self, original: &SourceFile) -> bool {
         let lines = program([original.clone()], Level::Line);
         self.check(&lines, PointOptions::default(), &[]).is_some()
     }

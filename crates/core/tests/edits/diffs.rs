@@ -9,7 +9,7 @@ use regraft_core::source::Level;
 
 use crate::samples::{AWKWARD, awkward_files, file, program, random_patch, rng};
 
-fn assert_applies(originals: &[SourceFile], variant: &Variant) {
+pub(crate) fn assert_applies(originals: &[SourceFile], variant: &Variant) {
     for tool in [["patch", "-p1", "-i"], ["git", "apply", "--"]] {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path();

@@ -3,6 +3,7 @@
 mod cpython;
 mod diffs;
 mod fixes;
+mod generated;
 mod lines;
 mod samples;
 mod statements;

@@ -11,6 +11,7 @@ mod containment;
 mod equivalence;
 mod every_edit;
 mod fresh_process;
+mod generated;
 mod layouts;
 mod levers;
 mod observation;

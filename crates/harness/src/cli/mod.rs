@@ -15,6 +15,7 @@ mod report;
 mod run;
 mod show;
 mod signals;
+mod smith;
 mod tuning;
 
 use std::process::ExitCode;
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 const NO_PATCH: u8 = 1;
+const INTERPRETERS_DIFFER: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const NOTHING_TO_REPAIR: u8 = 3;
 const INTERRUPTED: u8 = 130;
@@ -59,6 +61,7 @@ enum Command {
     Show(show::Args),
     Points(points::Args),
     Localise(localise::Args),
+    Smith(smith::Args),
 }
 
 /// Runs the command that the process's arguments name.
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Command::Report(args) => report::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Points(args) => points::run(&args),
+        Command::Smith(args) => smith::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -101,6 +105,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
         NO_PATCH
     } else if error.is::<NothingToRepair>() {
         NOTHING_TO_REPAIR
+    } else if error.is::<smith::Disagreement>() {
+        INTERPRETERS_DIFFER
     } else {
         BAD_INPUT
     }

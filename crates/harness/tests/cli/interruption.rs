@@ -87,7 +87,7 @@ impl Drop for Held<'_> {
 }
 
 /// The command lines of the processes whose temporary folder is within the lab's.
-fn processes(lab: &Lab) -> Vec<String> {
+pub(crate) fn processes(lab: &Lab) -> Vec<String> {
     let mark = format!("TMPDIR={}", lab.tmp().display());
     let of_lab = |process: fs_err::DirEntry| {
         let read = |name| {
@@ -104,7 +104,7 @@ fn processes(lab: &Lab) -> Vec<String> {
 }
 
 #[track_caller]
-fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_so() {
         assert!(

@@ -13,3 +13,4 @@ mod refusals;
 mod repair;
 mod resuming;
 mod sh;
+mod smith;

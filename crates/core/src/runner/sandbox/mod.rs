@@ -1,5 +1,6 @@
 //! Starting a command so that it harms nothing and leaves nothing behind.
 
+mod enclosure;
 mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -11,6 +12,8 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
+
+pub use enclosure::{Enclosure, Exit};
 
 use crate::project::ResourceLimits;
 

@@ -1,0 +1,136 @@
+//! Literals, rich in the values at which interpreters and programs tend to go wrong.
+
+use rand::RngExt;
+
+use super::Generator;
+use crate::construct::{COLLECTIONS, Construct, SCALARS};
+use crate::rules::Size;
+use crate::syntax::{Fragment, Hole};
+
+/// The widths around which an integer's representation changes.
+const WIDTHS: [usize; 8] = [7, 8, 15, 30, 31, 32, 53, 63];
+#[rustfmt::skip]
+const FLOATS: [&str; 12] = [
+    "0.1", "0.2", "0.5", "1.5", "2.5", "-0.0", "1.0", "-3.75", "2.675", "1e-07", "1e+16", "99.99",
+];
+/// Few enough that a key which is looked up is often there.
+const KEYS: [&str; 5] = ["a", "b", "key", "ab", "1"];
+#[rustfmt::skip]
+const WORDS: [&str; 20] = [
+    "", " ", ",", "a,b", "graft", "Root Stock", " bud ", "banana", "42", "-7", "3.5", "%s", "%d%%",
+    "x\\ty", "one\\ntwo", "it\\'s", "caf\\xe9", "\\xdf", "\\u0130", "\\U0001f331",
+];
+const BYTES: [&str; 5] = ["", "a", "sap", "a b", "\\x00\\xff"];
+
+/// The recipe of a literal. It is kept only to write more literals like it.
+#[derive(Clone)]
+pub(super) enum Recipe {
+    Integer,
+    Float,
+    Constant,
+    String,
+    Bytes,
+    Collection(Construct, Box<Recipe>),
+}
+
+impl Generator<'_> {
+    pub(super) fn literal(&mut self) -> Fragment {
+        let recipe = self.recipe(2, true);
+        self.literal_of(&recipe)
+    }
+
+    pub(super) fn literal_for(&mut self, hole: Hole) -> Fragment {
+        match hole {
+            Hole::Text if self.rules[Construct::String] > 0 => self.string(80),
+            Hole::Index | Hole::Checked("small") => self.index(),
+            Hole::Checked("scalar") => self.integer(),
+            _ => {
+                let is_iterated = matches!(hole, Hole::Checked(check) if check != "plain");
+                let depth = usize::from(is_iterated || self.percent(25));
+                let recipe = self.recipe(depth, true);
+                self.literal_of(&recipe)
+            }
+        }
+    }
+
+    /// A recipe with collections up to `depth` deep.
+    pub(super) fn recipe(&mut self, depth: usize, may_be_mutable: bool) -> Recipe {
+        let collections = match (depth, may_be_mutable) {
+            (0, _) => &[][..],
+            (_, true) => &COLLECTIONS,
+            (_, false) => &COLLECTIONS[..1],
+        };
+        let kind = self.draw(&[&SCALARS, collections].concat());
+        self.recipe_of(kind.unwrap_or(Construct::Number), depth, may_be_mutable)
+    }
+
+    pub(super) fn recipe_of(&mut self, kind: Construct, depth: usize, mutable: bool) -> Recipe {
+        match kind {
+            Construct::Number if self.percent(20) => Recipe::Float,
+            Construct::Number => Recipe::Integer,
+            Construct::Constant => Recipe::Constant,
+            Construct::String => Recipe::String,
+            Construct::Bytes => Recipe::Bytes,
+            _ => {
+                let depth = if self.percent(40) { depth - 1 } else { 0 };
+                let items = self.recipe(depth, mutable && kind != Construct::Set);
+                Recipe::Collection(kind, Box::new(items))
+            }
+        }
+    }
+
+    pub(super) fn literal_of(&mut self, recipe: &Recipe) -> Fragment {
+        match recipe {
+            Recipe::Integer => self.integer(),
+            Recipe::Float => Fragment::atom(self.one_of(&FLOATS)).tagged(Construct::Number),
+            Recipe::Constant => {
+                Fragment::atom(self.one_of(&["None", "True", "False"])).tagged(Construct::Constant)
+            }
+            Recipe::String => self.string(25),
+            Recipe::Bytes => {
+                Fragment::atom(format!("b'{}'", self.one_of(&BYTES))).tagged(Construct::Bytes)
+            }
+            Recipe::Collection(kind, items) => self.collection(*kind, items).tagged(*kind),
+        }
+    }
+
+    fn collection(&mut self, kind: Construct, recipe: &Recipe) -> Fragment {
+        let is_empty = kind != Construct::Set && self.percent(4);
+        let length = usize::from(!is_empty) * self.up_to(Size::Literal);
+        let items = Vec::from_iter((0..length).map(|_| self.literal_of(recipe)));
+        match kind {
+            Construct::Tuple => Fragment::listing("(", items, ")"),
+            Construct::List => Fragment::listing("[", items, "]"),
+            Construct::Set => Fragment::listing("{", items, "}"),
+            _ => {
+                let keys = self.one_of(&[Hole::Text, Hole::Text, Hole::Index]);
+                let pairs = (items.into_iter()).flat_map(|item| [self.literal_for(keys), item]);
+                let form = format!("{{{}}}", vec!["$: $"; length].join(", "));
+                Fragment::new(form, Vec::from_iter(pairs))
+            }
+        }
+    }
+
+    fn integer(&mut self) -> Fragment {
+        let width = self.one_of(&WIDTHS).min(self.rules[Size::IntegerBits] - 1);
+        let number: i128 = match self.rng.random_range(0..100) {
+            0..70 => self.rng.random_range(0..=9),
+            70..92 => self.rng.random_range(-20..=100),
+            _ => ((1 << width) + self.rng.random_range(-1..=1)) * self.one_of(&[1, 1, -1]),
+        };
+        Fragment::atom(number.to_string()).tagged(Construct::Number)
+    }
+
+    fn index(&mut self) -> Fragment {
+        let index = self.one_of(&["0", "1", "1", "2", "2", "3", "5", "-1", "-2"]);
+        Fragment::atom(index).tagged(Construct::Number)
+    }
+
+    fn string(&mut self, chance_of_key: u32) -> Fragment {
+        let text = match self.percent(chance_of_key) {
+            true => self.one_of(&KEYS),
+            false => self.one_of(&WORDS),
+        };
+        Fragment::atom(format!("'{text}'")).tagged(Construct::String)
+    }
+}
