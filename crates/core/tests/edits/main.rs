@@ -1,10 +1,12 @@
 //! Programs and patches, through the public interface.
 
+mod candidates;
 mod cpython;
 mod diffs;
 mod fixes;
 mod generated;
 mod lines;
+mod rewrites;
 mod samples;
 mod statements;
 mod text;

@@ -78,6 +78,15 @@ impl Family {
     pub fn drops_behaviour(self) -> bool {
         matches!(self, Self::Simplify | Self::Guard | Self::EarlyExit)
     }
+
+    /// Whether it builds new code from several components, rather than varying what is there.
+    pub(super) fn combines_components(self) -> bool {
+        use Family::{Assignment, Comparison, EarlyExit, Guard, Loosen, MethodCall, Tighten};
+        matches!(
+            self,
+            Comparison | Tighten | Loosen | Guard | Assignment | MethodCall | EarlyExit
+        )
+    }
 }
 
 /// The shape of a change to a statement.

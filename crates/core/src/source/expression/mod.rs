@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use application::{Application, Location, Term};
 pub use candidate::{Candidate, Family, Schema, Usage};
-use context::{Project, Site};
+use context::{Project, Sightings, Site};
 
 use super::{Level, Observations, PointId, Program};
 use crate::patch::Side;
@@ -110,9 +110,9 @@ impl Rewrites {
     }
 
     fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
-        let observed = self.observations.get(&point.index());
         let program = Some(self.program()).filter(|it| it.level() != Level::Line)?;
-        Site::new(&self.project, program.point(point), side, observed)
+        let sightings = Sightings::at(point, program, &self.observations);
+        Site::new(&self.project, program.point(point), side, sightings)
     }
 
     fn generate(&self, point: PointId) -> Vec<Candidate> {

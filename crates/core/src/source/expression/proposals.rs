@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::context::names::{identifiers, is_in_identifier};
-use super::context::{Site, Slot};
+use super::context::{Site, Slot, factor};
 use super::syntax::{Code, Node, Precedence};
 use super::{Family, Usage};
 use crate::patch::Side;
@@ -35,8 +35,13 @@ pub(super) struct Proposal {
 
 impl Proposal {
     pub(super) fn merit(&self) -> f64 {
-        f64::from(self.likelihood) / f64::from(self.cost * self.cost)
+        merit(self.cost, self.likelihood)
     }
+}
+
+/// What a candidate's weight is in proportion to.
+pub(super) fn merit(cost: u32, likelihood: f32) -> f64 {
+    f64::from(likelihood) / f64::from(cost * cost)
 }
 
 pub(super) struct Proposals<'a> {
@@ -117,6 +122,9 @@ impl<'a> Proposals<'a> {
     fn push(&mut self, target: Target, text: String, cost: u32, likelihood: f32) {
         if likelihood >= MIN_LIKELIHOOD {
             let (family, likelihood) = (self.family, likelihood.min(1.0));
+            // These offer hundreds of guesses, of which only the best deserve an early turn.
+            let likelihood =
+                likelihood * factor(family.combines_components(), likelihood.sqrt().sqrt());
             self.all.push(Proposal {
                 family,
                 target,

@@ -1,13 +1,13 @@
 //! Turns proposals into candidates: the best that parse, one for each syntax tree.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::ops::Range;
 
 use ruff_python_ast::comparable::ComparableModModule;
 
 use super::context::Site;
-use super::proposals::{Proposal, Target};
+use super::proposals::{Proposal, Target, merit};
 use super::syntax::{Node, Role};
 use super::{Candidate, Family, Schema, Usage};
 use crate::patch::{Place, Rewrite, Side};
@@ -35,21 +35,41 @@ pub(super) fn candidates(
         target,
         point,
     };
-    let mut trees = selector.original_trees();
-    let (mut candidates, mut parsed_bytes) = (Vec::new(), 0);
+    let originals = selector.original_trees();
+    let mut positions = HashMap::new();
+    let (mut candidates, mut parsed_bytes) = (Vec::<Candidate>::new(), 0);
     for proposal in &proposals {
-        let (place, text) = selector.in_context(&proposal.target, &proposal.text);
+        let (piece, text) = selector.in_context(&proposal.target, &proposal.text);
         parsed_bytes += text.len();
         if candidates.len() == MAX_CANDIDATES || parsed_bytes > MAX_PARSED_BYTES {
             break;
         }
-        if tree(&text).is_some_and(|tree| trees.insert((place, tree))) {
-            candidates.extend(selector.candidate(proposal));
+        let Some(key) = tree(&text)
+            .map(|tree| (piece, tree))
+            .filter(|it| !originals.contains(it))
+        else {
+            continue;
+        };
+        if let Some(&position) = positions.get(&key) {
+            support(&mut candidates[position], proposal);
+        } else if let Some(candidate) = selector.candidate(proposal) {
+            positions.insert(key, candidates.len());
+            candidates.push(candidate);
         }
     }
+    candidates
+        .iter_mut()
+        .for_each(|it| it.weight = merit(it.cost, it.likelihood));
     let total = MERIT_OF_THE_REST + candidates.iter().map(|it| it.weight).sum::<f64>();
     candidates.iter_mut().for_each(|it| it.weight /= total);
+    candidates.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     candidates
+}
+
+/// A change is likelier for each further reason to make it, such as another place that has it.
+fn support(candidate: &mut Candidate, duplicate: &Proposal) {
+    let share = duplicate.merit() / merit(candidate.cost, 1.0);
+    candidate.likelihood += 0.5 * share as f32 * (1.0 - candidate.likelihood);
 }
 
 fn tree(text: &str) -> Option<blake3::Hash> {
@@ -123,8 +143,13 @@ impl Selector<'_, '_> {
                 };
                 (Piece::Root(*root), module)
             }
+            // As a name, a keyword parses and is told from the others.
             Target::Syntax(_) => (Piece::Keyword, format!("_{text}")),
             Target::Guard => (Piece::Guard, format!("if {text}: pass")),
+            // A statement's twin is the same on either side.
+            Target::Beside(_) if text == &source[statement.span.clone()] => {
+                (Piece::Beside(Side::Before), text.to_owned())
+            }
             Target::Beside(side) => (Piece::Beside(*side), text.to_owned()),
         }
     }
@@ -184,7 +209,7 @@ impl Selector<'_, '_> {
             root: root.map_or(whole, |root| self.site.in_file(self.point, &root.outer)),
             usage,
             root_usage: root.map_or(usage, |root| Usage::of(root, None)),
-            weight: proposal.merit(),
+            weight: 0.0,
             target: self.target,
             rewrite: Rewrite { place, text },
         })

@@ -6,6 +6,7 @@ use super::facts::MAX_PHRASE_BYTES;
 use super::site::is_constant_name;
 use super::types::{BOOL, FLOAT, INT, NONE, STR, Type};
 use super::{Site, factor, library};
+use crate::patch::Side;
 use crate::source::expression::syntax::{Binding, Code, Kind, Node, Role};
 
 /// Calls that change nothing, and so can be repeated.
@@ -115,7 +116,10 @@ impl Finder<'_, '_> {
 
     fn nearness(&self, text: &str, unmentioned: f32) -> f32 {
         let by_distance = |&(_, distance): &(_, usize)| 0.3 + 0.7 / (1.0 + distance as f32 / 3.0);
-        self.mentions.get(text).map_or(unmentioned, by_distance)
+        self.mentions
+            .get(text)
+            .map_or(0.0, by_distance)
+            .max(unmentioned)
     }
 
     fn add_variable(&mut self, text: &str, origin: Origin, unmentioned: f32) {
@@ -129,6 +133,9 @@ impl Finder<'_, '_> {
             _ if is_unread => 1.5,
             _ => self.nearness(text, unmentioned),
         };
+        let is_local =
+            self.site.scope().bindings.contains_key(text) && self.site.side == Side::Before;
+        let nearness = nearness * factor(is_local && self.site.seems_unbound(text), 0.05);
         self.add(
             Code::atom(text),
             origin,
@@ -155,6 +162,7 @@ impl Finder<'_, '_> {
                     }
                     _ if name.starts_with("__") => {}
                     _ if is_global => self.add_variable(name, Origin::Global, 0.1),
+                    Binding::Parameter => self.add_variable(name, Origin::Local, 0.6),
                     _ => self.add_variable(name, Origin::Local, 0.35),
                 }
             }
@@ -186,7 +194,10 @@ impl Finder<'_, '_> {
                     0.7 * nearness,
                 );
             } else if self.is_phrase(node) {
-                let size = factor(node.walk().count() > 3, 0.7);
+                let size = factor(
+                    node.walk().filter(|it| it.text() != "self").count() > 3,
+                    0.7,
+                );
                 self.add(
                     node.code(),
                     Origin::Phrase,
@@ -215,29 +226,38 @@ impl Finder<'_, '_> {
             Kind::Attribute | Kind::Subscript | Kind::Slice | Kind::Binary | Kind::Tuple => true,
             _ => part.is_literal(),
         };
-        !matches!(node.kind, Kind::Name | Kind::Slice)
-            && node.role != Role::Callee
+        let is_class =
+            node.name().starts_with(char::is_uppercase) && !is_constant_name(node.name());
+        !matches!(node.kind, Kind::Name | Kind::Slice | Kind::Tuple)
+            && !matches!(node.role, Role::Callee | Role::Caught)
+            && !is_class
             && node.walk().all(is_pure)
     }
 
     /// The numbers and strings that the statement's own expressions had in the failing tests.
     fn add_seen_values(&mut self) {
         let site = self.site;
-        let failing = site
-            .slots
-            .iter()
-            .filter_map(|slot| site.seen_apart(slot.node.text())[0]);
-        for value in failing
-            .flat_map(|seen| &seen.values)
-            .filter(|it| it.is_ascii())
-        {
+        let values = site.slots.iter().flat_map(|slot| {
+            let [failing, passing] = site.seen_apart(slot.node.text());
+            let is_usual = move |value| passing.is_none_or(|it| it.values.contains(value));
+            failing
+                .into_iter()
+                .flat_map(|it| &it.values)
+                .map(move |it| (it, is_usual(it)))
+        });
+        for (value, is_usual) in values.filter(|(it, _)| it.is_ascii()) {
             let kind = match value.parse::<f64>() {
                 Ok(_) if value.parse::<i64>().is_ok() => INT,
                 Ok(number) if number.is_finite() => FLOAT,
                 _ if value.starts_with(['\'', '"']) => STR,
                 _ => continue,
             };
-            self.add(site.literal(value), Origin::Constant, kind, 0.15);
+            self.add(
+                site.literal(value),
+                Origin::Constant,
+                kind,
+                if is_usual { 0.1 } else { 0.25 },
+            );
         }
     }
 }

@@ -154,7 +154,7 @@ impl Builder<'_, '_> {
             near * falsy * factor(kind.chance(NUMBER) > 0.9, 0.4),
         );
 
-        let none = self.evidence(subject, 0.02, is_none);
+        let none = self.evidence(subject, 0.06, is_none);
         let is_optional = kind.may_be(NONE.or(OBJECT).or(UNKNOWN));
         self.add_comparison(
             code,
@@ -199,10 +199,13 @@ impl Builder<'_, '_> {
             1 => Vec::new(),
             _ => seen.iter().map(|&class| (class, 0.5)).collect(),
         };
-        for (class, likelihood) in classes
-            .into_iter()
-            .filter(|(class, _)| site.has_name(class))
-        {
+        // A binary method is often given an object of another class.
+        let own = site
+            .class()
+            .filter(|_| subject.text() == "other")
+            .map(|it| (site.module.scopes[it].name.as_str(), 0.8));
+        let classes = classes.into_iter().chain(own);
+        for (class, likelihood) in classes.filter(|(class, _)| site.has_name(class)) {
             let test = Code::atom("isinstance").call(&[&subject.code, &Code::atom(class)]);
             self.add(test, subject.nearness * likelihood);
         }
@@ -304,7 +307,10 @@ impl Builder<'_, '_> {
                 .iter()
                 .filter(|it| !container.text().contains(it.text()))
             {
-                let near = (item.nearness * container.nearness).min(1.0);
+                // What the statement itself names is the likeliest to be looked for.
+                let is_own = site.slots.iter().any(|it| it.node.text() == item.text());
+                let near =
+                    container.nearness.min(1.0) * if is_own { 1.2 } else { 0.6 * item.nearness };
                 let holders = if item.kind == STR { SIZED } else { COLLECTION };
                 // A class of the project may be a container too.
                 let holds = container

@@ -25,7 +25,11 @@ pub(crate) struct Uses {
 
 /// Of one scope and those within it, by the text of each expression.
 #[derive(Debug, Default)]
-pub(crate) struct Facts(BTreeMap<String, Uses>);
+pub(crate) struct Facts {
+    uses: BTreeMap<String, Uses>,
+    /// The union of what it returns.
+    returned: Type,
+}
 
 impl Facts {
     pub(super) fn of(module: &Module, scope: usize) -> Self {
@@ -50,11 +54,19 @@ impl Facts {
     }
 
     pub(crate) fn uses(&self, text: &str) -> Option<&Uses> {
-        self.0.get(text)
+        self.uses.get(text)
+    }
+
+    pub(super) fn result(&self) -> Type {
+        if self.returned.is_known() {
+            self.returned.without(UNKNOWN)
+        } else {
+            UNKNOWN
+        }
     }
 
     pub(super) fn all(&self) -> impl Iterator<Item = (&str, &Uses)> {
-        self.0.iter().map(|(text, uses)| (text.as_str(), uses))
+        self.uses.iter().map(|(text, uses)| (text.as_str(), uses))
     }
 
     pub(super) fn type_of(&self, text: &str) -> Option<Type> {
@@ -74,11 +86,11 @@ impl Facts {
     fn entry(&mut self, node: &Node) -> Option<&mut Uses> {
         let is_place = matches!(node.kind, Kind::Name | Kind::Attribute | Kind::Subscript);
         (is_place && node.span.len() <= MAX_PHRASE_BYTES)
-            .then(|| self.0.entry(node.text().to_owned()).or_default())
+            .then(|| self.uses.entry(node.text().to_owned()).or_default())
     }
 
     fn give(&mut self, text: &str, given: Type) {
-        let uses = self.0.entry(text.to_owned()).or_default();
+        let uses = self.uses.entry(text.to_owned()).or_default();
         uses.given = uses.given.or(given);
     }
 
@@ -108,6 +120,7 @@ impl Facts {
                 targets.iter().for_each(|it| self.assign(it, value))
             }
             (Form::Augmented, [target, value]) => self.agree(target, value),
+            (Form::Return, [value]) => self.returned = self.returned.or(self.infer(value)),
             (Form::For, [target, iterable]) => self.iterate(target, iterable),
             _ => {}
         }

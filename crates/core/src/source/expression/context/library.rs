@@ -36,8 +36,23 @@ pub(crate) const WRAPPERS: [(Type, f32, &str); 10] = [
     (OBJECT.or(NONE), 0.4, "str bool repr type"),
 ];
 
+/// Likewise in the standard library, the commonest first.
+pub(crate) const MODULE_WRAPPERS: [(Type, &str); 5] = [
+    (
+        STR,
+        "re.escape glob.escape shlex.quote html.escape textwrap.dedent",
+    ),
+    (
+        STR.or(OBJECT),
+        "os.fspath os.path.abspath os.path.normpath os.path.expanduser os.path.realpath",
+    ),
+    (STR, "os.path.basename os.path.dirname"),
+    (FLOAT, "math.floor math.ceil floor ceil"),
+    (NUMBER, "math.sqrt sqrt"),
+];
+
 /// Names that are mistaken for each other.
-const ALTERNATIVES: [&str; 36] = [
+const ALTERNATIVES: [&str; 44] = [
     "min max",
     "any all",
     "int float round abs",
@@ -71,6 +86,14 @@ const ALTERNATIVES: [&str; 36] = [
     "findall finditer",
     "bisect bisect_left bisect_right",
     "load loads",
+    "abspath realpath normpath relpath",
+    "exists isfile isdir lexists",
+    "basename dirname",
+    "mkdir makedirs",
+    "now utcnow today",
+    "isdigit isdecimal isnumeric isalnum isalpha",
+    "ljust rjust center zfill",
+    "__name__ __qualname__",
     "dump dumps",
     "union intersection difference symmetric_difference",
     "classmethod staticmethod property",
@@ -80,7 +103,7 @@ pub(crate) const EXCEPTIONS: &str = "ValueError TypeError KeyError IndexError At
     OSError RuntimeError NotImplementedError StopIteration ImportError OverflowError ZeroDivisionError";
 
 /// Arguments that are often left out of calls to these functions and methods.
-pub(crate) const OPTIONAL_ARGUMENTS: [(&str, &str); 10] = [
+pub(crate) const OPTIONAL_ARGUMENTS: [(&str, &str); 12] = [
     ("sorted sort", "reverse=True key=len"),
     ("min max", "default=0 default=None key=len"),
     ("enumerate round", "1"),
@@ -89,6 +112,11 @@ pub(crate) const OPTIONAL_ARGUMENTS: [(&str, &str); 10] = [
     ("pop", "0 None"),
     ("get getattr next", "None 0 '' [] False"),
     ("range", "-1 2"),
+    ("makedirs mkdir", "exist_ok=True"),
+    (
+        "compile match search fullmatch findall",
+        "re.IGNORECASE re.MULTILINE re.DOTALL",
+    ),
     ("open", "encoding='utf-8'"),
     ("encode decode", "'utf-8' errors='replace'"),
 ];

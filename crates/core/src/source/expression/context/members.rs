@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::types::{OBJECT, UNKNOWN};
+use super::types::{OBJECT, Type, UNKNOWN};
 use super::{File, Site, library};
-use crate::source::expression::syntax::{Binding, Scope};
+use crate::source::expression::syntax::{Binding, Node, Scope};
 
 /// How many generations of base classes are followed.
 const ANCESTORS: usize = 4;
@@ -39,7 +39,8 @@ impl<'a> Members<'a> {
         for (name, &binding) in &file.module.scopes[class].bindings {
             let is_method =
                 matches!(binding, Binding::Definition(it) if !file.module.scopes[it].is_property);
-            self.add(name, is_method, likelihood);
+            // What the class never uses itself is less likely to be wanted within it.
+            self.add(name, is_method, 0.5 * likelihood);
         }
         self.add_used(file.facts(class).uses("self"), likelihood);
     }
@@ -150,6 +151,24 @@ impl<'a> Site<'a> {
             Some(&Binding::Definition(initialiser)) => Some(&scopes[initialiser]),
             _ => None,
         }
+    }
+
+    /// What the project's function or class of this name gives.
+    pub(super) fn result_of(&self, name: &str) -> Type {
+        match self
+            .definition(name)
+            .map(|(file, scope)| (file, scope, &file.module.scopes[scope]))
+        {
+            Some((_, _, class)) if class.is_class() => OBJECT,
+            Some((file, index, _)) => file.facts(index).result(),
+            None => UNKNOWN,
+        }
+    }
+
+    /// The name of the parameter for which an argument of `call` is given, or nothing.
+    pub(crate) fn parameter_for(&self, call: &Node, position: usize) -> &'a str {
+        let parameters = self.function(call.name()).map_or(&[][..], Scope::signature);
+        parameters.get(position).map_or("", |it| &it.name)
     }
 
     /// How likely a function or method of this name is to take so many arguments.

@@ -7,6 +7,7 @@ pub(super) mod library;
 mod members;
 pub(super) mod names;
 mod project;
+mod sightings;
 mod site;
 mod slots;
 mod surroundings;
@@ -15,6 +16,7 @@ pub(super) mod types;
 pub(super) use components::{Component, Origin};
 pub(super) use conditions::{Condition, negation};
 pub(super) use project::{File, Project};
+pub(super) use sightings::Sightings;
 pub(super) use site::Site;
 pub(super) use slots::Slot;
 

@@ -5,13 +5,14 @@ use std::ops::Range;
 use super::facts::{Facts, Uses};
 use super::types::{CALLABLE, OBJECT, Type, UNKNOWN};
 use super::{
-    Component, Condition, File, Origin, Project, Slot, components, conditions, library, slots,
+    Component, Condition, File, Origin, Project, Sightings, Slot, components, conditions, library,
+    slots,
 };
 use crate::patch::Side;
+use crate::source::Point;
 use crate::source::expression::syntax::{
     Binding, Code, Form, Kind, Module, Node, Scope, Statement,
 };
-use crate::source::{Observed, Point, Seen};
 
 /// How many statements on each side count as near.
 const WINDOW: usize = 30;
@@ -28,7 +29,7 @@ pub(crate) struct Site<'a> {
     pub(crate) statement: &'a Statement,
     /// Whether this describes the moment before the statement runs, or after.
     pub(crate) side: Side,
-    pub(super) observed: Option<&'a Observed>,
+    pub(super) sightings: Sightings<'a>,
     /// In preorder.
     pub(crate) slots: Vec<Slot<'a>>,
     /// The nearest first.
@@ -43,7 +44,7 @@ impl<'a> Site<'a> {
         project: &'a Project,
         point: &Point,
         side: Side,
-        observed: Option<&'a Observed>,
+        sightings: Sightings<'a>,
     ) -> Option<Self> {
         let module = &project.file(point.file).module;
         let index = module.statement_at(point.span.start)?;
@@ -61,7 +62,7 @@ impl<'a> Site<'a> {
             index,
             statement,
             side,
-            observed,
+            sightings,
             slots: Vec::new(),
             components: Vec::new(),
             conditions: Vec::new(),
@@ -138,14 +139,7 @@ impl<'a> Site<'a> {
         if self.side == Side::After && is_own {
             return true;
         }
-        let is_watched = |it: &Observed| {
-            let mut names = it.failing.keys().chain(it.passing.keys());
-            self.scope().is_function && names.any(|name| self.scope().bindings.contains_key(name))
-        };
-        match self.observed {
-            Some(observed) if is_watched(observed) => self.seen(name).next().is_some(),
-            _ => first < self.index,
-        }
+        first < self.index || self.seen(name).next().is_some()
     }
 
     /// The facts of the scope that knows an expression best.
@@ -161,25 +155,6 @@ impl<'a> Site<'a> {
 
     pub(crate) fn uses(&self, text: &str) -> Option<&'a Uses> {
         self.facts_for(text).uses(text)
-    }
-
-    /// What the failing and the passing tests saw of an expression.
-    pub(super) fn seen_apart(&self, text: &str) -> [Option<&'a Seen>; 2] {
-        (self.observed).map_or([None; 2], |it| [it.failing.get(text), it.passing.get(text)])
-    }
-
-    pub(super) fn seen(&self, text: &str) -> impl Iterator<Item = &'a Seen> + use<'a> {
-        self.seen_apart(text).into_iter().flatten()
-    }
-
-    pub(crate) fn seen_classes(&self, text: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.seen(text)
-            .flat_map(|seen| &seen.types)
-            .map(String::as_str)
-    }
-
-    fn seen_type(&self, text: &str) -> Option<Type> {
-        self.seen_classes(text).map(Type::of_class).reduce(Type::or)
     }
 
     fn known_type(&self, text: &str) -> Option<Type> {
@@ -202,7 +177,10 @@ impl<'a> Site<'a> {
 
     pub(crate) fn type_of(&self, node: &Node) -> Type {
         let seen = self.seen_type(node.text()).filter(|seen| seen.is_known());
-        seen.unwrap_or_else(|| Type::of(node, &|text| self.known_type(text)))
+        match seen.unwrap_or_else(|| Type::of(node, &|text| self.known_type(text))) {
+            UNKNOWN if node.kind == Kind::Call => self.result_of(node.name()),
+            kind => kind,
+        }
     }
 
     /// Whether a node names a module, function or class, or `self`, and not data.

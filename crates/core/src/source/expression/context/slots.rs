@@ -25,6 +25,8 @@ pub(crate) struct Slot<'a> {
     pub(crate) inner_names: Vec<&'a str>,
     /// The quotes of the f-strings around it.
     pub(crate) quotes: String,
+    /// The parameter, keyword or variable that receives it, or nothing.
+    pub(crate) recipient: &'a str,
     /// A factor for the likelihood of every change to it.
     pub(crate) suspicion: f32,
     is_in_message: bool,
@@ -69,6 +71,11 @@ pub(super) fn of<'a>(site: &Site<'a>) -> Vec<Slot<'a>> {
             is_data: false,
             inner_names: Vec::new(),
             quotes: String::new(),
+            recipient: site
+                .statement
+                .assignment()
+                .filter(|_| index == 1)
+                .map_or("", |(target, _)| target.name()),
             suspicion: 1.0,
             is_in_message: false,
         };
@@ -99,6 +106,11 @@ fn visit<'a>(site: &Site<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
         let mut inner = Slot {
             node: child,
             parent: Some(node),
+            recipient: match node.kind {
+                Kind::Keyword => node.name(),
+                Kind::Call if index > 0 => site.parameter_for(node, index - 1),
+                _ => "",
+            },
             usage: Usage::of(child, Some((node, slot.usage))),
             ..slot.clone()
         };

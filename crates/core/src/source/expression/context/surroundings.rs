@@ -2,6 +2,7 @@
 
 use super::types::{BOOL, INT, LIST, STR, Type};
 use super::{Site, factor, shortlist};
+use crate::patch::Side;
 use crate::source::expression::syntax::{Code, Form, Kind, Node};
 
 impl Site<'_> {
@@ -27,6 +28,29 @@ impl Site<'_> {
     pub(crate) fn is_in_generator(&self) -> bool {
         let mut roots = self.nearby().flat_map(|(statement, _)| &statement.roots);
         roots.any(|root| root.kind == Kind::Other && root.text().starts_with("yield"))
+    }
+
+    /// Whether changing a variable here could matter. Only a local one is known not to be read.
+    pub(crate) fn is_read_later(&self, variable: &str) -> bool {
+        if !self.scope().is_function || !self.scope().bindings.contains_key(variable) {
+            return true;
+        }
+        let statements = &self.module.statements;
+        let next = if self.side == Side::Before {
+            self.index
+        } else {
+            self.statement.nested.end
+        };
+        let loops = std::iter::successors(self.statement.enclosing_loop, |&it| {
+            statements[it].enclosing_loop
+        });
+        // A loop runs its body again, but evaluates its iterable only once.
+        let first = loops.last().map_or(next, |it| {
+            it + usize::from(statements[it].form == Form::For)
+        });
+        let mentions = self.files[0].mentions(variable);
+        let later = mentions.get(mentions.partition_point(|&it| it < first));
+        later.is_some_and(|&it| it < self.scope().statements.end)
     }
 
     /// Whether the code nearby looks for `key` in `container`.
@@ -59,6 +83,9 @@ impl Site<'_> {
             Vec::from_iter(usable.map(|it| (it.code(), 0.8 * factor(it.walk().count() > 3, 0.2))));
         all.extend(kind.blanks().map(|blank| (self.literal(blank), 1.0)));
         all.push((Code::atom("None"), 0.6));
+        if self.scope().name.ends_with("__") && self.scope().signature().len() == 1 {
+            all.push((Code::atom("NotImplemented"), 0.9));
+        }
         for (text, own) in [
             ("True", BOOL),
             ("0", INT),

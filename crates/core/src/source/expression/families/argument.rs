@@ -21,7 +21,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
             slot,
             call.without(arguments, index),
             1,
-            0.4 * fit * factor(is_wrong, 2.0),
+            0.5 * fit * factor(is_wrong, 2.0),
         );
         respell(site, slot, argument, out);
     }
@@ -152,7 +152,8 @@ fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
         all.extend(
             optional
                 .split(' ')
-                .map(|text| (place(text), site.literal(text).text, 0.7)),
+                .filter(|text| !text.starts_with("re.") || call.text().starts_with("re."))
+                .map(|text| (place(text), site.literal(text).text, 1.0)),
         );
     }
     for other in site.files[0]
@@ -166,7 +167,7 @@ fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
         all.extend(
             keywords
                 .filter(|it| it.is_one_line() && site.has_names_of(it))
-                .map(|it| (end, it.text().to_owned(), 0.7)),
+                .map(|it| (end, it.text().to_owned(), 0.9)),
         );
     }
     for variadic in site

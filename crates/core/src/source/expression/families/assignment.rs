@@ -8,13 +8,12 @@ use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::{Binding, Form, Kind, Node, Role};
 
 pub(super) fn propose(site: &Site, out: &mut Proposals) {
-    let variables = site
-        .variables()
-        .filter(|it| it.text() != "self" && !is_next_assigned(site, it));
+    let variables = site.variables().filter(|it| {
+        it.text() != "self" && !is_next_assigned(site, it) && site.is_read_later(it.text())
+    });
     for (target, need) in shortlist(variables.map(|it| (it, need(site, it))), 10) {
         assign(site, target, need, out);
         update(site, target, need, out);
-        supply_default(site, target, out);
     }
     if site.has_name("self") {
         for parameter in site.scope().signature() {
@@ -29,6 +28,7 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
             );
         }
     }
+    initialise_fields(site, out);
     // What the statement uses, and nothing defines.
     for name in site
         .slots
@@ -42,6 +42,36 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
                     format!("{} = {}", name.text(), site.literal(blank).text),
                     2,
                     0.5,
+                );
+            }
+        }
+    }
+}
+
+/// The attributes that the class reads and its constructor does not set.
+fn initialise_fields(site: &Site, out: &mut Proposals) {
+    if site.scope().name != "__init__" {
+        return;
+    }
+    let is_set = |field: &str| {
+        site.nearby()
+            .any(|(it, _)| it.roots.iter().any(|root| root.text() == field))
+    };
+    for field in site
+        .components_of(Origin::Field)
+        .filter(|it| !is_set(it.text()))
+    {
+        if site.uses(field.text()).is_some_and(|it| it.reads > 0) {
+            let kind = if field.kind.is_known() {
+                field.kind
+            } else {
+                BOOL.or(INT)
+            };
+            for blank in kind.blanks().chain(["None"]) {
+                out.add(
+                    format!("{} = {}", field.text(), site.literal(blank).text),
+                    2,
+                    0.6,
                 );
             }
         }
@@ -159,23 +189,6 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
             );
         }
     }
-    let conversions = [
-        (NUMBER, "abs(_)"),
-        (TEXT, "_.strip()"),
-        (TEXT, "_.lower()"),
-        (ITERATOR.or(LIST), "list(_)"),
-        (LIST, "sorted(_)"),
-        (DICT, "dict(_)"),
-        (SEQUENCE, "_[1:]"),
-    ];
-    for (kind, conversion) in conversions {
-        let fit = target.kind.chance(kind);
-        out.add(
-            format!("{name} = {}", conversion.replace('_', name)),
-            3,
-            0.6 * need * fit * fit,
-        );
-    }
     let mapping = target.kind.chance(DICT);
     let is_never_filled = site.uses(name).is_some_and(|it| it.writes <= 1);
     let near = shortlist(
@@ -200,46 +213,5 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
                 0.5 * likelihood * fit,
             );
         }
-    }
-}
-
-fn supply_default(site: &Site, target: &Component, out: &mut Proposals) {
-    let name = target.text();
-    if target.kind.may_be(NONE) {
-        let wanted = if target.kind.is_known() {
-            target.kind
-        } else {
-            INT.or(STR).or(LIST).or(DICT)
-        };
-        let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
-        let others = site.values().filter(|it| it.text() != name);
-        let others = others.map(|it| {
-            (
-                it.code.clone(),
-                it.kind.chance(wanted) * (0.4 * it.nearness + similarity(name, it.text())),
-            )
-        });
-        for (default, score) in shortlist(blanks.chain(others), 6) {
-            out.add_if(
-                &target.code.with("is", "None"),
-                &format!("{name} = {}", default.text),
-                3,
-                target.nearness * score,
-            );
-        }
-    }
-    // A position that counts from the end.
-    let sequences = site
-        .values()
-        .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
-    for (sequence, score) in shortlist(sequences, 2) {
-        let length = sequence.code.passed_to("len");
-        let likelihood = 0.15 * score * target.nearness * target.kind.chance(INT);
-        out.add_if(
-            &target.code.with("<", "0"),
-            &format!("{name} += {}", length.text),
-            3,
-            likelihood,
-        );
     }
 }

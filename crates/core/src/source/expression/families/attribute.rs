@@ -2,7 +2,7 @@
 
 use crate::source::expression::context::names::similarity;
 use crate::source::expression::context::types::OBJECT;
-use crate::source::expression::context::{Site, Slot, factor, shortlist};
+use crate::source::expression::context::{Site, Slot, factor, library, shortlist};
 use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::{Kind, Role};
 
@@ -10,6 +10,9 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
     if node.kind == Kind::Attribute && node.role != Role::Callee {
         let (receiver, old) = (node.children[0].text(), node.symbol());
+        for name in library::alternatives(old).filter(|_| old.starts_with("__")) {
+            out.replace(slot, node.edited([(node.symbols[0].clone(), name)]), 1, 0.5);
+        }
         let members = site.members(receiver, old).into_iter();
         let scored = members
             .filter(|&(name, _)| name != old)

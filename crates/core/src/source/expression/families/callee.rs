@@ -58,6 +58,20 @@ fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &m
     for (function, score) in shortlist(scored, 12) {
         out.replace(slot, function.code.clone(), 1, score);
     }
+    // A subclass should get its own kind.
+    if site
+        .class()
+        .is_some_and(|class| site.module.scopes[class].name == old)
+    {
+        for (name, own) in [("self", "type(self)"), ("cls", "cls")] {
+            out.replace(
+                slot,
+                Code::atom(own),
+                1,
+                0.7 * factor(!site.has_name(name), 0.0),
+            );
+        }
+    }
     if !site.has_name(old) && site.members("self", "").contains_key(old) {
         out.replace(slot, Code::atom("self").dot(old), 1, 1.0);
     }

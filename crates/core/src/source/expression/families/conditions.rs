@@ -3,7 +3,7 @@
 use crate::source::expression::context::names::is_in_identifier;
 use crate::source::expression::context::{Site, Slot, factor};
 use crate::source::expression::proposals::Proposals;
-use crate::source::expression::syntax::{Code, Form, Kind, Node, Role};
+use crate::source::expression::syntax::{Code, Form, Kind, Node, Precedence, Role};
 
 /// A condition within a larger expression gets only the likeliest so many.
 const FOR_INNER_CONDITIONS: usize = 40;
@@ -72,8 +72,21 @@ pub(super) fn replace(site: &Site, slot: &Slot, out: &mut Proposals) {
         } else {
             (3, 0.35)
         };
+        let share = share
+            * factor(
+                slot.node.is_literal() && site.statement.assignment().is_some(),
+                0.4,
+            );
         for (condition, likelihood) in choices(site, slot, true) {
-            out.replace(slot, condition.clone(), cost, share * likelihood);
+            // A bare variable is not a truth value, and is another family's business.
+            let is_bare =
+                condition.precedence == Precedence::Atom && !condition.text.ends_with(')');
+            out.replace(
+                slot,
+                condition.clone(),
+                cost,
+                share * likelihood * factor(is_bare, 0.0),
+            );
         }
     }
 }

@@ -49,6 +49,12 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
     if node.is_literal() && node.role == Role::Value {
         out.replace(slot, Code::atom("None"), 1, 0.25);
+        if let Some(truth) = [("0", "False"), ("1", "True")]
+            .iter()
+            .find(|it| it.0 == node.text())
+        {
+            out.replace(slot, Code::atom(truth.1), 1, 0.1);
+        }
         let is_blank = node.kind == Kind::None
             || slot
                 .kind

@@ -12,7 +12,9 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
         node.role,
         Role::Value | Role::Argument | Role::Element | Role::Iterable
     );
-    if !slot.is_value() || !is_alias || !is_kept {
+    // The project's own function may hand out what it keeps.
+    let is_lent = node.kind == Kind::Call && site.function(node.name()).is_some();
+    if !slot.is_value() || !(is_alias || is_lent) || !is_kept {
         return;
     }
     let is_changed = site.uses(node.text()).is_some_and(|uses| uses.writes > 1);
@@ -24,7 +26,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     });
     let (code, place) = (
         node.code(),
-        0.6 * factor(is_changed, 1.6) * factor(is_only_read, 0.0),
+        0.6 * factor(is_lent, 0.4) * factor(is_changed, 1.6) * factor(is_only_read, 0.0),
     );
     let chance = |kind| place * slot.kind.chance(kind);
     out.replace(slot, code.dot("copy").call(&[]), 2, chance(MUTABLE));

@@ -84,6 +84,9 @@ fn exits(site: &Site) -> Vec<(String, f32)> {
         .map(|it| it.name())
         .filter(|name| name.starts_with(char::is_uppercase) && site.has_name(name));
     all.extend(classes.take(1).map(|class| (format!("raise {class}"), 0.3)));
-    all.push(("raise ValueError".to_owned(), 0.2));
-    shortlist(all, 10)
+    all.extend([
+        ("raise ValueError".to_owned(), 0.3),
+        ("raise TypeError".to_owned(), 0.1),
+    ]);
+    shortlist(all, 12)
 }

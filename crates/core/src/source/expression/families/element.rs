@@ -21,7 +21,20 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
             out.replace(slot, Code::atom(Code::tuple(&[&rest, &name]).text), 2, 0.2);
             out.replace(slot, Code::atom(Code::tuple(&[&name, &rest]).text), 2, 0.2);
         }
+        Kind::Dict => remove_entries(slot, out),
         _ => {}
+    }
+    if slot
+        .parent
+        .is_some_and(|call| matches!(call.name(), "startswith" | "endswith"))
+        && node.kind == Kind::String
+    {
+        let others = site
+            .components_of(Origin::Constant)
+            .filter(|it| it.kind == slot.kind && it.text() != node.text());
+        for (other, score) in shortlist(others.map(|it| (it, it.nearness)), 6) {
+            out.replace(slot, Code::tuple(&[&node.code(), &other.code]), 2, score);
+        }
     }
     let is_class = node.role == Role::Caught
         || slot
@@ -115,6 +128,27 @@ fn remove(slot: &Slot, out: &mut Proposals) {
             }
             _ => out.replace(slot, node.without(elements, index), 1, likelihood),
         }
+    }
+}
+
+fn remove_entries(slot: &Slot, out: &mut Proposals) {
+    let parts = &slot.node.children;
+    for (index, key) in parts
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.role == Role::Key)
+    {
+        let span = match (parts[..index].last(), parts.get(index + 2)) {
+            (_, Some(next)) if next.role == Role::Key => key.outer.start..next.outer.start,
+            (Some(previous), _) => previous.outer.end..parts[index + 1].outer.end,
+            (None, _) => key.outer.start..parts[index + 1].outer.end,
+        };
+        out.replace(
+            slot,
+            slot.node.edited([(span, "")]),
+            1,
+            0.3 / (1.0 + parts.len() as f32 / 8.0),
+        );
     }
 }
 

@@ -58,10 +58,9 @@ pub(super) fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Proposal
         (Kind::Comprehension | Kind::List | Kind::Tuple | Kind::Set, [_, ..])
             if slot.is_value() && slot.kind != DICT =>
         {
-            let inner = if node.precedence == Precedence::Atom {
-                &text[1..text.len() - 1]
-            } else {
-                return;
+            let inner = match node.precedence {
+                Precedence::Atom => &text[1..text.len() - 1],
+                _ => text,
             };
             out.replace(
                 slot,
@@ -159,6 +158,11 @@ fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
     if target.kind == Kind::Tuple {
         return all;
     }
+    if matches!(value.text(), "[]" | "{}" | "set()")
+        && (target.kind != Kind::Name || site.has_name(target.text()))
+    {
+        all.push((target.code().dot("clear").call(&[]).text, 2, 0.5));
+    }
     let mut call = |receiver: &Node, method: &str, kind, likelihood: f32| {
         let is_bound = receiver.kind != Kind::Name || site.has_name(receiver.text());
         let fit = site.type_of(receiver).chance(kind) * factor(!is_bound, 0.0);
@@ -250,6 +254,15 @@ fn leave_otherwise(site: &Site) -> Restatements {
                     .map(|(value, score)| (format!("return {}", value.text), 2, score)),
             );
         }
+    }
+    if let (Form::Raise, [error]) = (statement.form, &statement.roots[..])
+        && error.outer.end == statement.span.end
+    {
+        all.push((
+            format!("{} from None", site.module.text(&statement.span)),
+            2,
+            0.3,
+        ));
     }
     if let (Form::Return, [value]) = (statement.form, &statement.roots[..]) {
         all.push((

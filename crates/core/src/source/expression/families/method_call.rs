@@ -5,15 +5,20 @@ use crate::source::expression::context::names::similarity;
 use crate::source::expression::context::types::{COLLECTION, MUTABLE, NONE, OBJECT};
 use crate::source::expression::context::{Component, Site, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
-use crate::source::expression::syntax::{Code, Kind, Role};
+use crate::source::expression::syntax::{Binding, Code, Kind, Role};
 
 pub(super) fn propose(site: &Site, out: &mut Proposals) {
     let collections = site.values().map(|it| {
+        let is_dead =
+            !site.is_read_later(it.text()) && site.binding(it.text()) != Some(Binding::Parameter);
         // It is made, and nothing is ever put into it.
         let is_never_filled = site.uses(it.text()).is_some_and(|uses| uses.writes == 1);
         (
             it,
-            it.nearness.min(1.0) * it.kind.chance(MUTABLE) * factor(is_never_filled, 1.8),
+            it.nearness.min(1.0)
+                * it.kind.chance(MUTABLE)
+                * factor(is_never_filled, 1.8)
+                * factor(is_dead, 0.05),
         )
     });
     for (receiver, need) in shortlist(collections, 6) {
@@ -107,7 +112,9 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Proposals)
             .nodes_near(name)
             .filter(|it| it.kind == Kind::Call && it.name() == name)
             .peekable();
-        let is_for_effect = calls.peek().is_none() || calls.any(|it| it.role == Role::Discarded);
+        let is_for_effect = (calls.peek().is_none()
+            && site.function(name).is_some_and(|it| !it.gives_value))
+            || calls.any(|it| it.role == Role::Discarded);
         (name, it.likelihood * factor(!is_for_effect, 0.1))
     });
     for (name, score) in shortlist(scored, 12) {

@@ -11,6 +11,7 @@ mod callee;
 mod conditional;
 mod conditions;
 mod constant;
+mod converters;
 mod copy;
 mod early_exit;
 mod element;
@@ -18,6 +19,7 @@ mod form;
 mod grouping;
 mod method_call;
 mod negation;
+mod normalisation;
 mod off_by_one;
 mod operand;
 mod operator;
@@ -38,7 +40,7 @@ type OfSlot = fn(&Site, &Slot, &mut Proposals);
 type OfSite = fn(&Site, &mut Proposals);
 
 /// These change one part of the statement.
-const OF_PARTS: [(Family, OfSlot); 24] = [
+const OF_PARTS: [(Family, OfSlot); 25] = [
     (Family::Operator, operator::propose),
     (Family::Variable, variable::propose),
     (Family::Constant, constant::propose),
@@ -46,6 +48,7 @@ const OF_PARTS: [(Family, OfSlot); 24] = [
     (Family::OffByOne, off_by_one::propose),
     (Family::Negation, negation::propose),
     (Family::Swap, swap::propose),
+    (Family::Swap, swap::propose_order_of_calls),
     (Family::Grouping, grouping::propose),
     (Family::Simplify, simplify::propose),
     (Family::Wrap, wrap::wrap),
@@ -76,8 +79,9 @@ const OF_STATEMENTS: [(Family, OfSite); 6] = [
 ];
 
 /// These add a statement on the site's side.
-const OF_ADDITIONS: [(Family, OfSite); 4] = [
+const OF_ADDITIONS: [(Family, OfSite); 5] = [
     (Family::Assignment, assignment::propose),
+    (Family::Assignment, normalisation::propose),
     (Family::MethodCall, method_call::propose),
     (Family::EarlyExit, early_exit::propose),
     (Family::Borrowed, borrowed::add),

@@ -63,7 +63,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     if node.is_literal() {
         return;
     }
-    for (operator, likelihood) in [("*", 0.2), ("//", 0.15), ("**", 0.12), ("/", 0.1)] {
+    for (operator, likelihood) in [("*", 0.3), ("//", 0.2), ("**", 0.2), ("/", 0.1)] {
         out.replace(
             slot,
             code.with(operator, "2"),

@@ -1,5 +1,6 @@
 //! An index or slice, added or changed: `xs` to `xs[1:]`, `xs[:i]` to `xs[i:]`.
 
+use crate::source::expression::Usage;
 use crate::source::expression::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
 use crate::source::expression::context::{Component, Origin, Site, Slot, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
@@ -11,6 +12,11 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
         change_bounds(site, slot, out);
     } else if node.role == Role::Index && node.kind != Kind::Tuple {
         let likelihood = 0.25 * slot.kind.chance(INT);
+        // What takes its place is no expression.
+        let slot = &Slot {
+            usage: Usage::Other,
+            ..slot.clone()
+        };
         out.replace(
             slot,
             Code::atom(format!("{}:", node.code().item())),

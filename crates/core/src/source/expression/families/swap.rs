@@ -48,6 +48,8 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     for (index, &one) in parts.iter().enumerate() {
         for (distance, &other) in parts[index + 1..].iter().take(MAX_DISTANCE).enumerate() {
             let fit = 0.4 + 0.6 * site.type_of(one).chance(site.type_of(other));
+            let fit =
+                fit * (1.0 + gain_in_names(site, node, [index, index + 1 + distance])).max(0.15);
             let code = node.replacing(&[(one, &other.code()), (other, &one.code())]);
             out.replace(slot, code, 1, likelihood * fit / (1 + distance) as f32);
         }
@@ -63,6 +65,35 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
             1,
             0.4 * site.type_of(argument).chance(site.type_of(receiver)),
         );
+    }
+}
+
+/// How much better two arguments would match the names of each other's parameters, from -2 to 2.
+fn gain_in_names(site: &Site, call: &Node, positions: [usize; 2]) -> f32 {
+    if call.kind != Kind::Call {
+        return 0.0;
+    }
+    let arguments = positions.map(|it| &call.arguments()[it]);
+    let [a, b] = arguments.map(|it| value_of(it).name());
+    let [p, q] = [0, 1].map(|it| match arguments[it].kind {
+        Kind::Keyword => arguments[it].name(),
+        _ => site.parameter_for(call, positions[it]),
+    });
+    similarity(a, q) + similarity(b, p) - similarity(a, p) - similarity(b, q)
+}
+
+/// `f(g(x))` to `g(f(x))`, and `x.f().g()` to `x.g().f()`.
+pub(super) fn propose_order_of_calls(_: &Site, slot: &Slot, out: &mut Proposals) {
+    let outer = slot.node;
+    let inner = match outer.arguments() {
+        [inner] if inner.arguments().len() == 1 => Some((inner, &inner.children[1])),
+        _ => outer
+            .receiver()
+            .and_then(|inner| Some((inner, inner.receiver()?))),
+    };
+    if let Some((inner, operand)) = inner {
+        let first = outer.replacing(&[(inner, &operand.code())]);
+        out.replace(slot, inner.replacing(&[(operand, &first)]), 1, 0.2);
     }
 }
 

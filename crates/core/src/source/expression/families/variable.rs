@@ -3,7 +3,7 @@
 use crate::source::expression::context::names::similarity;
 use crate::source::expression::context::{Component, Origin, Site, Slot, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
-use crate::source::expression::syntax::{Form, Kind, Node, Role};
+use crate::source::expression::syntax::{Code, Form, Kind, Node, Role};
 
 pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
@@ -21,31 +21,42 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
         _ if node.is_variable() => (1, 1.0, 24),
         _ if node.is_literal() => (1, 0.6, 14),
         Kind::Attribute => (1, 0.5, 10),
-        _ => (2, 0.5, 8),
+        _ if is_assigned => (1, 0.4, 10),
+        _ => (2, 0.7, 8),
     };
     let is_undefined = node.kind == Kind::Name
         && !is_assigned
         && !site.has_name(node.text())
         && !slot.inner_names.contains(&node.text());
+    // What reads it later would find no value.
+    let defines = is_assigned
+        && node.kind == Kind::Name
+        && !site.has_name(node.text())
+        && site.uses(node.text()).is_some_and(|it| it.reads > 0);
     let others = site
         .values()
         .filter(|it| it.text() != node.text() && (!is_assigned || is_assignable(it)));
     let scored = others.map(|it| {
         (
             it,
-            score(slot, it) * factor(is_assigned, 0.6) * factor(is_undefined, 2.0),
+            score(slot, it)
+                * factor(is_assigned, 0.6)
+                * factor(defines, 0.1)
+                * factor(is_undefined, 2.0),
         )
     });
     for (other, score) in shortlist(scored, count) {
         out.replace(
             slot,
             other.code.clone(),
-            cost.max(1 + other.extra_cost()),
+            cost.max(
+                1 + other.extra_cost() * u32::from(node.kind == Kind::Name || node.is_literal()),
+            ),
             likelihood * score,
         );
     }
     if node.kind == Kind::Name && is_assigned && site.has_name("self") {
-        let field = site.literal("self").dot(node.text());
+        let field = Code::atom("self").dot(node.text());
         let is_unread = site.uses(node.text()).is_none_or(|uses| uses.reads == 0);
         out.replace(slot, field, 1, if is_unread { 1.0 } else { 0.05 });
     }
@@ -90,24 +101,22 @@ fn is_assignable(component: &Component) -> bool {
 
 fn score(slot: &Slot, other: &Component) -> f32 {
     let node = slot.node;
-    // A literal that is an argument resembles the keyword that it is given for.
-    let keyword = slot
-        .parent
-        .filter(|it| it.kind == Kind::Keyword)
-        .map_or("", Node::name);
     let own = if node.is_literal() {
         0.0
     } else {
         similarity(node.text(), other.text())
     };
-    let alike = own.max(similarity(keyword, other.text()));
+    // A better match for the parameter than the present argument is a strong sign.
+    let gain = similarity(slot.recipient, other.text()) - similarity(slot.recipient, node.name());
+    let is_recipient = other.text() == slot.recipient && slot.parent.is_none();
+    let alike = own * own + 1.5 * gain.max(0.0) * factor(is_recipient, 0.0);
     // `a - a` and `a < a` are seldom meant.
     let is_sibling =
         (slot.parent.iter().flat_map(|it| &it.children)).any(|it| it.text() == other.text());
     let contains_it =
         other.origin == Origin::Phrase && slot.parent.is_some_and(|it| it.text() == other.text());
     slot.fit(other.kind)
-        * (0.6 * other.nearness + 0.7 * alike * alike)
+        * (0.6 * other.nearness + 0.7 * alike)
         * factor(is_sibling, 0.3)
         * factor(contains_it, 0.1)
 }

@@ -1,7 +1,7 @@
 //! A call put around an expression, or taken away.
 
+use super::converters::converters;
 use crate::source::expression::context::library::{self, METHODS, WRAPPERS};
-use crate::source::expression::context::names::similarity;
 use crate::source::expression::context::types::*;
 use crate::source::expression::context::{Origin, Site, Slot, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
@@ -10,6 +10,7 @@ use crate::source::expression::syntax::{Code, Kind, Role};
 pub(super) fn wrap(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
     call_it(site, slot, out);
+    wrap_both_sides(site, slot, out);
     if !slot.is_data || node.is_literal() {
         return;
     }
@@ -46,6 +47,41 @@ pub(super) fn wrap(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
+/// `a == b` to `a.lower() == b.lower()`.
+fn wrap_both_sides(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let comparison = slot
+        .node
+        .infix()
+        .filter(|_| slot.node.kind == Kind::Compare);
+    let Some((left, _, right)) = comparison.filter(|it| !it.0.is_literal() && !it.2.is_literal())
+    else {
+        return;
+    };
+    let kind = site.type_of(left);
+    let mut offer = |wrap: &dyn Fn(Code) -> Code, likelihood| {
+        let code = slot
+            .node
+            .replacing(&[(left, &wrap(left.code())), (right, &wrap(right.code()))]);
+        out.replace(slot, code, 3, likelihood);
+    };
+    for method in ["lower", "strip"] {
+        offer(&|it| it.dot(method).call(&[]), kind.chance(TEXT));
+    }
+    for (operand, function) in [
+        (NUMBER, "abs"),
+        (STR, "int"),
+        (OBJECT, "str"),
+        (LIST, "sorted"),
+        (COLLECTION, "set"),
+        (SIZED, "len"),
+    ] {
+        offer(&|it| it.passed_to(function), 0.6 * kind.chance(operand));
+    }
+    for (callee, score) in converters(site, left.name(), kind) {
+        offer(&|it| callee.call(&[&it]), score);
+    }
+}
+
 /// `f` to `f()`.
 fn call_it(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
@@ -53,8 +89,9 @@ fn call_it(site: &Site, slot: &Slot, out: &mut Proposals) {
         && !matches!(node.role, Role::Callee | Role::Target | Role::Caught)
     {
         let is_function = match site.function(node.name()) {
+            _ if node.kind == Kind::Name && !site.is_namespace(node) => false,
             Some(function) => !function.is_property && function.takes(0),
-            None => node.kind == Kind::Attribute && site.takes(node.name(), 0) == 1.0,
+            None => site.takes(node.name(), 0) == 1.0,
         };
         let chance = if is_function {
             0.9
@@ -105,30 +142,11 @@ fn clamp(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-/// The project's own functions and methods, above all those that get the same argument elsewhere.
+/// The functions that the project has or imports, and its calls on the same expression.
 fn use_the_projects(site: &Site, slot: &Slot, out: &mut Proposals) {
     let (node, code) = (slot.node, slot.node.code());
-    let functions = site
-        .components_of(Origin::Function)
-        .map(|it| (it.code.clone(), it.text(), it.nearness));
-    let members = site
-        .members("self", "")
-        .into_iter()
-        .filter(|(_, it)| it.is_method && site.has_name("self"));
-    let methods =
-        members.map(|(name, it)| (Code::atom("self").dot(name), name, 0.4 * it.likelihood));
-    let unary = functions
-        .chain(methods)
-        .filter_map(|(callee, name, nearness)| {
-            let function = site.function(name).filter(|it| it.takes(1))?;
-            let parameter = function.signature().first().map_or("", |it| &it.name);
-            Some((
-                callee,
-                nearness * (0.5 + similarity(parameter, node.name())),
-            ))
-        });
-    for (callee, score) in shortlist(unary, 8) {
-        out.replace(slot, callee.call(&[&code]), 2, 0.6 * score);
+    for (callee, score) in converters(site, node.name(), slot.kind) {
+        out.replace(slot, callee.call(&[&code]), 2, 0.7 * score);
     }
     for call in site.files[0]
         .nodes_near(node.name())

@@ -118,6 +118,10 @@ pub(crate) struct Scope {
     pub(crate) name: String,
     pub(crate) is_function: bool,
     pub(crate) is_property: bool,
+    /// Whether it has a `return` with a value, or is a class.
+    pub(crate) gives_value: bool,
+    /// The names of its `global` and `nonlocal` statements.
+    pub(super) declared: Vec<String>,
     pub(crate) parent: Option<usize>,
     /// With those of the scopes within it.
     pub(crate) statements: Range<usize>,

@@ -118,8 +118,10 @@ impl Reader<'_> {
     }
 
     fn bind(&mut self, name: &str, binding: Binding, block: Block) {
-        let bindings = &mut self.module.scopes[block.scope].bindings;
-        bindings.entry(name.to_owned()).or_insert(binding);
+        let scope = &mut self.module.scopes[block.scope];
+        if scope.declared.iter().all(|it| it != name) {
+            scope.bindings.entry(name.to_owned()).or_insert(binding);
+        }
     }
 
     /// The file's own spelling: the parser's differs in a file that is not UTF-8.
@@ -238,6 +240,12 @@ impl Reader<'_> {
             }
             Stmt::FunctionDef(it) => self.definition(self.function(it), &it.body, inner),
             Stmt::ClassDef(it) => self.definition(self.class(it), &it.body, inner),
+            Stmt::Return(it) => self.module.scopes[block.scope].gives_value |= it.value.is_some(),
+            Stmt::Global(ruff_python_ast::StmtGlobal { names, .. })
+            | Stmt::Nonlocal(ruff_python_ast::StmtNonlocal { names, .. }) => {
+                let names = Vec::from_iter(names.iter().map(|name| self.spelling(name)));
+                self.module.scopes[block.scope].declared.extend(names);
+            }
             Stmt::Import(it) => self.import(&it.names, block),
             Stmt::ImportFrom(it) => {
                 let words = it.module.iter().flat_map(|path| path.split('.'));
@@ -338,6 +346,7 @@ impl Reader<'_> {
         };
         Scope {
             name: self.spelling(&class.name),
+            gives_value: true,
             bases: class.bases().iter().map(name).collect(),
             ..Scope::default()
         }

@@ -171,7 +171,9 @@ impl<'a> Donor<'a> {
             choices.extend(
                 self.counterparts
                     .get(name)
-                    .filter(|it| it.text() != name)
+                    .filter(|it| {
+                        it.text() != name && (it.role == Role::Target || site.has_names_of(it))
+                    })
                     .map(|it| (it.code(), 1.0)),
             );
             let others = site.variables().filter(|it| it.text() != name).map(|it| {

@@ -138,9 +138,17 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
             site.files[number],
             &site.files[number].module.statements[statement],
         );
+        // Whatever the names, two assignments to one attribute are about the same thing.
+        let attribute =
+            |it: &'s Statement| Some(it.assignment()?.0.symbol()).filter(|it| !it.is_empty());
+        let bonus = if attribute(model).is_some() && attribute(statement) == attribute(model) {
+            0.3
+        } else {
+            0.0
+        };
         (
             (file, statement),
-            share * factor(!is_like(statement.form, model.form), 0.5),
+            (share + bonus) * factor(!is_like(statement.form, model.form), 0.5),
         )
     });
     let best = shortlist(scored, DONORS).into_iter();
