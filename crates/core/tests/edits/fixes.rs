@@ -1,11 +1,14 @@
 //! Whether fixes of the common kinds are in the expression level's space, and how early.
 
+use std::process::Command;
+
+use rand::RngExt;
 use regraft_core::patch::Patch;
 use regraft_core::source::expression::{Family, Rewrites};
 use regraft_core::source::{Level, PointId};
 use strum::VariantArray;
 
-use crate::samples::{file, program};
+use crate::samples::{content, file, program, rng};
 
 /// Each case begins with `== title`. A line that begins with `-` is only in the faulty program, and
 /// one that begins with `+` only in the mended one.
@@ -62,14 +65,15 @@ impl Case {
     }
 }
 
+fn cases() -> impl Iterator<Item = Case> {
+    let texts = TABLES.iter().flat_map(|table| table.split("\n== ").skip(1));
+    texts.map(Case::read)
+}
+
 #[test]
 fn common_fixes_are_found_early_and_need_every_family() {
-    let cases = TABLES
-        .iter()
-        .flat_map(|table| table.split("\n== ").skip(1))
-        .map(Case::read);
     let (mut ranks, mut missed, mut unused) = (Vec::new(), Vec::new(), Family::VARIANTS.to_vec());
-    for case in cases {
+    for case in cases() {
         match case.rank() {
             Some((rank, family)) => {
                 println!("{rank:5} {family:12} {}", case.title);
@@ -87,4 +91,41 @@ fn common_fixes_are_found_early_and_need_every_family() {
     );
     assert_eq!((missed, unused), (vec![], vec![]));
     assert!(median <= 15 && ninth_decile <= 100);
+}
+
+/// The parser alone accepts a stray `break` or `return`, and syntax that older Pythons lack.
+#[test]
+fn cpython_compiles_the_candidates() {
+    let (folder, mut rng) = (tempfile::tempdir().unwrap(), rng());
+    let mut paths = Vec::new();
+    for case in cases().step_by(4) {
+        let rewrites =
+            Rewrites::new(program([file("m.py", case.mended)], Level::Expression).into());
+        let point = PointId::new(rng.random_range(0..rewrites.program().points().len()));
+        for candidate in rewrites
+            .candidates(point)
+            .iter()
+            .filter(|_| rng.random_bool(0.05))
+        {
+            let path = folder.path().join(format!("{}.py", paths.len()));
+            fs_err::write(
+                &path,
+                &content(rewrites.program(), &Patch::from_iter([candidate.edit()]))[0],
+            )
+            .unwrap();
+            paths.push(path);
+        }
+    }
+    assert!(paths.len() > 300);
+    let python = std::env::var("REGRAFT_TEST_PYTHON").unwrap_or("python3".to_owned());
+    let compiled = Command::new(python)
+        .args(["-m", "py_compile"])
+        .args(paths)
+        .output()
+        .unwrap();
+    assert!(
+        compiled.status.success(),
+        "{}",
+        String::from_utf8_lossy(&compiled.stderr)
+    );
 }

@@ -1,6 +1,7 @@
 //! The program, as a user calls it.
 
 mod commands;
+mod expressions;
 mod improve;
 mod interruption;
 mod lab;

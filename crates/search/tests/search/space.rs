@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use regraft_core::patch::Patch;
+use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_search::{Operator, Sides, Space, stream_for};
 
@@ -39,4 +40,42 @@ fn weights_for_points_that_do_not_exist_are_refused() {
         let weights = Weights::uniform(points);
         assert!(Space::new(program(source), weights, &OPERATORS, Sides::Both).is_err());
     }
+}
+
+fn expression_space(source: &str, weights: Weights) -> regraft_core::Result<Space> {
+    let files = program(source).files().to_vec();
+    let program = Program::new(files, Level::Expression, PointOptions::default())?;
+    Space::new(program.into(), weights, &OPERATORS, Sides::Both)
+}
+
+#[test]
+fn rewrites_are_drawn_with_their_stated_probabilities_and_the_cheap_ones_most() {
+    const DRAWS: usize = 20_000;
+    let weights = Weights::new(vec![4.0, 1.0, 3.0]).unwrap();
+    let space = expression_space("import os\na = 1\nb = a < 2\n", weights).unwrap();
+    let (mut stream, mut counts) = (stream_for("draws"), HashMap::new());
+    for _ in 0..DRAWS {
+        *counts.entry(space.draw(&mut stream)).or_insert(0.0_f64) += 1.0;
+    }
+    let applications = Vec::from_iter(space.applications());
+    assert_eq!(applications.len(), space.size());
+    assert!(space.exceeds(space.size() - 1) && !space.exceeds(space.size()));
+    assert!((applications.iter().map(|it| it.1).sum::<f64>() - 1.0).abs() < 1e-9);
+    assert!(applications[0].1 > 10.0 * applications[space.size() - 1].1);
+    for (edits, probability) in applications {
+        let (count, mean) = (
+            counts.remove(&edits).unwrap_or(0.0),
+            DRAWS as f64 * probability,
+        );
+        assert!((count - mean).abs() < 4.0 * mean.sqrt() + 2.0, "{edits:?}");
+    }
+    assert!(counts.is_empty());
+}
+
+#[test]
+fn targets_without_a_rewrite_are_refused() {
+    let error = expression_space("import os\n", Weights::uniform(1))
+        .err()
+        .unwrap();
+    assert!(error.to_string().contains("no expression to edit"));
 }

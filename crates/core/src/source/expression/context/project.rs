@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::facts::Facts;
 use crate::source::Program;
-use crate::source::expression::syntax::{Kind, Module, Node, Scope};
+use crate::source::expression::syntax::{Kind, Module, Node, Scope, Statement};
 
 /// Ingredients come from a statement's own file and so many others, however large the project.
 const NEIGHBOURS: usize = 15;
@@ -102,7 +102,10 @@ impl File {
     pub(crate) fn nodes_near(&self, word: &str) -> impl Iterator<Item = &Node> {
         const STATEMENTS: usize = 50;
         let statements = self.mentions(word).iter().take(STATEMENTS);
-        statements.flat_map(|&index| self.module.statements[index].nodes())
+        let statements = statements.map(|&index| &self.module.statements[index]);
+        statements
+            .filter(|it| !it.is_table())
+            .flat_map(Statement::nodes)
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {

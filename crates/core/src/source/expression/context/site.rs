@@ -49,11 +49,14 @@ impl<'a> Site<'a> {
         let module = &project.file(point.file).module;
         let index = module.statement_at(point.span.start)?;
         let statement = &module.statements[index];
-        let bytes: usize = statement.roots.iter().map(|root| root.span.len()).sum();
+
         // What follows one statement precedes the next, so it is offered only at a block's end.
         let is_end =
             statement.next.is_none() && !statement.form.leaves() && statement.form != Form::Elif;
-        if statement.form == Form::Inert || bytes > MAX_BYTES || (side == Side::After && !is_end) {
+        if statement.form == Form::Inert
+            || statement.bytes() > MAX_BYTES
+            || (side == Side::After && !is_end)
+        {
             return None;
         }
         let mut site = Self {
@@ -100,7 +103,8 @@ impl<'a> Site<'a> {
         let all = &self.scope().statements;
         let window = own.saturating_sub(WINDOW).max(all.start)..(own + WINDOW + 1).min(all.end);
         let statements = window.map(move |index| (&module.statements[index], index.abs_diff(own)));
-        statements.filter(move |(statement, _)| statement.scope == scope)
+        statements
+            .filter(move |&(it, distance)| it.scope == scope && (distance == 0 || !it.is_table()))
     }
 
     /// The components that are not literals or functions, the nearest first.

@@ -8,6 +8,10 @@ use crate::source::expression::syntax::{Form, Kind, Node, Role};
 /// The parts of a longer statement after so many are left alone.
 const MAX_SLOTS: usize = 400;
 
+/// A larger expression is changed only in its parts, since each change holds a copy of its text.
+const MAX_BYTES: usize = 4 << 10;
+const MAX_CHILDREN: usize = 64;
+
 /// Calls whose arguments are for people to read.
 const MESSAGES: &str = "debug info warn warning error exception critical log";
 
@@ -96,7 +100,9 @@ fn visit<'a>(site: &Site<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
         && (!site.is_namespace(node) || slot.inner_names.contains(&node.text()));
     slot.suspicion =
         factor(slot.is_in_message, 0.15) * factor(is_odd_when_failing(site, node), 2.0);
-    slots.push(slot.clone());
+    if node.span.len() <= MAX_BYTES && node.children.len() <= MAX_CHILDREN {
+        slots.push(slot.clone());
+    }
 
     let is_raised = site.statement.form == Form::Raise && slot.parent.is_none();
     if node.kind == Kind::Formatted {

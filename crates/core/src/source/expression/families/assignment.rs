@@ -15,6 +15,9 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
         assign(site, target, need, out);
         update(site, target, need, out);
     }
+    for table in site.variables().filter(|it| it.kind.may_be(DICT)).take(4) {
+        change_entries(site, table, out);
+    }
     if site.has_name("self") {
         for parameter in site.scope().signature() {
             let (name, is_unread) = (
@@ -165,9 +168,7 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
     out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
     let others = site.values().filter(|it| it.text() != name);
     for (other, score) in shortlist(
-        others
-            .clone()
-            .map(|it| (it, it.nearness * it.kind.chance(target.kind))),
+        others.map(|it| (it, it.nearness * it.kind.chance(target.kind))),
         5,
     ) {
         let (value, cost) = (other.text(), 2 + other.extra_cost());
@@ -189,28 +190,26 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
             );
         }
     }
-    let mapping = target.kind.chance(DICT);
-    let is_never_filled = site.uses(name).is_some_and(|it| it.writes <= 1);
+}
+
+/// `memo[n] = steps` and `del memo[n]`.
+fn change_entries(site: &Site, table: &Component, out: &mut Proposals) {
+    let is_filled = site.uses(table.text()).is_none_or(|it| it.writes > 1);
+    let need = table.kind.chance(DICT) * table.nearness * factor(is_filled, 0.3);
+    let others = site.values().filter(|it| it.text() != table.text());
+    let is_key = |it: &Component| site.is_key_of(it.text(), table.text());
     let near = shortlist(
-        others.map(|it| {
-            (
-                it,
-                it.nearness * factor(site.is_key_of(it.text(), name), 3.0),
-            )
-        }),
+        others.map(|it| (it, it.nearness * factor(is_key(it), 3.0))),
         5,
     );
-    for (key, score) in near.iter().filter(|_| mapping > 0.4) {
-        let (item, likelihood) = (
-            target.code.index(key.text()).text,
-            mapping * score * target.nearness * factor(!is_never_filled, 0.3),
-        );
-        out.add(format!("del {item}"), 2, 0.08 * likelihood);
+    for (key, score) in &near {
+        let entry = table.code.index(key.text()).text;
+        out.add(format!("del {entry}"), 2, 0.08 * need * score);
         for (value, fit) in near.iter().filter(|(it, _)| it.text() != key.text()) {
             out.add(
-                format!("{item} = {}", value.text()),
+                format!("{entry} = {}", value.text()),
                 3,
-                0.5 * likelihood * fit,
+                0.5 * need * score * fit,
             );
         }
     }

@@ -13,18 +13,16 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     } else if node.role == Role::Index && node.kind != Kind::Tuple {
         let likelihood = 0.25 * slot.kind.chance(INT);
         // What takes its place is no expression.
-        let slot = &Slot {
-            usage: Usage::Other,
-            ..slot.clone()
-        };
+        let mut place = slot.clone();
+        place.usage = Usage::Other;
         out.replace(
-            slot,
+            &place,
             Code::atom(format!("{}:", node.code().item())),
             1,
             likelihood,
         );
         out.replace(
-            slot,
+            &place,
             Code::atom(format!(":{}", node.code().item())),
             1,
             likelihood,

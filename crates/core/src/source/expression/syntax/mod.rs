@@ -5,6 +5,7 @@ mod lower;
 mod module;
 mod node;
 mod read;
+mod roots;
 
 pub(super) use code::{Code, Precedence};
 pub(super) use module::{Binding, Form, Module, Parameter, Scope, Statement};

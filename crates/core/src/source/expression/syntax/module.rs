@@ -79,6 +79,16 @@ impl Statement {
         self.roots.iter().flat_map(Node::walk)
     }
 
+    /// The length of its own expressions.
+    pub(crate) fn bytes(&self) -> usize {
+        self.roots.iter().map(|root| root.span.len()).sum()
+    }
+
+    /// Whether it is too long to be searched for ingredients again and again.
+    pub(crate) fn is_table(&self) -> bool {
+        self.bytes() > 2 << 10
+    }
+
     /// The target and value of an assignment that has one target.
     pub(crate) fn assignment(&self) -> Option<(&Node, &Node)> {
         match (self.form, &self.roots[..]) {

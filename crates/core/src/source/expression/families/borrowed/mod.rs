@@ -151,7 +151,7 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
             (share + bonus) * factor(!is_like(statement.form, model.form), 0.5),
         )
     });
-    let best = shortlist(scored, DONORS).into_iter();
+    let best = shortlist(scored.filter(|((_, it), _)| !it.is_table()), DONORS).into_iter();
     best.map(|((file, statement), score)| (Donor::new(site, file, statement, model), score))
         .collect()
 }

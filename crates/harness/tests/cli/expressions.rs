@@ -1,0 +1,90 @@
+//! The expression level, as `points` shows it and as matrices search it.
+
+use serde_json::json;
+
+use crate::lab::{Lab, assert_contains};
+
+const SOURCE: &str = "def fits(size, limit=9):\r\n    return size < limit\r\n";
+
+#[test]
+fn points_have_locations_expressions_and_components() {
+    let lab = Lab::empty();
+    lab.write("a.py", SOURCE);
+    let point = &lab.json("points a.py --level expression --json")[1];
+    let applications = point["applications"].as_array().unwrap();
+    let ids = [
+        "expression:0",
+        "tighten:0",
+        "loosen:0",
+        "guard",
+        "statement",
+    ];
+    assert!(
+        applications
+            .iter()
+            .map(|it| it["id"].clone())
+            .eq(ids.map(|it| json!(format!("a.py#1:{it}"))))
+    );
+    assert_eq!(
+        applications[0]["location"],
+        json!({"begin_line": 2, "begin_column": 12, "end_line": 2, "end_column": 23})
+    );
+    let name = |text| json!({"kind": "name", "types": ["int"], "repr": text});
+    assert_eq!(
+        applications[0]["expression"],
+        json!({"kind": "compare", "types": ["bool"], "repr": "<", "args": [name("size"), name("limit")]})
+    );
+    assert_eq!(
+        point["components"][0],
+        json!({"kind": "local", "types": ["int"], "repr": "limit"})
+    );
+}
+
+#[test]
+fn a_lines_candidates_are_listed_in_order_of_cost() {
+    let lab = Lab::empty();
+    lab.write("a.py", SOURCE);
+    let listed = lab.json("points a.py --line 2 --candidates --json");
+    assert_eq!(
+        listed[0]["patch"],
+        "rewrite a.py#1 at 7..19 to size <= limit"
+    );
+    // Scripts may have kept it, so it must not change.
+    assert_eq!(listed[0]["id"], "505df16887a2532b");
+    assert!(
+        listed
+            .as_array()
+            .unwrap()
+            .is_sorted_by_key(|it| it["cost"].as_u64())
+    );
+    assert_contains(
+        &lab.printed("points a.py --line 2 --candidates"),
+        "size < limit  →  size <= limit",
+    );
+    lab.assert_refused("points a.py --line 3", "a.py:3: no point");
+    lab.assert_refused(
+        "points a.py --line 2 --candidates --level line",
+        "only the expression level",
+    );
+}
+
+#[test]
+fn every_strategy_mends_an_operator_that_no_statement_can() {
+    let lab = Lab::new();
+    let algorithms =
+        "algorithms: [tabu, random, first_improvement, best_improvement, genetic, nsga2]";
+    lab.matrix(&[
+        "faults: [tiny/hard.yaml]",
+        "levels: [expression]",
+        algorithms,
+        "seeds: 1",
+        "budget: 600",
+    ]);
+    lab.printed("run m.yaml");
+    assert_eq!(
+        lab.columns("results/m/trials.csv", "level,success"),
+        ["expression,true"; 6]
+    );
+    let shown = lab.printed("show results/m tiny/hard/expression/tabu/0");
+    assert_contains(&shown, "\n+    size = width * height\n");
+}
