@@ -50,18 +50,27 @@ fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult
     (found, assessment)
 }
 
-#[test]
-fn memory_is_the_tests_own_and_a_patch_is_cut_down_to_what_saves_it() {
-    let subject = subject(WASTEFUL);
-    let mut evaluator = evaluator(&subject, Goal::default().with(Objective::Memory));
-    let patch = subject.patch("insert m.py#0 before m.py#1; replace m.py#2 with m.py#0");
-    let step = evaluator.first_better([patch], &evaluator.original());
+fn assess(subject: &Subject, fitness: Objective, patch: &str) -> Assessment {
+    let mut evaluator = evaluator(subject, Goal::default().with(fitness));
+    let step = evaluator.first_better([subject.patch(patch)], &evaluator.original());
     let found = SearchResult::new(End::Budget, vec![step.unwrap().unwrap()]);
-    let assessment = evaluator.assess(&found).unwrap();
-    assert_eq!(assessment.patch, subject.patch("delete m.py#2"));
-    let change = assessment.changes[0];
-    assert!(assessment.is_gain && change.after < 5e4, "{change:?}");
+    evaluator.assess(&found).unwrap()
+}
+
+#[test]
+fn memory_is_the_tests_own() {
+    let best = assess(&subject(WASTEFUL), Objective::Memory, "delete m.py#2");
+    let change = best.changes[0];
+    assert!(best.is_gain && change.after < 5e4, "{change:?}");
     assert!((1e6..1.05e6).contains(&change.before), "{change:?}");
+}
+
+#[test]
+fn a_patch_is_cut_down_to_what_gains() {
+    let subject = subject(WASTEFUL);
+    let patch = "replace m.py#2 with m.py#2; replace m.py#3 with m.py#0";
+    let best = assess(&subject, Objective::Size, patch);
+    assert_eq!(best.patch, subject.patch("delete m.py#3"));
 }
 
 #[test]
