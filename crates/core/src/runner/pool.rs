@@ -14,6 +14,7 @@ use super::gate::Permit;
 use super::meters::Meter;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
+use super::trust::SKIPPED;
 use super::workbench::Workbench;
 use crate::outcome::Ending;
 use crate::project::{SourceFile, Tests};
@@ -53,7 +54,9 @@ impl Recipe {
 
     pub(super) fn knowing(self, baseline: &Baseline) -> Self {
         let trusted = baseline.tests.iter().map(|test| &test.id);
-        let known = Arc::new(trusted.chain(baseline.excluded.keys()).cloned().collect());
+        // A test that was skipped need not pass, but a patch must not make it fail.
+        let excused = baseline.excluded.iter().filter(|(_, why)| *why != SKIPPED);
+        let known = Arc::new(trusted.chain(excused.map(|(id, _)| id)).cloned().collect());
         Self { known, ..self }
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Traces<'a> {
     names: HashMap<String, Option<&'a String>>,
     files: HashMap<String, Option<usize>>,
     executable: LineSet,
-    executed: BTreeMap<String, LineSet>,
+    executed: BTreeMap<&'a String, LineSet>,
 }
 
 /// A test's name in LCOV has only letters, digits and underscores.
@@ -58,7 +58,6 @@ impl<'a> Traces<'a> {
         let refuse = |line, why: &str| Error::Input(format!("{}:{line}: {why}", path.display()));
         // `record` holds the target that the open record is about, if it is about one.
         let (mut test, mut record, mut last) = (by_file, None, 1);
-        let (mut executable, mut executed) = (Vec::new(), Vec::new());
         for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
             last = number;
             let line = line.trim();
@@ -76,16 +75,17 @@ impl<'a> Traces<'a> {
                     if let Some(file) = file.filter(|_| line > 0) {
                         let location = self.targets.locate(file, line);
                         let location = location.map_err(|why| refuse(number, &why))?;
-                        executable.push(location);
-                        executed.extend(ran.then_some(location));
+                        self.executable.insert(location);
+                        if let Some(test) = test.filter(|_| ran) {
+                            self.executed.entry(test).or_default().insert(location);
+                        }
                     }
                 }
                 ("end_of_record", _) => {
                     record = None;
-                    self.executable.union_with(&executable.drain(..).collect());
-                    let lines = executed.drain(..).collect();
+                    // A test that ran no line of any target still has a record.
                     if let Some(test) = test {
-                        (self.executed.entry(test.clone()).or_default()).union_with(&lines);
+                        self.executed.entry(test).or_default();
                     }
                 }
                 (kind, _)
@@ -100,7 +100,7 @@ impl<'a> Traces<'a> {
     }
 
     /// The coverage of `tests`. One without a record, as after a crash, may have run any line.
-    pub(crate) fn finish(mut self, tests: &[String]) -> Result<Coverage> {
+    pub(crate) fn finish(self, tests: &[String]) -> Result<Coverage> {
         let refuse = |why: &str| Err(Error::Input(format!("the LCOV files {why}")));
         if self.executable.is_empty() {
             return refuse("cover no target; check their `SF:` paths");
@@ -118,11 +118,6 @@ impl<'a> Traces<'a> {
                 untraced.len()
             );
         }
-        (self.executed).extend(
-            untraced
-                .iter()
-                .map(|&id| (id.clone(), self.executable.clone())),
-        );
         let mut files = Vec::from_iter(self.targets.lines.iter().map(|file| FileLines {
             lines: file.lines,
             ..FileLines::default()
@@ -139,9 +134,10 @@ impl<'a> Traces<'a> {
                 );
             }
         }
+        let lines = |id| self.executed.get(id).unwrap_or(&self.executable).clone();
         Ok(Coverage {
             files,
-            tests: self.executed,
+            tests: tests.iter().map(|id| (id.clone(), lines(id))).collect(),
             ..Coverage::default()
         })
     }

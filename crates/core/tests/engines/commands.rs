@@ -58,6 +58,13 @@ fn a_test_that_the_baseline_never_reached_must_pass_too() {
 }
 
 #[test]
+fn a_skipped_test_must_not_come_to_fail() {
+    let engines = tap("a=1 b=0 c=1 between='echo skip d'", ":").open();
+    engines.accept(&[("b=0", "b=1")]);
+    engines.reject(&[("b=0", "b=1"), ("skip", "not ok")]);
+}
+
+#[test]
 fn a_program_that_dies_before_any_result_can_be_repaired() {
     let engines = tap("kill -SEGV $$; a=1 b=1 c=1", ":").open();
     assert_eq!(engines.baseline.failing(), ["command"]);

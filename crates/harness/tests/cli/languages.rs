@@ -153,3 +153,15 @@ fn repair_takes_a_subject_in_another_language() {
     assert!(apply.status().unwrap().success());
     lab.exits("repair s/subject.yaml", 3);
 }
+
+#[test]
+fn improve_lowers_the_memory_of_a_command() {
+    let lab = shell_lab("");
+    let waste = "dd if=/dev/zero of=/dev/null count=1 bs=16777216 2>/dev/null";
+    lab.write(
+        "s/src/lib/double.sh",
+        &DOUBLE.replace("[ $1 = 3 ] && n=0", waste),
+    );
+    let diff = lab.printed("improve s/subject.yaml --fitness memory --operators delete");
+    assert_contains(&diff, "\n-    dd if=");
+}

@@ -42,6 +42,14 @@ fn a_project_with_a_script_is_repaired_as_it_stands() {
 }
 
 #[test]
+fn a_number_in_the_result_line_is_improved() {
+    let lab = with_script(&DOUBLE.replace("[ $1 = 3 ] && n=0", "unused=$((n * n * n))"));
+    let found = lab.json("improve --fitness exact:bytes --operators delete --json");
+    assert_eq!(found["gain"], true);
+    assert_contains(found["diff"].as_str().unwrap(), "\n-    unused=");
+}
+
+#[test]
 fn a_candidate_that_prints_no_result_line_is_no_repair() {
     let lab = with_script("stop() {\nexit 0\n}\ndouble() { echo 5; }\n");
     assert_eq!(lab.exits("repair --level line", 1).0, "");
