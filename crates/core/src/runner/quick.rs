@@ -1,12 +1,13 @@
-//! A baseline for a user who is waiting: the whole suite runs twice, and only failing tests alone.
+//! A baseline for a user who is waiting: the whole suite runs twice, and few tests alone.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use super::attempt::{Case, Run};
 use super::baseline::{Baseline, tolerant};
 use super::loading::{frames_in_text, unloadable};
 use super::probed::{Probed, ProbedRuns};
-use super::survey::{PlainRuns, list, order, without_doubts};
+use super::survey::{PlainRuns, list, order, passes, without_doubts};
 use super::trust::{Repeats, Survey, halting};
 use super::workbench::Workbench;
 use crate::Result;
@@ -15,13 +16,16 @@ use crate::outcome::{Ending, TestResult, TestStatus};
 
 /// Seconds after which a test is taken to hang as one that runs the same lines did.
 const SECOND_HANG: f64 = 0.5;
+/// The most passing tests that run alone too, and the most seconds of each.
+const LOOKALIKES: usize = 48;
+const LOOKALIKE_SECONDS: f64 = 0.25;
 /// How many times slower a test may be with probes.
 const PROBE_FACTOR: f64 = 10.0;
 
 impl Baseline {
     /// Measures a project as it stands. A test hangs if it has no result in `patience` seconds.
     ///
-    /// Passing tests are not run alone, so their coverage lacks what a cache or shared fixture did
+    /// Most passing tests are not run alone, so their coverage lacks what a cache or shared fixture did
     /// for them, and one that needs the tests before it is kept. Neither can get a candidate
     /// accepted. If a target keeps the tests from loading, see [`Self::load_error`].
     pub fn quick(bench: &Workbench, patience: f64) -> Result<Self> {
@@ -63,6 +67,7 @@ impl Baseline {
             probed.by_test(covered),
         )?;
         let covered = wait_for_the_slow(bench, &probed, &cases, &among.tests, covered)?;
+        let covered = with_lookalikes_alone(bench, &probed, &cases, covered)?;
         drop(probed);
         let together = match among.ending {
             Ending::Completed => without_doubts(
@@ -145,7 +150,7 @@ fn wait_for_the_slow(
     probed: &ProbedRuns,
     cases: &[&Case],
     among: &[TestResult],
-    mut covered: Vec<Probed>,
+    covered: Vec<Probed>,
 ) -> Result<Vec<Probed>> {
     let waited_for: HashSet<_> = among.iter().map(|result| &result.id).collect();
     let mut endless = LineSet::default();
@@ -160,8 +165,43 @@ fn wait_for_the_slow(
             && !waited_for.contains(&result.id)
             && !lines.intersects(&endless)
     }));
-    let again = Vec::from_iter(slow.iter().map(|&test| cases[test]));
-    for (test, result) in slow.into_iter().zip(probed.each_alone(bench, &again)?) {
+    again_alone(bench, probed, cases, slow, covered)
+}
+
+/// A failing test that runs alone fills the caches that others fill in company. Those lines would
+/// look suspicious unless the passing tests that most resemble it ran alone too.
+fn with_lookalikes_alone(
+    bench: &Workbench,
+    probed: &ProbedRuns,
+    cases: &[&Case],
+    covered: Vec<Probed>,
+) -> Result<Vec<Probed>> {
+    let mut suspicious = LineSet::default();
+    for test in covered.iter().filter(|it| it.alone && !passes(&it.result)) {
+        suspicious.union_with(&test.lines);
+    }
+    let shared = covered.iter().enumerate().filter_map(|(position, test)| {
+        let shared = test.lines.iter().filter(|&line| suspicious.contains(line));
+        (passes(&test.result) && !test.alone).then(|| (Reverse(shared.count()), position))
+    });
+    let mut shared = Vec::from_iter(shared.filter(|&(Reverse(lines), _)| lines > 0));
+    shared.sort();
+    let is_quick = |&test: &usize| covered[test].result.seconds < LOOKALIKE_SECONDS;
+    let chosen = shared.into_iter().map(|(_, test)| test).filter(is_quick);
+    let chosen = chosen.take(LOOKALIKES).collect();
+    again_alone(bench, probed, cases, chosen, covered)
+}
+
+/// Runs the tests at the `chosen` positions alone, in place of the runs that they had.
+fn again_alone(
+    bench: &Workbench,
+    probed: &ProbedRuns,
+    cases: &[&Case],
+    chosen: Vec<usize>,
+    mut covered: Vec<Probed>,
+) -> Result<Vec<Probed>> {
+    let again = Vec::from_iter(chosen.iter().map(|&test| cases[test]));
+    for (test, result) in chosen.into_iter().zip(probed.each_alone(bench, &again)?) {
         covered[test] = result;
     }
     Ok(covered)

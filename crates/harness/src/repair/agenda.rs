@@ -9,7 +9,7 @@ use regraft_search::{Stream, stream_for};
 
 use super::Options;
 use super::code::Code;
-use super::edits::{Proposal, Source};
+use super::edits::{Proposal, Proposals, Source};
 
 /// How much likelier a suspect becomes once an edit of it has made a failing test pass.
 const ENCOURAGEMENT: f64 = 4.0;
@@ -32,6 +32,8 @@ pub(super) struct Candidate {
 
 enum Work {
     Open(usize, Source),
+    /// The next proposal of a source, and its less likely ones.
+    Draw(usize, Proposal, Proposals),
     Judge(Candidate),
 }
 
@@ -44,7 +46,7 @@ struct Entry {
 impl Entry {
     fn suspect(&self) -> usize {
         match &self.work {
-            Work::Open(suspect, _) | Work::Judge(Candidate { suspect, .. }) => *suspect,
+            Work::Open(suspect, _) | Work::Draw(suspect, ..) | Work::Judge(Candidate { suspect, .. }) => *suspect,
         }
     }
 }
@@ -99,17 +101,19 @@ impl Agenda {
             match self.entries.pop()?.work {
                 Work::Judge(candidate) if candidate.chance > least => return Some(candidate),
                 Work::Open(suspect, source) if self.ceiling(suspect, source) > least => {
-                    for proposal in source.proposals(code, &self.suspects[suspect]) {
-                        self.add(Candidate {
-                            suspect,
-                            chance: self.suspects[suspect].chance * proposal.chance,
-                            proposal,
-                            timeouts: 0,
-                            is_partial: false,
-                            is_counted: false,
-                            discount: 1.0,
-                        });
-                    }
+                    self.queue(suspect, source.proposals(code, &self.suspects[suspect]));
+                }
+                Work::Draw(suspect, proposal, rest) if self.chance(suspect, &proposal) > least => {
+                    self.queue(suspect, rest);
+                    return Some(Candidate {
+                        suspect,
+                        chance: self.chance(suspect, &proposal),
+                        proposal,
+                        timeouts: 0,
+                        is_partial: false,
+                        is_counted: false,
+                        discount: 1.0,
+                    });
                 }
                 _ => {}
             }
@@ -131,6 +135,17 @@ impl Agenda {
             own.for_each(|entry| entry.priority *= ENCOURAGEMENT);
             self.entries = entries.into();
         }
+    }
+
+    fn queue(&mut self, suspect: usize, mut proposals: Proposals) {
+        if let Some(next) = proposals.next() {
+            let chance = self.chance(suspect, &next);
+            self.push(suspect, chance, Work::Draw(suspect, next, proposals));
+        }
+    }
+
+    fn chance(&self, suspect: usize, proposal: &Proposal) -> f64 {
+        self.suspects[suspect].chance * proposal.chance
     }
 
     fn ceiling(&self, suspect: usize, source: Source) -> f64 {
