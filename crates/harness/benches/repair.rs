@@ -39,7 +39,8 @@ fn main() -> Result<()> {
         let folder = TempDir::new()?;
         let root = lay_out(&fault.apply(&sound)?, folder.path())?;
         let started = Instant::now();
-        let report = repair(&sound, &root, &args.max_time).with_context(|| fault.id().to_owned())?;
+        let report =
+            repair(&sound, &root, &args.max_time).with_context(|| fault.id().to_owned())?;
         let seconds = started.elapsed().as_secs_f64();
         let patch = &report["patches"][0];
         let is_restored = has_trees_of(&sound, &root)?;
@@ -51,20 +52,28 @@ fn main() -> Result<()> {
             fault.id(),
             answer(!patch.is_null()),
             report["candidates"],
-            patch["candidate"].as_u64().map(|it| it.to_string()).unwrap_or_default(),
+            patch["candidate"]
+                .as_u64()
+                .map(|it| it.to_string())
+                .unwrap_or_default(),
             answer(is_restored),
             patch["diff"].as_str().map(short_edit).unwrap_or_default(),
         );
     }
     let faults = args.faults.len();
-    println!("\n{found} of {faults} have a patch, and {restored} first patches restore the upstream tree.");
+    println!(
+        "\n{found} of {faults} have a patch, and {restored} first patches restore the upstream tree."
+    );
     Ok(())
 }
 
 /// A copy of the faulty project, with its environment where a developer would keep it.
 fn lay_out(faulty: &Project, folder: &Path) -> Result<PathBuf> {
     let root = folder.join("project");
-    let copied = Command::new("cp").arg("-R").args([&faulty.root, &root]).status()?;
+    let copied = Command::new("cp")
+        .arg("-R")
+        .args([&faulty.root, &root])
+        .status()?;
     ensure!(copied.success(), "cannot copy {}", faulty.root.display());
     for file in &faulty.targets {
         fs_err::write(root.join(&file.path), &file.bytes)?;
@@ -86,7 +95,11 @@ fn repair(project: &Project, root: &Path, max_time: &str) -> Result<Value> {
         .env("XDG_CACHE_HOME", root.with_file_name("cache"))
         .stderr(Stdio::inherit())
         .output()?;
-    ensure!(matches!(output.status.code(), Some(0 | 1)), "{}", output.status);
+    ensure!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{}",
+        output.status
+    );
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
@@ -118,7 +131,11 @@ fn short_edit(diff: &str) -> String {
     }
     let code = |words: &[&str]| {
         let text = words.join(" ").replace('`', "'");
-        let cut = if text.chars().count() > FRAGMENT { "…" } else { "" };
+        let cut = if text.chars().count() > FRAGMENT {
+            "…"
+        } else {
+            ""
+        };
         format!("`{text:.FRAGMENT$}{cut}`").replace('|', "\\|")
     };
     match (&old[..], &new[..]) {

@@ -46,7 +46,9 @@ struct Entry {
 impl Entry {
     fn suspect(&self) -> usize {
         match &self.work {
-            Work::Open(suspect, _) | Work::Draw(suspect, ..) | Work::Judge(Candidate { suspect, .. }) => *suspect,
+            Work::Open(suspect, _)
+            | Work::Draw(suspect, ..)
+            | Work::Judge(Candidate { suspect, .. }) => *suspect,
         }
     }
 }

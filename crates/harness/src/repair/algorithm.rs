@@ -3,7 +3,7 @@
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::patch::{Edit, Patch};
-use regraft_core::source::{Level, Program};
+use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_search::{Algorithm, Evaluator, Operator, Sides, Space, minimise, stream_for};
 
@@ -14,11 +14,12 @@ use super::ranking::consider;
 use super::tidy::tidy;
 use super::{Context, End, Event, Report};
 
-const OPERATORS: [Operator; 4] = [
+const OPERATORS: [Operator; 5] = [
     Operator::Delete,
     Operator::Replace,
     Operator::Insert,
     Operator::Move,
+    Operator::Swap,
 ];
 /// The levels take turns, each from its start with twice its last budget. The engine remembers its
 /// verdicts, so a search soon is where it stopped.
@@ -30,7 +31,7 @@ pub(super) fn run(
     lane: &Lane,
     report: &mut Report,
 ) -> Result<End> {
-    let levels = [Level::Statement, Level::Line].into_iter();
+    let levels = [Level::Expression, Level::Statement, Level::Line].into_iter();
     let levels = levels.filter(|&level| context.options.has(level));
     let mut searches = Vec::from_iter(levels.filter_map(|it| Some((it, space(lane, it)?, 0))));
     let (engine, mut budget) = (lane.judge.engine(1)?, FIRST_BUDGET);
@@ -78,10 +79,11 @@ pub(super) fn run(
 
 /// None if no suspect has a point at this level.
 fn space(lane: &Lane, level: Level) -> Option<Space> {
-    let program = lane.code.program(level);
+    let files = lane.code.program(level).files().to_vec();
+    let program = Program::new(files, level, PointOptions::default()).ok()?;
     let mut weights = vec![0.0; program.points().len()];
     for suspect in &lane.agenda.suspects {
-        let points = points_of(program, suspect.file);
+        let points = points_of(&program, suspect.file);
         let numbers = match level {
             Level::Line => Vec::from_iter(suspect.lines.clone().map(|line| line as usize - 1)),
             _ => Vec::from_iter(suspect.statement),
@@ -90,13 +92,9 @@ fn space(lane: &Lane, level: Level) -> Option<Space> {
             weights[point.index()] = suspect.chance / numbers.len() as f64;
         }
     }
-    Space::new(
-        program.clone(),
-        Weights::new(weights).ok()?,
-        &OPERATORS,
-        Sides::Both,
-    )
-    .ok()
+    let weights = Weights::new(weights).ok()?;
+    let space = Space::new(program.into(), weights, &OPERATORS, Sides::Both).ok()?;
+    Some(space.with_observations(lane.code.observations.clone()))
 }
 
 fn location(program: &Program, edit: &Edit) -> Location {

@@ -7,15 +7,21 @@ use std::sync::Arc;
 use regraft_core::Result;
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
-use regraft_core::runner::Baseline;
-use regraft_core::source::{Kind, Level, PointId, PointOptions, Program, Structure};
+use regraft_core::runner::{Baseline, TimeLimits, Workbench};
+use regraft_core::source::expression::Rewrites;
+use regraft_core::source::{Kind, Level, Observations, PointId, PointOptions, Program, Structure};
 use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
+
+const MOST_OBSERVED: usize = 600;
 
 /// Files keep their positions among the targets; one that a level must not edit is empty there.
 pub(crate) struct Code {
     pub structures: Vec<Option<Structure>>,
+    /// It takes rewrites too.
     pub statements: Arc<Program>,
     pub lines: Arc<Program>,
+    pub rewrites: Arc<Rewrites>,
+    pub observations: Observations,
 }
 
 impl Code {
@@ -51,9 +57,12 @@ impl Code {
             });
         }
         let program = |files, level| Program::new(files, level, PointOptions::default());
+        let statements = Arc::new(program(by_statement, Level::Statement)?);
         Ok(Self {
             structures,
-            statements: program(by_statement, Level::Statement)?.into(),
+            rewrites: Rewrites::new(Arc::clone(&statements)).into(),
+            observations: Observations::new(),
+            statements,
             lines: program(by_line, Level::Line)?.into(),
         })
     }
@@ -75,6 +84,24 @@ impl Code {
             at_import,
             baseline.tracebacks(),
         )
+    }
+
+    /// Has the rewrites built from the values that the tests produce at the likeliest suspects.
+    pub(super) fn observe(
+        &mut self,
+        bench: &Workbench,
+        baseline: &Baseline,
+        suspects: &[Suspect],
+    ) -> Result<()> {
+        let points = suspects.iter().take(MOST_OBSERVED).filter_map(|suspect| {
+            Some(points_of(&self.statements, suspect.file)[suspect.statement?])
+        });
+        let limits = TimeLimits::default();
+        let seen = bench.observe(baseline, &limits, &self.statements, &Vec::from_iter(points))?;
+        self.observations.clone_from(&seen);
+        self.rewrites =
+            (Rewrites::new(Arc::clone(&self.statements)).with_observations(seen)).into();
+        Ok(())
     }
 
     pub(crate) fn program(&self, level: Level) -> &Arc<Program> {

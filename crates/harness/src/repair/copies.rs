@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use regraft_core::patch::{Edit, Side};
-use regraft_core::source::{Kind, Level, Node, PointId, Program, identifiers};
+use regraft_core::source::{Kind, Node, PointId, Program, identifiers};
 
 use super::code::Code;
 use super::edits::{Proposal, has_code, is_definition};
@@ -103,7 +103,7 @@ fn propose(
         let places = (1_u32..).zip(scored).take(MOST_INGREDIENTS);
         places.map(|(place, (ingredient, _))| (ingredient, LIKELIEST / f64::from(place)))
     };
-    let level: Level = program.level();
+    let level = program.level();
     let replacements = best(0).map(|(ingredient, chance)| {
         Proposal::new(
             level,

@@ -3,13 +3,18 @@
 //! The chances are rough shares of one-place fixes: most change an expression, and about one in
 //! twenty each deletes a statement, moves one, or adds one that the file has already.
 
+use std::sync::Arc;
+
 use regraft_core::patch::{Edit, Patch, Side};
-use regraft_core::source::{Kind, Level, Node, PointId};
+use regraft_core::source::expression::{Family, Usage};
+use regraft_core::source::{Kind, Level, Node, PointId, Structure};
 use regraft_localise::Suspect;
 
 use super::code::{Code, points_of};
 use super::copies;
 
+/// Hardly any rewrite is likelier. One that is comes a little late.
+const REWRITE: f64 = 0.08;
 const DELETE: f64 = 0.03;
 /// For a move past one statement. It falls with the square of the distance.
 const MOVE: f64 = 0.015;
@@ -25,7 +30,7 @@ const OF_LINE: f64 = 0.2;
 pub(super) struct Proposal {
     pub patch: Patch,
     pub level: Level,
-    pub family: &'static str,
+    pub family: String,
     pub drops_behaviour: bool,
     pub chance: f64,
 }
@@ -33,23 +38,27 @@ pub(super) struct Proposal {
 impl Proposal {
     pub(super) fn new(
         level: Level,
-        family: &'static str,
+        family: &str,
         chance: f64,
         edits: impl IntoIterator<Item = Edit>,
     ) -> Self {
         Self {
             patch: edits.into_iter().collect(),
             level,
-            family,
+            family: family.into(),
             drops_behaviour: matches!(family, "delete" | "unwrap" | "replace"),
             chance,
         }
     }
 }
 
+/// The likeliest first.
+pub(super) type Proposals = Box<dyn Iterator<Item = Proposal>>;
+
 /// A way of making proposals. Each is asked only when the search gets to its likeliest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Source {
+    Rewrites,
     Statements,
     StatementCopies,
     Lines,
@@ -57,7 +66,8 @@ pub(super) enum Source {
 }
 
 impl Source {
-    pub(super) const ALL: [Self; 4] = [
+    pub(super) const ALL: [Self; 5] = [
+        Self::Rewrites,
         Self::Statements,
         Self::StatementCopies,
         Self::Lines,
@@ -66,33 +76,35 @@ impl Source {
 
     pub(super) fn level(self) -> Level {
         match self {
+            Self::Rewrites => Level::Expression,
             Self::Statements | Self::StatementCopies => Level::Statement,
             Self::Lines | Self::LineCopies => Level::Line,
         }
     }
 
-    /// No proposal has a greater chance.
+    /// The chance of its likeliest proposal, at most.
     pub(super) fn ceiling(self, suspect: &Suspect) -> f64 {
         self.share(suspect)
             * match self {
+                Self::Rewrites => REWRITE,
                 Self::Statements | Self::Lines => DELETE,
                 Self::StatementCopies | Self::LineCopies => copies::LIKELIEST,
             }
     }
 
-    pub(super) fn proposals(self, code: &Code, suspect: &Suspect) -> Vec<Proposal> {
+    pub(super) fn proposals(self, code: &Code, suspect: &Suspect) -> Proposals {
         let structure = code.structures[suspect.file].as_ref();
-        let statement = structure.zip(suspect.statement);
-        if statement.is_some_and(|(it, number)| it.nodes()[number].kind == Kind::Text) {
-            return Vec::new();
-        }
+        let statement = structure.map(Structure::nodes).zip(suspect.statement);
+        let node = statement.map(|(nodes, number)| &nodes[number]);
         let points = points_of(code.program(self.level()), suspect.file);
         let lines = (suspect.lines.clone()).map(|line| line as usize - 1);
         let lines = lines.filter(|&line| points.get(line).is_some_and(|&it| has_code(code, it)));
         let mut proposals = match (self, statement) {
-            (Self::Statements, Some((it, number))) => of_statement(it.nodes(), &points, number),
-            (Self::StatementCopies, Some((it, number))) => {
-                copies::of_statements(&code.statements, it.nodes(), &points, number)
+            _ if node.is_some_and(|node| node.kind == Kind::Text) => Vec::new(),
+            (Self::Rewrites, Some((_, number))) => return rewrites(code, points[number]),
+            (Self::Statements, Some((nodes, number))) => of_statement(nodes, &points, number),
+            (Self::StatementCopies, Some((nodes, number))) => {
+                copies::of_statements(&code.statements, nodes, &points, number)
             }
             (Self::Lines, _) => lines
                 .flat_map(|line| of_line(code, &points, line))
@@ -102,11 +114,15 @@ impl Source {
                 .collect(),
             (_, None) => Vec::new(),
         };
-        let is_definition =
-            statement.is_some_and(|(it, number)| is_definition(&it.nodes()[number]));
-        let share = self.share(suspect) * if is_definition { OF_DEFINITION } else { 1.0 };
+        let share = self.share(suspect)
+            * if node.is_some_and(is_definition) {
+                OF_DEFINITION
+            } else {
+                1.0
+            };
         proposals.iter_mut().for_each(|it| it.chance *= share);
-        proposals
+        proposals.sort_by(|one, other| other.chance.total_cmp(&one.chance));
+        Box::new(proposals.into_iter())
     }
 
     fn share(self, suspect: &Suspect) -> f64 {
@@ -115,6 +131,22 @@ impl Source {
             _ => 1.0,
         }
     }
+}
+
+fn rewrites(code: &Code, point: PointId) -> Proposals {
+    let rewrites = Arc::clone(&code.rewrites);
+    Box::new((0..).map_while(move |place| {
+        let candidate = rewrites.candidates(point).get(place)?;
+        Some(Proposal {
+            patch: Patch::from_iter([candidate.edit()]),
+            level: Level::Expression,
+            family: candidate.family.to_string(),
+            // Whether a guard or an early exit takes anything away shows in the passing tests.
+            drops_behaviour: candidate.family == Family::Simplify
+                && candidate.usage == Usage::Truth,
+            chance: candidate.weight(),
+        })
+    }))
 }
 
 pub(super) fn is_definition(node: &Node) -> bool {

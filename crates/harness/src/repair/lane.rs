@@ -8,6 +8,7 @@ use regraft_core::coverage::{LineSet, Location};
 use regraft_core::outcome::Ending;
 use regraft_core::patch::{Edit, Variant};
 use regraft_core::runner::{Baseline, Suite, Verdict, Workbench};
+use regraft_core::source::Level;
 
 use super::agenda::{Agenda, Candidate};
 use super::code::Code;
@@ -63,8 +64,11 @@ impl Lane {
         bench: Workbench,
         baseline: Baseline,
     ) -> Result<Self> {
-        let code = Code::new(bench.targets(), &baseline)?;
+        let mut code = Code::new(bench.targets(), &baseline)?;
         let suspects = code.suspects(&baseline);
+        if context.options.has(Level::Expression) {
+            code.observe(&bench, &baseline, &suspects)?;
+        }
         let (coverage, failing) = (baseline.coverage(), baseline.failing());
         let unreached = suspects.iter().map(|suspect| {
             let file = suspect.file;
@@ -173,7 +177,7 @@ impl Lane {
         let mut gain = None;
         for (mut candidate, verdict) in drawn.into_iter().zip(&verdicts) {
             if !std::mem::replace(&mut candidate.is_counted, true) {
-                let kind = (candidate.proposal.level, candidate.proposal.family.into());
+                let kind = (candidate.proposal.level, candidate.proposal.family.clone());
                 *report.tried.entry(kind).or_default() += 1;
             }
             if verdict.is_below(bound) && suite.broken_by(verdict) == 0 {
@@ -229,7 +233,7 @@ impl Lane {
         Step {
             location: self.location(candidate),
             level: candidate.proposal.level,
-            family: candidate.proposal.family.into(),
+            family: candidate.proposal.family.clone(),
             drops_behaviour: candidate.proposal.drops_behaviour,
             chance: candidate.chance,
             splices: Splice::making(&self.variant(candidate), self.judge.bench.targets()),
