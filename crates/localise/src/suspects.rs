@@ -105,8 +105,13 @@ impl Code<'_> {
             } else {
                 1.0
             };
-            if let Some(place) = self.place(entry.location) {
-                let chance = chances.entry(place).or_default();
+            let Location { file, line } = entry.location;
+            let numbers = match &self.structures[file] {
+                Some(structure) => structure.all_at(line),
+                None => line as usize..line as usize + 1,
+            };
+            for number in numbers {
+                let chance = chances.entry((file, number)).or_default();
                 *chance = chance.max(entry.score * entry.score * discount);
             }
         }

@@ -97,6 +97,7 @@ pub(super) fn frames_in_text(bench: &Workbench, run: &Run) -> Vec<Location> {
         let files = files.filter(|(_, it)| path.ends_with(&format!("/{}", it.path)));
         if let Some((file, _)) = files.max_by_key(|(_, it)| it.path.len())
             && let Some(line) = digits.and_then(|it| it.parse().ok())
+            && line > 0
             && !frames.contains(&Location { file, line })
         {
             frames.push(Location { file, line });

@@ -89,6 +89,16 @@ impl Structure {
         (self.outwards(last.checked_sub(1)?)).find(|&it| self.nodes[it].lines.contains(&line))
     }
 
+    /// The statements that begin on this line, as both do in `if x: y`; or else the one at it.
+    pub fn all_at(&self, line: u32) -> Range<usize> {
+        let [first, past] =
+            [line, line + 1].map(|line| self.nodes.partition_point(|it| *it.lines.start() < line));
+        match self.at(line) {
+            Some(around) if first == past => around..around + 1,
+            _ => first..past,
+        }
+    }
+
     /// The line that stands for this one in coverage: the first of its statement or clause.
     pub fn first_line_at(&self, line: u32) -> u32 {
         let statement = self
@@ -251,6 +261,7 @@ mod tests {
         let last = &structure.nodes()[structure.at(10).unwrap()];
         assert_eq!((last.parent, last.function), (structure.at(6), Some(1)));
         assert_eq!(structure.nodes()[1].names, ["x", "y"]);
+        assert_eq!((structure.all_at(5), structure.all_at(3)), (3..5, 1..2));
         assert_eq!(structure.own_lines(1), 2..=3);
         assert_eq!(structure.examples(), [("A.f".into(), "'>>> 1'".into())]);
     }

@@ -58,8 +58,12 @@ pub fn discover(
         if matches!(project.tests, Tests::Pytest(_)) && !has_pytest(&project.python)? {
             lend_pytest(&mut project, python.is_some(), "`test_command`")?;
         }
+    } else if test_args.first().is_some_and(|first| first == "discover") {
+        project.tests = Tests::Unittest(test_args.to_vec());
     } else if !has_pytest(&project.python)? {
         do_without_pytest(&mut project, python.is_some(), test_args)?;
+    } else if test_args.is_empty() {
+        project.tests = Tests::Pytest(overlooked_by_pytest(&project.root));
     }
     Ok(project)
 }
@@ -130,14 +134,37 @@ fn has_pytest(python: &Path) -> Result<bool> {
     Ok(output.status.success())
 }
 
-/// Chooses unittest if it would find all the tests, and otherwise lends the project a pytest.
-fn do_without_pytest(project: &mut Project, is_named: bool, test_args: &[String]) -> Result<()> {
-    let root = &project.root;
+fn test_files(root: &Path) -> Vec<PathBuf> {
     let walk = WalkDir::new(root).sort_by_file_name().into_iter();
     let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry));
     let files = walk.flatten().filter(|entry| entry.file_type().is_file());
     let files = files.filter_map(|it| Some(it.path().strip_prefix(root).ok()?.to_owned()));
-    let files = Vec::from_iter(files.filter(|path| may_hold_tests(path)));
+    files.filter(|path| may_hold_tests(path)).collect()
+}
+
+/// The test files, if all have names such as `tests.py`, which only unittest looks for.
+fn overlooked_by_pytest(root: &Path) -> Vec<String> {
+    let name = |path: &PathBuf| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let mut files = test_files(root);
+    if (files.iter().map(name)).any(|it| it.starts_with("test_") || it.ends_with("_test.py")) {
+        return Vec::new();
+    }
+    files.retain(|path| name(path).starts_with("test"));
+    files
+        .iter()
+        .map(|it| it.to_string_lossy().into_owned())
+        .collect()
+}
+
+/// Chooses unittest if it would find all the tests, and otherwise lends the project a pytest.
+fn do_without_pytest(project: &mut Project, is_named: bool, test_args: &[String]) -> Result<()> {
+    let root = &project.root;
+    let files = test_files(root);
     let Some(needy) = files.iter().find(|path| needs_pytest(&root.join(path))) else {
         project.tests = Tests::Unittest(match test_args {
             [] => unittest_args(root, &files),

@@ -30,6 +30,13 @@ pub(super) struct Candidate {
     pub discount: f64,
 }
 
+pub(super) enum Next {
+    Candidate(Candidate),
+    /// Making a suspect's proposals takes a while, so the caller gets to look at the clock.
+    NotYet,
+    Exhausted,
+}
+
 enum Work {
     Open(usize, Source),
     /// The next proposal of a source, and its less likely ones.
@@ -97,28 +104,33 @@ impl Agenda {
         agenda
     }
 
-    /// The next candidate whose chance is above `least`. Those at or below it are dropped for good.
-    pub(super) fn next(&mut self, code: &Code, least: f64) -> Option<Candidate> {
-        loop {
-            match self.entries.pop()?.work {
-                Work::Judge(candidate) if candidate.chance > least => return Some(candidate),
-                Work::Open(suspect, source) if self.ceiling(suspect, source) > least => {
-                    self.queue(suspect, source.proposals(code, &self.suspects[suspect]));
-                }
-                Work::Draw(suspect, proposal, rest) if self.chance(suspect, &proposal) > least => {
-                    self.queue(suspect, rest);
-                    return Some(Candidate {
-                        suspect,
-                        chance: self.chance(suspect, &proposal),
-                        proposal,
-                        timeouts: 0,
-                        is_partial: false,
-                        is_counted: false,
-                        discount: 1.0,
-                    });
-                }
-                _ => {}
+    /// Takes one step towards the next candidate. What is not wanted, by its suspect and its
+    /// chance, is dropped for good.
+    pub(super) fn next(&mut self, code: &Code, is_wanted: impl Fn(usize, f64) -> bool) -> Next {
+        let Some(Entry { work, .. }) = self.entries.pop() else {
+            return Next::Exhausted;
+        };
+        match work {
+            Work::Judge(it) if is_wanted(it.suspect, it.chance) => Next::Candidate(it),
+            Work::Open(suspect, source) if is_wanted(suspect, self.ceiling(suspect, source)) => {
+                self.queue(suspect, source.proposals(code, &self.suspects[suspect]));
+                Next::NotYet
             }
+            Work::Draw(suspect, first, rest)
+                if is_wanted(suspect, self.chance(suspect, &first)) =>
+            {
+                self.queue(suspect, rest);
+                Next::Candidate(Candidate {
+                    suspect,
+                    chance: self.chance(suspect, &first),
+                    proposal: first,
+                    timeouts: 0,
+                    is_partial: false,
+                    is_counted: false,
+                    discount: 1.0,
+                })
+            }
+            _ => Next::NotYet,
         }
     }
 

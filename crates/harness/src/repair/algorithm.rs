@@ -115,8 +115,7 @@ fn tidy_fix(
 ) -> Result<Option<Fix>> {
     let (files, untidy) = (lane.judge.bench.targets(), patch.apply(program));
     let tidy = tidy(&untidy, files, level);
-    let verdicts = lane.judge.engine(1)?.judge_each([tidy.clone()], 1)?;
-    let passes = verdicts.iter().any(|verdict| verdict.is_below(1));
+    let passes = lane.judge.passes(tidy.clone())?;
     let edits = patch.edits();
     let is_lost = |edit: &Edit| {
         matches!(edit, Edit::Delete { .. } | Edit::Replace { .. })

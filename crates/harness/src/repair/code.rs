@@ -82,7 +82,10 @@ impl Code {
             &self.structures,
             &ranking,
             at_import,
-            baseline.tracebacks(),
+            // Weights that the user gives say which lines may be edited.
+            baseline
+                .tracebacks()
+                .filter(|_| coverage.weights.is_empty()),
         )
     }
 
@@ -113,17 +116,35 @@ impl Code {
 
     /// Whether the variant has every doctest of the original, and no other.
     pub(crate) fn keeps_doctests(&self, variant: &Variant) -> bool {
-        variant.changed().iter().all(|(file, new)| {
-            let old = &self.lines.files()[*file];
-            let (path, bytes) = (old.path.clone(), new.clone());
-            match (
-                &self.structures[*file],
-                Structure::new(&SourceFile { path, bytes }),
-            ) {
-                (Some(old), Some(new)) => old.examples() == new.examples(),
-                _ => examples_by_line(&old.bytes) == examples_by_line(new),
-            }
-        })
+        variant
+            .changed()
+            .iter()
+            .all(|(file, new)| match self.before_and_after(*file, new) {
+                Some((old, new)) => old.examples() == new.examples(),
+                None => examples_by_line(&self.lines.files()[*file].bytes) == examples_by_line(new),
+            })
+    }
+
+    /// Whether the variant leaves more statements behind a `return` or the like, which is a
+    /// deletion by another name.
+    pub(super) fn is_stranded_by(&self, variant: &Variant) -> bool {
+        let stranded = |structure: &Structure| {
+            let nodes = structure.nodes();
+            let jumps = nodes.iter().filter(|node| node.kind == Kind::Jump);
+            jumps
+                .filter(|jump| nodes.get(jump.end).is_some_and(|it| it.block == jump.block))
+                .count()
+        };
+        let changed = variant.changed().iter();
+        let mut versions = changed.filter_map(|(file, new)| self.before_and_after(*file, new));
+        versions.any(|(old, new)| stranded(&new) > stranded(old))
+    }
+
+    fn before_and_after(&self, file: usize, new: &[u8]) -> Option<(&Structure, Structure)> {
+        let (path, bytes) = (self.lines.files()[file].path.clone(), new.to_vec());
+        self.structures[file]
+            .as_ref()
+            .zip(Structure::new(&SourceFile { path, bytes }))
     }
 }
 

@@ -14,7 +14,7 @@ use super::code::{Code, points_of};
 use super::copies;
 
 /// Hardly any rewrite is likelier. One that is comes a little late.
-const REWRITE: f64 = 0.08;
+const REWRITE: f64 = 0.05;
 const DELETE: f64 = 0.03;
 /// For a move past one statement. It falls with the square of the distance.
 const MOVE: f64 = 0.015;

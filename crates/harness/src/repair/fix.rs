@@ -18,7 +18,7 @@ pub struct Step {
     /// Its kind, such as `delete` or `operator`.
     pub family: String,
     /// Whether it takes code away, and so may pass only because no test wants that code.
-    pub drops_behaviour: bool,
+    pub(super) drops_behaviour: bool,
     pub(super) chance: f64,
     pub(super) splices: Vec<Splice>,
 }
@@ -77,8 +77,7 @@ impl Fix {
         )
     }
 
-    /// Whether any of its edits takes code away.
-    pub fn drops_behaviour(&self) -> bool {
+    pub(super) fn drops_behaviour(&self) -> bool {
         self.steps.iter().any(|step| step.drops_behaviour)
     }
 

@@ -4,9 +4,12 @@
 //! ever. So a candidate first gets little time, and more only if it used all that it had.
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use regraft_core::Result;
+use regraft_core::patch::Variant;
 use regraft_core::runner::{Baseline, Engine, Suite, TimeLimits, Workbench};
+use regraft_core::source::expression::Rewrites;
 
 /// The least time that a failing test gets at first, in seconds.
 const HASTY: f64 = 0.1;
@@ -15,18 +18,31 @@ pub(super) const STAGES: usize = 3;
 pub(super) struct Judge {
     pub bench: Workbench,
     pub baseline: Baseline,
+    rewrites: Arc<Rewrites>,
     patience: f64,
     engines: [OnceCell<Engine>; STAGES],
 }
 
 impl Judge {
-    pub(super) fn new(bench: Workbench, baseline: Baseline, patience: f64) -> Self {
+    pub(super) fn new(
+        bench: Workbench,
+        baseline: Baseline,
+        rewrites: Arc<Rewrites>,
+        patience: f64,
+    ) -> Self {
         Self {
             bench,
             baseline,
+            rewrites,
             patience,
             engines: Default::default(),
         }
+    }
+
+    /// Whether the tests pass by the most patient limits, in a fresh process.
+    pub(super) fn passes(&self, variant: Variant) -> Result<bool> {
+        let verdicts = self.engine(STAGES - 1)?.judge_each([variant], 1)?;
+        Ok(verdicts.iter().any(|verdict| verdict.is_below(1)))
     }
 
     /// The engine for candidates that have timed out so often.
@@ -45,7 +61,11 @@ impl Judge {
             1 => Suite::whole(&self.baseline, &usual),
             _ => Suite::whole(&self.baseline, &patient),
         };
-        let engine = Engine::new(&self.bench, &self.baseline, &suite)?;
+        let mut engine = Engine::new(&self.bench, &self.baseline, &suite)?;
+        if timeouts == 0 {
+            engine = engine.deferring_hangs();
+        }
+        engine.expect(self.rewrites.clone());
         Ok(slot.get_or_init(|| engine))
     }
 }

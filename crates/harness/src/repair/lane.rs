@@ -10,7 +10,7 @@ use regraft_core::patch::{Edit, Variant};
 use regraft_core::runner::{Baseline, Suite, Verdict, Workbench};
 use regraft_core::source::Level;
 
-use super::agenda::{Agenda, Candidate};
+use super::agenda::{Agenda, Candidate, Next};
 use super::code::Code;
 use super::fix::{Fix, Splice, Step};
 use super::judge::{Judge, STAGES};
@@ -22,7 +22,7 @@ use super::{Context, Event, Report};
 const FIRST_ROUND: usize = 24;
 const LARGEST_ROUND: usize = 512;
 /// What is left of a candidate's priority when it must run again: having mended a test, having
-/// timed out, and having timed out as the program itself does.
+/// timed out, and having timed out as the program itself or a sibling does.
 const HAS_MENDED: f64 = 0.3;
 const HAS_TIMED_OUT: f64 = 0.1;
 const STILL_HANGS: f64 = 0.01;
@@ -83,12 +83,12 @@ impl Lane {
         });
         Ok(Self {
             base,
-            code,
             unreached: unreached.collect(),
             agenda: Agenda::new(suspects, context.options),
             failing: failing.len(),
             hangs: !baseline.hanging().is_empty(),
-            judge: Judge::new(bench, baseline, context.patience()),
+            judge: Judge::new(bench, baseline, code.rewrites.clone(), context.patience()),
+            code,
             seen: HashSet::new(),
             hasher: RandomState::new(),
             judged: 0,
@@ -105,16 +105,22 @@ impl Lane {
     ) -> Result<Option<Vec<Gain>>> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut room = (self.judged / 2).clamp(FIRST_ROUND, LARGEST_ROUND);
-        while room > 0
-            && let Some(candidate) = self.agenda.next(&self.code, wanted.chance)
-        {
+        while room > 0 && !context.clock.has_struck() {
+            let is_wanted = |suspect: usize, chance| {
+                chance > wanted.chance && self.unreached[suspect] < wanted.below
+            };
+            let candidate = match self.agenda.next(&self.code, is_wanted) {
+                Next::Candidate(candidate) => candidate,
+                Next::NotYet => continue,
+                Next::Exhausted => break,
+            };
             let unreached = self.unreached[candidate.suspect];
             let bound = if candidate.is_partial {
                 wanted.below
             } else {
                 unreached + 1
             };
-            if unreached.max(candidate.is_partial.into()) < wanted.below {
+            if !candidate.is_partial || wanted.below > 1 {
                 groups
                     .entry((bound, candidate.timeouts))
                     .or_default()
@@ -122,7 +128,7 @@ impl Lane {
                 room -= 1;
             }
         }
-        if groups.is_empty() {
+        if groups.is_empty() && !context.clock.has_struck() {
             return Ok(None);
         }
         let mut gains: Vec<Gain> = Vec::new();
@@ -148,13 +154,8 @@ impl Lane {
         let suite = engine.suite().clone();
         let (mut group, mut drawn, mut texts) = (group.into_iter(), Vec::new(), Vec::new());
         // A plausible candidate still needs two runs of the suite.
-        let in_time =
-            std::iter::from_fn(
-                || match context.clock.is_too_late_for(2.0 * suite.seconds()) {
-                    true => None,
-                    false => group.next(),
-                },
-            );
+        let has_time = || !context.clock.is_too_late_for(2.0 * suite.seconds());
+        let in_time = std::iter::from_fn(|| has_time().then(|| group.next())?);
         let mut in_group = HashSet::new();
         let variants = in_time.filter_map(|candidate| {
             let variant = self.variant(&candidate);
@@ -197,7 +198,7 @@ impl Lane {
         if has_mended {
             self.agenda.encourage(candidate.suspect);
         }
-        let has_timed_out = verdict.ending() == Ending::Timeout;
+        let has_timed_out = verdict.ending() == Ending::Timeout || verdict.is_provisional();
         if has_timed_out && candidate.timeouts + 1 < STAGES {
             candidate.timeouts += 1;
         } else if has_mended && !candidate.is_partial && suite.broken_by(verdict) == 0 {
@@ -205,7 +206,7 @@ impl Lane {
         } else {
             return;
         }
-        candidate.discount *= match (has_mended, self.hangs) {
+        candidate.discount *= match (has_mended, self.hangs || verdict.is_provisional()) {
             (true, _) => HAS_MENDED,
             (false, false) => HAS_TIMED_OUT,
             (false, true) => STILL_HANGS,

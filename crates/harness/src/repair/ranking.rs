@@ -10,7 +10,6 @@ use regraft_core::source::tree_identity;
 use regraft_core::{Error, Result};
 
 use super::fix::Fix;
-use super::judge::STAGES;
 use super::lane::Lane;
 use super::{Context, Event, Report};
 
@@ -22,6 +21,8 @@ pub struct Repair {
     pub fix: Fix,
     /// The files that it changes.
     pub variant: Variant,
+    /// Whether it takes code away, or puts some out of reach.
+    pub drops_behaviour: bool,
     /// What it does to the passing tests, unless the time ran out before that was known.
     pub drift: Option<Drift>,
     /// How many candidates had been judged when it was found.
@@ -30,15 +31,13 @@ pub struct Repair {
 }
 
 impl Repair {
-    /// How many signs of overfitting it shows: it takes code away, or passing tests run other lines.
-    pub(super) fn doubts(&self) -> usize {
-        let drifts = self.drift.is_none_or(|drift| drift.changed > 0);
-        usize::from(self.fix.drops_behaviour()) + usize::from(drifts)
+    pub(super) fn may_overfit(&self) -> bool {
+        self.drops_behaviour || self.drift.is_none_or(|drift| drift.changed > 0)
     }
 
     fn compare(&self, other: &Self) -> Ordering {
         let by_chance = other.fix.chance().total_cmp(&self.fix.chance());
-        (self.doubts().min(1).cmp(&other.doubts().min(1))).then(by_chance)
+        self.may_overfit().cmp(&other.may_overfit()).then(by_chance)
     }
 }
 
@@ -57,6 +56,7 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
     });
     let mut repair = Repair {
         trees: trees.collect(),
+        drops_behaviour: fix.drops_behaviour() || root.code.is_stranded_by(&variant),
         variant,
         fix,
         drift: Some(Drift::default()),
@@ -69,6 +69,14 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
     if is_needless(&repair) || report.repairs.iter().any(|it| it.trees == repair.trees) {
         return Ok(());
     }
+    // The first patch is made sure of first, in case the time runs out. Later ones mostly lose.
+    let is_first = report.repairs.is_empty();
+    if !is_first {
+        repair.drift = drift(context, root, &repair)?;
+        if is_needless(&repair) {
+            return Ok(());
+        }
+    }
     let objection = match root.code.keeps_doctests(&repair.variant) {
         true => baseline.objection(bench, &repair.variant, context.patience())?,
         false => Some("it changes a doctest".into()),
@@ -77,24 +85,35 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
         (context.on_event)(Event::Dropped(&repair.fix, &objection));
         return Ok(());
     }
-    let edited = repair.fix.lines(files).map(|Location { file, line }| {
-        let structure = root.code.structures[file].as_ref();
-        let line = structure.map_or(line, |it| it.first_line_at(line));
-        Location { file, line }
-    });
-    repair.drift = match baseline.drift(
+    if is_first {
+        repair.drift = drift(context, root, &repair)?;
+    }
+    (context.on_event)(Event::Found(&repair));
+    report.repairs.push(repair);
+    report.repairs.sort_by(Repair::compare);
+    Ok(())
+}
+
+/// None if the time runs out.
+fn drift(context: Context, root: &Lane, repair: &Repair) -> Result<Option<Drift>> {
+    let (bench, baseline) = (&root.judge.bench, &root.judge.baseline);
+    let edited = repair
+        .fix
+        .lines(bench.targets())
+        .map(|Location { file, line }| {
+            let structure = root.code.structures[file].as_ref();
+            let line = structure.map_or(line, |it| it.first_line_at(line));
+            Location { file, line }
+        });
+    match baseline.drift(
         bench,
         &repair.variant,
         &edited.collect(),
         context.patience(),
     ) {
-        Err(Error::Interrupted) if context.clock.has_struck() => None,
-        drift => Some(drift?),
-    };
-    (context.on_event)(Event::Found(&repair));
-    report.repairs.push(repair);
-    report.repairs.sort_by(Repair::compare);
-    Ok(())
+        Err(Error::Interrupted) if context.clock.has_struck() => Ok(None),
+        drift => drift.map(Some),
+    }
 }
 
 /// The fix without the edits that it does not need. None if its edits were judged on different
@@ -103,11 +122,7 @@ fn minimised(root: &Lane, mut fix: Fix) -> Result<Option<Fix>> {
     if fix.steps().len() == 1 {
         return Ok(Some(fix));
     }
-    let (engine, files) = (root.judge.engine(STAGES - 1)?, root.judge.bench.targets());
-    let passes = |fix: &Fix| -> Result<bool> {
-        let verdicts = engine.judge_each([fix.variant(files)], 1)?;
-        Ok(verdicts.iter().any(|verdict| verdict.is_below(1)))
-    };
+    let passes = |fix: &Fix| root.judge.passes(fix.variant(root.judge.bench.targets()));
     // The last edit is needed, since the others left a test failing.
     for step in (0..fix.steps().len() - 1).rev() {
         if passes(&fix.without(step))? {

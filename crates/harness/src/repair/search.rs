@@ -14,6 +14,8 @@ use super::{Context, End, Event, Report, algorithm};
 /// within these least amounts.
 const FURTHER_CANDIDATES: usize = 1000;
 const FURTHER_TIME: Duration = Duration::from_secs(20);
+/// How much less likely than a patch that may overfit a candidate may be, and still be tried.
+const WORTH_TRYING: f64 = 0.005;
 /// Candidates that a single edit gets to do better than a partial fix, before that is built on.
 const BEFORE_COMBINING: usize = 48;
 const MOST_ALTERNATIVES: usize = 20;
@@ -170,7 +172,6 @@ impl<'a> Search<'a> {
 
     /// One round of a lane. False if it has nothing left that could be better than what is known.
     fn round(&mut self, is_deeper: bool, report: &mut Report) -> Result<bool> {
-        let files = self.root.judge.bench.targets().to_vec();
         let lane = match &mut self.deeper {
             _ if !is_deeper => &mut self.root,
             Some(deeper) => deeper,
@@ -178,7 +179,10 @@ impl<'a> Search<'a> {
         };
         let best = report.repairs.first().filter(|_| !self.context.options.all);
         // Only a likelier patch can come before one without signs of overfitting.
-        let unbeaten = best.filter(|best| best.doubts() == 0);
+        let to_beat = best.map_or(0.0, |best| match best.may_overfit() {
+            true => best.fix.chance() * WORTH_TRYING,
+            false => best.fix.chance(),
+        });
         let below = match &report.partial {
             _ if !report.repairs.is_empty() => 1,
             // One that takes code away gives way to an equal one that does not.
@@ -187,14 +191,14 @@ impl<'a> Search<'a> {
         };
         let wanted = Wanted {
             below: below.min(lane.failing),
-            chance: unbeaten.map_or(0.0, |best| best.fix.chance() / lane.base.chance()),
+            chance: to_beat / lane.base.chance(),
         };
         let Some(gains) = lane.round(self.context, wanted, report)? else {
             return Ok(false);
         };
         let base = lane.base.clone();
         for Gain { step, failing } in gains {
-            match base.then(step, &files) {
+            match base.then(step, self.root.judge.bench.targets()) {
                 Some(fix) if failing == 0 => consider(self.context, &self.root, fix, report)?,
                 Some(fix) => self.note_partial(fix, failing, report),
                 None => {}

@@ -1,6 +1,6 @@
 //! `regraft localise`
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::lab::{Lab, assert_contains};
 
@@ -54,4 +54,20 @@ fn a_project_whose_tests_pass_has_nothing_to_repair() {
     let (printed, message) = Lab::new().exits("localise tiny/src --json", 3);
     assert_contains(&message, "nothing to repair");
     assert_eq!(printed, "");
+}
+
+#[test]
+fn a_traceback_breaks_ties_among_lines_and_among_functions() {
+    let lab = Lab::empty();
+    let source = "def one():\n    return 0\nclass A:\n    def two():\n        return 1 / one()\n";
+    lab.write("m.py", source);
+    let tests = "import m, unittest\nclass T(unittest.TestCase):\n    \
+                 def test_a(self): pass\n    def test_b(self): m.A.two()\n";
+    lab.write("test_m.py", tests);
+    let found = lab.json("localise --functions --json");
+    let ranking = found["ranking"].as_array().unwrap().iter();
+    let ranks = Value::from_iter(ranking.map(|it| json!([it["function"], it["rank"]])));
+    assert_eq!(ranks, json!([["A.two", 1], ["one", 2], ["<module>", 3]]));
+    let ranking = &lab.json("localise --no-traceback --json")["ranking"];
+    assert_eq!([&ranking[0]["rank"], &ranking[1]["rank"]], [2, 2]);
 }

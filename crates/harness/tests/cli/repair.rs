@@ -61,24 +61,51 @@ fn two_faults_are_mended_together_and_applied() {
 }
 
 #[test]
-fn a_patch_that_removes_behaviour_comes_after_one_that_does_not() {
-    let source = "def f(log):\n    log.append(1)\n    return len(log)\n    log.pop()\n";
-    let lab = project(source, &["f([]) == 0"]);
+fn patches_that_remove_behaviour_or_divert_passing_tests_come_last() {
+    let source = "def f(x):\n    x += 1\n    if x > 1:\n        x = max(x, 5)\n    return x\n";
+    let lab = project(source, &["f(1) == 2", "f(9) == 10", "f(-5) == -4"]);
     let found = lab.json("repair --level statement --all --json");
     let patches = found["patches"].as_array().unwrap();
-    let drops = Vec::from_iter(patches.iter().map(|it| it["drops_behaviour"] == true));
-    assert!(drops.is_sorted() && !drops[0], "{found:#}");
-    assert!(patches.iter().any(|it| families(it) == ["delete"]));
+    let signs = patches
+        .iter()
+        .map(|it| (it["drops_behaviour"] == true, it["changed_tests"] != 0));
+    let signs = Vec::from_iter(signs);
+    assert_eq!(
+        (families(&patches[0]), signs[0]),
+        (vec!["move"], (false, false))
+    );
+    assert!(signs.is_sorted_by_key(|&(drops, diverts)| drops || diverts));
+    assert!(
+        signs.iter().any(|it| it.0) && signs.iter().any(|it| it.1),
+        "{found:#}"
+    );
 }
 
 #[test]
-fn a_patch_that_sends_passing_tests_another_way_is_marked() {
-    let source = "def f(x):\n    x += 1\n    if x > 1:\n        x = max(x, 5)\n    return x\n";
-    let lab = project(source, &["f(1) == 2", "f(9) >= 9"]);
-    let found = lab.json("repair --level statement --all --json");
-    let changed = found["patches"].as_array().unwrap().iter();
-    let changed = Vec::from_iter(changed.map(|it| it["changed_tests"].as_u64().unwrap()));
-    assert!(changed[0] == 0 && changed.contains(&1), "{found:#}");
+fn a_src_layout_needs_no_configuration() {
+    let lab = Lab::empty();
+    for folder in ["src", "build/lib"] {
+        let source = "def is_adult(age):\n    if age > 18: return True\n";
+        lab.write(&format!("{folder}/club/__init__.py"), source);
+    }
+    let tests = "import club, unittest\nclass T(unittest.TestCase):\n    def test(self):\n        \
+                 assert club.is_adult(18) and club.is_adult(19) and not club.is_adult(17.5)\n";
+    lab.write("tests/test_club.py", tests);
+    let diff = lab.printed("repair");
+    assert!(diff.starts_with("--- a/src/club/__init__.py\n"), "{diff}");
+    assert_contains(&diff, "+    if age >= 18: return True\n");
+}
+
+#[test]
+fn a_patch_is_dropped_if_a_test_that_was_skipped_fails_with_it() {
+    let lab = project(
+        "def f():\n    x = 1\n    x = 0\n    return x\n",
+        &["f() == 1"],
+    );
+    let skipped = "    @unittest.skipUnless(f(), '')\n    def test_later(self): assert 0\n";
+    lab.write("test_m.py", &(lab.read("test_m.py") + skipped));
+    let (_, messages) = lab.exits("repair --level statement", 1);
+    assert_contains(&messages, "test_later fails in the whole suite");
 }
 
 #[test]

@@ -101,7 +101,7 @@ impl Account<'_> {
             json!({
                 "diff": String::from_utf8_lossy(&repair.variant.diff(self.files)),
                 "edits": Vec::from_iter(edits),
-                "drops_behaviour": repair.fix.drops_behaviour(),
+                "drops_behaviour": repair.drops_behaviour,
                 "changed_tests": repair.drift.map(|drift| drift.changed),
                 "candidate": repair.candidate,
             })
@@ -144,12 +144,7 @@ pub(super) fn edits(fix: &Fix, files: &[SourceFile]) -> String {
 
 /// The signs of overfitting, in brackets after a space, or nothing.
 pub(super) fn doubts(repair: &Repair) -> String {
-    let mut doubts = Vec::from_iter(
-        repair
-            .fix
-            .drops_behaviour()
-            .then(|| "removes behaviour".into()),
-    );
+    let mut doubts = Vec::from_iter(repair.drops_behaviour.then(|| "removes behaviour".into()));
     match repair.drift {
         None => doubts.push("not compared on the passing tests".to_owned()),
         Some(drift) if drift.changed > 0 => doubts.push(format!(
