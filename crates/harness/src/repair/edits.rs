@@ -24,6 +24,8 @@ const UNWRAP: f64 = 0.006;
 const REACH: usize = 24;
 /// What is left of a chance for an edit of a definition or an import as a whole.
 const OF_DEFINITION: f64 = 0.1;
+/// Likewise for a deletion that leaves `if x: pass`, where a person would delete the `if`.
+const OF_WHOLE_BODY: f64 = 0.1;
 /// Likewise for a line of a file whose statements can be edited.
 const OF_LINE: f64 = 0.2;
 
@@ -167,7 +169,17 @@ fn of_statement(nodes: &[Node], points: &[PointId], number: usize) -> Vec<Propos
     let proposal = |family, chance, edits: &[Edit]| {
         Proposal::new(Level::Statement, family, chance, edits.iter().cloned())
     };
-    let mut proposals = vec![proposal("delete", DELETE, &[Edit::Delete { target }])];
+    let fills = |parent: usize| parent + 1 == number && nodes[parent].end == node.end;
+    let share = if node.parent.is_some_and(fills) {
+        OF_WHOLE_BODY
+    } else {
+        1.0
+    };
+    let mut proposals = vec![proposal(
+        "delete",
+        share * DELETE,
+        &[Edit::Delete { target }],
+    )];
     let inner = Vec::from_iter((number + 1..node.end).filter(|&it| nodes[it].block == number + 1));
     if !inner.is_empty() && !is_definition(node) {
         let body = inner.iter().map(|&it| Edit::Insert {
