@@ -47,7 +47,6 @@ fn the_diff_keeps_the_files_style_and_the_project_is_untouched() {
     }
     let mended = "def total(prices):\r\n    prices = prices[1:]\r\n    count = len(prices)\r\n";
     assert!(lab.read("m.py").starts_with(mended), "{diff}");
-    assert_contains(&lab.exits("repair", 3).1, "nothing to repair");
 }
 
 #[test]
@@ -57,7 +56,7 @@ fn two_faults_are_mended_together_and_applied() {
     let lab = project(source, &["f(2) == 4", "g(3) == 9"]);
     let found = lab.json("repair --level statement --apply --json");
     assert_eq!(families(&found["patches"][0]).len(), 2);
-    lab.exits("repair", 3);
+    assert_contains(&lab.exits("repair", 3).1, "nothing to repair");
 }
 
 #[test]
@@ -135,7 +134,7 @@ fn a_fault_at_import_is_mended_for_the_tests_that_it_hid() {
     assert_eq!(families(&found["patches"][0]), ["move"]);
 
     let lab = project("A = 1\n=======\nB = 2\n", &["A + B == 3"]);
-    assert_contains(&lab.printed("repair"), "\n-=======\n B");
+    assert_contains(&lab.printed("repair --level line"), "\n-=======\n B");
 }
 
 #[test]
