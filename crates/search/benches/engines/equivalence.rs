@@ -52,11 +52,11 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     let rewrites = space.rewrites().context("the level has rewrites")?;
     let suspects = workload.suspects(space.program());
     println!(
-        "| Fault | Kind | Candidates | Plausible | Inherited | Executions, off | On | Ratio \
+        "| Fault | Kind | Candidates | Accepted | Inherited | Executions, off | On | Ratio \
          | Ratio in rejecting | Candidates an execution | CPU ms each, off | On |"
     );
     println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let mut disagreements = 0;
+    let (bound, mut disagreements) = (workload.bound(), 0);
     for &kind in &args.kinds {
         let patches = patches(rewrites, &suspects, kind, args.statements);
         if patches.is_empty() {
@@ -66,27 +66,27 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
             let engine = workload.engine(levers)?;
             engine.expect(rewrites.clone());
             let variants = patches.iter().map(|patch| patch.apply(space.program()));
-            let (verdicts, cost) = measure(|| engine.judge_each(variants, 1));
+            let (verdicts, cost) = measure(|| engine.judge_each(variants, bound));
             let each = 1000.0 * cost.processor_seconds / patches.len() as f64;
             Ok((verdicts?, engine.executions() as f64, each))
         };
         let (without, off, off_ms) = judge(fast_and_cold().without(Lever::Equivalence))?;
         let (with, on, on_ms) = judge(fast_and_cold())?;
         let pairs = patches.iter().zip(with.iter().zip(&without));
-        for (patch, _) in pairs.filter(|(_, (a, b))| a.is_below(1) != b.is_below(1)) {
+        for (patch, _) in pairs.filter(|(_, (a, b))| a.is_below(bound) != b.is_below(bound)) {
             eprintln!("disagreement: {}", patch.to_text(space.program()));
             disagreements += 1;
         }
-        let count = |is: fn(&Verdict) -> bool| with.iter().filter(|it| is(it)).count();
-        let plausible = count(|it| it.is_below(1));
-        // Whatever the levers, each plausible candidate runs the whole suite on `plain`.
-        let accepting = (plausible * workload.tests()) as f64;
+        let count = |is: &dyn Fn(&Verdict) -> bool| with.iter().filter(|it| is(it)).count();
+        let accepted = count(&|it| it.is_below(bound));
+        // Whatever the levers, each accepted candidate runs the whole suite on `plain`.
+        let accepting = (accepted * workload.tests()) as f64;
         println!(
-            "| {} | {kind:?} | {} | {plausible} | {} | {off} | {on} | {:.1} | {:.1} | {:.1} \
+            "| {} | {kind:?} | {} | {accepted} | {} | {off} | {on} | {:.1} | {:.1} | {:.1} \
              | {off_ms:.1} | {on_ms:.1} |",
             workload.name,
             patches.len(),
-            count(|it| it.decider() == Decider::Lever(Lever::Equivalence)),
+            count(&|it| it.decider() == Decider::Lever(Lever::Equivalence)),
             off / on,
             (off - accepting) / (on - accepting),
             patches.len() as f64 / on,
