@@ -247,6 +247,27 @@ fn edits_address_the_original_lines() {
 }
 
 #[test]
+fn edits_span_lines_and_copy_them_by_position() {
+    let folder = Folder::new();
+    let source = "if a:\n\tb(1,\n\t  2)\nc\nd\n";
+    let edits = [
+        "line: 4, to: 5, replace: {line: 2, to: 3}",
+        "line: 3, insert_after: {line: 4, indent_as: 2}",
+        "line: 2, insert_before: {line: 5}",
+    ];
+    let edited = folder.edited(source, &edits).unwrap();
+    assert_eq!(edited, "if a:\n\td\n\tb(1,\n\t  2)\n\tc\nb(1,\n  2)\n");
+    for (edit, cause) in [
+        ("line: 2, to: 1, delete: true", "2 or later"),
+        ("line: 2, to: 6, delete: true", "there is no line 6"),
+        ("line: 2, replace: {line: 9}", "there is no line 9"),
+        ("line: 2, to: 3, repeat: true", "`to` goes only with"),
+    ] {
+        assert_refused(folder.edited(source, &[edit]), cause);
+    }
+}
+
+#[test]
 fn edits_keep_line_endings_and_the_byte_order_mark() {
     let edits = ["line: 1, replace: \"x\\ny\"", "line: 3, repeat: true"];
     let edited = Folder::new().edited("\u{feff}one\r\ntwo\nthree", &edits);

@@ -4,5 +4,6 @@ mod cli;
 mod experiment;
 mod improve;
 pub mod repair;
+mod seeding;
 
 pub use cli::main;

@@ -36,6 +36,15 @@ pub(crate) struct Tally {
 }
 
 impl Formula {
+    /// Every formula.
+    pub const ALL: &[Self] = &[
+        Self::Ochiai,
+        Self::Tarantula,
+        Self::DStar,
+        Self::Op2,
+        Self::Jaccard,
+    ];
+
     /// Each formula is one division of exact integers, so that true ties stay ties when rounded.
     pub(crate) fn score(self, covering: Tally, all: Tally) -> f64 {
         let [failing, passing, all_failing, all_passing] =

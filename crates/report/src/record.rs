@@ -1,9 +1,12 @@
 //! What an experiment stores, and so all that a report can know.
 
+mod truth;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::truth::{Localisation, Rank, Seeding};
 use crate::findings::Findings;
 
 /// A plan and the trials of it that have finished.
@@ -56,6 +59,12 @@ pub struct Fault {
     pub fingerprint: String,
     /// Tests kept out of every verdict, each with the reason.
     pub excluded: BTreeMap<String, String>,
+    /// Present if `regraft seed` made it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seeding: Option<Seeding>,
+    /// Present if its true location is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub localisation: Option<Localisation>,
 }
 
 /// Where a cell stands in the matrix.

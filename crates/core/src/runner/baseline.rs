@@ -28,6 +28,9 @@ pub struct Reference {
     /// The tests that pass reliably, in order, each with its seconds.
     pub(super) passing: Vec<(String, f64)>,
     pub(super) excluded: BTreeMap<String, String>,
+    /// The files outside the project that loading the tests imports.
+    #[serde(default)]
+    pub(super) modules: Vec<PathBuf>,
 }
 
 impl Reference {
@@ -61,7 +64,21 @@ impl Reference {
             };
             excluded.insert(case.id.clone(), reason.into());
         }
-        Ok(Self { passing, excluded })
+        let mut modules = listed.listing.modules;
+        modules.retain(|file| !bench.machine.scratch().holds(file));
+        Ok(Self {
+            passing,
+            excluded,
+            modules,
+        })
+    }
+
+    /// The tests that were left out only because they did not pass.
+    pub(super) fn dormant(&self) -> impl Iterator<Item = &str> {
+        let excluded = self.excluded.iter();
+        let dormant =
+            excluded.filter(|(_, why)| [FAILS_UNFAULTED, SKIPPED].contains(&why.as_str()));
+        dormant.map(|(id, _)| id.as_str())
     }
 }
 

@@ -1,8 +1,6 @@
 //! Judges variants by a suite: by a shortcut where one is certain, and otherwise in full.
 
 use std::collections::HashMap;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
@@ -14,7 +12,7 @@ use super::insight::{Changes, Insight};
 use super::levers::{Lever, Levers};
 use super::memo::{Key, Memo};
 use super::pool::Pool;
-use super::scratch::AGENT;
+use super::recall::surroundings;
 use super::siblings::Families;
 use super::suite::Suite;
 use super::survey::is_doubtful;
@@ -117,7 +115,7 @@ impl Engine {
             .outcome)
     }
 
-    fn run_plainly(
+    pub(super) fn run_plainly(
         &self,
         variant: &Variant,
         stop_after: Option<usize>,
@@ -142,7 +140,11 @@ impl Engine {
     }
 
     /// Why the interpreter does not compile the variant, if it does not.
-    fn complaint(&self, variant: &Variant, changes: Option<&Changes>) -> Result<Option<String>> {
+    pub(super) fn complaint(
+        &self,
+        variant: &Variant,
+        changes: Option<&Changes>,
+    ) -> Result<Option<String>> {
         for (index, (file, bytes)) in variant.changed().iter().enumerate() {
             let sources = match changes.map(|it| &it.0[index].1) {
                 _ if !self.bench.targets()[*file].is_python() => vec![],
@@ -290,47 +292,8 @@ fn text_key(variant: &Variant) -> Key {
 
 /// A hash of everything but the variant that can change a verdict.
 fn context(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> blake3::Hash {
-    let mut hasher = blake3::Hasher::new();
-    let mut add = |bytes: &[u8]| {
-        hasher.update(&bytes.len().to_le_bytes()).update(bytes);
-    };
-    let machine = &bench.machine;
-    let how = (
-        env!("CARGO_PKG_VERSION"),
-        CACHE_FORMAT,
-        machine.levers(),
-        machine.sandbox(),
-    );
-    add(format!(
-        "{how:?}{:?}{:?}{:?}",
-        suite.limits, suite.failing, suite.files
-    )
-    .as_bytes());
-    add(bench.fingerprint().as_bytes());
-    add(bench.template.content.as_bytes());
-    AGENT.iter().for_each(|(_, text)| add(text.as_bytes()));
-    suite.cases.iter().for_each(|case| add(case.id.as_bytes()));
-    let environment = &bench.environment;
-    for (name, value) in &environment.variables {
-        add(name.as_bytes());
-        add(value.as_bytes());
-    }
-    // Installing or removing a package changes the folder that holds it.
-    let folders = environment
-        .interpreter
-        .path
-        .iter()
-        .chain(&environment.import_roots);
-    for path in folders
-        .chain(&baseline.modules)
-        .chain([&bench.project.python])
-    {
-        add(path.as_os_str().as_bytes());
-        if path.is_absolute()
-            && let Ok(it) = path.metadata()
-        {
-            add(format!("{} {} {}", it.size(), it.mtime(), it.mtime_nsec()).as_bytes());
-        }
-    }
-    hasher.finalize()
+    let ids = Vec::from_iter(suite.cases.iter().map(|case| &case.id));
+    let tests = (ids, suite.limits, &suite.failing, &suite.files);
+    let all = (CACHE_FORMAT, tests, surroundings(bench, &baseline.modules));
+    blake3::hash(format!("{all:?}").as_bytes())
 }

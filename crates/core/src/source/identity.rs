@@ -5,9 +5,10 @@ use std::hash::{Hash, Hasher};
 use ruff_python_ast::comparable::ComparableModModule;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::transformer::{Transformer, walk_stmt};
-use ruff_python_ast::{ElifElseClause, Stmt};
+use ruff_python_ast::{ElifElseClause, ExceptHandler, Stmt, Suite};
 use ruff_text_size::Ranged;
 
+use super::blocks::is_bare_string;
 use super::encoding::foreign_encoding;
 use super::lines::line_spans;
 use super::parse::parse;
@@ -15,9 +16,10 @@ use crate::project::SourceFile;
 
 /// A hash that two files share when their syntax trees are equal, and only then.
 ///
-/// Comments, layout, quotes and redundant parentheses do not count. A file that is not Python,
-/// or does not parse, is identified by its bytes. Where the values of strings cannot be known
-/// (another encoding than UTF-8, or escaped surrogates), their spelling counts too.
+/// Comments, layout, quotes, redundant parentheses and a redundant `pass`, such as a deletion
+/// leaves, do not count. A file that is not Python, or does not parse, is identified by its bytes.
+/// Where the values of strings cannot be known (another encoding than UTF-8, or escaped
+/// surrogates), their spelling counts too.
 pub fn tree_identity(file: &SourceFile) -> String {
     let tree = file.is_python().then(|| hash_tree(&file.bytes)).flatten();
     let hash = tree.unwrap_or_else(|| blake3::hash(&file.bytes));
@@ -43,6 +45,7 @@ fn hash_tree(bytes: &[u8]) -> Option<blake3::Hash> {
     }
 
     let mut module = parsed.into_syntax();
+    drop_redundant_passes(&mut module.body);
     ElseIfToElif.visit_body(&mut module.body);
     ComparableModModule::from(&module).hash(&mut digest);
     Some(digest.0.finalize())
@@ -54,6 +57,33 @@ pub(super) fn may_escape_surrogate(bytes: &[u8]) -> bool {
         let digits = escape.strip_prefix(b"u").or(escape.strip_prefix(b"U0000"));
         matches!(digits, Some([b'd' | b'D', ..]))
     })
+}
+
+/// A `pass` is needed only in a block that has nothing else, or whose string it keeps from being
+/// a docstring.
+fn drop_redundant_passes(block: &mut Suite) {
+    let first_other = block.iter().find(|it| !it.is_pass_stmt());
+    let mut keep = first_other.is_none_or(is_bare_string);
+    block.retain(|it| std::mem::take(&mut keep) | !it.is_pass_stmt());
+    for statement in block {
+        let inner: Vec<&mut Suite> = match statement {
+            Stmt::FunctionDef(it) => vec![&mut it.body],
+            Stmt::ClassDef(it) => vec![&mut it.body],
+            Stmt::With(it) => vec![&mut it.body],
+            Stmt::For(it) => vec![&mut it.body, &mut it.orelse],
+            Stmt::While(it) => vec![&mut it.body, &mut it.orelse],
+            Stmt::Match(it) => it.cases.iter_mut().map(|case| &mut case.body).collect(),
+            Stmt::If(it) => (it.elif_else_clauses.iter_mut().map(|it| &mut it.body))
+                .chain([&mut it.body])
+                .collect(),
+            Stmt::Try(it) => (it.handlers.iter_mut())
+                .map(|ExceptHandler::ExceptHandler(it)| &mut it.body)
+                .chain([&mut it.body, &mut it.orelse, &mut it.finalbody])
+                .collect(),
+            _ => continue,
+        };
+        inner.into_iter().for_each(drop_redundant_passes);
+    }
 }
 
 /// CPython has one tree for `elif` and for an `else` that holds only an `if`. The parser has two.
@@ -114,7 +144,8 @@ mod tests {
 
     #[test]
     fn layout_does_not_count() {
-        let pairs: [(&[u8], &[u8]); 5] = [
+        let pairs: [(&[u8], &[u8]); 6] = [
+            (b"if a:\n pass\n b\npass", b"if a: b"),
             (b"x = ('a'  'b') # c\n\n", b"\xef\xbb\xbfx=\"ab\""),
             (b"if a: b; c\n", b"if a:\n\tb\n\tc\n"),
             (b"x = '''a\r\nb'''\r\n", b"x = 'a\\nb'\n"),
@@ -128,7 +159,8 @@ mod tests {
 
     #[test]
     fn values_that_the_parser_confuses_differ() {
-        let pairs: [(&[u8], &[u8]); 7] = [
+        let pairs: [(&[u8], &[u8]); 8] = [
+            (b"pass\n'doc'", b"'doc'"),
             (b"x = 1", b"x = 1.0"),
             (b"if a:\n b\n c", b"if a:\n b\nc"),
             (b"x = '''\r\n'''", b"x = '''\\r\\n'''"),

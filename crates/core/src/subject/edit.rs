@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::lines::{self, Line};
 use super::targets::inside;
+use super::text::{Span, Text};
 use crate::Result;
 use crate::project::SourceFile;
 use crate::yaml::Node;
@@ -21,70 +22,85 @@ const ACTIONS: [&str; 5] = [
 pub(super) struct Edit {
     pub(super) file: String,
     pub(super) node: Node,
-    line: usize,
+    lines: Span,
     action: Action,
 }
 
 #[derive(Clone, Debug)]
 enum Action {
-    Replace(String),
+    Replace(Text),
     Substitute { find: String, replace: String },
     Delete,
-    InsertBefore(String),
-    InsertAfter(String),
+    InsertBefore(Text),
+    InsertAfter(Text),
     Repeat,
 }
 
 /// What the edits do at one line.
 #[derive(Default)]
 struct Site<'a> {
-    before: Vec<&'a [u8]>,
+    before: Vec<Cow<'a, [u8]>>,
     /// What stands in the line's place, if it is changed: nothing, or lines of text.
     instead: Option<Vec<Cow<'a, [u8]>>>,
-    after: Vec<&'a [u8]>,
+    after: Vec<Cow<'a, [u8]>>,
 }
 
 impl Edit {
     pub(super) fn read(node: &Node) -> Result<Self> {
-        node.check_keys(&[&["file", "line", "find"][..], &ACTIONS].concat())?;
+        node.check_keys(&[&["file", "line", "to", "find"][..], &ACTIONS].concat())?;
         let file = node.require("file", "module.py")?;
         let file = inside(file.word()?).ok_or_else(|| file.expected("a path inside the source"))?;
-        let line = node.require("line", "12")?;
+        let (lines, action) = (Span::read(node)?, Action::read(node)?);
+        if let Some(to) = node.get("to")
+            && !matches!(action, Action::Delete | Action::Replace(_))
+        {
+            return Err(to.error("`to` goes only with `delete`, or `replace` without `find`"));
+        }
         Ok(Self {
             file: file.display().to_string(),
             node: node.clone(),
-            line: line.parse_if("a line number, counting from 1", |&line| line > 0)?,
-            action: Action::read(node)?,
+            lines,
+            action,
         })
     }
 
-    fn record<'a>(&'a self, line: &'a [u8], site: &mut Site<'a>) -> Result<()> {
-        let instead = match &self.action {
+    fn record<'a>(
+        &'a self,
+        original: &[Line<'a>],
+        sites: &mut BTreeMap<usize, Site<'a>>,
+    ) -> Result<()> {
+        let line = self.lines.within(original, &self.file)?[0].text;
+        let lines_of = |text: &'a Text| text.lines(line, original, &self.file);
+        let site = sites.entry(self.lines.first).or_default();
+        let mut instead = match &self.action {
             Action::InsertBefore(text) => {
-                site.before.extend(text_lines(text));
+                site.before.extend(lines_of(text)?);
                 return Ok(());
             }
             Action::InsertAfter(text) => {
-                site.after.extend(text_lines(text));
+                site.after.extend(lines_of(text)?);
                 return Ok(());
             }
             Action::Repeat => {
-                site.after.push(line);
+                site.after.push(line.into());
                 return Ok(());
             }
             Action::Delete => Vec::new(),
-            Action::Replace(text) => text_lines(text).map(Cow::from).collect(),
+            Action::Replace(text) => lines_of(text)?,
             Action::Substitute { find, replace } => {
                 let changed = self.substitute(line, find, replace)?;
                 let parts = changed.split(|&byte| byte == b'\n');
                 parts.map(|part| part.to_vec().into()).collect()
             }
         };
-        if site.instead.replace(instead).is_some() {
-            return Err(self.node.error(format!(
-                "line {} of {} is already replaced or deleted; join the two edits",
-                self.line, self.file
-            )));
+        for number in self.lines.first..=self.lines.last {
+            let site = sites.entry(number).or_default();
+            if site.instead.replace(std::mem::take(&mut instead)).is_some() {
+                return Err(self.node.error(format!(
+                    "line {number} of {} is already replaced or deleted; join the two edits",
+                    self.file
+                )));
+            }
         }
         Ok(())
     }
@@ -96,7 +112,7 @@ impl Edit {
         let [start] = starts[..] else {
             return Err(self.node.error(format!(
                 "`{find}` must occur once in line {} of {}, but occurs {} times in `{}`",
-                self.line,
+                self.lines.first,
                 self.file,
                 starts.len(),
                 String::from_utf8_lossy(line).trim()
@@ -120,14 +136,14 @@ impl Action {
                 ACTIONS.join(", ")
             )));
         };
-        let text = || node.text().map(str::to_owned);
+        let text = || Text::read(node);
         Ok(match (node.key(), edit.get("find")) {
             ("replace", None) => Self::Replace(text()?),
             ("replace", Some(find)) => {
                 find.word()?;
                 Self::Substitute {
                     find: find.text()?.to_owned(),
-                    replace: text()?,
+                    replace: node.text()?.to_owned(),
                 }
             }
             (_, Some(find)) => return Err(find.error("`find` goes only with `replace`")),
@@ -139,22 +155,15 @@ impl Action {
         })
     }
 
-    fn text(&self) -> &str {
+    fn writes_only_ascii(&self) -> bool {
         match self {
-            Self::Replace(text)
+            Self::Replace(Text::Written(text))
             | Self::Substitute { replace: text, .. }
-            | Self::InsertBefore(text)
-            | Self::InsertAfter(text) => text,
-            Self::Delete | Self::Repeat => "",
+            | Self::InsertBefore(Text::Written(text))
+            | Self::InsertAfter(Text::Written(text)) => text.is_ascii(),
+            _ => true,
         }
     }
-}
-
-/// The lines of an edit's text. Empty text is one blank line.
-fn text_lines(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.lines()
-        .chain(text.is_empty().then_some(""))
-        .map(str::as_bytes)
 }
 
 /// The bytes of `file` after `edits`, all of which address it.
@@ -163,31 +172,24 @@ pub(super) fn apply(edits: &[&Edit], file: &SourceFile) -> Result<Vec<u8>> {
     let is_utf8 = str::from_utf8(&file.bytes).is_ok();
     let mut sites = BTreeMap::<usize, Site<'_>>::new();
     for edit in edits {
-        let line = original.get(edit.line - 1).ok_or_else(|| {
-            let (path, count) = (&file.path, original.len());
-            edit.node.error(format!(
-                "there is no line {}: {path} has {count}",
-                edit.line
-            ))
-        })?;
-        if !is_utf8 && !edit.action.text().is_ascii() {
+        if !is_utf8 && !edit.action.writes_only_ascii() {
             let path = &file.path;
             return Err(edit.node.error(format!(
                 "{path} is not UTF-8, so the new text must be ASCII"
             )));
         }
-        edit.record(line.text, sites.entry(edit.line - 1).or_default())?;
+        edit.record(&original, &mut sites)?;
     }
     let mut edited = Vec::with_capacity(original.len());
     let untouched = Site::default();
-    for (index, line) in original.iter().enumerate() {
-        let site = sites.get(&index).unwrap_or(&untouched);
-        edited.extend(site.before.iter().copied().map(Line::new));
+    for (number, line) in (1..).zip(&original) {
+        let site = sites.get(&number).unwrap_or(&untouched);
+        edited.extend(site.before.iter().map(|text| Line::new(text)));
         match &site.instead {
             Some(texts) => edited.extend(texts.iter().map(|text| Line::new(text))),
             None => edited.push(*line),
         }
-        edited.extend(site.after.iter().copied().map(Line::new));
+        edited.extend(site.after.iter().map(|text| Line::new(text)));
     }
     Ok(lines::join(&edited, &file.bytes))
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::diff::Diff;
 use super::edit::{self, Edit};
+use super::seeding::Seeding;
 use super::{KEYS, Subject};
 use crate::project::{Project, SourceFile};
 use crate::yaml::{self, Node};
@@ -16,6 +17,7 @@ pub struct Fault {
     label: Option<String>,
     subject: Subject,
     change: Option<Change>,
+    seeding: Option<Seeding>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,13 +30,14 @@ impl Fault {
     /// Reads and checks a fault file and the files that it names. Nothing is fetched or run.
     pub fn load(path: &Path) -> Result<Self> {
         let node = yaml::read(path)?;
-        node.check_keys(&[&["subject", "label", "edits", "diff"][..], &KEYS].concat())?;
+        node.check_keys(&[&["subject", "label", "edits", "diff", "seeded"][..], &KEYS].concat())?;
         let label = node.get("label").map(Node::word).transpose()?;
         Ok(Self {
             id: id_of(path)?,
             label: label.map(str::to_owned),
             subject: read_subject(&node)?.with_weights_of(&node)?,
             change: read_change(&node)?,
+            seeding: node.get("seeded").map(Seeding::read).transpose()?,
         })
     }
 
@@ -58,12 +61,21 @@ impl Fault {
         self.change.is_some()
     }
 
+    /// How `regraft seed` made it, if it did.
+    pub fn seeding(&self) -> Option<&Seeding> {
+        self.seeding.as_ref()
+    }
+
     /// The prepared subject with the fault in its targets' bytes. No file is written.
     pub fn apply(&self, project: &Project) -> Result<Project> {
         let mut faulty = project.clone();
         let node = match &self.change {
             None => return Ok(faulty),
             Some(Change::Edits(node, edits)) => {
+                let file = project.targets.iter().find(|it| it.path == edits[0].file);
+                if let Some((seeding, file)) = self.seeding.as_ref().zip(file) {
+                    seeding.check_source(file)?;
+                }
                 apply_edits(edits, &mut faulty.targets)?;
                 node
             }
@@ -79,6 +91,19 @@ impl Fault {
         }
         Ok(faulty)
     }
+}
+
+/// The bytes of `file` after `edits`, which is a list as a fault file would have it.
+pub fn edited(file: &SourceFile, edits: &str) -> Result<Vec<u8>> {
+    let edits = read_edits(&yaml::parse_text(Path::new("edits"), edits.to_owned())?)?;
+    let mut files = [file.clone()];
+    apply_edits(&edits, &mut files)?;
+    let [file] = files;
+    Ok(file.bytes)
+}
+
+fn read_edits(list: &Node) -> Result<Vec<Edit>> {
+    list.list()?.iter().map(Edit::read).collect()
 }
 
 fn id_of(path: &Path) -> Result<String> {
@@ -119,7 +144,7 @@ fn read_change(fault: &Node) -> Result<Option<Change>> {
     Ok(match (fault.get("edits"), fault.get("diff")) {
         (Some(_), Some(diff)) => return Err(diff.error("give `edits` or `diff`, not both")),
         (Some(node), None) => {
-            let edits: Vec<_> = node.list()?.iter().map(Edit::read).collect::<Result<_>>()?;
+            let edits = read_edits(node)?;
             (!edits.is_empty()).then(|| Change::Edits(node.clone(), edits))
         }
         (None, diff) => diff.map(Diff::read).transpose()?.map(Change::Diff),

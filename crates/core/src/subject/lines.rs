@@ -54,3 +54,9 @@ pub(super) fn join(lines: &[Line<'_>], original: &[u8]) -> Vec<u8> {
     }
     bytes
 }
+
+/// The spaces and tabs with which a line begins.
+pub(super) fn indentation(line: &[u8]) -> &[u8] {
+    let width = line.iter().take_while(|it| matches!(it, b' ' | b'\t'));
+    &line[..width.count()]
+}

@@ -5,19 +5,24 @@ mod discover;
 mod edit;
 mod fault;
 mod lines;
+mod locate;
 mod origin;
 mod pyggi;
 mod python;
+mod seeding;
 mod targets;
 mod testing;
+mod text;
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 pub use discover::discover;
-pub use fault::Fault;
+pub use fault::{Fault, edited};
+pub use locate::locate;
 pub use python::find_python;
+pub use seeding::{Seeding, checksum};
 pub use targets::find_targets;
 
 use self::origin::Origin;

@@ -20,10 +20,13 @@ const MAX_BYTES: u64 = 1 << 20;
 
 /// Reads a file that holds one YAML document.
 pub fn read(path: &Path) -> Result<Node> {
-    parse::document(Arc::new(Document {
-        path: path.to_owned(),
-        text: read_text(path)?,
-    }))
+    parse_text(path, read_text(path)?)
+}
+
+/// Reads `text` as if the file at `path` held it.
+pub(crate) fn parse_text(path: &Path, text: String) -> Result<Node> {
+    let path = path.to_owned();
+    parse::document(Arc::new(Document { path, text }))
 }
 
 /// The text of a configuration file, without any byte-order mark.

@@ -52,6 +52,22 @@ def edited(node: ast.AST, edits: list[Edit], points: list[ast.stmt]) -> list[ast
     return [*inserted["before"], rebuilt, *inserted["after"]]
 
 
+def without_passes(node: ast.AST) -> ast.AST:
+    """A copy with no `pass`, but for a first one that keeps a string from being a docstring."""
+    rebuilt = copy.copy(node)
+    for name, children in blocks(node):
+        kept = [without_passes(child) for child in children if not isinstance(child, ast.Pass)]
+        if children and isinstance(children[0], ast.Pass) and (not kept or is_string(kept[0])):
+            kept.insert(0, ast.Pass())
+        setattr(rebuilt, name, kept)
+    return rebuilt
+
+
+def is_string(node: ast.AST) -> bool:
+    value = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+
+
 def first_line(statement: ast.stmt) -> int:
     decorators = getattr(statement, "decorator_list", [])
     return min(node.lineno for node in [statement, *decorators])
@@ -62,16 +78,16 @@ def disagreements(tree: ast.Module, request: dict[str, Any]) -> Iterator[str]:
     if [first_line(point) for point in points] != request["first_lines"]:
         yield "the statements begin on other lines"
         return
-    original = ast.dump(tree)
+    original = ast.dump(without_passes(tree))
     for case in request["cases"]:
         try:
-            actual = ast.dump(ast.parse(bytes.fromhex(case["variant"])))
+            actual = ast.parse(bytes.fromhex(case["variant"]))
         except SyntaxError as error:
             yield f"{case['patch']}: {error}"
             continue
-        if actual != ast.dump(edited(tree, case["edits"], points)[0]):
+        if ast.dump(actual) != ast.dump(edited(tree, case["edits"], points)[0]):
             yield f"{case['patch']}: another tree"
-        if (actual == original) != case["same_identity"]:
+        if (ast.dump(without_passes(actual)) == original) != case["same_identity"]:
             yield f"{case['patch']}: wrong identity"
 
 

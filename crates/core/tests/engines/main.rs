@@ -16,6 +16,7 @@ mod layouts;
 mod levers;
 mod observation;
 mod races;
+mod reuse;
 mod scopes;
 mod stand_ins;
 mod support;

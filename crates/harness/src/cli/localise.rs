@@ -14,7 +14,8 @@ use serde_json::json;
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
 use super::{NothingToRepair, output};
-use crate::experiment::prepare::{Measurements, apply_faults, exclusions};
+use crate::experiment::measurements::Measurements;
+use crate::experiment::prepare::{apply_faults, exclusions};
 
 /// Rank the lines or functions of a project or a fault by how suspicious they are
 #[derive(clap::Args)]

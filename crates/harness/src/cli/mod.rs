@@ -13,6 +13,7 @@ mod project;
 mod repair;
 mod report;
 mod run;
+mod seed;
 mod show;
 mod signals;
 mod smith;
@@ -59,6 +60,7 @@ enum Command {
     Merge(merge::Args),
     Report(report::Args),
     Show(show::Args),
+    Seed(seed::Args),
     Points(points::Args),
     Localise(localise::Args),
     Smith(smith::Args),
@@ -78,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Seed(args) => seed::run(&args),
         Command::Points(args) => points::run(&args),
         Command::Smith(args) => smith::run(&args),
     };
@@ -101,7 +104,7 @@ fn exit_code(error: &anyhow::Error) -> u8 {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref());
     if causes.any(|cause| matches!(cause, regraft_core::Error::Interrupted)) {
         INTERRUPTED
-    } else if error.is::<NoPatch>() {
+    } else if error.is::<NoPatch>() || error.is::<seed::NoFault>() {
         NO_PATCH
     } else if error.is::<NothingToRepair>() {
         NOTHING_TO_REPAIR

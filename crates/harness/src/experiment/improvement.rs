@@ -9,7 +9,8 @@ use regraft_report::record::{Status, Trial};
 use regraft_search::{Evaluator, SearchResult, profile_weights};
 
 use super::diff_text;
-use super::prepare::{Applied, Arena, Measurements};
+use super::measurements::Measurements;
+use super::prepare::{Applied, Arena};
 use super::settings::Settings;
 use crate::improve::{self, findings};
 

@@ -4,6 +4,7 @@ mod census;
 mod classify;
 mod improvement;
 pub(crate) mod matrix;
+pub(crate) mod measurements;
 pub(crate) mod prepare;
 pub(crate) mod provenance;
 mod sample;
@@ -12,6 +13,7 @@ pub(crate) mod settings;
 pub(crate) mod shard;
 pub(crate) mod store;
 mod trial;
+mod truth;
 
 use regraft_core::patch::Patch;
 use regraft_core::runner::STACK_BYTES;

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Engine, Machine, Reference, Suite, TimeLimits, Workbench};
+use regraft_core::runner::{Baseline, Engine, Machine, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::subject::{Fault, Subject};
 use regraft_core::weights::Weights;
@@ -16,14 +16,15 @@ use regraft_localise::Focus;
 use regraft_report::record;
 use regraft_search::Space;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::matrix::{CellSpec, Matrix};
-use super::store::Store;
-use super::{census, improvement};
+use super::measurements::Measurements;
+use super::{census, improvement, truth};
 
 /// Faults measured at once for each job. Much of a baseline may be sleep.
 const FAULTS_PER_JOB: usize = 6;
+/// The fewest faults that repay a baseline of their unfaulted subject.
+const FAULTS_TO_DERIVE: usize = 3;
 
 /// A fault applied to its subject, before anything is run.
 pub(crate) struct Applied<'a> {
@@ -31,6 +32,8 @@ pub(crate) struct Applied<'a> {
     pub bench: Workbench,
     /// The subject without the fault, if the fault is seeded.
     pub unfaulted: Option<Workbench>,
+    /// So many faults are seeded in its subject that their baselines are best derived from one.
+    pub(super) shares_subject: bool,
 }
 
 impl Applied<'_> {
@@ -78,6 +81,10 @@ pub(crate) fn apply_faults<'a>(
     machine: &Machine,
 ) -> Result<Vec<Applied<'a>>> {
     let mut subjects: HashMap<&Subject, _> = HashMap::new();
+    let mut seeded: HashMap<&Subject, usize> = HashMap::new();
+    for fault in faults {
+        *seeded.entry(fault.subject()).or_default() += usize::from(fault.is_seeded());
+    }
     let mut applied = Vec::new();
     for fault in faults {
         if !subjects.contains_key(fault.subject()) {
@@ -90,74 +97,10 @@ pub(crate) fn apply_faults<'a>(
             fault,
             bench: bench.with_targets(fault.apply(project)?.targets),
             unfaulted: fault.is_seeded().then(|| bench.clone()),
+            shares_subject: seeded[fault.subject()] >= FAULTS_TO_DERIVE,
         });
     }
     Ok(applied)
-}
-
-/// Measurements that are made once, however many faults or cells ask for them, and that a
-/// resumed run takes from the store.
-pub(crate) struct Measurements<'a> {
-    store: Option<&'a Store>,
-    made: Mutex<HashMap<String, Arc<Mutex<Option<serde_json::Value>>>>>,
-}
-
-impl<'a> Measurements<'a> {
-    pub(crate) fn new(store: Option<&'a Store>) -> Self {
-        let made = Mutex::default();
-        Self { store, made }
-    }
-
-    pub(super) fn once<T: Serialize + DeserializeOwned>(
-        &self,
-        key: String,
-        measure: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        if let Some(stored) = self.store.and_then(|store| store.baseline(&key)) {
-            return Ok(stored);
-        }
-        let slot = Arc::clone(self.made.lock().entry(key).or_default());
-        let mut slot = slot.lock();
-        if let Some(made) = &*slot {
-            return Ok(T::deserialize(made)?);
-        }
-        let made = measure()?;
-        *slot = Some(serde_json::to_value(&made)?);
-        Ok(made)
-    }
-
-    /// Called once the plan is accepted. What led to a refusal is measured again next time, when
-    /// the user may have mended its cause.
-    pub(crate) fn save(self) -> Result<()> {
-        for (key, slot) in self.made.into_inner() {
-            if let (Some(store), Some(made)) = (self.store, &*slot.lock()) {
-                store.save_baseline(&key, made)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Refuses a fault that fails no test, if it is `to_repair`.
-    pub(crate) fn baseline(
-        &self,
-        applied: &Applied,
-        limits: &TimeLimits,
-        to_repair: bool,
-    ) -> Result<Baseline> {
-        self.once(applied.key("baseline", &applied.bench, limits), || {
-            let reference = applied.unfaulted.as_ref().map(|bench| {
-                let measure = || Ok(Reference::measure(bench, limits)?);
-                self.once(applied.key("reference", bench, limits), measure)
-            });
-            let baseline = Baseline::measure(&applied.bench, reference.transpose()?.as_ref(), limits)?;
-            ensure!(
-                !(to_repair && baseline.failing().is_empty()),
-                "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`, or set `fitness`{}",
-                exclusions(baseline.excluded())
-            );
-            Ok(baseline)
-        })
-    }
 }
 
 /// The first few tests that are kept out of the verdicts, a line each.
@@ -270,6 +213,8 @@ fn prepare_fault(
         interpreter: bench.interpreter().to_owned(),
         fingerprint: applied.fingerprint(bench),
         excluded: Default::default(),
+        seeding: truth::seeding(applied.fault),
+        localisation: None,
     };
     let mut baselines: Vec<(TimeLimits, Arc<Baseline>)> = Vec::new();
     let mut arenas: HashMap<String, Arc<Arena>> = HashMap::new();
@@ -280,6 +225,9 @@ fn prepare_fault(
             Some((_, baseline)) => Arc::clone(baseline),
             None => Arc::new(measurements.baseline(applied, &limits, is_repair)?),
         };
+        if baselines.is_empty() {
+            fault.localisation = truth::localisation(applied, &baseline);
+        }
         baselines.push((limits, Arc::clone(&baseline)));
         let (program, focus) = localise(&spec, bench, &baseline)?;
         let suite_key = applied.key("suite", bench, &(limits, &focus.tests));

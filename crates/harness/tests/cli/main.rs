@@ -13,5 +13,6 @@ mod quick;
 mod refusals;
 mod repair;
 mod resuming;
+mod seed;
 mod sh;
 mod smith;

@@ -18,6 +18,8 @@ pub(crate) const FEW_SUCCESSES: u64 = 5;
 /// With fewer faults that differ, Wilcoxon's p-value cannot fall below 0.05.
 pub(crate) const THIN_FAULTS: usize = 6;
 
+pub(super) const SUCCESS_RATE: &str = "success rate";
+
 /// Two cells of a fault that differ in one dimension.
 pub(crate) struct Comparison<'a> {
     pub(crate) axis: &'a str,
@@ -114,11 +116,11 @@ impl AcrossFaults<'_> {
 
 pub(crate) fn across_faults<'a>(
     analysis: &Analysis,
-    pairs: &'a [Comparison<'a>],
+    pairs: impl IntoIterator<Item = &'a Comparison<'a>>,
 ) -> Vec<AcrossFaults<'a>> {
     type Difference = fn(&Comparison) -> Option<f64>;
     let measures: [(&str, Difference); 3] = [
-        ("success rate", |pair| {
+        (SUCCESS_RATE, |pair| {
             Some(pair.a.success().estimate()?.value - pair.b.success().estimate()?.value)
         }),
         ("valid rate", |pair| {

@@ -3,6 +3,7 @@
 mod aggregate;
 pub(crate) mod census;
 pub(crate) mod compare;
+pub(crate) mod groups;
 pub(crate) mod patches;
 mod sampled;
 

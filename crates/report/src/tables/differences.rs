@@ -51,20 +51,7 @@ pub(crate) fn comparisons(analysis: &Analysis, pairs: &[Comparison]) -> Table {
 pub(super) fn wilcoxon(analysis: &Analysis, rows: &[AcrossFaults]) -> Table {
     let mut table = Builder::new("wilcoxon", "Differences across faults", rows);
     table
-        .question(analysis, |row| row.example)
-        .field("measure", |row| row.measure)
-        .words("Measure", |row| row.measure)
-        .group("Faults")
-        .count("faults", "paired", |row| Some(row.faults as u64))
-        .count("a_higher", "a higher", |row| Some(row.test?.positive as u64))
-        .count("b_higher", "b higher", |row| Some(row.test?.negative as u64))
-        .group("")
-        .number("median_difference", "Median difference", hundredths, |row| row.median_difference)
-        .number("wilcoxon_w", "W", tenths, |row| Some(row.test?.w))
-        .number("wilcoxon_p", "p", p_value, |row| Some(row.test?.p))
-        .number("wilcoxon_p_holm", "Holm", p_value, |row| row.holm)
-        .field("thin", AcrossFaults::thin)
-        .words("Note", |row| thin_note(row.thin()))
+        .signed_ranks(analysis, |row| row)
         .caveats(analysis)
         .notes([format!(
             "Wilcoxon's signed-rank test, paired by fault. A difference is a's rate less b's or, for \
@@ -130,6 +117,38 @@ pub(super) fn published(analysis: &Analysis, rows: &[Replication]) -> Table {
 }
 
 impl<'a, R> Builder<'a, R> {
+    /// Adds a question that was asked of many faults, and Wilcoxon's answer.
+    pub(super) fn signed_ranks(
+        &mut self,
+        analysis: &Analysis,
+        asked: impl Fn(&'a R) -> &'a AcrossFaults<'a>,
+    ) -> &mut Self {
+        let test = |row| asked(row).test;
+        self.question(analysis, |row| asked(row).example)
+            .field("measure", |row| asked(row).measure)
+            .words("Measure", |row| asked(row).measure)
+            .group("Faults")
+            .count("faults", "paired", |row| Some(asked(row).faults as u64))
+            .count("a_higher", "a higher", |row| {
+                Some(test(row)?.positive as u64)
+            })
+            .count("b_higher", "b higher", |row| {
+                Some(test(row)?.negative as u64)
+            })
+            .group("")
+            .number(
+                "median_difference",
+                "Median difference",
+                hundredths,
+                |row| asked(row).median_difference,
+            )
+            .number("wilcoxon_w", "W", tenths, |row| Some(test(row)?.w))
+            .number("wilcoxon_p", "p", p_value, |row| Some(test(row)?.p))
+            .number("wilcoxon_p_holm", "Holm", p_value, |row| asked(row).holm)
+            .field("thin", |row| asked(row).thin())
+            .words("Note", |row| thin_note(asked(row).thin()))
+    }
+
     /// Adds what is held fixed, and the two values that are compared.
     fn question(
         &mut self,

@@ -4,7 +4,9 @@ pub(crate) mod audit;
 pub(crate) mod cells;
 pub(crate) mod census;
 pub(crate) mod differences;
+mod faults;
 pub(crate) mod findings;
+mod groups;
 pub(crate) mod paper;
 pub(crate) mod records;
 
@@ -13,7 +15,7 @@ use crate::analysis::{Analysis, Measures};
 use crate::table::{Builder, Table};
 
 /// The stem of every table that [`all`] can give.
-pub(crate) const NAMES: [&str; 16] = [
+pub(crate) const NAMES: [&str; 21] = [
     "table3",
     "table4",
     "table5",
@@ -22,6 +24,11 @@ pub(crate) const NAMES: [&str; 16] = [
     "comparisons",
     "wilcoxon",
     "published",
+    "groups",
+    "group_differences",
+    "faults",
+    "localisation",
+    "localisation_groups",
     "census",
     "census_curve",
     "census_check",
@@ -44,6 +51,11 @@ pub(crate) fn all(analysis: &Analysis, searches: &Analysis, pairs: &[Comparison]
         differences::comparisons(searches, pairs),
         differences::wilcoxon(searches, &compare::across_faults(searches, pairs)),
         differences::published(searches, &compare::replications(searches)),
+        groups::results(searches),
+        groups::differences(searches, pairs),
+        faults::list(analysis),
+        faults::localisation(analysis),
+        faults::localisation_by_group(analysis),
         census::counts(analysis),
         census::curves(analysis),
         census::check(analysis),

@@ -2,6 +2,7 @@
 
 mod census;
 mod files;
+mod groups;
 mod measures;
 mod published;
 mod synthetic;

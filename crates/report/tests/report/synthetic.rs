@@ -68,6 +68,8 @@ impl Matrix<'_> {
                 interpreter: "CPython 3.6.15".into(),
                 fingerprint: format!("{number:064x}"),
                 excluded: [("test_clock".into(), "flaky".into())].into(),
+                seeding: None,
+                localisation: None,
             });
         }
         Experiment { plan, trials }

@@ -151,7 +151,11 @@ pub(super) fn reference(bench: &Workbench, limits: &TimeLimits) -> Result<Refere
         }
     }
     seen.check_trust(passing.len(), &excluded)?;
-    Ok(Reference { passing, excluded })
+    Ok(Reference {
+        passing,
+        excluded,
+        modules: Vec::new(),
+    })
 }
 
 impl Reference {

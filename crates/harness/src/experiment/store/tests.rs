@@ -12,6 +12,8 @@ fn plan(faults: &[&str], seeds: &[u64]) -> Plan {
         interpreter: "CPython 3.6.15".into(),
         fingerprint: "original".into(),
         excluded: BTreeMap::new(),
+        seeding: None,
+        localisation: None,
     };
     let cell = |id: &&str| Cell {
         key: CellKey {

@@ -1,0 +1,106 @@
+//! What is measured of subjects and faults before any search.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use parking_lot::Mutex;
+use regraft_core::runner::{Baseline, Reference, TimeLimits};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::prepare::{Applied, exclusions};
+use super::store::Store;
+
+/// Measurements that are made once, however many faults or cells ask for them, and that a
+/// resumed run takes from the store.
+pub(crate) struct Measurements<'a> {
+    store: Option<&'a Store>,
+    made: Mutex<HashMap<String, Arc<Mutex<Option<serde_json::Value>>>>>,
+}
+
+impl<'a> Measurements<'a> {
+    pub(crate) fn new(store: Option<&'a Store>) -> Self {
+        let made = Mutex::default();
+        Self { store, made }
+    }
+
+    pub(super) fn once<T: Serialize + DeserializeOwned>(
+        &self,
+        key: String,
+        measure: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        if let Some(stored) = self.store.and_then(|store| store.baseline(&key)) {
+            return Ok(stored);
+        }
+        let slot = Arc::clone(self.made.lock().entry(key).or_default());
+        let mut slot = slot.lock();
+        if let Some(made) = &*slot {
+            return Ok(T::deserialize(made)?);
+        }
+        let made = measure()?;
+        *slot = Some(serde_json::to_value(&made)?);
+        Ok(made)
+    }
+
+    /// Called once the plan is accepted. What led to a refusal is measured again next time, when
+    /// the user may have mended its cause.
+    pub(crate) fn save(self) -> Result<()> {
+        for (key, slot) in self.made.into_inner() {
+            if let (Some(store), Some(made)) = (self.store, &*slot.lock()) {
+                store.save_baseline(&key, made)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a fault that fails no test, if it is `to_repair`.
+    pub(crate) fn baseline(
+        &self,
+        applied: &Applied,
+        limits: &TimeLimits,
+        to_repair: bool,
+    ) -> Result<Baseline> {
+        let accepted = |baseline: Baseline| {
+            ensure!(
+                !(to_repair && baseline.failing().is_empty()),
+                "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`, or set `fitness`{}",
+                exclusions(baseline.excluded())
+            );
+            Ok(baseline)
+        };
+        self.once(applied.key("baseline", &applied.bench, limits), || {
+            let reference = applied.unfaulted.as_ref().map(|bench| {
+                let recall = || Ok(Reference::recall(bench, limits)?);
+                self.once(applied.key("reference", bench, limits), recall)
+            });
+            let reference = reference.transpose()?;
+            // What is refused stays out of the cache, but another command may have put it there.
+            let measure = || accepted(self.measure(applied, reference.as_ref(), limits)?);
+            accepted(Baseline::recall(
+                &applied.bench,
+                reference.as_ref(),
+                limits,
+                measure,
+            )?)
+        })
+    }
+
+    fn measure(
+        &self,
+        applied: &Applied,
+        reference: Option<&Reference>,
+        limits: &TimeLimits,
+    ) -> Result<Baseline> {
+        let shared = applied
+            .unfaulted
+            .as_ref()
+            .filter(|_| applied.shares_subject);
+        let Some((bench, reference)) = shared.zip(reference) else {
+            return Ok(Baseline::measure(&applied.bench, reference, limits)?);
+        };
+        let recall = || Ok(Baseline::unfaulted(bench, reference, limits)?);
+        let unfaulted: Baseline = self.once(applied.key("unfaulted", bench, limits), recall)?;
+        Ok(unfaulted.with_fault(bench, &applied.bench, reference, limits)?)
+    }
+}

@@ -1,0 +1,214 @@
+//! Draws candidates and checks them, until the batch is full.
+//!
+//! They are drawn in rounds, as many as faults are still wanted. A round depends only on the
+//! verdicts of those before it, so the batch is the same for any number of jobs.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Result, ensure};
+use regraft_core::patch::Variant;
+use regraft_core::project::SourceFile;
+use regraft_core::runner::{Engine, Machine};
+use regraft_core::source::Level;
+use regraft_core::subject::{edited, locate};
+
+use super::account::{self, Account, Discard, Stop};
+use super::deck::{Deck, Mistake, Site};
+use super::undo::{LEVELS, Undo, identity, undos};
+use super::{Batch, Operator, Options, Seeded};
+
+/// A mistake that is worth running.
+struct Candidate {
+    mistake: Mistake,
+    faulty: SourceFile,
+    /// Present under plastic surgery.
+    undo: Option<Undo>,
+}
+
+pub(super) struct Sower<'a> {
+    machine: &'a Machine,
+    targets: &'a [SourceFile],
+    options: &'a Options,
+    engine: Engine,
+    decks: BTreeMap<Operator, Deck<'a>>,
+    /// Each file's own program, and those of its candidates so far.
+    seen: HashSet<(usize, String)>,
+    batch: Batch,
+}
+
+impl<'a> Sower<'a> {
+    pub(super) fn new(
+        machine: &'a Machine,
+        engine: Engine,
+        targets: &'a [SourceFile],
+        sites: &[Site<'a>],
+        options: &'a Options,
+    ) -> Self {
+        let unfaulted = targets.iter().map(|it| identity(&it.path, &it.bytes));
+        let accounts = options.mix.operators().map(|it| (it, Account::default()));
+        Self {
+            machine,
+            targets,
+            options,
+            engine,
+            decks: decks(sites, options),
+            seen: unfaulted.enumerate().collect(),
+            batch: Batch {
+                faults: Vec::new(),
+                sites: sites.len(),
+                accounts: accounts.collect(),
+            },
+        }
+    }
+
+    pub(super) fn sow(mut self, kept: &dyn Fn()) -> Result<Batch> {
+        while self.round(kept)? {}
+        Ok(self.batch)
+    }
+
+    /// False once the batch is full or every operator has stopped.
+    fn round(&mut self, kept: &dyn Fn()) -> Result<bool> {
+        /// Bounds the variants in memory.
+        const MOST_AT_ONCE: usize = 64;
+        let live = self
+            .batch
+            .accounts
+            .iter()
+            .filter(|(_, it)| it.stopped.is_none());
+        let next = self
+            .options
+            .mix
+            .sequence(live.map(|(&operator, it)| (operator, it.kept)).collect());
+        let wanted = self.options.count - self.batch.faults.len();
+        let operators = Vec::from_iter(next.take(wanted.min(MOST_AT_ONCE)));
+        let mut candidates = Vec::new();
+        for &operator in &operators {
+            candidates.extend(self.draw(operator)?);
+        }
+        let variants = candidates
+            .iter()
+            .map(|it| self.variant(it.mistake.file, &it.faulty.bytes));
+        let effects = self
+            .engine
+            .effects(&Vec::from_iter(variants), self.options.max_failing)?;
+        for (candidate, effect) in candidates.into_iter().zip(effects) {
+            let operator = candidate.mistake.operator;
+            let checked = match account::failing(effect) {
+                Ok(_) if !self.is_mended(&candidate)? => Err(Discard::NoUndo),
+                other => other,
+            };
+            match checked {
+                Ok(failing) => {
+                    self.account(operator).keep();
+                    self.batch.faults.push(self.describe(candidate, failing));
+                    kept();
+                }
+                Err(reason) => self.account(operator).discard(reason),
+            }
+        }
+        Ok(!operators.is_empty())
+    }
+
+    /// The operator's next candidate that only a run could discard.
+    fn draw(&mut self, operator: Operator) -> Result<Option<Candidate>> {
+        while self.account(operator).stopped.is_none() {
+            ensure!(
+                !self.machine.is_interrupted(),
+                regraft_core::Error::Interrupted
+            );
+            if self.account(operator).discarded_in_a_row >= self.options.patience {
+                self.account(operator).stopped = Some(Stop::OutOfPatience);
+            } else if let Some(mistake) = self.decks.get_mut(&operator).and_then(Iterator::next) {
+                match self.examine(mistake)? {
+                    Ok(candidate) => return Ok(Some(candidate)),
+                    Err(reason) => self.account(operator).discard(reason),
+                }
+            } else {
+                self.account(operator).stopped = Some(Stop::Exhausted);
+            }
+        }
+        Ok(None)
+    }
+
+    fn examine(&mut self, mistake: Mistake) -> Result<Result<Candidate, Discard>> {
+        let original = &self.targets[mistake.file];
+        let faulty = SourceFile {
+            path: original.path.clone(),
+            bytes: edited(original, &mistake.edits)?,
+        };
+        if !self
+            .seen
+            .insert((mistake.file, identity(&faulty.path, &faulty.bytes)))
+        {
+            return Ok(Err(Discard::Duplicate));
+        }
+        // A rewrite can make up a lost statement, which is no graft of the file's own.
+        let levels = match mistake.operator {
+            _ if !self.options.plastic_surgery => &[][..],
+            Operator::Expression => &LEVELS,
+            _ => &[Level::Line, Level::Statement],
+        };
+        let undo = undos(original, &faulty, levels).next();
+        Ok(match undo {
+            None if self.options.plastic_surgery => Err(Discard::NoUndo),
+            _ => Ok(Candidate {
+                mistake,
+                faulty,
+                undo,
+            }),
+        })
+    }
+
+    /// Whether the tests pass after the undo that was asked for. Some read the source as text.
+    fn is_mended(&self, candidate: &Candidate) -> Result<bool> {
+        let Some(undo) = &candidate.undo else {
+            return Ok(true);
+        };
+        let variant = self.variant(candidate.mistake.file, &undo.bytes);
+        Ok(self.engine.judge_each([variant], 1)?[0].is_below(1))
+    }
+
+    fn describe(&self, candidate: Candidate, failing: Vec<String>) -> Seeded {
+        let Candidate {
+            mistake, faulty, ..
+        } = candidate;
+        let original = &self.targets[mistake.file];
+        let lines = locate(
+            std::slice::from_ref(original),
+            std::slice::from_ref(&faulty),
+        );
+        Seeded {
+            operator: mistake.operator,
+            family: mistake.family,
+            file: mistake.file,
+            lines: lines.iter().map(|it| it.line).collect(),
+            failing,
+            undos: undos(original, &faulty, &LEVELS).collect(),
+            edits: mistake.edits,
+        }
+    }
+
+    fn variant(&self, file: usize, bytes: &[u8]) -> Variant {
+        Variant::new(self.targets, [(file, bytes.to_vec())])
+    }
+
+    fn account(&mut self, operator: Operator) -> &mut Account {
+        self.batch.accounts.entry(operator).or_default()
+    }
+}
+
+/// Each operator starts at another part of the sites, so that faults seldom share one.
+fn decks<'a>(sites: &[Site<'a>], options: &Options) -> BTreeMap<Operator, Deck<'a>> {
+    let count = options.mix.operators().count();
+    let decks = options
+        .mix
+        .operators()
+        .enumerate()
+        .map(|(index, operator)| {
+            let mut sites = sites.to_vec();
+            let start = index * sites.len() / count;
+            sites.rotate_left(start);
+            (operator, Deck::new(operator, options.seed, sites))
+        });
+    decks.collect()
+}

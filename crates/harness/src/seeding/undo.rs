@@ -1,0 +1,281 @@
+//! The single edits that turn a faulty file back into the unfaulted one, from its own material.
+//!
+//! Only the edits near the fault that supply just the missing tokens are applied, and one counts
+//! only if it gives the unfaulted syntax tree.
+
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hasher};
+use std::num::Wrapping;
+use std::sync::Arc;
+
+use regraft_core::patch::{Edit, Patch, Place, Side};
+use regraft_core::project::SourceFile;
+use regraft_core::source::expression::Rewrites;
+use regraft_core::source::{Level, PointId, Program, tree_identity};
+use serde::Serialize;
+use strum::Display;
+
+use super::outline::{is_trivia, is_word_byte, program};
+
+pub(super) const LEVELS: [Level; 3] = [Level::Line, Level::Statement, Level::Expression];
+const SIDES: [Side; 2] = [Side::Before, Side::After];
+
+/// What undoing a fault takes, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Needs {
+    Deletion,
+    Move,
+    /// A copy of a particular line or statement.
+    Ingredient,
+    Rewrite,
+    /// No single edit undoes it.
+    NewCode,
+}
+
+/// An edit that undoes a fault.
+pub(crate) struct Undo {
+    pub level: Level,
+    pub needs: Needs,
+    pub patch: String,
+    pub(super) bytes: Vec<u8>,
+}
+
+/// Equal for two files that hold the same program. A line that is deleted leaves a blank one.
+pub(super) fn identity(path: &str, bytes: &[u8]) -> String {
+    let mut file = SourceFile {
+        path: path.to_owned(),
+        bytes: bytes.to_vec(),
+    };
+    if !file.is_python() {
+        let lines = lines(bytes).filter(|it| !it.trim_ascii().is_empty());
+        file.bytes = Vec::from_iter(lines).join(&b'\n');
+    }
+    tree_identity(&file)
+}
+
+/// The least edit at each of `levels` that has one.
+pub(super) fn undos<'a>(
+    unfaulted: &'a SourceFile,
+    faulty: &'a SourceFile,
+    levels: &'a [Level],
+) -> impl Iterator<Item = Undo> + 'a {
+    let is_python = faulty.is_python();
+    let goal = LazyCell::new(move || Goal {
+        identity: identity(&unfaulted.path, &unfaulted.bytes),
+        tokens: tokens(&unfaulted.bytes, is_python),
+        missing: sum(&unfaulted.bytes, is_python) - sum(&faulty.bytes, is_python),
+        edges: edges(unfaulted, faulty),
+        is_python,
+    });
+    let programs = levels.iter().filter_map(|&it| program(faulty, it).ok());
+    programs.filter_map(move |it| goal.undo(&Arc::new(it)))
+}
+
+/// The hashes of some tokens, added up. An edit changes it by what it adds, less what it removes.
+type Sum = Wrapping<u64>;
+
+struct Goal<'a> {
+    identity: String,
+    tokens: Vec<&'a [u8]>,
+    missing: Sum,
+    /// The lines of the faulty file at both ends of what differs.
+    edges: Vec<u32>,
+    is_python: bool,
+}
+
+impl Goal<'_> {
+    fn undo(&self, program: &Arc<Program>) -> Option<Undo> {
+        let is_near = |&point: &usize| {
+            let point = &program.points()[point];
+            (self.edges.iter()).any(|it| (point.first_line..=point.last_line).contains(it))
+        };
+        // The innermost first, since an edit to a statement can often be made to all around it too.
+        let near = (0..program.points().len()).rev().filter(is_near);
+        let near = Vec::from_iter(near.map(PointId::new));
+        let candidates = match program.level() {
+            Level::Expression => self.rewrites(program, &near),
+            _ => self.grafts(program, &near),
+        };
+        candidates.into_iter().find_map(|(needs, edits)| {
+            let patch = Patch::from_iter(edits);
+            let (_, bytes) = patch.apply(program).changed().first()?.clone();
+            let restores = tokens(&bytes, self.is_python) == self.tokens
+                && identity(&program.files()[0].path, &bytes) == self.identity;
+            restores.then(|| Undo {
+                level: program.level(),
+                needs,
+                patch: patch.to_text(program),
+                bytes,
+            })
+        })
+    }
+
+    fn grafts(&self, program: &Program, near: &[PointId]) -> Vec<(Needs, Vec<Edit>)> {
+        let sum_of = |point| sum(program.text(point), self.is_python);
+        let mut texts = HashSet::new();
+        let points = (0..program.points().len()).map(PointId::new);
+        let points = points.filter(|&it| texts.insert(program.text(it)));
+        let ingredients =
+            Vec::from_iter(points.map(|it| (it, sum_of(it))).filter(|it| it.1.0 != 0));
+        let mut found = Vec::new();
+        for &target in near {
+            let wanted = self.missing + sum_of(target);
+            if wanted.0 == 0 {
+                found.push((Needs::Deletion, vec![Edit::Delete { target }]));
+            }
+            for &other in near
+                .iter()
+                .filter(|&&it| self.missing.0 == 0 && it != target)
+            {
+                found.extend(
+                    SIDES.map(|side| (Needs::Move, Edit::moving(target, other, side).to_vec())),
+                );
+            }
+            for &(ingredient, sum) in &ingredients {
+                if sum == wanted {
+                    found.push((
+                        Needs::Ingredient,
+                        vec![Edit::Replace { target, ingredient }],
+                    ));
+                } else if sum == self.missing {
+                    let insert = |side| Edit::Insert {
+                        target,
+                        ingredient,
+                        side,
+                    };
+                    found.extend(SIDES.map(|side| (Needs::Ingredient, vec![insert(side)])));
+                }
+            }
+        }
+        found.sort_by_key(|(needs, _)| *needs);
+        found
+    }
+
+    fn rewrites(&self, program: &Arc<Program>, near: &[PointId]) -> Vec<(Needs, Vec<Edit>)> {
+        let (rewrites, bytes) = (
+            Rewrites::new(Arc::clone(program)),
+            &program.files()[0].bytes,
+        );
+        let candidates = near.iter().flat_map(|&point| rewrites.candidates(point));
+        let fitting = candidates.filter(|it| match it.place() {
+            Place::Part { .. } => {
+                sum(it.text(), true) == self.missing + sum(&bytes[it.span.clone()], true)
+            }
+            _ => sum(it.text(), true) == self.missing,
+        });
+        fitting
+            .map(|it| (Needs::Rewrite, vec![it.edit()]))
+            .collect()
+    }
+}
+
+/// The first and last lines of code that differ, each with its neighbours.
+fn edges(unfaulted: &SourceFile, faulty: &SourceFile) -> Vec<u32> {
+    let [old, new] = [unfaulted, faulty].map(|file| {
+        let is_code = |line: &[u8]| match file.is_python() {
+            true => !is_trivia(line),
+            false => !line.trim_ascii().is_empty(),
+        };
+        Vec::from_iter(
+            (1..)
+                .zip(lines(&file.bytes))
+                .filter(|(_, line)| is_code(line)),
+        )
+    });
+    let head = old.iter().zip(&new).take_while(|(a, b)| a.1 == b.1).count();
+    let ends = old.iter().rev().zip(new.iter().rev());
+    let end = new.len() - ends.take_while(|(a, b)| a.1 == b.1).count();
+    let around = |at: usize| at.saturating_sub(2)..(at + 2).min(new.len());
+    around(head)
+        .chain(around(end))
+        .map(|at| new[at].0)
+        .collect()
+}
+
+/// Lines as points count them.
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = bytes.split(|&it| it == b'\n');
+    lines.flat_map(|line| {
+        line.strip_suffix(b"\r")
+            .unwrap_or(line)
+            .split(|&it| it == b'\r')
+    })
+}
+
+fn sum(text: &[u8], is_python: bool) -> Sum {
+    let hash = |token: &[u8]| {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(token);
+        Wrapping(hasher.finish())
+    };
+    tokens(text, is_python).into_iter().map(hash).sum()
+}
+
+/// Words and marks, without those by which two spellings of one syntax tree may differ.
+fn tokens(text: &[u8], is_python: bool) -> Vec<&[u8]> {
+    let mut tokens = Vec::new();
+    for line in lines(text) {
+        let mut quote = None;
+        for token in line.chunk_by(|a, b| is_word_byte(a) && is_word_byte(b)) {
+            match token {
+                [b' ' | b'\t'] => {}
+                _ if !is_python => tokens.push(token),
+                b"#" if quote.is_none() => break,
+                b"'" | b"\"" if quote.is_none() => quote = Some(token),
+                b"'" | b"\"" => quote = quote.filter(|&open| open != token),
+                [b'(' | b')' | b',' | b':' | b';' | b'\\'] | b"pass" | b"else" => {}
+                b"elif" => tokens.push(b"if"),
+                _ => tokens.push(token),
+            }
+        }
+    }
+    tokens
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOURCE: &str = "\
+def f(a, b):
+    log('#')  # twice
+    if a < b:
+        a = g(a,
+              b)
+        log(\"#\")
+    b += 1
+    return a * b
+";
+
+    fn found(old: &str, new: &str) -> String {
+        let file = |text: &str| SourceFile {
+            path: "m.py".into(),
+            bytes: text.into(),
+        };
+        let [unfaulted, faulty] = [SOURCE, &SOURCE.replacen(old, new, 1)].map(file);
+        let undos = undos(&unfaulted, &faulty, &LEVELS);
+        Vec::from_iter(undos.map(|it| format!("{} {}", it.level, it.needs))).join(", ")
+    }
+
+    #[test]
+    fn each_level_undoes_what_it_can_reach() {
+        let (long, step) = ("        a = g(a,\n              b)\n", "    b += 1\n");
+        assert_eq!(
+            found(step, &step.repeat(2)),
+            "line deletion, statement deletion"
+        );
+        assert_eq!(found(long, &long.repeat(2)), "statement deletion");
+        let swapped = found(
+            "    b += 1\n    return a * b\n",
+            "    return a * b\n    b += 1\n",
+        );
+        assert_eq!(swapped, "line move, statement move");
+        // The twin is at another depth, and in other quotes.
+        assert!(found("    log('#')  # twice\n", "").starts_with("statement ingredient"));
+        assert_eq!(found("a < b", "a <= b"), "expression rewrite");
+        assert_eq!(found(long, ""), "");
+    }
+}
