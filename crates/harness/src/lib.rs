@@ -1,9 +1,61 @@
-//! The `regraft` command: search-based repair of Python programs, and experiments on it.
+//! Search-based repair and genetic improvement of programs, and experiments on them.
+//!
+//! Open a [`Problem`] from a project's folder or a fault's file, and search it:
+//!
+//! ```
+//! use regraft::{Algorithm, End, Problem};
+//!
+//! # std::env::set_current_dir("../..")?;
+//! let problem = Problem::open("faults/demo/fault-01.yaml")?;
+//! let found = problem.search(Algorithm::Tabu, 0, 500)?;
+//! assert_eq!(found.end, End::Repaired);
+//! print!("{}", problem.diff(&problem.minimise(&found.best.patch)?));
+//! # Ok::<(), regraft::Error>(())
+//! ```
+//!
+//! A [`Program`] divides the target files into points. A [`Patch`] is a list of [`Edit`]s to them,
+//! and a [`Variant`] is the text that it makes. A [`Space`] draws edits by [`Weights`], and an
+//! [`Evaluator`] scores patches and counts the budget.
+//!
+//! | To bring your own | Implement | And call |
+//! |---|---|---|
+//! | Operator | [`CustomOperator`] | [`ProblemBuilder::custom_operator`] |
+//! | Result parser | [`ResultParser`] | [`ProblemBuilder::parser`] |
+//! | Fitness | [`Fitness`] | [`ProblemBuilder::fitness`] |
+//! | Local search | [`Neighbourhood`] | [`Problem::local_search`] |
+//! | Search of any other kind | | [`Problem::evaluator`] |
+//!
+//! The repository's `examples/` has a page for each of the four traits. What `regraft repair`
+//! does is in [`repair`].
 
 mod cli;
 mod experiment;
 mod improve;
+mod problem;
 pub mod repair;
 mod seeding;
 
-pub use cli::main;
+#[doc(hidden)]
+pub use cli::{command_line, run_command};
+pub use problem::{Found, Problem, ProblemBuilder};
+/// The version whose traits a [`Stream`] implements.
+pub use rand;
+pub use regraft_core::coverage::{Coverage, Location};
+pub use regraft_core::outcome::{Ending, Outcome, TestResult, TestStatus};
+pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Variant};
+pub use regraft_core::project::{Project, SourceFile};
+pub use regraft_core::results::{ResultParser, Results, TestRun};
+pub use regraft_core::runner::{Baseline, Engine, Lever, Levers, Machine, STACK_BYTES, Verdict};
+pub use regraft_core::source::{Level, Point, PointId, PointOptions, Program};
+pub use regraft_core::subject::discover;
+pub use regraft_core::weights::Weights;
+pub use regraft_core::{Error, Result};
+pub use regraft_localise::{Formula, Ranking};
+pub use regraft_search::{
+    Algorithm, Assessment, Basis, Candidate, Change, Contribution, CustomOperator, End, Evaluator,
+    Fitness, Neighbourhood, Objective, Operator, Space, Step, Stream, stream_for,
+};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/extending.md")]
+struct Manual;

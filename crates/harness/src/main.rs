@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    regraft::main()
+    regraft::run_command(std::env::args_os().skip(1)).into()
 }

@@ -22,7 +22,7 @@ pub(crate) struct Rewriting {
 }
 
 impl Rewriting {
-    pub(crate) fn new(rewrites: Rewrites) -> Self {
+    pub(crate) fn new(rewrites: impl Into<Arc<Rewrites>>) -> Self {
         Self {
             rewrites: rewrites.into(),
             fertility: OnceLock::new(),

@@ -41,20 +41,9 @@ impl Space {
         operators: &[Operator],
         sides: Sides,
     ) -> Result<Self> {
-        let points = program.points().len();
         let rewriting = (program.level() == Level::Expression)
             .then(|| Rewriting::new(Rewrites::new(Arc::clone(&program))));
-        let is_editable =
-            |&target: &PointId| rewriting.as_ref().is_none_or(|it| it.count(target) > 0);
-        if weights.targets().iter().any(|it| it.index() >= points)
-            || !weights.targets().iter().any(is_editable)
-        {
-            let level = program.level();
-            return Err(Error::Input(format!(
-                "there is no {level} to edit in the targets; check `targets` and the weights"
-            )));
-        }
-        Ok(Self {
+        let space = Self {
             program,
             weights,
             operators: if rewriting.is_some() {
@@ -69,7 +58,28 @@ impl Space {
                 Sides::After => &[Side::After],
                 Sides::Both => &[Side::Before, Side::After],
             },
-        })
+        };
+        space.checked()
+    }
+
+    /// The same operators on targets chosen by other weights. Fails as [`Self::new`] does.
+    pub fn with_weights(mut self, weights: Weights) -> Result<Self> {
+        self.weights = weights;
+        self.rewriting = (self.rewriting).map(|it| Rewriting::new(it.rewrites));
+        self.checked()
+    }
+
+    fn checked(self) -> Result<Self> {
+        let (targets, points) = (self.weights.targets(), self.program.points().len());
+        let is_editable =
+            |&target: &PointId| (self.rewriting.as_ref()).is_none_or(|it| it.count(target) > 0);
+        if targets.iter().any(|it| it.index() >= points) || !targets.iter().any(is_editable) {
+            let level = self.program.level();
+            return Err(Error::Input(format!(
+                "there is no {level} to edit in the targets; check `targets` and the weights"
+            )));
+        }
+        Ok(self)
     }
 
     /// Adds an operator, as likely as each of the others.
@@ -95,6 +105,11 @@ impl Space {
     /// The program whose points the edits address.
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// The chance of each point being a target.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
     }
 
     /// The edits of one random application of one operator; none if there is no operator.

@@ -25,6 +25,10 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub(super) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     pub(super) fn is_set(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

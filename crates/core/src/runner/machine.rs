@@ -67,6 +67,11 @@ impl Machine {
         })))
     }
 
+    /// How many processors this process may use.
+    pub fn all_processors() -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
+    }
+
     /// How many processors it keeps busy.
     pub fn jobs(&self) -> usize {
         self.0.jobs
@@ -93,7 +98,12 @@ impl Machine {
         self.0.gate.interrupt.set();
     }
 
-    /// Whether [`Machine::interrupt`] has been called.
+    /// Lets new work start after [`Machine::interrupt`], once the interrupted work has ended.
+    pub fn resume(&self) {
+        self.0.gate.interrupt.clear();
+    }
+
+    /// Whether it is interrupted.
     pub fn is_interrupted(&self) -> bool {
         self.0.gate.interrupt.is_set()
     }

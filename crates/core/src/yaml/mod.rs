@@ -24,7 +24,7 @@ pub fn read(path: &Path) -> Result<Node> {
 }
 
 /// Reads `text` as if the file at `path` held it.
-pub(crate) fn parse_text(path: &Path, text: String) -> Result<Node> {
+pub fn parse_text(path: &Path, text: String) -> Result<Node> {
     let path = path.to_owned();
     parse::document(Arc::new(Document { path, text }))
 }

@@ -52,8 +52,8 @@ impl MachineArgs {
             EngineName::Plain => Levers::PLAIN,
         };
         let levers = self.without.iter().copied().fold(levers, Levers::without);
-        let all = || std::thread::available_parallelism().map_or(1, usize::from);
-        let machine = Machine::new(self.jobs.map_or_else(all, usize::from), levers)?;
+        let jobs = self.jobs.map_or_else(Machine::all_processors, usize::from);
+        let machine = Machine::new(jobs, levers)?;
         let guard = super::signals::interrupt_on_signal(&machine);
         Ok((machine, guard))
     }

@@ -19,9 +19,9 @@ mod signals;
 mod smith;
 mod tuning;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 const NO_PATCH: u8 = 1;
 const INTERPRETERS_DIFFER: u8 = 1;
@@ -66,9 +66,15 @@ enum Command {
     Smith(smith::Args),
 }
 
-/// Runs the command that the process's arguments name.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+/// The parser of the arguments.
+pub fn command_line() -> clap::Command {
+    Cli::command()
+}
+
+/// Runs the command that `args` name, and returns its exit code. It takes over the process: it
+/// handles signals, and exits at once for `--help` or a mistake in `args`.
+pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::parse_from(std::iter::once("regraft".into()).chain(args));
     logging::start();
     let resumes = matches!(cli.command, Command::Run(_));
     let outcome = match cli.command {
@@ -85,7 +91,7 @@ pub fn main() -> ExitCode {
         Command::Smith(args) => smith::run(&args),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             let code = exit_code(&error);
             // Whichever trial met the interruption first is not its cause.
@@ -95,7 +101,7 @@ pub fn main() -> ExitCode {
                 NO_PATCH => tracing::info!("{error:#}"),
                 _ => tracing::error!("{error:#}"),
             }
-            ExitCode::from(code)
+            code
         }
     }
 }
@@ -117,8 +123,6 @@ fn exit_code(error: &anyhow::Error) -> u8 {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

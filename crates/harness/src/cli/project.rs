@@ -7,6 +7,8 @@ use anyhow::{Result, ensure};
 use regraft_core::project::Project;
 use regraft_core::subject::{Fault, discover};
 
+use crate::problem::fault_at;
+
 #[derive(clap::Args)]
 pub(super) struct ProjectArgs {
     /// A project's root, or the file of a subject or a fault
@@ -39,17 +41,7 @@ impl ProjectArgs {
 
     /// The fault that the path names, unless it is a folder.
     pub(super) fn fault(&self) -> Result<Option<Fault>> {
-        let is_yaml = |it: &std::ffi::OsStr| {
-            it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml")
-        };
-        if self.path.is_dir() || !self.path.extension().is_some_and(is_yaml) {
-            return Ok(None);
-        }
-        ensure!(
-            self.target.is_empty() && self.test_args.is_empty(),
-            "a fault's targets and tests are its subject's; leave out --target and the test arguments"
-        );
-        Ok(Some(Fault::load(&self.path)?))
+        Ok(fault_at(&self.path, &self.target, &self.test_args)?)
     }
 }
 

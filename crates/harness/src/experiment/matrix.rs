@@ -178,6 +178,15 @@ fn read_seeds(seeds: &Node) -> Result<Vec<u64>> {
     Ok((0..seeds.parse_if(&what, |count| (1..=MAX_SEEDS).contains(count))?).collect())
 }
 
+/// One protocol, from keys that may be any settings but those in `except`.
+pub(crate) fn read_settings(keys: &Node, except: &[&str]) -> Result<Settings> {
+    let defaults = Settings::default().describe();
+    let names = defaults.keys().map(String::as_str);
+    let names = Vec::from_iter(names.filter(|name| !except.contains(name)));
+    keys.check_keys(&names)?;
+    Ok(read_protocols(keys, &names, &[])?.remove(0))
+}
+
 fn read_protocols(file: &Node, names: &[&str], axes: &[Node]) -> Result<Vec<Settings>> {
     let mut fixed = Settings::default();
     for value in names.iter().filter_map(|name| file.get(name)) {

@@ -16,9 +16,11 @@ mod trial;
 mod truth;
 
 use regraft_core::patch::Patch;
+use regraft_core::runner::Engine;
 use regraft_core::runner::STACK_BYTES;
 use regraft_core::source::Program;
 use regraft_report::record::CellKey;
+use regraft_search::Space;
 
 /// A cell's name, such as `demo/fault-01/line/tabu/insert=after`.
 pub(crate) fn cell_id(cell: &CellKey) -> String {
@@ -38,6 +40,13 @@ pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
 /// A patch as a diff to be read. Stored text cannot hold bytes that are not UTF-8.
 pub(crate) fn diff_text(patch: &Patch, program: &Program) -> String {
     String::from_utf8_lossy(&patch.apply(program).diff(program.files())).into_owned()
+}
+
+/// Lets the engine decide the rewrites of a space by one another's runs.
+pub(crate) fn expect_rewrites(engine: &Engine, space: &Space) {
+    if let Some(rewrites) = space.rewrites() {
+        engine.expect(rewrites.clone());
+    }
 }
 
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.

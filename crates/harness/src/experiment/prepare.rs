@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Engine, Machine, Suite, TimeLimits, Workbench};
-use regraft_core::source::{Level, PointOptions, Program};
+use regraft_core::source::{Level, Program};
 use regraft_core::subject::{Fault, Subject};
 use regraft_core::weights::Weights;
 use regraft_localise::Focus;
@@ -149,23 +149,14 @@ impl Cell {
 }
 
 fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(Program, Focus)> {
-    let except_bodies = spec.settings.except_bodies;
-    let options = PointOptions { except_bodies };
-    let program = Program::new(bench.targets().to_vec(), spec.level, options)?;
-    let (failing, passing) = (baseline.failing(), baseline.passing());
-    let focus = (spec.settings.method()).focus(&program, baseline.coverage(), &failing, &passing);
+    let program = spec.settings.program(bench, spec.level)?;
+    let focus = spec.settings.focus(&program, baseline);
     Ok((program, focus))
 }
 
 fn space(spec: &CellSpec, program: Program, weights: Weights, seen: Option<&str>) -> Result<Space> {
-    let settings = &spec.settings;
-    let space = Space::new(
-        program.into(),
-        weights,
-        &settings.operators,
-        settings.insert,
-    )?;
-    Ok(space.with_observations(serde_json::from_str(seen.unwrap_or("{}"))?))
+    let seen = serde_json::from_str(seen.unwrap_or("{}"))?;
+    Ok(spec.settings.space(program, weights, seen)?)
 }
 
 /// Measures every fault, calling `measured` after each. Returns them and their cells in plan order.

@@ -80,9 +80,7 @@ pub(crate) fn run_trials(
                     Entry::Vacant(new) => new.insert(Arc::new(Judges::new(&cell.arena)?)),
                 };
                 let space = cell.space()?;
-                if let Some(rewrites) = space.rewrites() {
-                    judges.engine.expect(rewrites.clone());
-                }
+                super::expect_rewrites(&judges.engine, &space);
                 for &seed in seeds {
                     await_room();
                     ensure!(!machine.is_interrupted(), regraft_core::Error::Interrupted);

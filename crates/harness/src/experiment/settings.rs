@@ -5,10 +5,12 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use regraft_core::Result;
-use regraft_core::runner::TimeLimits;
+use regraft_core::runner::{Baseline, TimeLimits, Workbench};
+use regraft_core::source::{Level, Observations, PointOptions, Program};
+use regraft_core::weights::Weights;
 use regraft_core::yaml::Node;
-use regraft_localise::{CoverageModel, Formula, Method, Weighting};
-use regraft_search::{Goal, Objective, Operator, Parameters, Sides, Timing};
+use regraft_localise::{CoverageModel, Focus, Formula, Method, Weighting};
+use regraft_search::{Goal, Objective, Operator, Parameters, Sides, Space, Timing};
 use strum::VariantNames;
 
 /// The fitness of a repair.
@@ -114,7 +116,31 @@ impl Settings {
         crate::improve::goal(&self.fitness, self.timing)
     }
 
-    pub(crate) fn method(&self) -> Method {
+    pub(crate) fn program(&self, bench: &Workbench, level: Level) -> Result<Program> {
+        let except_bodies = self.except_bodies;
+        Program::new(
+            bench.targets().to_vec(),
+            level,
+            PointOptions { except_bodies },
+        )
+    }
+
+    pub(crate) fn focus(&self, program: &Program, baseline: &Baseline) -> Focus {
+        let (failing, passing) = (baseline.failing(), baseline.passing());
+        (self.method()).focus(program, baseline.coverage(), &failing, &passing)
+    }
+
+    pub(crate) fn space(
+        &self,
+        program: Program,
+        weights: Weights,
+        seen: Observations,
+    ) -> Result<Space> {
+        let space = Space::new(program.into(), weights, &self.operators, self.insert)?;
+        Ok(space.with_observations(seen))
+    }
+
+    fn method(&self) -> Method {
         let mut method = Method::default();
         method.formula = self.formula;
         method.coverage = self.coverage;

@@ -14,6 +14,7 @@ use regraft_search::{
     profile_weights, stream_for,
 };
 
+use crate::experiment::expect_rewrites;
 use crate::repair::{Code, tidy};
 
 /// When only time counts, a candidate that takes this many times as long is not waited for.
@@ -121,9 +122,7 @@ pub(crate) fn improve(
     };
     let space = Space::new(program.into(), weights, &options.operators, Sides::Both)?;
     let space = space.with_observations(seen);
-    if let Some(rewrites) = space.rewrites() {
-        engine.expect(rewrites.clone());
-    }
+    expect_rewrites(&engine, &space);
 
     let (program, progress) = (space.program(), |number| {
         on_event(Event::Evaluating(number))

@@ -45,7 +45,7 @@ fn a_fault_is_ranked_by_the_lines_of_the_faulty_file() {
     assert_eq!(found["ranking"][0]["line"], 4);
     lab.assert_refused(
         "localise tiny/stray.yaml --target x.py",
-        "leave out --target",
+        "leave out the targets",
     );
 }
 

@@ -7,6 +7,7 @@ mod interruption;
 mod lab;
 mod languages;
 mod localise;
+mod manual;
 mod matrices;
 mod pyggi;
 mod quick;
