@@ -78,7 +78,9 @@ fn candidates_parse_differ_and_keep_their_ids() {
                 let text = patch.to_text(program);
                 assert_eq!(Patch::parse(&text, program).unwrap(), patch);
                 let variant = file(&source.path, content(program, &patch).remove(0));
-                assert!(trees.insert(tree_identity(&variant)), "{text}");
+                // Before a `pass` and after it are one place in the tree.
+                let at_pass = program.text(point) == b"pass";
+                assert!(trees.insert(tree_identity(&variant)) || at_pass, "{text}");
                 assert!(
                     Program::new(vec![variant], Level::Statement, PointOptions::default()).is_ok(),
                     "{text}"
