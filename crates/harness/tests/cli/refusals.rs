@@ -51,5 +51,5 @@ fn a_census_of_too_many_edits_is_refused_with_a_remedy() {
     let long = lab.read("tiny/src/shapes.py") + &"pass\n".repeat(600);
     lab.write("tiny/src/shapes.py", &long);
     let lines = ["algorithms: [tabu, exhaustive]", "weights: uniform"];
-    assert_refused(&lab, &lines, "limit is 1000000; narrow them");
+    assert_refused(&lab, &lines, "its limit of 1000000; narrow them");
 }
