@@ -37,16 +37,7 @@ fn no_verdict_is_contradicted(level: Level, copies: usize, levers: &[Lever]) {
             .into_iter()
             .map(|it| Patch::from_iter([it])),
     );
-    let variants = || patches.iter().map(|patch| patch.apply(&program));
-    let fast = engines
-        .fast
-        .judge_each(variants(), engines.bound())
-        .unwrap();
-    let plain = engines.plain.judge_each_in_full(variants()).unwrap();
-    for ((patch, fast), plain) in patches.iter().zip(&fast).zip(&plain) {
-        let patch = patch.to_text(&program);
-        assert!(engines.agree(fast, plain), "{patch}\n{fast:?}\n{plain:?}");
-    }
+    let fast = engines.judge_alike(&patches, &program);
     assert!(fast.iter().any(|it| it.is_below(engines.bound())));
     let deciders: HashSet<_> = fast.iter().map(|it| it.decider()).collect();
     for &lever in [Lever::Syntax, Lever::Skip, Lever::Fork, Lever::Swap]

@@ -64,16 +64,7 @@ fn no_verdict_on_a_random_library_is_contradicted() {
         let rewrites = Rewrites::new(program.unwrap().into());
         let edits = std::iter::repeat_with(|| random_edit(&mut rng, &rewrites)).flatten();
         let patches = Vec::from_iter(edits.take(EDITS_A_LEVEL).map(|it| Patch::from_iter([it])));
-        let variants = || patches.iter().map(|it| it.apply(rewrites.program()));
-        let fast = engines
-            .fast
-            .judge_each(variants(), engines.bound())
-            .unwrap();
-        let plain = engines.plain.judge_each_in_full(variants()).unwrap();
-        for ((patch, fast), plain) in patches.iter().zip(&fast).zip(&plain) {
-            let patch = patch.to_text(rewrites.program());
-            assert!(engines.agree(fast, plain), "{patch}\n{fast:?}\n{plain:?}");
-        }
+        let fast = engines.judge_alike(&patches, rewrites.program());
         assert!(fast.iter().any(|it| it.decider() != Decider::Plain));
     }
 }

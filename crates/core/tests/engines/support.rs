@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use regraft_core::Result;
 use regraft_core::outcome::Ending;
-use regraft_core::patch::Variant;
+use regraft_core::patch::{Patch, Variant};
 use regraft_core::project::{Project, SourceFile, Tests};
 use regraft_core::runner::{
     Baseline, Decider, Engine, Lever, Levers, Machine, Reference, Suite, TimeLimits, Verdict,
     Workbench,
 };
+use regraft_core::source::Program;
 use regraft_core::subject::{Subject, find_python};
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -275,6 +276,18 @@ impl Engines {
     pub(crate) fn verdict(&self, engine: &Engine, edits: Edits) -> Verdict {
         let verdicts = engine.judge_each([self.variant(edits)], self.bound());
         verdicts.unwrap().remove(0)
+    }
+
+    /// The fast verdicts, each of which must agree with a full run.
+    pub(crate) fn judge_alike(&self, patches: &[Patch], program: &Program) -> Vec<Verdict> {
+        let variants = || patches.iter().map(|patch| patch.apply(program));
+        let fast = self.fast.judge_each(variants(), self.bound()).unwrap();
+        let plain = self.plain.judge_each_in_full(variants()).unwrap();
+        for ((patch, fast), plain) in patches.iter().zip(&fast).zip(&plain) {
+            let patch = patch.to_text(program);
+            assert!(self.agree(fast, plain), "{patch}\n{fast:?}\n{plain:?}");
+        }
+        fast
     }
 
     /// The fast verdict and the plain one.
