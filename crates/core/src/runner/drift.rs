@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use super::baseline::{Baseline, tolerant};
 use super::pool::{Pool, Recipe};
 use super::probed::ProbedRuns;
-use super::survey::{files_of, order};
+use super::suite::test_files;
+use super::survey::order;
 use super::workbench::Workbench;
 use crate::Result;
 use crate::coverage::{LineSet, Location};
@@ -60,7 +61,7 @@ impl Baseline {
         let runs = bench.machine.each(&benches, |bench, permit| {
             let probed = ProbedRuns::new(bench);
             let recipe = Recipe {
-                files: files_of(bench, &cases),
+                files: test_files(bench, cases.iter().map(|case| &case.id)),
                 ..probed.recipe.clone()
             };
             Ok(probed.by_test(Pool::new(recipe, None).run(order(Some(&cases)), permit)?))

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::attempt::{Case, Order, Run};
 use super::gate::Permit;
 use super::pool::{Pool, Recipe};
+use super::suite::test_files;
 use super::workbench::Workbench;
 use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::patch::Variant;
-use crate::project::Tests;
 use crate::{Error, Result};
 
 /// Seconds for loading the tests, before it is known how long that takes.
@@ -77,7 +77,8 @@ impl PlainRuns {
     ) -> Result<BTreeSet<String>> {
         let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
         let mut counts = Vec::new();
-        for files in [files_of(&self.bench, &cases), None] {
+        let own_files = test_files(&self.bench, cases.iter().map(|case| &case.id));
+        for files in [own_files, None] {
             let runs = (1..=repeats).filter(|_| !tests.is_empty());
             let runs = self.bench.machine.each(runs, |seed, permit| {
                 let recipe = Recipe {
@@ -99,13 +100,6 @@ impl PlainRuns {
         let varying = cases.iter().zip(counts).filter(|&(_, count)| count > 0);
         Ok(varying.map(|(case, _)| case.id.clone()).collect())
     }
-}
-
-/// The files that hold the tests, if the runner can collect only those.
-pub(super) fn files_of(bench: &Workbench, cases: &[&Case]) -> Option<Vec<String>> {
-    let files = cases.iter().filter_map(|case| case.id.split("::").next());
-    matches!(bench.project.tests, Tests::Pytest(_))
-        .then(|| Vec::from_iter(BTreeSet::from_iter(files.map(String::from))))
 }
 
 pub(super) fn passes(result: &TestResult) -> bool {
