@@ -25,14 +25,13 @@
 //! | Local search | [`Neighbourhood`] | [`Problem::local_search`] |
 //! | Search of any other kind | | [`Problem::evaluator`] |
 //!
-//! The repository's `examples/` has a page for each of the four traits. What `regraft repair`
-//! does is in [`repair`].
+//! The repository's `examples/` has a page for each of the four traits.
 
 mod cli;
 mod experiment;
 mod improve;
 mod problem;
-pub mod repair;
+mod repair;
 mod seeding;
 
 #[doc(hidden)]
@@ -43,11 +42,10 @@ pub use rand;
 pub use regraft_core::coverage::{Coverage, Location};
 pub use regraft_core::outcome::{Ending, Outcome, TestResult, TestStatus};
 pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Variant};
-pub use regraft_core::project::{Project, SourceFile};
+pub use regraft_core::project::SourceFile;
 pub use regraft_core::results::{ResultParser, Results, TestRun};
 pub use regraft_core::runner::{Baseline, Engine, Lever, Levers, Machine, STACK_BYTES, Verdict};
 pub use regraft_core::source::{Level, Point, PointId, PointOptions, Program};
-pub use regraft_core::subject::discover;
 pub use regraft_core::weights::Weights;
 pub use regraft_core::{Error, Result};
 pub use regraft_localise::{Formula, Ranking};

@@ -10,6 +10,8 @@ use crate::record::Experiment;
 use crate::table::Table;
 use crate::{Error, Options, page, tables};
 
+const FIGURE_FORMATS: [&str; 3] = ["svg", "png", "pdf"];
+
 pub(crate) fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
     let searches = experiment.repair_searches();
     let (analysis, searches) = (&Analysis::new(experiment)?, &Analysis::new(&searches)?);
@@ -58,7 +60,7 @@ fn write_tables(tables: &[Table], folder: &Path) -> Result<(), Error> {
 
 fn write_figures(figures: &[Figure], folder: &Path) -> Result<(), Error> {
     let names: Vec<&str> = figures.iter().map(Figure::name).collect();
-    clear(folder, &names, &["svg", "png", "pdf"])?;
+    clear(folder, &names, &FIGURE_FORMATS)?;
     let files: Vec<_> = figures.iter().flat_map(Figure::files).collect();
     files.into_par_iter().try_for_each(|(name, svg)| {
         let stem = folder.join(name);
@@ -70,8 +72,8 @@ fn write_figures(figures: &[Figure], folder: &Path) -> Result<(), Error> {
     })
 }
 
-/// Makes `folder` and removes what an earlier report may have put there, `name.ext` and
-/// `name-2.ext` alike. The user's own files stay.
+/// Makes `folder` and removes what an earlier report may have put there, `name.ext` and, of a figure,
+/// `name-2.ext`. The user's own files stay.
 fn clear(folder: &Path, names: &[&str], extensions: &[&str]) -> Result<(), Error> {
     fs_err::create_dir_all(folder)?;
     for entry in fs_err::read_dir(folder)? {
@@ -82,7 +84,7 @@ fn clear(folder: &Path, names: &[&str], extensions: &[&str]) -> Result<(), Error
         };
         let paged = stem
             .rsplit_once('-')
-            .filter(|(_, page)| page.parse::<u32>().is_ok());
+            .filter(|(_, page)| extensions == FIGURE_FORMATS && page.parse::<u32>().is_ok());
         if names.contains(&paged.map_or(stem, |(name, _)| name)) && extensions.contains(&extension)
         {
             fs_err::remove_file(entry.path())?;

@@ -29,8 +29,9 @@ pub struct Reference {
     pub(super) passing: Vec<(String, f64)>,
     pub(super) excluded: BTreeMap<String, String>,
     /// The files outside the project that loading the tests imports.
-    #[serde(default)]
     pub(super) modules: Vec<PathBuf>,
+    /// Seconds of the slowest passing test, which may have set up a fixture for others.
+    slowest: f64,
 }
 
 impl Reference {
@@ -60,6 +61,7 @@ impl Reference {
                     passing.push((case.id.clone(), result.seconds));
                     continue;
                 }
+                TestStatus::TimedOut => "hangs without the fault",
                 _ => FAILS_UNFAULTED,
             };
             excluded.insert(case.id.clone(), reason.into());
@@ -67,6 +69,7 @@ impl Reference {
         let mut modules = listed.listing.modules;
         modules.retain(|file| !bench.machine.scratch().holds(file));
         Ok(Self {
+            slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
             passing,
             excluded,
             modules,
@@ -125,8 +128,8 @@ pub struct Baseline {
     /// The files outside the project that loading the tests imports.
     pub(super) modules: Vec<PathBuf>,
     /// By failing test, the lines of the targets in its traceback, the innermost first.
-    #[serde(default)]
     pub(super) tracebacks: BTreeMap<String, Vec<Location>>,
+    pub(super) test_holders: BTreeSet<usize>,
 }
 
 impl Baseline {
@@ -191,6 +194,11 @@ impl Baseline {
         self.tracebacks.values().map(Vec::as_slice)
     }
 
+    /// The positions of the targets that hold a test other than a doctest, and so must not be edited.
+    pub fn test_holders(&self) -> &BTreeSet<usize> {
+        &self.test_holders
+    }
+
     /// The trusted tests that do not end within their limit.
     pub fn hanging(&self) -> Vec<String> {
         self.ids(|status| status == TestStatus::TimedOut)
@@ -243,7 +251,8 @@ fn cases_to_survey<'a>(
         return Ok((cases.collect(), BTreeMap::new()));
     };
     let passing = reference.passing.iter();
-    let cases = (passing.clone()).map(|(id, seconds)| tolerant(id, limits.for_surveying(*seconds)));
+    let limit = |seconds| limits.for_surveying(seconds) + 2.0 * reference.slowest;
+    let cases = (passing.clone()).map(|(id, seconds)| tolerant(id, limit(*seconds)));
     let seconds = passing.map(|(id, seconds)| (id.as_str(), *seconds));
     Ok((cases.collect(), seconds.collect()))
 }

@@ -13,6 +13,10 @@ use crate::{Error, Result};
 /// Further hash seeds under which the mended tests must pass.
 const HASH_SEEDS: u32 = 3;
 
+fn is_checked(reason_to_exclude: &str) -> bool {
+    [SKIPPED, FAILS_ALONE].contains(&reason_to_exclude)
+}
+
 impl Baseline {
     /// Why the user's own run of the suite would fail on a variant that passes the trusted tests,
     /// if it would: a test that was left out, or is new, fails; or a mended one passes only by
@@ -34,6 +38,11 @@ impl Baseline {
         }
     }
 
+    /// How many of the excluded tests may fail on a variant that meets no [`Self::objection`].
+    pub fn unchecked(&self) -> usize {
+        self.excluded.values().filter(|it| !is_checked(it)).count()
+    }
+
     fn find_objection(&self, bench: &Workbench, limit: f64) -> Result<Option<String>> {
         let plain = PlainRuns::new(bench);
         let listed = list(bench, &plain.pool)?;
@@ -44,7 +53,7 @@ impl Baseline {
         let reason = |id: &String| self.excluded.get(id).map(String::as_str);
         let ids_vary = self.excluded.values().any(|it| it == UNSTABLE_ID);
         let must_not_fail = |id: &String| match reason(id) {
-            Some(reason) => reason == SKIPPED || reason == FAILS_ALONE,
+            Some(reason) => is_checked(reason),
             None => !trusted.contains(id) && !ids_vary,
         };
         let all = &listed.listing.tests;
@@ -71,17 +80,5 @@ impl Baseline {
         let mended = Vec::from_iter(mended.iter().map(|case| (case, true)));
         let lucky = plain.contradicting(HASH_SEEDS, &mended)?.pop_first();
         Ok(lucky.map(|id| format!("{id} does not pass with every hash seed")))
-    }
-}
-
-impl Workbench {
-    /// The same project with the variant in its targets.
-    #[must_use]
-    pub fn with_variant(&self, variant: &Variant) -> Self {
-        let mut targets = self.targets().to_vec();
-        for (file, bytes) in variant.changed() {
-            targets[*file].bytes.clone_from(bytes);
-        }
-        self.with_targets(targets)
     }
 }

@@ -1,10 +1,11 @@
 //! What a change does to tests that all pass without it.
 
+use super::attempt::{Case, Order};
 use super::baseline::tolerant;
 use super::engine::Engine;
 use super::gate::Permit;
 use super::levers::Levers;
-use super::survey::{PlainRuns, is_doubtful};
+use super::survey::{PlainRuns, is_doubtful, manner};
 use crate::Result;
 use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::patch::Variant;
@@ -39,10 +40,15 @@ impl Engine {
     ) -> Result<Vec<Effect>> {
         let too_many = most_failing.map(|most| most.saturating_add(1).min(u32::MAX as usize));
         let runs = self.bench.machine.each(variants, |variant, permit| {
-            match self.screen(variant, too_many, permit)? {
-                Some(effect) => Ok(Err(effect)),
-                None => self.failures(variant, too_many, permit),
+            if let Some(effect) = self.screen(variant, too_many, permit)? {
+                return Ok(Err(effect));
             }
+            Ok(match self.failures(variant, too_many, permit)? {
+                Ok(failures) if self.fail_in_forks(variant, &failures, permit)? => {
+                    Err(fails(&failures))
+                }
+                other => other,
+            })
         })?;
         let repeated = variants.iter().zip(runs).map(|(variant, run)| match run {
             Ok(failures) => self.repeat(variant, &failures),
@@ -104,24 +110,54 @@ impl Engine {
         })
     }
 
+    /// Whether the tests fail again after a swap under each hash seed, which spares the new
+    /// processes of [`Self::repeat`].
+    fn fail_in_forks(
+        &self,
+        variant: &Variant,
+        failures: &[TestResult],
+        permit: &mut Permit,
+    ) -> Result<bool> {
+        let changes = self.insight.analyse(variant).ok().flatten();
+        let Some(swaps) = changes.as_ref().and_then(|it| self.insight.swaps(it)) else {
+            return Ok(false);
+        };
+        let cases = self.cases_to_repeat(failures);
+        let cases = Vec::from_iter(&cases);
+        let order = Order {
+            swaps: &swaps,
+            ..self.suite.order(variant, &cases)
+        };
+        let manner = |test: &TestResult| manner(test.status, &test.error);
+        for pool in &self.warm.reseeded {
+            let run = pool.try_run(order, permit)?;
+            let again = run.iter().flat_map(|run| &run.outcome.tests);
+            if !again.map(manner).eq(failures.iter().map(manner)) {
+                return Ok(false);
+            }
+        }
+        Ok(!self.warm.reseeded.is_empty())
+    }
+
+    fn cases_to_repeat(&self, failures: &[TestResult]) -> Vec<Case> {
+        let limit = |test: &TestResult| self.suite.limits.for_surveying(test.seconds);
+        Vec::from_iter(failures.iter().map(|test| tolerant(&test.id, limit(test))))
+    }
+
     /// Repeats the failures as a baseline will, so that it trusts them too.
     fn repeat(&self, variant: &Variant, failures: &[TestResult]) -> Result<Effect> {
-        let mut targets = self.bench.targets().to_vec();
-        for (file, bytes) in variant.changed() {
-            targets[*file].bytes.clone_from(bytes);
-        }
-        let cases = Vec::from_iter(
-            failures
-                .iter()
-                .map(|test| tolerant(&test.id, self.suite.limits.for_surveying(test.seconds))),
-        );
+        let cases = self.cases_to_repeat(failures);
         let tests = Vec::from_iter(cases.iter().zip(failures));
-        let unstable = PlainRuns::new(&self.bench.with_targets(targets)).unstable(&tests)?;
+        let unstable = PlainRuns::new(&self.bench.with_variant(variant)).unstable(&tests)?;
         Ok(match unstable.is_empty() {
-            true => Effect::Fails(failures.iter().map(|it| it.id.clone()).collect()),
+            true => fails(failures),
             false => Effect::Unrepeatable,
         })
     }
+}
+
+fn fails(failures: &[TestResult]) -> Effect {
+    Effect::Fails(failures.iter().map(|it| it.id.clone()).collect())
 }
 
 fn of_ending(ending: Ending) -> Option<Effect> {

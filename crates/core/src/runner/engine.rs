@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::attempt::{Order, Run};
 use super::baseline::Baseline;
 use super::compiler::Compilers;
+use super::doubt::{Doubt, Expected};
 use super::gate::Permit;
 use super::insight::{Changes, Insight};
 use super::levers::{Lever, Levers};
@@ -52,8 +53,7 @@ pub struct Engine {
     pub(super) defers_hangs: bool,
     executions: AtomicU64,
     pub(super) positions: HashMap<String, u32>,
-    /// What each failing test says at baseline.
-    baseline_errors: HashMap<String, String>,
+    pub(super) expected: Expected,
     compilers: Compilers,
 }
 
@@ -88,12 +88,7 @@ impl Engine {
                 .map(|case| case.id.clone())
                 .zip(0..)
                 .collect(),
-            baseline_errors: (baseline
-                .tests
-                .iter()
-                .filter(|it| it.status != TestStatus::Passed))
-            .map(|it| (it.id.clone(), it.error.clone()))
-            .collect(),
+            expected: Expected::new(baseline),
             compilers: Compilers::new(&bench.project.python, script),
         })
     }
@@ -173,17 +168,18 @@ impl Engine {
         let work = |permit: &mut Permit| match ask {
             Ask::Below(bound) => self.decide(variant, bound, false, permit, promising),
             Ask::Count(bound) => self.decide(variant, bound, true, permit, promising),
-            Ask::Full => self.judge_plainly(variant, None, false, permit),
+            Ask::Full => {
+                let doubt = Doubt::Unexpected(self.suite.failing());
+                Ok(self.judge_plainly(variant, None, doubt, permit)?.0)
+            }
         };
         if !self.levers.has(Lever::Cache) {
             return work(permit);
         }
         let suffices = |known: &Verdict| match ask {
             _ if known.provisional => false,
-            Ask::Below(bound) => known.rejects(bound) || known.is_below(bound),
-            Ask::Count(bound) => {
-                known.rejects(bound) || known.is_below(bound) || known.is_counted()
-            }
+            Ask::Below(bound) => known.settles(bound),
+            Ask::Count(bound) => known.settles(bound) || known.is_counted(),
             Ask::Full => known.full,
         };
         (self.memo).share(text_key(variant), Lever::Cache, suffices, permit, work)
@@ -222,33 +218,36 @@ impl Engine {
             permit.resume()?;
         }
         let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
-        let first = self.judge_plainly(variant, stop_after, survived, permit)?;
-        let again = |permit: &mut Permit| self.judge_plainly(variant, stop_after, false, permit);
+        let doubt = match survived {
+            true => Doubt::Any,
+            false => Doubt::Unexpected(bound),
+        };
+        let first = self.judge_plainly(variant, stop_after, doubt, permit)?;
+        let again = |permit: &mut Permit| self.judge_plainly(variant, stop_after, doubt, permit);
         let mut verdict = self.resolve_doubts(first, variant, bound, permit, again)?;
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
     }
 
-    /// `survived` says that the tests which fail at baseline have just been seen to pass.
     fn judge_plainly(
         &self,
         variant: &Variant,
         stop_after: Option<usize>,
-        survived: bool,
+        doubt: Doubt,
         permit: &mut Permit,
-    ) -> Result<Verdict> {
+    ) -> Result<(Verdict, Outcome)> {
         let run = self.run_plainly(variant, stop_after, permit)?;
         let mut verdict = Verdict::new(run.outcome.ending, Decider::Plain);
         verdict.full = true;
-        self.absorb(&mut verdict, &run, survived);
+        self.absorb(&mut verdict, &run, doubt);
         if run.outcome.ending == Ending::Stopped {
             (verdict.full, verdict.decider) = (false, Decider::Lever(Lever::EarlyStop));
         }
-        Ok(verdict)
+        Ok((verdict, run.outcome))
     }
 
     /// Adds a run's results to a verdict.
-    pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt_any: bool) {
+    pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt: Doubt) {
         (self.executions).fetch_add(run.outcome.tests.len() as u64, Ordering::Relaxed);
         verdict.seconds += run.outcome.seconds as f32;
         verdict.lasting &= match run.outcome.ending {
@@ -265,15 +264,15 @@ impl Engine {
             } else if verdict.full || !result.in_teardown {
                 verdict.failed.push(test);
                 verdict.unhalted = verdict.unhalted.or(result.status.abrupt_ending());
-                // A test that fails at baseline is expected to fail, but not on another assertion.
-                let is_news = self.baseline_errors.get(&result.id).is_none_or(|before| {
-                    result.disturbed
-                        && result.error != *before
-                        && result.error.starts_with("Assert")
-                });
-                let doubtful = is_doubtful(result) && (doubt_any || is_news);
+                let doubtful = match doubt {
+                    _ if test == u32::MAX => false,
+                    Doubt::Any => is_doubtful(result),
+                    Doubt::Unexpected(bound) => self.expected.doubts(result, bound),
+                };
                 verdict.doubtful.extend(doubtful.then_some(test));
-                verdict.lasting &= !(doubtful || result.disturbed);
+                let may_be_the_machine =
+                    matches!(result.status, TestStatus::Crashed | TestStatus::OverLimit);
+                verdict.lasting &= !(doubtful || result.disturbed || may_be_the_machine);
             }
         }
     }

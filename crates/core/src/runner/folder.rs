@@ -65,9 +65,11 @@ impl Folder {
             {
                 fs_err::remove_file(&path)?;
             }
-            let mut target = fs_err::File::create(path)?;
+            let mut target = fs_err::File::create(&path)?;
             target.write_all(&file.bytes)?;
             target.file().set_modified(date_of_edit(template))?;
+            remove_bytecode(&fs_err::canonicalize(&path)?)?;
+            remove_bytecode(&path)?;
         }
         let mut appending = File::options();
         let output = (appending.read(true).append(true).create(true)).open(owned.0.join(OUTPUT))?;
@@ -100,6 +102,20 @@ impl Folder {
             self.stamps.insert(entry.into_path(), stamp);
         }
         Ok(())
+    }
+
+    /// Lets later copies start with what was compiled here, unless another has done so.
+    pub(super) fn share_bytecode(&self) {
+        self.template.bytecode.get_or_init(|| {
+            let files = WalkDir::new(&self.copy).into_iter().flatten();
+            let files = files.filter(|it| it.file_type().is_file());
+            let compiled = files.filter_map(|file| {
+                let path = file.path().strip_prefix(&self.copy).ok()?;
+                path.parent().filter(|it| it.ends_with(BYTECODE))?;
+                Some((path.to_owned(), std::fs::read(file.path()).ok()?))
+            });
+            compiled.collect()
+        });
     }
 
     /// Makes the targets hold `variant`, and `base` where that leaves them alone.

@@ -13,7 +13,7 @@ const SLEEPERS_PER_JOB: usize = 24;
 /// Candidates that may wait for another's result. Each holds a thread.
 const MOST_PARKED: usize = 768;
 const CANCEL_CHECK: Duration = Duration::from_millis(25);
-/// How long a quiet run waits for the others. An endless loop need not be sat out.
+/// How long a quiet run waits for the others.
 const QUIET_WAIT: Duration = Duration::from_secs(3);
 
 /// A request to stop, shared by those who may make it and those who must heed it.
@@ -38,6 +38,8 @@ impl Cancel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Load {
     Busy,
+    /// It has been busy with one test for so long that it may be in an endless loop.
+    Grinding,
     /// Its tests are running but using no processor.
     Asleep,
     /// It waits for another holder's result.
@@ -46,7 +48,7 @@ pub(super) enum Load {
 
 #[derive(Debug, Default)]
 struct Holders {
-    by_load: [usize; 3],
+    by_load: [usize; 4],
     wanting_quiet: usize,
 }
 
@@ -75,7 +77,8 @@ impl Gate {
     }
 
     fn has_processor(&self, holders: &Holders) -> bool {
-        let [busy, asleep, _] = holders.by_load;
+        let [busy, grinding, asleep, _] = holders.by_load;
+        let busy = busy + grinding;
         let per_job = if self.overlap { SLEEPERS_PER_JOB } else { 1 };
         // A candidate is seen to sleep only some time after it starts to, so one more is let in.
         let spare = usize::from(self.overlap && asleep > 0);
@@ -173,7 +176,8 @@ impl Permit<'_> {
         }
     }
 
-    /// Does `work` while nothing new is admitted, once the busy have finished or gone to sleep.
+    /// Does `work` while nothing new is admitted, once the busy have finished, gone to sleep or
+    /// begun to grind.
     pub(super) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let gate = self.gate;
         gate.change(|holders| holders.wanting_quiet += 1);
@@ -192,7 +196,10 @@ impl Permit<'_> {
     pub(super) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.quietly(|permit| {
             let mut holders = permit.gate.holders.lock();
-            while holders.by_load[Load::Busy as usize] + holders.by_load[Load::Asleep as usize] > 1
+            while holders.by_load[..Load::Parked as usize]
+                .iter()
+                .sum::<usize>()
+                > 1
             {
                 permit.check()?;
                 permit.gate.calm.wait_for(&mut holders, CANCEL_CHECK);

@@ -71,6 +71,7 @@ pub(super) fn unloadable(
         load_seconds: listed.load_seconds,
         modules: Vec::new(),
         tracebacks: [(LOADING.into(), frames)].into(),
+        test_holders: listed.listing.holders.clone(),
     })
 }
 

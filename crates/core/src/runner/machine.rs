@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::gate::{Cancel, Gate, Permit};
 use super::levers::{Lever, Levers};
-use super::sandbox::{Sandbox, set_soft_limit};
+use super::sandbox::{Sandbox, change_soft_limit};
 use super::scratch::Scratch;
 use crate::{Error, Result};
 
@@ -36,10 +36,8 @@ impl Machine {
     pub fn new(jobs: usize, levers: Levers) -> Result<Self> {
         let jobs = jobs.max(1);
         // Each worker holds a few descriptors here.
-        set_soft_limit(
-            libc::RLIMIT_NOFILE as libc::c_int,
-            8192.max(jobs as u64 * 512),
-        );
+        let needed = 8192.max(jobs as u64 * 512);
+        change_soft_limit(libc::RLIMIT_NOFILE as libc::c_int, |now| now.max(needed));
         let scratch = Scratch::new()?;
         let asked = std::env::var("REGRAFT_CONTAINMENT").unwrap_or_default();
         let sandbox = match asked.to_lowercase().as_str() {

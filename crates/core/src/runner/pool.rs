@@ -164,6 +164,9 @@ impl Pool {
             }
             let usable = self.fork_when.is_none() || worker.warm.is_some();
             if usable && worker.folder.clean().is_ok() {
+                if order.cases.is_none() {
+                    worker.folder.share_bytecode();
+                }
                 self.idle.lock().push(worker);
             }
             return Ok((aftermath != Aftermath::Refused).then_some(run));

@@ -1,5 +1,6 @@
 //! The messages between the harness and the agent, one JSON value a line.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -122,6 +123,8 @@ pub(super) struct Listing {
     pub tests: Vec<String>,
     /// The files of the modules that collecting imported.
     pub modules: Vec<PathBuf>,
+    /// The targets in which a test is collected or written, doctests apart.
+    pub holders: BTreeSet<usize>,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -88,6 +88,7 @@ impl Baseline {
             repeats: Repeats::Brief,
         };
         let mut baseline = survey.conclude(bench, &plain)?;
+        (baseline.test_holders).extend(loaded.iter().flat_map(|it| &it.test_holders));
         for test in (baseline.tests.iter()).filter(|it| it.status == TestStatus::Missing) {
             (baseline.tracebacks).insert(test.id.clone(), load_frames.clone());
         }

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use super::attempt::{Case, Order, Run};
+use super::doubt::Doubt;
 use super::engine::Engine;
 use super::following::Following;
 use super::gate::Permit;
@@ -30,7 +31,7 @@ pub(super) struct Question<'a> {
     pub known: Option<&'a Verdict>,
     /// The siblings that the variant shows to the agent.
     pub following: Option<&'a RefCell<Following>>,
-    /// Called when it survives the tests that fail at baseline.
+    /// Called when it survives the tests that are expected to fail.
     pub promising: &'a dyn Fn(),
 }
 
@@ -103,7 +104,9 @@ impl Engine {
                 None => {}
             }
         }
-        stand_ins.retain(|&(lever, ..)| self.levers.has(lever));
+        // An edit to another file may create the name.
+        let one_file = question.variant.changed().len() == 1;
+        stand_ins.retain(|&(it, ..)| self.levers.has(it) && (one_file || it == Lever::Inert));
         for (lever, file, range, text, exact) in stand_ins {
             let mut files = question.variant.changed().to_vec();
             for (_, bytes) in files.iter_mut().filter(|it| it.0 == file) {
@@ -143,7 +146,7 @@ impl Engine {
             .share(changes.key(), lever, suffices, permit, work)
     }
 
-    /// Runs the tests that can notice the change, those that fail at baseline first.
+    /// Runs the tests that can notice the change, first those that are expected to fail.
     pub(super) fn by_tests(&self, question: Question, permit: &mut Permit) -> Result<Verdict> {
         let insight = &self.insight;
         let reach = question
@@ -160,7 +163,7 @@ impl Engine {
             None => Verdict::new(Ending::Stopped, Decider::Lever(lever)),
         };
         let (mut failing, mut passing) = (Vec::new(), Vec::new());
-        let mut unjudged = false;
+        let (expected, mut unjudged) = (self.expected_to_fail(question.bound), false);
         for (test, profile) in (0..).zip(&insight.tests) {
             let fails = self.suite.failing.contains(&test);
             match (&profile.coverage, &reach) {
@@ -170,7 +173,7 @@ impl Engine {
                 (Some(lines), Some(reach)) if !lines.intersects(reach) => {
                     verdict.failed.extend(fails.then_some(test));
                 }
-                _ if fails => failing.push(test),
+                _ if expected.contains(&test) => failing.push(test),
                 _ => passing.push(test),
             }
         }
@@ -232,13 +235,13 @@ impl Engine {
             None => return Ok(false),
         };
         if (question.following).is_some_and(|it| !it.borrow_mut().absorb(&run, tests)) {
-            self.absorb(verdict, &run, false);
+            self.absorb(verdict, &run, Doubt::Unexpected(question.bound));
             return Ok(false);
         }
         if !only_failing && self.has_aged(&run, &cases, permit)? {
             return Ok(false);
         }
-        self.absorb(verdict, &run, false);
+        self.absorb(verdict, &run, Doubt::Unexpected(question.bound));
         verdict.decider = Decider::Lever(lever);
         verdict.name_escaped &= name_escaped(&run);
         if run.outcome.ending != Ending::Completed {
@@ -249,18 +252,16 @@ impl Engine {
 
     /// Whether tests that passed at baseline, and failed in `run`, now fail in a warm process even
     /// without the edit. They do if they compare the clock with a time that was taken at import,
-    /// or need the tests before them and a quick baseline did not find that out.
+    /// or depend on which tests come before them.
     fn has_aged(&self, run: &Run, cases: &[&Case], permit: &mut Permit) -> Result<bool> {
-        let failed = run
-            .outcome
-            .failures()
-            .filter(|it| it.status == TestStatus::Failed);
-        let failed = failed.filter(|it| !self.suite.failing.contains(&self.positions[&it.id]));
-        let failed: HashSet<_> = failed.map(|it| &it.id).collect();
-        let cases = Vec::from_iter(cases.iter().copied().filter(|it| failed.contains(&it.id)));
-        if cases.is_empty() {
+        let passed_before = |id: &String| !self.suite.failing.contains(&self.positions[id]);
+        let failed = run.outcome.failures().map(|it| &it.id);
+        let failed: HashSet<_> = failed.filter(|id| passed_before(id)).collect();
+        let Some(last) = cases.iter().rposition(|it| failed.contains(&it.id)) else {
             return Ok(false);
-        }
+        };
+        let cases = cases[..=last].iter().copied();
+        let cases = Vec::from_iter(cases.filter(|it| passed_before(&it.id)));
         let original = Variant::default();
         let order = self.suite.order(&original, &cases);
         let control = self

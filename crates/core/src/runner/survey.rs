@@ -18,8 +18,7 @@ pub(super) const REPEATS: u32 = 7;
 /// Seconds of tests above which fewer repeats are made.
 const REPEAT_BUDGET: f64 = 5.0;
 
-pub(super) static ORIGINAL: std::sync::LazyLock<Variant> =
-    std::sync::LazyLock::new(Variant::default);
+static ORIGINAL: std::sync::LazyLock<Variant> = std::sync::LazyLock::new(Variant::default);
 
 pub(super) fn order<'a>(cases: Option<&'a [&'a Case]>) -> Order<'a> {
     Order {

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
@@ -56,6 +57,8 @@ pub(super) struct Template {
     /// The same without Regraft's own YAML files, so that a matrix may lie in its subject's folder
     /// and still be given more seeds or faults.
     pub fingerprint: blake3::Hash,
+    /// What first loading the tests compiled, with paths from the root.
+    pub bytecode: OnceLock<Vec<(PathBuf, Vec<u8>)>>,
 }
 
 impl Template {
@@ -94,6 +97,7 @@ impl Template {
             entries,
             content: hashers[0].finalize(),
             fingerprint: hashers[1].finalize(),
+            bytecode: OnceLock::new(),
         })
     }
 
@@ -108,7 +112,13 @@ impl Template {
     }
 
     pub(super) fn copy_to(&self, destination: &Path) -> io::Result<()> {
-        copy(&self.entries, self.path(), destination)
+        copy(&self.entries, self.path(), destination)?;
+        for (path, bytes) in self.bytecode.get().into_iter().flatten() {
+            let path = destination.join(path);
+            fs_err::create_dir_all(path.parent().unwrap_or(destination))?;
+            fs_err::write(path, bytes)?;
+        }
+        Ok(())
     }
 }
 

@@ -82,6 +82,7 @@ impl Survey<'_> {
             load_seconds: self.listed.load_seconds,
             modules,
             tracebacks: BTreeMap::new(),
+            test_holders: self.listed.listing.holders.clone(),
         };
         let seen = self.probed.iter().map(|it| &it.seen);
         for (target, name) in (seen.chain([&self.listed.seen_loading])).flat_map(|it| &it.globals) {

@@ -155,6 +155,11 @@ impl Verdict {
         self.fitness() - self.doubtful.len() as f64 >= bound as f64
     }
 
+    /// Whether it rejects the candidate, or accepts it with a count that is beyond doubt.
+    pub(super) fn settles(&self, bound: usize) -> bool {
+        self.rejects(bound) || self.is_below(bound) && self.doubtful.is_empty()
+    }
+
     pub(super) fn add_pass(&mut self, test: u32) {
         match self.passed.last_mut() {
             Some(run) if run.end == test => run.end += 1,

@@ -11,7 +11,7 @@ use super::levers::{Lever, Levers};
 use super::pool::{Pool, Recipe};
 use super::protocol::{ForkPoint, Swap};
 use super::suite::{Suite, test_files};
-use super::survey::manner;
+use super::survey::{REPEATS, manner};
 use super::workbench::Workbench;
 use crate::Result;
 use crate::outcome::TestStatus;
@@ -51,6 +51,8 @@ pub(super) struct Warm {
     levers: Levers,
     whole: Pools,
     narrow: Option<Narrow>,
+    /// For swaps under each further hash seed.
+    pub reseeded: Vec<Pool>,
 }
 
 impl Warm {
@@ -71,8 +73,15 @@ impl Warm {
                 .collect(),
             faithful: Mutex::new(None),
         });
+        let levers = bench.machine.levers();
+        let seeds = (1..=REPEATS).filter(|_| levers.has(Lever::Swap));
+        let reseeded = seeds.map(|seed| Recipe {
+            hash_seed: Some(seed),
+            ..suite.recipe(bench)
+        });
         Self {
-            levers: bench.machine.levers(),
+            levers,
+            reseeded: Vec::from_iter(reseeded.map(|it| Pool::new(it, Some(ForkPoint::Collected)))),
             whole: Pools::new(suite.recipe(bench)),
             narrow,
         }

@@ -12,6 +12,7 @@ const FIRST_LOOK: Duration = Duration::from_millis(12);
 const BUSY_LOOKS: Duration = Duration::from_millis(80);
 const ASLEEP_LOOKS: Duration = Duration::from_millis(300);
 const DISK_LOOKS: Duration = Duration::from_millis(250);
+const GRINDING: Duration = Duration::from_secs(2);
 /// The most of its time that a run is forgiven, so that one that starves itself still ends.
 const MOST_DELAY: f64 = 0.95;
 
@@ -101,10 +102,10 @@ impl Watch {
             // The kernel books a wait when it ends, so one may be longer than the interval.
             self.delay = (self.delay + activity.delayed).min(self.started.elapsed());
             self.asleep = !activity.runnable && activity.worked < interval / 2;
-            permit.set(if self.asleep {
-                Load::Asleep
-            } else {
-                Load::Busy
+            permit.set(match self.asleep {
+                true => Load::Asleep,
+                false if self.phase.elapsed() > GRINDING => Load::Grinding,
+                false => Load::Busy,
             });
         }
         if !self.asleep && self.looked_at_disk.elapsed() > DISK_LOOKS {

@@ -13,6 +13,7 @@ use super::pool::Recipe;
 use super::protocol::{ForkPoint, Setup};
 use super::session::Session;
 use super::template::Template;
+use crate::patch::Variant;
 use crate::project::{Project, SourceFile, Tests};
 use crate::{Error, Result};
 
@@ -58,6 +59,16 @@ impl Workbench {
             project: Arc::new(project),
             ..self.clone()
         }
+    }
+
+    /// The same project with the variant in its targets.
+    #[must_use]
+    pub fn with_variant(&self, variant: &Variant) -> Self {
+        let mut targets = self.targets().to_vec();
+        for (file, bytes) in variant.changed() {
+            targets[*file].bytes.clone_from(bytes);
+        }
+        self.with_targets(targets)
     }
 
     /// The same project, whose test command's outcomes give the peak resident size of its largest

@@ -17,12 +17,18 @@ use crate::project::SourceFile;
 /// A hash that two files share when their syntax trees are equal, and only then.
 ///
 /// Comments, layout, quotes, redundant parentheses and a redundant `pass`, such as a deletion
-/// leaves, do not count. A file that is not Python, or does not parse, is identified by its bytes.
+/// leaves, do not count. A file that does not parse is identified by its bytes, and one that is not
+/// Python by its lines, less the blank ones that a deletion leaves.
 /// Where the values of strings cannot be known (another encoding than UTF-8, or escaped
 /// surrogates), their spelling counts too.
 pub fn tree_identity(file: &SourceFile) -> String {
-    let tree = file.is_python().then(|| hash_tree(&file.bytes)).flatten();
-    let hash = tree.unwrap_or_else(|| blake3::hash(&file.bytes));
+    let hash = if file.is_python() {
+        hash_tree(&file.bytes).unwrap_or_else(|| blake3::hash(&file.bytes))
+    } else {
+        let lines = line_spans(&file.bytes).map(|span| &file.bytes[span]);
+        let lines = Vec::from_iter(lines.filter(|it| !it.trim_ascii().is_empty()));
+        blake3::hash(&lines.join(&b'\n'))
+    };
     hash.to_hex().to_string()
 }
 

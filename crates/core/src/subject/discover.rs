@@ -39,7 +39,10 @@ pub fn discover(
         )));
     }
     let config = Config::find(&root)?;
-    let environment = own_environment(&root)?.or_else(|| config.as_ref()?.python(&root));
+    let activated = ACTIVATED.iter().filter_map(std::env::var_os);
+    let environment = own_environment(&root)?
+        .or_else(|| config.as_ref()?.python(&root))
+        .or_else(|| first_python(activated.map(PathBuf::from)));
     let chosen = python.or(environment.as_deref().and_then(Path::to_str));
     let targets = match (targets, &config) {
         ([], Some(config)) => config.targets(|patterns| named_sources(&root, patterns))?,
@@ -99,16 +102,18 @@ fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {
     Ok(files)
 }
 
-/// The interpreter of the project's own environment, or else of the shell's.
+/// The interpreter of the project's own environment.
 fn own_environment(root: &Path) -> Result<Option<PathBuf>> {
     let entries = fs_err::read_dir(root)?.flatten().map(|entry| entry.path());
     let mut others = Vec::from_iter(entries.filter(|it| it.join("pyvenv.cfg").is_file()));
     others.sort();
     let usual = ENVIRONMENTS.iter().map(|name| root.join(name));
-    let activated = ACTIVATED.iter().filter_map(std::env::var_os);
-    let environments = usual.chain(others).chain(activated.map(PathBuf::from));
+    Ok(first_python(usual.chain(others)))
+}
+
+fn first_python(environments: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
     let mut pythons = environments.map(|folder| folder.join("bin/python"));
-    Ok(pythons.find(|python| python.exists()))
+    pythons.find(|python| python.exists())
 }
 
 /// `python3`, unless only the interpreter beside the `pytest` command has pytest.
@@ -164,8 +169,16 @@ fn overlooked_by_pytest(root: &Path) -> Vec<String> {
 /// Chooses unittest if it would find all the tests, and otherwise lends the project a pytest.
 fn do_without_pytest(project: &mut Project, is_named: bool, test_args: &[String]) -> Result<()> {
     let root = &project.root;
-    let files = test_files(root);
-    let Some(needy) = files.iter().find(|path| needs_pytest(&root.join(path))) else {
+    let mut files = test_files(root);
+    let needy = files
+        .iter()
+        .find(|it| needs_pytest(&root.join(it)))
+        .cloned();
+    files.retain(|path| is_discovered(&root.join(path)));
+    // One discovery has one start, and would silently miss the tests under another.
+    let is_apart = |it: &&PathBuf| start_for(root, it) != start_for(root, &files[0]);
+    let missed = files.iter().find(is_apart).filter(|_| test_args.is_empty());
+    let Some(needy) = needy.as_ref().or(missed) else {
         project.tests = Tests::Unittest(match test_args {
             [] => unittest_args(root, &files),
             // `python -m unittest tests` would find nothing.
@@ -196,8 +209,7 @@ fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()>
 
 /// Whether the file imports pytest, or has tests that are not in a `TestCase`.
 fn needs_pytest(path: &Path) -> bool {
-    let bytes = fs_err::read(path).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = text_of(path);
     let has_line = |starts: &[&str]| {
         let mut lines = text.trim_start_matches('\u{feff}').lines();
         lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
@@ -207,28 +219,34 @@ fn needs_pytest(path: &Path) -> bool {
         .any(|it| it.starts_with("class Test") && !it.contains('('));
     has_line(&["import pytest", "from pytest"])
         || (has_line(&["def test", "async def test"]) || has_bare_class)
-            && !text.contains("unittest")
+            && !text.contains("TestCase")
+}
+
+fn text_of(path: &Path) -> String {
+    String::from_utf8_lossy(&fs_err::read(path).unwrap_or_default()).into_owned()
+}
+
+/// Whether the file is named as discovery wants, and is not just data or a helper.
+fn is_discovered(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with("test_")
+        || name.ends_with("_test.py")
+        || name.starts_with("test") && text_of(path).contains("unittest")
 }
 
 /// Discovery does not enter a folder that is not a package unless it starts there.
+fn start_for<'a>(root: &Path, file: &'a Path) -> Option<&'a Path> {
+    let mut folders = file.ancestors().skip(1).filter(|it| *it != "");
+    folders.find(|folder| !root.join(folder).join("__init__.py").exists())
+}
+
 fn unittest_args(root: &Path, files: &[PathBuf]) -> Vec<String> {
-    let named = |is_test: fn(&str) -> bool| {
-        let names = files.iter().filter_map(|it| it.file_name()?.to_str());
-        names.into_iter().any(is_test)
-    };
-    let pattern = match named(|name| name.ends_with("_test.py")) {
+    let has_suffix = |file: &PathBuf| file.to_string_lossy().ends_with("_test.py");
+    let pattern = match files.iter().any(has_suffix) {
         true => "*test*.py",
         false => "test*.py",
     };
-    let is_package = |folder: &Path| root.join(folder).join("__init__.py").exists();
-    let mut starts = files.iter().filter_map(|file| {
-        let mut folders = file.ancestors().skip(1);
-        folders.find(|folder| *folder == "" || !is_package(folder))
-    });
-    let start = starts
-        .clone()
-        .find(|it| it.iter().any(|part| part == "tests" || part == "test"));
-    let start = start.or_else(|| starts.next()).filter(|it| *it != "");
+    let start = files.first().and_then(|file| start_for(root, file));
     discovery(&start.unwrap_or(".".as_ref()).to_string_lossy(), pattern)
 }
 

@@ -144,3 +144,18 @@ fn a_test_that_reads_the_source_sees_every_edit() {
         engines.accept(&[("# Twice", "# Double")]);
     }
 }
+
+#[test]
+fn a_target_that_holds_an_inherited_test_is_known() {
+    let base = "class Checks:\n    def test_inherited(self): pass\n";
+    let tests = "import unittest, checks, m\nclass Test(checks.Checks, unittest.TestCase):\n    \
+        @m.wrap\n    def test_double(self): assert m.double(1) == 2\n";
+    let wrap = "def wrap(test):\n    return lambda self: test(self)\ndef test_double(): pass\n";
+    let sample = || {
+        let sample = Sample::of(&["basic"]).appending("m.py", wrap);
+        (sample.with("checks.py", base).with("test_m.py", tests)).targets(&["m.py", "checks.py"])
+    };
+    for sample in [sample().unittest(&["test_m"]), sample().pytest(&[])] {
+        assert!(sample.baseline().unwrap().test_holders().iter().eq(&[1]));
+    }
+}

@@ -130,3 +130,14 @@ fn waiting_for_a_processor_does_not_count() {
     }
     engines.reject(&[MISS]);
 }
+
+#[test]
+fn a_test_may_need_a_slow_fixture_that_another_set_up() {
+    let slow = "import functools, time\n@functools.lru_cache()\ndef data(): time.sleep(2)\n\
+        def test_a(): data()\ndef test_b(): data()\n";
+    let mut sample = correct().appending("test_m.py", slow);
+    sample.limits.test_timeout_floor = 0.2;
+    let engines = sample.seed((FIX.1, FIX.0));
+    assert_eq!(engines.baseline.failing(), ["test_double"]);
+    assert!(engines.baseline.passing().contains(&"test_b".into()));
+}

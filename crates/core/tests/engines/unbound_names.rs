@@ -52,3 +52,14 @@ fn an_unbound_local_may_be_met_first() {
     let sample = sample.replacing("m.py", ("\n\ndef choosy", "    later = 1\n\n\ndef choosy"));
     (sample.open()).accept(&[("\"wrong forgiving\"", "later + absent")]);
 }
+
+#[test]
+fn an_edit_to_another_file_may_bind_the_name() {
+    let sample = Sample::of(&["basic"]).with("other.py", "import builtins\nA = 0\n");
+    let sample = sample.appending("test_m.py", "import other\n");
+    let engines = sample.targets(&["m.py", "other.py"]).open();
+    engines.accept(&[
+        ("number * 3", "TWO * number"),
+        ("A = 0", "builtins.TWO = 2"),
+    ]);
+}

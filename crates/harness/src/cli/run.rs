@@ -51,6 +51,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
         .as_deref()
         .map(regraft_report::read_published);
     let published = published.transpose()?.unwrap_or_default();
+    let is_ours = |id: &str| matrix.faults.iter().any(|fault| fault.id() == id);
+    if let Some(row) = published.first()
+        && !published.iter().any(|row| is_ours(&row.fault))
+    {
+        let theirs = &row.fault;
+        tracing::warn!("no published fault, such as {theirs:?}, has the id of one in the matrix");
+    }
     if args.dry_run {
         return list_trials(args, &matrix);
     }

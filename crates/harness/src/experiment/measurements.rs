@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
-use regraft_core::runner::{Baseline, Reference, TimeLimits};
+use regraft_core::runner::{Baseline, Reference, TimeLimits, Workbench};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -67,6 +67,7 @@ impl<'a> Measurements<'a> {
                 "it fails no test, so there is nothing to repair; check its edits and the subject's `tests`, or set `fitness`{}",
                 exclusions(baseline.excluded())
             );
+            refuse_test_holders(&applied.bench, &baseline)?;
             Ok(baseline)
         };
         self.once(applied.key("baseline", &applied.bench, limits), || {
@@ -103,4 +104,17 @@ impl<'a> Measurements<'a> {
         let unfaulted: Baseline = self.once(applied.key("unfaulted", bench, limits), recall)?;
         Ok(unfaulted.with_fault(bench, &applied.bench, reference, limits)?)
     }
+}
+
+/// A search could otherwise succeed by editing a test.
+pub(crate) fn refuse_test_holders(
+    bench: &Workbench,
+    baseline: &Baseline,
+) -> regraft_core::Result<()> {
+    baseline.test_holders().first().map_or(Ok(()), |&file| {
+        Err(regraft_core::Error::Input(format!(
+            "the target {} holds tests, and tests are never edited; leave it out of the targets",
+            bench.targets()[file].path
+        )))
+    })
 }

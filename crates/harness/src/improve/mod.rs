@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use regraft_core::patch::Variant;
+use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Engine, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, Observations, PointOptions, Program};
 use regraft_report::findings::Findings;
@@ -26,7 +27,7 @@ pub(crate) struct Options {
     pub algorithm: Algorithm,
     pub parameters: Parameters,
     pub timing: Timing,
-    /// None takes statements, or lines where some target has none.
+    /// None takes statements, or lines if some target is not Python.
     pub level: Option<Level>,
     pub operators: Vec<Operator>,
     pub seed: u64,
@@ -109,7 +110,7 @@ pub(crate) fn improve(
     );
     let level = options
         .level
-        .unwrap_or(match code.structures.iter().all(Option::is_some) {
+        .unwrap_or(match bench.targets().iter().all(SourceFile::is_python) {
             true => Level::Statement,
             false => Level::Line,
         });

@@ -18,6 +18,7 @@ use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, profile_wei
 use super::Problem;
 use crate::experiment::expect_rewrites;
 use crate::experiment::matrix::read_settings;
+use crate::experiment::measurements::refuse_test_holders;
 use crate::experiment::prepare::exclusions;
 use crate::experiment::settings::Settings;
 
@@ -180,6 +181,7 @@ impl ProblemBuilder {
             (reference, bench) = (Some(Reference::measure(&bench, limits)?), faulty);
         }
         let baseline = Baseline::measure(&bench, reference.as_ref(), limits)?;
+        refuse_test_holders(&bench, &baseline)?;
         let left_out = exclusions(baseline.excluded());
         if baseline.failing().is_empty() && self.goal.names().is_empty() {
             return Err(Error::Input(format!(

@@ -131,5 +131,5 @@ fn tidy_fix(
         chance: 1.0 / edits.len() as f64,
         splices: Splice::making(if passes { &tidy } else { &untidy }, files),
     });
-    Ok(step.and_then(|step| Fix::default().then(step, files)))
+    Ok(step.map(|step| Fix::default().then(step, files)))
 }

@@ -1,6 +1,7 @@
 //! Writes a patch into the user's own files.
 
 use std::io::Write;
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::Path;
 
 use regraft_core::patch::Variant;
@@ -11,7 +12,7 @@ use tempfile::NamedTempFile;
 /// Gives the files under `root` the variant's content. Each is replaced whole or not at all.
 ///
 /// Fails, and writes nothing, if one of them no longer reads as in `originals`.
-pub fn apply(root: &Path, originals: &[SourceFile], variant: &Variant) -> Result<()> {
+pub(crate) fn apply(root: &Path, originals: &[SourceFile], variant: &Variant) -> Result<()> {
     let mut ready = Vec::new();
     for (file, bytes) in variant.changed() {
         let original = &originals[*file];
@@ -25,7 +26,10 @@ pub fn apply(root: &Path, originals: &[SourceFile], variant: &Variant) -> Result
         }
         let mut new = NamedTempFile::new_in(path.parent().unwrap_or(root))?;
         new.write_all(bytes)?;
-        (new.as_file()).set_permissions(fs_err::metadata(&path)?.permissions())?;
+        let old = fs_err::metadata(&path)?;
+        // Only root can give a file away, and only there would its owner lose it.
+        let _ = fchown(&new, Some(old.uid()), Some(old.gid()));
+        new.as_file().set_permissions(old.permissions())?;
         ready.push((new, path));
     }
     for (new, path) in ready {

@@ -1,7 +1,5 @@
 //! A project's source, as far as a repair may edit it.
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use regraft_core::Result;
@@ -26,15 +24,10 @@ pub(crate) struct Code {
 
 impl Code {
     pub(crate) fn new(files: &[SourceFile], baseline: &Baseline) -> Result<Self> {
-        let ids = [baseline.failing(), baseline.passing()].concat();
-        let ids = Vec::from_iter(ids.iter().chain(baseline.excluded().keys()));
-        let tests = HashSet::from_iter(ids.into_iter().filter_map(|id| module_and_function(id)));
         let (mut structures, mut by_statement, mut by_line) = (Vec::new(), Vec::new(), Vec::new());
-        for file in files {
+        for (position, file) in files.iter().enumerate() {
             let structure = Structure::new(file);
-            let is_source = !structure
-                .as_ref()
-                .is_some_and(|it| holds_tests(file, it, &tests));
+            let is_source = !baseline.test_holders().contains(&position);
             let content = |is_editable| SourceFile {
                 // The statement level refuses even an empty file by another name.
                 path: format!(
@@ -154,7 +147,7 @@ fn examples_by_line(text: &[u8]) -> Vec<&[u8]> {
     let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
     let examples = lines.filter(|line| {
         let is_last = [&b"\"\"\""[..], b"'''"].iter().any(|it| line.ends_with(it));
-        let is_example = line.starts_with(b">>>") || is_inside && !line.is_empty();
+        let is_example = line.starts_with(b">>> ") || is_inside && !line.is_empty();
         is_inside = is_example && !is_last;
         is_example
     });
@@ -165,34 +158,4 @@ fn examples_by_line(text: &[u8]) -> Vec<&[u8]> {
 pub(super) fn points_of(program: &Program, file: usize) -> Vec<PointId> {
     let before = |file| program.points().partition_point(|point| point.file < file);
     (before(file)..before(file + 1)).map(PointId::new).collect()
-}
-
-/// The last name of a test's module, and that of its function. A doctest has none: under pytest
-/// its name has a dot or is its module's, and under unittest it does not begin with `test`.
-fn module_and_function(id: &str) -> Option<(&str, &str)> {
-    let id = id.split('[').next()?;
-    let (module, function) = match id.split_once("::") {
-        Some((file, names)) => (
-            Path::new(file).file_stem()?.to_str()?,
-            names.rsplit("::").next()?,
-        ),
-        None => {
-            let mut names = id.rsplit('.');
-            let function = names
-                .next()
-                .filter(|it| it.starts_with("test") || *it == "runTest")?;
-            (names.nth(1)?, function)
-        }
-    };
-    (module != function).then_some((module, function))
-}
-
-/// Tests may have any name and place, and the code beside them may be their helpers.
-fn holds_tests(file: &SourceFile, structure: &Structure, tests: &HashSet<(&str, &str)>) -> bool {
-    let module = Path::new(&file.path).file_stem().and_then(|it| it.to_str());
-    let mut kinds = structure.nodes().iter().map(|node| &node.kind);
-    kinds.any(|kind| match (module, kind) {
-        (Some(module), Kind::Function(name)) => tests.contains(&(module, name)),
-        _ => false,
-    })
 }

@@ -9,8 +9,7 @@ use regraft_core::source::Level;
 
 /// One edit.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Step {
+pub(crate) struct Step {
     /// The first line of the statement at which it was made.
     pub location: Location,
     /// Its level.
@@ -49,20 +48,20 @@ impl Splice {
     }
 }
 
-/// Edits that do not overlap.
+/// Edits whose replacements do not overlap.
 #[derive(Clone, Debug, Default)]
-pub struct Fix {
+pub(crate) struct Fix {
     steps: Vec<Step>,
 }
 
 impl Fix {
     /// Its edits, in the order in which they were found.
-    pub fn steps(&self) -> &[Step] {
+    pub(crate) fn steps(&self) -> &[Step] {
         &self.steps
     }
 
     /// What it makes of the project's `files`.
-    pub fn variant(&self, files: &[SourceFile]) -> Variant {
+    pub(crate) fn variant(&self, files: &[SourceFile]) -> Variant {
         let splices = self.splices();
         let changed = splices.chunk_by(|one, other| one.file == other.file);
         Variant::new(
@@ -99,8 +98,35 @@ impl Fix {
         changed.chain(self.steps.iter().map(|step| step.location))
     }
 
-    /// Adds an edit that addresses this fix's variant of `files`. None if it edits new text again.
-    pub(super) fn then(&self, mut step: Step, files: &[SourceFile]) -> Option<Self> {
+    /// Adds an edit that addresses this fix's variant of `files`.
+    pub(super) fn then(&self, step: Step, files: &[SourceFile]) -> Self {
+        let mut fix = self.clone();
+        let traced = self.trace_back(step.clone(), files).unwrap_or_else(|| {
+            // It edits new text again, so it takes over the earlier edits' replacements.
+            let mut edited = files.to_vec();
+            for variant_of in [
+                self,
+                &Self {
+                    steps: vec![step.clone()],
+                },
+            ] {
+                for (file, bytes) in variant_of.variant(&edited).changed() {
+                    edited[*file].bytes.clone_from(bytes);
+                }
+            }
+            let variant = Variant::new(files, edited.into_iter().map(|it| it.bytes).enumerate());
+            fix.steps.iter_mut().for_each(|it| it.splices.clear());
+            Step {
+                splices: Splice::making(&variant, files),
+                ..step
+            }
+        });
+        fix.steps.push(traced);
+        fix
+    }
+
+    /// The step as an edit of `files`. None if it touches this fix's new text.
+    fn trace_back(&self, mut step: Step, files: &[SourceFile]) -> Option<Step> {
         for earlier in self.splices() {
             let added = earlier.range.start..earlier.range.start + earlier.text.len();
             for Splice { file, range, .. } in &mut step.splices {
@@ -118,14 +144,13 @@ impl Fix {
                 }
             }
         }
-        let steps = self.steps.iter().cloned().chain([step]).collect();
-        Some(Self { steps })
+        Some(step)
     }
 
-    pub(super) fn without(&self, step: usize) -> Self {
+    /// None if a later edit has taken that one over.
+    pub(super) fn without(&self, step: usize) -> Option<Self> {
         let mut smaller = self.clone();
-        smaller.steps.remove(step);
-        smaller
+        (!smaller.steps.remove(step).splices.is_empty()).then_some(smaller)
     }
 
     fn splices(&self) -> Vec<&Splice> {
@@ -169,15 +194,15 @@ mod tests {
             "x\ny\na\nb = 1\nc = 22\n",
         ];
         let files = file(texts[0]);
-        let first = Fix::default()
-            .then(step(1, texts[0], texts[1]), &files)
-            .unwrap();
-        let both = first.then(step(5, texts[1], texts[2]), &files).unwrap();
+        let first = Fix::default().then(step(1, texts[0], texts[1]), &files);
+        let both = first.then(step(5, texts[1], texts[2]), &files);
         assert_eq!(both.variant(&files).changed()[0].1, texts[2].as_bytes());
         assert_eq!(both.steps()[1].location.line, 3);
-        let second = both.without(0).variant(&files);
+        let second = both.without(0).unwrap().variant(&files);
         assert_eq!(second.changed()[0].1, b"a\nb = 1\nc = 22\n");
-        let again = step(2, texts[1], "x\nz\na\nb = 1\nc = 1\n");
-        assert!(first.then(again, &files).is_none());
+        let last = "x\nz\na\nb = 1\nc = 1\n";
+        let merged = first.then(step(2, texts[1], last), &files);
+        assert_eq!(merged.variant(&files).changed()[0].1, last.as_bytes());
+        assert!(merged.without(0).is_none());
     }
 }

@@ -27,17 +27,16 @@ use regraft_core::{Error, Result};
 use regraft_localise::Suspect;
 use regraft_search::Algorithm;
 
-pub use apply::apply;
+pub(crate) use apply::apply;
 use clock::Clock;
 pub(crate) use code::Code;
-pub use fix::{Fix, Step};
-pub use ranking::Repair;
+pub(crate) use fix::Fix;
+pub(crate) use ranking::Repair;
 pub(crate) use tidy::tidy;
 
 /// How to search.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
+pub(crate) struct Options {
     /// The levels of edit to try; all if there is none.
     pub levels: Vec<Level>,
     /// Orders candidates that are equally likely, and keys an algorithm's random stream.
@@ -52,19 +51,6 @@ pub struct Options {
     pub algorithm: Option<Algorithm>,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            levels: Vec::new(),
-            seed: 0,
-            max_time: Duration::from_secs(300),
-            test_timeout: 10.0,
-            all: false,
-            algorithm: None,
-        }
-    }
-}
-
 impl Options {
     fn has(&self, level: Level) -> bool {
         self.levels.is_empty() || self.levels.contains(&level)
@@ -73,8 +59,7 @@ impl Options {
 
 /// What happens during a repair.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
+pub(crate) enum Event<'a> {
     /// The tests have been measured: first as they are, and again if an edit lets them load.
     Measured(&'a Baseline),
     /// A candidate at this file and line is being tried.
@@ -89,8 +74,7 @@ pub enum Event<'a> {
 
 /// Why a repair ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum End {
+pub(crate) enum End {
     /// No test fails.
     NothingFails,
     /// There is a patch, and a better one is unlikely.
@@ -104,8 +88,7 @@ pub enum End {
 
 /// What a repair found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Report {
+pub(crate) struct Report {
     /// Why it ended.
     pub end: End,
     /// What the tests do without a patch, unless the time ran out first.
@@ -122,7 +105,7 @@ pub struct Report {
 
 impl Report {
     /// How many candidates were judged.
-    pub fn candidates(&self) -> usize {
+    pub(crate) fn candidates(&self) -> usize {
         self.tried.values().sum()
     }
 }
@@ -146,7 +129,7 @@ impl Context<'_> {
 /// Searches for patches. The project's own files are only read.
 ///
 /// Once the time has run out, `machine` can do no more work.
-pub fn repair(
+pub(crate) fn repair(
     machine: &Machine,
     project: Project,
     options: &Options,

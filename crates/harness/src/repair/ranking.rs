@@ -15,8 +15,7 @@ use super::{Context, Event, Report};
 
 /// A patch that has passed the whole suite in a fresh process.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Repair {
+pub(crate) struct Repair {
     /// Its edits.
     pub fix: Fix,
     /// The files that it changes.
@@ -125,8 +124,10 @@ fn minimised(root: &Lane, mut fix: Fix) -> Result<Option<Fix>> {
     let passes = |fix: &Fix| root.judge.passes(fix.variant(root.judge.bench.targets()));
     // The last edit is needed, since the others left a test failing.
     for step in (0..fix.steps().len() - 1).rev() {
-        if passes(&fix.without(step))? {
-            fix = fix.without(step);
+        if let Some(smaller) = fix.without(step)
+            && passes(&smaller)?
+        {
+            fix = smaller;
         }
     }
     Ok(passes(&fix)?.then_some(fix))

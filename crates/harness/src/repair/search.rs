@@ -82,9 +82,7 @@ fn loading_variant(
         };
         for Gain { step, .. } in gains {
             let fix = Fix::default().then(step, lane.judge.bench.targets());
-            if let Some((_, baseline)) =
-                measure(context, &lane.judge.bench, &fix.unwrap_or_default())?
-            {
+            if let Some((_, baseline)) = measure(context, &lane.judge.bench, &fix)? {
                 return Ok(Ok(baseline));
             }
         }
@@ -199,9 +197,8 @@ impl<'a> Search<'a> {
         let base = lane.base.clone();
         for Gain { step, failing } in gains {
             match base.then(step, self.root.judge.bench.targets()) {
-                Some(fix) if failing == 0 => consider(self.context, &self.root, fix, report)?,
-                Some(fix) => self.note_partial(fix, failing, report),
-                None => {}
+                fix if failing == 0 => consider(self.context, &self.root, fix, report)?,
+                fix => self.note_partial(fix, failing, report),
             }
         }
         Ok(true)

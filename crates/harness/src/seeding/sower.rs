@@ -9,12 +9,12 @@ use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
 use regraft_core::runner::{Engine, Machine};
-use regraft_core::source::Level;
+use regraft_core::source::{Level, tree_identity};
 use regraft_core::subject::{edited, locate};
 
 use super::account::{self, Account, Discard, Stop};
 use super::deck::{Deck, Mistake, Site};
-use super::undo::{LEVELS, Undo, identity, undos};
+use super::undo::{LEVELS, Undo, undos};
 use super::{Batch, Operator, Options, Seeded};
 
 /// A mistake that is worth running.
@@ -44,7 +44,7 @@ impl<'a> Sower<'a> {
         sites: &[Site<'a>],
         options: &'a Options,
     ) -> Self {
-        let unfaulted = targets.iter().map(|it| identity(&it.path, &it.bytes));
+        let unfaulted = targets.iter().map(tree_identity);
         let accounts = options.mix.operators().map(|it| (it, Account::default()));
         Self {
             machine,
@@ -83,7 +83,9 @@ impl<'a> Sower<'a> {
         let operators = Vec::from_iter(next.take(wanted.min(MOST_AT_ONCE)));
         let mut candidates = Vec::new();
         for &operator in &operators {
-            candidates.extend(self.draw(operator)?);
+            let is_pending = |it: &Candidate| it.mistake.operator == operator;
+            let may_stop = !candidates.iter().any(is_pending);
+            candidates.extend(self.draw(operator, may_stop)?);
         }
         let variants = candidates
             .iter()
@@ -91,12 +93,10 @@ impl<'a> Sower<'a> {
         let effects = self
             .engine
             .effects(&Vec::from_iter(variants), self.options.max_failing)?;
-        for (candidate, effect) in candidates.into_iter().zip(effects) {
+        let mut checked = Vec::from_iter(effects.into_iter().map(account::failing));
+        self.check_undos(&candidates, &mut checked)?;
+        for (candidate, checked) in candidates.into_iter().zip(checked) {
             let operator = candidate.mistake.operator;
-            let checked = match account::failing(effect) {
-                Ok(_) if !self.is_mended(&candidate)? => Err(Discard::NoUndo),
-                other => other,
-            };
             match checked {
                 Ok(failing) => {
                     self.account(operator).keep();
@@ -109,15 +109,17 @@ impl<'a> Sower<'a> {
         Ok(!operators.is_empty())
     }
 
-    /// The operator's next candidate that only a run could discard.
-    fn draw(&mut self, operator: Operator) -> Result<Option<Candidate>> {
+    /// The operator's next candidate that only a run could discard. While one awaits its run, and
+    /// so may be kept, the operator does not give up.
+    fn draw(&mut self, operator: Operator, may_stop: bool) -> Result<Option<Candidate>> {
         while self.account(operator).stopped.is_none() {
             ensure!(
                 !self.machine.is_interrupted(),
                 regraft_core::Error::Interrupted
             );
             if self.account(operator).discarded_in_a_row >= self.options.patience {
-                self.account(operator).stopped = Some(Stop::OutOfPatience);
+                self.account(operator).stopped = may_stop.then_some(Stop::OutOfPatience);
+                break;
             } else if let Some(mistake) = self.decks.get_mut(&operator).and_then(Iterator::next) {
                 match self.examine(mistake)? {
                     Ok(candidate) => return Ok(Some(candidate)),
@@ -136,10 +138,7 @@ impl<'a> Sower<'a> {
             path: original.path.clone(),
             bytes: edited(original, &mistake.edits)?,
         };
-        if !self
-            .seen
-            .insert((mistake.file, identity(&faulty.path, &faulty.bytes)))
-        {
+        if !self.seen.insert((mistake.file, tree_identity(&faulty))) {
             return Ok(Err(Discard::Duplicate));
         }
         // A rewrite can make up a lost statement, which is no graft of the file's own.
@@ -159,13 +158,26 @@ impl<'a> Sower<'a> {
         })
     }
 
-    /// Whether the tests pass after the undo that was asked for. Some read the source as text.
-    fn is_mended(&self, candidate: &Candidate) -> Result<bool> {
-        let Some(undo) = &candidate.undo else {
-            return Ok(true);
-        };
-        let variant = self.variant(candidate.mistake.file, &undo.bytes);
-        Ok(self.engine.judge_each([variant], 1)?[0].is_below(1))
+    /// Discards each fault whose undo fails a test. Some read the source as text.
+    fn check_undos(
+        &self,
+        candidates: &[Candidate],
+        checked: &mut [Result<Vec<String>, Discard>],
+    ) -> Result<()> {
+        let faults = candidates.iter().zip(checked).filter(|it| it.1.is_ok());
+        let undone = faults.filter_map(|(it, checked)| {
+            Some((
+                self.variant(it.mistake.file, &it.undo.as_ref()?.bytes),
+                checked,
+            ))
+        });
+        let (variants, checked): (Vec<_>, Vec<_>) = undone.unzip();
+        for (verdict, checked) in self.engine.judge_each(variants, 1)?.iter().zip(checked) {
+            if !verdict.is_below(1) {
+                *checked = Err(Discard::NoUndo);
+            }
+        }
+        Ok(())
     }
 
     fn describe(&self, candidate: Candidate, failing: Vec<String>) -> Seeded {

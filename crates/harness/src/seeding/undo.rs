@@ -43,19 +43,6 @@ pub(crate) struct Undo {
     pub(super) bytes: Vec<u8>,
 }
 
-/// Equal for two files that hold the same program. A line that is deleted leaves a blank one.
-pub(super) fn identity(path: &str, bytes: &[u8]) -> String {
-    let mut file = SourceFile {
-        path: path.to_owned(),
-        bytes: bytes.to_vec(),
-    };
-    if !file.is_python() {
-        let lines = lines(bytes).filter(|it| !it.trim_ascii().is_empty());
-        file.bytes = Vec::from_iter(lines).join(&b'\n');
-    }
-    tree_identity(&file)
-}
-
 /// The least edit at each of `levels` that has one.
 pub(super) fn undos<'a>(
     unfaulted: &'a SourceFile,
@@ -64,7 +51,7 @@ pub(super) fn undos<'a>(
 ) -> impl Iterator<Item = Undo> + 'a {
     let is_python = faulty.is_python();
     let goal = LazyCell::new(move || Goal {
-        identity: identity(&unfaulted.path, &unfaulted.bytes),
+        identity: tree_identity(unfaulted),
         tokens: tokens(&unfaulted.bytes, is_python),
         missing: sum(&unfaulted.bytes, is_python) - sum(&faulty.bytes, is_python),
         edges: edges(unfaulted, faulty),
@@ -102,13 +89,15 @@ impl Goal<'_> {
         candidates.into_iter().find_map(|(needs, edits)| {
             let patch = Patch::from_iter(edits);
             let (_, bytes) = patch.apply(program).changed().first()?.clone();
-            let restores = tokens(&bytes, self.is_python) == self.tokens
-                && identity(&program.files()[0].path, &bytes) == self.identity;
+            let path = program.files()[0].path.clone();
+            let undone = SourceFile { path, bytes };
+            let restores = tokens(&undone.bytes, self.is_python) == self.tokens
+                && tree_identity(&undone) == self.identity;
             restores.then(|| Undo {
                 level: program.level(),
                 needs,
                 patch: patch.to_text(program),
-                bytes,
+                bytes: undone.bytes,
             })
         })
     }

@@ -191,3 +191,13 @@ fn an_algorithm_can_take_the_place_of_the_ordered_search() {
     let found = lab.json("repair --algorithm tabu --level statement --json");
     assert_eq!(families(&found["patches"][0]), ["tabu"]);
 }
+
+#[test]
+fn tests_that_one_discovery_would_miss_are_not_dropped() {
+    let lab = project("def f(): return 1\n", &["f() == 2"]);
+    lab.write("more/test_more.py", &lab.read("test_m.py"));
+    let mut venv = lab.program("python3");
+    let venv = venv.args(["-m", "venv", "--without-pip", ".venv"]);
+    assert!(venv.status().unwrap().success());
+    lab.assert_refused("repair --python .venv/bin/python", "needs pytest");
+}

@@ -48,6 +48,20 @@ fn changed_inputs_are_refused_until_the_change_is_undone() {
 }
 
 #[test]
+fn stored_trials_keep_their_provenance() {
+    let lab = Lab::new();
+    let jobs_after = |jobs| {
+        lab.printed(&format!("run m.yaml --jobs {jobs}"));
+        let stored = serde_json::from_str(&lab.read("results/m/store/plan.json"));
+        let stored: serde_json::Value = stored.unwrap();
+        stored["plan"]["provenance"]["Jobs"].clone()
+    };
+    assert_eq!([jobs_after(1), jobs_after(2)], ["1", "1"]);
+    lab.matrix(&["seeds: 3"]);
+    assert_eq!(jobs_after(3), "1; 3");
+}
+
+#[test]
 fn merged_shards_equal_the_unsharded_run() {
     let lab = Lab::new();
     lab.matrix(&[

@@ -35,6 +35,9 @@ pub(crate) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     fn new(axis: &'a str, a: &'a Measures<'a>, b: &'a Measures<'a>) -> Self {
         let counts = Contingency::new(a.success(), b.success());
+        // A success beyond the other side's budget is no better than that side's failures.
+        let budget = a.cell.budget.min(b.cell.budget);
+        let [of_a, of_b] = [a, b].map(|cell| cell.censored_evaluations(budget));
         Self {
             axis,
             a,
@@ -42,7 +45,7 @@ impl<'a> Comparison<'a> {
             fisher_p: counts.as_ref().map(Contingency::fisher_p),
             fisher_holm: None,
             odds_ratio: counts.as_ref().and_then(Contingency::odds_ratio),
-            evaluations: mann_whitney(&a.censored_evaluations(), &b.censored_evaluations()),
+            evaluations: mann_whitney(&of_a, &of_b),
             evaluations_holm: None,
         }
     }

@@ -58,13 +58,16 @@ impl<'a> Analysis<'a> {
         let totals = aggregate::by_cell(&trials, plan.cells.len()).map_err(Error::render)?;
         let faults: HashMap<_, _> = plan.faults.iter().map(|fault| (&fault.id, fault)).collect();
         let catalogue = patches::Catalogue::new(&experiment.trials);
-        let measure = |((cell, mut searched), totals): ((&'a Cell, Vec<&'a Trial>), Totals)| {
+        let measure = |((cell, mut searched), mut totals): ((&'a Cell, Vec<&'a Trial>), Totals)| {
             let fault = faults.get(&cell.key.fault).ok_or_else(|| {
                 Error::Inconsistent(format!("the plan does not describe {}", cell.key.fault))
             })?;
             let runs = searched.len() as u64;
             searched.retain(|trial| trial.searched());
             let successful: Vec<_> = searched.iter().copied().filter(|t| t.repaired()).collect();
+            // A census does not end with its success.
+            let is_search = !cell.key.is_census();
+            totals.mean_evaluations = totals.mean_evaluations.filter(|_| is_search);
             Ok(Measures {
                 cell,
                 fault,
@@ -72,7 +75,7 @@ impl<'a> Analysis<'a> {
                 totals,
                 valid_rate: sampled::valid_rate(&searched),
                 fates: sampled::fates(&searched),
-                seconds: sampled::mean_seconds(&successful),
+                seconds: sampled::mean_seconds(&successful).filter(|_| is_search),
                 seconds_of_all: sampled::mean_seconds(&searched),
                 patches: catalogue.found_by(&successful),
                 searched,
@@ -176,10 +179,11 @@ impl<'a> Measures<'a> {
         }
     }
 
-    /// Each run's evaluations to success: infinite, and so worst and tied, if it had none.
-    pub(crate) fn censored_evaluations(&self) -> Vec<f64> {
+    /// Each run's evaluations to success: infinite, and so worst and tied, if it had none within
+    /// `budget`.
+    pub(crate) fn censored_evaluations(&self, budget: u64) -> Vec<f64> {
         let cost = |trial: &&Trial| {
-            if trial.repaired() {
+            if trial.repaired() && trial.evaluations <= budget {
                 trial.evaluations as f64
             } else {
                 f64::INFINITY
@@ -189,7 +193,7 @@ impl<'a> Measures<'a> {
     }
 
     pub(crate) fn evaluation_quartiles(&self) -> Option<[f64; 3]> {
-        quartiles(&self.censored_evaluations())
+        quartiles(&self.censored_evaluations(u64::MAX)).filter(|_| !self.cell.key.is_census())
     }
 
     /// Evaluations spent for each success, as if failed runs were restarted.
@@ -199,7 +203,7 @@ impl<'a> Measures<'a> {
             evaluations,
             ..
         } = self.totals;
-        (successes > 0).then(|| evaluations as f64 / successes as f64)
+        (successes > 0 && !self.cell.key.is_census()).then(|| evaluations as f64 / successes as f64)
     }
 }
 

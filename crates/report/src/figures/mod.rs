@@ -104,7 +104,7 @@ fn successes(cell: &Measures) -> Mark {
 
 fn evaluations(cell: &Measures) -> Mark {
     let successful = cell
-        .censored_evaluations()
+        .censored_evaluations(u64::MAX)
         .into_iter()
         .filter(|spent| spent.is_finite());
     BoxPlot::new(successful.collect()).map_or(NO_SUCCESS, Mark::Box)

@@ -6,6 +6,9 @@ use crate::analysis::Analysis;
 use crate::table::format::percent;
 use crate::table::{Builder, Table};
 
+/// What it decides is a full run already, and is not run again.
+const NO_LEVER: &str = "plain";
+
 #[derive(Clone, Copy, Default)]
 struct Checks {
     sampled: u64,
@@ -21,10 +24,10 @@ fn checks<'a>(analysis: &Analysis<'a>) -> (BTreeMap<&'a str, Checks>, Checks) {
     for (trial, _) in &analysis.trials {
         *total.overturned.get_or_insert(0) += trial.overturned;
         // A lever that the sample missed must show as unchecked, not vanish.
-        for lever in trial.decided_by.keys() {
+        for lever in trial.decided_by.keys().filter(|it| *it != NO_LEVER) {
             levers.entry(lever).or_default();
         }
-        for run in &trial.sample {
+        for run in trial.sample.iter().filter(|it| it.decided_by != NO_LEVER) {
             for checks in [levers.entry(&run.decided_by).or_default(), &mut total] {
                 checks.sampled += 1;
                 checks.contradicted += u64::from(run.contradicted);

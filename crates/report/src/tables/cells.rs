@@ -26,7 +26,9 @@ pub(crate) fn summary(analysis: &Analysis) -> Table {
         .field("searched", |cell| cell.searched.len())
         .field("successes", |cell| cell.totals.successes)
         .digits("Successes", successes)
-        .estimate_fields("success_rate", |cell| cell.success().estimate())
+        .estimate_fields("success_rate", |cell| {
+            (cell.success().estimate()).filter(|_| !cell.cell.key.is_census())
+        })
         .field("compile_rate", |cell| cell.totals.compile_rate)
         .estimate("valid_rate", "Valid %", percent, |cell| cell.valid_rate)
         .number("mean_evaluations", "Evals", tenths, |cell| {

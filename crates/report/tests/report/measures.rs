@@ -275,3 +275,16 @@ fn a_trial_outside_the_plan_is_refused() {
             .contains("seed 0 of demo/fault-01 is not in the plan")
     );
 }
+
+#[test]
+fn cells_with_different_budgets_are_compared_within_the_lesser() {
+    let matrix = Matrix {
+        levels: &["line"],
+        axis: Some(("budget", &["20", "2000"])),
+        ..Matrix::default()
+    };
+    let mut experiment = with_successes(&matrix, &[2, 4]);
+    experiment.plan.cells[0].budget = 20;
+    let rows = Report::of(&experiment).rows("comparisons.csv");
+    assert_eq!(pick(&rows[0], "a12"), "0.5");
+}

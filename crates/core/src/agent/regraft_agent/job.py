@@ -4,6 +4,7 @@ import os
 import sys
 from errno import EDQUOT, EFBIG, ENOSPC
 from os import _exit
+from os.path import normpath
 from resource import RUSAGE_CHILDREN, getrusage
 from time import monotonic
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 
 MESSAGE_LENGTH = 300
 PRINTED_LENGTH = 4 << 20
+MOST_WRAPPERS = 20
 
 
 def printable(text: str) -> str:
@@ -120,7 +122,7 @@ class Job:
             def note(*args: object, _init: "Any" = kind.__init__, **options: object) -> None:
                 frame: "Any" = sys._getframe()
                 while frame is not None:
-                    self.program_skipped |= frame.f_code.co_filename in self.targets
+                    self.program_skipped |= normpath(frame.f_code.co_filename) in self.targets
                     frame = frame.f_back
                 _init(*args, **options)
 
@@ -140,10 +142,12 @@ class Job:
     def select(
         self,
         collected: "Iterable[Tuple[str, Test]]",
+        definition: "Callable[[Test], Tuple[object, object]]",
         warm: "Optional[Callable[[Test], object]]" = None,
     ) -> "List[Test]":
         """Name the collected tests, and return those to run, in the order asked for.
 
+        `definition` gives a test's module and function, which for a doctest are not its subject's.
         A warm process calls `warm` on each of them, for work that every child would repeat.
         """
         tests = dict(self.unique_ids(collected))
@@ -155,11 +159,14 @@ class Job:
 
         self.reach("collected", prepare)
         if not self.request:
-            self.request = self.channel.receive()
+            self.channel.send("unforkable", reason="the runner stopped before collecting")
+            _exit(0)
         wanted = self.request["tests"]
         if wanted is None:
             wanted = []
-            self.channel.send("listed", tests=list(tests), modules=loaded_files())
+            homes = {file for test in tests.values() for file in files_of(*definition(test))}
+            holders = [number for number, file in enumerate(self.targets) if file in homes]
+            self.channel.send("listed", tests=list(tests), modules=loaded_files(), holders=holders)
         self.send_observation()
         missing = [name for name in wanted if name not in tests]
         self.channel.send("collected", missing=missing, errors=self.load_errors)
@@ -248,6 +255,17 @@ def watcher_class(watch: "Dict[str, Any]") -> "Callable[..., Watcher]":
 def child_faults() -> int:
     """A count that grows whenever a child process has run."""
     return getrusage(RUSAGE_CHILDREN).ru_minflt
+
+
+def files_of(module: object, function: object) -> "List[str]":
+    """Where a test is collected, and where it is written if it is inherited or imported."""
+    files = [getattr(module, "__file__", None)]
+    # A decorator's wrapper is no test, and may come from the program.
+    while function is not None and len(files) < MOST_WRAPPERS:
+        code = getattr(function, "__code__", None)
+        files.append(code.co_filename if code and code.co_name.lower().startswith("test") else None)
+        function = getattr(function, "__wrapped__", None)
+    return [os.path.abspath(file) for file in files if isinstance(file, str)]
 
 
 def loaded_files() -> "List[str]":

@@ -1,9 +1,11 @@
 """Collect tests as `python -m pytest` does, and run those that the harness asks for."""
 
+import _imp
 import os
 import sys
 
 import pytest
+from _pytest.assertion import rewrite
 from _pytest.assertion import util as assertion_util
 from _pytest.reports import CollectReport
 
@@ -11,7 +13,7 @@ from regraft_agent.job import Job, Result, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Generator, List, Optional
+    from typing import Any, Generator, List, Optional, Tuple
 
     Wrapper = Generator[None, Any, None]
 
@@ -53,6 +55,19 @@ def no_failure_text(*args: object, **options: object) -> str:
     return "failed"
 
 
+def follow_moved_bytecode() -> None:
+    """Bytecode comes from another copy. CPython gives it its new path, but pytest does not."""
+    read: "Any" = vars(rewrite).get("_read_pyc")
+
+    def read_moved(source: "Any", *args: "Any", **options: "Any") -> "Any":
+        code = read(source, *args, **options)
+        if code is not None:
+            _imp._fix_co_filename(code, str(source))
+        return code
+
+    vars(rewrite)["_read_pyc"] = read_moved
+
+
 def silence_terminal(config: "Any") -> None:
     """Its progress line and its list of warnings cost a tenth of a quick test in a fork."""
     terminal = config.pluginmanager.get_plugin("terminalreporter")
@@ -61,6 +76,10 @@ def silence_terminal(config: "Any") -> None:
         for implementation in implementations():
             if implementation.plugin is terminal:
                 implementation.function = lambda *_: None
+
+
+def definition(item: "Any") -> "Tuple[object, object]":
+    return (item.module, item.obj) if isinstance(item, pytest.Function) else (None, None)
 
 
 class Plugin:
@@ -126,7 +145,9 @@ class Plugin:
         if "unittest" in sys.modules:
             self.job.watch_skips(sys.modules["unittest"].SkipTest)
         items: "List[Any]" = self.job.select(
-            ((item.nodeid, item) for item in session.items), warm=lambda item: item.location
+            ((item.nodeid, item) for item in session.items),
+            definition,
+            warm=lambda item: item.location,
         )
         for item, following in zip(items, [*items[1:], None]):
             self.result = Result()
@@ -139,10 +160,11 @@ class Plugin:
 def run(job: Job) -> None:
     cache = os.path.join(job.folder, "tmp", ".pytest_cache")
     sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *job.args]
+    follow_moved_bytecode()
     code = pytest.main(["-o", "cache_dir=" + cache, *job.args], plugins=[Plugin(job)])
     # It returns only if it never reached the tests, as when a conftest.py cannot be imported.
     if job.started == 0.0:
         job.load_errors.append(f"pytest stopped with exit code {int(code)} before any test")
         sys.stdout.flush()
-        job.select([])
+        job.select([], definition)
         job.finish()

@@ -4,6 +4,7 @@ import builtins
 import linecache
 from _thread import _count as other_threads
 from os import getpid
+from os.path import normpath
 from time import process_time
 
 from regraft_agent.forkserver import has_children
@@ -55,7 +56,8 @@ class Siblings:
         self.on = True
         self.in_visit = False
         self.child_faults = child_faults()
-        linecache.cache.pop(self.file, None)
+        for name in self.quoted_as():
+            del linecache.cache[name]
         vars(builtins)["__regraft_watch__"] = self
 
     def __call__(self, readers: "List[Callable[[], object]]") -> None:
@@ -87,6 +89,9 @@ class Siblings:
             parted = {"finished": self.finished, "groups": list(groups.values()), "impure": impure}
             self.channel.send("watched", report={"parted": parted})
 
+    def quoted_as(self) -> "List[str]":
+        return [name for name in list(linecache.cache) if normpath(name) == self.file]
+
     def end_test(self) -> None:
         self.finished += 1
 
@@ -94,6 +99,6 @@ class Siblings:
         """Say who agreed throughout, unless the tests may have noticed the watch."""
         # Another process has no watch to call, and a traceback quotes the call.
         ran_process = has_children() or child_faults() > self.child_faults
-        if not (self.in_visit or ran_process or self.file in linecache.cache):
+        if not (self.in_visit or ran_process or self.quoted_as()):
             agreed = {"followers": self.agreeing if self.on else [], "seconds": self.spent}
             self.channel.send("watched", report={"agreed": agreed})

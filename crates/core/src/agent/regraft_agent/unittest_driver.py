@@ -8,7 +8,7 @@ from regraft_agent.job import Job, Result, describe, printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Iterator, List, Optional
+    from typing import Any, Iterator, List, Optional, Tuple
 
 
 def flatten(suite: "Any") -> "Iterator[unittest.TestCase]":
@@ -113,11 +113,16 @@ def load(job: Job) -> "List[unittest.TestCase]":
     return [test for test in tests if type(test).__name__ != "_FailedTest"]
 
 
+def definition(test: unittest.TestCase) -> "Tuple[object, object]":
+    method = getattr(test, getattr(test, "_testMethodName", ""), None)
+    return sys.modules.get(type(test).__module__), method
+
+
 def run(job: Job) -> None:
     job.watch_skips(unittest.SkipTest)
     job.reach("imported")
     job.reach("started")
-    tests = job.select((test.id(), test) for test in load(job))
+    tests = job.select(((test.id(), test) for test in load(job)), definition)
     if not sys.warnoptions:
         warnings.simplefilter("default")
     reporter = Reporter(job, tests)

@@ -155,6 +155,7 @@ pub(super) fn reference(bench: &Workbench, limits: &TimeLimits) -> Result<Refere
         passing,
         excluded,
         modules: Vec::new(),
+        slowest: 0.0,
     })
 }
 
@@ -236,6 +237,7 @@ impl Baseline {
             modules: Vec::new(),
             evidence: None,
             tracebacks: BTreeMap::new(),
+            test_holders: Default::default(),
         };
         let case = tolerant(COMMAND, limit);
         let halting = Vec::from_iter((!seen.hangs()).then_some(&case));

@@ -122,11 +122,11 @@ fn set_limits(limits: &ResourceLimits) {
         (libc::RLIMIT_NOFILE, limits.open_files),
         (libc::RLIMIT_CORE, 0),
     ] {
-        set_soft_limit(resource as libc::c_int, wanted);
+        change_soft_limit(resource as libc::c_int, |_| wanted);
     }
 }
 
-pub(super) fn set_soft_limit(resource: libc::c_int, wanted: u64) {
+pub(super) fn change_soft_limit(resource: libc::c_int, change: impl Fn(u64) -> u64) {
     let mut limit = libc::rlimit {
         rlim_cur: 0,
         rlim_max: 0,
@@ -134,7 +134,7 @@ pub(super) fn set_soft_limit(resource: libc::c_int, wanted: u64) {
     // SAFETY: the pointers are to a live value.
     unsafe {
         libc::getrlimit(resource as _, &mut limit);
-        limit.rlim_cur = wanted.min(limit.rlim_max);
+        limit.rlim_cur = change(limit.rlim_cur).min(limit.rlim_max);
         libc::setrlimit(resource as _, &limit);
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use regraft_core::project::SourceFile;
+use regraft_core::runner::Baseline;
 use serde_json::{Value, json};
 
 use crate::cli::localise::source_line;
@@ -38,15 +39,19 @@ impl Account<'_> {
             [only] => format!("The patch, {}, passes", edits(&only.fix, self.files)),
             all => format!("{} patches pass", all.len()),
         };
+        let unchecked = match self.report.baseline.as_ref().map(Baseline::unchecked) {
+            None | Some(0) => String::new(),
+            Some(tests) => format!(", apart from {} left out", count(tests, "test")),
+        };
         format!(
-            "{patches} the whole suite in a fresh process. Tried {}.",
+            "{patches} the whole suite in a fresh process{unchecked}. Tried {}.",
             self.effort()
         )
     }
 
     pub(super) fn failure(&self) -> String {
         let report = self.report;
-        if report.baseline.is_none() {
+        if report.suspects.is_empty() && report.end == End::OutOfTime {
             return "No patch: the time ran out while the tests were being measured; raise \
                     --max-time, or choose fewer tests after `--`."
                 .into();

@@ -49,6 +49,7 @@ impl Ledger {
 
     /// Takes over from the ledger under which `trials` ran, or says which of their inputs changed.
     pub(super) fn succeed(&mut self, earlier: Self, trials: &[Trial]) -> Result<(), String> {
+        self.inherit_provenance(&earlier.plan, trials);
         let run_cells: HashSet<_> = trials.iter().map(|trial| &trial.cell).collect();
         let run_faults: HashSet<_> = run_cells.iter().map(|cell| &cell.fault).collect();
 
@@ -86,6 +87,17 @@ impl Ledger {
         Ok(())
     }
 
+    /// Stored trials keep their origin. This run is named too if it has any trial to add.
+    fn inherit_provenance(&mut self, earlier: &Plan, trials: &[Trial]) {
+        let stored: HashSet<_> = trials.iter().map(|it| (&it.cell, it.seed)).collect();
+        let own = (self.plan.trials().enumerate())
+            .filter(|(position, _)| self.shard.is_none_or(|shard| shard.holds(*position)));
+        let (done, due): (Vec<_>, Vec<_>) = own.partition(|(_, trial)| stored.contains(trial));
+        let origins = [(earlier, !done.is_empty()), (&self.plan, !due.is_empty())];
+        let origins = origins.into_iter().filter(|it| it.1).map(|it| it.0);
+        self.plan.provenance = joint_provenance(origins);
+    }
+
     /// Gives the position of a trial in the plan, if it has one.
     pub(super) fn positions(&self) -> impl Fn(&Trial) -> Option<usize> {
         let positions: HashMap<_, _> = self.plan.trials().zip(0..).collect();
@@ -103,6 +115,22 @@ impl Ledger {
         }
         placed.into_values().collect()
     }
+}
+
+/// Every value that the plans have for each label.
+pub(super) fn joint_provenance<'a>(
+    plans: impl Iterator<Item = &'a Plan>,
+) -> BTreeMap<String, String> {
+    const SEPARATOR: &str = "; ";
+    let mut joint = BTreeMap::<&String, BTreeSet<&str>>::new();
+    for (label, values) in plans.flat_map(|plan| &plan.provenance) {
+        joint
+            .entry(label)
+            .or_default()
+            .extend(values.split(SEPARATOR));
+    }
+    let joined = |values| Vec::from_iter(values).join(SEPARATOR);
+    BTreeMap::from_iter((joint.into_iter()).map(|(label, values)| (label.clone(), joined(values))))
 }
 
 pub(super) fn same_fault(old: &Fault, new: &Fault) -> Result<(), String> {

@@ -1,12 +1,12 @@
 //! Joining the shards of one plan.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use regraft_report::record::{Experiment, Plan, Trial};
+use regraft_report::record::{Experiment, Plan, Status, Trial};
 
-use super::ledger::{same_fault, same_settings};
+use super::ledger::{joint_provenance, same_fault, same_settings};
 use super::{Store, inner, read_stored, replace};
 use crate::experiment::shard::Shard;
 
@@ -165,13 +165,10 @@ fn check_each_once(parts: &[Part<'_>], count: usize) -> Result<()> {
 /// The first shard's plan, with what the others saw differently.
 fn joint_plan(first: &Part<'_>, parts: &[Part<'_>]) -> Plan {
     let mut plan = first.plan.clone();
-    let mut provenance = BTreeMap::<&str, BTreeSet<&str>>::new();
+    plan.provenance = joint_provenance(parts.iter().map(|part| &part.plan));
     // Each shard measures the faults for itself, and a race in a test can change its coverage.
     let mut disputed = BTreeSet::new();
     for part in parts {
-        for (label, value) in &part.plan.provenance {
-            provenance.entry(label).or_default().insert(value);
-        }
         for (index, fault) in part.plan.faults.iter().enumerate() {
             if !fault
                 .excluded
@@ -190,18 +187,19 @@ fn joint_plan(first: &Part<'_>, parts: &[Part<'_>]) -> Plan {
             .filter(|(a, b)| a != b);
         disputed.extend(differing.map(|(cell, _)| cell.key.fault.as_str()));
     }
+    let trials = || parts.iter().flat_map(|part| &part.trials);
+    let is_too_slow = |trial: &&Trial| trial.status == Status::BaselineTimeout;
+    let too_slow: HashSet<_> = trials().filter(is_too_slow).map(|it| &it.cell).collect();
+    let searched = trials().filter(|it| !is_too_slow(it) && too_slow.contains(&it.cell));
+    disputed.extend(searched.map(|it| it.cell.fault.as_str()));
     if !disputed.is_empty() {
         let faults = Vec::from_iter(disputed.iter().copied()).join(", ");
         tracing::warn!(
-            "the shards selected different tests or suspicious code for {faults}, so some test is \
-             not deterministic; the report shows the counts of shard 0"
+            "the shards differ on the tests, the suspicious code or `baseline_timeout` of {faults}, \
+             so some test's result or time varies; the report shows the counts of shard 0"
         );
-        provenance.insert("Measured differently by the shards", disputed);
+        (plan.provenance).insert("Measured differently by the shards".into(), faults);
     }
-    plan.provenance = provenance
-        .into_iter()
-        .map(|(label, values)| (label.to_owned(), Vec::from_iter(values).join("; ")))
-        .collect();
     plan
 }
 

@@ -179,12 +179,13 @@ fn has_known_format(dir: &Path) -> Result<bool> {
 
 /// Refuses a folder that holds anything but a store or a published report.
 fn check_unclaimed(dir: &Path) -> Result<()> {
-    const REPORT: [&str; 10] = [
+    const REPORT: [&str; 11] = [
         "trials.csv",
         "summary.csv",
         "comparisons.csv",
         "patches.csv",
         "plausible_edits.csv",
+        "fronts.csv",
         "report.html",
         "tables",
         "figures",
