@@ -19,4 +19,4 @@ coverage: not_missing
 weights: top
 top: 10
 filter_tests: true
-sample: 20
+sample: 12

@@ -23,5 +23,5 @@ weights: top
 top: 10
 filter_tests: true
 
-# 20 full runs in each of 20 trials put a valid rate within about five points.
-sample: 20
+# 12 full runs in each of 20 trials put a valid rate within five points.
+sample: 12

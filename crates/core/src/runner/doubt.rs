@@ -13,8 +13,10 @@ use crate::Result;
 use crate::outcome::{Outcome, TestResult, TestStatus};
 use crate::patch::Variant;
 
-/// Regraft cannot quieten other programs, so a race among a test's processes can be lost again.
+/// A race among a test's processes can be lost again, even in quiet.
 const MOST_TRIES: usize = 5;
+/// Other work waits for each try, so a slower test gets another only if it was delayed.
+const QUICK_SECONDS: f64 = 1.0;
 
 /// Which of the failures that load may have caused need another try.
 #[derive(Clone, Copy)]
@@ -97,9 +99,10 @@ impl Engine {
             let (doubted, failed) = (cases.len(), alone.outcome.failures().count());
             let first = &cases[0].id;
             tracing::debug!("of {doubted} doubted tests, such as {first}, {failed} fail again");
-            let raced_under_load = |it: &TestResult| it.spawned && it.disturbed;
+            let may_have_raced =
+                |it: &TestResult| it.spawned && (it.disturbed || it.seconds < QUICK_SECONDS);
             let is_settled = tries == MOST_TRIES
-                || failed >= doubted && !alone.outcome.failures().any(raced_under_load);
+                || failed >= doubted && !alone.outcome.failures().any(may_have_raced);
             // All the tests may take long, so they keep other work waiting only as a last resort.
             if failed < doubted && tries == 1 {
                 (verdict, outcome) = again(permit)?;

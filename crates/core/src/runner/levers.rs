@@ -38,6 +38,8 @@ pub enum Lever {
     UnboundName,
     /// Share one execution among edits that only bind a constant to a name that nothing reads.
     Inert,
+    /// Slow a loop that the edit has left without an exit, so that its hang is overlapped.
+    EndlessLoop,
     /// Share one execution among rewritings of an expression that have the same values in it.
     Equivalence,
     /// Run the failing tests first, and stop once the candidate cannot be accepted.

@@ -10,6 +10,7 @@ use ruff_text_size::Ranged;
 
 use super::blocks::{blocks, is_future_import};
 use super::encoding::foreign_encoding;
+use super::endless::sealed_headers;
 use super::identity::may_escape_surrogate;
 use super::lines::Lines;
 use super::parse::{ParseFailure, parse};
@@ -36,6 +37,8 @@ pub(crate) struct Change {
     pub functions: Vec<EditedFunction>,
     /// No code outside those functions differs, so the file compiles if they do.
     pub confined: bool,
+    /// The bytes in the variant, in order, of the headers of loops that have lost their exits.
+    pub sealed: Vec<Range<usize>>,
 }
 
 /// A function as a module of its own, which compiles to the code that the whole file would give.
@@ -232,10 +235,17 @@ impl Original {
         }
         let shift = function.lines.start as isize - (source.len() - own.len()) as isize;
         let sites = comparison.finish(self.globals.as_ref(), shift).0;
+        let (old, new) = (
+            statement.as_function_def_stmt()?,
+            edited.as_function_def_stmt()?,
+        );
+        let shifted = |at: usize| at.wrapping_add_signed(shift);
+        let sealed = sealed_headers(old, new, &source).into_iter();
         Some(Change {
             sites,
+            sealed: Vec::from_iter(sealed.map(|it| shifted(it.start)..shifted(it.end))),
             functions: vec![EditedFunction {
-                name: statement.as_function_def_stmt()?.name.to_string(),
+                name: old.name.to_string(),
                 old_line: line,
                 new_line: line,
                 source,
@@ -249,8 +259,9 @@ impl Original {
         comparison.scope(&self.module.body, body);
         let (mut sites, pairs, mut confined) = comparison.finish(self.globals.as_ref(), 0);
         let lines = Lines::new(text.as_bytes());
-        let mut functions = Vec::new();
+        let (mut functions, mut sealed) = (Vec::new(), Vec::new());
         for (old, new) in pairs {
+            sealed.extend(sealed_headers(old, new, text));
             let (old_start, start) = (old.start().to_usize(), new.start().to_usize());
             let known = self
                 .functions
@@ -278,6 +289,7 @@ impl Original {
             sites,
             functions,
             confined,
+            sealed,
         }
     }
 }

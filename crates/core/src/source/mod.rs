@@ -3,6 +3,7 @@
 mod blocks;
 pub(crate) mod change;
 mod encoding;
+pub(crate) mod endless;
 pub mod expression;
 pub(crate) mod holes;
 mod identity;

@@ -1,8 +1,8 @@
-//! Edits that seem to do nothing, or to read an attribute that a module lacks.
+//! Edits that seem to do nothing, to read an attribute that a module lacks, or to loop for ever.
 
 use regraft_core::runner::Lever;
 
-use crate::support::Sample;
+use crate::support::{FIX, Sample};
 
 #[test]
 fn a_missing_attribute_of_a_module_shares_a_verdict() {
@@ -32,4 +32,19 @@ fn binding_a_name_that_nothing_reads_shares_a_verdict() {
     engines.accept(&[("return found", &before_return("found = 'right'"))]);
     let unnamed = ("def formatted():", "def formatted():\n    word = 'right'");
     engines.accept(&[unnamed]);
+}
+
+#[test]
+fn a_loop_that_has_lost_its_exit_hangs_without_spinning() {
+    let looping = "left = [0] * 50\n    while True:\n        if not left: break\n        \
+        left.pop()\n    return result";
+    let mut sample = Sample::of(&["basic"]).replacing("m.py", ("return result", looping));
+    sample.limits.test_timeout_floor = 1.0;
+    let engines = sample.open();
+    engines.reject_by(
+        Lever::EndlessLoop,
+        &[("if not left: break", "left.append(0)")],
+    );
+    let caught = "try:\n        while True: left.pop()\n    except IndexError: pass\n    while 0:";
+    engines.accept(&[FIX, ("while True:", caught)]);
 }

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use regraft_core::patch::Variant;
 use regraft_core::runner::{Engine, Lever, Levers, Verdict};
 use regraft_core::source::{Level, PointOptions, Program};
@@ -42,6 +42,12 @@ pub(crate) struct Args {
     /// Edits of the mended program, at each level; all go on to `plain`
     #[arg(long, default_value_t = 40)]
     mended: usize,
+    /// Rewrites of expressions for `fast` to judge
+    #[arg(long, default_value_t = 300)]
+    rewritten: usize,
+    /// Replacements of the suspicious statements that hold a loop's exit. Only these are judged
+    #[arg(long)]
+    exits: Option<usize>,
 }
 
 #[derive(Default)]
@@ -129,12 +135,17 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         Ok(())
     };
     judge(&fast, vec![workload.fix.clone()], 1)?;
+    let unshared = fast_and_cold()
+        .without(Lever::UnboundName)
+        .without(Lever::Inert);
+    if let Some(count) = args.exits {
+        let variants = apply(&exits(workload)?, count, 6);
+        judge(&workload.engine(unshared)?, variants, args.quota)?;
+        return Ok(Vec::from_iter(claims));
+    }
     for level in [Level::Line, Level::Statement] {
         let space = workload.space(level)?;
         let (program, few) = (space.program(), args.few);
-        let apply = |space: &Space, count, seed| {
-            Vec::from_iter(draw(space, count, seed).iter().map(|it| it.apply(program)))
-        };
         // Far more statement edits compile, and so fill their quotas sooner.
         let drawn = if level == Level::Line {
             args.drawn
@@ -146,9 +157,6 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         // Edits anywhere meet import-time code, and code that no test reaches.
         judge(&fast, apply(&uniform(program.clone())?, 8 * few, 2), few)?;
         // Some levers decide only what those above them cannot, so those are taken away.
-        let unshared = fast_and_cold()
-            .without(Lever::UnboundName)
-            .without(Lever::Inert);
         let forking = unshared.without(Lever::Swap);
         for (seed, levers) in [(3, forking), (4, forking.without(Lever::Fork))] {
             judge(&workload.engine(levers)?, apply(&space, 3 * few, seed), few)?;
@@ -161,7 +169,32 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         }
         judge(&fast, recalled, args.recalled)?;
     }
+    let space = workload.space(Level::Expression)?;
+    fast.expect(space.rewrites().context("no rewrites")?.clone());
+    judge(&fast, apply(&space, args.rewritten, 7), args.quota)?;
     Ok(Vec::from_iter(claims))
+}
+
+fn apply(space: &Space, count: usize, seed: u64) -> Vec<Variant> {
+    let patches = draw(space, count, seed);
+    Vec::from_iter(patches.iter().map(|it| it.apply(space.program())))
+}
+
+fn exits(workload: &Workload) -> Result<Space> {
+    let program = workload.space(Level::Statement)?.program().clone();
+    let mut weights = vec![0.0; program.points().len()];
+    for point in workload.suspects(&program) {
+        let text = String::from_utf8_lossy(program.text(point));
+        let is_exit = text.contains("break") && !text.contains("while ");
+        weights[point.index()] = f64::from(is_exit);
+    }
+    let (weights, operators) = (Weights::new(weights)?, [Operator::Replace]);
+    Ok(Space::new(
+        program.into(),
+        weights,
+        &operators,
+        Sides::Both,
+    )?)
 }
 
 fn uniform(program: Program) -> Result<Space> {
