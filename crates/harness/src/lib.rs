@@ -44,7 +44,7 @@ pub use regraft_core::outcome::{Ending, Outcome, TestResult, TestStatus};
 pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Variant};
 pub use regraft_core::project::SourceFile;
 pub use regraft_core::results::{ResultParser, Results, TestRun};
-pub use regraft_core::runner::{Baseline, Engine, Lever, Levers, Machine, STACK_BYTES, Verdict};
+pub use regraft_core::runner::{Baseline, Lever, Levers, Machine, STACK_BYTES};
 pub use regraft_core::source::{Level, Point, PointId, PointOptions, Program};
 pub use regraft_core::weights::Weights;
 pub use regraft_core::{Error, Result};

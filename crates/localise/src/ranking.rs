@@ -50,6 +50,7 @@ impl Ranking {
     /// The same scores, with ties broken in favour of the lines that are innermost in one of the
     /// `tracebacks`, each of which begins with its innermost line.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_tracebacks<'a>(
         &self,
         tracebacks: impl IntoIterator<Item = &'a [Location]>,
@@ -67,6 +68,7 @@ impl Ranking {
 
     /// The best line of each group, such as a function, ranked among the other groups' best.
     #[must_use]
+    #[doc(hidden)]
     pub fn best_of_each<Group: Eq + Hash>(
         &self,
         group: impl Fn(Location) -> Group,

@@ -216,7 +216,7 @@ impl Problem {
     /// Runs all the tests on a patch in a new process, with no cache or shortcut.
     fn run<'py>(&self, py: Python<'py>, patch: &Bound<'py, PyAny>) -> Object<'py> {
         let variant = self.patch(patch)?.apply(self.source());
-        let outcome = (self.session).with_problem(py, |it| it.engine().run(&variant))?;
+        let outcome = (self.session).with_problem(py, |it| it.run(&variant))?;
         records::outcome(py, &outcome)
     }
 

@@ -34,6 +34,7 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     /// An evaluator with `budget` evaluations to spend on patches of `program`.
+    #[doc(hidden)]
     pub fn new(engine: &'a Engine, program: &'a Program, budget: usize) -> Self {
         Self {
             engine,
@@ -57,6 +58,7 @@ impl<'a> Evaluator<'a> {
     /// Calls `progress` with the number of each evaluation as it starts. Those that were started
     /// ahead and not counted have their numbers used again.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_progress(self, progress: &'a (dyn Fn(usize) + Sync)) -> Self {
         Self { progress, ..self }
     }
@@ -75,12 +77,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The evaluations so far, in order.
+    #[doc(hidden)]
     pub fn log(&self) -> &[Evaluation] {
         &self.log
     }
 
     /// Evaluates patches until one has fewer than `bound` failing tests, or the budget or the
     /// patches run out. Patches drawn ahead of that one are not counted.
+    #[doc(hidden)]
     pub fn until_below(
         &mut self,
         patches: impl IntoIterator<Item = Patch>,
@@ -90,6 +94,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates patches until they or the budget run out.
+    #[doc(hidden)]
     pub fn each(
         &mut self,
         patches: impl IntoIterator<Item = Patch>,

@@ -13,12 +13,14 @@ impl Evaluator<'_> {
     /// # Errors
     ///
     /// If the goal's timing is out of range, or the unpatched program has no value.
+    #[doc(hidden)]
     pub fn with_goal(mut self, goal: Goal) -> Result<Self> {
         self.original = self.sampler.pursue(goal, self.original)?;
         Ok(self)
     }
 
     /// What it judges by.
+    #[doc(hidden)]
     pub fn goal(&self) -> &Goal {
         &self.sampler.goal
     }

@@ -35,6 +35,7 @@ pub struct Space {
 
 impl Space {
     /// Fails if the program has no modification point.
+    #[doc(hidden)]
     pub fn new(
         program: Arc<Program>,
         weights: Weights,
@@ -91,6 +92,7 @@ impl Space {
 
     /// At expression level, chooses ingredients by what the tests showed.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_observations(mut self, observations: Observations) -> Self {
         let rewrites = || Rewrites::new(Arc::clone(&self.program)).with_observations(observations);
         self.rewriting = self.rewriting.is_some().then(rewrites).map(Rewriting::new);
@@ -98,6 +100,7 @@ impl Space {
     }
 
     /// The candidates from which it draws at expression level.
+    #[doc(hidden)]
     pub fn rewrites(&self) -> Option<&Arc<Rewrites>> {
         self.rewriting.as_ref().map(|it| &it.rewrites)
     }
@@ -135,6 +138,7 @@ impl Space {
     }
 
     /// Every application of a built-in operator, with the probability of drawing it.
+    #[doc(hidden)]
     pub fn applications(&self) -> impl Iterator<Item = (Vec<Edit>, f64)> {
         let rewrites = self.rewriting.iter().flat_map(|it| it.all(&self.weights));
         let rewrites =
@@ -156,6 +160,7 @@ impl Space {
     }
 
     /// Whether [`Self::size`] is above `limit`. It generates no more candidates than that takes.
+    #[doc(hidden)]
     pub fn exceeds(&self, limit: usize) -> bool {
         let mut sizes = self.sizes();
         sizes.try_fold(limit, usize::checked_sub).is_none()

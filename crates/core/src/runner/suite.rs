@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::attempt::{Case, Order};
+use super::baseline::survey::results;
 use super::baseline::{Baseline, Known};
-use super::pool::{Pool, Recipe};
-use super::survey::results;
-use super::verdict::Verdict;
+use super::engine::verdict::Verdict;
 use super::workbench::Workbench;
+use super::worker::attempt::{Case, Order};
+use super::worker::pool::{Pool, Recipe};
 use crate::Result;
 use crate::outcome::TestStatus;
 use crate::patch::Variant;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::project::SourceFile;
 
 /// What one modification point is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -18,6 +19,16 @@ pub enum Level {
     Statement,
     /// A Python statement again, but one that a search rewrites in part.
     Expression,
+}
+
+impl Level {
+    /// Statements, or lines if any of the files is not Python.
+    pub fn usual_for(files: &[SourceFile]) -> Self {
+        match files.iter().all(SourceFile::is_python) {
+            true => Self::Statement,
+            false => Self::Line,
+        }
+    }
 }
 
 impl fmt::Display for Level {

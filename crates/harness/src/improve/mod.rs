@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Engine, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, Observations, PointOptions, Program};
 use regraft_report::findings::Findings;
@@ -108,12 +107,7 @@ pub(crate) fn improve(
         Code::new(bench.targets(), baseline)?,
         goal(&options.fitness, options.timing),
     );
-    let level = options
-        .level
-        .unwrap_or(match bench.targets().iter().all(SourceFile::is_python) {
-            true => Level::Statement,
-            false => Level::Line,
-        });
+    let level = options.level.unwrap_or(Level::usual_for(bench.targets()));
     let files = code.program(level).files().to_vec();
     let program = Program::new(files, level, PointOptions::default())?;
     let weights = profile_weights(&engine, baseline, &program, &goal)?;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use regraft_core::project::{Project, SourceFile};
+use regraft_core::project::Project;
 use regraft_core::results::ResultParser;
 use regraft_core::runner::{
     Baseline, Engine, Levers, Machine, Reference, Suite, TimeLimits, Workbench,
@@ -126,11 +126,7 @@ impl ProblemBuilder {
         let (bench, baseline) = self.measure(&machine, &limits)?;
         let engine = Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits))?;
 
-        let level =
-            (self.level).unwrap_or(match bench.targets().iter().all(SourceFile::is_python) {
-                true => Level::Statement,
-                false => Level::Line,
-            });
+        let level = self.level.unwrap_or(Level::usual_for(bench.targets()));
         let program = settings.program(&bench, level)?;
         let weights = match baseline.failing().is_empty() {
             true => profile_weights(&engine, &baseline, &program, &self.goal)?,

@@ -4,7 +4,8 @@ mod builder;
 
 use std::path::PathBuf;
 
-use regraft_core::patch::Patch;
+use regraft_core::outcome::Outcome;
+use regraft_core::patch::{Patch, Variant};
 use regraft_core::runner::{Baseline, Engine, Machine, Workbench};
 use regraft_core::source::Program;
 use regraft_core::weights::Weights;
@@ -81,9 +82,9 @@ impl Problem {
         &self.baseline
     }
 
-    /// Runs and judges variants, outside any budget.
-    pub fn engine(&self) -> &Engine {
-        &self.engine
+    /// Runs every trusted test on a variant in a new process, outside any budget.
+    pub fn run(&self, variant: &Variant) -> Result<Outcome> {
+        self.engine.run(variant)
     }
 
     /// What it runs on. [`Machine::interrupt`] ends its work from another thread.
@@ -112,7 +113,7 @@ impl Problem {
     /// Runs a built-in search for at most `budget` evaluations. Unless a fitness is timed, the
     /// same seed gives the same result on any engine and number of processors.
     pub fn search(&self, algorithm: Algorithm, seed: u64, budget: usize) -> Result<Found> {
-        self.run(seed, budget, |stream, evaluator| {
+        self.seeded(seed, budget, |stream, evaluator| {
             algorithm.search_with(&self.settings.parameters, &self.space, stream, evaluator)
         })
     }
@@ -124,7 +125,7 @@ impl Problem {
         seed: u64,
         budget: usize,
     ) -> Result<Found> {
-        self.run(seed, budget, |stream, evaluator| {
+        self.seeded(seed, budget, |stream, evaluator| {
             local_search(neighbourhood, &self.space, stream, evaluator)
         })
     }
@@ -169,7 +170,7 @@ impl Problem {
         evaluator.assess(&SearchResult::new(End::Budget, steps))
     }
 
-    /// A patch as a unified diff to be read. [`Variant::diff`](crate::Variant::diff) also keeps
+    /// A patch as a unified diff to be read. [`Variant::diff`] also keeps
     /// bytes that are not UTF-8.
     pub fn diff(&self, patch: &Patch) -> String {
         diff_text(patch, self.program())
@@ -184,7 +185,7 @@ impl Problem {
         Ok(())
     }
 
-    fn run(
+    fn seeded(
         &self,
         seed: u64,
         budget: usize,

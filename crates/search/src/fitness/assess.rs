@@ -46,6 +46,7 @@ impl Evaluator<'_> {
     /// # Errors
     ///
     /// If the goal has no fitness, or the unpatched program fails a test.
+    #[doc(hidden)]
     pub fn assess(&self, found: &SearchResult) -> Result<Assessment> {
         let (goal, original) = (self.goal(), self.original());
         if goal.is_repair() || original.fitness > 0 {

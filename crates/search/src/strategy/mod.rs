@@ -19,6 +19,7 @@ use crate::{
 
 impl Algorithm {
     /// Searches `space` until the evaluator's goal is met or its budget is spent.
+    #[doc(hidden)]
     pub fn search(
         self,
         space: &Space,
@@ -29,6 +30,7 @@ impl Algorithm {
     }
 
     /// As [`Self::search`], with other parameters than the defaults.
+    #[doc(hidden)]
     pub fn search_with(
         self,
         parameters: &Parameters,

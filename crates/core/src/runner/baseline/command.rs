@@ -7,15 +7,15 @@ use crate::coverage::Coverage;
 use crate::outcome::{Ending, TestStatus};
 use crate::patch::Variant;
 use crate::results::{COMMAND, Results};
-use crate::runner::attempt::{Order, Run};
-use crate::runner::command::UNKNOWN_HELPER_LIMIT;
-use crate::runner::gate::Permit;
-use crate::runner::import_check::{all_broken, check_imports};
-use crate::runner::pool::{Pool, Recipe};
-use crate::runner::probed::ProbedRuns;
+use crate::runner::baseline::import_check::{all_broken, check_imports};
+use crate::runner::baseline::probed::ProbedRuns;
+use crate::runner::baseline::survey::{PlainRuns, REPEATS, last_words, order};
+use crate::runner::machine::gate::Permit;
 use crate::runner::suite::TimeLimits;
-use crate::runner::survey::{PlainRuns, REPEATS, last_words, order};
 use crate::runner::workbench::Workbench;
+use crate::runner::worker::attempt::{Order, Run};
+use crate::runner::worker::command::UNKNOWN_HELPER_LIMIT;
+use crate::runner::worker::pool::{Pool, Recipe};
 use crate::{Error, Result};
 
 /// Seconds for a build and its tests, above which fewer repeats are made.

@@ -8,10 +8,10 @@ use super::Baseline;
 use crate::coverage::{Coverage, Location};
 use crate::project::{Project, Tests};
 use crate::results::matching;
-use crate::runner::command::{Program, UNKNOWN_HELPER_LIMIT};
-use crate::runner::pool::Recipe;
-use crate::runner::survey::last_words;
+use crate::runner::baseline::survey::last_words;
 use crate::runner::workbench::{Role, Workbench};
+use crate::runner::worker::command::{Program, UNKNOWN_HELPER_LIMIT};
+use crate::runner::worker::pool::Recipe;
 use crate::weights::{Source, Targets, Traces, locate, read_limited};
 use crate::{Error, Result};
 

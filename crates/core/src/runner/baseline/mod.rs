@@ -1,0 +1,279 @@
+//! How each test behaves before any patch, and which tests can be trusted.
+
+mod command;
+pub(super) mod derive;
+mod evidence;
+pub(super) mod import_check;
+pub(super) mod loading;
+pub(super) mod probed;
+pub(super) mod quick;
+pub(super) mod recall;
+mod shelf;
+pub(super) mod survey;
+pub(super) mod trust;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use self::probed::ProbedRuns;
+use self::survey::{PlainRuns, cannot_load, list};
+use self::trust::{
+    FLAKY, QUICK_TESTS, Repeats, SKIPPED, Survey, UNSTABLE_ID, halting, worth_repeating,
+};
+use crate::Result;
+use crate::coverage::{Coverage, LineSet, Location};
+use crate::outcome::TestStatus;
+use crate::runner::suite::TimeLimits;
+use crate::runner::workbench::Workbench;
+use crate::runner::worker::attempt::{Case, Run};
+
+const FAILS_UNFAULTED: &str = "fails without the fault";
+
+/// How the tests behave on a subject before a fault is seeded in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    /// The tests that pass reliably, in order, each with its seconds.
+    pub(super) passing: Vec<(String, f64)>,
+    pub(super) excluded: BTreeMap<String, String>,
+    /// The files outside the project that loading the tests imports.
+    pub(super) modules: Vec<PathBuf>,
+    /// Seconds of the slowest passing test, which may have set up a fixture for others.
+    slowest: f64,
+}
+
+impl Reference {
+    /// Runs the whole suite.
+    #[doc(hidden)]
+    pub fn measure(bench: &Workbench, limits: &TimeLimits) -> Result<Self> {
+        if !bench.has_agent() {
+            return command::reference(bench, limits);
+        }
+        let plain = PlainRuns::new(bench);
+        let listed = list(bench, &plain.pool)?;
+        if listed.listing.tests.is_empty() {
+            return Err(cannot_load(&listed));
+        }
+        warn_of_load_errors(&listed);
+        let limit = limits.for_unknown_test();
+        let cases = Vec::from_iter(listed.listing.tests.iter().map(|id| tolerant(id, limit)));
+        let together = plain.together(&Vec::from_iter(&cases))?;
+        let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
+        let unstable = plain.unstable(&worth_repeating(&tests, QUICK_TESTS, false))?;
+        let (mut passing, mut excluded) = (Vec::new(), BTreeMap::new());
+        for (case, result) in tests {
+            let reason = match result.status {
+                TestStatus::Skipped => SKIPPED,
+                TestStatus::Missing => UNSTABLE_ID,
+                _ if unstable.contains(&case.id) => FLAKY,
+                TestStatus::Passed => {
+                    passing.push((case.id.clone(), result.seconds));
+                    continue;
+                }
+                TestStatus::TimedOut => "hangs without the fault",
+                _ => FAILS_UNFAULTED,
+            };
+            excluded.insert(case.id.clone(), reason.into());
+        }
+        let mut modules = listed.listing.modules;
+        modules.retain(|file| !bench.machine.scratch().holds(file));
+        Ok(Self {
+            slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
+            passing,
+            excluded,
+            modules,
+        })
+    }
+
+    /// The tests that were left out only because they did not pass.
+    pub(super) fn dormant(&self) -> impl Iterator<Item = &str> {
+        let excluded = self.excluded.iter();
+        let dormant =
+            excluded.filter(|(_, why)| [FAILS_UNFAULTED, SKIPPED].contains(&why.as_str()));
+        dormant.map(|(id, _)| id.as_str())
+    }
+}
+
+/// One trusted test on the faulty program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Known {
+    pub id: String,
+    pub status: TestStatus,
+    pub error: String,
+    /// Its time among the other tests.
+    pub seconds: f64,
+    /// Its time alone, when it must set up its fixtures itself; 0 if it never ran alone.
+    pub alone_seconds: f64,
+    /// Its time without the fault.
+    pub unfaulted_seconds: Option<f64>,
+    /// It can tell one text of the same program from another, so its coverage says too little.
+    pub opaque: bool,
+    /// It behaves otherwise alone or in a fork, so only the plain engine may judge it.
+    pub needs_company: bool,
+}
+
+impl Known {
+    /// The longest that it was seen to take, or 0 if it hangs.
+    pub(super) fn halting_seconds(&self) -> f64 {
+        match self.status {
+            TestStatus::TimedOut => 0.0,
+            _ => self.seconds.max(self.alone_seconds),
+        }
+    }
+}
+
+/// What the tests do on the faulty program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// In the suite's own order.
+    pub(super) tests: Vec<Known>,
+    pub(super) excluded: BTreeMap<String, String>,
+    pub(super) coverage: Coverage,
+    /// By target, the global and built-in names seen in any test.
+    pub(super) globals: Vec<BTreeSet<String>>,
+    /// What localisation goes by, where that is not `coverage`.
+    pub(super) evidence: Option<Coverage>,
+    pub(super) load_seconds: f64,
+    /// The files outside the project that loading the tests imports.
+    pub(super) modules: Vec<PathBuf>,
+    /// By failing test, the lines of the targets in its traceback, the innermost first.
+    pub(super) tracebacks: BTreeMap<String, Vec<Location>>,
+    pub(super) test_holders: BTreeSet<usize>,
+}
+
+impl Baseline {
+    /// Runs every test among the others and, with coverage, alone. Tests that disagree with
+    /// themselves, or that `reference` does not trust, are excluded.
+    ///
+    /// Fails if the tests cannot be loaded, or do not import the targets from the copy.
+    #[doc(hidden)]
+    pub fn measure(
+        bench: &Workbench,
+        reference: Option<&Reference>,
+        limits: &TimeLimits,
+    ) -> Result<Self> {
+        if !bench.has_agent() {
+            return command::baseline(bench, reference, limits);
+        }
+        let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
+        let listed = list(bench, &probed.cold)?;
+        let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
+        let cases = Vec::from_iter(&cases);
+        let alone = probed.each_alone(bench, &cases)?;
+        let coverage = probed.before_any_test(&listed);
+        drop(probed);
+        let survey = Survey {
+            together: plain.together(&halting(&cases, &alone))?,
+            listed,
+            coverage,
+            cases,
+            probed: alone,
+            excluded: reference.map(|it| it.excluded.clone()),
+            repeats: Repeats::Thorough,
+        };
+        let mut baseline = survey.conclude(bench, &plain)?;
+        for test in &mut baseline.tests {
+            test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
+        }
+        Ok(baseline)
+    }
+
+    /// The trusted tests that fail, in the suite's order.
+    pub fn failing(&self) -> Vec<String> {
+        self.ids(|status| status != TestStatus::Passed)
+    }
+
+    /// The trusted tests that pass, in the suite's order.
+    pub fn passing(&self) -> Vec<String> {
+        self.ids(|status| status == TestStatus::Passed)
+    }
+
+    /// The tests that are kept out of every verdict, each with the reason.
+    pub fn excluded(&self) -> &BTreeMap<String, String> {
+        &self.excluded
+    }
+
+    /// The lines that each trusted test executes when run alone, or the subject's own evidence.
+    pub fn coverage(&self) -> &Coverage {
+        self.evidence.as_ref().unwrap_or(&self.coverage)
+    }
+
+    /// For each failing test, the lines of the targets in its traceback, the innermost first.
+    /// A test that fails on its own assertion has none.
+    pub fn tracebacks(&self) -> impl Iterator<Item = &[Location]> {
+        self.tracebacks.values().map(Vec::as_slice)
+    }
+
+    /// The positions of the targets that hold a test other than a doctest, and so must not be edited.
+    #[doc(hidden)]
+    pub fn test_holders(&self) -> &BTreeSet<usize> {
+        &self.test_holders
+    }
+
+    /// The trusted tests that do not end within their limit.
+    pub fn hanging(&self) -> Vec<String> {
+        self.ids(|status| status == TestStatus::TimedOut)
+    }
+
+    /// By target, whether any of its lines was executed.
+    pub(super) fn executed_targets(&self) -> Vec<bool> {
+        let mut executed = vec![false; self.coverage.files.len()];
+        self.executed()
+            .iter()
+            .for_each(|line| executed[line.file] = true);
+        executed
+    }
+
+    /// The lines that importing or any test executes.
+    pub(super) fn executed(&self) -> LineSet {
+        let mut lines = self.coverage.at_import.clone();
+        (self.coverage.tests.values()).for_each(|more| lines.union_with(more));
+        lines
+    }
+
+    fn ids(&self, wanted: impl Fn(TestStatus) -> bool) -> Vec<String> {
+        let tests = self.tests.iter().filter(|test| wanted(test.status));
+        tests.map(|test| test.id.clone()).collect()
+    }
+}
+
+pub(super) fn tolerant(id: &str, limit: f64) -> Case {
+    Case {
+        id: id.to_owned(),
+        limit: Some(limit),
+        may_not_halt: true,
+        may_not_load: true,
+    }
+}
+
+/// The tests that the reference trusts, with their times there; without one, all that load.
+fn cases_to_survey<'a>(
+    listed: &Run,
+    reference: Option<&'a Reference>,
+    limits: &TimeLimits,
+) -> Result<(Vec<Case>, BTreeMap<&'a str, f64>)> {
+    let Some(reference) = reference else {
+        // Passing the tests that do load would be no repair.
+        if listed.listing.tests.is_empty() || !listed.outcome.message.is_empty() {
+            return Err(cannot_load(listed));
+        }
+        let ids = listed.listing.tests.iter();
+        let cases = ids.map(|id| tolerant(id, limits.for_unknown_test()));
+        return Ok((cases.collect(), BTreeMap::new()));
+    };
+    let passing = reference.passing.iter();
+    let limit = |seconds| limits.for_surveying(seconds) + 2.0 * reference.slowest;
+    let cases = (passing.clone()).map(|(id, seconds)| tolerant(id, limit(*seconds)));
+    let seconds = passing.map(|(id, seconds)| (id.as_str(), *seconds));
+    Ok((cases.collect(), seconds.collect()))
+}
+
+fn warn_of_load_errors(listed: &Run) {
+    if !listed.outcome.message.is_empty() {
+        tracing::warn!(
+            "some tests are left out, since without any fault {}",
+            cannot_load(listed)
+        );
+    }
+}

@@ -1,0 +1,203 @@
+//! The runs from which a baseline is made.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::outcome::{Ending, TestResult, TestStatus};
+use crate::patch::Variant;
+use crate::runner::machine::gate::Permit;
+use crate::runner::suite::test_files;
+use crate::runner::workbench::Workbench;
+use crate::runner::worker::attempt::{Case, Order, Run};
+use crate::runner::worker::pool::{Pool, Recipe};
+use crate::{Error, Result};
+
+/// Seconds for loading the tests, before it is known how long that takes.
+const LOAD_LIMIT: f64 = 120.0;
+/// With the two runs that every test gets, these miss a coin toss once in 256 times.
+pub(crate) const REPEATS: u32 = 7;
+/// Seconds of tests above which fewer repeats are made.
+const REPEAT_BUDGET: f64 = 5.0;
+
+static ORIGINAL: std::sync::LazyLock<Variant> = std::sync::LazyLock::new(Variant::default);
+
+pub(crate) fn order<'a>(cases: Option<&'a [&'a Case]>) -> Order<'a> {
+    Order {
+        variant: &ORIGINAL,
+        swaps: &[],
+        watch: None,
+        cases,
+        stop_after: None,
+        load_limit: LOAD_LIMIT,
+        total_limit: None,
+    }
+}
+
+/// Runs of the program as it stands, each in a new process.
+pub(crate) struct PlainRuns {
+    bench: Workbench,
+    pub pool: Pool,
+}
+
+impl PlainRuns {
+    pub(crate) fn new(bench: &Workbench) -> Self {
+        Self {
+            bench: bench.clone(),
+            pool: Pool::new(Recipe::new(bench), None),
+        }
+    }
+
+    /// The results of the tests run together, in order.
+    pub(crate) fn together(&self, cases: &[&Case]) -> Result<BTreeMap<String, TestResult>> {
+        results(&self.pool, cases, &mut self.bench.machine.admit()?)
+    }
+
+    /// Runs the tests several times, with other hash seeds, and returns those that did not
+    /// always pass, or did not always fail, as they did before.
+    pub(crate) fn unstable(&self, tests: &[(&Case, &TestResult)]) -> Result<BTreeSet<String>> {
+        let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
+        self.unstable_in(if seconds < REPEAT_BUDGET { REPEATS } else { 2 }, tests)
+    }
+
+    /// As [`Self::unstable`], in so many runs.
+    pub(crate) fn unstable_in(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, &TestResult)],
+    ) -> Result<BTreeSet<String>> {
+        let tests = tests.iter().map(|&(case, result)| (case, passes(result)));
+        self.contradicting(repeats, &Vec::from_iter(tests))
+    }
+
+    /// Those of the tests that, in some of `repeats` runs, do not pass or fail as their flag says.
+    pub(crate) fn contradicting(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, bool)],
+    ) -> Result<BTreeSet<String>> {
+        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
+        let mut counts = Vec::new();
+        let own_files = test_files(&self.bench, cases.iter().map(|case| &case.id));
+        for files in [own_files, None] {
+            let runs = (1..=repeats).filter(|_| !tests.is_empty());
+            let runs = self.bench.machine.each(runs, |seed, permit| {
+                let recipe = Recipe {
+                    hash_seed: Some(seed),
+                    files: files.clone(),
+                    ..Recipe::new(&self.bench)
+                };
+                results(&Pool::new(recipe, None), &cases, permit)
+            })?;
+            counts = Vec::from_iter(tests.iter().map(|&(case, passed)| {
+                let later = runs.iter().filter_map(|run| run.get(&case.id));
+                later.filter(|result| passes(result) != passed).count()
+            }));
+            // A test that differs every time may need a file that was not collected.
+            if files.is_none() || !counts.contains(&runs.len()) {
+                break;
+            }
+        }
+        let varying = cases.iter().zip(counts).filter(|&(_, count)| count > 0);
+        Ok(varying.map(|(case, _)| case.id.clone()).collect())
+    }
+}
+
+pub(crate) fn passes(result: &TestResult) -> bool {
+    result.status == TestStatus::Passed
+}
+
+/// A failure's status and type of exception. Its message may hold an address or a path.
+pub(crate) fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
+    (
+        status,
+        error.split(':').next().unwrap_or_default().to_owned(),
+    )
+}
+
+/// Whether a test may have failed only because the machine was busy.
+pub(crate) fn is_doubtful(result: &TestResult) -> bool {
+    (result.disturbed || result.spawned) && result.status == TestStatus::Failed
+}
+
+/// Tries doubtful failures again. A race is lost rarely, but a check of timing needs quiet.
+pub(crate) fn retry(
+    first: &[TestResult],
+    permit: &mut Permit,
+    run: impl FnOnce(&mut Permit) -> Result<Run>,
+) -> Result<Run> {
+    match first.iter().any(|it| is_doubtful(it) && it.disturbed) {
+        true => permit.quietly(run),
+        false => run(permit),
+    }
+}
+
+/// Runs the tests in one process. A failure that load may have caused is tried again.
+pub(crate) fn results(
+    pool: &Pool,
+    cases: &[&Case],
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
+    if cases.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let run = pool.run(order(Some(cases)), permit)?;
+    if run.outcome.ending != Ending::Completed {
+        return Err(cannot_load(&run));
+    }
+    without_doubts(pool, cases, run.outcome.tests, permit)
+}
+
+/// The results of `cases` in one process, once the failures that load may have caused have been
+/// tried again.
+pub(crate) fn without_doubts(
+    pool: &Pool,
+    cases: &[&Case],
+    first: Vec<TestResult>,
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
+    let mut results = BTreeMap::from_iter(first.iter().map(|it| (it.id.clone(), it.clone())));
+    let doubtful = Vec::from_iter(
+        cases
+            .iter()
+            .copied()
+            .filter(|it| is_doubtful(&results[&it.id])),
+    );
+    if !doubtful.is_empty() {
+        let mut again = retry(&first, permit, |permit| {
+            pool.run(order(Some(&doubtful)), permit)
+        })?;
+        // One that passes without the others may depend on them, and not on load.
+        if doubtful.len() < cases.len() && again.outcome.tests.iter().any(passes) {
+            again = pool.run(order(Some(cases)), permit)?;
+            (again.outcome.tests).retain(|it| doubtful.iter().any(|case| case.id == it.id));
+        }
+        let passed = again.outcome.tests.into_iter().filter(passes);
+        results.extend(passed.map(|result| (result.id.clone(), result)));
+    }
+    Ok(results)
+}
+
+/// Loads the tests and runs none.
+pub(crate) fn list(bench: &Workbench, pool: &Pool) -> Result<Run> {
+    let run = pool.run(order(None), &mut bench.machine.admit()?)?;
+    match run.outcome.ending {
+        Ending::Completed => Ok(run),
+        _ => Err(cannot_load(&run)),
+    }
+}
+
+/// The cause, with the end of what the test runner said.
+pub(crate) fn cannot_load(run: &Run) -> Error {
+    Error::Input(format!(
+        "the tests cannot be loaded; check the interpreter and the test arguments, or the \
+         subject's `tests`, `requires` and `pythonpath`:\n  {}",
+        last_words(run)
+    ))
+}
+
+/// The end of what the test runner said, indented.
+pub(crate) fn last_words(run: &Run) -> String {
+    let output = String::from_utf8_lossy(&run.outcome.output);
+    let said = format!("{}\n{}", output.trim_end(), run.outcome.message);
+    let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
+    lines[lines.len().saturating_sub(15)..].join("\n  ")
+}

@@ -1,0 +1,121 @@
+//! Failures that load may have caused: which they are, and the further tries that they get.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use parking_lot::RwLock;
+
+use super::Engine;
+use super::verdict::Verdict;
+use crate::Result;
+use crate::outcome::{Outcome, TestResult, TestStatus};
+use crate::patch::Variant;
+use crate::runner::baseline::Baseline;
+use crate::runner::baseline::survey::is_doubtful;
+use crate::runner::machine::gate::Permit;
+
+/// A race among a test's processes can be lost again, even in quiet.
+const MOST_TRIES: usize = 5;
+/// Other work waits for each try, so a slower test gets another only if it was delayed.
+const QUICK_SECONDS: f64 = 1.0;
+
+/// Which of the failures that load may have caused need another try.
+#[derive(Clone, Copy)]
+pub(crate) enum Doubt {
+    /// The candidate has just survived the shortcuts.
+    Any,
+    /// Those that are not [`Expected`] at this bound.
+    Unexpected(usize),
+}
+
+/// By test, what it says when it fails.
+type Errors = HashMap<String, HashSet<String>>;
+
+/// The failures of the programs that searches stand on, which most of their neighbours share.
+#[derive(Debug)]
+pub(crate) struct Expected {
+    at_baseline: Errors,
+    /// Those of the accepted candidates, by their number, which is the bound for their neighbours.
+    by_bound: RwLock<HashMap<usize, Errors>>,
+}
+
+impl Expected {
+    pub(crate) fn new(baseline: &Baseline) -> Self {
+        let failing = (baseline.tests.iter()).filter(|it| it.status != TestStatus::Passed);
+        Self {
+            at_baseline: (failing.map(|it| (it.id.clone(), [it.error.clone()].into()))).collect(),
+            by_bound: RwLock::default(),
+        }
+    }
+
+    fn note_accepted(&self, outcome: &Outcome) {
+        let mut by_bound = self.by_bound.write();
+        let errors = by_bound.entry(outcome.failures().count()).or_default();
+        for test in outcome.failures() {
+            (errors.entry(test.id.clone()).or_default()).insert(test.error.clone());
+        }
+    }
+
+    /// Whether a failure needs another try. One that is expected does only if the test was delayed
+    /// and fails on another assertion.
+    pub(crate) fn doubts(&self, result: &TestResult, bound: usize) -> bool {
+        let by_bound = self.by_bound.read();
+        let known = by_bound.get(&bound).into_iter().chain([&self.at_baseline]);
+        let mut known = known.filter_map(|errors| errors.get(&result.id));
+        let may_be_timing = result.disturbed && result.error.starts_with("Assert");
+        is_doubtful(result) && !known.any(|it| !may_be_timing || it.contains(&result.error))
+    }
+}
+
+impl Engine {
+    /// The tests that are likeliest to reject a candidate at `bound`.
+    pub(crate) fn expected_to_fail(&self, bound: usize) -> BTreeSet<u32> {
+        let by_bound = self.expected.by_bound.read();
+        let improved = by_bound
+            .get(&bound)
+            .filter(|_| bound < self.suite.failing());
+        let ids = improved.map(Errors::keys);
+        let positions = ids.map(|ids| ids.filter_map(|id| self.positions.get(id).copied()));
+        positions.map_or_else(|| self.suite.failing.clone(), Iterator::collect)
+    }
+
+    /// Runs the doubtful tests again in quiet and, if one passes, has `again` judge all anew. An
+    /// accepted candidate gets the same, since its failures set the next bound.
+    pub(crate) fn resolve_doubts(
+        &self,
+        (mut verdict, mut outcome): (Verdict, Outcome),
+        variant: &Variant,
+        bound: usize,
+        permit: &mut Permit,
+        again: impl Fn(&mut Permit) -> Result<(Verdict, Outcome)>,
+    ) -> Result<Verdict> {
+        for tries in 1..=MOST_TRIES {
+            if verdict.rejects(bound) || verdict.doubtful.is_empty() {
+                break;
+            }
+            let doubtful = verdict.doubtful.iter();
+            let cases = Vec::from_iter(doubtful.map(|&test| &self.suite.cases[test as usize]));
+            let order = self.suite.order(variant, &cases);
+            let alone = permit.quietly(|permit| self.plain.run(order, permit))?;
+            let (doubted, failed) = (cases.len(), alone.outcome.failures().count());
+            let first = &cases[0].id;
+            tracing::debug!("of {doubted} doubted tests, such as {first}, {failed} fail again");
+            let may_have_raced =
+                |it: &TestResult| it.spawned && (it.disturbed || it.seconds < QUICK_SECONDS);
+            let is_settled = tries == MOST_TRIES
+                || failed >= doubted && !alone.outcome.failures().any(may_have_raced);
+            // All the tests may take long, so they keep other work waiting only as a last resort.
+            if failed < doubted && tries == 1 {
+                (verdict, outcome) = again(permit)?;
+            } else if failed < doubted {
+                (verdict, outcome) = permit.quietly(&again)?;
+            }
+            if is_settled {
+                verdict.doubtful.clear();
+            }
+        }
+        if verdict.is_below(bound) {
+            self.expected.note_accepted(&outcome);
+        }
+        Ok(verdict)
+    }
+}

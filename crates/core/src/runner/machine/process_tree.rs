@@ -1,0 +1,97 @@
+//! What a command's processes are doing, read from `/proc`. Elsewhere, nothing is known.
+
+use std::collections::HashMap;
+use std::fs;
+use std::time::Duration;
+
+/// A command and its descendants.
+#[derive(Debug)]
+pub(crate) struct ProcessTree {
+    command: Option<u32>,
+    /// By thread: nanoseconds on a processor, and nanoseconds waiting for one.
+    clocks: HashMap<u32, (u64, u64)>,
+}
+
+/// What happened since the previous look.
+#[derive(Debug, Default)]
+pub(crate) struct Activity {
+    pub processes: u64,
+    /// A thread is on a processor or waiting for one.
+    pub runnable: bool,
+    /// Processor time of all the threads.
+    pub worked: Duration,
+    /// The longest that any one thread waited for a processor.
+    pub delayed: Duration,
+}
+
+impl ProcessTree {
+    pub(crate) fn new((root, generations): (u32, usize)) -> Self {
+        Self {
+            command: (0..generations).try_fold(root, |parent, _| children(parent).pop()),
+            clocks: HashMap::new(),
+        }
+    }
+
+    /// Looks at no more than `most` processes. None where the system does not say.
+    pub(crate) fn look(&mut self, most: u64) -> Option<Activity> {
+        let mut activity = Activity::default();
+        let mut clocks = HashMap::new();
+        let mut unseen = vec![self.command?];
+        while let Some(process) = unseen.pop()
+            && activity.processes <= most
+        {
+            activity.processes += 1;
+            for thread in threads(process) {
+                let read = |name| read_thread(process, thread, name);
+                // The state follows the command's name, which may itself hold a parenthesis.
+                let stat = read("stat");
+                let state = stat.rsplit(") ").next().unwrap_or_default();
+                activity.runnable |= state.starts_with(['R', 'D']);
+                if let [worked, delayed, ..] = numbers::<u64>(&read("schedstat"))[..] {
+                    let before = self.clocks.get(&thread).copied().unwrap_or_default();
+                    let since = |now: u64, then| Duration::from_nanos(now.saturating_sub(then));
+                    activity.worked += since(worked, before.0);
+                    activity.delayed = activity.delayed.max(since(delayed, before.1));
+                    clocks.insert(thread, (worked, delayed));
+                }
+                unseen.extend(numbers::<u32>(&read("children")));
+            }
+        }
+        self.clocks = clocks;
+        Some(activity)
+    }
+
+    /// Kills the command's children, whose own children then become the command's.
+    /// False where the system does not say who they are.
+    pub(crate) fn kill_children(&self) -> bool {
+        for child in self.command.into_iter().flat_map(children) {
+            // SAFETY: the call takes no pointer.
+            unsafe { libc::kill(child as libc::pid_t, libc::SIGKILL) };
+        }
+        self.command.is_some()
+    }
+}
+
+fn threads(process: u32) -> impl Iterator<Item = u32> {
+    let entries = fs::read_dir(format!("/proc/{process}/task"));
+    (entries.into_iter().flatten())
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+}
+
+fn children(process: u32) -> Vec<u32> {
+    threads(process)
+        .flat_map(|thread| numbers(&read_thread(process, thread, "children")))
+        .collect()
+}
+
+/// Empty if the thread has just ended.
+fn read_thread(process: u32, thread: u32, name: &str) -> String {
+    let bytes = fs::read(format!("/proc/{process}/task/{thread}/{name}")).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn numbers<T: std::str::FromStr>(text: &str) -> Vec<T> {
+    (text.split_ascii_whitespace())
+        .filter_map(|word| word.parse().ok())
+        .collect()
+}

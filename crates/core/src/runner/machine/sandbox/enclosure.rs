@@ -1,0 +1,82 @@
+//! Containment for a command that is no candidate's tests.
+
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use super::Contained;
+use crate::project::ResourceLimits;
+use crate::runner::Machine;
+use crate::runner::machine::scratch::OwnedFolder;
+use crate::{Error, Result};
+
+const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
+
+/// A temporary folder, and one command at a time that is contained in it as a candidate is.
+///
+/// Dropping it ends the command with all its descendants, and removes the folder.
+#[derive(Debug)]
+pub struct Enclosure {
+    // Dropped in this order.
+    running: Option<Contained>,
+    folder: OwnedFolder,
+    machine: Machine,
+}
+
+/// How the command of an [`Enclosure`] ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// By itself, with this code.
+    Code(i32),
+    /// By a signal.
+    Signal,
+    /// It was ended at its time limit.
+    Timeout,
+}
+
+impl Enclosure {
+    /// An empty folder, with nothing running.
+    pub fn new(machine: &Machine) -> Result<Self> {
+        Ok(Self {
+            running: None,
+            folder: machine.scratch().folder()?,
+            machine: machine.clone(),
+        })
+    }
+
+    /// The folder: where a command starts, and the only place where it may write.
+    pub fn path(&self) -> &Path {
+        &self.folder.0
+    }
+
+    /// Starts `command`, after ending the last one. The limits on memory, file size and open files
+    /// hold; the others need the polling that only candidates get.
+    pub fn start(&mut self, mut command: Command, limits: &ResourceLimits) -> Result<()> {
+        self.running = None;
+        let folder = &self.folder.0;
+        command.current_dir(folder).env("TMPDIR", folder);
+        self.running = Some(self.machine.sandbox().spawn(command, folder, limits)?);
+        Ok(())
+    }
+
+    /// Gives the command `limit` to end, and then ends it.
+    ///
+    /// # Panics
+    ///
+    /// If no command has been started since the last wait.
+    pub fn wait(&mut self, limit: Duration) -> Result<Exit> {
+        let mut running = self.running.take().expect("a command was started");
+        let mut end = running.end_signal()?;
+        end.set_read_timeout(Some(INTERRUPT_CHECK))?;
+        let start = Instant::now();
+        while !self.machine.is_interrupted() {
+            match end.read(&mut [0]).map_err(|error| error.kind()) {
+                Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) if start.elapsed() < limit => {}
+                Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) => return Ok(Exit::Timeout),
+                _ => return Ok(running.exit_code().map_or(Exit::Signal, Exit::Code)),
+            }
+        }
+        Err(Error::Interrupted)
+    }
+}

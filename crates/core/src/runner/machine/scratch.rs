@@ -1,0 +1,125 @@
+//! The temporary folder that holds one run's agent and copies.
+
+use std::fs::{File, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+const PREFIX: &str = "regraft-run-";
+const LOCK: &str = "lock";
+
+macro_rules! embed {
+    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../agent/", $path)))),*] };
+}
+
+/// The Python files that run beside the tests.
+pub(crate) const AGENT: &[(&str, &str)] = &embed![
+    "compiler.py",
+    "describe.py",
+    "launch.py",
+    "peak_memory.py",
+    "probes.py",
+    "regraft_agent/__init__.py",
+    "regraft_agent/channel.py",
+    "regraft_agent/forkserver.py",
+    "regraft_agent/job.py",
+    "regraft_agent/meter.py",
+    "regraft_agent/observer.py",
+    "regraft_agent/operations.py",
+    "regraft_agent/purity.py",
+    "regraft_agent/pytest_driver.py",
+    "regraft_agent/siblings.py",
+    "regraft_agent/swap.py",
+    "regraft_agent/terms.py",
+    "regraft_agent/trail.py",
+    "regraft_agent/unittest_driver.py",
+    "regraft_agent/values.py",
+];
+
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    root: OwnedFolder,
+    made: AtomicU64,
+    _lock: File,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> io::Result<Self> {
+        let parent = fs_err::canonicalize(std::env::temp_dir())?;
+        let made = tempfile::Builder::new()
+            .prefix(PREFIX)
+            .tempdir_in(&parent)?;
+        let root = OwnedFolder(made.keep());
+        // Locked before it has its name, so that no other run takes the folder for abandoned.
+        let unnamed = root.0.join("unnamed");
+        let lock = File::create(&unnamed)?;
+        lock.lock()?;
+        fs_err::rename(unnamed, root.0.join(LOCK))?;
+        remove_abandoned(&parent, lock.metadata()?.uid());
+        fs_err::create_dir_all(root.0.join("agent/regraft_agent"))?;
+        for (path, text) in AGENT {
+            fs_err::write(root.0.join("agent").join(path), text)?;
+        }
+        Ok(Self {
+            root,
+            made: AtomicU64::new(0),
+            _lock: lock,
+        })
+    }
+
+    pub(crate) fn agent(&self, file: &str) -> PathBuf {
+        self.root.0.join("agent").join(file)
+    }
+
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        path.starts_with(&self.root.0)
+    }
+
+    /// A new folder. All have names of one length, as tests may depend on a path's.
+    pub(crate) fn folder(&self) -> io::Result<OwnedFolder> {
+        let number = self.made.fetch_add(1, Ordering::Relaxed);
+        let path = self.root.0.join(format!("{number:06x}"));
+        fs_err::create_dir(&path)?;
+        Ok(OwnedFolder(path))
+    }
+}
+
+/// Removes what this user's killed runs left. A live run holds its lock.
+fn remove_abandoned(parent: &Path, user: u32) {
+    for entry in parent.read_dir().into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && (entry.metadata()).is_ok_and(|it| it.is_dir() && it.uid() == user)
+            && let Ok(lock) = File::open(entry.path().join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            let _ = remove(&entry.path());
+        }
+    }
+}
+
+/// A folder that is removed when dropped.
+#[derive(Debug)]
+pub(crate) struct OwnedFolder(pub PathBuf);
+
+impl Drop for OwnedFolder {
+    fn drop(&mut self) {
+        if let Err(error) = remove(&self.0) {
+            tracing::debug!("cannot remove {}: {error}", self.0.display());
+        }
+    }
+}
+
+/// Removes a file or a tree, even one whose permissions a test took away.
+pub(crate) fn remove(path: &Path) -> io::Result<()> {
+    if !path.symlink_metadata()?.is_dir() {
+        return std::fs::remove_file(path);
+    }
+    std::fs::remove_dir_all(path).or_else(|_| {
+        std::fs::set_permissions(path, Permissions::from_mode(0o700))?;
+        for entry in path.read_dir()? {
+            remove(&entry?.path())?;
+        }
+        std::fs::remove_dir(path)
+    })
+}
