@@ -62,7 +62,7 @@ def follow_moved_bytecode() -> None:
     def read_moved(source: "Any", *args: "Any", **options: "Any") -> "Any":
         code = read(source, *args, **options)
         if code is not None:
-            _imp._fix_co_filename(code, str(source))
+            vars(_imp)["_fix_co_filename"](code, str(source))
         return code
 
     vars(rewrite)["_read_pyc"] = read_moved
