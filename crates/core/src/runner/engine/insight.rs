@@ -63,6 +63,7 @@ pub(crate) struct Profile {
 /// What the shortcuts know of the faulty program.
 #[derive(Debug, Default)]
 pub(crate) struct Insight {
+    /// By target. The plain engine has none.
     originals: Vec<Option<Original>>,
     at_import: LineSet,
     /// By position in the suite.
@@ -106,7 +107,8 @@ impl Insight {
     pub(crate) fn analyse(&self, variant: &Variant) -> Result<Option<Changes>, BadSyntax> {
         let mut changes = Some(Changes(Vec::new()));
         for (file, bytes) in variant.changed() {
-            match self.originals[*file].as_ref().map(|it| it.analyse(bytes)) {
+            let original = self.originals.get(*file).and_then(Option::as_ref);
+            match original.map(|it| it.analyse(bytes)) {
                 Some(Analysis::BadSyntax) => return Err(BadSyntax),
                 Some(Analysis::Changed(change)) => {
                     if let Some(changes) = &mut changes {
