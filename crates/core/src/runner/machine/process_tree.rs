@@ -21,7 +21,21 @@ pub(crate) struct Activity {
     /// Processor time of all the threads.
     pub worked: Duration,
     /// The longest that any one thread waited for a processor.
-    pub delayed: Duration,
+    longest_wait: Duration,
+    /// The waits of all the threads together.
+    all_waits: Duration,
+}
+
+impl Activity {
+    /// How much of the `interval` was lost to other work.
+    ///
+    /// The waits of threads that take turns add up, and those of threads that run side by side do
+    /// not. So the sum counts, but only up to the time in which none of them worked. The kernel
+    /// books a wait when it ends, so a single one may be longer than the interval.
+    pub(crate) fn delay(&self, interval: Duration) -> Duration {
+        let idle = interval.saturating_sub(self.worked);
+        self.all_waits.min(idle).max(self.longest_wait)
+    }
 }
 
 impl ProcessTree {
@@ -51,7 +65,9 @@ impl ProcessTree {
                     let before = self.clocks.get(&thread).copied().unwrap_or_default();
                     let since = |now: u64, then| Duration::from_nanos(now.saturating_sub(then));
                     activity.worked += since(worked, before.0);
-                    activity.delayed = activity.delayed.max(since(delayed, before.1));
+                    let waited = since(delayed, before.1);
+                    activity.longest_wait = activity.longest_wait.max(waited);
+                    activity.all_waits += waited;
                     clocks.insert(thread, (worked, delayed));
                 }
                 unseen.extend(numbers::<u32>(&read("children")));
@@ -94,4 +110,28 @@ fn numbers<T: std::str::FromStr>(text: &str) -> Vec<T> {
     (text.split_ascii_whitespace())
         .filter_map(|word| word.parse().ok())
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn delay_in_100_ms(worked: u64, waits: &[u64]) -> u128 {
+        let waits = waits.iter().copied().map(Duration::from_millis);
+        let activity = Activity {
+            worked: Duration::from_millis(worked),
+            longest_wait: waits.clone().max().unwrap_or_default(),
+            all_waits: waits.sum(),
+            ..Activity::default()
+        };
+        activity.delay(Duration::from_millis(100)).as_millis()
+    }
+
+    #[test]
+    fn waits_add_up_only_where_no_thread_works() {
+        // Three that take turns, three that compete for two processors, and one that sleeps.
+        assert_eq!(delay_in_100_ms(10, &[30, 30, 30]), 90);
+        assert_eq!(delay_in_100_ms(200, &[33, 33, 34]), 34);
+        assert_eq!(delay_in_100_ms(1, &[2]), 2);
+    }
 }

@@ -99,8 +99,7 @@ impl Watch {
             if activity.processes > self.limits.processes {
                 return Some("too many processes");
             }
-            // The kernel books a wait when it ends, so one may be longer than the interval.
-            self.delay = (self.delay + activity.delayed).min(self.started.elapsed());
+            self.delay = (self.delay + activity.delay(interval)).min(self.started.elapsed());
             self.asleep = !activity.runnable && activity.worked < interval / 2;
             permit.set(match self.asleep {
                 true => Load::Asleep,
