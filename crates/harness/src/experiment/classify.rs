@@ -57,9 +57,7 @@ impl Classifier {
         let class = match (*slot, &self.whole_suite) {
             (Some(class), _) => class,
             _ if self.unfaulted.as_ref() == Some(&identity) => RepairClass::SameTree,
-            (None, Some(whole)) if !whole.judge_each([variant], 1)?[0].is_below(1) => {
-                RepairClass::SelectedTests
-            }
+            (None, Some(whole)) if !whole.confirms(&variant)? => RepairClass::SelectedTests,
             _ => RepairClass::WholeSuite,
         };
         *slot = Some(class);

@@ -150,8 +150,7 @@ impl Problem {
                 "no test fails without the patch; to minimise an improvement, use `assess`".into(),
             ));
         }
-        let verdicts = self.engine.judge_each([repair.apply(self.program())], 1)?;
-        match verdicts[0].is_below(1) {
+        match self.engine.confirms(&repair.apply(self.program()))? {
             true => minimise(repair, self.program(), &self.engine),
             false => Err(not_passing()),
         }

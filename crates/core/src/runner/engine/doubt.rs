@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use parking_lot::RwLock;
 
 use super::Engine;
+use super::shortcut::Question;
 use super::verdict::Verdict;
 use crate::Result;
 use crate::outcome::{Outcome, TestResult, TestStatus};
@@ -12,6 +13,7 @@ use crate::patch::Variant;
 use crate::runner::baseline::Baseline;
 use crate::runner::baseline::survey::is_doubtful;
 use crate::runner::machine::gate::Permit;
+use crate::runner::worker::attempt::{Order, Run};
 
 /// A race among a test's processes can be lost again, even in quiet.
 const MOST_TRIES: usize = 5;
@@ -25,6 +27,16 @@ pub(crate) enum Doubt {
     Any,
     /// Those that are not [`Expected`] at this bound.
     Unexpected(usize),
+}
+
+/// How doubted tests end when they run again in quiet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Retry {
+    /// At least one passes.
+    Passed,
+    /// All fail, but one may have lost its race again.
+    MayHaveRaced,
+    Failed,
 }
 
 /// By test, what it says when it fails.
@@ -64,6 +76,14 @@ impl Expected {
         let may_be_timing = result.disturbed && result.error.starts_with("Assert");
         is_doubtful(result) && !known.any(|it| !may_be_timing || it.contains(&result.error))
     }
+
+    /// Whether a test that ran a process fails on another assertion than at baseline. That is too
+    /// common to be tried again, but it may be a mended test that lost a race.
+    pub(crate) fn may_be_a_race(&self, result: &TestResult) -> bool {
+        let known = self.at_baseline.get(&result.id);
+        let is_known = known.is_some_and(|it| it.contains(&result.error));
+        result.spawned && result.error.starts_with("Assert") && !is_known
+    }
 }
 
 impl Engine {
@@ -92,21 +112,14 @@ impl Engine {
             if verdict.rejects(bound) || verdict.doubtful.is_empty() {
                 break;
             }
-            let doubtful = verdict.doubtful.iter();
-            let cases = Vec::from_iter(doubtful.map(|&test| &self.suite.cases[test as usize]));
-            let order = self.suite.order(variant, &cases);
-            let alone = permit.quietly(|permit| self.plain.run(order, permit))?;
-            let (doubted, failed) = (cases.len(), alone.outcome.failures().count());
-            let first = &cases[0].id;
-            tracing::debug!("of {doubted} doubted tests, such as {first}, {failed} fail again");
-            let may_have_raced =
-                |it: &TestResult| it.spawned && (it.disturbed || it.seconds < QUICK_SECONDS);
-            let is_settled = tries == MOST_TRIES
-                || failed >= doubted && !alone.outcome.failures().any(may_have_raced);
+            let retry = self.try_again(variant, &verdict.doubtful, |order| {
+                permit.quietly(|permit| self.plain.run(order, permit))
+            })?;
+            let is_settled = tries == MOST_TRIES || retry == Retry::Failed;
             // All the tests may take long, so they keep other work waiting only as a last resort.
-            if failed < doubted && tries == 1 {
+            if retry == Retry::Passed && tries == 1 {
                 (verdict, outcome) = again(permit)?;
-            } else if failed < doubted {
+            } else if retry == Retry::Passed {
                 (verdict, outcome) = permit.quietly(&again)?;
             }
             if is_settled {
@@ -117,5 +130,52 @@ impl Engine {
             self.expected.note_accepted(&outcome);
         }
         Ok(verdict)
+    }
+
+    /// Whether all of `tests` fail in each further try that they get. Other work waits meanwhile,
+    /// so the tries start from a warm process if they can.
+    pub(crate) fn keep_failing(
+        &self,
+        question: Question,
+        tests: &[u32],
+        permit: &mut Permit,
+    ) -> Result<bool> {
+        let swaps = question.changes.and_then(|it| self.insight.swaps(it));
+        permit.quietly(|permit| {
+            for _ in 0..MOST_TRIES {
+                let retry = self.try_again(question.variant, tests, |order| {
+                    match (self.warm).run(&self.suite, order, swaps.as_deref(), false, permit)? {
+                        Some((run, _)) => Ok(run),
+                        None => self.plain.run(order, permit),
+                    }
+                })?;
+                if retry != Retry::MayHaveRaced {
+                    return Ok(retry == Retry::Failed);
+                }
+            }
+            Ok(true)
+        })
+    }
+
+    fn try_again(
+        &self,
+        variant: &Variant,
+        tests: &[u32],
+        run: impl FnOnce(Order) -> Result<Run>,
+    ) -> Result<Retry> {
+        let cases = Vec::from_iter(tests.iter().map(|&test| &self.suite.cases[test as usize]));
+        let alone = run(self.suite.order(variant, &cases))?;
+        let (doubted, failed) = (cases.len(), alone.outcome.failures().count());
+        let first = &cases[0].id;
+        tracing::debug!("of {doubted} doubted tests, such as {first}, {failed} fail again");
+        let may_have_raced =
+            |it: &TestResult| it.spawned && (it.disturbed || it.seconds < QUICK_SECONDS);
+        Ok(if failed < doubted {
+            Retry::Passed
+        } else if alone.outcome.failures().any(may_have_raced) {
+            Retry::MayHaveRaced
+        } else {
+            Retry::Failed
+        })
     }
 }

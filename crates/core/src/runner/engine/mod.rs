@@ -118,6 +118,14 @@ impl Engine {
             .outcome)
     }
 
+    /// Whether a variant that is believed to pass does. No failure is expected of it, so each one
+    /// that load may have caused gets further tries.
+    #[doc(hidden)]
+    pub fn confirms(&self, variant: &Variant) -> Result<bool> {
+        let permit = &mut self.bench.machine.admit()?;
+        Ok(self.settle(variant, 1, Doubt::Any, permit)?.is_below(1))
+    }
+
     pub(super) fn run_plainly(
         &self,
         variant: &Variant,
@@ -225,16 +233,26 @@ impl Engine {
             promising();
             permit.resume()?;
         }
-        let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
         let doubt = match survived {
             true => Doubt::Any,
             false => Doubt::Unexpected(bound),
         };
-        let first = self.judge_plainly(variant, stop_after, doubt, permit)?;
-        let again = |permit: &mut Permit| self.judge_plainly(variant, stop_after, doubt, permit);
-        let mut verdict = self.resolve_doubts(first, variant, bound, permit, again)?;
+        let mut verdict = self.settle(variant, bound, doubt, permit)?;
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
+    }
+
+    /// The plain engine's verdict, after further tries of the failures that are in doubt.
+    fn settle(
+        &self,
+        variant: &Variant,
+        bound: usize,
+        doubt: Doubt,
+        permit: &mut Permit,
+    ) -> Result<Verdict> {
+        let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
+        let run = |permit: &mut Permit| self.judge_plainly(variant, stop_after, doubt, permit);
+        self.resolve_doubts(run(permit)?, variant, bound, permit, run)
     }
 
     fn judge_plainly(
@@ -279,7 +297,8 @@ impl Engine {
                 };
                 verdict.doubtful.extend(doubtful.then_some(test));
                 let may_be_the_machine =
-                    matches!(result.status, TestStatus::Crashed | TestStatus::OverLimit);
+                    matches!(result.status, TestStatus::Crashed | TestStatus::OverLimit)
+                        || self.expected.may_be_a_race(result);
                 verdict.lasting &= !(doubtful || result.disturbed || may_be_the_machine);
             }
         }

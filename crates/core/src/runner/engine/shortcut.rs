@@ -147,8 +147,23 @@ impl Engine {
             .share(changes.key(), lever, suffices, permit, work)
     }
 
-    /// Runs the tests that can notice the change, first those that are expected to fail.
+    /// Doubted failures that would reject the variant are tried again here, so that the variants
+    /// which share this verdict need not each have them tried.
     pub(crate) fn by_tests(&self, question: Question, permit: &mut Permit) -> Result<Verdict> {
+        let mut verdict = self.by_stages(question, permit)?;
+        let bound = question.bound;
+        if question.following.is_none()
+            && verdict.fitness() >= bound as f64
+            && !verdict.rejects(bound)
+            && self.keep_failing(question, &verdict.doubtful, permit)?
+        {
+            verdict.doubtful.clear();
+        }
+        Ok(verdict)
+    }
+
+    /// Runs the tests that can notice the change, first those that are expected to fail.
+    fn by_stages(&self, question: Question, permit: &mut Permit) -> Result<Verdict> {
         let insight = &self.insight;
         let reach = question
             .changes
