@@ -10,6 +10,7 @@ use regraft_search::{Stream, stream_for};
 use super::Options;
 use super::code::Code;
 use super::edits::{Proposal, Proposals, Source};
+use super::judge::STAGES;
 
 /// How much likelier a suspect becomes once an edit of it has made a failing test pass.
 const ENCOURAGEMENT: f64 = 4.0;
@@ -28,6 +29,22 @@ pub(super) struct Candidate {
     pub is_counted: bool,
     /// What is left of its priority after the verdicts so far.
     pub discount: f64,
+}
+
+impl Candidate {
+    /// Whether there is a longer time limit than the one that it has reached.
+    pub(super) fn can_have_longer(&self) -> bool {
+        self.timeouts + 1 < STAGES
+    }
+
+    /// Its chance, as set against a known patch's. A last turn costs an endless loop many seconds,
+    /// so the timeouts before it count.
+    fn worth(&self) -> f64 {
+        match self.can_have_longer() {
+            true => self.chance,
+            false => self.chance * self.discount,
+        }
+    }
 }
 
 pub(super) enum Next {
@@ -111,7 +128,7 @@ impl Agenda {
             return Next::Exhausted;
         };
         match work {
-            Work::Judge(it) if is_wanted(it.suspect, it.chance) => Next::Candidate(it),
+            Work::Judge(it) if is_wanted(it.suspect, it.worth()) => Next::Candidate(it),
             Work::Open(suspect, source) if is_wanted(suspect, self.ceiling(suspect, source)) => {
                 self.queue(suspect, source.proposals(code, &self.suspects[suspect]));
                 Next::NotYet

@@ -13,7 +13,7 @@ use regraft_core::source::Level;
 use super::agenda::{Agenda, Candidate, Next};
 use super::code::Code;
 use super::fix::{Fix, Splice, Step};
-use super::judge::{Judge, STAGES};
+use super::judge::Judge;
 use super::tidy::tidy;
 use super::{Context, Event, Report};
 
@@ -199,7 +199,7 @@ impl Lane {
             self.agenda.encourage(candidate.suspect);
         }
         let has_timed_out = verdict.ending() == Ending::Timeout || verdict.is_provisional();
-        if has_timed_out && candidate.timeouts + 1 < STAGES {
+        if has_timed_out && candidate.can_have_longer() {
             candidate.timeouts += 1;
         } else if has_mended && !candidate.is_partial && suite.broken_by(verdict) == 0 {
             candidate.is_partial = true;
