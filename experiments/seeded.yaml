@@ -1,6 +1,6 @@
 # The levels against each other beyond sh, on the faults that scripts/seed-study seeds in three libraries.
 name: seeded
-faults: ["*/fault-*.yaml"]
+faults: ["../faults/seeded/*/fault-*.yaml"]
 
 levels: [line, statement, expression]
 algorithms: [tabu]

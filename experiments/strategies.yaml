@@ -2,8 +2,8 @@
 # of three libraries.
 name: strategies
 faults:
-  - "*/fault-00[1-9].yaml"
-  - "*/fault-010.yaml"
+  - "../faults/seeded/*/fault-00[1-9].yaml"
+  - "../faults/seeded/*/fault-010.yaml"
 
 levels: [statement]
 algorithms: [tabu, random, first_improvement, best_improvement, genetic, nsga2]

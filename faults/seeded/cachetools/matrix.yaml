@@ -1,0 +1,8 @@
+# A first experiment on this batch, written by `regraft seed`.
+name: seeded-cachetools
+faults: [fault-*.yaml]
+levels: [line, statement, expression]
+operators: [delete, replace, insert, move]
+seeds: 5
+budget: 500
+sample: 2
