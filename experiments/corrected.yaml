@@ -21,3 +21,6 @@ formula: ochiai
 coverage: executed
 weights: scores
 filter_tests: true
+
+# A full run is most of sh's suite here, so each trial has only one.
+sample: 1
