@@ -53,10 +53,9 @@ impl Progress {
         self.print_line_if_due();
     }
 
-    /// Says what is going on, beside the count.
+    /// Sets the text beside the count. A plain line shows it from the next step on.
     pub(super) fn message(&self, text: impl Into<String>) {
         self.bar.set_message(text.into());
-        self.print_line_if_due();
     }
 
     /// Removes the bar, and leaves a line with the count and the time taken.

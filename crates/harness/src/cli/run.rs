@@ -181,8 +181,8 @@ fn run_pending(
         if !trial.cell.is_census() {
             let more = usize::from(trial.succeeded());
             let successes = successes.fetch_add(more, Ordering::Relaxed) + more;
-            progress.advance(1);
             progress.message(format!("{successes} successful"));
+            progress.advance(1);
         }
         Ok(())
     })?;
