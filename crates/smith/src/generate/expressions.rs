@@ -11,6 +11,9 @@ use crate::syntax::{Clause, Fragment, Role, Statement};
 
 /// How many forms are drawn before giving up on one that fits.
 const DRAWS: usize = 3;
+/// Lambdas and comprehensions within each other. The body of one may be an operation at any depth,
+/// so rules that favour them would otherwise nest them without end.
+const MOST_INLINE_BODIES: usize = 8;
 
 impl Generator<'_> {
     /// An expression as deep as the rules allow, or less.
@@ -80,6 +83,11 @@ impl Generator<'_> {
             Construct::Set if self.percent(50) => forms::SET,
             Construct::Conditional => return self.conditional(depth).map(Some),
             Construct::Call => return self.any_call(depth),
+            Construct::Comprehension | Construct::Lambda
+                if self.scope.inline_bodies >= MOST_INLINE_BODIES =>
+            {
+                return Ok(None);
+            }
             Construct::Comprehension => return self.comprehension(depth),
             Construct::Lambda => return self.lambda(depth).map(Some),
             _ => {
@@ -139,6 +147,7 @@ impl Generator<'_> {
             return Ok(None);
         };
         let (element, filter) = self.aside(|this| {
+            this.scope.inline_bodies += 1;
             this.take_first_turn(&head)?;
             this.scope.favour(&names);
             let element = this.expression(depth.max(1))?;
@@ -169,6 +178,7 @@ impl Generator<'_> {
         let names = &names[..count];
         let samples = Vec::from_iter(names.iter().map(|name| (name.clone(), self.literal())));
         let body = self.aside(|this| {
+            this.scope.inline_bodies += 1;
             this.scope.enter_function();
             this.bind(samples)?;
             this.scope.favour(names);

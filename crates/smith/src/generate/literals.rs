@@ -104,6 +104,9 @@ impl Generator<'_> {
             Construct::Set => Fragment::listing("{", items, "}"),
             _ => {
                 let keys = self.one_of(&[Hole::Text, Hole::Text, Hole::Index]);
+                // Any literal would stand in for a string, even a dict with keys of its own.
+                let has_strings = self.rules[Construct::String] > 0;
+                let keys = if has_strings { keys } else { Hole::Index };
                 let pairs = (items.into_iter()).flat_map(|item| [self.literal_for(keys), item]);
                 let form = format!("{{{}}}", vec!["$: $"; length].join(", "));
                 Fragment::new(form, Vec::from_iter(pairs))

@@ -15,6 +15,8 @@ mod literals;
 mod recording;
 mod scope;
 mod statements;
+#[cfg(test)]
+mod tests;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

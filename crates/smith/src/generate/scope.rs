@@ -63,6 +63,8 @@ pub(super) struct Scope {
     pub nesting: usize,
     /// The loops around this place in its function.
     pub loops: usize,
+    /// The lambdas and comprehensions around this place.
+    pub inline_bodies: usize,
     pub is_in_finally: bool,
     /// Whether operands are bare names that no guard has seen.
     pub is_reckless: bool,

@@ -3,7 +3,7 @@
 //! `smith_live.py` describes each request. One interpreter serves many programs in turn.
 
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::fmt;
 use std::io::{BufRead, BufReader, ErrorKind, Write};

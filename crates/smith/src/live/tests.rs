@@ -27,7 +27,7 @@ const STATE: &str =
 const CHANGES: &str = "v0[0] = True; v0[1].append(5); v1['b'].add(6); v1['a'] = v1.pop('a')[:]; \
     f0(); v2(); C0.q0 = 7; C0.q1 = 8; v3.p0[1].clear(); v3.p1 = 9; len = abs; v4 = 0; del v0";
 
-fn begun() -> Live {
+pub(crate) fn begun() -> Live {
     let python = std::env::var("REGRAFT_TEST_PYTHON").unwrap_or("python3".into());
     let machine = Machine::new(1, Levers::PLAIN).unwrap();
     let mut live = Live::start(&machine, &find_python(&python).unwrap()).unwrap();
