@@ -6,8 +6,8 @@ use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
 
 use crate::names::named;
-use crate::weights::weights_as_given;
-use crate::{CoverageModel, Formula, Spectrum, TieBreak, weights_from_scores, weights_of_set};
+use crate::weights::{weights_as_given, weights_from_scores, weights_of_set};
+use crate::{CoverageModel, Formula, Spectrum, TieBreak};
 
 /// How suspiciousness becomes the chance of being edited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -30,4 +30,3 @@ pub use model::CoverageModel;
 pub use ranking::{Entry, Ranking, TieBreak};
 pub use spectrum::Spectrum;
 pub use suspects::{Suspect, suspects};
-pub use weights::{weights_from_scores, weights_of_set};

@@ -25,19 +25,19 @@ pub enum TieBreak {
 named!(TieBreak, "tie-break", Max => "max", Min => "min", Average => "average");
 
 /// One ranked line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Entry {
     /// The line.
     pub location: Location,
     /// Its suspiciousness, which is positive and finite.
     pub score: f64,
-    /// Its rank, from 1. Only [`TieBreak::Average`] gives halves.
+    /// Its rank, from 1. Tied lines share one, which is a half only if their positions are averaged.
     pub rank: f64,
 }
 
 /// The lines that failing tests cover, the most suspicious first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ranking {
     entries: Vec<Entry>,
 }

@@ -12,7 +12,7 @@ use crate::Ranking;
 type Scores = BTreeMap<Location, f64>;
 
 /// Equal weights for the points whose first line is in `set`, or `None` if there is none.
-pub fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weights> {
+pub(crate) fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weights> {
     let set: LineSet = set.iter().copied().collect();
     let points = program.points().iter();
     let weights = points.map(|point| f64::from(set.contains(at(point.file, point.first_line))));
@@ -28,22 +28,20 @@ pub fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weights> {
 ///
 /// A statement has the best score of its lines, without those of the statements nested in it.
 /// At line level, an unranked line of a simple Python statement has that statement's score.
-pub fn weights_from_scores(program: &Program, ranking: &Ranking) -> Option<Weights> {
+pub(crate) fn weights_from_scores(program: &Program, ranking: &Ranking) -> Option<Weights> {
     let entries = ranking.entries().iter();
     let mut scores: Scores = entries.map(|it| (it.location, it.score)).collect();
     if program.level() == Level::Line {
         score_continuation_lines(program, &mut scores);
     }
-    let points = program.points();
-    let mut scored: Vec<(usize, f64)> = (points.iter().enumerate())
-        .filter_map(|(index, point)| {
-            let lines = own_lines(point, points.get(index + 1));
+    let mut scored: Vec<(usize, f64)> = (own_lines(program).enumerate())
+        .filter_map(|(index, (point, lines))| {
             Some((index, best_score(&scores, point.file, lines)?))
         })
         .collect();
     scored.sort_by(|one, other| other.1.total_cmp(&one.1));
 
-    let mut weights = vec![0.0; points.len()];
+    let mut weights = vec![0.0; program.points().len()];
     let mut places = (1..).map(weight_of_place);
     for tied in scored.chunk_by(|one, other| one.1 == other.1) {
         let share = places.by_ref().take(tied.len()).sum::<f64>() / tied.len() as f64;
@@ -54,10 +52,9 @@ pub fn weights_from_scores(program: &Program, ranking: &Ranking) -> Option<Weigh
 
 /// Each point's weight is the best score of its own lines, as the user has given it.
 pub(crate) fn weights_as_given(program: &Program, given: &[(Location, f64)]) -> Option<Weights> {
-    let (scores, points) = (given.iter().copied().collect(), program.points());
-    let weights = points.iter().enumerate().map(|(index, point)| {
-        best_score(&scores, point.file, own_lines(point, points.get(index + 1))).unwrap_or(0.0)
-    });
+    let scores = given.iter().copied().collect();
+    let weights = own_lines(program)
+        .map(|(point, lines)| best_score(&scores, point.file, lines).unwrap_or(0.0));
     Weights::new(weights.collect()).ok()
 }
 
@@ -71,11 +68,15 @@ fn at(file: usize, line: u32) -> Location {
     Location { file, line }
 }
 
-/// A point's first line, and its others up to where the next point begins.
-fn own_lines(point: &Point, next: Option<&Point>) -> RangeInclusive<u32> {
-    let next = next.filter(|next| next.file == point.file);
-    let last = next.map_or(point.last_line, |next| next.first_line - 1);
-    point.first_line..=last.clamp(point.first_line, point.last_line)
+/// Each point with its first line, and its others up to where the next point begins.
+fn own_lines(program: &Program) -> impl Iterator<Item = (&Point, RangeInclusive<u32>)> {
+    let points = program.points();
+    points.iter().enumerate().map(move |(index, point)| {
+        let next = points.get(index + 1).filter(|next| next.file == point.file);
+        let last = next.map_or(point.last_line, |next| next.first_line - 1);
+        let last = last.clamp(point.first_line, point.last_line);
+        (point, point.first_line..=last)
+    })
 }
 
 fn best_score(scores: &Scores, file: usize, lines: RangeInclusive<u32>) -> Option<f64> {
@@ -94,9 +95,7 @@ fn score_continuation_lines(program: &Program, scores: &mut Scores) {
         let Ok(statements) = Program::new(files, Level::Statement, PointOptions::default()) else {
             continue;
         };
-        let points = statements.points();
-        for (index, point) in points.iter().enumerate() {
-            let lines = own_lines(point, points.get(index + 1));
+        for (point, lines) in own_lines(&statements) {
             let is_simple = *lines.end() == point.last_line;
             if is_simple && let Some(score) = best_score(scores, file, lines.clone()) {
                 for line in lines {

@@ -50,6 +50,7 @@ impl<'a> Evaluator<'a> {
 
     /// Ends the budget at `deadline`, if it lasts so long. Evaluations under way are finished.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_deadline(self, deadline: Instant) -> Self {
         let deadline = Some(deadline);
         Self { deadline, ..self }
@@ -64,6 +65,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The failing tests of the empty patch, which are known without an evaluation.
+    #[doc(hidden)]
     pub fn initial_fitness(&self) -> usize {
         self.engine.suite().failing()
     }
@@ -84,8 +86,7 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates patches until one has fewer than `bound` failing tests, or the budget or the
     /// patches run out. Patches drawn ahead of that one are not counted.
-    #[doc(hidden)]
-    pub fn until_below(
+    pub(crate) fn until_below(
         &mut self,
         patches: impl IntoIterator<Item = Patch>,
         bound: usize,
@@ -94,8 +95,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates patches until they or the budget run out.
-    #[doc(hidden)]
-    pub fn each(
+    pub(crate) fn each(
         &mut self,
         patches: impl IntoIterator<Item = Patch>,
         bound: usize,

@@ -34,7 +34,7 @@ pub struct Step {
     pub evaluation: usize,
     /// Its failing tests.
     pub fitness: usize,
-    /// Its value in each fitness of the [`Goal`](crate::Goal). While a test fails, time and
+    /// Its value in each [`Fitness`](crate::Fitness), in order. While a test fails, time and
     /// memory are infinite.
     pub values: Vec<f64>,
     /// The patch.

@@ -5,20 +5,18 @@ use regraft_core::patch::Patch;
 use regraft_core::runner::Engine;
 use regraft_core::source::Program;
 
+use crate::strategy::removals;
+
 /// A part of `repair` that passes every test, and from which no single edit can be removed.
 pub fn minimise(repair: &Patch, program: &Program, engine: &Engine) -> Result<Patch> {
     let mut patch = repair.clone();
     // The empty patch is known to fail.
     while patch.len() > 1 {
-        let without = |index| {
-            let mut smaller = patch.clone();
-            smaller.remove(index);
-            smaller
-        };
-        let variants = (0..patch.len()).map(|index| without(index).apply(program));
+        let mut smaller = Vec::from_iter(removals(&patch));
+        let variants = smaller.iter().map(|it| it.apply(program));
         let verdicts = engine.judge_until_below(variants, 1)?;
         match verdicts.iter().position(|verdict| verdict.is_below(1)) {
-            Some(index) => patch = without(index),
+            Some(index) => patch = smaller.swap_remove(index),
             None => break,
         }
     }

@@ -64,6 +64,7 @@ impl Space {
     }
 
     /// The same operators on targets chosen by other weights. Fails as [`Self::new`] does.
+    #[doc(hidden)]
     pub fn with_weights(mut self, weights: Weights) -> Result<Self> {
         self.weights = weights;
         self.rewriting = (self.rewriting).map(|it| Rewriting::new(it.rewrites));
@@ -85,6 +86,7 @@ impl Space {
 
     /// Adds an operator, as likely as each of the others.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_operator(mut self, operator: impl CustomOperator + 'static) -> Self {
         self.custom.push(Arc::new(operator));
         self
@@ -154,7 +156,7 @@ impl Space {
         others.chain(rewrites)
     }
 
-    /// The number of [`Self::applications`].
+    /// In how many ways a built-in operator can be applied to a target.
     pub fn size(&self) -> usize {
         self.sizes().fold(0, usize::saturating_add)
     }

@@ -24,6 +24,7 @@ mod rules;
 mod subject;
 mod summary;
 mod syntax;
+mod usage;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -37,8 +38,9 @@ use crate::generate::{Generator, Purpose};
 use crate::live::Live;
 pub use crate::rules::{Errors, Rules};
 pub use crate::subject::GeneratedSubject;
-pub use crate::summary::{ConstructSummary, Kept, Summary, processor_time};
+pub use crate::summary::{ConstructSummary, Kept, Summary};
 use crate::syntax::Statement;
+pub use crate::usage::processor_time;
 
 /// How often a program is made before giving up on the interpreter.
 const ATTEMPTS: u64 = 3;
@@ -55,8 +57,6 @@ pub struct Smith {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RandomProgram {
-    /// Its position among the programs of its seed, from 0.
-    pub number: usize,
     /// A file name that holds its seed and number.
     pub name: String,
     /// The text of that file.
@@ -66,7 +66,6 @@ pub struct RandomProgram {
 impl RandomProgram {
     fn new(seed: u64, number: usize, statements: &[Statement]) -> Self {
         Self {
-            number,
             name: format!("program_{seed}_{number:04}.py"),
             source: render::program(statements),
         }

@@ -14,7 +14,7 @@ use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_search::{Operator, Sides, Space};
 
-use crate::workload::{Workload, draw};
+use crate::workload::{OPERATORS, Workload, draw};
 use crate::{disagree, fast_and_cold};
 
 /// Runs on `plain` of a candidate that the engines disagree on, to see whether it is flaky.
@@ -199,11 +199,10 @@ fn exits(workload: &Workload) -> Result<Space> {
 
 fn uniform(program: Program) -> Result<Space> {
     let weights = Weights::uniform(program.points().len());
-    let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
     Ok(Space::new(
         Arc::new(program),
         weights,
-        &operators,
+        &OPERATORS,
         Sides::Both,
     )?)
 }

@@ -16,7 +16,8 @@ use regraft_core::weights::Weights;
 use regraft_localise::{CoverageModel, Method, Weighting};
 use regraft_search::{Operator, Sides, Space, stream_for};
 
-pub(crate) const JOBS: usize = 2;
+const JOBS: usize = 2;
+pub(crate) const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator::Insert];
 
 /// Which settings a workload runs under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -112,9 +113,8 @@ impl Workload {
             )?,
             _ => Observations::new(),
         };
-        let operators = [Operator::Delete, Operator::Replace, Operator::Insert];
         let sides = if is_paper { Sides::Before } else { Sides::Both };
-        let space = Space::new(Arc::new(program), weights, &operators, sides)?;
+        let space = Space::new(Arc::new(program), weights, &OPERATORS, sides)?;
         Ok(space.with_observations(observations))
     }
 

@@ -5,7 +5,7 @@ use regraft_core::runner::Start;
 use regraft_core::{Error, Result};
 
 use super::{Change, Goal};
-use crate::strategy::dominates;
+use crate::strategy::{dominates, removals, without};
 use crate::{Evaluator, SearchResult, Step};
 
 /// The last improvements of a search, any of which may be the best once noise is set aside.
@@ -22,6 +22,7 @@ pub struct Assessment {
     /// Whether it passed every run, and the whole interval of a change shows a gain.
     pub is_gain: bool,
     /// What is left of [`SearchResult::front`] when measured again.
+    #[doc(hidden)]
     pub front: Vec<Step>,
 }
 
@@ -81,7 +82,7 @@ impl Evaluator<'_> {
     /// Takes each edit out of `patch` in turn, and measures what is lost.
     pub fn ablate(&self, patch: &Patch) -> Result<Vec<Contribution>> {
         let passes = !self.goal().is_repair() && self.passes(patch)?;
-        let rests = Vec::from_iter((0..patch.len()).map(|at| without(patch, at, 1)));
+        let rests = Vec::from_iter(removals(patch));
         let variants = rests.iter().map(|rest| rest.apply(self.program));
         let verdicts = self.engine.judge_each_in_full(variants)?;
         let failing = verdicts.iter().map(|verdict| verdict.count());
@@ -107,7 +108,7 @@ impl Evaluator<'_> {
             length = patch.len();
             for (at, width) in (0..length).rev().flat_map(|at| [(at, 1), (at, 2)]) {
                 if at + width <= patch.len() && width < patch.len() {
-                    patch = self.simpler_unless_worse(without(&patch, at, width), patch)?;
+                    patch = self.simpler_unless_worse(without(&patch, at..at + width), patch)?;
                 }
             }
         }
@@ -141,13 +142,6 @@ impl Evaluator<'_> {
         let changes = self.sampler.compare(&before, &after, start)?;
         Ok(changes.unwrap_or_default())
     }
-}
-
-fn without(patch: &Patch, at: usize, width: usize) -> Patch {
-    let kept = patch.edits()[..at]
-        .iter()
-        .chain(&patch.edits()[at + width..]);
-    kept.cloned().collect()
 }
 
 /// Whether a fitness is certainly better, and none that matters more is worse.

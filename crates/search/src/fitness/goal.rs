@@ -81,7 +81,7 @@ impl Goal {
     }
 
     /// Whether `one` is better than `other`, by more than [`Timing::min_gain`] where that applies.
-    pub fn prefers(&self, one: &Step, other: &Step) -> bool {
+    pub(crate) fn prefers(&self, one: &Step, other: &Step) -> bool {
         if one.fitness != other.fitness {
             return one.fitness < other.fitness;
         }
@@ -91,7 +91,7 @@ impl Goal {
     }
 
     /// Whether nothing can be better than `step`, so that a search ends with it.
-    pub fn is_met_by(&self, step: &Step) -> bool {
+    pub(crate) fn is_met_by(&self, step: &Step) -> bool {
         self.is_repair() && step.fitness == 0
     }
 

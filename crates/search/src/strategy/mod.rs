@@ -6,6 +6,7 @@ mod mutation;
 mod pareto;
 mod tabu;
 
+pub(crate) use mutation::{removals, without};
 pub(crate) use pareto::dominates;
 use regraft_core::Result;
 use regraft_core::patch::Patch;

@@ -1,5 +1,7 @@
 //! The small changes by which strategies get from one patch to another.
 
+use std::ops::Range;
+
 use rand::RngExt;
 use regraft_core::patch::{Edit, Patch};
 
@@ -12,10 +14,18 @@ pub(super) fn with(patch: &Patch, edits: Vec<Edit>) -> Patch {
     patch.edits().iter().cloned().chain(edits).collect()
 }
 
-pub(super) fn without(patch: &Patch, index: usize) -> Patch {
-    let mut patch = patch.clone();
-    patch.remove(index);
-    patch
+pub(crate) fn without(patch: &Patch, dropped: Range<usize>) -> Patch {
+    let (before, after) = (
+        &patch.edits()[..dropped.start],
+        &patch.edits()[dropped.end..],
+    );
+    before.iter().chain(after).cloned().collect()
+}
+
+/// `patch` must have an edit.
+pub(super) fn random_removal(patch: &Patch, stream: &mut Stream) -> Patch {
+    let index = stream.random_range(0..patch.len());
+    without(patch, index..index + 1)
 }
 
 /// Adds an edit half of the time, and otherwise removes one or exchanges one for a new one.
@@ -23,15 +33,16 @@ pub(super) fn mutant(patch: &Patch, space: &Space, stream: &mut Stream) -> Patch
     if patch.is_empty() || stream.random_bool(0.5) {
         return with(patch, space.draw(stream));
     }
-    let rest = without(patch, stream.random_range(0..patch.len()));
+    let rest = random_removal(patch, stream);
     match stream.random_bool(0.5) {
         true => rest,
         false => with(&rest, space.draw(stream)),
     }
 }
 
-pub(super) fn removals(patch: &Patch) -> impl Iterator<Item = Patch> {
-    (0..patch.len()).map(|index| without(patch, index))
+/// The patch without each of its edits in turn.
+pub(crate) fn removals(patch: &Patch) -> impl Iterator<Item = Patch> {
+    (0..patch.len()).map(|index| without(patch, index..index + 1))
 }
 
 pub(super) fn additions(patch: Patch, space: &Space) -> impl Iterator<Item = Patch> {

@@ -18,6 +18,7 @@ impl Goal {
 
 impl Step {
     /// Its value in each of [`Goal::objectives`].
+    #[doc(hidden)]
     pub fn objectives(&self) -> Vec<f64> {
         let length = (self.values.len() < ENOUGH_VALUES).then_some(self.patch.len() as f64);
         let values = self.values.iter().copied().chain(length);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rand::RngExt;
 use regraft_core::patch::Patch;
 
-use super::mutation::{PATIENCE, additions, removals, with, without};
+use super::mutation::{PATIENCE, additions, random_removal, removals, with};
 use crate::{Neighbourhood, Space, Stream};
 
 /// Removes a random edit from the best patch or adds one to it, and never repeats an edit list.
@@ -17,7 +17,7 @@ pub(super) struct Tabu {
 impl Neighbourhood for Tabu {
     fn propose(&mut self, best: &Patch, space: &Space, stream: &mut Stream) -> Option<Patch> {
         let drawn = std::iter::repeat_with(|| match !best.is_empty() && stream.random_bool(0.5) {
-            true => without(best, stream.random_range(0..best.len())),
+            true => random_removal(best, stream),
             false => with(best, space.draw(stream)),
         });
         let all = removals(best).chain(additions(best.clone(), space));

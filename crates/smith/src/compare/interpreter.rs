@@ -65,7 +65,7 @@ impl Interpreter {
     }
 
     /// The name that it was found by.
-    pub fn name(&self) -> &str {
+    pub(super) fn name(&self) -> &str {
         &self.name
     }
 
