@@ -4,10 +4,11 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::error::last_lines;
 use crate::{Error, Result};
 
 /// `$XDG_CACHE_HOME/regraft`, by default `~/.cache/regraft`. It is created if need be.
-pub fn cache_dir() -> Result<PathBuf> {
+pub(crate) fn cache_dir() -> Result<PathBuf> {
     let base = std::env::var_os("XDG_CACHE_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute())
@@ -91,9 +92,7 @@ impl Entry {
         if matches!(output.status.signal(), Some(libc::SIGINT | libc::SIGTERM)) {
             return Err(Error::Interrupted);
         }
-        let printed = printed + String::from_utf8_lossy(&output.stderr);
-        let lines: Vec<_> = printed.lines().filter(|line| !line.is_empty()).collect();
-        let last = lines[lines.len().saturating_sub(15)..].join("\n  ");
+        let last = last_lines(&(printed + String::from_utf8_lossy(&output.stderr)));
         Err(Error::Input(format!("could not {doing}:\n  {last}")))
     }
 }

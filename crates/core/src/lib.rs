@@ -3,6 +3,7 @@
 mod cache;
 pub mod coverage;
 mod error;
+mod file;
 pub mod outcome;
 pub mod patch;
 pub mod project;
@@ -13,5 +14,4 @@ pub mod subject;
 pub mod weights;
 pub mod yaml;
 
-pub use cache::cache_dir;
 pub use error::{Error, Result};

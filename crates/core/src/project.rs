@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::results::ResultParser;
 use crate::weights::Given;
@@ -84,8 +84,7 @@ pub enum Tests {
 }
 
 /// Bounds on what one candidate may use, apart from time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ResourceLimits {
     /// Memory of each process, in MiB.
     pub memory_mb: u64,

@@ -41,7 +41,7 @@ pub use pattern::Pattern;
 pub use pyggi::Pyggi;
 pub use test_run::TestRun;
 pub(crate) use test_run::{MOST_FILE_BYTES, matching};
-pub(crate) use values::printed_values;
+pub(crate) use values::{number, printed_values};
 
 use crate::outcome::TestStatus;
 
@@ -176,12 +176,17 @@ impl Results {
         self
     }
 
-    /// Refuses a report by which no candidate can be judged.
-    pub(crate) fn checked(mut self) -> Result<Self, String> {
+    /// Drops the values that cannot serve as a fitness.
+    pub(crate) fn with_finite_values(mut self) -> Self {
         self.values.retain(|_, value| value.is_finite());
+        self
+    }
+
+    /// Refuses a report by which no candidate can be judged.
+    pub(crate) fn checked(self) -> Result<Self, String> {
         match self.tests.len() {
             0 => Err("it reports no test".into()),
-            1..=MOST_TESTS => Ok(self),
+            1..=MOST_TESTS => Ok(self.with_finite_values()),
             _ => Err(format!("it reports more than {MOST_TESTS} tests")),
         }
     }
@@ -211,7 +216,7 @@ impl Results {
 
 /// A number of tests, as a harness prints it.
 fn count(name: &str, text: &str) -> Result<usize, String> {
-    let whole = values::number(text).filter(|it| *it >= 0.0 && it.fract() == 0.0);
+    let whole = number(text).filter(|it| *it >= 0.0 && it.fract() == 0.0);
     whole
         .map(|count| count as usize)
         .ok_or_else(|| format!("`{name}` is `{text:.40}`, which is not a number of tests"))

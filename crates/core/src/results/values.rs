@@ -25,6 +25,7 @@ pub(crate) fn printed_values(output: &[u8]) -> BTreeMap<String, f64> {
     values
 }
 
-pub(super) fn number(text: &str) -> Option<f64> {
+/// The finite number that `text` spells, if any.
+pub(crate) fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|it: &f64| it.is_finite())
 }

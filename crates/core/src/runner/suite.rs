@@ -132,10 +132,7 @@ impl Suite {
         suite.limits.test_timeout_floor = seconds;
         for &position in &suite.failing {
             let test = &baseline.tests[position as usize];
-            let limit = (suite.limits).for_test(
-                test.halting_seconds()
-                    .max(test.unfaulted_seconds.unwrap_or(0.0)),
-            );
+            let limit = suite.limits.for_test(test.longest_seconds());
             let case = &mut suite.cases[position as usize];
             case.limit = limit.or(case.limit);
         }
@@ -153,7 +150,7 @@ impl Suite {
         for test in tests {
             let hangs = test.status == TestStatus::TimedOut;
             let own = test.halting_seconds();
-            let limit = limits.for_test(own.max(test.unfaulted_seconds.unwrap_or(0.0)));
+            let limit = limits.for_test(test.longest_seconds());
             // A test may rightly take as long as any other once it no longer fails early, or when
             // it must set up a fixture that another had set up for it.
             let untimed = match test.status {

@@ -1,21 +1,15 @@
 //! One project, copied and ready to be run on a machine.
 
-use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::machine::Machine;
 use super::worker::environment::Environment;
 use super::worker::folder::Folder;
-use super::worker::pool::Recipe;
-use super::worker::protocol::{ForkPoint, Setup};
-use super::worker::session::Session;
 use super::worker::template::Template;
+use crate::Result;
 use crate::patch::Variant;
 use crate::project::{Project, SourceFile, Tests};
-use crate::{Error, Result};
 
 /// A project on a [`Machine`]. From here on, the user's own tree is not read again.
 #[derive(Clone, Debug)]
@@ -25,14 +19,6 @@ pub struct Workbench {
     pub(super) environment: Arc<Environment>,
     pub(super) template: Arc<Template>,
     pub(super) measures_memory: bool,
-}
-
-/// What one of the project's programs is run for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    Tests,
-    /// A build, or the writing of coverage.
-    Helper,
 }
 
 impl Workbench {
@@ -142,92 +128,4 @@ impl Workbench {
             base,
         )?)
     }
-
-    /// Starts one of the project's own programs in `folder`.
-    pub(super) fn launch(
-        &self,
-        words: &[String],
-        role: Role,
-        folder: &Folder,
-        recipe: &Recipe,
-    ) -> Result<Session> {
-        let Some((program, args)) = words.split_first() else {
-            return Err(Error::Input("the test command is empty".into()));
-        };
-        let mut tries = 0;
-        loop {
-            let mut command;
-            if role == Role::Tests && self.measures_memory {
-                command = self.environment.command(&self.project.python, folder)?;
-                command
-                    .args(["-I", "-S"])
-                    .arg(self.machine.scratch().agent("peak_memory.py"));
-                command.arg(folder.peak_memory_file()).args(words);
-            } else {
-                command = self.environment.command(Path::new(program), folder)?;
-                command.args(args);
-            }
-            match self.spawn(command, false, folder, recipe) {
-                // A process forked while the program was being written holds it open for a moment.
-                Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
-                    tries += 1;
-                    std::thread::sleep(Duration::from_millis(10));
-                }
-                started => return started.map_err(|error| cannot_start(program, &error)),
-            }
-        }
-    }
-
-    fn spawn(
-        &self,
-        mut command: Command,
-        is_agent: bool,
-        folder: &Folder,
-        recipe: &Recipe,
-    ) -> io::Result<Session> {
-        command.envs((recipe.hash_seed).map(|seed| ("PYTHONHASHSEED", seed.to_string())));
-        let (sandbox, limits) = (self.machine.sandbox(), &self.project.limits);
-        Session::start(sandbox, command, is_agent, folder, limits)
-    }
-
-    /// Starts the agent in `folder`.
-    pub(super) fn start(
-        &self,
-        folder: &Folder,
-        recipe: &Recipe,
-        fork_when: Option<ForkPoint>,
-    ) -> Result<Session> {
-        let project = &self.project;
-        let (runner, args) = match &project.tests {
-            Tests::Pytest(args) => ("pytest", args),
-            Tests::Unittest(args) => ("unittest", args),
-            Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
-        };
-        let mut command = self.environment.command(&project.python, folder)?;
-        command.arg(self.machine.scratch().agent("launch.py"));
-        let mut session = self.spawn(command, true, folder, recipe)?;
-        session.send(&Setup {
-            runner,
-            args,
-            fork_when,
-            files: recipe.files.as_deref(),
-            folder: folder.path(),
-            targets: (project.targets.iter().map(|it| folder.copy.join(&it.path))).collect(),
-            meter: recipe.meter,
-            survey: recipe.probes.is_some(),
-        })?;
-        Ok(session)
-    }
-}
-
-fn cannot_start(program: &str, error: &io::Error) -> Error {
-    let remedy = match error.kind() {
-        ErrorKind::PermissionDenied => "; make it executable with `chmod +x`",
-        ErrorKind::NotFound if program.contains('/') => {
-            "; give its path from the project's root, and check a script's `#!` line and line endings"
-        }
-        ErrorKind::NotFound => "; install it, or write `./` before a program in the project",
-        _ => "",
-    };
-    Error::Input(format!("cannot start `{program}`: {error}{remedy}"))
 }

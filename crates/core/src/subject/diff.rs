@@ -1,12 +1,12 @@
 //! A fault's `diff`: a unified diff of the subject's targets.
 
-use std::io::Read;
-
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
 use super::lines::{self, BOM, Line};
 use super::targets::inside;
+use super::testing::located;
 use crate::Result;
+use crate::file::read_at_most;
 use crate::project::SourceFile;
 use crate::yaml::Node;
 
@@ -23,13 +23,7 @@ impl Diff {
         if node.word()?.contains('\n') {
             return Err(node.expected("the path of a file that holds the diff"));
         }
-        let mut bytes = Vec::new();
-        fs_err::File::open(node.path()?)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| node.error(error))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(node.error("the diff is larger than the limit of 1 MiB"));
-        }
+        let bytes = located(node, read_at_most(&node.path()?, MAX_BYTES))?;
         // Diff and source are compared without their line endings and byte-order marks.
         let mut text = Vec::with_capacity(bytes.len());
         for line in lines::split(&bytes) {

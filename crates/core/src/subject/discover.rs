@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use walkdir::WalkDir;
-
 use super::pyggi::Config;
 use super::python::Interpreter;
-use super::targets::{is_foreign_folder, may_hold_tests};
+use super::targets::{may_hold_tests, own_files};
 use super::{find_python, find_targets};
 use crate::project::{Project, SourceFile, Tests};
 use crate::{Error, Result};
@@ -140,10 +138,7 @@ fn has_pytest(python: &Path) -> Result<bool> {
 }
 
 fn test_files(root: &Path) -> Vec<PathBuf> {
-    let walk = WalkDir::new(root).sort_by_file_name().into_iter();
-    let walk = walk.filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry));
-    let files = walk.flatten().filter(|entry| entry.file_type().is_file());
-    let files = files.filter_map(|it| Some(it.path().strip_prefix(root).ok()?.to_owned()));
+    let files = own_files(root, usize::MAX);
     files.filter(|path| may_hold_tests(path)).collect()
 }
 

@@ -7,9 +7,9 @@ use std::process::Command;
 use sha2::{Digest, Sha256};
 
 use super::python::pip;
-use crate::cache::Entry;
+use crate::cache::{Entry, cache_dir};
 use crate::yaml::Node;
-use crate::{Error, Result, cache_dir};
+use crate::{Error, Result};
 
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 

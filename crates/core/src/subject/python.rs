@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::cache::Entry;
-use crate::{Error, Result, cache_dir};
+use crate::cache::{Entry, cache_dir};
+use crate::{Error, Result};
 
 const OLDEST: [u32; 3] = [3, 6, 0];
 

@@ -65,19 +65,25 @@ fn matching(root: &Path, pattern: &Path) -> Result<BTreeSet<PathBuf>> {
     } else {
         pattern.components().count()
     };
-    Ok(WalkDir::new(root)
-        .max_depth(depth)
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
-        .flatten()
-        .filter(|entry| entry.file_type().is_file())
-        .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+    Ok(own_files(root, depth)
         .filter(|path| glob.matches_path_with(path, options))
         .filter(|path| !is_test_file(path) && !may_be_test_file(path))
         .collect())
 }
 
-pub(super) fn is_foreign_folder(entry: &DirEntry) -> bool {
+/// The project's own files down to `depth`, from its root and in order.
+pub(super) fn own_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    WalkDir::new(root)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+}
+
+fn is_foreign_folder(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     entry.file_type().is_dir()
         && (name.starts_with('.')

@@ -1,11 +1,11 @@
 //! Where a subject's own weights come from.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::table::{self, Row};
+use crate::file::read_at_most;
 use crate::results::{MOST_FILE_BYTES, matching};
 use crate::{Error, Result};
 
@@ -35,8 +35,8 @@ impl Given {
     /// # Errors
     ///
     /// If it is malformed, or gives no line a positive weight.
-    pub fn csv(path: &Path) -> Result<Self> {
-        let rows = table::read(path, &read_limited(path)?)?;
+    pub(crate) fn csv(path: &Path) -> Result<Self> {
+        let rows = table::read(path, &read_at_most(path, MOST_FILE_BYTES)?)?;
         let path = path.to_owned();
         Ok(Self(Source::Csv { path, rows }))
     }
@@ -47,21 +47,9 @@ impl Given {
     /// # Errors
     ///
     /// If the glob is malformed.
-    pub fn lcov(glob: &str, command: Vec<String>) -> Result<Self> {
+    pub(crate) fn lcov(glob: &str, command: Vec<String>) -> Result<Self> {
         matching(glob, &[]).map_err(Error::Input)?;
         let glob = glob.to_owned();
         Ok(Self(Source::Lcov { glob, command }))
-    }
-}
-
-pub(crate) fn read_limited(path: &Path) -> Result<Vec<u8>> {
-    let refuse = |why: &str| Error::Input(format!("{}: {why}", path.display()));
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(&format!("cannot be read: {error}")))?;
-    match bytes.len() as u64 {
-        ..=MOST_FILE_BYTES => Ok(bytes),
-        _ => Err(refuse("is larger than the limit of 64 MiB")),
     }
 }

@@ -6,7 +6,7 @@ mod table;
 mod targets;
 
 pub use given::Given;
-pub(crate) use given::{Source, read_limited};
+pub(crate) use given::Source;
 pub(crate) use lcov::Traces;
 pub(crate) use table::locate;
 pub(crate) use targets::Targets;

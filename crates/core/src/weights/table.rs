@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::targets::Targets;
 use crate::coverage::Location;
+use crate::results::number;
 use crate::{Error, Result};
 
 /// The names that each column may have.
@@ -63,7 +64,6 @@ pub(super) fn read(path: &Path, bytes: &[u8]) -> Result<Vec<Row>> {
             ));
         }
         let [file, line, weight] = columns.map(|column| record.get(column).unwrap_or_default());
-        let number = |text: &str| text.parse::<f64>().ok().filter(|it| it.is_finite());
         let line = (number(line).filter(|it| *it >= 1.0 && it.fract() == 0.0))
             .ok_or_else(|| refuse(&format!("the line is `{line:.40}`; count lines from 1")))?;
         let weight = number(weight).filter(|it| *it >= 0.0).ok_or_else(|| {

@@ -9,11 +9,11 @@ mod parse;
 mod tests;
 
 use std::fmt::{self, Display};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use crate::file::read_at_most;
 use crate::{Error, Result};
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -31,20 +31,15 @@ pub fn parse_text(path: &Path, text: String) -> Result<Node> {
 
 /// The text of a configuration file, without any byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let refuse = |why: &str| Error::Input(format!("{}: {why}", path.display()));
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(&format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(refuse("is larger than the limit of 1 MiB"));
-    }
-    let text = str::from_utf8(&bytes).map_err(|_| refuse("is not UTF-8 text; save it as UTF-8"))?;
+    let text = String::from_utf8(read_at_most(path, MAX_BYTES)?).map_err(|_| {
+        let path = path.display();
+        Error::Input(format!("{path}: is not UTF-8 text; save it as UTF-8"))
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// The entry of `known` that `word` most likely misspells.
-pub fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(word: &str, known: &[&'a str]) -> Option<&'a str> {
     let word = word.to_lowercase();
     known
         .iter()
@@ -85,7 +80,7 @@ impl Node {
     }
 
     /// Whether it holds keys and values.
-    pub fn is_map(&self) -> bool {
+    pub(crate) fn is_map(&self) -> bool {
         matches!(self.value, Value::Map(_))
     }
 

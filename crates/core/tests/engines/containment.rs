@@ -39,6 +39,12 @@ fn is_unharmed(engines: &Engines, round: &str) {
     engines.accept(&[(BODY, &format!("{round:?}; {RIGHT}"))]);
 }
 
+#[track_caller]
+fn closing_leaves_no_process(engines: Engines) {
+    drop((engines.fast, engines.plain));
+    assert_eq!(engines.sample.processes(""), [0; 0]);
+}
+
 fn limits_hold() {
     let engines = hostile().open();
     let mut greedy = vec![
@@ -75,14 +81,7 @@ fn nothing_is_left_running() {
     // The child falls back into the test runner, where it must not report a pass.
     engines.reject(&[(BODY, "return os.wait() if os.fork() else 'right'")]);
     is_unharmed(&engines, "after");
-    let Engines {
-        fast,
-        plain,
-        sample,
-        ..
-    } = engines;
-    drop((fast, plain));
-    assert_eq!(sample.processes(""), [0; 0]);
+    closing_leaves_no_process(engines);
 }
 
 fn files_are_restored() {
@@ -117,14 +116,7 @@ fn signals_to_the_parent_do_no_harm() {
         }
         is_unharmed(&engines, signal);
     }
-    let Engines {
-        fast,
-        plain,
-        sample,
-        ..
-    } = engines;
-    drop((fast, plain));
-    assert_eq!(sample.processes(""), [0; 0]);
+    closing_leaves_no_process(engines);
 }
 
 #[test]

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 
 use super::Baseline;
 use crate::coverage::{Coverage, Location};
+use crate::file::read_at_most;
 use crate::project::{Project, Tests};
-use crate::results::matching;
+use crate::results::{MOST_FILE_BYTES, matching};
 use crate::runner::baseline::survey::last_words;
-use crate::runner::workbench::{Role, Workbench};
-use crate::runner::worker::command::{Program, UNKNOWN_HELPER_LIMIT};
+use crate::runner::workbench::Workbench;
+use crate::runner::worker::command::{Invocation, UNKNOWN_HELPER_LIMIT};
+use crate::runner::worker::launch::Role;
 use crate::runner::worker::pool::Recipe;
-use crate::weights::{Source, Targets, Traces, locate, read_limited};
+use crate::weights::{Source, Targets, Traces, locate};
 use crate::{Error, Result};
 
 impl Baseline {
@@ -89,13 +91,13 @@ fn trace(
             format!("the project has no file `{glob}`; {remedy}"),
         )
     } else {
-        let program = Program {
+        let invocation = Invocation {
             recipe: &Recipe::new(bench),
             folder: &folder,
             words: command,
         };
         // Its exit code says nothing, since some tests fail.
-        let (run, exit) = program.execute(
+        let (run, exit) = invocation.execute(
             Role::Helper,
             UNKNOWN_HELPER_LIMIT,
             &mut bench.machine.admit()?,
@@ -117,7 +119,8 @@ fn trace(
     }
     let mut traces = Traces::new(targets, tests);
     for path in files {
-        traces.read(path, &read_limited(&folder.copy.join(path))?)?;
+        let bytes = read_at_most(&folder.copy.join(path), MOST_FILE_BYTES)?;
+        traces.read(path, &bytes)?;
     }
     traces.finish(tests)
 }

@@ -121,6 +121,12 @@ impl Known {
             _ => self.seconds.max(self.alone_seconds),
         }
     }
+
+    /// The longest that it was seen to take, with or without the fault.
+    pub(super) fn longest_seconds(&self) -> f64 {
+        let unfaulted = self.unfaulted_seconds.unwrap_or(0.0);
+        self.halting_seconds().max(unfaulted)
+    }
 }
 
 /// What the tests do on the faulty program.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::cache_dir;
+use crate::cache::cache_dir;
 use crate::runner::levers::Lever;
 use crate::runner::surroundings::surroundings;
 use crate::runner::workbench::Workbench;

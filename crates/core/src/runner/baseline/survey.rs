@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::error::last_lines;
 use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::patch::Variant;
 use crate::runner::machine::gate::Permit;
@@ -197,7 +198,5 @@ pub(crate) fn cannot_load(run: &Run) -> Error {
 /// The end of what the test runner said, indented.
 pub(crate) fn last_words(run: &Run) -> String {
     let output = String::from_utf8_lossy(&run.outcome.output);
-    let said = format!("{}\n{}", output.trim_end(), run.outcome.message);
-    let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
-    lines[lines.len().saturating_sub(15)..].join("\n  ")
+    last_lines(&format!("{}\n{}", output.trim_end(), run.outcome.message))
 }

@@ -17,6 +17,8 @@ use self::insight::{Changes, Insight};
 use self::memo::{Key, Memo};
 use self::verdict::{Decider, Verdict};
 use self::warm::Warm;
+use crate::Result;
+use crate::cache::cache_dir;
 use crate::outcome::{Ending, Outcome, TestStatus};
 use crate::patch::Variant;
 use crate::runner::baseline::Baseline;
@@ -30,7 +32,6 @@ use crate::runner::workbench::Workbench;
 use crate::runner::worker::attempt::{Order, Run};
 use crate::runner::worker::compiler::Compilers;
 use crate::runner::worker::pool::Pool;
-use crate::{Result, cache_dir};
 
 /// Raise this when a stored verdict would mean something else than it did.
 const CACHE_FORMAT: u32 = 1;

@@ -1,10 +1,10 @@
 //! The processors, scratch space and containment that all of a run's engines share.
 
 pub(super) mod gate;
+pub(super) mod monitor;
 pub(super) mod process_tree;
 pub(super) mod sandbox;
 pub(super) mod scratch;
-pub(super) mod watch;
 
 use std::sync::Arc;
 use std::thread;

@@ -14,7 +14,7 @@ use crate::results::Results;
 use crate::runner::baseline::loading::LOADING;
 use crate::runner::inquiry::meters::Metered;
 use crate::runner::machine::gate::Permit;
-use crate::runner::machine::watch::Reading;
+use crate::runner::machine::monitor::Reading;
 
 /// Bytes of captured output that are searched for values.
 const MOST_PRINTED: usize = 32 << 20;
@@ -140,7 +140,7 @@ impl<'a> Attempt<'a> {
                         break aftermath;
                     }
                 }
-                Err(silence) => break self.cut_short(silence, session.watch.now()),
+                Err(silence) => break self.cut_short(silence, session.monitor.now()),
             }
         };
         Ok((self.finish(session, folder)?, aftermath))
@@ -168,9 +168,9 @@ impl<'a> Attempt<'a> {
             Event::Watched { report } => self.run.reports.push(report),
             Event::Observed(seen) => self.run.seen_testing.push(seen),
             Event::Collected { missing, errors } => {
-                self.phase = session.watch.now();
+                self.phase = session.monitor.now();
                 self.run.load_seconds = self.phase.own;
-                session.watch.begin_phase(permit);
+                session.monitor.begin_phase(permit);
                 if !self.collected(&missing, &errors) {
                     return Some(Aftermath::Running);
                 }
@@ -184,14 +184,14 @@ impl<'a> Attempt<'a> {
                 seconds,
             } => {
                 if seconds > 0.05 {
-                    session.watch.look(folder, permit);
+                    session.monitor.look(folder, permit);
                 }
-                let now = session.watch.now();
+                let now = session.monitor.now();
                 let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
                 let result = self.record(status, error, now, own)?;
                 (result.in_teardown, result.spawned) = (in_teardown, spawned);
                 result.frames = frames;
-                session.watch.begin_phase(permit);
+                session.monitor.begin_phase(permit);
                 if let Some(ending) = status.abrupt_ending() {
                     self.run.outcome.ending = ending;
                     return Some(Aftermath::Running);
@@ -204,7 +204,7 @@ impl<'a> Attempt<'a> {
                 return Some(Aftermath::Leaving);
             }
             Event::Orphans | Event::Exited => {
-                self.cut_short(Silence::Ended, session.watch.now());
+                self.cut_short(Silence::Ended, session.monitor.now());
                 let exited = matches!(event, Event::Exited);
                 return Some(if exited {
                     Aftermath::Ready
@@ -283,9 +283,9 @@ impl<'a> Attempt<'a> {
     }
 
     fn finish(mut self, session: &Session, folder: &Folder) -> Result<Run> {
-        let now = session.watch.now();
+        let now = session.monitor.now();
         let outcome = &mut self.run.outcome;
-        if let Some(limit) = session.watch.check_output(folder) {
+        if let Some(limit) = session.monitor.check_output(folder) {
             (outcome.ending, outcome.message) = (Ending::ResourceLimit, limit.into());
         }
         outcome.seconds = now.own;

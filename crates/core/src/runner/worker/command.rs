@@ -4,26 +4,26 @@ use std::collections::HashSet;
 
 use super::attempt::{Order, Run};
 use super::folder::Folder;
+use super::launch::Role;
 use super::pool::Recipe;
 use super::session::Silence;
 use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::results::{ExitCode, ResultParser, Results, TestRun};
 use crate::runner::machine::gate::Permit;
-use crate::runner::machine::watch::Reading;
-use crate::runner::workbench::Role;
+use crate::runner::machine::monitor::Reading;
 use crate::{Error, Result};
 
 /// Seconds for a build that has never been timed, and for the writing of coverage.
 pub(crate) const UNKNOWN_HELPER_LIMIT: f64 = 1800.0;
 
-/// A program in a worker's folder.
-pub(crate) struct Program<'a> {
+/// One of the project's programs, to be run in a worker's folder.
+pub(crate) struct Invocation<'a> {
     pub recipe: &'a Recipe,
     pub folder: &'a Folder,
     pub words: &'a [String],
 }
 
-impl Program<'_> {
+impl Invocation<'_> {
     /// Runs it for at most `limit` seconds, and returns once nothing of it is left. Gives its exit
     /// code, or why it has none.
     pub(crate) fn execute(
@@ -32,12 +32,12 @@ impl Program<'_> {
         limit: f64,
         permit: &mut Permit,
     ) -> Result<(Run, Result<i32, Silence>)> {
-        let (recipe, folder) = (self.recipe, self.folder);
-        let mut session = recipe.bench.launch(self.words, role, folder, recipe)?;
-        session.watch.begin_phase(permit);
+        let folder = self.folder;
+        let mut session = self.recipe.start_program(self.words, role, folder)?;
+        session.monitor.begin_phase(permit);
         let silence = session.next(limit, folder, permit)?.err();
-        let now = session.watch.now();
-        let exit = match (session.watch.check_output(folder), silence) {
+        let now = session.monitor.now();
+        let exit = match (session.monitor.check_output(folder), silence) {
             (Some(limit), _) => Err(Silence::OverLimit(limit)),
             (None, Some(Silence::Ended) | None) => {
                 session.process.exit_code().ok_or(Silence::Ended)

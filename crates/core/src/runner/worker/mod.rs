@@ -5,6 +5,7 @@ pub(super) mod command;
 pub(super) mod compiler;
 pub(super) mod environment;
 pub(super) mod folder;
+pub(super) mod launch;
 pub(super) mod pool;
 pub(super) mod protocol;
 pub(super) mod session;

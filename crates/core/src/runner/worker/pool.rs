@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use parking_lot::Mutex;
 
 use super::attempt::{Aftermath, Attempt, Order, Run};
-use super::command::Program;
+use super::command::Invocation;
 use super::folder::Folder;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
@@ -185,7 +185,7 @@ impl Pool {
         let Some(session) = &mut worker.warm else {
             return Ok((self.build_and_test(folder, order, permit)?, Aftermath::Dead));
         };
-        session.watch.restart();
+        session.monitor.restart();
         let (mut run, aftermath) = Attempt::new(order).with_agent(session, folder, permit)?;
         if self.recipe.meter.is_some() {
             self.read_values(&mut run, folder)?;
@@ -201,7 +201,7 @@ impl Pool {
 
     fn build_and_test(&self, folder: &Folder, order: Order, permit: &mut Permit) -> Result<Run> {
         let (recipe, project) = (&self.recipe, &self.recipe.bench.project);
-        let program = |words| Program {
+        let program = |words| Invocation {
             recipe,
             folder,
             words,
@@ -228,8 +228,10 @@ impl Pool {
     }
 
     fn test_by_agent(&self, folder: &Folder, order: Order, permit: &mut Permit) -> Result<Run> {
-        let (mut run, _) =
-            Attempt::new(order).with_agent(&mut self.start(folder)?, folder, permit)?;
+        let mut session = self.recipe.start_agent(folder, self.fork_when)?;
+        let (mut run, _) = Attempt::new(order).with_agent(&mut session, folder, permit)?;
+        // Nothing may write to the output while it is read.
+        drop(session);
         self.read_values(&mut run, folder)?;
         Ok(run)
     }
@@ -247,12 +249,6 @@ impl Pool {
         Ok(())
     }
 
-    fn start(&self, folder: &Folder) -> Result<Session> {
-        self.recipe
-            .bench
-            .start(folder, &self.recipe, self.fork_when)
-    }
-
     fn worker(&self, load_limit: f64, permit: &mut Permit) -> Result<Option<Worker>> {
         if self.unforkable.load(Ordering::Relaxed) {
             return Ok(None);
@@ -266,7 +262,7 @@ impl Pool {
         if self.fork_when.is_none() {
             return Ok(Some(Worker { warm: None, folder }));
         }
-        let mut session = self.start(&folder)?;
+        let mut session = self.recipe.start_agent(&folder, self.fork_when)?;
         let reason = match session.next(load_limit, &folder, permit)? {
             Ok(Event::Ready) => {
                 clear_probes(&folder).transpose()?;

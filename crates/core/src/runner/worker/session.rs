@@ -14,9 +14,9 @@ use crate::Result;
 use crate::outcome::TestStatus;
 use crate::project::ResourceLimits;
 use crate::runner::machine::gate::Permit;
+use crate::runner::machine::monitor::Monitor;
 use crate::runner::machine::process_tree::ProcessTree;
 use crate::runner::machine::sandbox::{Contained, Sandbox};
-use crate::runner::machine::watch::Watch;
 
 /// Far above the list of a very large suite's tests.
 const LONGEST_MESSAGE: usize = 256 << 20;
@@ -45,7 +45,7 @@ impl Silence {
 #[derive(Debug)]
 pub(crate) struct Session {
     pub process: Contained,
-    pub watch: Watch,
+    pub monitor: Monitor,
     socket: UnixStream,
     unread: Vec<u8>,
     /// How much of `unread` is known to hold no newline.
@@ -70,7 +70,7 @@ impl Session {
         let process = sandbox.spawn(command, folder.path(), limits)?;
         Ok(Self {
             socket: socket.map_or_else(|| process.end_signal(), Ok)?,
-            watch: Watch::new(ProcessTree::new(process.root()), *limits),
+            monitor: Monitor::new(ProcessTree::new(process.root()), *limits),
             process,
             unread: Vec::new(),
             scanned: 0,
@@ -97,13 +97,13 @@ impl Session {
                 return Ok(Ok(event));
             }
             permit.check()?;
-            let left = (deadline - self.watch.now().own).clamp(0.0, 1.0);
-            let wait = self.watch.until_next_look();
+            let left = (deadline - self.monitor.now().own).clamp(0.0, 1.0);
+            let wait = self.monitor.until_next_look();
             if wait.is_zero() || left == 0.0 {
-                if let Some(limit) = self.watch.look(folder, permit) {
+                if let Some(limit) = self.monitor.look(folder, permit) {
                     return Ok(Err(Silence::OverLimit(limit)));
                 }
-                if self.watch.now().own >= deadline && !self.is_readable(Duration::ZERO) {
+                if self.monitor.now().own >= deadline && !self.is_readable(Duration::ZERO) {
                     return Ok(Err(Silence::Deadline));
                 }
             }
@@ -128,12 +128,12 @@ impl Session {
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<bool> {
-        let give_up = self.watch.now().own + SETTLING_SECONDS;
-        while self.watch.now().own < give_up {
-            if kill && !self.watch.tree.kill_children() {
+        let give_up = self.monitor.now().own + SETTLING_SECONDS;
+        while self.monitor.now().own < give_up {
+            if kill && !self.monitor.tree.kill_children() {
                 return Ok(false);
             }
-            match self.next(self.watch.now().own + 0.01, folder, permit)? {
+            match self.next(self.monitor.now().own + 0.01, folder, permit)? {
                 Ok(Event::Exited) => return Ok(true),
                 Ok(Event::Orphans) => kill = true,
                 Ok(_) | Err(Silence::Deadline) => {}

@@ -1,4 +1,4 @@
-//! Watches a running command: its clock, its load and its limits.
+//! Follows a running command: its clock, its load and its limits.
 
 use std::time::{Duration, Instant};
 
@@ -34,7 +34,7 @@ impl Reading {
 }
 
 #[derive(Debug)]
-pub(crate) struct Watch {
+pub(crate) struct Monitor {
     pub tree: ProcessTree,
     limits: ResourceLimits,
     started: Instant,
@@ -46,7 +46,7 @@ pub(crate) struct Watch {
     asleep: bool,
 }
 
-impl Watch {
+impl Monitor {
     pub(crate) fn new(tree: ProcessTree, limits: ResourceLimits) -> Self {
         let now = Instant::now();
         Self {
