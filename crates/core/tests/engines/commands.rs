@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_core::results::{Junit, Pattern, Pyggi, ResultParser};
+use regraft_core::results::{Junit, Pattern, Pyggi, ResultParser, Results, TestRun};
 use regraft_core::runner::{Baseline, Engine, Levers, Reference, Suite};
 
 use crate::support::{Engines, FIX, MISS, Sample, words};
@@ -189,6 +189,26 @@ fn printed_values_are_seen_through_any_capture() {
         let outcome = sample.open().plain.run(&Variant::default()).unwrap();
         let values = ["loaded", "cost", "size"].map(|name| outcome.values.get(name).copied());
         assert_eq!(values, [1.0, 3.0, 4.0].map(Some), "{outcome:?}");
+    }
+}
+
+#[derive(Debug)]
+struct Unmeasurable;
+
+impl ResultParser for Unmeasurable {
+    fn parse(&self, _: &TestRun) -> Result<Results, String> {
+        let results = Results::counted(1).with_value("cost", 2.0);
+        Ok(results.with_value("ratio", f64::NAN))
+    }
+}
+
+#[test]
+fn a_value_that_is_not_finite_is_dropped_under_any_runner() {
+    let mut by_agent = Sample::of(&["basic"]);
+    by_agent.project.results = Some(Arc::new(Unmeasurable));
+    for sample in [by_agent, shell("a=1", "echo $a", Unmeasurable)] {
+        let outcome = sample.open().plain.run(&Variant::default()).unwrap();
+        assert_eq!(Vec::from_iter(outcome.values.keys()), ["cost"]);
     }
 }
 

@@ -13,7 +13,7 @@ use super::protocol::{Event, ForkPoint};
 use super::session::Session;
 use crate::outcome::Ending;
 use crate::project::{SourceFile, Tests};
-use crate::results::{ExitCode, TestRun};
+use crate::results::{ExitCode, Results, TestRun};
 use crate::runner::baseline::Baseline;
 use crate::runner::baseline::trust::SKIPPED;
 use crate::runner::inquiry::meters::Meter;
@@ -244,6 +244,7 @@ impl Pool {
             let results = parser
                 .unwrap_or(&ExitCode)
                 .parse(&TestRun::new(output, exit_code));
+            let results = results.map(Results::with_finite_values);
             run.outcome.values = results.map(|it| it.values).unwrap_or_default();
         }
         Ok(())
