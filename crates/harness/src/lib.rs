@@ -28,6 +28,7 @@
 //! The repository's `examples/` has a page for each of the four traits.
 
 mod cli;
+mod exclusions;
 mod experiment;
 mod improve;
 mod problem;
@@ -39,7 +40,7 @@ pub use cli::{command_line, run_command};
 pub use problem::{Found, Problem, ProblemBuilder};
 /// The version whose traits a [`Stream`] implements.
 pub use rand;
-pub use regraft_core::coverage::{Coverage, Location};
+pub use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
 pub use regraft_core::outcome::{Ending, Outcome, TestResult, TestStatus};
 pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Variant};
 pub use regraft_core::project::SourceFile;
@@ -48,7 +49,7 @@ pub use regraft_core::runner::{Baseline, Lever, Levers, Machine, STACK_BYTES};
 pub use regraft_core::source::{Level, Point, PointId, PointOptions, Program};
 pub use regraft_core::weights::Weights;
 pub use regraft_core::{Error, Result};
-pub use regraft_localise::{Formula, Ranking};
+pub use regraft_localise::{Entry, Formula, Ranking};
 pub use regraft_search::{
     Algorithm, Assessment, Basis, Candidate, Change, Contribution, CustomOperator, End, Evaluator,
     Fitness, Neighbourhood, Objective, Operator, Space, Step, Stream, stream_for,

@@ -1,9 +1,10 @@
 //! `regraft init`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+
+use super::new_files::write_all_new;
 
 /// Write a starter experiment, DIR/quick.yaml, with a small subject and its faults
 #[derive(clap::Args)]
@@ -35,23 +36,9 @@ const SUBJECT: &[(&str, &str)] = &embed![
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let matrix = MATRIX.replace("../faults/", "faults/");
-    let mut absent = Vec::new();
-    for &(name, text) in [("quick.yaml", matrix.as_str())].iter().chain(SUBJECT) {
-        let path = args.dir.join(name);
-        if path.symlink_metadata().is_err() {
-            absent.push((path, text));
-        } else {
-            ensure!(
-                fs_err::read(&path)? == text.as_bytes(),
-                "{} already exists and would be overwritten; choose another folder",
-                path.display()
-            );
-        }
-    }
-    for (path, text) in absent {
-        fs_err::create_dir_all(path.parent().unwrap_or(&args.dir))?;
-        fs_err::File::create_new(path)?.write_all(text.as_bytes())?;
-    }
+    let files = [&[("quick.yaml", matrix.as_str())], SUBJECT].concat();
+    let files = (files.iter()).map(|(name, text)| (args.dir.join(name), text.as_bytes()));
+    write_all_new(&Vec::from_iter(files))?;
     let matrix = args.dir.join("quick.yaml").display().to_string();
     tracing::info!("Next: regraft run {}", shlex::try_quote(&matrix)?);
     Ok(())

@@ -14,8 +14,9 @@ use serde_json::json;
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
 use super::{NothingToRepair, output};
+use crate::exclusions::{exclusions, warn_of_exclusions};
 use crate::experiment::measurements::Measurements;
-use crate::experiment::prepare::{apply_faults, exclusions};
+use crate::experiment::prepare::apply_faults;
 
 /// Rank the lines or functions of a project or a fault by how suspicious they are
 #[derive(clap::Args)]
@@ -59,9 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (failing, passing) = (baseline.failing(), baseline.passing());
     let left_out = exclusions(baseline.excluded());
     ensure!(!failing.is_empty(), NothingToRepair(left_out));
-    if !left_out.is_empty() {
-        tracing::warn!("some tests take no part:{left_out}");
-    }
+    warn_of_exclusions(baseline.excluded());
     match baseline.load_error() {
         Some(error) => tracing::warn!("the tests do not load:\n  {error}"),
         None => tracing::info!(

@@ -1,11 +1,11 @@
 //! The options of every command that runs tests.
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use regraft_core::runner::{Lever, Levers, Machine};
-use strum::VariantNames;
 
-const MOST_JOBS: i64 = 1024;
+use super::tuning::one_of;
+
+pub(super) const MOST_JOBS: u16 = 1024;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum EngineName {
@@ -21,7 +21,7 @@ pub(super) struct MachineArgs {
     #[arg(long, value_name = "EXE")]
     pub(super) python: Option<String>,
     /// Processors to keep busy [default: all]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_JOBS))]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_JOBS)))]
     jobs: Option<u16>,
     /// How candidates are judged
     #[arg(long, value_enum, ignore_case = true, default_value = "fast")]
@@ -32,7 +32,7 @@ pub(super) struct MachineArgs {
         value_name = "LEVER",
         value_delimiter = ',',
         ignore_case = true,
-        value_parser = PossibleValuesParser::new(Lever::VARIANTS).try_map(|name| name.parse::<Lever>()),
+        value_parser = one_of::<Lever>(),
     )]
     without: Vec<Lever>,
 }

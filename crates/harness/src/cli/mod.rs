@@ -6,6 +6,7 @@ mod localise;
 mod logging;
 mod machine;
 mod merge;
+mod new_files;
 mod output;
 mod points;
 mod progress;

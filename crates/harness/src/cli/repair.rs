@@ -5,18 +5,17 @@ mod status;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use anyhow::{Result, bail, ensure};
 use regraft_core::source::Level;
-use regraft_search::Algorithm;
-use strum::VariantNames;
+use regraft_search::{Algorithm, Parameters};
 
 use self::account::Account;
 use self::status::Status;
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
+use super::tuning::{ParameterArgs, one_of};
 use super::{NO_PATCH, NoPatch, NothingToRepair, output};
-use crate::experiment::prepare::exclusions;
+use crate::exclusions::exclusions;
 use crate::repair::{End, Options, apply, repair};
 
 /// Find a patch that makes a project's failing tests pass
@@ -46,22 +45,24 @@ pub(super) struct Args {
     #[arg(long)]
     apply: bool,
     /// Run this search in place of the ordered one
-    #[arg(
-        long,
-        value_name = "NAME",
-        ignore_case = true,
-        value_parser = PossibleValuesParser::new(Algorithm::VARIANTS).try_map(|name| name.parse::<Algorithm>()),
-    )]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Algorithm>())]
     algorithm: Option<Algorithm>,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     machine: MachineArgs,
+    #[command(flatten)]
+    parameters: ParameterArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
+    let parameters = args.parameters.read()?;
+    ensure!(
+        args.algorithm.is_some() || parameters == Parameters::default(),
+        "the ordered search has no parameters; leave them out, or give --algorithm"
+    );
     args.project.check_apply(args.apply)?;
     let project = within(args.max_time, || {
         args.project.open(args.machine.python.as_deref())
@@ -75,6 +76,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         test_timeout: args.test_timeout.as_secs_f64(),
         all: args.all,
         algorithm: args.algorithm,
+        parameters,
     };
     let status = Status::start(&project, args.max_time);
     let report = repair(&machine, project, &options, &|event| status.show(event));

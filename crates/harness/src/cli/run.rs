@@ -12,9 +12,10 @@ use super::machine::MachineArgs;
 use super::progress::Progress;
 use super::report::{Style, publish};
 use super::{logging, output};
+use crate::exclusions::exclusions;
 use crate::experiment::matrix::{CellSpec, Matrix};
 use crate::experiment::measurements::Measurements;
-use crate::experiment::prepare::{Applied, Cell, apply_faults, exclusions, prepare};
+use crate::experiment::prepare::{Applied, Cell, apply_faults, prepare};
 use crate::experiment::provenance::provenance;
 use crate::experiment::schedule::run_trials;
 use crate::experiment::shard::Shard;
@@ -170,7 +171,7 @@ fn run_pending(
             true => edits += cell.space()?.size(),
         }
     }
-    let progress = Progress::new("Trials", searches as u64);
+    let trials = (searches > 0 || edits == 0).then(|| Progress::new("Trials", searches as u64));
     let censuses = (edits > 0).then(|| Progress::new("Census edits", edits as u64));
     let census_edit = |_| censuses.iter().for_each(|it| it.advance(1));
     let (engine, successes) = (args.machine.engine_name(), AtomicUsize::new(0));
@@ -178,7 +179,9 @@ fn run_pending(
         store.record(trial)?;
         let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
         tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
-        if !trial.cell.is_census() {
+        if let Some(progress) = &trials
+            && !trial.cell.is_census()
+        {
             let more = usize::from(trial.succeeded());
             let successes = successes.fetch_add(more, Ordering::Relaxed) + more;
             progress.message(format!("{successes} successful"));
@@ -186,7 +189,6 @@ fn run_pending(
         }
         Ok(())
     })?;
-    censuses.iter().for_each(Progress::finish);
-    progress.finish();
+    censuses.iter().chain(&trials).for_each(Progress::finish);
     Ok(())
 }

@@ -9,8 +9,9 @@ use regraft_core::runner::{Baseline, Reference, TimeLimits, Workbench};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::prepare::{Applied, exclusions};
+use super::prepare::Applied;
 use super::store::Store;
+use crate::exclusions::exclusions;
 
 /// Measurements that are made once, however many faults or cells ask for them, and that a
 /// resumed run takes from the store.

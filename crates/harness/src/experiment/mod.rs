@@ -16,8 +16,7 @@ mod trial;
 mod truth;
 
 use regraft_core::patch::Patch;
-use regraft_core::runner::Engine;
-use regraft_core::runner::STACK_BYTES;
+use regraft_core::runner::{Engine, STACK_BYTES};
 use regraft_core::source::Program;
 use regraft_report::record::CellKey;
 use regraft_search::Space;

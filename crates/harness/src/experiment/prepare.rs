@@ -103,22 +103,6 @@ pub(crate) fn apply_faults<'a>(
     Ok(applied)
 }
 
-/// The first few tests that are kept out of the verdicts, a line each.
-pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
-    const SHOWN: usize = 10;
-    let mut tests = Vec::from_iter(tests);
-    // Skipped tests are the most numerous and the least surprising.
-    tests.sort_by_key(|(_, reason)| reason.contains("skipped"));
-    let lines = tests.iter().take(SHOWN);
-    let mut text: String = lines
-        .map(|(id, why)| format!("\n  left out: {id} {why}"))
-        .collect();
-    if tests.len() > SHOWN {
-        text += &format!("\n  and {} more", tests.len() - SHOWN);
-    }
-    text
-}
-
 /// The tests, limits and baseline that some of a fault's cells share, and so one engine serves.
 pub(crate) struct Arena {
     pub bench: Workbench,

@@ -20,7 +20,6 @@ pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
         true => "full".to_owned(),
         false => format!("partial: a candidate could {}", gaps.join(", or ")),
     };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let lines = [
         ("Regraft", Some(env!("CARGO_PKG_VERSION").to_owned())),
         ("Engine", Some(engine)),
@@ -30,7 +29,7 @@ pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
             "System",
             Some([std::env::consts::OS, std::env::consts::ARCH].join(" ")),
         ),
-        ("Cores", Some(cores.to_string())),
+        ("Cores", Some(Machine::all_processors().to_string())),
         ("Processor", kernel_says("/proc/cpuinfo", "model name")),
         ("Memory", kernel_says("/proc/meminfo", "MemTotal")),
     ];

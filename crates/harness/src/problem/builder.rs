@@ -16,17 +16,16 @@ use regraft_core::{Error, Result, yaml};
 use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, profile_weights};
 
 use super::Problem;
+use crate::exclusions::{exclusions, warn_of_exclusions};
 use crate::experiment::expect_rewrites;
 use crate::experiment::matrix::read_settings;
 use crate::experiment::measurements::refuse_test_holders;
-use crate::experiment::prepare::exclusions;
 use crate::experiment::settings::Settings;
 
 /// Settings that a problem has no use for, or takes in another way.
 const MATRIX_ONLY: [&str; 5] = ["budget", "filter_tests", "fitness", "operators", "sample"];
 
 /// Describes a [`Problem`]. Nothing is read or checked before [`Self::open`].
-#[derive(Default)]
 #[must_use]
 pub struct ProblemBuilder {
     path: PathBuf,
@@ -46,7 +45,16 @@ impl ProblemBuilder {
     pub(super) fn new(path: PathBuf) -> Self {
         Self {
             path,
-            ..Self::default()
+            targets: Vec::new(),
+            test_args: Vec::new(),
+            python: None,
+            machine: None,
+            level: None,
+            settings: BTreeMap::new(),
+            operators: None,
+            custom_operators: Vec::new(),
+            parser: None,
+            goal: Goal::default(),
         }
     }
 
@@ -189,9 +197,7 @@ impl ProblemBuilder {
                 "no test passes reliably, so nothing would keep the program's behaviour{left_out}"
             )));
         }
-        if !left_out.is_empty() {
-            tracing::warn!("some tests take no part:{left_out}");
-        }
+        warn_of_exclusions(baseline.excluded());
         Ok((bench, baseline))
     }
 

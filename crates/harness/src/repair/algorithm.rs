@@ -12,7 +12,7 @@ use super::fix::{Fix, Splice, Step};
 use super::lane::Lane;
 use super::ranking::consider;
 use super::tidy::tidy;
-use super::{Context, End, Event, Report};
+use super::{Context, End, Event, MOST_ALTERNATIVES, Report};
 
 const OPERATORS: [Operator; 5] = [
     Operator::Delete,
@@ -35,13 +35,18 @@ pub(super) fn run(
     let levels = levels.filter(|&level| context.options.has(level));
     let mut searches = Vec::from_iter(levels.filter_map(|it| Some((it, space(lane, it)?, 0))));
     let (engine, mut budget) = (lane.judge.engine(1)?, FIRST_BUDGET);
+    let wanted = match context.options.all {
+        true => MOST_ALTERNATIVES,
+        false => 1,
+    };
     while !searches.is_empty() {
         let mut unfinished = Vec::new();
         for (level, space, mut restarts) in searches {
             let program = space.program();
             let mut evaluator = Evaluator::new(engine, program, budget);
             let identity = format!("{level}\n{algorithm}\n{}\n{restarts}", context.options.seed);
-            let found = algorithm.search(&space, &mut stream_for(&identity), &mut evaluator);
+            let (parameters, mut stream) = (&context.options.parameters, stream_for(&identity));
+            let found = algorithm.search_with(parameters, &space, &mut stream, &mut evaluator);
             let tried = report
                 .tried
                 .entry((level, algorithm.to_string()))
@@ -62,7 +67,7 @@ pub(super) fn run(
                 if let Some(fix) = tidy_fix(lane, &patch, level, algorithm, program)? {
                     consider(context, lane, fix, report)?;
                 }
-                if !report.repairs.is_empty() && !context.options.all {
+                if report.repairs.len() >= wanted {
                     return Ok(End::Settled);
                 }
                 restarts += 1;

@@ -39,7 +39,8 @@ impl Judge {
         }
     }
 
-    /// Whether the tests pass by the most patient limits, in a fresh process.
+    /// Whether the tests pass by the most patient limits. A shortcut may say no, but only a run of
+    /// them all in a fresh process says yes.
     pub(super) fn passes(&self, variant: Variant) -> Result<bool> {
         let verdicts = self.engine(STAGES - 1)?.judge_each([variant], 1)?;
         Ok(verdicts.iter().any(|verdict| verdict.is_below(1)))

@@ -25,7 +25,7 @@ use regraft_core::runner::{Baseline, Machine, Workbench};
 use regraft_core::source::Level;
 use regraft_core::{Error, Result};
 use regraft_localise::Suspect;
-use regraft_search::Algorithm;
+use regraft_search::{Algorithm, Parameters};
 
 pub(crate) use apply::apply;
 use clock::Clock;
@@ -33,6 +33,9 @@ pub(crate) use code::Code;
 pub(crate) use fix::Fix;
 pub(crate) use ranking::Repair;
 pub(crate) use tidy::tidy;
+
+/// The most patches that `all` goes on for.
+const MOST_ALTERNATIVES: usize = 20;
 
 /// How to search.
 #[derive(Clone, Debug)]
@@ -49,6 +52,8 @@ pub(crate) struct Options {
     pub all: bool,
     /// A search to run in place of the ordered one.
     pub algorithm: Option<Algorithm>,
+    /// Those of `algorithm`.
+    pub parameters: Parameters,
 }
 
 impl Options {

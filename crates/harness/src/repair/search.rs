@@ -8,7 +8,7 @@ use regraft_core::{Error, Result};
 use super::fix::Fix;
 use super::lane::{Gain, Lane, Wanted};
 use super::ranking::consider;
-use super::{Context, End, Event, Report, algorithm};
+use super::{Context, End, Event, MOST_ALTERNATIVES, Report, algorithm};
 
 /// After the first patch, the search goes on for as many candidates and as long again as that took,
 /// within these least amounts.
@@ -18,7 +18,6 @@ const FURTHER_TIME: Duration = Duration::from_secs(20);
 const WORTH_TRYING: f64 = 0.005;
 /// Candidates that a single edit gets to do better than a partial fix, before that is built on.
 const BEFORE_COMBINING: usize = 48;
-const MOST_ALTERNATIVES: usize = 20;
 
 pub(super) fn run(context: Context, bench: &Workbench, report: &mut Report) -> Result<End> {
     let baseline = Baseline::quick(bench, context.patience())?;

@@ -21,7 +21,7 @@ pub(crate) use self::mix::{Mix, Operator};
 use self::outline::Outline;
 use self::sower::Sower;
 use self::undo::{Needs, Undo};
-use crate::experiment::prepare::exclusions;
+use crate::exclusions::{exclusions, warn_of_exclusions};
 
 pub(crate) struct Options {
     pub count: usize,
@@ -78,9 +78,7 @@ pub(crate) fn seed(
         !passing.is_empty(),
         "no test passes, so none could show a fault{left_out}"
     );
-    if !left_out.is_empty() {
-        tracing::warn!("some tests take no part:{left_out}");
-    }
+    warn_of_exclusions(baseline.excluded());
     let suite = Suite::select(bench, &baseline, &passing, &limits)?;
     let targets = bench.targets();
     let outlines: Vec<_> = targets.iter().map(Outline::new).collect::<Result<_, _>>()?;

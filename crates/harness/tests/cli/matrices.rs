@@ -103,6 +103,19 @@ fn a_census_ignores_the_budget_runs_once_and_predicts_the_searches() {
 }
 
 #[test]
+fn a_run_of_censuses_alone_counts_edits_and_no_trials() {
+    let lab = Lab::new();
+    lab.matrix(&[
+        "algorithms: [exhaustive]",
+        "operators: [delete]",
+        "weights: uniform",
+    ]);
+    let messages = lab.messages("run m.yaml");
+    assert_contains(&messages, "Census edits: ");
+    assert!(!messages.contains("Trials: "), "{messages}");
+}
+
+#[test]
 fn results_inside_the_subject_are_no_part_of_it() {
     let lab = Lab::new();
     let unseen =

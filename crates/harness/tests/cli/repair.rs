@@ -193,6 +193,18 @@ fn an_algorithm_can_take_the_place_of_the_ordered_search() {
 }
 
 #[test]
+fn an_algorithm_takes_parameters_and_the_ordered_search_none() {
+    let lab = project(MISPLACED, &["total([9, 2]) == 3"]);
+    let found = lab.json("repair --algorithm genetic --population 8 --level statement --json");
+    assert_eq!(families(&found["patches"][0]), ["genetic"]);
+    lab.assert_refused(
+        "repair --algorithm genetic --population 1",
+        "`population` must be from 2",
+    );
+    lab.assert_refused("repair --population 8", "give --algorithm");
+}
+
+#[test]
 fn tests_that_one_discovery_would_miss_are_not_dropped() {
     let lab = project("def f(): return 1\n", &["f() == 2"]);
     lab.write("more/test_more.py", &lab.read("test_m.py"));

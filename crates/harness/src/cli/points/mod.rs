@@ -60,10 +60,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         .read_to_end(&mut file.bytes)?;
     let usual = if args.candidates {
         Level::Expression
-    } else if file.is_python() {
-        Level::Statement
     } else {
-        Level::Line
+        Level::usual_for(std::slice::from_ref(&file))
     };
     let options = PointOptions {
         except_bodies: !args.no_except_bodies,

@@ -9,7 +9,7 @@ use regraft_core::runner::Baseline;
 
 use super::account::{count, doubts, edits};
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
-use crate::experiment::prepare::exclusions;
+use crate::exclusions::warn_of_exclusions;
 use crate::repair::Event;
 
 const NAMED_TESTS: usize = 5;
@@ -107,13 +107,10 @@ fn describe(baseline: &Baseline, seconds: f64) {
     }
     tracing::info!("{text}");
     // Skipping is what the user's own run does too.
-    let left_out = exclusions(
+    warn_of_exclusions(
         baseline
             .excluded()
             .iter()
             .filter(|it| !it.1.contains("skipped")),
     );
-    if !left_out.is_empty() {
-        tracing::warn!("some tests take no part:{left_out}");
-    }
 }

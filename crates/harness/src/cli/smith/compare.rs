@@ -8,7 +8,8 @@ use anyhow::{Result, ensure};
 use regraft_core::subject::find_python;
 use regraft_smith::{Behaviour, Comparison, Interpreter, Smith};
 
-use super::{ProgramArgs, from_one_to, write_new};
+use super::{ProgramArgs, from_one_to};
+use crate::cli::new_files::write_new;
 use crate::cli::output;
 use crate::cli::progress::Progress;
 

@@ -8,7 +8,8 @@ use regraft_core::subject::find_python;
 use regraft_smith::{ConstructSummary, Smith, Summary, processor_time};
 use serde::Serialize;
 
-use super::{ProgramArgs, write_new};
+use super::ProgramArgs;
+use crate::cli::new_files::write_new;
 use crate::cli::output;
 use crate::cli::progress::Progress;
 

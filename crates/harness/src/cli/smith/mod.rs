@@ -4,22 +4,20 @@ mod compare;
 mod generate;
 mod subject;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{
     BoolishValueParser, PossibleValuesParser, RangedU64ValueParser, TypedValueParser,
 };
-use regraft_core::Error;
 use regraft_core::runner::{Levers, Machine};
 use regraft_smith::{Errors, Rules};
 
 pub(super) use self::compare::Disagreement;
+use super::machine::MOST_JOBS;
 use super::{output, signals};
 
 const MOST_PROGRAMS: usize = 1_000_000;
-const MOST_JOBS: usize = 1024;
 
 /// Generate random Python programs, and compare interpreters on them
 #[derive(clap::Args)]
@@ -61,7 +59,7 @@ struct SharedArgs {
     #[arg(long, value_name = "N", value_parser = from_one_to(Rules::MOST_STATEMENTS))]
     statements: Option<usize>,
     /// Processors to keep busy [default: all]
-    #[arg(long, short, value_name = "N", value_parser = from_one_to(MOST_JOBS))]
+    #[arg(long, short, value_name = "N", value_parser = from_one_to(MOST_JOBS.into()))]
     jobs: Option<usize>,
     /// Print JSON
     #[arg(long)]
@@ -100,8 +98,8 @@ impl SharedArgs {
     }
 
     fn machine(&self) -> Result<(Machine, signals::Guard)> {
-        let all = || std::thread::available_parallelism().map_or(1, usize::from);
-        let machine = Machine::new(self.jobs.unwrap_or_else(all), Levers::PLAIN)?;
+        let jobs = self.jobs.unwrap_or_else(Machine::all_processors);
+        let machine = Machine::new(jobs, Levers::PLAIN)?;
         let guard = signals::interrupt_on_signal(&machine);
         Ok((machine, guard))
     }
@@ -114,24 +112,4 @@ impl ProgramArgs {
         rules.guards = self.guards.unwrap_or(rules.guards);
         Ok(rules)
     }
-}
-
-/// Refuses a file that is there already with other content.
-fn check_vacant(path: &Path, content: &[u8]) -> Result<(), Error> {
-    if path.symlink_metadata().is_ok() && fs_err::read(path)? != content {
-        return Err(Error::Input(format!(
-            "{} already exists and would be overwritten; choose another folder",
-            path.display()
-        )));
-    }
-    Ok(())
-}
-
-fn write_new(path: &Path, content: &[u8]) -> Result<(), Error> {
-    check_vacant(path, content)?;
-    if !path.exists() {
-        fs_err::create_dir_all(path.parent().unwrap_or(path))?;
-        fs_err::File::create_new(path)?.write_all(content)?;
-    }
-    Ok(())
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use regraft_core::subject::find_python;
 use regraft_smith::Smith;
 
-use super::{SharedArgs, check_vacant, write_new};
+use super::SharedArgs;
+use crate::cli::new_files::write_all_new;
 use crate::cli::output;
 
 /// Write a random library with tests recorded from it, as a subject for `regraft seed`
@@ -28,11 +29,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (machine, _guard) = args.shared.machine()?;
     let smith = Smith::new(&machine, find_python(&args.python)?, rules);
     let subject = smith.subject(args.shared.seed)?;
-    for step in [check_vacant, write_new] {
-        for file in &subject.files {
-            step(&args.out.join(&file.path), &file.bytes)?;
-        }
-    }
+    let files = subject.files.iter();
+    let files = files.map(|file| (args.out.join(&file.path), &file.bytes[..]));
+    write_all_new(&Vec::from_iter(files))?;
     let path = args.out.join("subject.yaml").display().to_string();
     let (modules, statements, tests) = (subject.modules, subject.statements, subject.tests);
     if args.shared.json {

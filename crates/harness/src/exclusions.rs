@@ -1,0 +1,25 @@
+//! Names the tests that a baseline does not trust.
+
+/// The first few tests that are kept out of the verdicts, a line each.
+pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
+    const SHOWN: usize = 10;
+    let mut tests = Vec::from_iter(tests);
+    // Skipped tests are the most numerous and the least surprising.
+    tests.sort_by_key(|(_, reason)| reason.contains("skipped"));
+    let lines = tests.iter().take(SHOWN);
+    let mut text: String = lines
+        .map(|(id, why)| format!("\n  left out: {id} {why}"))
+        .collect();
+    if tests.len() > SHOWN {
+        text += &format!("\n  and {} more", tests.len() - SHOWN);
+    }
+    text
+}
+
+/// Says nothing if there is no such test.
+pub(crate) fn warn_of_exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) {
+    let left_out = exclusions(tests);
+    if !left_out.is_empty() {
+        tracing::warn!("some tests take no part:{left_out}");
+    }
+}
