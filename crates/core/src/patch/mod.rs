@@ -76,7 +76,8 @@ impl Patch {
     ///
     /// # Panics
     ///
-    /// If an edit names a point that `program` does not have.
+    /// If an edit names a point that `program` does not have. It may also if a
+    /// [`Place::Part`] is not within its statement, which [`Self::parse`] refuses.
     pub fn apply(&self, program: &Program) -> Variant {
         let plans = plan::by_file(&self.edits, program).into_iter();
         let files = plans.map(|(file, plan)| match program.level() {

@@ -33,7 +33,9 @@ impl Shift {
         let first = lines.index_at(span.start);
         for index in first..=lines.index_at(span.end) {
             let line = lines.spans()[index].clone();
-            let mut text = &bytes[line.start.max(span.start)..line.end.min(span.end)];
+            // A rewritten part may end between a CR and its LF.
+            let start = span.start.clamp(line.start, line.end);
+            let mut text = &bytes[start..line.end.min(span.end)];
             if index > first {
                 out.extend_from_slice(newline);
                 match layout.margins[index] {

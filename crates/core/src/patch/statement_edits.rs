@@ -81,7 +81,7 @@ fn statement(program: &Program, point: PointId) -> &Statement {
 
 /// How the statements that end up at a target are set out.
 #[derive(Clone)]
-struct Place {
+struct Placement {
     indentation: Vec<u8>,
     /// They are joined by semicolons, not by line breaks.
     inline: bool,
@@ -91,7 +91,7 @@ struct Place {
 struct Open<'a> {
     target: &'a Statement,
     after: &'a [Addition<'a>],
-    place: Place,
+    place: Placement,
     /// The length of [`Writer::shifts`] before it was opened.
     outer_shifts: usize,
 }
@@ -114,7 +114,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Writes all that precedes the target, and the target too unless it is kept.
     fn open(&mut self, target: &'a Statement, change: &'a Change, split: Option<Lead>) {
-        let mut place = Place {
+        let mut place = Placement {
             indentation: self.indentation(target.block),
             inline: split.is_none() && shares_line(target),
         };
@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `header`, and moves what follows of the target to the block that it begins.
-    fn begin_block(&mut self, header: &[u8], target: &Statement, block: &Place) {
+    fn begin_block(&mut self, header: &[u8], target: &Statement, block: &Placement) {
         self.out.extend_from_slice(header);
         self.separate(block);
         self.shifts.push(Shift {
@@ -208,7 +208,7 @@ impl<'a> Writer<'a> {
         self.program.lines(self.file).newline()
     }
 
-    fn separate(&mut self, place: &Place) {
+    fn separate(&mut self, place: &Placement) {
         if place.inline {
             self.out.extend_from_slice(b"; ");
         } else {
@@ -217,7 +217,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn write_addition(&mut self, addition: Addition, place: &Place) {
+    fn write_addition(&mut self, addition: Addition, place: &Placement) {
         let text = match addition {
             Addition::Copy(point) => return self.write_ingredient(point, place),
             Addition::New(text) => text,
@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn write_ingredient(&mut self, point: PointId, place: &Place) {
+    fn write_ingredient(&mut self, point: PointId, place: &Placement) {
         let ingredient = statement(self.program, point);
         let shift = Shift {
             file: self.program.point(point).file,

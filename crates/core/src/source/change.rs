@@ -2,7 +2,7 @@
 //!
 //! This compares syntax trees, so it holds for edits of any level and any operator.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use ruff_python_ast::{ModModule, Stmt};
@@ -14,8 +14,8 @@ use super::endless::sealed_headers;
 use super::identity::may_escape_surrogate;
 use super::lines::Lines;
 use super::parse::{ParseFailure, parse};
-use super::scope::Names;
 use super::sites::{Comparison, Site};
+use super::splice::shifted;
 use super::stand_in::Globals;
 use crate::project::SourceFile;
 
@@ -91,7 +91,7 @@ impl Original {
         let module = parse(&file.bytes).ok()?.into_syntax();
         let lines = Lines::new(&file.bytes);
         let ran = |statement: &Stmt| executed(lines.number_at(statement.start().to_usize()));
-        let globals = possible_globals(&text, &module.body, seen_globals, &ran);
+        let globals = Globals::of_module(&text, &module.body, seen_globals, &ran);
         let mut original = Self {
             lines,
             functions: Vec::new(),
@@ -239,11 +239,10 @@ impl Original {
             statement.as_function_def_stmt()?,
             edited.as_function_def_stmt()?,
         );
-        let shifted = |at: usize| at.wrapping_add_signed(shift);
         let sealed = sealed_headers(old, new, &source).into_iter();
         Some(Change {
             sites,
-            sealed: Vec::from_iter(sealed.map(|it| shifted(it.start)..shifted(it.end))),
+            sealed: Vec::from_iter(sealed.map(|it| shifted(it, shift))),
             functions: vec![EditedFunction {
                 name: old.name.to_string(),
                 old_line: line,
@@ -301,48 +300,6 @@ impl Outermost {
         module += &"\n".repeat((line as usize - 1).saturating_sub(self.context.len()));
         module + own
     }
-}
-
-/// None if the module was not seen in a real run, or tells an unbound local from a global.
-fn possible_globals(
-    text: &str,
-    body: &[Stmt],
-    seen: &BTreeSet<String>,
-    ran: &dyn Fn(&Stmt) -> bool,
-) -> Option<Globals> {
-    if seen.is_empty() || text.contains("UnboundLocalError") {
-        return None;
-    }
-    let names = Names::of(body);
-    let mut possible = HashSet::<&str>::from_iter(seen.iter().map(String::as_str));
-    possible.extend(names.declared.iter().map(|(name, _)| name));
-    // A branch that no process took, such as the one for running as a script, binds nothing.
-    let mut taken = Vec::from_iter(body);
-    while let Some(statement) = taken.pop() {
-        match statement {
-            Stmt::If(_) => {
-                taken.extend(blocks(statement).into_iter().flatten().filter(|it| ran(it)))
-            }
-            _ => possible.extend(Names::of(std::slice::from_ref(statement)).bound),
-        }
-    }
-    let mut unseen = Vec::from_iter(body);
-    while let Some(statement) = unseen.pop() {
-        let Stmt::FunctionDef(function) = statement else {
-            unseen.extend(blocks(statement).into_iter().flatten());
-            continue;
-        };
-        // A global that a function relies on may exist only for a while, as a mock does.
-        for name in Names::of_function(function, Default::default()).free() {
-            possible.insert(name);
-            if name == "NameError" {
-                // Its handler may look for a name in the message.
-                let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
-                possible.extend(text[function.range].split(is_gap));
-            }
-        }
-    }
-    Some(Globals(possible.into_iter().map(String::from).collect()))
 }
 
 /// The comments that may declare the file's encoding, and whatever stands before them.

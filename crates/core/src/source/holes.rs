@@ -8,6 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::parse::parse;
 use super::roots::{children, roots};
+use super::splice::shifted;
 use super::terms::{TermId, Terms};
 
 /// A statement that differs from the original in one outermost expression, or by a guard.
@@ -52,9 +53,8 @@ impl Rewriting {
 
     /// The same in a text where the new statement stands `shift` bytes later.
     pub(super) fn shifted(self, shift: isize) -> Self {
-        let [start, end] = [self.new.start, self.new.end].map(|it| it.wrapping_add_signed(shift));
         Self {
-            new: start..end,
+            new: shifted(self.new, shift),
             ..self
         }
     }

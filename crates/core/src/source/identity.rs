@@ -119,8 +119,15 @@ impl Transformer for ElseIfToElif {
     fn visit_expr(&self, _: &mut ruff_python_ast::Expr) {}
 }
 
+/// A hash of `value` that does not collide.
+pub(super) fn digest(value: impl Hash) -> blake3::Hash {
+    let mut digest = Digest(blake3::Hasher::new());
+    value.hash(&mut digest);
+    digest.0.finalize()
+}
+
 /// Lets derived `Hash` implementations feed a hash that does not collide.
-pub(super) struct Digest(pub(super) blake3::Hasher);
+struct Digest(blake3::Hasher);
 
 impl Hasher for Digest {
     fn write(&mut self, bytes: &[u8]) {
@@ -181,7 +188,7 @@ mod tests {
     }
 
     #[test]
-    fn files_without_a_tree_are_compared_by_bytes() {
+    fn files_without_a_tree_are_compared_as_text() {
         assert!(!same("m.c", b"x = 1", b"x=1"));
         assert!(!same("m.py", b"x = (", b"x=("));
         assert!(same("m.py", b"x = (", b"x = ("));

@@ -23,6 +23,7 @@ pub enum Level {
 
 impl Level {
     /// Statements, or lines if any of the files is not Python.
+    #[doc(hidden)]
     pub fn usual_for(files: &[SourceFile]) -> Self {
         match files.iter().all(SourceFile::is_python) {
             true => Self::Statement,

@@ -10,6 +10,7 @@ use super::encoding::parser_text;
 use super::lines::Lines;
 use super::parse::parse;
 use super::roots::{descendants, roots};
+use super::splice::inserted;
 use super::terms::{TermId, Terms};
 use super::{PointId, Program};
 use crate::patch::Variant;
@@ -89,13 +90,7 @@ impl Lookouts {
             }
             unseen.extend(inner.into_iter().flatten());
         }
-        insertions.sort_by_key(|&(offset, _)| offset);
-        let (mut posted, mut copied) = (Vec::new(), 0);
-        for (offset, insertion) in insertions {
-            posted.extend([&bytes[copied..offset], insertion.as_bytes()].concat());
-            copied = offset;
-        }
-        Some([&posted, &bytes[copied..]].concat())
+        Some(inserted(bytes, insertions))
     }
 
     fn add_parts(&mut self, number: usize, root: &Expr, text: &str, bytes: &[u8]) {

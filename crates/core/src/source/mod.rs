@@ -19,16 +19,19 @@ mod program;
 mod roots;
 mod scope;
 pub(crate) mod sites;
+mod splice;
 pub(crate) mod stand_in;
 pub(crate) mod statements;
 mod structure;
 pub(crate) mod terms;
+mod words;
 
 pub use identity::tree_identity;
 pub use level::Level;
 pub use observations::{Observations, Observed, Seen};
 pub use program::{Point, PointId, PointOptions, Program};
-pub use structure::{Kind, Node, Structure, identifiers};
+pub use structure::{Kind, Node, Structure};
+pub use words::identifiers;
 
 /// The size of the largest file that is parsed or edited.
 const MAX_FILE_MIB: usize = 16;

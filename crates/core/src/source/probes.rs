@@ -11,6 +11,7 @@ use ruff_text_size::{Ranged, TextSize};
 use super::blocks::{blocks, is_bare_string, is_future_import};
 use super::lines::Lines;
 use super::parse::parse;
+use super::splice::inserted;
 use crate::coverage::FileLines;
 use crate::project::SourceFile;
 
@@ -41,20 +42,12 @@ pub(crate) fn instrument(
     {
         planter.block(parsed.suite(), true);
     }
-    let (mut text, mut copied) = (Vec::new(), 0);
-    planter.insertions.sort_by_key(|&(offset, _)| offset);
-    for (offset, insertion) in &planter.insertions {
-        text.extend_from_slice(&file.bytes[copied..offset.to_usize()]);
-        text.extend_from_slice(insertion);
-        copied = offset.to_usize();
-    }
-    text.extend_from_slice(&file.bytes[copied..]);
     let lines = FileLines {
         lines: planter.lines.spans().len() as u32,
         statements: planter.statements.into_iter().collect(),
         executable: planter.executable.into_iter().collect(),
     };
-    (text, lines)
+    (inserted(&file.bytes, planter.insertions), lines)
 }
 
 struct Planter<'a> {
@@ -63,7 +56,7 @@ struct Planter<'a> {
     first_probe: usize,
     /// Code to go before the next statement's probe.
     pending: String,
-    insertions: Vec<(TextSize, Vec<u8>)>,
+    insertions: Vec<(usize, Vec<u8>)>,
     executable: BTreeSet<u32>,
     statements: BTreeSet<u32>,
 }
@@ -101,7 +94,7 @@ impl Planter<'_> {
             text.extend_from_slice(self.lines.newline());
             text.extend_from_slice(&self.bytes[line.start..start.to_usize()]);
         }
-        self.insertions.push((start, text));
+        self.insertions.push((start.to_usize(), text));
         let opens_scope = matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_));
         for (index, block) in inner.into_iter().enumerate() {
             match (statement, index.checked_sub(1)) {
@@ -128,8 +121,8 @@ impl Planter<'_> {
     fn clause(&mut self, start: TextSize, expression: &Expr) {
         let probe = self.probe(start, true);
         let before = format!(" __regraft__.__setitem__({probe}, 1) or (");
-        self.insertions
-            .push((expression.start(), before.into_bytes()));
-        self.insertions.push((expression.end(), b")".to_vec()));
+        let range = expression.range().to_std_range();
+        self.insertions.push((range.start, before.into_bytes()));
+        self.insertions.push((range.end, b")".to_vec()));
     }
 }

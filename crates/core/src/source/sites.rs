@@ -1,6 +1,5 @@
 //! Finds the places where two versions of a syntax tree differ, and what must run to reach each.
 
-use std::hash::Hash;
 use std::ops::Range;
 
 use ruff_python_ast::comparable::ComparableStmt;
@@ -10,9 +9,10 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
 use super::holes::Rewriting;
-use super::identity::Digest;
+use super::identity::digest;
 use super::lines::Lines;
 use super::scope::Names;
+use super::splice::shifted;
 use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads, may_introspect};
 
 /// A run of statements that stands in the place of another, possibly empty, run.
@@ -94,15 +94,14 @@ impl<'a> Comparison<'a> {
                 true => Some(StandIn::Pass),
                 false => globals.and_then(|it| it.doom(&draft.reads, context, draft.in_function)),
             };
-            let [start, end] = [draft.added.start(), draft.added.end()]
-                .map(|offset| offset.to_usize().wrapping_add_signed(shift));
+            let added = shifted(draft.added.to_std_range(), shift);
             let texts = [draft.context, &self.new_text[draft.added]];
             let rewriting = draft
                 .site
                 .rewriting
                 .filter(|_| !texts.into_iter().any(may_introspect));
             Site {
-                stand_in: stand_in.map(|stand_in| (start..end, stand_in)),
+                stand_in: stand_in.map(|stand_in| (added, stand_in)),
                 rewriting: rewriting.map(|it| it.shifted(shift)),
                 ..draft.site
             }
@@ -238,9 +237,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn add_site(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
-        let mut hasher = Digest(blake3::Hasher::new());
-        (old.first().map(Ranged::start), &removed).hash(&mut hasher);
-        Vec::from_iter(added.iter().map(ComparableStmt::from)).hash(&mut hasher);
+        let trees = Vec::from_iter(added.iter().map(ComparableStmt::from));
+        let identity = digest((old.first().map(Ranged::start), &removed, trees));
         // What follows a block's last statement is reached through that statement.
         let position = removed.start.min(old.len().saturating_sub(1));
         let has_probe = |it: &&Stmt| !(doc && position == 0 || is_future_import(it));
@@ -250,7 +248,7 @@ impl<'a> Comparison<'a> {
         let extent = added.first().zip(added.last());
         self.drafts.push(Draft {
             site: Site {
-                identity: hasher.0.finalize(),
+                identity,
                 reached_through: line,
                 swap_unless_run: line,
                 stand_in: None,

@@ -1,8 +1,12 @@
 //! New statements that behave as a simpler one would, so that one run can decide many edits.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use ruff_python_ast::{Expr, ExprContext, Stmt};
+
+use super::blocks::blocks;
+use super::scope::Names;
+use super::words::{has_word, words};
 
 /// Stands for every name that does not exist.
 pub(crate) const NO_SUCH_NAME: &str = "_regraft_unbound_";
@@ -45,9 +49,50 @@ pub(super) struct Read<'a> {
 /// The names that may exist when a module runs. For a global that always holds a plain module, it
 /// also has `name.` and each `name.attribute`; `name.*` withdraws that.
 #[derive(Debug)]
-pub(super) struct Globals(pub HashSet<String>);
+pub(super) struct Globals(HashSet<String>);
 
 impl Globals {
+    /// None if the module was not seen in a real run, or tells an unbound local from a global.
+    pub(super) fn of_module(
+        text: &str,
+        body: &[Stmt],
+        seen: &BTreeSet<String>,
+        ran: &dyn Fn(&Stmt) -> bool,
+    ) -> Option<Self> {
+        if seen.is_empty() || text.contains("UnboundLocalError") {
+            return None;
+        }
+        let names = Names::of(body);
+        let mut possible = HashSet::<&str>::from_iter(seen.iter().map(String::as_str));
+        possible.extend(names.declared.iter().map(|(name, _)| name));
+        // A branch that no process took, such as the one for running as a script, binds nothing.
+        let mut taken = Vec::from_iter(body);
+        while let Some(statement) = taken.pop() {
+            match statement {
+                Stmt::If(_) => {
+                    taken.extend(blocks(statement).into_iter().flatten().filter(|it| ran(it)))
+                }
+                _ => possible.extend(Names::of(std::slice::from_ref(statement)).bound),
+            }
+        }
+        let mut unseen = Vec::from_iter(body);
+        while let Some(statement) = unseen.pop() {
+            let Stmt::FunctionDef(function) = statement else {
+                unseen.extend(blocks(statement).into_iter().flatten());
+                continue;
+            };
+            // A global that a function relies on may exist only for a while, as a mock does.
+            for name in Names::of_function(function, Default::default()).free() {
+                possible.insert(name);
+                if name == "NameError" {
+                    // Its handler may look for a name in the message.
+                    possible.extend(words(&text[function.range]));
+                }
+            }
+        }
+        Some(Self(possible.into_iter().map(String::from).collect()))
+    }
+
     /// `context` is the original code around the reads. It is None if attributes are not to be
     /// judged, and an attribute that it names is not, since a test may supply one for a while.
     pub(super) fn doom(
@@ -85,17 +130,8 @@ impl Globals {
     }
 }
 
-/// Whether `word` occurs other than inside a longer name.
-fn has_word(text: &str, word: &str) -> bool {
-    let is_part = |it: char| it.is_alphanumeric() || it == '_';
-    text.match_indices(word).any(|(start, _)| {
-        let runs_on = word.ends_with(is_part) && text[start + word.len()..].starts_with(is_part);
-        !runs_on && !text[..start].ends_with(is_part)
-    })
-}
-
-/// Whether the statements do no more than bind constants, definitions and loaded modules to names that appear
-/// nowhere in `rest`, the other text of their function.
+/// Whether the statements do no more than bind constants, definitions and loaded modules to
+/// names that appear nowhere in `rest`, the other text of their function.
 pub(super) fn is_inert(
     statements: &[Stmt],
     text: &str,

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use ruff_python_ast::token::{Token, TokenKind};
-use ruff_python_ast::{ExceptHandler, Stmt, StmtIf};
+use ruff_python_ast::{Stmt, StmtIf};
 use ruff_text_size::{Ranged, TextRange};
 
+use super::blocks::blocks;
 use super::layout::{Layout, Margin};
 use super::lines::Lines;
 use super::parse::{ParseFailure, parse};
@@ -125,22 +126,15 @@ impl Finder<'_> {
     }
 
     fn visit_other(&mut self, statement: &Stmt) {
-        let bodies: Vec<&[Stmt]> = match statement {
-            Stmt::FunctionDef(node) => vec![&node.body],
-            Stmt::ClassDef(node) => vec![&node.body],
-            Stmt::With(node) => vec![&node.body],
-            Stmt::For(node) => vec![&node.body, &node.orelse],
-            Stmt::While(node) => vec![&node.body, &node.orelse],
-            Stmt::Match(node) => node.cases.iter().map(|case| &case.body[..]).collect(),
-            Stmt::Try(node) => {
-                let handlers = node.handlers.iter().filter(|_| self.options.except_bodies);
-                std::iter::once(&node.body[..])
-                    .chain(handlers.map(|ExceptHandler::ExceptHandler(it)| &it.body[..]))
-                    .chain([&node.orelse[..], &node.finalbody[..]])
-                    .collect()
-            }
-            _ => return self.record(statement.range(), Shape::Simple),
-        };
+        let mut bodies = blocks(statement);
+        if bodies.is_empty() {
+            return self.record(statement.range(), Shape::Simple);
+        }
+        if let Stmt::Try(it) = statement
+            && !self.options.except_bodies
+        {
+            bodies.drain(1..1 + it.handlers.len());
+        }
         self.record(statement.range(), Shape::OtherCompound);
         for body in bodies {
             self.visit_body(body);

@@ -142,18 +142,6 @@ impl Structure {
     }
 }
 
-/// The words of some source in any language, strings and comments included, each with whether a
-/// dot precedes it.
-pub fn identifiers(text: &[u8]) -> impl Iterator<Item = (&[u8], bool)> {
-    let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_' || !byte.is_ascii();
-    let mut follows_dot = false;
-    let runs = text.chunk_by(move |one, other| is_letter(one) == is_letter(other));
-    runs.filter_map(move |run| {
-        let is_attribute = std::mem::replace(&mut follows_dot, run.ends_with(b"."));
-        is_letter(&run[0]).then_some((run, is_attribute))
-    })
-}
-
 struct Builder<'a> {
     bytes: &'a [u8],
     lines: Lines,

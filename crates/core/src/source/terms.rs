@@ -112,7 +112,7 @@ impl Terms {
         Some(self.intern(form, label, operands))
     }
 
-    pub(super) fn constant(&mut self, text: &str) -> TermId {
+    fn constant(&mut self, text: &str) -> TermId {
         self.intern(Form::Constant, text, vec![])
     }
 

@@ -243,6 +243,12 @@ fn only_what_is_merely_tested_is_used_for_its_truth() {
 }
 
 #[test]
+fn a_lambdas_self_is_not_exchanged_with_its_own_attribute() {
+    let lines = last_lines("gap = property(lambda self: self.end - self.start)", None);
+    assert!(rank(&lines, "gap = property(lambda self: self.start - self.end)").is_some());
+}
+
+#[test]
 fn long_and_deep_statements_have_bounded_candidates() {
     let wide = |items| format!("x = [{}]", "a + 1, ".repeat(items));
     assert!((100..=3000).contains(&last_candidates(&wide(20), None).len()));

@@ -97,6 +97,11 @@ fn rewrites_compose_with_each_other_and_with_other_edits() {
             "rewrite #0 at 3..23 to z: y; guard #1 with p",
             "if z: y\n",
         ],
+        [
+            "f(a,\r\n  b)\r\n",
+            "guard #0 with p; rewrite #0 at 2..5 to x%2C",
+            "if p:\r\n    f(x,\r\n      b)\r\n",
+        ],
     ]);
 }
 

@@ -74,11 +74,6 @@ pub enum Family {
 }
 
 impl Family {
-    /// Whether it works by leaving code out, which weak tests accept too easily.
-    pub fn drops_behaviour(self) -> bool {
-        matches!(self, Self::Simplify | Self::Guard | Self::EarlyExit)
-    }
-
     /// Whether it builds new code from several components, rather than varying what is there.
     pub(super) fn combines_components(self) -> bool {
         use Family::{Assignment, Comparison, EarlyExit, Guard, Loosen, MethodCall, Tighten};
@@ -139,7 +134,7 @@ pub struct Candidate {
     /// The kind of change.
     pub family: Family,
     /// Its shape.
-    pub schema: Schema,
+    pub(super) schema: Schema,
     /// Its syntactic distance from the original: 1 for an operator or a leaf, 2 for an added
     /// clause or guard, and more for more new code.
     pub cost: u32,
@@ -148,10 +143,10 @@ pub struct Candidate {
     /// The bytes of the file that it replaces; for a guard or a new statement, the statement's.
     pub span: Range<usize>,
     /// The statement's outermost expression that contains `span`, or else the statement.
-    pub root: Range<usize>,
+    pub(super) root: Range<usize>,
     /// How `span` is used, or a guard's condition.
     pub usage: Usage,
-    /// How `root` is used.
+    /// How the outermost expression around `span` is used, or else as `usage`.
     pub root_usage: Usage,
     pub(super) weight: f64,
     pub(super) target: PointId,

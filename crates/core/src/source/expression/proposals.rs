@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::context::names::{identifiers, is_in_identifier};
 use super::context::{Site, Slot, factor};
 use super::syntax::{Code, Node, Precedence};
 use super::{Family, Usage};
 use crate::patch::Side;
+use crate::source::words::{is_in_word, words};
 
 /// Anything less likely is nonsense, such as a string where a number was.
 const MIN_LIKELIHOOD: f32 = 0.006;
@@ -137,7 +137,7 @@ impl<'a> Proposals<'a> {
 
     /// Whether `new` takes a comprehension's variable to where it is not `bound`.
     fn strays(&self, new: &str, old: &str, bound: &[&str]) -> bool {
-        let has = |code, name| identifiers(code).any(|word| word == name);
+        let has = |code, name| words(code).any(|word| word == name);
         let keeps_binder = has(new, "for") || has(new, "lambda");
         let is_bound = |name| bound.contains(&name) || (keeps_binder && has(old, name));
         (self.inner_names.iter()).any(|&name| has(new, name) && !is_bound(name))
@@ -146,10 +146,10 @@ impl<'a> Proposals<'a> {
     /// Keeps `text` apart from a keyword that touched the old text, as in `return(x)`.
     fn spaced(&self, span: &Range<usize>, mut text: String) -> String {
         let source = &self.site.module.source;
-        if source[..span.start].ends_with(is_in_identifier) && !text.starts_with(['(', '[', ' ']) {
+        if source[..span.start].ends_with(is_in_word) && !text.starts_with(['(', '[', ' ']) {
             text.insert(0, ' ');
         }
-        if source[span.end..].starts_with(is_in_identifier) && text.ends_with(is_in_identifier) {
+        if source[span.end..].starts_with(is_in_word) && text.ends_with(is_in_word) {
             text.push(' ');
         }
         text

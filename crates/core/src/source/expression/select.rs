@@ -1,7 +1,6 @@
 //! Turns proposals into candidates: the best that parse, one for each syntax tree.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 use std::ops::Range;
 
 use ruff_python_ast::comparable::ComparableModModule;
@@ -11,7 +10,7 @@ use super::proposals::{Proposal, Target, merit};
 use super::syntax::{Node, Role};
 use super::{Candidate, Family, Schema, Usage};
 use crate::patch::{Place, Rewrite, Side};
-use crate::source::identity::Digest;
+use crate::source::identity::digest;
 use crate::source::parse::parse;
 use crate::source::{Point, PointId};
 
@@ -74,9 +73,7 @@ fn support(candidate: &mut Candidate, duplicate: &Proposal) {
 
 fn tree(text: &str) -> Option<blake3::Hash> {
     let parsed = parse(text.as_bytes()).ok()?;
-    let mut digest = Digest(blake3::Hasher::new());
-    ComparableModModule::from(parsed.syntax()).hash(&mut digest);
-    Some(digest.0.finalize())
+    Some(digest(ComparableModModule::from(parsed.syntax())))
 }
 
 /// The pieces of a statement that are parsed apart, so that a change to a header does not cost

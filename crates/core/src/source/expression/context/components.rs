@@ -124,9 +124,8 @@ impl Finder<'_, '_> {
 
     fn add_variable(&mut self, text: &str, origin: Origin, unmentioned: f32) {
         // A value that is given and never used was probably meant to be.
-        let is_unread = origin == Origin::Local
-            && self.site.scope().is_function
-            && self.site.uses(text).is_none_or(|uses| uses.reads == 0);
+        let is_unread =
+            origin == Origin::Local && self.site.scope().is_function && !self.site.is_read(text);
         let nearness = match text {
             "self" | "cls" => 0.15,
             _ if text.trim_matches('_').is_empty() => return,

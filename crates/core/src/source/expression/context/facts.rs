@@ -12,7 +12,7 @@ pub(super) const MAX_PHRASE_BYTES: usize = 60;
 /// How a variable, attribute or subscript is used.
 #[derive(Debug, Default)]
 pub(crate) struct Uses {
-    pub(crate) reads: u32,
+    pub(super) reads: u32,
     /// Assignments to it or its items, and calls of methods that change it.
     pub(crate) writes: u32,
     /// Each attribute that is taken of it, and whether that is called.
@@ -84,8 +84,7 @@ impl Facts {
     }
 
     fn entry(&mut self, node: &Node) -> Option<&mut Uses> {
-        let is_place = matches!(node.kind, Kind::Name | Kind::Attribute | Kind::Subscript);
-        (is_place && node.span.len() <= MAX_PHRASE_BYTES)
+        (node.is_place() && node.span.len() <= MAX_PHRASE_BYTES)
             .then(|| self.uses.entry(node.text().to_owned()).or_default())
     }
 

@@ -210,7 +210,7 @@ pub(crate) fn is_builtin(name: &str) -> bool {
     let is_listed = lists(OTHER_BUILTINS, name)
         || (name.starts_with(char::is_lowercase) && result(name, false) != UNKNOWN);
     (is_listed && !lists(FROM_MODULES, name))
-        || lists("type", name)
+        || name == "type"
         || ["Error", "Warning", "__"]
             .iter()
             .any(|end| name.ends_with(end))

@@ -36,16 +36,6 @@ pub(crate) fn similarity(one: &str, other: &str) -> f32 {
     shared_words(one, other).max(shared_ends(one.as_bytes(), other.as_bytes()))
 }
 
-/// The identifiers and numbers of some code.
-pub(crate) fn identifiers(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c| !is_in_identifier(c))
-        .filter(|word| !word.is_empty())
-}
-
-pub(crate) fn is_in_identifier(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
 fn shared_words(one: &str, other: &str) -> f32 {
     let (one, other) = (words(one), words(other));
     let worth = |word: &&str| {

@@ -13,6 +13,7 @@ use crate::source::Point;
 use crate::source::expression::syntax::{
     Binding, Code, Form, Kind, Module, Node, Scope, Statement,
 };
+use crate::source::words::words;
 
 /// How many statements on each side count as near.
 const WINDOW: usize = 30;
@@ -107,6 +108,11 @@ impl<'a> Site<'a> {
             .filter(move |&(it, distance)| it.scope == scope && (distance == 0 || !it.is_table()))
     }
 
+    /// The components that are not functions, the nearest first.
+    pub(crate) fn values_and_constants(&self) -> impl Iterator<Item = &Component> + Clone {
+        (self.components.iter()).filter(|it| it.origin != Origin::Function)
+    }
+
     /// The components that are not literals or functions, the nearest first.
     pub(crate) fn values(&self) -> impl Iterator<Item = &Component> + Clone {
         (self.components.iter())
@@ -137,6 +143,11 @@ impl<'a> Site<'a> {
         }
     }
 
+    /// Whether a target could be read here. Only a name is known not to have a value.
+    pub(crate) fn has_value(&self, target: &Node) -> bool {
+        target.kind != Kind::Name || self.has_name(target.text())
+    }
+
     /// Whether a local variable, which the statement `first` is the first to assign, has a value.
     fn is_assigned(&self, name: &str, first: usize) -> bool {
         let is_own = first == self.index || self.statement.nested.contains(&first);
@@ -148,7 +159,7 @@ impl<'a> Site<'a> {
 
     /// The facts of the scope that knows an expression best.
     fn facts_for(&self, text: &str) -> &'a Facts {
-        let head = super::names::identifiers(text).next().unwrap_or(text);
+        let head = words(text).next().unwrap_or(text);
         let scope = match self.class() {
             Some(class) if text.starts_with("self.") => class,
             _ => (self.module.resolve(head, self.statement.scope))
@@ -159,6 +170,10 @@ impl<'a> Site<'a> {
 
     pub(crate) fn uses(&self, text: &str) -> Option<&'a Uses> {
         self.facts_for(text).uses(text)
+    }
+
+    pub(crate) fn is_read(&self, text: &str) -> bool {
+        self.uses(text).is_some_and(|uses| uses.reads > 0)
     }
 
     fn known_type(&self, text: &str) -> Option<Type> {

@@ -66,7 +66,7 @@ impl Site<'_> {
             .any(|(statement, _)| statement.nodes().any(is_lookup))
     }
 
-    /// What the function might return early, judging by what it returns. None if it gives nothing.
+    /// What the function might return early, judging by what it returns. Empty if it gives nothing.
     pub(crate) fn returned_values(&self) -> Vec<(Code, f32)> {
         let statements = &self.module.statements[self.scope().statements.clone()];
         let returns = statements

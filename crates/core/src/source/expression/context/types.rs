@@ -82,6 +82,10 @@ impl Type {
         self.without(NONE.or(UNKNOWN)).0 != 0
     }
 
+    pub(crate) fn known_or(self, other: Self) -> Self {
+        if self.is_known() { self } else { other }
+    }
+
     /// How likely a value of this type is to serve where one of `wanted` does.
     pub(crate) fn chance(self, wanted: Self) -> f32 {
         let own = if self == NONE {

@@ -194,9 +194,9 @@ fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
             name,
         );
     let room = site.takes(name, arguments.len() + 1) * factor(is_fixed, 0.0);
-    let unused = site.components.iter().filter(|it| {
-        it.origin != Origin::Function && arguments.iter().all(|given| given.text() != it.text())
-    });
+    let unused = site
+        .values_and_constants()
+        .filter(|it| arguments.iter().all(|given| given.text() != it.text()));
     for (value, score) in shortlist(unused.map(|it| (it, it.nearness)), 10) {
         for position in positional.saturating_sub(3)..=positional {
             let likelihood = 0.35
@@ -214,13 +214,10 @@ fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
 
 fn values_for(site: &Site, parameter: &Parameter) -> impl Iterator<Item = (String, f32)> {
     let default = parameter.default.as_ref();
-    let wanted = default
-        .map(|it| site.type_of(it))
-        .filter(|it| it.is_known())
-        .unwrap_or(UNKNOWN);
-    let values = site.components.iter().filter(|it| {
-        it.origin != Origin::Function && default.is_none_or(|default| default.text() != it.text())
-    });
+    let wanted = default.map_or(UNKNOWN, |it| site.type_of(it).known_or(UNKNOWN));
+    let values = site
+        .values_and_constants()
+        .filter(|it| default.is_none_or(|default| default.text() != it.text()));
     let scored = values.map(|it| {
         let alike = similarity(&parameter.name, it.text());
         let is_flag = default.is_some_and(|default| default.kind == Kind::Bool)

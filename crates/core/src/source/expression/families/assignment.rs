@@ -1,4 +1,4 @@
-//! A new assignment: `previous = node`, `count += 1`, `if x is None: x = []`.
+//! A new assignment: `previous = node`, `count += 1`, `memo[n] = steps`.
 
 use crate::patch::Side;
 use crate::source::expression::context::names::similarity;
@@ -20,14 +20,11 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
     }
     if site.has_name("self") {
         for parameter in site.scope().signature() {
-            let (name, is_unread) = (
-                &parameter.name,
-                site.uses(&parameter.name).is_none_or(|it| it.reads == 0),
-            );
+            let name = &parameter.name;
             out.add(
                 format!("self.{name} = {name}"),
                 2,
-                if is_unread { 1.0 } else { 0.03 },
+                if site.is_read(name) { 0.03 } else { 1.0 },
             );
         }
     }
@@ -64,12 +61,8 @@ fn initialise_fields(site: &Site, out: &mut Proposals) {
         .components_of(Origin::Field)
         .filter(|it| !is_set(it.text()))
     {
-        if site.uses(field.text()).is_some_and(|it| it.reads > 0) {
-            let kind = if field.kind.is_known() {
-                field.kind
-            } else {
-                BOOL.or(INT)
-            };
+        if site.is_read(field.text()) {
+            let kind = field.kind.known_or(BOOL.or(INT));
             for blank in kind.blanks().chain(["None"]) {
                 out.add(
                     format!("{} = {}", field.text(), site.literal(blank).text),
@@ -110,15 +103,10 @@ fn need(site: &Site, variable: &Component) -> f32 {
 }
 
 fn assign(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
-    let wanted = if target.kind.is_known() {
-        target.kind
-    } else {
-        UNKNOWN
-    };
+    let wanted = target.kind.known_or(UNKNOWN);
     let values = site
-        .components
-        .iter()
-        .filter(|it| it.origin != Origin::Function && it.text() != target.text());
+        .values_and_constants()
+        .filter(|it| it.text() != target.text());
     let scored = values.map(|it| {
         (
             it,

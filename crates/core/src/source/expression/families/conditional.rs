@@ -1,10 +1,10 @@
 //! A conditional expression around a value, and a filter for a comprehension.
 
-use crate::source::expression::context::names::identifiers;
 use crate::source::expression::context::types::{INT, SIZED, UNKNOWN};
-use crate::source::expression::context::{Origin, Site, Slot, factor, shortlist};
+use crate::source::expression::context::{Site, Slot, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::{Code, Kind, Precedence, Role};
+use crate::source::words::words;
 
 pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
@@ -22,7 +22,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let code = node.code();
     // A test of what the value is made of comes first.
     let is_about_it = |test: &Code| {
-        identifiers(&test.text).any(|word| {
+        words(&test.text).any(|word| {
             word != "self"
                 && node
                     .walk()
@@ -51,17 +51,12 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
 /// The values for the other branch.
 fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
     let node = slot.node;
-    let kind = if slot.kind.is_known() {
-        slot.kind
-    } else {
-        UNKNOWN
-    };
+    let kind = slot.kind.known_or(UNKNOWN);
     let mut all = vec![(Code::atom("None"), 0.6)];
     all.extend(kind.blanks().map(|blank| (site.literal(blank), 0.9)));
     for other in site
-        .components
-        .iter()
-        .filter(|it| it.origin != Origin::Function && it.text() != node.text())
+        .values_and_constants()
+        .filter(|it| it.text() != node.text())
     {
         let score = 0.5 * other.nearness * other.kind.chance(kind);
         all.push((other.code.clone(), score));
@@ -95,7 +90,7 @@ fn filter(site: &Site, slot: &Slot, out: &mut Proposals) {
     };
     let variables = node.inner_names();
     for (test, likelihood) in site.conditions.iter().flat_map(|it| it.ways(true)) {
-        if identifiers(&test.text).any(|word| variables.contains(&word)) {
+        if words(&test.text).any(|word| variables.contains(&word)) {
             let clause = format!(" if {}", test.within(Precedence::Or));
             out.replace(
                 slot,

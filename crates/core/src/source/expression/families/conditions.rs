@@ -1,9 +1,9 @@
 //! The schemas that need a new condition: tighten, loosen, replace and guard.
 
-use crate::source::expression::context::names::is_in_identifier;
 use crate::source::expression::context::{Site, Slot, factor};
 use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::{Code, Form, Kind, Node, Precedence, Role};
+use crate::source::words::is_in_word;
 
 /// A condition within a larger expression gets only the likeliest so many.
 const FOR_INNER_CONDITIONS: usize = 40;
@@ -43,9 +43,8 @@ fn protects(clause: &Code, condition: &Node) -> bool {
             .match_indices(node.text())
             .map(|(start, it)| (start, start + it.len()));
         ends.any(|(start, end)| {
-            !clause.text[..start].ends_with(is_in_identifier)
-                && !clause.text[end..]
-                    .starts_with(|next| is_in_identifier(next) || ".[".contains(next))
+            !clause.text[..start].ends_with(is_in_word)
+                && !clause.text[end..].starts_with(|next| is_in_word(next) || ".[".contains(next))
         })
     };
     let can_fail = |node: &&Node| match node.kind {

@@ -7,14 +7,13 @@ use crate::source::expression::syntax::{Binding, Kind, Role};
 
 pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let node = slot.node;
-    let is_alias = matches!(node.kind, Kind::Name | Kind::Attribute | Kind::Subscript);
     let is_kept = matches!(
         node.role,
         Role::Value | Role::Argument | Role::Element | Role::Iterable
     );
     // The project's own function may hand out what it keeps.
     let is_lent = node.kind == Kind::Call && site.function(node.name()).is_some();
-    if !slot.is_value() || !(is_alias || is_lent) || !is_kept {
+    if !slot.is_value() || !(node.is_place() || is_lent) || !is_kept {
         return;
     }
     let is_changed = site.uses(node.text()).is_some_and(|uses| uses.writes > 1);

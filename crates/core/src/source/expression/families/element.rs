@@ -164,10 +164,7 @@ fn add(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
     let wanted = elements.first().map_or(UNKNOWN, |it| site.type_of(it));
     let is_new = |text: &str| elements.iter().all(|it| it.text() != text);
-    let others = site
-        .components
-        .iter()
-        .filter(|it| it.origin != Origin::Function && is_new(it.text()));
+    let others = site.values_and_constants().filter(|it| is_new(it.text()));
     let scored = others.map(|it| {
         (
             it.code.clone(),

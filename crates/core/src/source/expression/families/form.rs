@@ -1,7 +1,7 @@
 //! The same expressions in another kind of statement: `f(x)` to `return f(x)`, `if` to `while`.
 
 use crate::source::expression::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
-use crate::source::expression::context::{Origin, Site, Slot, factor, library, shortlist};
+use crate::source::expression::context::{Site, Slot, factor, library, shortlist};
 use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::{Code, Form, Kind, Node, Precedence};
 
@@ -109,9 +109,7 @@ fn use_value(site: &Site, value: &Node) -> Restatements {
         .receiver()
         .into_iter()
         .chain(value.arguments().first());
-    for target in operands.filter(|it| {
-        matches!(it.kind, Kind::Name | Kind::Attribute | Kind::Subscript) && !site.is_namespace(it)
-    }) {
+    for target in operands.filter(|it| it.is_place() && !site.is_namespace(it)) {
         all.push((
             format!("{} = {}", target.text(), code.text),
             2,
@@ -158,14 +156,11 @@ fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
     if target.kind == Kind::Tuple {
         return all;
     }
-    if matches!(value.text(), "[]" | "{}" | "set()")
-        && (target.kind != Kind::Name || site.has_name(target.text()))
-    {
+    if matches!(value.text(), "[]" | "{}" | "set()") && site.has_value(target) {
         all.push((target.code().dot("clear").call(&[]).text, 2, 0.5));
     }
     let mut call = |receiver: &Node, method: &str, kind, likelihood: f32| {
-        let is_bound = receiver.kind != Kind::Name || site.has_name(receiver.text());
-        let fit = site.type_of(receiver).chance(kind) * factor(!is_bound, 0.0);
+        let fit = site.type_of(receiver).chance(kind) * factor(!site.has_value(receiver), 0.0);
         all.push((
             receiver.code().dot(method).call(&[&code]).text,
             2,
@@ -244,9 +239,7 @@ fn leave_otherwise(site: &Site) -> Restatements {
         ));
         if is_bare || statement.form == Form::Raise {
             let values = site
-                .components
-                .iter()
-                .filter(|it| it.origin != Origin::Function)
+                .values_and_constants()
                 .map(|it| (it.code.clone(), 0.6 * it.nearness));
             let best = shortlist(site.returned_values().into_iter().chain(values), 12);
             all.extend(

@@ -85,11 +85,7 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Proposals) {
 fn supply_default(site: &Site, variable: &Component, out: &mut Proposals) {
     let name = variable.text();
     if variable.kind.may_be(NONE) {
-        let wanted = if variable.kind.is_known() {
-            variable.kind
-        } else {
-            INT.or(STR).or(LIST).or(DICT)
-        };
+        let wanted = variable.kind.known_or(INT.or(STR).or(LIST).or(DICT));
         let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
         let others = site.values().filter(|it| it.text() != name);
         let others = others.map(|it| {

@@ -1,7 +1,7 @@
 //! One more operand: `k` to `k - skipped`, `x` to `x ** 2`.
 
 use crate::source::expression::context::types::*;
-use crate::source::expression::context::{Origin, Site, Slot, factor, shortlist};
+use crate::source::expression::context::{Site, Slot, factor, shortlist};
 use crate::source::expression::proposals::Proposals;
 use crate::source::expression::syntax::Role;
 
@@ -33,11 +33,9 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
         let fit = slot.kind.chance(operands)
             * factor(node.is_literal(), 0.1)
             * factor(is_term && matches!(operator, "+" | "-"), 0.1);
-        let others = site.components.iter().filter(|it| {
-            it.origin != Origin::Function
-                && !matches!(it.text(), "0" | "1" | "-1")
-                && it.text() != node.text()
-        });
+        let others = site
+            .values_and_constants()
+            .filter(|it| !matches!(it.text(), "0" | "1" | "-1") && it.text() != node.text());
         let scored = others.map(|it| {
             (
                 it,

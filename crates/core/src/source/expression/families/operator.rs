@@ -107,7 +107,7 @@ pub(super) fn propose_assignments(site: &Site, out: &mut Proposals) {
         for (new, likelihood) in arithmetic(site, target, old, value) {
             out.restate(span.clone(), format!("{new}="), 1, likelihood);
         }
-    } else if target.kind != Kind::Name || site.has_name(target.text()) {
+    } else if site.has_value(target) {
         for (new, likelihood) in [("+", 0.7), ("-", 0.3), ("*", 0.15), ("|", 0.2)] {
             let fit = site.type_of(value).chance(operands_of(new));
             out.restate(span.clone(), format!("{new}="), 1, likelihood * fit);

@@ -119,11 +119,9 @@ fn defaults(site: &Site, slot: &Slot) -> Vec<(Code, f32)> {
     };
     let share = 1.0 / (wanted.blanks().count().max(1) as f32).sqrt();
     let blanks = wanted.blanks().map(|blank| (site.literal(blank), share));
-    let others = site.components.iter().filter(|it| {
-        it.origin != Origin::Function
-            && it.text() != "None"
-            && !slot.node.text().contains(it.text())
-    });
+    let others = site
+        .values_and_constants()
+        .filter(|it| it.text() != "None" && !slot.node.text().contains(it.text()));
     let others = others.map(|it| {
         (
             it.code.clone(),

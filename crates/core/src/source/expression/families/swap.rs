@@ -108,8 +108,8 @@ fn value_of(argument: &Node) -> &Node {
 pub(super) fn propose_throughout(site: &Site, out: &mut Proposals) {
     let statement = site.statement;
     if let (Form::Assign, Some((target, value))) = (statement.form, statement.assignment())
-        && matches!(value.kind, Kind::Name | Kind::Attribute | Kind::Subscript)
-        && (target.kind != Kind::Name || site.has_name(target.text()))
+        && value.is_place()
+        && site.has_value(target)
     {
         out.restate(
             statement.span.clone(),
@@ -127,10 +127,14 @@ pub(super) fn propose_throughout(site: &Site, out: &mut Proposals) {
         for (index, one) in distinct.iter().enumerate().take(8) {
             for other in distinct.iter().take(8).skip(index + 1) {
                 let names = [one, other].map(|it| it.node.text());
-                let changes = uses.iter().filter_map(|it| {
+                let changes = Vec::from_iter(uses.iter().filter_map(|it| {
                     let position = names.iter().position(|&name| name == it.node.text())?;
                     Some((it.node.span.clone(), names[1 - position]))
-                });
+                }));
+                // Where a lambda binds `self`, that is a variable within the variable `self.x`.
+                if !changes.is_sorted_by(|earlier, later| earlier.0.end <= later.0.start) {
+                    continue;
+                }
                 let likelihood =
                     one.kind.chance(other.kind) * (0.5 + similarity(names[0], names[1]));
                 out.replace(whole, whole.node.edited(changes), 2, likelihood);

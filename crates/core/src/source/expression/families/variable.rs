@@ -32,7 +32,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     let defines = is_assigned
         && node.kind == Kind::Name
         && !site.has_name(node.text())
-        && site.uses(node.text()).is_some_and(|it| it.reads > 0);
+        && site.is_read(node.text());
     let others = site
         .values()
         .filter(|it| it.text() != node.text() && (!is_assigned || is_assignable(it)));
@@ -57,7 +57,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
     if node.kind == Kind::Name && is_assigned && site.has_name("self") {
         let field = Code::atom("self").dot(node.text());
-        let is_unread = site.uses(node.text()).is_none_or(|uses| uses.reads == 0);
+        let is_unread = !site.is_read(node.text());
         out.replace(slot, field, 1, if is_unread { 1.0 } else { 0.05 });
     }
 }

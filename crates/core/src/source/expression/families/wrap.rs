@@ -115,17 +115,15 @@ fn clamp(site: &Site, slot: &Slot, out: &mut Proposals) {
         .assignment()
         .filter(|_| slot.parent.is_none())
         .map(|(target, _)| target);
-    let target = target
-        .filter(|it| it.kind != Kind::Tuple && (it.kind != Kind::Name || site.has_name(it.text())));
+    let target = target.filter(|it| it.kind != Kind::Tuple && site.has_value(it));
     let code = slot.node.code();
     for function in ["max", "min"].map(Code::atom) {
         if let Some(target) = target {
             out.replace(slot, function.call(&[&target.code(), &code]), 2, number);
         }
-        let others = site.components.iter().filter(|it| {
-            it.origin != Origin::Function && !code.text.contains(it.text())
-                || it.origin == Origin::Constant
-        });
+        let others = site
+            .values_and_constants()
+            .filter(|it| !code.text.contains(it.text()) || it.origin == Origin::Constant);
         for (other, score) in shortlist(
             others.map(|it| (it, it.nearness * it.kind.chance(NUMBER))),
             6,

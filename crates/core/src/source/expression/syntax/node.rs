@@ -183,6 +183,11 @@ impl Node {
             || (self.kind == Kind::Attribute && self.children[0].text() == "self")
     }
 
+    /// A name, an attribute or a subscript: what can be assigned to.
+    pub(crate) fn is_place(&self) -> bool {
+        matches!(self.kind, Kind::Name | Kind::Attribute | Kind::Subscript)
+    }
+
     pub(crate) fn integer(&self) -> Option<i64> {
         self.text().parse::<i32>().ok().map(i64::from)
     }
@@ -197,7 +202,7 @@ impl Node {
         }
     }
 
-    /// None unless it is a call.
+    /// Empty unless it is a call.
     pub(crate) fn arguments(&self) -> &[Node] {
         match self.kind {
             Kind::Call => &self.children[1..],

@@ -1,16 +1,17 @@
 //! Tests that relate two components.
 
 use super::{Builder, PAIRED, SUBJECTS};
-use crate::source::expression::context::names::{identifiers, similarity};
+use crate::source::expression::context::names::similarity;
 use crate::source::expression::context::types::*;
 use crate::source::expression::context::{Component, Origin, factor};
 use crate::source::expression::syntax::{Kind, Node};
+use crate::source::words::words;
 
 /// Whether one is the other or a part of it, as in `xs` and `len(xs)`.
 fn are_nested(one: &Component, other: &Component) -> bool {
     let holds = |whole: &Component, part: &Component| {
-        let [whole, part] = [whole, part].map(|it| Vec::from_iter(identifiers(it.text())));
-        !part.is_empty() && whole.windows(part.len()).any(|words| words == part)
+        let [whole, part] = [whole, part].map(|it| Vec::from_iter(words(it.text())));
+        !part.is_empty() && whole.windows(part.len()).any(|run| run == part)
     };
     holds(one, other) || holds(other, one)
 }

@@ -33,10 +33,7 @@ impl<'a> Donor<'a> {
         let mut counterparts = BTreeMap::new();
         let mut pairs = Vec::from_iter(statement.roots.iter().zip(&model.roots));
         while let Some((theirs, ours)) = pairs.pop() {
-            if theirs.is_variable()
-                && ours.is_one_line()
-                && matches!(ours.kind, Kind::Name | Kind::Attribute | Kind::Subscript)
-            {
+            if theirs.is_variable() && ours.is_one_line() && ours.is_place() {
                 counterparts.insert(theirs.text(), ours);
             } else if theirs.kind == ours.kind {
                 pairs.extend(theirs.children.iter().zip(&ours.children));
