@@ -12,6 +12,7 @@ mod matrices;
 mod pyggi;
 mod quick;
 mod refusals;
+mod released;
 mod repair;
 mod resuming;
 mod seed;
