@@ -9,10 +9,13 @@ levels: [statement]
 algorithms: [tabu, random, first_improvement, best_improvement, genetic, nsga2]
 seeds: 5
 budget: 150
-operators: [delete, replace, insert, move]
 
 # Small enough for several generations, or samples, within the budget.
 population: 20
 neighbours: 20
 
+# As in seeded.yaml.
+weights: top
+operators: [delete, replace, insert, move]
+test_timeout_floor: 0.25
 sample: 1

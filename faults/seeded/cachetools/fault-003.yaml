@@ -1,17 +1,18 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 219, delete: true}
+  - {file: "src/cachetools/func.py", line: 44, insert_before: {line: 47}}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/__init__.py", lines: [218]}
-  needs: ingredient
+  operator: insert
+  location: {file: "src/cachetools/func.py", lines: [44]}
+  needs: deletion
   undo:
-    line: "insert src/cachetools/__init__.py#381 before src/cachetools/__init__.py#219"
-    statement: "insert src/cachetools/__init__.py#220 after src/cachetools/__init__.py#139"
-    expression: "follow src/cachetools/__init__.py#139 with return (key%2C value)"
-  checksum: "4f6f12dcc30f"
+    line: "delete src/cachetools/func.py#43"
+    statement: "delete src/cachetools/func.py#25"
+  checksum: "fb727513c2a2"
   failing:
-    - "tests.test_fifo.FIFOCacheTest.test_fifo"
-    - "tests.test_fifo.FIFOCacheTest.test_missing_getsizeof"
-    - "tests.test_fifo.FIFOCacheTest.test_popitem"
+    - "tests.test_func.FIFODecoratorTest.test_decorator"
+    - "tests.test_func.FIFODecoratorTest.test_decorator_clear"
+    - "tests.test_func.FIFODecoratorTest.test_decorator_nocache"
+    - "tests.test_func.FIFODecoratorTest.test_decorator_typed"
+    - "tests.test_func.FIFODecoratorTest.test_decorator_unbound"

@@ -1,22 +1,18 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 280, replace: {line: 281, to: 282}}
+  - {file: "src/cachetools/__init__.py", line: 229, replace: {line: 227}}
 seeded:
   operator: replace
-  location: {file: "src/cachetools/__init__.py", lines: [280, 281]}
+  location: {file: "src/cachetools/__init__.py", lines: [229]}
   needs: ingredient
   undo:
-    statement: "replace src/cachetools/__init__.py#189 with src/cachetools/__init__.py#241"
-  checksum: "4f6f12dcc30f"
+    line: "replace src/cachetools/__init__.py#228 with src/cachetools/__init__.py#166"
+    statement: "replace src/cachetools/__init__.py#150 with src/cachetools/__init__.py#106"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_param"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_subclass"
-    - "tests.test_lfu.LFUCacheTest.test_insert"
-    - "tests.test_lfu.LFUCacheTest.test_lfu"
-    - "tests.test_lfu.LFUCacheTest.test_lfu_copy_use_counts"
-    - "tests.test_lfu.LFUCacheTest.test_lfu_tie"
-    - "tests.test_lfu.LFUCacheTest.test_lfu_tie_insert_only"
-    - "tests.test_lfu.LFUCacheTest.test_missing"
-    - "tests.test_lfu.LFUCacheTest.test_missing_getsizeof"
-    - "tests.test_lfu.LFUCacheTest.test_popitem"
+    - "tests.test_cachedmethod.CachedMethodTest.test_lru"
+    - "tests.test_func.LRUDecoratorTest.test_decorator_clear"
+    - "tests.test_lru.LRUCacheTest.test_missing"
+    - "tests.test_lru.LRUCacheTest.test_popitem"
+    - "tests.test_lru.LRUCacheTest.test_popitem_exception_context"

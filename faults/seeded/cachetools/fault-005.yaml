@@ -1,22 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_decorator.py", line: 138, replace: {line: 139}}
+  - {file: "src/cachetools/__init__.py", line: 581, to: 583, replace: "            pass"}
+  - {file: "src/cachetools/__init__.py", line: 583, insert_after: {line: 581, to: 583, indent_as: 579}}
 seeded:
-  operator: replace
-  location: {file: "src/cachetools/_decorator.py", lines: [138]}
-  needs: ingredient
+  operator: move
+  location: {file: "src/cachetools/__init__.py", lines: [581, 582, 583, 584]}
+  needs: move
   undo:
-    line: "replace src/cachetools/_decorator.py#137 with src/cachetools/_decorator.py#33"
-    statement: "replace src/cachetools/_decorator.py#92 with src/cachetools/_decorator.py#17"
-  checksum: "5ac04f3d6c30"
+    statement: "insert src/cachetools/__init__.py#402 before src/cachetools/__init__.py#401; delete src/cachetools/__init__.py#402"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cached.CacheWrapperTest.test_decorator_info"
-    - "tests.test_cached.CacheWrapperTest.test_decorator_method"
-    - "tests.test_cached.CacheWrapperTest.test_stacked_decorators"
-    - "tests.test_cached.CustomCacheTest.test_decorator_info"
-    - "tests.test_cached.DictTest.test_decorator_info"
-    - "tests.test_cached.InvalidCacheTest.test_decorator_info_no_len"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorated_override"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_info"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_info"
+    - "tests.test_tlru.TLRUCacheTest.test_pickle_maxsize"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_expire"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_reverse_insert"

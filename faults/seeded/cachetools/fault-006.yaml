@@ -1,20 +1,20 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 797, delete: true}
+  - {file: "src/cachetools/func.py", line: 58, find: "None", replace: "not None"}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/__init__.py", lines: [794]}
+  operator: expression
+  family: operator
+  location: {file: "src/cachetools/func.py", lines: [58]}
   needs: ingredient
   undo:
-    line: "insert src/cachetools/__init__.py#126 before src/cachetools/__init__.py#797"
-    statement: "insert src/cachetools/__init__.py#83 after src/cachetools/__init__.py#576"
-    expression: "follow src/cachetools/__init__.py#576 with return copy"
-  checksum: "4f6f12dcc30f"
+    line: "replace src/cachetools/func.py#57 with src/cachetools/func.py#43"
+    expression: "rewrite src/cachetools/func.py#32 at 3..22 to maxsize is None"
+  checksum: "fb727513c2a2"
   failing:
-    - "tests.test_tlru.TLRUCacheTest.test_copy"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_attributes"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_getsizeof"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_maxsize"
-    - "tests.test_tlru.TLRUCacheTest.test_timed_copy"
-    - "tests.test_tlru.TLRUCacheTest.test_tlru_copy"
+    - "tests.test_func.LFUDecoratorTest.test_decorator"
+    - "tests.test_func.LFUDecoratorTest.test_decorator_clear"
+    - "tests.test_func.LFUDecoratorTest.test_decorator_nocache"
+    - "tests.test_func.LFUDecoratorTest.test_decorator_typed"
+    - "tests.test_func.LFUDecoratorTest.test_decorator_unbound"
+    - "tests.test_func.LFUDecoratorTest.test_decorator_user_function"

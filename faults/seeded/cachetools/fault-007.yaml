@@ -1,22 +1,19 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 265, insert_before: {line: 273}}
+  - {file: "src/cachetools/__init__.py", line: 667, replace: {line: 668}}
 seeded:
-  operator: insert
-  location: {file: "src/cachetools/__init__.py", lines: [265]}
-  needs: deletion
+  operator: replace
+  location: {file: "src/cachetools/__init__.py", lines: [667]}
+  needs: ingredient
   undo:
-    line: "delete src/cachetools/__init__.py#264"
-    statement: "delete src/cachetools/__init__.py#175"
-  checksum: "4f6f12dcc30f"
+    line: "replace src/cachetools/__init__.py#666 with src/cachetools/__init__.py#731"
+    statement: "replace src/cachetools/__init__.py#454 with src/cachetools/__init__.py#499"
+    expression: "rewrite src/cachetools/__init__.py#454 at 0..25 to wrapper.cache_key = key"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_lfu.LFUCacheTest.test_copy_getsizeof"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_param"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_replace_grow"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_replace_same_size"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_replace_shrink"
-    - "tests.test_lfu.LFUCacheTest.test_getsizeof_subclass"
-    - "tests.test_lfu.LFUCacheTest.test_iter_update"
-    - "tests.test_lfu.LFUCacheTest.test_lfu_update_existing"
-    - "tests.test_lfu.LFUCacheTest.test_update"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_attributes"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_attributes_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_attributes"
+    - "tests.test_cached.DictWrapperTest.test_decorator_attributes_lock"
+    - "tests.test_cached.NoneWrapperTest.test_decorator_attributes"

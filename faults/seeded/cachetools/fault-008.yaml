@@ -1,18 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_decorator.py", line: 149, replace: {line: 148}}
+  - {file: "src/cachetools/__init__.py", line: 432, find: "link.", replace: "self.__ttl."}
 seeded:
-  operator: replace
-  location: {file: "src/cachetools/_decorator.py", lines: [149]}
+  operator: expression
+  family: variable
+  location: {file: "src/cachetools/__init__.py", lines: [432]}
   needs: ingredient
   undo:
-    line: "replace src/cachetools/_decorator.py#148 with src/cachetools/_decorator.py#117"
-    statement: "replace src/cachetools/_decorator.py#100 with src/cachetools/_decorator.py#77"
-  checksum: "5ac04f3d6c30"
+    statement: "replace src/cachetools/__init__.py#291 with src/cachetools/__init__.py#299"
+    expression: "rewrite src/cachetools/__init__.py#291 at 0..10 to link"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cached.CacheWrapperTest.test_decorator_lock_info"
-    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_lock_nospace"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_lock_info"
+    - "tests.test_ttl.TTLCacheTest.test_getsizeof_param"
+    - "tests.test_ttl.TTLCacheTest.test_getsizeof_subclass"
+    - "tests.test_ttl.TTLCacheTest.test_update"

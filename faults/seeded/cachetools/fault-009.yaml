@@ -1,15 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_descriptor.py", line: 150, delete: true}
-  - {file: "src/cachetools/_descriptor.py", line: 144, insert_after: {line: 150}}
+  - {file: "src/cachetools/__init__.py", line: 686, to: 687, delete: true}
 seeded:
-  operator: move
-  location: {file: "src/cachetools/_descriptor.py", lines: [145, 148]}
-  needs: move
+  operator: delete
+  location: {file: "src/cachetools/__init__.py", lines: [685, 686]}
+  needs: ingredient
   undo:
-    statement: "insert src/cachetools/_descriptor.py#76 after src/cachetools/_descriptor.py#78; delete src/cachetools/_descriptor.py#76"
-  checksum: "5f65ed1944b8"
+    statement: "insert src/cachetools/__init__.py#479 before src/cachetools/__init__.py#464"
+    expression: "precede src/cachetools/__init__.py#464 with if c is None:%0A%09return method(self%2C *args%2C **kwargs)"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_keyword_receiver"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_without_instance"
+    - "tests.test_cachedmethod.CachedMethodTest.test_nocache"

@@ -1,18 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 645, find: "obj.", replace: "prev."}
+  - {file: "src/cachetools/__init__.py", line: 486, insert_before: {line: 489}}
 seeded:
-  operator: expression
-  family: variable
-  location: {file: "src/cachetools/__init__.py", lines: [645]}
-  needs: rewrite
+  operator: insert
+  location: {file: "src/cachetools/__init__.py", lines: [486]}
+  needs: deletion
   undo:
-    expression: "rewrite src/cachetools/__init__.py#467 at 58..62 to obj"
-  checksum: "4f6f12dcc30f"
+    line: "delete src/cachetools/__init__.py#485"
+    statement: "delete src/cachetools/__init__.py#335"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_ttl.TTLCacheTest.test_deepcopy"
-    - "tests.test_ttl.TTLCacheTest.test_deepcopy_maxsize"
-    - "tests.test_ttl.TTLCacheTest.test_pickle"
-    - "tests.test_ttl.TTLCacheTest.test_pickle_maxsize"
-    - "tests.test_ttl.TTLCacheTest.test_timed_pickle_expire"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_atomic"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_datetime"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"

@@ -1,18 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_decorator.py", line: 169, replace: "                pass"}
+  - {file: "src/cachetools/__init__.py", line: 711, replace: {line: 709, to: 710}}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/_decorator.py", lines: [169]}
+  operator: replace
+  location: {file: "src/cachetools/__init__.py", lines: [711, 712]}
   needs: ingredient
   undo:
-    line: "insert src/cachetools/_decorator.py#56 before src/cachetools/_decorator.py#169"
-    statement: "replace src/cachetools/_decorator.py#114 with src/cachetools/_decorator.py#32"
-  checksum: "5ac04f3d6c30"
+    statement: "replace src/cachetools/__init__.py#483 with src/cachetools/__init__.py#466"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cached.CacheWrapperTest.test_decorator_lock_info"
-    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_lock_nospace"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_lock_info"
+    - "tests.test_cachedmethod.CachedMethodTest.test_clear_locked"
+    - "tests.test_cachedmethod.CachedMethodTest.test_locked_dict"
+    - "tests.test_cachedmethod.CachedMethodTest.test_locked_nospace"

@@ -1,17 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 649, replace: {line: 647}}
+  - {file: "src/cachetools/__init__.py", line: 549, find: "__missing__", replace: "__getitem"}
 seeded:
-  operator: replace
-  location: {file: "src/cachetools/__init__.py", lines: [649]}
+  operator: expression
+  family: callee
+  location: {file: "src/cachetools/__init__.py", lines: [549]}
   needs: ingredient
   undo:
-    line: "replace src/cachetools/__init__.py#648 with src/cachetools/__init__.py#633"
-    statement: "replace src/cachetools/__init__.py#471 with src/cachetools/__init__.py#459"
-    expression: "rewrite src/cachetools/__init__.py#471 at 12..16 to root"
-  checksum: "4f6f12dcc30f"
+    line: "replace src/cachetools/__init__.py#548 with src/cachetools/__init__.py#69"
+    statement: "replace src/cachetools/__init__.py#378 with src/cachetools/__init__.py#36"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_ttl.TTLCacheTest.test_deepcopy_maxsize"
-    - "tests.test_ttl.TTLCacheTest.test_pickle_maxsize"
-    - "tests.test_ttl.TTLCacheTest.test_timed_deepcopy_timer"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_tuple_key"

@@ -1,16 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_descriptor.py", line: 132, delete: true}
-  - {file: "src/cachetools/_descriptor.py", line: 131, insert_before: {line: 132}}
+  - {file: "src/cachetools/__init__.py", line: 446, delete: true}
 seeded:
-  operator: move
-  location: {file: "src/cachetools/_descriptor.py", lines: [131, 132]}
-  needs: move
+  operator: delete
+  location: {file: "src/cachetools/__init__.py", lines: [445, 446]}
+  needs: ingredient
   undo:
-    line: "insert src/cachetools/_descriptor.py#131 before src/cachetools/_descriptor.py#130; delete src/cachetools/_descriptor.py#131"
-    statement: "insert src/cachetools/_descriptor.py#68 before src/cachetools/_descriptor.py#67; delete src/cachetools/_descriptor.py#68"
-  checksum: "5f65ed1944b8"
+    line: "insert src/cachetools/__init__.py#455 before src/cachetools/__init__.py#445"
+    statement: "insert src/cachetools/__init__.py#311 before src/cachetools/__init__.py#303"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_repr"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_repr"
+    - "tests.test_ttl.TTLCacheTest.test_pickle"
+    - "tests.test_ttl.TTLCacheTest.test_pickle_maxsize"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"

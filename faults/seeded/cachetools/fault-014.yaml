@@ -1,14 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 792, find: "new.removed = item", replace: "item.removed = new"}
+  - {file: "src/cachetools/__init__.py", line: 481, replace: {line: 490}}
 seeded:
-  operator: expression
-  family: swap
-  location: {file: "src/cachetools/__init__.py", lines: [792]}
-  needs: rewrite
+  operator: replace
+  location: {file: "src/cachetools/__init__.py", lines: [481]}
+  needs: ingredient
   undo:
-    expression: "rewrite src/cachetools/__init__.py#574 at 0..26 to new.removed = item.removed"
-  checksum: "4f6f12dcc30f"
+    line: "replace src/cachetools/__init__.py#480 with src/cachetools/__init__.py#603"
+    statement: "replace src/cachetools/__init__.py#330 with src/cachetools/__init__.py#417"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_tlru.TLRUCacheTest.test_tlru_copy"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_datetime"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"

@@ -1,18 +1,18 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 664, replace: "            pass"}
+  - {file: "src/cachetools/__init__.py", line: 582, to: 583, replace: "                pass"}
+  - {file: "src/cachetools/__init__.py", line: 579, insert_before: {line: 582, to: 583}}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/__init__.py", lines: [664]}
-  needs: ingredient
+  operator: move
+  location: {file: "src/cachetools/__init__.py", lines: [579, 580, 584]}
+  needs: move
   undo:
-    line: "insert src/cachetools/__init__.py#809 before src/cachetools/__init__.py#664"
-    statement: "replace src/cachetools/__init__.py#480 with src/cachetools/__init__.py#584"
-  checksum: "4f6f12dcc30f"
+    statement: "insert src/cachetools/__init__.py#400 before src/cachetools/__init__.py#404; delete src/cachetools/__init__.py#400"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_ttl.TTLCacheTest.test_timed_clear"
-    - "tests.test_ttl.TTLCacheTest.test_timed_expire"
-    - "tests.test_ttl.TTLCacheTest.test_timed_iter_expired"
-    - "tests.test_ttl.TTLCacheTest.test_timed_pickle_expire"
-    - "tests.test_ttl.TTLCacheTest.test_ttl_timer_backwards"
+    - "tests.test_tlru.TLRUCacheTest.test_pickle"
+    - "tests.test_tlru.TLRUCacheTest.test_pickle_maxsize"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_expire"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_reverse_insert"

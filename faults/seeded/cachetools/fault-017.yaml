@@ -1,19 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 789, find: "{}", replace: "None"}
+  - {file: "src/cachetools/__init__.py", line: 721, find: "k, v", replace: "v, k"}
 seeded:
   operator: expression
-  family: constant
-  location: {file: "src/cachetools/__init__.py", lines: [789]}
+  family: swap
+  location: {file: "src/cachetools/__init__.py", lines: [721]}
   needs: rewrite
   undo:
-    expression: "rewrite src/cachetools/__init__.py#571 at 8..12 to {}"
-  checksum: "4f6f12dcc30f"
+    expression: "rewrite src/cachetools/__init__.py#491 at 7..25 to c.setdefault(k%2C v)"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_tlru.TLRUCacheTest.test_copy"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_attributes"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_getsizeof"
-    - "tests.test_tlru.TLRUCacheTest.test_copy_maxsize"
-    - "tests.test_tlru.TLRUCacheTest.test_timed_copy"
-    - "tests.test_tlru.TLRUCacheTest.test_tlru_copy"
+    - "tests.test_cachedmethod.CachedMethodTest.test_clear_locked"
+    - "tests.test_cachedmethod.CachedMethodTest.test_locked_dict"

@@ -1,18 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 289, insert_after: {line: 293}}
+  - {file: "src/cachetools/_decorators.py", line: 96, to: 100, replace: "            pass"}
 seeded:
-  operator: insert
-  location: {file: "src/cachetools/__init__.py", lines: [290]}
-  needs: deletion
+  operator: delete
+  location: {file: "src/cachetools/_decorators.py", lines: [96]}
+  needs: ingredient
   undo:
-    line: "delete src/cachetools/__init__.py#289"
-    statement: "delete src/cachetools/__init__.py#198"
-  checksum: "4f6f12dcc30f"
+    statement: "replace src/cachetools/_decorators.py#71 with src/cachetools/_decorators.py#14"
+  checksum: "ff4fc925f9c2"
   failing:
-    - "tests.test_lfu.LFUCacheTest.test_copy"
-    - "tests.test_lfu.LFUCacheTest.test_copy_attributes"
-    - "tests.test_lfu.LFUCacheTest.test_copy_getsizeof"
-    - "tests.test_lfu.LFUCacheTest.test_copy_maxsize"
-    - "tests.test_lfu.LFUCacheTest.test_lfu_copy_use_counts"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_clear_lock"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_lock"
+    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_clear_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_lock"

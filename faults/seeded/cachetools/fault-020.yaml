@@ -1,22 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 680, delete: true}
-  - {file: "src/cachetools/__init__.py", line: 678, insert_before: {line: 680}}
+  - {file: "src/cachetools/_decorators.py", line: 146, find: "_uncached(func)", replace: "func"}
 seeded:
-  operator: move
-  location: {file: "src/cachetools/__init__.py", lines: [673, 678]}
-  needs: move
+  operator: expression
+  family: unwrap
+  location: {file: "src/cachetools/_decorators.py", lines: [146]}
+  needs: rewrite
   undo:
-    statement: "insert src/cachetools/__init__.py#494 after src/cachetools/__init__.py#489; delete src/cachetools/__init__.py#494"
-  checksum: "4f6f12dcc30f"
+    expression: "rewrite src/cachetools/_decorators.py#105 at 10..14 to _uncached(func)"
+  checksum: "ff4fc925f9c2"
   failing:
-    - "tests.test_func.TTLDecoratorTest.test_ttl_expire"
-    - "tests.test_func.TTLDecoratorTest.test_ttl_expire_unbound"
-    - "tests.test_ttl.TTLCacheTest.test_timed"
-    - "tests.test_ttl.TTLCacheTest.test_timed_atomic"
-    - "tests.test_ttl.TTLCacheTest.test_timed_clear"
-    - "tests.test_ttl.TTLCacheTest.test_timed_expire"
-    - "tests.test_ttl.TTLCacheTest.test_timed_iter_atomic"
-    - "tests.test_ttl.TTLCacheTest.test_timed_pickle_expire"
-    - "tests.test_ttl.TTLCacheTest.test_ttl_timer_backwards"
+    - "tests.test_cached.NoneWrapperTest.test_decorator"
+    - "tests.test_cached.NoneWrapperTest.test_decorator_attributes"
+    - "tests.test_cached.NoneWrapperTest.test_decorator_clear"

@@ -1,18 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_decorator.py", line: 153, replace: {line: 171}}
+  - {file: "src/cachetools/__init__.py", line: 701, delete: true}
+  - {file: "src/cachetools/__init__.py", line: 703, insert_after: {line: 701}}
 seeded:
-  operator: replace
-  location: {file: "src/cachetools/_decorator.py", lines: [153]}
-  needs: ingredient
+  operator: move
+  location: {file: "src/cachetools/__init__.py", lines: [700, 701, 703]}
+  needs: move
   undo:
-    line: "replace src/cachetools/_decorator.py#152 with src/cachetools/_decorator.py#19"
-    statement: "replace src/cachetools/_decorator.py#103 with src/cachetools/_decorator.py#7"
-  checksum: "5ac04f3d6c30"
+    statement: "insert src/cachetools/__init__.py#478 before src/cachetools/__init__.py#476; delete src/cachetools/__init__.py#478"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cached.CacheWrapperTest.test_decorator_lock_info"
-    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_lock_info"
-    - "tests.test_cachedmethod.CacheMethodTest.test_lock_nospace"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_lock_info"
+    - "tests.test_cachedmethod.CachedMethodTest.test_clear"

@@ -1,16 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_cached.py", line: 46, replace: "        pass"}
+  - {file: "src/cachetools/_decorators.py", line: 141, find: "_cached_unlocked_info", replace: "_cached_locked"}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/_cached.py", lines: [46]}
-  needs: ingredient
+  operator: expression
+  family: callee
+  location: {file: "src/cachetools/_decorators.py", lines: [141]}
+  needs: rewrite
   undo:
-    line: "insert src/cachetools/_cached.py#42 before src/cachetools/_cached.py#47"
-    statement: "replace src/cachetools/_cached.py#18 with src/cachetools/_cached.py#16"
-    expression: "follow src/cachetools/_cached.py#18 with return self"
-  checksum: "4e4f8b36bd2c"
+    expression: "rewrite src/cachetools/_decorators.py#102 at 10..24 to _cached_unlocked_info"
+  checksum: "ff4fc925f9c2"
   failing:
-    - "tests.test_cached.PickleTest.test_copy"
-    - "tests.test_cached.PickleTest.test_copy_partial"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_info"
+    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_info"
+    - "tests.test_cached.DictWrapperTest.test_decorator_info"

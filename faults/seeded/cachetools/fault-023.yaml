@@ -1,18 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 628, to: 633, delete: true}
-  - {file: "src/cachetools/__init__.py", line: 624, insert_before: {line: 628, to: 633}}
+  - {file: "src/cachetools/keys.py", line: 40, find: "kwargs", replace: "not kwargs"}
 seeded:
-  operator: move
-  location: {file: "src/cachetools/__init__.py", lines: [623, 624, 630, 631, 632, 633]}
-  needs: move
+  operator: expression
+  family: negation
+  location: {file: "src/cachetools/keys.py", lines: [40]}
+  needs: rewrite
   undo:
-    statement: "insert src/cachetools/__init__.py#449 before src/cachetools/__init__.py#459; delete src/cachetools/__init__.py#449"
-  checksum: "4f6f12dcc30f"
+    expression: "rewrite src/cachetools/keys.py#19 at 3..13 to kwargs"
+  checksum: "a98eb9dcec65"
   failing:
-    - "tests.test_ttl.TTLCacheTest.test_copy"
-    - "tests.test_ttl.TTLCacheTest.test_copy_attributes"
-    - "tests.test_ttl.TTLCacheTest.test_copy_getsizeof"
-    - "tests.test_ttl.TTLCacheTest.test_copy_maxsize"
-    - "tests.test_ttl.TTLCacheTest.test_timed_copy"
+    - "tests.test_keys.CacheKeysTest.test_hashkey"
+    - "tests.test_keys.CacheKeysTest.test_typedkey"
+    - "tests.test_keys.CacheKeysTest.test_typedmethodkey"

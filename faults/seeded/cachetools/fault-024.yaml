@@ -1,20 +1,20 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/func.py", line: 64, find: "maxsize)", replace: ")"}
+  - {file: "src/cachetools/__init__.py", line: 321, insert_after: {line: 323, indent_as: 318}}
 seeded:
-  operator: expression
-  family: argument
-  location: {file: "src/cachetools/func.py", lines: [64]}
-  needs: rewrite
+  operator: insert
+  location: {file: "src/cachetools/__init__.py", lines: [322]}
+  needs: deletion
   undo:
-    expression: "rewrite src/cachetools/func.py#33 at 14..24 to LFUCache(maxsize)"
-  checksum: "e1d67a037a85"
+    line: "delete src/cachetools/__init__.py#321"
+    statement: "delete src/cachetools/__init__.py#212"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_func.LFUDecoratorTest.test_decorator"
-    - "tests.test_func.LFUDecoratorTest.test_decorator_clear"
-    - "tests.test_func.LFUDecoratorTest.test_decorator_lock"
-    - "tests.test_func.LFUDecoratorTest.test_decorator_method"
-    - "tests.test_func.LFUDecoratorTest.test_decorator_nocache"
-    - "tests.test_func.LFUDecoratorTest.test_decorator_typed"
-    - "tests.test_func.LFUDecoratorTest.test_stacked_decorators"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_expire"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_reverse_insert"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_tuple_key"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_tuple_key"

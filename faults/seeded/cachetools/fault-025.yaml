@@ -1,18 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_decorator.py", line: 110, to: 111, replace: "        pass"}
+  - {file: "src/cachetools/__init__.py", line: 557, insert_before: {line: 559}}
 seeded:
-  operator: delete
-  location: {file: "src/cachetools/_decorator.py", lines: [110]}
-  needs: ingredient
+  operator: insert
+  location: {file: "src/cachetools/__init__.py", lines: [557]}
+  needs: deletion
   undo:
-    statement: "replace src/cachetools/_decorator.py#71 with src/cachetools/_decorator.py#35"
-  checksum: "5ac04f3d6c30"
+    line: "delete src/cachetools/__init__.py#556"
+    statement: "delete src/cachetools/__init__.py#384"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cached.CacheWrapperTest.test_decorator_clear_cond"
-    - "tests.test_cached.CustomCacheTest.test_decorator_clear_cond"
-    - "tests.test_cached.DictTest.test_decorator_clear_cond"
-    - "tests.test_cachedmethod.CacheMethodTest.test_cond_pending_keyword"
-    - "tests.test_cachedmethod.CacheMethodTest.test_decorator_cond_clear"
-    - "tests.test_cachedmethod.DictMethodTest.test_decorator_cond_clear"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_expired"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_reverse_insert"

@@ -1,15 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 780, find: "list(Cache.__iter__(self)", replace: "Cache.__iter__(self"}
+  - {file: "src/cachetools/func.py", line: 92, replace: "        pass"}
+  - {file: "src/cachetools/func.py", line: 90, insert_after: {line: 92}}
 seeded:
-  operator: expression
-  family: unwrap
-  location: {file: "src/cachetools/__init__.py", lines: [780]}
-  needs: ingredient
+  operator: move
+  location: {file: "src/cachetools/func.py", lines: [91, 93]}
+  needs: move
   undo:
-    line: "replace src/cachetools/__init__.py#779 with src/cachetools/__init__.py#614"
-    expression: "rewrite src/cachetools/__init__.py#564 at 11..31 to list(Cache.__iter__(self))"
-  checksum: "4f6f12dcc30f"
+    line: "insert src/cachetools/func.py#91 before src/cachetools/func.py#90; delete src/cachetools/func.py#91"
+    statement: "insert src/cachetools/func.py#50 before src/cachetools/func.py#52; delete src/cachetools/func.py#50"
+  checksum: "fb727513c2a2"
   failing:
-    - "tests.test_tlru.TLRUCacheTest.test_timed_iter_modify"
+    - "tests.test_func.MRUDecoratorTest.test_decorator_needs_rlock"
+    - "tests.test_func.MRUDecoratorTest.test_decorator_user_function"

@@ -1,16 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/func.py", line: 87, insert_before: {line: 92}}
+  - {file: "src/cachetools/_decorators.py", line: 64, delete: true}
 seeded:
-  operator: insert
-  location: {file: "src/cachetools/func.py", lines: [87]}
-  needs: deletion
+  operator: delete
+  location: {file: "src/cachetools/_decorators.py", lines: [59, 64]}
+  needs: ingredient
   undo:
-    line: "delete src/cachetools/func.py#86"
-    statement: "delete src/cachetools/func.py#43"
-  checksum: "e1d67a037a85"
+    line: "insert src/cachetools/_decorators.py#34 before src/cachetools/_decorators.py#63"
+    statement: "insert src/cachetools/_decorators.py#25 before src/cachetools/_decorators.py#47"
+    expression: "precede src/cachetools/_decorators.py#47 with wrapper.cache_clear = cache_clear"
+  checksum: "ff4fc925f9c2"
   failing:
-    - "tests.test_func.RRDecoratorTest.test_decorator_needs_rlock"
-    - "tests.test_func.RRDecoratorTest.test_decorator_unbound"
-    - "tests.test_func.RRDecoratorTest.test_decorator_user_function"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_info"
+    - "tests.test_cached.DictWrapperTest.test_decorator_info"

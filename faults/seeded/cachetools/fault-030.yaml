@@ -1,20 +1,13 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/func.py", line: 78, find: "_cache", replace: "rr_cache"}
+  - {file: "src/cachetools/__init__.py", line: 441, insert_before: {line: 442, to: 443}}
 seeded:
-  operator: expression
-  family: callee
-  location: {file: "src/cachetools/func.py", lines: [78]}
-  needs: rewrite
+  operator: insert
+  location: {file: "src/cachetools/__init__.py", lines: [441, 442]}
+  needs: deletion
   undo:
-    expression: "rewrite src/cachetools/func.py#40 at 7..15 to _cache"
-  checksum: "e1d67a037a85"
+    statement: "delete src/cachetools/__init__.py#299"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_func.LRUDecoratorTest.test_decorator"
-    - "tests.test_func.LRUDecoratorTest.test_decorator_clear"
-    - "tests.test_func.LRUDecoratorTest.test_decorator_lock"
-    - "tests.test_func.LRUDecoratorTest.test_decorator_method"
-    - "tests.test_func.LRUDecoratorTest.test_decorator_nocache"
-    - "tests.test_func.LRUDecoratorTest.test_decorator_typed"
-    - "tests.test_func.LRUDecoratorTest.test_stacked_decorators"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"

@@ -1,16 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/keys.py", line: 26, replace: "        pass"}
-  - {file: "src/cachetools/keys.py", line: 28, insert_after: {line: 26}}
+  - {file: "src/cachetools/__init__.py", line: 374, replace: "            pass"}
+  - {file: "src/cachetools/__init__.py", line: 374, insert_after: {line: 374, indent_as: 373}}
 seeded:
   operator: move
-  location: {file: "src/cachetools/keys.py", lines: [26, 29]}
+  location: {file: "src/cachetools/__init__.py", lines: [374, 375]}
   needs: move
   undo:
-    line: "insert src/cachetools/keys.py#28 before src/cachetools/keys.py#26; delete src/cachetools/keys.py#28"
-    statement: "insert src/cachetools/keys.py#10 before src/cachetools/keys.py#8; delete src/cachetools/keys.py#10"
-  checksum: "919beb612223"
+    statement: "insert src/cachetools/__init__.py#251 before src/cachetools/__init__.py#250; delete src/cachetools/__init__.py#251"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_keys.CacheKeysTest.test_hashkey"
-    - "tests.test_keys.CacheKeysTest.test_pickle"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_atomic"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_atomic"

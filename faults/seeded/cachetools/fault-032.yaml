@@ -1,16 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/keys.py", line: 35, insert_before: {line: 37}}
+  - {file: "src/cachetools/__init__.py", line: 300, replace: {line: 298}}
 seeded:
-  operator: insert
-  location: {file: "src/cachetools/keys.py", lines: [35]}
-  needs: deletion
+  operator: replace
+  location: {file: "src/cachetools/__init__.py", lines: [300]}
+  needs: ingredient
   undo:
-    line: "delete src/cachetools/keys.py#34"
-    statement: "delete src/cachetools/keys.py#13"
-  checksum: "919beb612223"
+    line: "replace src/cachetools/__init__.py#299 with src/cachetools/__init__.py#168"
+    statement: "replace src/cachetools/__init__.py#197 with src/cachetools/__init__.py#107"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cachedmethod.CacheMethodTest.test_self_keyword"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_keyword_receiver"
-    - "tests.test_keys.CacheKeysTest.test_methodkey"
+    - "tests.test_func.RRDecoratorTest.test_decorator_clear"

@@ -1,14 +1,21 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_descriptor.py", line: 165, find: "pop", replace: "get"}
+  - {file: "src/cachetools/_decorators.py", line: 107, replace: {line: 106}}
 seeded:
-  operator: expression
-  family: callee
-  location: {file: "src/cachetools/_descriptor.py", lines: [165]}
-  needs: rewrite
+  operator: replace
+  location: {file: "src/cachetools/_decorators.py", lines: [107]}
+  needs: ingredient
   undo:
-    expression: "rewrite src/cachetools/_descriptor.py#90 at 7..17 to kwargs.pop"
-  checksum: "5f65ed1944b8"
+    line: "replace src/cachetools/_decorators.py#106 with src/cachetools/_decorators.py#36"
+    statement: "replace src/cachetools/_decorators.py#78 with src/cachetools/_decorators.py#27"
+    expression: "rewrite src/cachetools/_decorators.py#78 at 0..33 to return wrapper"
+  checksum: "ff4fc925f9c2"
   failing:
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_keyword_receiver"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_attributes_lock"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_clear_lock"
+    - "tests.test_cached.CacheWrapperTest.test_decorator_lock"
+    - "tests.test_cached.CacheWrapperTest.test_zero_size_cache_decorator_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_attributes_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_clear_lock"
+    - "tests.test_cached.DictWrapperTest.test_decorator_lock"

@@ -1,19 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/_descriptor.py", line: 143, insert_before: {line: 147, to: 149}}
+  - {file: "src/cachetools/__init__.py", line: 558, delete: true}
+  - {file: "src/cachetools/__init__.py", line: 562, insert_before: {line: 558}}
 seeded:
-  operator: insert
-  location: {file: "src/cachetools/_descriptor.py", lines: [143, 144, 145]}
-  needs: deletion
+  operator: move
+  location: {file: "src/cachetools/__init__.py", lines: [556, 558, 561]}
+  needs: move
   undo:
-    statement: "delete src/cachetools/_descriptor.py#74"
-  checksum: "5f65ed1944b8"
+    statement: "insert src/cachetools/__init__.py#386 before src/cachetools/__init__.py#385; delete src/cachetools/__init__.py#386"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_cachedmethod.CacheMethodTest.test_self_keyword"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_base_class_call"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_after_delete"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_info"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_keyword_receiver"
-    - "tests.test_cachedmethod.UnboundMethodTest.test_class_call_without_instance"
+    - "tests.test_tlru.TLRUCacheTest.test_ttu_atomic"

@@ -1,14 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/cachetools.yaml"
 edits:
-  - {file: "src/cachetools/__init__.py", line: 427, insert_before: {line: 429}}
+  - {file: "src/cachetools/__init__.py", line: 488, insert_after: {line: 484}}
 seeded:
   operator: insert
-  location: {file: "src/cachetools/__init__.py", lines: [427]}
+  location: {file: "src/cachetools/__init__.py", lines: [489]}
   needs: deletion
   undo:
-    line: "delete src/cachetools/__init__.py#426"
-    statement: "delete src/cachetools/__init__.py#309"
-  checksum: "4f6f12dcc30f"
+    line: "delete src/cachetools/__init__.py#488"
+    statement: "delete src/cachetools/__init__.py#338"
+  checksum: "1791a2a20ef0"
   failing:
-    - "tests.test_func.RRDecoratorTest.test_rr_choice"
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_atomic"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_datetime"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"

@@ -1,20 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/core_tokens.py", line: 298, replace: "                pass"}
-  - {file: "mistletoe/core_tokens.py", line: 290, insert_before: {line: 298}}
+  - {file: "mistletoe/core_tokens.py", line: 31, delete: true}
 seeded:
-  operator: move
-  location: {file: "mistletoe/core_tokens.py", lines: [290, 299]}
-  needs: move
+  operator: delete
+  location: {file: "mistletoe/core_tokens.py", lines: [30, 31]}
+  needs: ingredient
   undo:
-    statement: "insert mistletoe/core_tokens.py#220 before mistletoe/core_tokens.py#229; delete mistletoe/core_tokens.py#220"
-  checksum: "57fdf38c1a0f"
+    statement: "insert mistletoe/core_tokens.py#10 before mistletoe/core_tokens.py#19"
+    expression: "precede mistletoe/core_tokens.py#19 with in_delimiter_run = None"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_ast_renderer.TestAstRenderer.test_footnotes"
-    - "test.test_html_renderer.TestHtmlRendererFootnotes.test_footnote_image"
-    - "test.test_html_renderer.TestHtmlRendererFootnotes.test_footnote_link"
-    - "test.test_latex_renderer.TestLaTeXFootnotes.test_footnote_image"
-    - "test.test_latex_renderer.TestLaTeXFootnotes.test_footnote_link"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_bulleted_list"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_link_reference_definition"
+    - "test_span_token.TestInlineCode.test_parse_in_bold"
+    - "test_span_token.TestInlineCode.test_parse_in_emphasis"

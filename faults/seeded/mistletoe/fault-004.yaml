@@ -1,16 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/ast_renderer.py", line: 30, find: "{}", replace: "None"}
+  - {file: "mistletoe/html_renderer.py", line: 124, replace: "            pass"}
+  - {file: "mistletoe/html_renderer.py", line: 127, insert_after: {line: 124}}
 seeded:
-  operator: expression
-  family: constant
-  location: {file: "mistletoe/ast_renderer.py", lines: [30]}
-  needs: rewrite
+  operator: move
+  location: {file: "mistletoe/html_renderer.py", lines: [124, 128]}
+  needs: move
   undo:
-    expression: "rewrite mistletoe/ast_renderer.py#11 at 7..11 to {}"
-  checksum: "c5696def74de"
+    statement: "insert mistletoe/html_renderer.py#89 before mistletoe/html_renderer.py#86; delete mistletoe/html_renderer.py#89"
+  checksum: "0601e2072dd5"
   failing:
-    - "test.test_ast_renderer.TestAstRenderer.test"
-    - "test.test_ast_renderer.TestAstRenderer.test_footnotes"
-    - "test.test_ast_renderer.TestAstRenderer.test_table"
+    - "test_html_renderer.TestHTMLRenderer.test_block_code_no_language"

@@ -1,18 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 757, replace: "            pass"}
+  - {file: "mistletoe/latex_renderer.py", line: 129, find: "render_inner", replace: "render"}
 seeded:
-  operator: delete
-  location: {file: "mistletoe/block_token.py", lines: [757]}
+  operator: expression
+  family: callee
+  location: {file: "mistletoe/latex_renderer.py", lines: [129]}
   needs: ingredient
   undo:
-    line: "insert mistletoe/block_token.py#184 before mistletoe/block_token.py#757"
-    statement: "replace mistletoe/block_token.py#401 with mistletoe/block_token.py#61"
-    expression: "rewrite mistletoe/block_token.py#401 at 0..4 to return False"
-  checksum: "1e861931ebe4"
+    line: "replace mistletoe/latex_renderer.py#128 with mistletoe/latex_renderer.py#50"
+    statement: "replace mistletoe/latex_renderer.py#90 with mistletoe/latex_renderer.py#33"
+    expression: "rewrite mistletoe/latex_renderer.py#90 at 7..18 to self.render_inner"
+  checksum: "e30ffd1216ec"
   failing:
-    - "test.test_block_token.TestParagraph.test_parse_setext_heading"
-    - "test.test_block_token.TestSetextHeading.test_next"
-    - "test.test_block_token.TestTable.test_interrupt_paragraph_option"
-    - "test.test_line_numbers.TestLineNumbers.test_main"
+    - "test_latex_renderer.TestLaTeXRenderer.test_table_cell"

@@ -1,14 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/html_renderer.py", line: 176, insert_before: {line: 174}}
+  - {file: "mistletoe/core_tokens.py", line: 417, delete: true}
 seeded:
-  operator: insert
-  location: {file: "mistletoe/html_renderer.py", lines: [176]}
-  needs: deletion
+  operator: delete
+  location: {file: "mistletoe/core_tokens.py", lines: [416, 417]}
+  needs: ingredient
   undo:
-    line: "delete mistletoe/html_renderer.py#175"
-    statement: "delete mistletoe/html_renderer.py#117"
-  checksum: "5b7974ca344c"
+    statement: "insert mistletoe/core_tokens.py#314 before mistletoe/core_tokens.py#311"
+    expression: "precede mistletoe/core_tokens.py#311 with self.number = self.end - self.start"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_html_renderer.TestHtmlRenderer.test_table_without_header"
+    - "test_core_tokens.TestCoreTokens.test_delimiter_remove_left"

@@ -1,18 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 219, replace: {line: 216}}
+  - {file: "mistletoe/latex_renderer.py", line: 99, delete: true}
+  - {file: "mistletoe/latex_renderer.py", line: 101, insert_before: {line: 99}}
 seeded:
-  operator: replace
-  location: {file: "mistletoe/block_token.py", lines: [219]}
-  needs: ingredient
+  operator: move
+  location: {file: "mistletoe/latex_renderer.py", lines: [97, 98, 101]}
+  needs: move
   undo:
-    line: "replace mistletoe/block_token.py#218 with mistletoe/block_token.py#178"
-    statement: "replace mistletoe/block_token.py#80 with mistletoe/block_token.py#57"
-  checksum: "1e861931ebe4"
+    line: "insert mistletoe/latex_renderer.py#99 before mistletoe/latex_renderer.py#98; delete mistletoe/latex_renderer.py#99"
+    statement: "insert mistletoe/latex_renderer.py#67 after mistletoe/latex_renderer.py#66; delete mistletoe/latex_renderer.py#67"
+  checksum: "e30ffd1216ec"
   failing:
-    - "test.test_block_token.TestSetextHeading.test_match"
-    - "test.test_block_token.TestSetextHeading.test_next"
-    - "test.test_line_numbers.TestLineNumbers.test_main"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_text_in_setext_heading"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_setext_headings"
+    - "test_latex_renderer.TestLaTeXRenderer.test_table_with_header"
+    - "test_latex_renderer.TestLaTeXRenderer.test_table_without_header"

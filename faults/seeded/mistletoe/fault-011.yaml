@@ -1,25 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 978, find: "break", replace: "continue"}
+  - {file: "mistletoe/block_token.py", line: 663, insert_before: {line: 664}}
 seeded:
-  operator: expression
-  family: form
-  location: {file: "mistletoe/block_token.py", lines: [978]}
-  needs: ingredient
+  operator: insert
+  location: {file: "mistletoe/block_token.py", lines: [663]}
+  needs: deletion
   undo:
-    line: "replace mistletoe/block_token.py#977 with mistletoe/block_token.py#668"
-    statement: "replace mistletoe/block_token.py#536 with mistletoe/block_token.py#34"
-    expression: "rewrite mistletoe/block_token.py#536 at 0..8 to break"
-  checksum: "1e861931ebe4"
+    line: "delete mistletoe/block_token.py#662"
+    statement: "delete mistletoe/block_token.py#362"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_block_token.TestDocument.test_store_footnote"
-    - "test.test_block_token.TestFootnote.test_content_after_title_not_allowed"
-    - "test.test_block_token.TestFootnote.test_footnote_followed_by_paragraph"
-    - "test.test_block_token.TestFootnote.test_footnotes_may_not_have_too_much_leading_space"
-    - "test.test_block_token.TestFootnote.test_parse_simple"
-    - "test.test_block_token.TestFootnote.test_parse_with_title"
-    - "test.test_html_renderer.TestHtmlRendererFootnotes.test_footnote_image"
-    - "test.test_latex_renderer.TestLaTeXFootnotes.test_footnote_image"
-    - "test.test_line_numbers.TestLineNumbers.test_main"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_text_in_link_reference_definition"
+    - "test_block_token.TestTable.test_easy_table"
+    - "test_block_token.TestTable.test_match"

@@ -1,14 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 444, find: "-", replace: ""}
+  - {file: "mistletoe/latex_renderer.py", line: 92, delete: true}
 seeded:
-  operator: expression
-  family: negation
-  location: {file: "mistletoe/markdown_renderer.py", lines: [444]}
-  needs: rewrite
+  operator: delete
+  location: {file: "mistletoe/latex_renderer.py", lines: [91, 92]}
+  needs: ingredient
   undo:
-    expression: "rewrite mistletoe/markdown_renderer.py#175 at 21..22 to -1"
-  checksum: "20ce6bbcfdcb"
+    line: "insert mistletoe/latex_renderer.py#38 before mistletoe/latex_renderer.py#91"
+    statement: "insert mistletoe/latex_renderer.py#25 before mistletoe/latex_renderer.py#61"
+  checksum: "e30ffd1216ec"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_multiline_fragment"
+    - "test_latex_renderer.TestLaTeXRenderer.test_list_item"

@@ -1,16 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 454, delete: true}
+  - {file: "mistletoe/html_renderer.py", line: 141, replace: {line: 134}}
 seeded:
-  operator: delete
-  location: {file: "mistletoe/markdown_renderer.py", lines: [453]}
+  operator: replace
+  location: {file: "mistletoe/html_renderer.py", lines: [141]}
   needs: ingredient
   undo:
-    line: "insert mistletoe/markdown_renderer.py#457 before mistletoe/markdown_renderer.py#454"
-    statement: "insert mistletoe/markdown_renderer.py#183 after mistletoe/markdown_renderer.py#180"
-    expression: "follow mistletoe/markdown_renderer.py#180 with continue"
-  checksum: "20ce6bbcfdcb"
+    line: "replace mistletoe/html_renderer.py#140 with mistletoe/html_renderer.py#187"
+    statement: "replace mistletoe/html_renderer.py#100 with mistletoe/html_renderer.py#138"
+    expression: "rewrite mistletoe/html_renderer.py#100 at 0..68 to return template.format(tag=tag%2C attr=attr%2C inner=inner)"
+  checksum: "0601e2072dd5"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_hard_line_breaks"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_html_span_on_own_line"
+    - "test_html_renderer.TestHTMLRenderer.test_list"

@@ -1,23 +1,20 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/core_tokens.py", line: 171, find: ")", replace: ") + 1"}
+  - {file: "mistletoe/block_token.py", line: 467, replace: {line: 471}}
 seeded:
-  operator: expression
-  family: off_by_one
-  location: {file: "mistletoe/core_tokens.py", lines: [171]}
-  needs: rewrite
+  operator: replace
+  location: {file: "mistletoe/block_token.py", lines: [467]}
+  needs: ingredient
   undo:
-    expression: "rewrite mistletoe/core_tokens.py#125 at 14..53 to shift_whitespace(string%2C title_end)"
-  checksum: "57fdf38c1a0f"
+    line: "replace mistletoe/block_token.py#466 with mistletoe/block_token.py#544"
+    statement: "replace mistletoe/block_token.py#239 with mistletoe/block_token.py#291"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_latex_renderer.TestHtmlEntity.test_html_entity_in_link_target"
-    - "test.test_repr.TestRepr.test_image"
-    - "test.test_repr.TestRepr.test_link"
-    - "test.test_span_token.TestImage.test_no_alternative_text"
-    - "test.test_span_token.TestImage.test_parse"
-    - "test.test_span_token.TestLink.test_parse"
-    - "test.test_span_token.TestLink.test_parse_angle_bracketed_inline_link_with_space"
-    - "test.test_span_token.TestLink.test_parse_children"
-    - "test.test_span_token.TestLink.test_parse_multi_links"
-    - "test.test_traverse.TestTraverse.test_with_included_source"
+    - "test_block_token.TestList.test_different_markers"
+    - "test_block_token.TestList.test_sublist"
+    - "test_block_token.TestListItem.test_deep_list"
+    - "test_block_token.TestListItem.test_loose_list"
+    - "test_block_token.TestListItem.test_sublist"
+    - "test_block_token.TestListItem.test_tight_list"
+    - "test_block_token.TestListItem.test_tokenize"

@@ -1,15 +1,17 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/html_renderer.py", line: 60, replace: {line: 59}}
+  - {file: "mistletoe/block_token.py", line: 838, find: "==", replace: "!="}
 seeded:
-  operator: replace
-  location: {file: "mistletoe/html_renderer.py", lines: [60]}
-  needs: ingredient
+  operator: expression
+  family: operator
+  location: {file: "mistletoe/block_token.py", lines: [838]}
+  needs: rewrite
   undo:
-    line: "replace mistletoe/html_renderer.py#59 with mistletoe/html_renderer.py#63"
-    statement: "replace mistletoe/html_renderer.py#28 with mistletoe/html_renderer.py#31"
-    expression: "rewrite mistletoe/html_renderer.py#28 at 0..32 to return template.format(self.render_inner(token))"
-  checksum: "5b7974ca344c"
+    expression: "rewrite mistletoe/block_token.py#486 at 3..28 to string[new_offset] == '%22'"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_html_renderer.TestHtmlRenderer.test_strong"
+    - "test_block_token.TestFootnote.test_parse_with_para_right_after"
+    - "test_block_token.TestFootnote.test_parse_with_title"
+    - "test_html_renderer.TestHTMLRendererFootnotes.test_footnote_image"
+    - "test_latex_renderer.TestLaTeXFootnotes.test_footnote_image"

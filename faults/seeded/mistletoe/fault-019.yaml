@@ -1,16 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/latex_renderer.py", line: 88, find: "self.render_inner(token)", replace: "token"}
+  - {file: "mistletoe/block_token.py", line: 217, replace: {line: 219}}
 seeded:
-  operator: expression
-  family: unwrap
-  location: {file: "mistletoe/latex_renderer.py", lines: [88]}
+  operator: replace
+  location: {file: "mistletoe/block_token.py", lines: [217]}
   needs: ingredient
   undo:
-    line: "replace mistletoe/latex_renderer.py#87 with mistletoe/latex_renderer.py#62"
-    statement: "replace mistletoe/latex_renderer.py#55 with mistletoe/latex_renderer.py#40"
-    expression: "rewrite mistletoe/latex_renderer.py#55 at 8..13 to self.render_inner(token)"
-  checksum: "e9a2b3829cea"
+    statement: "replace mistletoe/block_token.py#85 with mistletoe/block_token.py#335"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_latex_renderer.TestLaTeXRenderer.test_heading"
+    - "test_block_token.TestQuote.test_lazy_continuation"
+    - "test_block_token.TestQuote.test_match"

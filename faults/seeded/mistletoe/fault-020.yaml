@@ -1,14 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 274, delete: true}
+  - {file: "mistletoe/html_renderer.py", line: 44, to: 46, delete: true}
+  - {file: "mistletoe/html_renderer.py", line: 47, insert_after: {line: 44, to: 46}}
 seeded:
-  operator: delete
-  location: {file: "mistletoe/block_token.py", lines: [272, 274]}
-  needs: ingredient
+  operator: move
+  location: {file: "mistletoe/html_renderer.py", lines: [44, 45]}
+  needs: move
   undo:
-    statement: "insert mistletoe/block_token.py#112 before mistletoe/block_token.py#111"
-    expression: "precede mistletoe/block_token.py#111 with prepend += 1"
-  checksum: "1e861931ebe4"
+    line: "insert mistletoe/html_renderer.py#43 before mistletoe/html_renderer.py#48; delete mistletoe/html_renderer.py#43"
+    statement: "insert mistletoe/html_renderer.py#25 before mistletoe/html_renderer.py#24; delete mistletoe/html_renderer.py#25"
+  checksum: "0601e2072dd5"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_block_quote"
+    - "test_html_renderer.TestHTMLRenderer.test_image"
+    - "test_html_renderer.TestHTMLRendererFootnotes.test_footnote_image"

@@ -1,13 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/core_tokens.py", line: 203, to: 206, delete: true}
+  - {file: "mistletoe/core_tokens.py", line: 420, delete: true}
+  - {file: "mistletoe/core_tokens.py", line: 421, insert_after: {line: 420}}
 seeded:
-  operator: delete
-  location: {file: "mistletoe/core_tokens.py", lines: [202, 203]}
-  needs: ingredient
+  operator: move
+  location: {file: "mistletoe/core_tokens.py", lines: [420, 421, 422]}
+  needs: move
   undo:
-    statement: "insert mistletoe/core_tokens.py#138 before mistletoe/core_tokens.py#148"
-  checksum: "57fdf38c1a0f"
+    line: "insert mistletoe/core_tokens.py#420 before mistletoe/core_tokens.py#419; delete mistletoe/core_tokens.py#420"
+    statement: "insert mistletoe/core_tokens.py#315 before mistletoe/core_tokens.py#314; delete mistletoe/core_tokens.py#315"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_link_reference_definition"
+    - "test_core_tokens.TestCoreTokens.test_delimiter_remove_right"

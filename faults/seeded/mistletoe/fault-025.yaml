@@ -1,17 +1,19 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 546, delete: true}
-  - {file: "mistletoe/markdown_renderer.py", line: 548, insert_before: {line: 546}}
+  - {file: "mistletoe/core_tokens.py", line: 122, insert_before: {line: 135}}
 seeded:
-  operator: move
-  location: {file: "mistletoe/markdown_renderer.py", lines: [545, 546, 547]}
-  needs: move
+  operator: insert
+  location: {file: "mistletoe/core_tokens.py", lines: [122]}
+  needs: deletion
   undo:
-    statement: "insert mistletoe/markdown_renderer.py#231 before mistletoe/markdown_renderer.py#230; delete mistletoe/markdown_renderer.py#231"
-  checksum: "20ce6bbcfdcb"
+    line: "delete mistletoe/core_tokens.py#121"
+    statement: "delete mistletoe/core_tokens.py#93"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_tables"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_table"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_table_escapes_pipes_in_cells"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_table_with_varying_column_counts"
+    - "test_span_token.TestContains.test_contains"
+    - "test_span_token.TestEmphasis.test_parse"
+    - "test_span_token.TestInlineCode.test_parse_in_bold"
+    - "test_span_token.TestInlineCode.test_parse_in_emphasis"
+    - "test_span_token.TestStrong.test_parse"
+    - "test_traverse.TestTraverse.test_a"

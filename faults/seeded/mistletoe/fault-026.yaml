@@ -1,18 +1,20 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 381, delete: true}
+  - {file: "mistletoe/core_tokens.py", line: 396, insert_before: {line: 397, to: 398}}
 seeded:
-  operator: delete
-  location: {file: "mistletoe/block_token.py", lines: [378]}
-  needs: ingredient
+  operator: insert
+  location: {file: "mistletoe/core_tokens.py", lines: [396, 397]}
+  needs: deletion
   undo:
-    line: "insert mistletoe/block_token.py#442 before mistletoe/block_token.py#381"
-    statement: "insert mistletoe/block_token.py#222 after mistletoe/block_token.py#177"
-  checksum: "1e861931ebe4"
+    statement: "delete mistletoe/core_tokens.py#293"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_block_token.TestLeafBlockTokenContentProperty.test_block_code"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_blank_lines_following_code_block"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_code_blocks"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_indentation_after_leader_normalized"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_indentation_after_leader_preserved"
+    - "test_ast_renderer.TestASTRenderer.test_footnotes"
+    - "test_core_tokens.TestCoreTokens.test_deactivate_delimiters"
+    - "test_html_renderer.TestHTMLRendererFootnotes.test_footnote_link"
+    - "test_latex_renderer.TestLaTeXFootnotes.test_footnote_link"
+    - "test_span_token.TestLink.test_parse"
+    - "test_span_token.TestLink.test_parse_children"
+    - "test_span_token.TestLink.test_parse_multi_links"
+    - "test_traverse.TestTraverse.test_a"

@@ -1,22 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 517, insert_after: {line: 515, to: 519}}
+  - {file: "mistletoe/block_token.py", line: 588, find: "parse_marker", replace: "other_token"}
 seeded:
-  operator: insert
-  location: {file: "mistletoe/markdown_renderer.py", lines: [518, 519, 520, 522]}
-  needs: deletion
+  operator: expression
+  family: callee
+  location: {file: "mistletoe/block_token.py", lines: [588]}
+  needs: ingredient
   undo:
-    statement: "delete mistletoe/markdown_renderer.py#219"
-  checksum: "20ce6bbcfdcb"
+    line: "replace mistletoe/block_token.py#587 with mistletoe/block_token.py#562"
+    statement: "replace mistletoe/block_token.py#325 with mistletoe/block_token.py#307"
+    expression: "rewrite mistletoe/block_token.py#325 at 14..29 to cls.parse_marker"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_in_list"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_block_quote"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_bulleted_list"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_code_blocks"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_html_block"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_indentation_after_leader_normalized"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_indentation_after_leader_preserved"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_margin_indentation_normalized"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_list_item_margin_indentation_preserved"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_numbered_list"
+    - "test_block_token.TestList.test_different_markers"

@@ -1,23 +1,16 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 459, replace: {line: 435}}
+  - {file: "mistletoe/core_tokens.py", line: 44, delete: true}
 seeded:
-  operator: replace
-  location: {file: "mistletoe/markdown_renderer.py", lines: [459]}
+  operator: delete
+  location: {file: "mistletoe/core_tokens.py", lines: [43]}
   needs: ingredient
   undo:
-    line: "replace mistletoe/markdown_renderer.py#458 with mistletoe/markdown_renderer.py#453"
-    statement: "replace mistletoe/markdown_renderer.py#184 with mistletoe/markdown_renderer.py#181"
-  checksum: "20ce6bbcfdcb"
+    statement: "insert mistletoe/core_tokens.py#10 after mistletoe/core_tokens.py#31"
+    expression: "follow mistletoe/core_tokens.py#31 with in_delimiter_run = None"
+  checksum: "b327aaea2bef"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_in_block_quote"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_in_list"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_emphasized_words"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_hard_line_breaks"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_html_span_on_own_line"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_inline_code"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_link"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_plain_paragraph"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_text_in_link_reference_definition"
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_text_in_setext_heading"
+    - "test_span_token.TestEmphasis.test_parse"
+    - "test_span_token.TestStrong.test_parse"
+    - "test_traverse.TestTraverse.test_a"

@@ -1,15 +1,19 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/block_token.py", line: 926, replace: {line: 886}}
+  - {file: "mistletoe/block_token.py", line: 577, replace: {line: 548}}
 seeded:
   operator: replace
-  location: {file: "mistletoe/block_token.py", lines: [926]}
+  location: {file: "mistletoe/block_token.py", lines: [577]}
   needs: ingredient
   undo:
-    line: "replace mistletoe/block_token.py#925 with mistletoe/block_token.py#904"
-    statement: "replace mistletoe/block_token.py#494 with mistletoe/block_token.py#481"
-    expression: "rewrite mistletoe/block_token.py#494 at 0..30 to return dest_end + eol_pos + 1%2C (label%2C dest%2C %22%22%2C dest_type%2C None)"
-  checksum: "1e861931ebe4"
+    line: "replace mistletoe/block_token.py#576 with mistletoe/block_token.py#132"
+    statement: "replace mistletoe/block_token.py#317 with mistletoe/block_token.py#34"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_block_token.TestFootnote.test_content_after_title_not_allowed"
+    - "test_block_token.TestList.test_different_markers"
+    - "test_block_token.TestList.test_sublist"
+    - "test_block_token.TestListItem.test_deep_list"
+    - "test_block_token.TestListItem.test_loose_list"
+    - "test_block_token.TestListItem.test_sublist"
+    - "test_block_token.TestListItem.test_tokenize"

@@ -1,20 +1,18 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/span_token.py", line: 189, find: "getattr(match, \"dest_type\", None)", replace: "match"}
+  - {file: "mistletoe/block_token.py", line: 169, delete: true}
 seeded:
-  operator: expression
-  family: unwrap
-  location: {file: "mistletoe/span_token.py", lines: [189]}
+  operator: delete
+  location: {file: "mistletoe/block_token.py", lines: [168]}
   needs: ingredient
   undo:
-    line: "replace mistletoe/span_token.py#188 with mistletoe/span_token.py#167"
-    statement: "replace mistletoe/span_token.py#84 with mistletoe/span_token.py#75"
-    expression: "rewrite mistletoe/span_token.py#84 at 17..22 to getattr(match%2C %22dest_type%22%2C None)"
-  checksum: "90e2a459a425"
+    line: "insert mistletoe/block_token.py#194 before mistletoe/block_token.py#169"
+    statement: "insert mistletoe/block_token.py#74 after mistletoe/block_token.py#56"
+    expression: "follow mistletoe/block_token.py#56 with super().__init__(content%2C span_token.tokenize_inner)"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_link"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_bulleted_list"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_images_and_links"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_link_reference_definition"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_multiline_fragment"
+    - "test_ast_renderer.TestASTRenderer.test"
+    - "test_block_token.TestATXHeading.test_children_with_enclosing_hashes"
+    - "test_block_token.TestATXHeading.test_match"
+    - "test_block_token.TestContains.test_contains"

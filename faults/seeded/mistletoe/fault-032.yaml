@@ -1,16 +1,13 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/ast_renderer.py", line: 46, replace: "        pass"}
-  - {file: "mistletoe/ast_renderer.py", line: 30, insert_after: {line: 46}}
+  - {file: "mistletoe/utils.py", line: 31, insert_after: {line: 20, to: 21, indent_as: 26}}
 seeded:
-  operator: move
-  location: {file: "mistletoe/ast_renderer.py", lines: [31, 47]}
-  needs: move
+  operator: insert
+  location: {file: "mistletoe/utils.py", lines: [32, 33]}
+  needs: deletion
   undo:
-    statement: "insert mistletoe/ast_renderer.py#12 before mistletoe/ast_renderer.py#22; delete mistletoe/ast_renderer.py#12"
-  checksum: "c5696def74de"
+    statement: "delete mistletoe/utils.py#15"
+  checksum: "e770b3a40fe1"
   failing:
-    - "test.test_ast_renderer.TestAstRenderer.test"
-    - "test.test_ast_renderer.TestAstRenderer.test_footnotes"
-    - "test.test_ast_renderer.TestAstRenderer.test_table"
+    - "test_traverse.TestTraverse.test_a"

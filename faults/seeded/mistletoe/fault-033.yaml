@@ -1,17 +1,22 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/html_renderer.py", line: 228, insert_before: {line: 233}}
+  - {file: "mistletoe/block_token.py", line: 813, find: ":]", replace: " + 1:]"}
 seeded:
-  operator: insert
-  location: {file: "mistletoe/html_renderer.py", lines: [228]}
-  needs: deletion
+  operator: expression
+  family: off_by_one
+  location: {file: "mistletoe/block_token.py", lines: [813]}
+  needs: rewrite
   undo:
-    line: "delete mistletoe/html_renderer.py#227"
-    statement: "delete mistletoe/html_renderer.py#152"
-  checksum: "5b7974ca344c"
+    expression: "rewrite mistletoe/block_token.py#465 at 29..39 to offset"
+  checksum: "f7d6992a86f4"
   failing:
-    - "test.test_html_renderer.TestHtmlRendererEscaping.test_escape_html_text_1"
-    - "test.test_html_renderer.TestHtmlRendererEscaping.test_escape_html_text_2"
-    - "test.test_html_renderer.TestHtmlRendererEscaping.test_escape_html_text_3"
-    - "test.test_html_renderer.TestHtmlRendererEscaping.test_unprocessed_html_tokens_escaped"
+    - "test_ast_renderer.TestASTRenderer.test_footnotes"
+    - "test_block_token.TestDocument.test_store_footnote"
+    - "test_block_token.TestFootnote.test_parse_simple"
+    - "test_block_token.TestFootnote.test_parse_with_para_right_after"
+    - "test_block_token.TestFootnote.test_parse_with_title"
+    - "test_html_renderer.TestHTMLRendererFootnotes.test_footnote_image"
+    - "test_html_renderer.TestHTMLRendererFootnotes.test_footnote_link"
+    - "test_latex_renderer.TestLaTeXFootnotes.test_footnote_image"
+    - "test_latex_renderer.TestLaTeXFootnotes.test_footnote_link"

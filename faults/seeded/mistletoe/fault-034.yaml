@@ -1,13 +1,14 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/latex_renderer.py", line: 39, insert_before: {line: 42, to: 44}}
+  - {file: "mistletoe/html_renderer.py", line: 165, find: "=", replace: "+="}
 seeded:
-  operator: insert
-  location: {file: "mistletoe/latex_renderer.py", lines: [39, 40, 41]}
-  needs: deletion
+  operator: expression
+  family: operator
+  location: {file: "mistletoe/html_renderer.py", lines: [165]}
+  needs: rewrite
   undo:
-    statement: "delete mistletoe/latex_renderer.py#23"
-  checksum: "e9a2b3829cea"
+    expression: "rewrite mistletoe/html_renderer.py#118 at 14..16 to ="
+  checksum: "0601e2072dd5"
   failing:
-    - "test.test_latex_renderer.TestLaTeXRenderer.test_inline_code"
+    - "test_html_renderer.TestHTMLRenderer.test_table_without_header"

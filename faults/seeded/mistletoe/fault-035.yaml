@@ -1,18 +1,15 @@
 # Written by `regraft seed` with seed 0.
 subject: "../subjects/mistletoe.yaml"
 edits:
-  - {file: "mistletoe/markdown_renderer.py", line: 179, insert_before: {line: 189}}
+  - {file: "mistletoe/ast_renderer.py", line: 37, insert_before: {line: 41}}
 seeded:
   operator: insert
-  location: {file: "mistletoe/markdown_renderer.py", lines: [179]}
+  location: {file: "mistletoe/ast_renderer.py", lines: [37]}
   needs: deletion
   undo:
-    line: "delete mistletoe/markdown_renderer.py#178"
-    statement: "delete mistletoe/markdown_renderer.py#67"
-  checksum: "20ce6bbcfdcb"
+    line: "delete mistletoe/ast_renderer.py#36"
+    statement: "delete mistletoe/ast_renderer.py#14"
+  checksum: "ee4ecacf5221"
   failing:
-    - "test.test_markdown_renderer.TestMarkdownFormatting.test_wordwrap_paragraph_with_link"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_bulleted_list"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_images_and_links"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_link_reference_definition"
-    - "test.test_markdown_renderer.TestMarkdownRenderer.test_multiline_fragment"
+    - "test_ast_renderer.TestASTRenderer.test"
+    - "test_ast_renderer.TestASTRenderer.test_footnotes"

@@ -1,8 +1,8 @@
-# cachetools 8.0.5 (MIT), https://github.com/tkem/cachetools. It is downloaded at run time, and needs
-# Python 3.11 or later. test_threading and test_rr are left out, since they depend on timing and chance.
+# cachetools 5.5.2 (MIT), https://github.com/tkem/cachetools. It is downloaded at run time. The tests of
+# 8.0 take six times as long. test_rr is left out, since it depends on chance.
 source:
-  pypi: cachetools==8.0.5
-  sha256: cc2dbc2ee6c37e275b479eb2d3600582ac084a2018c19d2365be32f039264300
+  pypi: cachetools==5.5.2
+  sha256: 1a661caa9175d26759571b2e19580f9d6393969e5dfca11fdb1f947a23e640d4
 targets: [src/cachetools]
 tests:
   runner: unittest
@@ -15,5 +15,6 @@ tests:
     - tests.test_keys
     - tests.test_lfu
     - tests.test_lru
+    - tests.test_mru
     - tests.test_tlru
     - tests.test_ttl
