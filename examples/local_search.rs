@@ -33,7 +33,7 @@ fn main() -> Result<()> {
     let problem = Problem::open("faults/demo/fault-06.yaml")?;
     let found = problem.local_search(Widening::default(), 0, 500)?;
     for step in &found.steps {
-        println!("Evaluation {}: {} failing", step.evaluation, step.fitness);
+        println!("Evaluation {}: {} failing", step.evaluation, step.failing);
     }
     assert_eq!(found.end, End::Repaired);
     print!("{}", problem.diff(&problem.minimise(&found.best.patch)?));

@@ -15,6 +15,7 @@ pub struct Location {
 
 /// The lines of one target file that can be executed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct FileLines {
     /// The number of lines in the file.
     pub lines: u32,
@@ -26,6 +27,7 @@ pub struct FileLines {
 
 /// Line coverage of the target files, test by test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Coverage {
     /// One entry for each target file, in order.
     pub files: Vec<FileLines>,

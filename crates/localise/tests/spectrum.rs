@@ -10,11 +10,15 @@ fn ids(prefix: &str, count: usize) -> Vec<String> {
 }
 
 fn file(lines: u32, statements: Vec<u32>) -> FileLines {
-    FileLines {
-        lines,
-        executable: statements.clone(),
-        statements,
-    }
+    let mut file = FileLines::default();
+    (file.lines, file.executable, file.statements) = (lines, statements.clone(), statements);
+    file
+}
+
+fn coverage(files: Vec<FileLines>, at_import: LineSet) -> Coverage {
+    let mut coverage = Coverage::default();
+    (coverage.files, coverage.at_import) = (files, at_import);
+    coverage
 }
 
 fn lines(lines: impl IntoIterator<Item = u32>) -> LineSet {
@@ -29,12 +33,9 @@ fn random_coverage(rng: &mut ChaCha8Rng, tests: &[String]) -> Coverage {
         let all = (0..2).flat_map(|file| (1..=20).map(move |line| Location { file, line }));
         all.filter(|_| rng.random_bool(chance)).collect()
     };
-    Coverage {
-        weights: Vec::new(),
-        files,
-        at_import: executed(0.1),
-        tests: tests.iter().map(|id| (id.clone(), executed(0.3))).collect(),
-    }
+    let mut coverage = coverage(files, executed(0.1));
+    coverage.tests = tests.iter().map(|id| (id.clone(), executed(0.3))).collect();
+    coverage
 }
 
 /// The definition, without regard for speed.
@@ -82,12 +83,8 @@ fn scores_and_covering_tests_follow_the_definitions() {
 
 #[test]
 fn the_papers_model_suspects_the_lines_around_an_executed_statement() {
-    let coverage = Coverage {
-        weights: Vec::new(),
-        files: vec![file(9, vec![1, 3, 5, 8])],
-        at_import: lines([1]),
-        tests: [("f0".to_owned(), lines([5])), ("p0".to_owned(), lines([]))].into(),
-    };
+    let mut coverage = coverage(vec![file(9, vec![1, 3, 5, 8])], lines([1]));
+    coverage.tests = [("f0".to_owned(), lines([5])), ("p0".to_owned(), lines([]))].into();
     let top = |model| {
         let spectrum = Spectrum::new(&coverage, &ids("f", 1), &ids("p", 1), model);
         LineSet::from_iter(spectrum.rank(Formula::Ochiai, TieBreak::Max).top(4))
@@ -98,10 +95,7 @@ fn the_papers_model_suspects_the_lines_around_an_executed_statement() {
 
 #[test]
 fn nothing_is_suspicious_when_no_test_fails() {
-    let coverage = Coverage {
-        at_import: lines([1]),
-        ..Coverage::default()
-    };
+    let coverage = coverage(Vec::new(), lines([1]));
     let spectrum = Spectrum::new(&coverage, &[], &ids("p", 1), CoverageModel::Executed);
     assert_eq!(spectrum.rank(Formula::Op2, TieBreak::Max).entries(), []);
 }
@@ -109,10 +103,7 @@ fn nothing_is_suspicious_when_no_test_fails() {
 #[test]
 fn a_large_suite_on_a_large_program_is_localised() {
     let (failing, passing) = (ids("f", 1), ids("p", 20_000));
-    let mut coverage = Coverage {
-        files: vec![file(50_000, (1..=50_000).collect())],
-        ..Coverage::default()
-    };
+    let mut coverage = coverage(vec![file(50_000, (1..=50_000).collect())], lines([]));
     coverage.tests.insert("f0".to_owned(), lines(1..=50_000));
     for (n, id) in (1..).zip(&passing) {
         let executed = lines((2 * n..2 * n + 20).chain([50_002 - n]));

@@ -15,6 +15,7 @@ pub(crate) fn patch_to_python<'py>(py: Python<'py>, patch: &Patch) -> PyResult<B
 
 pub(crate) fn edit_to_python<'py>(py: Python<'py>, edit: &Edit) -> PyResult<Bound<'py, PyAny>> {
     let (target, ingredient) = (edit.target().index(), edit.ingredient().map(PointId::index));
+    let unknown = || Error::new_err(format!("{edit:?} has no Python class"));
     match edit {
         Edit::Delete { .. } => record(py, "Delete", (target,)),
         Edit::Replace { .. } => record(py, "Replace", (target, ingredient)),
@@ -25,9 +26,10 @@ pub(crate) fn edit_to_python<'py>(py: Python<'py>, edit: &Edit) -> PyResult<Boun
                 Place::Part { start, end } => record(py, "Rewrite", (target, (start, end), text)),
                 Place::Guard => record(py, "Rewrite", (target, "guard", text)),
                 Place::Beside(side) => record(py, "Rewrite", (target, side_name(side), text)),
+                _ => Err(unknown()),
             }
         }
-        _ => Err(Error::new_err(format!("{edit:?} has no Python class"))),
+        _ => Err(unknown()),
     }
 }
 

@@ -205,7 +205,7 @@ impl Problem {
                     "`than` is the score of a problem with other fitnesses",
                 ));
             }
-            (best.patch, best.fitness, best.values) = (patch, failing as u32 as usize, values);
+            (best.patch, best.failing, best.values) = (patch, failing as u32 as usize, values);
             let mut better = evaluator.first_better(patches, &best)?;
             better.iter_mut().for_each(|it| it.evaluation -= before);
             Ok(better)

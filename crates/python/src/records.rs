@@ -36,7 +36,7 @@ pub(crate) fn score<'py>(py: Python<'py>, step: &Step) -> Object<'py> {
     let (patch, values) = (patch_to_python(py, &step.patch)?, &step.values);
     let fields = (
         patch,
-        step.fitness,
+        step.failing,
         PyTuple::new(py, values)?,
         step.evaluation,
     );

@@ -72,7 +72,7 @@ pub struct Fault {
 pub struct CellKey {
     /// The fault's id.
     pub fault: String,
-    /// `line` or `statement`.
+    /// `line`, `statement` or `expression`.
     pub level: String,
     /// The strategy's name.
     pub algorithm: String,
@@ -272,7 +272,7 @@ pub enum RepairClass {
 pub struct Published {
     /// The id of our fault that it corresponds to.
     pub fault: String,
-    /// `line` or `statement`.
+    /// `line`, `statement` or `expression`.
     pub level: String,
     /// Runs made.
     pub runs: u64,

@@ -33,7 +33,7 @@ pub struct Step {
     /// The evaluation that found it, from 1; for the empty patch, 0.
     pub evaluation: usize,
     /// Its failing tests.
-    pub fitness: usize,
+    pub failing: usize,
     /// Its value in each [`Fitness`](crate::Fitness), in order. While a test fails, time and
     /// memory are infinite.
     pub values: Vec<f64>,
@@ -42,10 +42,10 @@ pub struct Step {
 }
 
 impl Step {
-    pub(crate) fn new(evaluation: usize, fitness: usize, patch: Patch) -> Self {
+    pub(crate) fn new(evaluation: usize, failing: usize, patch: Patch) -> Self {
         Self {
             evaluation,
-            fitness,
+            failing,
             values: Vec::new(),
             patch,
         }

@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         patches: impl IntoIterator<Item = Patch>,
         best: &Step,
     ) -> Result<Option<Step>> {
-        let bound = best.fitness + usize::from(!self.goal().is_repair());
+        let bound = best.failing + usize::from(!self.goal().is_repair());
         let (mut patches, mut uncounted) = (patches.into_iter().fuse(), VecDeque::new());
         loop {
             let drawn = (0..).map_while(|next| {
@@ -107,7 +107,7 @@ impl Evaluator<'_> {
         let goal = self.goal();
         let valued = self.sampler.value(vec![step])?.pop().flatten();
         match valued.filter(|step| goal.prefers(step, best)) {
-            Some(step) if goal.needs(Basis::Timed) && step.fitness == best.fitness => {
+            Some(step) if goal.needs(Basis::Timed) && step.failing == best.failing => {
                 let mut again = self.sampler.value(vec![best.clone(), step])?;
                 let (step, best) = (again.pop().flatten(), again.pop().flatten());
                 Ok(step.filter(|step| best.is_none_or(|best| goal.prefers(step, &best))))

@@ -15,6 +15,7 @@ pub enum Side {
 
 /// Where a [`Rewrite`] puts its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Place {
     /// Instead of some of the statement's bytes, which are counted from its start.
     Part {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// Where the lines of one file are. Indices count from 0.
 #[derive(Clone, Debug)]

@@ -43,9 +43,19 @@ pub struct Point {
 
 /// Which statements are points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PointOptions {
     /// Whether those in `except` clauses are. They are by default; in PyGGI they are not.
     pub except_bodies: bool,
+}
+
+impl PointOptions {
+    /// The same, with or without the statements in `except` clauses.
+    #[must_use]
+    pub fn with_except_bodies(mut self, except_bodies: bool) -> Self {
+        self.except_bodies = except_bodies;
+        self
+    }
 }
 
 impl Default for PointOptions {

@@ -2,12 +2,13 @@
 
 use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
-use super::lines::{self, BOM, Line};
+use super::lines::{self, Line};
 use super::targets::inside;
 use super::testing::located;
 use crate::Result;
 use crate::file::read_at_most;
 use crate::project::SourceFile;
+use crate::source::lines::BYTE_ORDER_MARK;
 use crate::yaml::Node;
 
 const MAX_BYTES: u64 = 1 << 20;
@@ -28,7 +29,14 @@ impl Diff {
         let mut text = Vec::with_capacity(bytes.len());
         for line in lines::split(&bytes) {
             let (sign, rest) = line.text.split_at(line.text.len().min(1));
-            text.extend([sign, rest.strip_prefix(BOM).unwrap_or(rest), b"\n"].concat());
+            text.extend(
+                [
+                    sign,
+                    rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest),
+                    b"\n",
+                ]
+                .concat(),
+            );
         }
         let diff = Self {
             node: node.clone(),

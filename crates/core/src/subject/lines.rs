@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use crate::source::lines::Lines;
-
-pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
+use crate::source::lines::{BYTE_ORDER_MARK, Lines};
 
 /// One line and what ends it. Only the last line of a file can end in nothing.
 #[derive(Clone, Copy)]
@@ -41,8 +39,8 @@ pub(super) fn join(lines: &[Line<'_>], original: &[u8]) -> Vec<u8> {
     let usual = Lines::new(original).newline();
     let ends_open = !matches!(original.last(), None | Some(b'\n' | b'\r'));
     let mut bytes = Vec::with_capacity(original.len());
-    if original.starts_with(BOM) {
-        bytes.extend(BOM);
+    if original.starts_with(BYTE_ORDER_MARK) {
+        bytes.extend(BYTE_ORDER_MARK);
     }
     for (index, line) in lines.iter().enumerate() {
         bytes.extend(line.text);

@@ -103,7 +103,7 @@ fn edits_of_awkward_layouts_give_cpythons_tree() {
         .extend(Some(file("modern.py", include_str!("modern.txt"))).filter(|it| oracle.parses(it)));
     for file in files {
         for except_bodies in [true, false] {
-            let options = PointOptions { except_bodies };
+            let options = PointOptions::default().with_except_bodies(except_bodies);
             let program = Program::new(vec![file.clone()], Level::Statement, options).unwrap();
             let patches = (0..60).map(|case| random_patch(&mut rng, &program, 1 + case % 6));
             oracle.assert_agrees(&program, options, &Vec::from_iter(patches));

@@ -121,7 +121,7 @@ impl Settings {
         Program::new(
             bench.targets().to_vec(),
             level,
-            PointOptions { except_bodies },
+            PointOptions::default().with_except_bodies(except_bodies),
         )
     }
 

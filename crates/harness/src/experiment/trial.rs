@@ -86,12 +86,12 @@ pub(super) fn search(
     }
     let last = found.steps.last();
     let best = last.map_or_else(Patch::default, |step| step.patch.clone());
-    trial.best_fitness = Some(last.map_or(evaluator.initial_fitness(), |it| it.fitness) as f64);
+    trial.best_fitness = Some(last.map_or(evaluator.initial_fitness(), |it| it.failing) as f64);
     trial.patch = best.to_text(program);
     trial.diff = super::diff_text(&best, program);
     trial.history = Vec::from_iter(found.steps.iter().map(|step| Step {
         evaluation: step.evaluation as u64,
-        fitness: step.values.first().copied().unwrap_or(step.fitness as f64),
+        fitness: step.values.first().copied().unwrap_or(step.failing as f64),
         patch: step.patch.to_text(program),
     }));
     trial.census =

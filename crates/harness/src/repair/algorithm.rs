@@ -62,7 +62,7 @@ pub(super) fn run(
             }
             *tried = log.len().max(*tried);
             let found = found?;
-            if let Some(step) = found.steps.last().filter(|step| step.fitness == 0) {
+            if let Some(step) = found.steps.last().filter(|step| step.failing == 0) {
                 let patch = minimise(&step.patch, program, engine)?;
                 if let Some(fix) = tidy_fix(lane, &patch, level, algorithm, program)? {
                     consider(context, lane, fix, report)?;

@@ -7,7 +7,7 @@ use super::{Analysis, Measures, grouped};
 use crate::record::Published;
 use crate::stats::proportions::{Contingency, Proportion};
 use crate::stats::ranks::{MannWhitney, Wilcoxon, mann_whitney, wilcoxon};
-use crate::stats::{Estimate, holm, quartiles};
+use crate::stats::{Estimate, holm, median};
 
 /// A test is flagged as thin if either side has fewer runs.
 pub(crate) const THIN_RUNS: u64 = 10;
@@ -141,7 +141,7 @@ pub(crate) fn across_faults<'a>(
                 example: asked[0],
                 measure,
                 faults: differences.len(),
-                median_difference: quartiles(&differences).map(|[_, median, _]| median),
+                median_difference: median(&differences),
                 test: wilcoxon(&differences),
                 holm: None,
             });

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::compare::{AcrossFaults, Comparison, SUCCESS_RATE, across_faults, adjust};
 use super::{Analysis, Measures, grouped};
-use crate::stats::quartiles;
 
 /// A fault's value of a property, after the place of that value among the others.
 type Property = fn(&Measures) -> Option<(usize, String)>;
@@ -85,8 +84,8 @@ impl<'a> Group<'a> {
     }
 }
 
-/// The groups by each property that tells some faults from others. There are none for a few
-/// hand-written faults of one subject, which the tables show one by one.
+/// The groups by each property that tells some faults from others. There are none for one
+/// subject's faults that `seed` did not make: those are few, and the tables show them one by one.
 pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<Group<'a>> {
     let all = Group::of_all(analysis).faults;
     let mut groups = Vec::new();
@@ -147,13 +146,4 @@ impl Score<'_> {
             .filter(|&&rank| rank <= top.into())
             .count() as u64
     }
-}
-
-pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let values = Vec::from_iter(values);
-    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
-}
-
-pub(crate) fn median(values: &[f64]) -> Option<f64> {
-    quartiles(values).map(|[_, median, _]| median)
 }

@@ -48,6 +48,15 @@ pub(crate) fn quartiles(values: &[f64]) -> Option<[f64; 3]> {
     }))
 }
 
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let values = Vec::from_iter(values);
+    (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+pub(crate) fn median(values: &[f64]) -> Option<f64> {
+    quartiles(values).map(|[_, median, _]| median)
+}
+
 /// Holm's step-down adjustment of one family of p-values, in the order given.
 pub(crate) fn holm(raw: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..raw.len()).collect();

@@ -1,8 +1,9 @@
 //! The faults whose true location is known, and how well it is found.
 
-use crate::analysis::groups::{Group, Score, groups, mean, median, undo_levels};
+use crate::analysis::groups::{Group, Score, groups, undo_levels};
 use crate::analysis::{Analysis, Measures};
 use crate::record::{Localisation, Rank, Seeding};
+use crate::stats::{mean, median};
 use crate::table::format::{BLANK, percent, tenths};
 use crate::table::{Builder, Table};
 

@@ -1,9 +1,10 @@
 //! The results of the searches, for groups of faults.
 
 use crate::analysis::compare::{Comparison, THIN_FAULTS};
-use crate::analysis::groups::{self, Group, mean};
+use crate::analysis::groups::{self, Group};
 use crate::analysis::{Analysis, Measures, grouped};
 use crate::record::RepairClass;
+use crate::stats::mean;
 use crate::table::format::percent;
 use crate::table::{Builder, Table};
 

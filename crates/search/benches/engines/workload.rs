@@ -100,9 +100,7 @@ impl Workload {
 
     pub(crate) fn space(&self, level: Level) -> Result<Space> {
         let is_paper = self.protocol == Protocol::Paper;
-        let options = PointOptions {
-            except_bodies: !is_paper,
-        };
+        let options = PointOptions::default().with_except_bodies(!is_paper);
         let program = Program::new(self.project.targets.clone(), level, options)?;
         let weights = self.weights(&program);
         let observations = match level {

@@ -50,7 +50,7 @@ impl Evaluator<'_> {
     #[doc(hidden)]
     pub fn assess(&self, found: &SearchResult) -> Result<Assessment> {
         let (goal, original) = (self.goal(), self.original());
-        if goal.is_repair() || original.fitness > 0 {
+        if goal.is_repair() || original.failing > 0 {
             return Err(Error::Input(
                 "a gain needs a fitness, and a program that passes its tests".into(),
             ));

@@ -82,8 +82,8 @@ impl Goal {
 
     /// Whether `one` is better than `other`, by more than [`Timing::min_gain`] where that applies.
     pub(crate) fn prefers(&self, one: &Step, other: &Step) -> bool {
-        if one.fitness != other.fitness {
-            return one.fitness < other.fitness;
+        if one.failing != other.failing {
+            return one.failing < other.failing;
         }
         let mut pairs = one.values.iter().zip(&other.values).enumerate();
         let decisive = pairs.find(|&(at, (a, b))| (a - b).abs() > self.margin(at, *b));
@@ -92,7 +92,7 @@ impl Goal {
 
     /// Whether nothing can be better than `step`, so that a search ends with it.
     pub(crate) fn is_met_by(&self, step: &Step) -> bool {
-        self.is_repair() && step.fitness == 0
+        self.is_repair() && step.failing == 0
     }
 
     pub(crate) fn is_repair(&self) -> bool {

@@ -98,7 +98,7 @@ impl<'a> Sampler<'a> {
             for (at, (step, samples)) in steps.iter().zip(&mut all).enumerate() {
                 let Some(samples) = samples else { continue };
                 // A program that stops at a failure is quick and small for the wrong reason.
-                if step.fitness > 0 && matches!(basis, Basis::Memory | Basis::Timed) {
+                if step.failing > 0 && matches!(basis, Basis::Memory | Basis::Timed) {
                     wanted().for_each(|(index, _)| samples[index].push(f64::INFINITY));
                 } else {
                     measured.push((at, step.patch.apply(self.program)));
@@ -114,7 +114,7 @@ impl<'a> Sampler<'a> {
                     outcome: outcome.as_ref(),
                 };
                 let is_sound = outcome.as_ref().is_none_or(|it| {
-                    it.passed() || it.ending == Ending::Completed && steps[*at].fitness > 0
+                    it.passed() || it.ending == Ending::Completed && steps[*at].failing > 0
                 });
                 for (index, fitness) in wanted() {
                     let value = is_sound.then(|| fitness.measure(&candidate)).transpose()?;

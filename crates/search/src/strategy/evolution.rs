@@ -26,7 +26,7 @@ pub(super) fn evolve(
     evaluator: &mut Evaluator,
 ) -> Result<(SearchResult, Vec<Step>)> {
     let (goal, mut best) = (evaluator.goal().clone(), evaluator.original());
-    let bound = best.fitness + 1;
+    let bound = best.failing + 1;
     let (mut population, mut viable) = (vec![best.clone()], vec![best.clone()]);
     let (mut breeder, mut steps) = (Breeder::new(parameters, space), Vec::new());
     while !goal.is_met_by(&best) && evaluator.remaining() > 0 {
@@ -57,7 +57,7 @@ pub(super) fn evolve(
 #[expect(clippy::ptr_arg, reason = "it is a `rank` for `evolve`")]
 pub(super) fn by_fitness(population: &mut Vec<Step>) {
     population.sort_by(|a, b| {
-        (a.fitness.cmp(&b.fitness))
+        (a.failing.cmp(&b.failing))
             .then_with(|| compare(&a.values, &b.values))
             .then(a.patch.len().cmp(&b.patch.len()))
             .then(b.evaluation.cmp(&a.evaluation))

@@ -22,7 +22,7 @@ impl Step {
     pub fn objectives(&self) -> Vec<f64> {
         let length = (self.values.len() < ENOUGH_VALUES).then_some(self.patch.len() as f64);
         let values = self.values.iter().copied().chain(length);
-        [self.fitness as f64].into_iter().chain(values).collect()
+        [self.failing as f64].into_iter().chain(values).collect()
     }
 }
 

@@ -36,7 +36,7 @@ fn each_repairs_two_faults_by_the_same_path_on_either_engine() {
         assert_eq!(fast, plain, "{algorithm}");
         let (found, log) = fast;
         let repair = found.steps.last().unwrap();
-        assert_eq!((found.end, repair.fitness), (End::Repaired, 0));
+        assert_eq!((found.end, repair.failing), (End::Repaired, 0));
         assert_eq!(repair.evaluation, log.len(), "{algorithm}");
         assert_eq!(HashSet::<_>::from_iter(&log).len(), log.len());
     }
@@ -67,7 +67,7 @@ fn crossover_alone_joins_two_partial_repairs() {
     let (space, mut stream) = (subject.space(&OPERATORS), stream_for("crossover"));
     let found = Algorithm::Genetic.search_with(&parameters, &space, &mut stream, &mut evaluator);
     let repair = found.unwrap().steps.pop().unwrap();
-    assert_eq!(repair.fitness, 0);
+    assert_eq!(repair.failing, 0);
     let earlier = &evaluator.log()[..repair.evaluation - 1];
     let earlier = HashSet::<_>::from_iter(earlier.iter().flat_map(|it| it.patch.edits()));
     assert!(repair.patch.edits().iter().all(|it| earlier.contains(it)));
@@ -82,7 +82,7 @@ fn the_front_of_a_repair_trades_edits_against_failing_tests() {
         0,
         100,
     );
-    let front = found.front.iter().map(|it| (it.fitness, it.patch.len()));
+    let front = found.front.iter().map(|it| (it.failing, it.patch.len()));
     let repair = found.steps.last().unwrap().patch.len();
     assert_eq!(Vec::from_iter(front), [(0, repair), (1, 1), (2, 0)]);
 }
@@ -111,7 +111,7 @@ fn a_batch_has_exact_counts_and_only_a_repair_needs_the_plain_engine() {
     let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
     let mut counts = |bound| {
         let scores = evaluator.score_each(patches.clone(), bound).unwrap();
-        Vec::from_iter(scores.into_iter().map(|it| Some(it?.fitness)))
+        Vec::from_iter(scores.into_iter().map(|it| Some(it?.failing)))
     };
     assert_eq!(counts(usize::MAX), [Some(2), Some(1), Some(0)]);
     assert_eq!(counts(2), [None, Some(1), Some(0)]);

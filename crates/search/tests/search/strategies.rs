@@ -33,7 +33,7 @@ fn tabu_adds_or_removes_one_edit_never_repeats_and_moves_only_to_a_better_patch(
             }
         }
         let steps = found.steps.into_iter();
-        let steps = steps.map(|step| (step.evaluation, step.fitness, step.patch));
+        let steps = steps.map(|step| (step.evaluation, step.failing, step.patch));
         assert_eq!(Vec::from_iter(steps), accepted);
         assert_eq!(found.end, End::Repaired);
         assert_eq!(accepted.pop(), Some((log.len(), 0, best)));

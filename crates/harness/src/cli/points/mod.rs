@@ -63,9 +63,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     } else {
         Level::usual_for(std::slice::from_ref(&file))
     };
-    let options = PointOptions {
-        except_bodies: !args.no_except_bodies,
-    };
+    let options = PointOptions::default().with_except_bodies(!args.no_except_bodies);
     let level = args.level.unwrap_or(usual);
     ensure!(
         level == Level::Expression || !args.candidates,
