@@ -43,13 +43,25 @@ pub(super) fn run_sample(
     let sampled = chosen.iter().filter_map(|&index| {
         let claimed = &log[index].verdict;
         let full = if is_full(index) { claimed } else { ran.next()? };
+        let contradicted = claimed.is_contradicted_by(full);
+        if contradicted {
+            tracing::warn!(
+                "a full run contradicts `{}` on `{}`",
+                claimed.decider(),
+                log[index].patch.to_text(program)
+            );
+            tracing::debug!(
+                "{identity:?}, evaluation {}: {claimed:?} against {full:?}",
+                index + 1
+            );
+        }
         Some(Sampled {
             evaluation: index as u64 + 1,
             compiled: claimed.compiles(),
             fate: fate(full),
             seconds: full.seconds(),
             decided_by: claimed.decider().to_string(),
-            contradicted: claimed.is_contradicted_by(full),
+            contradicted,
         })
     });
     Ok(sampled.collect())
