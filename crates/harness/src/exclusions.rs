@@ -16,9 +16,8 @@ pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a St
     text
 }
 
-/// Says nothing if there is no such test.
-pub(crate) fn warn_of_exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) {
-    let left_out = exclusions(tests);
+/// Takes the text of [`exclusions`], and says nothing if that is empty.
+pub(crate) fn warn_of_exclusions(left_out: &str) {
     if !left_out.is_empty() {
         tracing::warn!("some tests take no part:{left_out}");
     }

@@ -15,7 +15,7 @@ use super::progress::Progress;
 use super::project::{ProjectArgs, seconds};
 use super::tuning::{ParameterArgs, TimingArgs, one_of};
 use super::{NoPatch, output};
-use crate::exclusions::warn_of_exclusions;
+use crate::exclusions::{exclusions, warn_of_exclusions};
 use crate::improve::{Event, Options, Report, improve};
 use crate::repair::apply;
 
@@ -137,7 +137,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let bench = Workbench::new(&machine, project)?;
     tracing::info!("Running and profiling the tests");
     let baseline = Baseline::quick(&bench, options.test_timeout)?;
-    warn_of_exclusions(baseline.excluded());
+    warn_of_exclusions(&exclusions(baseline.excluded()));
 
     let progress = Progress::new("Evaluations", args.budget.into());
     let report = improve(&bench, &baseline, &options, &|event| match event {

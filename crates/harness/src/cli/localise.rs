@@ -60,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (failing, passing) = (baseline.failing(), baseline.passing());
     let left_out = exclusions(baseline.excluded());
     ensure!(!failing.is_empty(), NothingToRepair(left_out));
-    warn_of_exclusions(baseline.excluded());
+    warn_of_exclusions(&left_out);
     match baseline.load_error() {
         Some(error) => tracing::warn!("the tests do not load:\n  {error}"),
         None => tracing::info!(

@@ -197,7 +197,7 @@ impl ProblemBuilder {
                 "no test passes reliably, so nothing would keep the program's behaviour{left_out}"
             )));
         }
-        warn_of_exclusions(baseline.excluded());
+        warn_of_exclusions(&left_out);
         Ok((bench, baseline))
     }
 

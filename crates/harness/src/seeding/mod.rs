@@ -78,7 +78,7 @@ pub(crate) fn seed(
         !passing.is_empty(),
         "no test passes, so none could show a fault{left_out}"
     );
-    warn_of_exclusions(baseline.excluded());
+    warn_of_exclusions(&left_out);
     let suite = Suite::select(bench, &baseline, &passing, &limits)?;
     let targets = bench.targets();
     let outlines: Vec<_> = targets.iter().map(Outline::new).collect::<Result<_, _>>()?;

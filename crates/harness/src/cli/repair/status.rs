@@ -9,7 +9,7 @@ use regraft_core::runner::Baseline;
 
 use super::account::{count, doubts, edits};
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
-use crate::exclusions::warn_of_exclusions;
+use crate::exclusions::{exclusions, warn_of_exclusions};
 use crate::repair::Event;
 
 const NAMED_TESTS: usize = 5;
@@ -107,10 +107,11 @@ fn describe(baseline: &Baseline, seconds: f64) {
     }
     tracing::info!("{text}");
     // Skipping is what the user's own run does too.
-    warn_of_exclusions(
+    let left_out = exclusions(
         baseline
             .excluded()
             .iter()
             .filter(|it| !it.1.contains("skipped")),
     );
+    warn_of_exclusions(&left_out);
 }
