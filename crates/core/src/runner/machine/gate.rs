@@ -180,16 +180,13 @@ impl Permit<'_> {
     /// begun to grind.
     pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let gate = self.gate;
-        gate.change(|holders| holders.wanting_quiet += 1);
+        let _wish = WishForQuiet::new(gate);
         self.set(Load::Parked);
-        let turn = gate.quiet_turn.lock();
+        let _turn = gate.quiet_turn.lock();
         let any_busy = |holders: &mut Holders| holders.by_load[Load::Busy as usize] > 0;
         (gate.calm).wait_while_for(&mut gate.holders.lock(), any_busy, QUIET_WAIT);
         self.set(Load::Busy);
-        let result = work(self);
-        drop(turn);
-        gate.change(|holders| holders.wanting_quiet -= 1);
-        result
+        work(self)
     }
 
     /// Does `work` once no other holder runs anything, however long that takes.
@@ -210,8 +207,40 @@ impl Permit<'_> {
     }
 }
 
+/// Keeps new work out until it is dropped, as it also is if a user's hook panics.
+struct WishForQuiet<'a>(&'a Gate);
+
+impl<'a> WishForQuiet<'a> {
+    fn new(gate: &'a Gate) -> Self {
+        gate.change(|holders| holders.wanting_quiet += 1);
+        Self(gate)
+    }
+}
+
+impl Drop for WishForQuiet<'_> {
+    fn drop(&mut self) {
+        self.0.change(|holders| holders.wanting_quiet -= 1);
+    }
+}
+
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
         (self.gate).change(|holders| holders.by_load[self.load as usize] -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_quiet_run_leaves_the_gate_open() {
+        let gate = Gate::new(2, false);
+        let mut permit = gate.admit(&Cancel::default()).unwrap();
+        assert!(!permit.quietly(|_| gate.has_vacancy()));
+        catch_unwind(AssertUnwindSafe(|| permit.quietly(|_| panic!("a hook")))).unwrap_err();
+        assert!(gate.has_vacancy());
     }
 }
