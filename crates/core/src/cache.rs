@@ -73,7 +73,9 @@ impl Entry {
         use std::os::unix::process::ExitStatusExt;
 
         tracing::debug!("running {command:?}");
-        // The empty lock file serves as input. A tool that outlives a killed Regraft thereby keeps
+        #[cfg(target_os = "linux")]
+        end_with_this_thread(command);
+        // The empty lock file serves as input. Whatever outlives a killed Regraft thereby keeps
         // the lock, and the next run does not build underneath it.
         let output = command
             .current_dir(&self.folder)
@@ -94,6 +96,19 @@ impl Entry {
         }
         let last = last_lines(&(printed + String::from_utf8_lossy(&output.stderr)));
         Err(Error::Input(format!("could not {doing}:\n  {last}")))
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn end_with_this_thread(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `prctl` is a bare system call, and takes no pointer here.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM, 0, 0, 0);
+            Ok(())
+        });
     }
 }
 

@@ -16,7 +16,7 @@ use super::project::{ProjectArgs, seconds};
 use super::tuning::{ParameterArgs, one_of};
 use super::{NO_PATCH, NoPatch, NothingToRepair, output};
 use crate::exclusions::exclusions;
-use crate::repair::{End, Options, apply, repair};
+use crate::repair::{End, Options, Report, apply, repair};
 
 /// Find a patch that makes a project's failing tests pass
 #[derive(clap::Args)]
@@ -64,9 +64,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         "the ordered search has no parameters; leave them out, or give --algorithm"
     );
     args.project.check_apply(args.apply)?;
-    let project = within(args.max_time, || {
-        args.project.open(args.machine.python.as_deref())
-    })?;
+    let project = within_time(args, || args.project.open(args.machine.python.as_deref()))?;
     let (root, files) = (project.root.clone(), project.targets.clone());
     let (machine, _signals) = args.machine.start()?;
     let options = Options {
@@ -81,13 +79,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let status = Status::start(&project, args.max_time);
     let report = repair(&machine, project, &options, &|event| status.show(event));
     drop(status);
-    let mut report = report?;
+    let report = report?;
     if let (End::NothingFails, Some(baseline)) = (report.end, &report.baseline) {
         bail!(NothingToRepair(exclusions(baseline.excluded())));
     }
-    report
-        .repairs
-        .truncate(if args.all { usize::MAX } else { 1 });
     let account = Account {
         report: &report,
         files: &files,
@@ -110,16 +105,26 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Ends the process if `work` outlasts `limit`, as a download can. No candidate is running yet.
-fn within<T>(limit: Duration, work: impl FnOnce() -> T) -> T {
+/// Ends the process if `work` outlasts `--max-time`, as a download can. No candidate is running yet.
+fn within_time<T>(args: &Args, work: impl FnOnce() -> T) -> T {
+    let (limit, json) = (args.max_time, args.json);
     let (_working, ended) = std::sync::mpsc::channel::<()>();
     std::thread::spawn(move || {
-        if ended.recv_timeout(limit) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-            tracing::info!(
-                "No patch: the time ran out while the project was being prepared; raise --max-time."
-            );
-            std::process::exit(NO_PATCH.into());
+        if ended.recv_timeout(limit) != Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
+            return;
         }
+        let account = Account {
+            report: &Report::default(),
+            files: &[],
+            seconds: limit.as_secs_f64(),
+        };
+        if json && let Err(error) = output::print_json(&account.json()) {
+            tracing::error!("{error}");
+        }
+        tracing::info!(
+            "No patch: the time ran out while the project was being prepared; raise --max-time."
+        );
+        std::process::exit(NO_PATCH.into());
     });
     work()
 }

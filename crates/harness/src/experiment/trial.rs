@@ -66,7 +66,7 @@ pub(super) fn search(
     }
     let (algorithm, mut stream) = (cell.spec.algorithm, stream_for(&identity));
     let started = Instant::now();
-    let found = algorithm.search_with(&settings.parameters, space, &mut stream, &mut evaluator)?;
+    let found = algorithm.search(&settings.parameters, space, &mut stream, &mut evaluator)?;
     trial.wall_s = started.elapsed().as_secs_f64();
 
     trial.status = match found.end {

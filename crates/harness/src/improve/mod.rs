@@ -127,12 +127,8 @@ pub(crate) fn improve(
         .with_deadline(end_of_search(options, engine.suite()))
         .with_progress(&progress);
     let mut stream = stream_for(&format!("improve\n{}", options.seed));
-    let found = (options.algorithm).search_with(
-        &options.parameters,
-        &space,
-        &mut stream,
-        &mut evaluator,
-    )?;
+    let found =
+        (options.algorithm).search(&options.parameters, &space, &mut stream, &mut evaluator)?;
     on_event(Event::Assessing(evaluator.log().len()));
     let best = findings::of_improvement(&evaluator, &found, program)?;
 

@@ -114,7 +114,7 @@ impl Problem {
     /// same seed gives the same result on any engine and number of processors.
     pub fn search(&self, algorithm: Algorithm, seed: u64, budget: usize) -> Result<Found> {
         self.seeded(seed, budget, |stream, evaluator| {
-            algorithm.search_with(&self.settings.parameters, &self.space, stream, evaluator)
+            algorithm.search(&self.settings.parameters, &self.space, stream, evaluator)
         })
     }
 

@@ -12,7 +12,7 @@ use super::fix::{Fix, Splice, Step};
 use super::lane::Lane;
 use super::ranking::consider;
 use super::tidy::tidy;
-use super::{Context, End, Event, MOST_ALTERNATIVES, Report};
+use super::{Context, End, Event, Report};
 
 const OPERATORS: [Operator; 5] = [
     Operator::Delete,
@@ -25,6 +25,16 @@ const OPERATORS: [Operator; 5] = [
 /// verdicts, so a search soon is where it stopped.
 const FIRST_BUDGET: usize = 128;
 
+/// The search of one level.
+struct Turn {
+    level: Level,
+    space: Space,
+    /// Each repair starts it again with another random stream.
+    restarts: usize,
+    /// The evaluations of the present stream that the report has counted.
+    counted: usize,
+}
+
 pub(super) fn run(
     context: Context,
     algorithm: Algorithm,
@@ -33,48 +43,46 @@ pub(super) fn run(
 ) -> Result<End> {
     let levels = [Level::Expression, Level::Statement, Level::Line].into_iter();
     let levels = levels.filter(|&level| context.options.has(level));
-    let mut searches = Vec::from_iter(levels.filter_map(|it| Some((it, space(lane, it)?, 0))));
+    let mut searches = Vec::from_iter(levels.filter_map(|level| {
+        Some(Turn {
+            level,
+            space: space(lane, level)?,
+            restarts: 0,
+            counted: 0,
+        })
+    }));
     let (engine, mut budget) = (lane.judge.engine(1)?, FIRST_BUDGET);
-    let wanted = match context.options.all {
-        true => MOST_ALTERNATIVES,
-        false => 1,
-    };
     while !searches.is_empty() {
         let mut unfinished = Vec::new();
-        for (level, space, mut restarts) in searches {
+        for mut turn in searches {
+            let (level, restarts, space) = (turn.level, turn.restarts, &turn.space);
             let program = space.program();
             let mut evaluator = Evaluator::new(engine, program, budget);
             let identity = format!("{level}\n{algorithm}\n{}\n{restarts}", context.options.seed);
             let (parameters, mut stream) = (&context.options.parameters, stream_for(&identity));
-            let found = algorithm.search_with(parameters, &space, &mut stream, &mut evaluator);
-            let tried = report
-                .tried
-                .entry((level, algorithm.to_string()))
-                .or_default();
+            let found = algorithm.search(parameters, space, &mut stream, &mut evaluator);
             let log = evaluator.log();
-            for edit in log
-                .iter()
-                .skip(*tried)
-                .filter_map(|it| it.patch.edits().last())
-            {
+            let fresh = log.get(turn.counted..).unwrap_or_default();
+            for edit in fresh.iter().filter_map(|it| it.patch.edits().last()) {
                 let Location { file, line } = location(program, edit);
                 (context.on_event)(Event::Trying(&program.files()[file].path, line));
             }
-            *tried = log.len().max(*tried);
+            *(report.tried.entry((level, algorithm.to_string()))).or_default() += fresh.len();
+            turn.counted += fresh.len();
             let found = found?;
             if let Some(step) = found.steps.last().filter(|step| step.failing == 0) {
                 let patch = minimise(&step.patch, program, engine)?;
                 if let Some(fix) = tidy_fix(lane, &patch, level, algorithm, program)? {
                     consider(context, lane, fix, report)?;
                 }
-                if report.repairs.len() >= wanted {
+                if report.repairs.len() >= context.options.patches() {
                     return Ok(End::Settled);
                 }
-                restarts += 1;
+                (turn.restarts, turn.counted) = (restarts + 1, 0);
             }
             let is_complete = algorithm == Algorithm::Exhaustive && log.len() < budget;
             if found.end != regraft_search::End::Exhausted && !is_complete {
-                unfinished.push((level, space, restarts));
+                unfinished.push(turn);
             }
         }
         (searches, budget) = (unfinished, budget.saturating_mul(2));

@@ -60,6 +60,11 @@ impl Options {
     fn has(&self, level: Level) -> bool {
         self.levels.is_empty() || self.levels.contains(&level)
     }
+
+    /// How many patches are wanted.
+    fn patches(&self) -> usize {
+        if self.all { MOST_ALTERNATIVES } else { 1 }
+    }
 }
 
 /// What happens during a repair.
@@ -141,7 +146,7 @@ pub(crate) fn repair(
     on_event: &dyn Fn(Event),
 ) -> Result<Report> {
     let mut report = Report::default();
-    Clock::watch(machine, options.max_time, |clock| {
+    let end = Clock::watch(machine, options.max_time, |clock| {
         let context = Context {
             options,
             clock,
@@ -151,6 +156,7 @@ pub(crate) fn repair(
             Err(Error::Interrupted) if clock.has_struck() => Ok(End::OutOfTime),
             other => other,
         }
-    })
-    .map(|end| Report { end, ..report })
+    })?;
+    report.repairs.truncate(options.patches());
+    Ok(Report { end, ..report })
 }

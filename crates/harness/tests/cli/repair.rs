@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::lab::{Lab, assert_contains, snapshot};
+use crate::lab::{Lab, SUBJECT, assert_contains, snapshot, texts};
 
 /// Its third line should come before its second.
 const MISPLACED: &str = "\
@@ -183,6 +183,37 @@ fn the_time_limit_ends_even_the_baseline() {
     let lab = project("import time\ntime.sleep(1000)\n", &["True"]);
     assert_contains(&lab.exits("repair --max-time 1", 1).1, "time ran out");
     assert_eq!(snapshot(&lab.tmp()), Default::default());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_time_limit_ends_a_download_and_its_tool() {
+    use std::os::unix::fs::PermissionsExt;
+
+    use crate::interruption::{processes, wait_until};
+
+    let lab = Lab::empty();
+    let source = format!("source: {{git: shapes.git, rev: {}}}", "a".repeat(40));
+    lab.write("s.yaml", &SUBJECT.replace("source: {path: src}", &source));
+    lab.write("bin/git", "#!/bin/sh\n: >\"$0.ran\"\nexec sleep 200\n");
+    fs_err::set_permissions(lab.path("bin/git"), PermissionsExt::from_mode(0o755)).unwrap();
+    let path = std::env::var("PATH").unwrap();
+    let path = format!("{}:{path}", lab.path("bin").display());
+    let mut repair = lab.command("repair s.yaml --max-time 5 --json");
+    let (printed, messages) = texts(repair.env("PATH", path).output().unwrap(), 1);
+    assert_contains(&messages, "being prepared");
+    let found: Value = serde_json::from_str(&printed).unwrap();
+    assert_eq!(found["end"], "out_of_time");
+    assert!(lab.path("bin/git.ran").exists());
+    wait_until("the tool to end", || processes(&lab).is_empty());
+}
+
+#[test]
+fn all_patches_are_at_most_twenty() {
+    let lab = project("def f(a, b, c):\n    return a - b\n", &["f(2, 2, 3)"]);
+    let found = lab.json("repair --all --json");
+    assert_eq!(found["patches"].as_array().unwrap().len(), 20);
+    assert_eq!(found["end"], "settled");
 }
 
 #[test]

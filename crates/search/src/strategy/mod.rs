@@ -23,17 +23,6 @@ impl Algorithm {
     #[doc(hidden)]
     pub fn search(
         self,
-        space: &Space,
-        stream: &mut Stream,
-        evaluator: &mut Evaluator,
-    ) -> Result<SearchResult> {
-        self.search_with(&Parameters::default(), space, stream, evaluator)
-    }
-
-    /// As [`Self::search`], with other parameters than the defaults.
-    #[doc(hidden)]
-    pub fn search_with(
-        self,
         parameters: &Parameters,
         space: &Space,
         stream: &mut Stream,

@@ -11,7 +11,7 @@ use regraft_core::runner::{
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::subject::discover;
 use regraft_core::weights::Weights;
-use regraft_search::{Algorithm, Evaluator, Sides, Space, Stream, stream_for};
+use regraft_search::{Algorithm, Evaluator, Parameters, Sides, Space, Stream, stream_for};
 use tempfile::TempDir;
 
 /// `REGRAFT_TEST_PROGRAMS` asks for another number.
@@ -102,7 +102,12 @@ fn the_same_patches_are_plausible_and_searches_take_the_same_steps() {
             engine.expect(space.rewrites().unwrap().clone());
             let verdicts = engine.judge_each(patches.iter().map(|it| it.apply(&program)), 1);
             let mut evaluator = Evaluator::new(&engine, &program, CANDIDATES / 4);
-            let found = Algorithm::Tabu.search(&space, &mut stream_for(body[0]), &mut evaluator);
+            let found = Algorithm::Tabu.search(
+                &Parameters::default(),
+                &space,
+                &mut stream_for(body[0]),
+                &mut evaluator,
+            );
             executions[at] += engine.executions();
             (verdicts.unwrap(), found.unwrap())
         });

@@ -7,7 +7,7 @@ use regraft_core::runner::{Lever, Levers};
 use regraft_core::source::PointId;
 use regraft_search::{
     Algorithm, Assessment, Basis, Candidate, End, Evaluator, Fitness, Goal, Objective, Operator,
-    SearchResult, Timing, profile_weights, stream_for,
+    Parameters, SearchResult, Timing, profile_weights, stream_for,
 };
 
 use crate::Subject;
@@ -43,7 +43,12 @@ fn evaluator(subject: &Subject, goal: Goal) -> Evaluator<'_> {
 
 fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult, Assessment) {
     let (space, mut evaluator) = (subject.space(&[Operator::Delete]), evaluator(subject, goal));
-    let found = algorithm.search(&space, &mut stream_for("improve"), &mut evaluator);
+    let found = algorithm.search(
+        &Parameters::default(),
+        &space,
+        &mut stream_for("improve"),
+        &mut evaluator,
+    );
     let found = found.unwrap();
     assert_eq!(found.end, End::Exhausted);
     let assessment = evaluator.assess(&found).unwrap();

@@ -18,7 +18,7 @@ use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::subject::discover;
 use regraft_core::weights::Weights;
 use regraft_search::{
-    Algorithm, Evaluation, Evaluator, Operator, SearchResult, Sides, Space, stream_for,
+    Algorithm, Evaluation, Evaluator, Operator, Parameters, SearchResult, Sides, Space, stream_for,
 };
 use tempfile::TempDir;
 
@@ -83,7 +83,12 @@ impl Subject {
         budget: usize,
     ) -> (SearchResult, Vec<Evaluation>) {
         let mut evaluator = Evaluator::new(&self.engine, &self.program, budget);
-        let found = algorithm.search(space, &mut stream_for(&seed.to_string()), &mut evaluator);
+        let found = algorithm.search(
+            &Parameters::default(),
+            space,
+            &mut stream_for(&seed.to_string()),
+            &mut evaluator,
+        );
         (found.unwrap(), evaluator.log().to_vec())
     }
 

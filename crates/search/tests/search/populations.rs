@@ -29,7 +29,7 @@ fn each_repairs_two_faults_by_the_same_path_on_either_engine() {
         let [fast, plain] = [&fast, &plain].map(|subject| {
             let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
             let (space, mut stream) = (subject.space(&[Operator::Delete]), stream_for("path"));
-            let found = algorithm.search_with(&small(), &space, &mut stream, &mut evaluator);
+            let found = algorithm.search(&small(), &space, &mut stream, &mut evaluator);
             let log = Vec::from_iter(evaluator.log().iter().map(|it| it.patch.clone()));
             (found.unwrap(), log)
         });
@@ -65,7 +65,7 @@ fn crossover_alone_joins_two_partial_repairs() {
     ) = (5, 1.0, 0.0);
     let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
     let (space, mut stream) = (subject.space(&OPERATORS), stream_for("crossover"));
-    let found = Algorithm::Genetic.search_with(&parameters, &space, &mut stream, &mut evaluator);
+    let found = Algorithm::Genetic.search(&parameters, &space, &mut stream, &mut evaluator);
     let repair = found.unwrap().steps.pop().unwrap();
     assert_eq!(repair.failing, 0);
     let earlier = &evaluator.log()[..repair.evaluation - 1];
