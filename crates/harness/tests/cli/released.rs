@@ -3,14 +3,19 @@
 //! `released/` holds a folder for each format, with stores and the tables that were made from them.
 //! Those files never change: a new format adds a folder.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use crate::lab::{Lab, assert_contains, snapshot};
 
+fn released() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released")
+}
+
 #[test]
 fn released_stores_give_every_value_that_they_gave() {
-    let lab = Lab::empty();
-    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/released");
+    let (lab, released) = (Lab::empty(), released());
     let mut files = Vec::new();
     for (path, bytes) in snapshot(&released) {
         let name = path.strip_prefix(&released).unwrap().display().to_string();
@@ -36,6 +41,31 @@ fn released_stores_give_every_value_that_they_gave() {
             }
         }
     }
+}
+
+/// A stored fingerprint holds for one interpreter alone, so the released settings are put into a
+/// new store.
+#[test]
+fn a_run_with_released_settings_resumes() {
+    let old = fs_err::read(released().join("format-1/repairs/store/plan.json")).unwrap();
+    let old: Value = serde_json::from_slice(&old).unwrap();
+    let settings = &old["plan"]["cells"][0]["settings"];
+    let lines = settings.as_object().unwrap().iter().map(|(name, value)| {
+        let value = value.as_str().unwrap();
+        match value.contains('+') {
+            true => format!("{name}: [{}]", value.replace('+', ", ")),
+            false => format!("{name}: {value}"),
+        }
+    });
+    let lines = Vec::from_iter(lines);
+    let lab = Lab::new();
+    lab.matrix(&Vec::from_iter(lines.iter().map(String::as_str)));
+    lab.printed("run m.yaml");
+
+    let mut new: Value = serde_json::from_str(&lab.read("results/m/store/plan.json")).unwrap();
+    new["plan"]["cells"][0]["settings"] = settings.clone();
+    lab.write("results/m/store/plan.json", &new.to_string());
+    assert_contains(&lab.messages("run m.yaml"), "2 trials are stored already");
 }
 
 /// The last digits of a statistic depend on the platform's mathematics library.
