@@ -1,6 +1,7 @@
 //! A working folder with its own cache and temporary folder, and a tiny subject to put in it.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
@@ -74,6 +75,11 @@ impl Lab {
     pub(crate) fn write(&self, name: &str, text: &str) {
         fs_err::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs_err::write(self.path(name), text).unwrap();
+    }
+
+    pub(crate) fn write_executable(&self, name: &str, text: &str) {
+        self.write(name, text);
+        fs_err::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
     pub(crate) fn read(&self, name: &str) -> String {

@@ -1,7 +1,5 @@
 //! Projects that are set up for PyGGI.
 
-use std::os::unix::fs::PermissionsExt;
-
 use regraft_core::subject::Subject;
 use serde_json::{Value, json};
 
@@ -25,8 +23,7 @@ fn configure(lab: &Lab, name: &str, target: &str, command: &str) {
 fn with_script(target: &str) -> Lab {
     let lab = Lab::empty();
     lab.write("double.sh", target);
-    lab.write("run tests.sh", RUN);
-    fs_err::set_permissions(lab.path("run tests.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    lab.write_executable("run tests.sh", RUN);
     configure(&lab, "PYGGI_CONFIG", "double.sh", "'./run tests.sh'");
     lab
 }

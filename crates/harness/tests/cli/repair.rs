@@ -188,15 +188,12 @@ fn the_time_limit_ends_even_the_baseline() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_time_limit_ends_a_download_and_its_tool() {
-    use std::os::unix::fs::PermissionsExt;
-
     use crate::interruption::{processes, wait_until};
 
     let lab = Lab::empty();
     let source = format!("source: {{git: shapes.git, rev: {}}}", "a".repeat(40));
     lab.write("s.yaml", &SUBJECT.replace("source: {path: src}", &source));
-    lab.write("bin/git", "#!/bin/sh\n: >\"$0.ran\"\nexec sleep 200\n");
-    fs_err::set_permissions(lab.path("bin/git"), PermissionsExt::from_mode(0o755)).unwrap();
+    lab.write_executable("bin/git", "#!/bin/sh\n: >\"$0.ran\"\nexec sleep 200\n");
     let path = std::env::var("PATH").unwrap();
     let path = format!("{}:{path}", lab.path("bin").display());
     let mut repair = lab.command("repair s.yaml --max-time 5 --json");

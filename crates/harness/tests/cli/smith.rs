@@ -1,6 +1,5 @@
 //! `regraft smith`
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -140,11 +139,10 @@ fn compare_catches_an_altered_interpreter_and_shrinks_the_program() {
     let lab = Lab::empty();
     let python = &*PYTHON;
     for (name, filter) in [("true", "cat"), ("altered", "sed 's| // | / |g'")] {
-        lab.write(
+        lab.write_executable(
             name,
             &format!("#!/bin/sh\n{filter} \"$1\" | '{python}' -S -\n"),
         );
-        fs_err::set_permissions(lab.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
     lab.write(
         "rules.yaml",
