@@ -7,6 +7,7 @@
 mod baseline;
 mod engine;
 mod equivalence;
+mod fingerprint;
 mod inquiry;
 mod levers;
 mod machine;

@@ -4,7 +4,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
-use super::machine::scratch::AGENT;
+use super::fingerprint::hash_of_files;
+use super::machine::agent_files::AGENT;
 use super::workbench::Workbench;
 
 /// A hash of the project, and of all that can be seen to change how its tests behave, given the
@@ -22,7 +23,7 @@ pub(super) fn surroundings(bench: &Workbench, modules: &[PathBuf]) -> String {
     );
     add(format!("{how:?}").as_bytes());
     add(bench.fingerprint().as_bytes());
-    add(bench.template.content.as_bytes());
+    add(hash_of_files(bench, |_| true).as_bytes());
     AGENT.iter().for_each(|(_, text)| add(text.as_bytes()));
     let environment = &bench.environment;
     for (name, value) in &environment.variables {

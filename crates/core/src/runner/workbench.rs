@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::fingerprint::fingerprint;
 use super::machine::Machine;
 use super::worker::environment::Environment;
 use super::worker::folder::Folder;
@@ -80,24 +81,7 @@ impl Workbench {
     /// A hash of the project's files, its way of testing and its interpreter's version. It is the
     /// same on another machine.
     pub fn fingerprint(&self) -> String {
-        let project = &self.project;
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(self.template.fingerprint.as_bytes());
-        for file in &project.targets {
-            hasher.update(file.path.as_bytes());
-            hasher.update(blake3::hash(&file.bytes).as_bytes());
-        }
-        let how = (
-            &project.build,
-            &project.tests,
-            project.results.as_ref().map(|parser| parser.identity()),
-            &project.weights,
-            &project.env,
-            &project.pythonpath,
-            project.limits,
-        );
-        hasher.update(&serde_json::to_vec(&(how, self.interpreter())).unwrap_or_default());
-        hasher.finalize().to_hex().to_string()
+        fingerprint(self)
     }
 
     pub(super) fn has_agent(&self) -> bool {

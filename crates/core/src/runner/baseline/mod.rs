@@ -11,6 +11,7 @@ pub(super) mod recall;
 mod shelf;
 pub(super) mod survey;
 pub(super) mod trust;
+mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -47,6 +48,10 @@ impl Reference {
     /// Runs the whole suite.
     #[doc(hidden)]
     pub fn measure(bench: &Workbench, limits: &TimeLimits) -> Result<Self> {
+        world::checked(bench, || Self::survey(bench, limits))
+    }
+
+    fn survey(bench: &Workbench, limits: &TimeLimits) -> Result<Self> {
         if !bench.has_agent() {
             return command::reference(bench, limits);
         }
@@ -155,6 +160,14 @@ impl Baseline {
     /// Fails if the tests cannot be loaded, or do not import the targets from the copy.
     #[doc(hidden)]
     pub fn measure(
+        bench: &Workbench,
+        reference: Option<&Reference>,
+        limits: &TimeLimits,
+    ) -> Result<Self> {
+        world::checked(bench, || Self::survey(bench, reference, limits))
+    }
+
+    fn survey(
         bench: &Workbench,
         reference: Option<&Reference>,
         limits: &TimeLimits,

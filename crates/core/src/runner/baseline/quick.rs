@@ -7,7 +7,7 @@ use super::loading::{frames_in_text, unloadable};
 use super::probed::{Probed, ProbedRuns};
 use super::survey::{PlainRuns, list, order, passes, without_doubts};
 use super::trust::{Repeats, Survey, halting};
-use super::{Baseline, tolerant};
+use super::{Baseline, tolerant, world};
 use crate::Result;
 use crate::coverage::LineSet;
 use crate::outcome::{Ending, TestResult, TestStatus};
@@ -30,7 +30,7 @@ impl Baseline {
     /// accepted. If a target keeps the tests from loading, see [`Self::load_error`].
     #[doc(hidden)]
     pub fn quick(bench: &Workbench, patience: f64) -> Result<Self> {
-        Self::survey_quickly(bench, patience, None)
+        world::checked(bench, || Self::survey_quickly(bench, patience, None))
     }
 
     /// As [`Self::quick`], where the tests do not load. `loaded` is the baseline of a variant on

@@ -1,5 +1,6 @@
 //! The processors, scratch space and containment that all of a run's engines share.
 
+pub(super) mod agent_files;
 pub(super) mod gate;
 pub(super) mod monitor;
 pub(super) mod process_tree;

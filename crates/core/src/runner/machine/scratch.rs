@@ -6,36 +6,10 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::agent_files::AGENT;
+
 const PREFIX: &str = "regraft-run-";
 const LOCK: &str = "lock";
-
-macro_rules! embed {
-    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("../../agent/", $path)))),*] };
-}
-
-/// The Python files that run beside the tests.
-pub(crate) const AGENT: &[(&str, &str)] = &embed![
-    "compiler.py",
-    "describe.py",
-    "launch.py",
-    "peak_memory.py",
-    "probes.py",
-    "regraft_agent/__init__.py",
-    "regraft_agent/channel.py",
-    "regraft_agent/forkserver.py",
-    "regraft_agent/job.py",
-    "regraft_agent/meter.py",
-    "regraft_agent/observer.py",
-    "regraft_agent/operations.py",
-    "regraft_agent/purity.py",
-    "regraft_agent/pytest_driver.py",
-    "regraft_agent/siblings.py",
-    "regraft_agent/swap.py",
-    "regraft_agent/terms.py",
-    "regraft_agent/trail.py",
-    "regraft_agent/unittest_driver.py",
-    "regraft_agent/values.py",
-];
 
 #[derive(Debug)]
 pub(crate) struct Scratch {

@@ -28,6 +28,8 @@ pub(crate) struct Folder {
     owned: OwnedFolder,
     /// The project's root in this folder.
     pub copy: PathBuf,
+    /// The project's root, as the tests know it.
+    pub root: PathBuf,
     template: Arc<Template>,
     output: File,
     /// The state to which `clean` returns.
@@ -75,6 +77,7 @@ impl Folder {
         let output = (appending.read(true).append(true).create(true)).open(owned.0.join(OUTPUT))?;
         let mut folder = Self {
             owned,
+            root: copy.clone(),
             copy,
             template: Arc::clone(template),
             output,
@@ -86,6 +89,11 @@ impl Folder {
     }
 
     pub(crate) fn path(&self) -> &Path {
+        &self.owned.0
+    }
+
+    /// Where the agent may keep files, as the tests know it.
+    pub(crate) fn writable(&self) -> &Path {
         &self.owned.0
     }
 

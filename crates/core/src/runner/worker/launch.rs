@@ -1,4 +1,4 @@
-//! Starting the agent, or one of the project's own programs, in a worker's folder.
+//! Starting one of the project's own programs in a worker's folder.
 
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -7,9 +7,7 @@ use std::time::Duration;
 
 use super::folder::Folder;
 use super::pool::Recipe;
-use super::protocol::{ForkPoint, Setup};
 use super::session::Session;
-use crate::project::Tests;
 use crate::{Error, Result};
 
 /// What one of the project's programs is run for.
@@ -55,41 +53,18 @@ impl Recipe {
         }
     }
 
-    fn spawn(&self, mut command: Command, is_agent: bool, folder: &Folder) -> io::Result<Session> {
+    pub(super) fn spawn(
+        &self,
+        mut command: Command,
+        is_agent: bool,
+        folder: &Folder,
+    ) -> io::Result<Session> {
         command.envs(
             self.hash_seed
                 .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
         );
         let (sandbox, limits) = (self.bench.machine.sandbox(), &self.bench.project.limits);
         Session::start(sandbox, command, is_agent, folder, limits)
-    }
-
-    /// Starts the agent in `folder`.
-    pub(crate) fn start_agent(
-        &self,
-        folder: &Folder,
-        fork_when: Option<ForkPoint>,
-    ) -> Result<Session> {
-        let (bench, project) = (&self.bench, &self.bench.project);
-        let (runner, args) = match &project.tests {
-            Tests::Pytest(args) => ("pytest", args),
-            Tests::Unittest(args) => ("unittest", args),
-            Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
-        };
-        let mut command = bench.environment.command(&project.python, folder)?;
-        command.arg(bench.machine.scratch().agent("launch.py"));
-        let mut session = self.spawn(command, true, folder)?;
-        session.send(&Setup {
-            runner,
-            args,
-            fork_when,
-            files: self.files.as_deref(),
-            folder: folder.path(),
-            targets: (project.targets.iter().map(|it| folder.copy.join(&it.path))).collect(),
-            meter: self.meter,
-            survey: self.probes.is_some(),
-        })?;
-        Ok(session)
     }
 }
 

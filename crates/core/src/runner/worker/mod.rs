@@ -1,5 +1,6 @@
 //! Running one variant in a clean copy.
 
+mod agent;
 pub(super) mod attempt;
 pub(super) mod command;
 pub(super) mod compiler;

@@ -52,11 +52,8 @@ pub(crate) struct Template {
     entries: Vec<(PathBuf, Kind)>,
     /// The latest time at which a file was modified.
     pub newest: SystemTime,
-    /// A hash of the names, contents and links.
-    pub content: blake3::Hash,
-    /// The same without Regraft's own YAML files, so that a matrix may lie in its subject's folder
-    /// and still be given more seeds or faults.
-    pub fingerprint: blake3::Hash,
+    /// Each file and link, from the root and in order, with a hash of its content.
+    pub digests: Vec<(PathBuf, blake3::Hash)>,
     /// What first loading the tests compiled, with paths from the root.
     pub bytecode: OnceLock<Vec<(PathBuf, Vec<u8>)>>,
 }
@@ -67,7 +64,7 @@ impl Template {
         let folder = scratch.folder()?;
         let entries = list(root, folder.0.parent().unwrap_or(&folder.0))?;
         copy(&entries, root, &folder.0)?;
-        let mut hashers = [blake3::Hasher::new(), blake3::Hasher::new()];
+        let mut digests = Vec::new();
         for (path, kind) in &entries {
             let mut content = blake3::Hasher::new();
             match kind {
@@ -76,15 +73,7 @@ impl Template {
                 Kind::File => content.update_reader(File::open(folder.0.join(path))?)?,
                 Kind::Link(target) => content.update(target.as_os_str().as_bytes()),
             };
-            let count = if describes_experiment(&folder.0.join(path)) {
-                1
-            } else {
-                2
-            };
-            for hasher in &mut hashers[..count] {
-                hasher.update(path.as_os_str().as_bytes()).update(b"\0");
-                hasher.update(content.finalize().as_bytes());
-            }
+            digests.push((path.clone(), content.finalize()));
         }
         let modified = |(path, _): &(PathBuf, Kind)| folder.0.join(path).metadata()?.modified();
         let files = entries
@@ -95,8 +84,7 @@ impl Template {
             newest: newest.unwrap_or(SystemTime::UNIX_EPOCH),
             folder,
             entries,
-            content: hashers[0].finalize(),
-            fingerprint: hashers[1].finalize(),
+            digests,
             bytecode: OnceLock::new(),
         })
     }
@@ -120,17 +108,6 @@ impl Template {
         }
         Ok(())
     }
-}
-
-fn describes_experiment(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| it == "yaml" || it == "yml")
-        && crate::yaml::read(path).is_ok_and(|file| {
-            file.is_map()
-                && ["faults", "subject", "targets"]
-                    .iter()
-                    .any(|key| file.get(key).is_some())
-        })
 }
 
 fn is_left_out(entry: &DirEntry) -> bool {

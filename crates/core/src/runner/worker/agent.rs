@@ -1,0 +1,40 @@
+//! Starting the agent in a worker's folder.
+
+use std::io;
+
+use super::folder::Folder;
+use super::pool::Recipe;
+use super::protocol::{ForkPoint, Setup};
+use super::session::Session;
+use crate::Result;
+use crate::project::Tests;
+
+impl Recipe {
+    /// Starts the agent in `folder`.
+    pub(crate) fn start_agent(
+        &self,
+        folder: &Folder,
+        fork_when: Option<ForkPoint>,
+    ) -> Result<Session> {
+        let (bench, project) = (&self.bench, &self.bench.project);
+        let (runner, args) = match &project.tests {
+            Tests::Pytest(args) => ("pytest", args),
+            Tests::Unittest(args) => ("unittest", args),
+            Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
+        };
+        let mut command = bench.environment.command(&project.python, folder)?;
+        command.arg(bench.machine.scratch().agent("launch.py"));
+        let mut session = self.spawn(command, true, folder)?;
+        session.send(&Setup {
+            runner,
+            args,
+            fork_when,
+            files: self.files.as_deref(),
+            folder: folder.writable(),
+            targets: (project.targets.iter().map(|it| folder.root.join(&it.path))).collect(),
+            meter: self.meter,
+            survey: self.probes.is_some(),
+        })?;
+        Ok(session)
+    }
+}
