@@ -159,3 +159,21 @@ fn a_target_that_holds_an_inherited_test_is_known() {
         assert!(sample.baseline().unwrap().test_holders().iter().eq(&[1]));
     }
 }
+
+#[test]
+fn ids_do_not_depend_on_where_the_project_lies() {
+    let test = "import pytest\n@pytest.mark.parametrize('path', [__file__])\n\
+        def test_path(path): pass\n";
+    let sample = Sample::of(&["basic"]).with("test_path.py", test);
+    // Settings above the root move pytest's rootdir there, as this option does.
+    let sample = sample.pytest(&["--rootdir=.."]);
+    let name = sample.project.root.file_name().unwrap().to_owned();
+    let with_path = format!(
+        "test_path.py::test_path[<copy>/copy/{}/test_path.py]",
+        name.display()
+    );
+    let engines = sample.open();
+    assert_eq!(engines.baseline.failing(), ["test_m.py::test_double"]);
+    assert_eq!(engines.baseline.passing()[2], with_path);
+    engines.reject_by(Lever::Swap, &[MISS]);
+}

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from regraft_agent.channel import Channel
     from regraft_agent.job import Prepare
 
+SIGKILL = 9
+
 
 class Unforkable(Exception):
     """A child of this process would not behave like a fresh one."""
@@ -79,7 +81,9 @@ def check_alone() -> None:
 
 def reap(channel: "Channel", child: int) -> None:
     """Wait for the child, then for the orphans that it left, which the harness kills."""
-    os.waitpid(child, 0)
+    status = os.waitpid(child, 0)[1]
+    if os.WIFSIGNALED(status) and os.WTERMSIG(status) == SIGKILL:
+        channel.send("killed")
     if has_children():
         channel.send("orphans")
         try:
@@ -134,7 +138,12 @@ def fork_for_each(
             prepare(request["tests"] or [])
         if request["watch"] is not None:
             watcher_class(request["watch"])  # Otherwise each child would import it.
-        child = os.fork()
+        try:
+            child = os.fork()
+        except OSError:
+            channel.send("killed")
+            channel.send("exited")
+            continue
         if child == 0:
             channel.owner = os.getpid()
             if sys.platform == "linux":

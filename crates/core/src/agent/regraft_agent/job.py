@@ -9,6 +9,7 @@ from resource import RUSAGE_CHILDREN, getrusage
 from time import monotonic
 
 from regraft_agent.channel import Channel
+from regraft_agent.ids import printable, stable_ids
 from regraft_agent.trail import frames_in, frames_of, take_probes
 
 TYPE_CHECKING = False
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
         Callable,
         Dict,
         Iterable,
-        Iterator,
         List,
         Optional,
         Tuple,
@@ -37,11 +37,6 @@ if TYPE_CHECKING:
 MESSAGE_LENGTH = 300
 PRINTED_LENGTH = 4 << 20
 MOST_WRAPPERS = 20
-
-
-def printable(text: str) -> str:
-    """JSON cannot carry lone surrogates."""
-    return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
 def describe(error: BaseException) -> str:
@@ -87,6 +82,7 @@ class Job:
         self.args: "List[str]" = setup["args"]
         self.fork_when: "Optional[str]" = setup["fork_when"]
         self.files: "Optional[List[str]]" = setup["files"]
+        self.root: str = setup["root"]
         self.folder: str = setup["folder"]
         self.targets: "List[str]" = setup["targets"]
         self.survey: bool = setup["survey"]
@@ -150,7 +146,7 @@ class Job:
         `definition` gives a test's module and function, which for a doctest are not its subject's.
         A warm process calls `warm` on each of them, for work that every child would repeat.
         """
-        tests = dict(self.unique_ids(collected))
+        tests = dict(stable_ids(collected, self.root, self.folder))
 
         def prepare(names: "List[str]") -> None:
             for name in names:
@@ -178,14 +174,6 @@ class Job:
             self.read_meter = meter.start(self.meter, self.targets)
         self.started, self.child_faults = monotonic(), child_faults()
         return [tests[name] for name in wanted if name in tests]
-
-    def unique_ids(self, collected: "Iterable[Tuple[str, Test]]") -> "Iterator[Tuple[str, Test]]":
-        seen: "Dict[str, int]" = {}
-        for raw, test in collected:
-            # Each worker has its own folder, which must not show in an id.
-            name = printable(raw.replace(self.folder, "<copy>"))
-            seen[name] = seen.get(name, 0) + 1
-            yield (name if seen[name] == 1 else f"{name}#{seen[name]}"), test
 
     def send_observation(self) -> None:
         if self.observer is not None:

@@ -9,7 +9,8 @@ from _pytest.assertion import rewrite
 from _pytest.assertion import util as assertion_util
 from _pytest.reports import CollectReport
 
-from regraft_agent.job import Job, Result, printable
+from regraft_agent.ids import printable
+from regraft_agent.job import Job, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,10 @@ NEUTRAL_OPTIONS = {
     "usepdb": False,
     "trace": False,
     "stepwise": False,
+    "stepwise_skip": False,
+    "lf": False,
+    "failedfirst": False,
+    "newfirst": False,
     "reruns": 0,
     "randomly_seed": 0,
     "no_cov": True,
@@ -78,6 +83,13 @@ def silence_terminal(config: "Any") -> None:
                 implementation.function = lambda *_: None
 
 
+def id_prefix(config: "Any", root: str) -> str:
+    """What a settings file above the project's root adds to the start of every id."""
+    top = str(getattr(config, "rootpath", None) or config.rootdir)
+    way = os.path.relpath(root, top)
+    return "" if way.split("/")[0] in (".", "..") else way + "/"
+
+
 def definition(item: "Any") -> "Tuple[object, object]":
     return (item.module, item.obj) if isinstance(item, pytest.Function) else (None, None)
 
@@ -87,6 +99,11 @@ class Plugin:
         self.job = job
         self.result = Result()
         self.error: "Optional[BaseException]" = None
+        self.id_prefix = ""
+
+    def id_of(self, node: "Any") -> str:
+        name: str = node.nodeid
+        return name[len(self.id_prefix) :] if name.startswith(self.id_prefix) else name
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: "Any") -> "Wrapper":
@@ -100,7 +117,8 @@ class Plugin:
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
-    def pytest_collection(self) -> "Wrapper":
+    def pytest_collection(self, session: "Any") -> "Wrapper":
+        self.id_prefix = id_prefix(session.config, self.job.root)
         self.job.reach("started")
         yield
 
@@ -114,7 +132,7 @@ class Plugin:
         """Leave unimported the test files that hold no wanted test."""
         files = self.job.files
         is_file = isinstance(collector, pytest.Module) and not isinstance(collector, pytest.Package)
-        if files is not None and is_file and printable(collector.nodeid) not in files:
+        if files is not None and is_file and printable(self.id_of(collector)) not in files:
             return CollectReport(collector.nodeid, "passed", None, [])
         return None
 
@@ -145,7 +163,7 @@ class Plugin:
         if "unittest" in sys.modules:
             self.job.watch_skips(sys.modules["unittest"].SkipTest)
         items: "List[Any]" = self.job.select(
-            ((item.nodeid, item) for item in session.items),
+            ((self.id_of(item), item) for item in session.items),
             definition,
             warm=lambda item: item.location,
         )
@@ -158,10 +176,9 @@ class Plugin:
 
 
 def run(job: Job) -> None:
-    cache = os.path.join(job.folder, "tmp", ".pytest_cache")
     sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *job.args]
     follow_moved_bytecode()
-    code = pytest.main(["-o", "cache_dir=" + cache, *job.args], plugins=[Plugin(job)])
+    code = pytest.main(list(job.args), plugins=[Plugin(job)])
     # It returns only if it never reached the tests, as when a conftest.py cannot be imported.
     if job.started == 0.0:
         job.load_errors.append(f"pytest stopped with exit code {int(code)} before any test")

@@ -4,7 +4,8 @@ import sys
 import unittest
 import warnings
 
-from regraft_agent.job import Job, Result, describe, printable
+from regraft_agent.ids import printable
+from regraft_agent.job import Job, Result, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

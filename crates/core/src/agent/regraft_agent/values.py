@@ -7,7 +7,7 @@ from _thread import get_ident
 from os import getpid
 from types import ModuleType
 
-from regraft_agent.job import printable
+from regraft_agent.ids import printable
 from regraft_agent.purity import (
     BUILT_IN,
     COMPUTED,

@@ -14,6 +14,7 @@ pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/__init__.py",
     "regraft_agent/channel.py",
     "regraft_agent/forkserver.py",
+    "regraft_agent/ids.py",
     "regraft_agent/job.py",
     "regraft_agent/meter.py",
     "regraft_agent/observer.py",

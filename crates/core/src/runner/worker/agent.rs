@@ -30,6 +30,7 @@ impl Recipe {
             args,
             fork_when,
             files: self.files.as_deref(),
+            root: &folder.root,
             folder: folder.writable(),
             targets: (project.targets.iter().map(|it| folder.root.join(&it.path))).collect(),
             meter: self.meter,

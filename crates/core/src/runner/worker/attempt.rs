@@ -66,6 +66,9 @@ pub(crate) struct Run {
     pub load_seconds: f64,
     /// Load may have lengthened it by more than the clock shows.
     pub disturbed: bool,
+    /// A warm process's child was ended by SIGKILL, or could not be forked. The machine may be to
+    /// blame for the crash.
+    pub killed: bool,
 }
 
 impl Run {
@@ -82,6 +85,7 @@ impl Run {
             metered: Metered::default(),
             load_seconds: 0.0,
             disturbed: false,
+            killed: false,
         }
     }
 }
@@ -219,6 +223,7 @@ impl<'a> Attempt<'a> {
                     printed.drain(..printed.len() - MOST_PRINTED);
                 }
             }
+            Event::Killed => self.run.killed = true,
             Event::Metered(metered) => self.run.metered = metered,
             Event::Unswappable => return Some(Aftermath::Refused),
             Event::Ready | Event::Unforkable { .. } => {}

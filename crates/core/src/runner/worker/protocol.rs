@@ -32,6 +32,8 @@ pub(crate) struct Setup<'a> {
     pub fork_when: Option<ForkPoint>,
     /// The only test files to collect.
     pub files: Option<&'a [String]>,
+    pub root: &'a Path,
+    /// Where the agent may keep files.
     pub folder: &'a Path,
     pub targets: Vec<PathBuf>,
     /// Whether to send [`Event::Observed`].
@@ -174,6 +176,8 @@ pub(crate) enum Event {
     },
     Metered(Metered),
     Done,
+    /// The child was ended by SIGKILL, or could not be forked.
+    Killed,
     /// The child has ended and left processes behind.
     Orphans,
     /// The child and all that it started have ended.
