@@ -38,7 +38,7 @@ pub enum Lever {
     UnboundName,
     /// Share one execution among edits that only bind a constant to a name that nothing reads.
     Inert,
-    /// Slow a loop that the edit has left without an exit, so that its hang is overlapped.
+    /// Does nothing. Stored results and scripts name it.
     EndlessLoop,
     /// Share one execution among rewritings of an expression that have the same values in it.
     Equivalence,

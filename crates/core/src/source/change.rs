@@ -10,12 +10,10 @@ use ruff_text_size::Ranged;
 
 use super::blocks::{blocks, is_future_import};
 use super::encoding::foreign_encoding;
-use super::endless::sealed_headers;
 use super::identity::may_escape_surrogate;
 use super::lines::Lines;
 use super::parse::{ParseFailure, parse};
 use super::sites::{Comparison, Site};
-use super::splice::shifted;
 use super::stand_in::Globals;
 use crate::project::SourceFile;
 
@@ -37,8 +35,6 @@ pub(crate) struct Change {
     pub functions: Vec<EditedFunction>,
     /// No code outside those functions differs, so the file compiles if they do.
     pub confined: bool,
-    /// The bytes in the variant, in order, of the headers of loops that have lost their exits.
-    pub sealed: Vec<Range<usize>>,
 }
 
 /// A function as a module of its own, which compiles to the code that the whole file would give.
@@ -235,14 +231,9 @@ impl Original {
         }
         let shift = function.lines.start as isize - (source.len() - own.len()) as isize;
         let sites = comparison.finish(self.globals.as_ref(), shift).0;
-        let (old, new) = (
-            statement.as_function_def_stmt()?,
-            edited.as_function_def_stmt()?,
-        );
-        let sealed = sealed_headers(old, new, &source).into_iter();
+        let old = statement.as_function_def_stmt()?;
         Some(Change {
             sites,
-            sealed: Vec::from_iter(sealed.map(|it| shifted(it, shift))),
             functions: vec![EditedFunction {
                 name: old.name.to_string(),
                 old_line: line,
@@ -258,9 +249,8 @@ impl Original {
         comparison.scope(&self.module.body, body);
         let (mut sites, pairs, mut confined) = comparison.finish(self.globals.as_ref(), 0);
         let lines = Lines::new(text.as_bytes());
-        let (mut functions, mut sealed) = (Vec::new(), Vec::new());
+        let mut functions = Vec::new();
         for (old, new) in pairs {
-            sealed.extend(sealed_headers(old, new, text));
             let (old_start, start) = (old.start().to_usize(), new.start().to_usize());
             let known = self
                 .functions
@@ -288,7 +278,6 @@ impl Original {
             sites,
             functions,
             confined,
-            sealed,
         }
     }
 }

@@ -3,7 +3,6 @@
 mod blocks;
 pub(crate) mod change;
 mod encoding;
-pub(crate) mod endless;
 pub mod expression;
 pub(crate) mod holes;
 mod identity;

@@ -2,7 +2,7 @@
 
 use regraft_core::runner::Lever;
 
-use crate::support::{FIX, Sample};
+use crate::support::Sample;
 
 #[test]
 fn a_missing_attribute_of_a_module_shares_a_verdict() {
@@ -35,16 +35,9 @@ fn binding_a_name_that_nothing_reads_shares_a_verdict() {
 }
 
 #[test]
-fn a_loop_that_has_lost_its_exit_hangs_without_spinning() {
-    let looping = "left = [0] * 50\n    while True:\n        if not left: break\n        \
-        left.pop()\n    return result";
-    let mut sample = Sample::of(&["basic"]).replacing("m.py", ("return result", looping));
-    sample.limits.test_timeout_floor = 1.0;
-    let engines = sample.open();
-    engines.reject_by(
-        Lever::EndlessLoop,
-        &[("if not left: break", "left.append(0)")],
-    );
-    let caught = "try:\n        while True: left.pop()\n    except IndexError: pass\n    while 0:";
-    engines.accept(&[FIX, ("while True:", caught)]);
+fn a_long_loop_may_be_ended_by_an_exception() {
+    let looping = "left = [0] * 30000\n    try:\n        while True:\n            left.pop()\n            \
+        break\n    except IndexError: return number * 2\n    return result";
+    let sample = Sample::of(&["basic"]).replacing("m.py", ("return result", looping));
+    sample.open().accept(&[("break", "pass")]);
 }

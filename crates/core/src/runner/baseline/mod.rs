@@ -33,7 +33,7 @@ use crate::runner::worker::attempt::{Case, Run};
 const FAILS_UNFAULTED: &str = "fails without the fault";
 
 /// How the tests behave on a subject before a fault is seeded in it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     /// The tests that pass reliably, in order, each with its seconds.
     pub(super) passing: Vec<(String, f64)>,
@@ -119,6 +119,19 @@ pub(super) struct Known {
 }
 
 impl Known {
+    pub(super) fn new(id: &str, status: TestStatus) -> Self {
+        Self {
+            id: id.to_owned(),
+            status,
+            error: String::new(),
+            seconds: 0.0,
+            alone_seconds: 0.0,
+            unfaulted_seconds: None,
+            opaque: false,
+            needs_company: false,
+        }
+    }
+
     /// The longest that it was seen to take, or 0 if it hangs.
     pub(super) fn halting_seconds(&self) -> f64 {
         match self.status {
@@ -135,7 +148,7 @@ impl Known {
 }
 
 /// What the tests do on the faulty program.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     /// In the suite's own order.
     pub(super) tests: Vec<Known>,

@@ -135,18 +135,16 @@ impl Survey<'_> {
         // A linter, say, which judges the text without running any of it.
         let only_reads = probed.lines.is_empty() && seen.ran_process;
         Known {
-            id: among.id.clone(),
-            status: among.status,
             error: among.error.clone(),
             seconds: among.seconds,
             alone_seconds: if probed.alone { result.seconds } else { 0.0 },
-            unfaulted_seconds: None,
             // A failing test often prints a traceback, which decides nothing.
             opaque: self.listed.seen_loading.read_source
                 || seen.read_source
                 || seen.quoted_source && passes(among)
                 || !passes(among) && only_reads,
             needs_company: !passes(among) && fails_otherwise,
+            ..Known::new(&among.id, among.status)
         }
     }
 }

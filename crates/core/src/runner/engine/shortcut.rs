@@ -16,7 +16,6 @@ use crate::runner::equivalence::following::Following;
 use crate::runner::levers::Lever;
 use crate::runner::machine::gate::Permit;
 use crate::runner::worker::attempt::{Case, Order, Run};
-use crate::source::endless::SLOWING_HEADER;
 use crate::source::stand_in::{NO_SUCH_NAME, StandIn};
 
 /// Tests that take longer than this together gain little from a warm start.
@@ -233,17 +232,12 @@ impl Engine {
         let cases = Vec::from_iter(tests.iter().map(|&test| &suite.cases[test as usize]));
         let needed = question.bound + verdict.doubtful.len() - verdict.failed.len();
         let watch = question.following.map(|it| it.borrow().watch());
-        let slowed = self.slowed(question);
-        let (variant, changes) = match &slowed {
-            Some((variant, changes)) => (variant, Some(changes)),
-            None => (question.variant, question.changes),
-        };
         let order = Order {
             watch: watch.as_ref(),
             stop_after: self.levers.has(Lever::EarlyStop).then_some(needed),
-            ..suite.order(variant, &cases)
+            ..suite.order(question.variant, &cases)
         };
-        let swaps = changes.and_then(|it| insight.swaps(it));
+        let swaps = question.changes.and_then(|it| insight.swaps(it));
         let only_failing = tests.iter().all(|test| suite.failing.contains(test));
         let warm = self
             .warm
@@ -263,33 +257,12 @@ impl Engine {
             return Ok(false);
         }
         self.absorb(verdict, &run, Doubt::Unexpected(question.bound));
-        let was_slowed = slowed.is_some() && run.outcome.ending == Ending::Timeout;
-        verdict.decider = Decider::Lever(if was_slowed {
-            Lever::EndlessLoop
-        } else {
-            lever
-        });
+        verdict.decider = Decider::Lever(lever);
         verdict.name_escaped &= name_escaped(&run);
         if run.outcome.ending != Ending::Completed {
             verdict.ending = run.outcome.ending;
         }
         Ok(run.outcome.ending == Ending::Completed)
-    }
-
-    /// The variant with its loops that cannot end made to sleep, if it has any.
-    fn slowed(&self, question: Question) -> Option<(Variant, Changes)> {
-        let applies = self.levers.has(Lever::EndlessLoop) && question.following.is_none();
-        let has_any = |it: &&Changes| it.0.iter().any(|(_, change)| !change.sealed.is_empty());
-        let changes = question.changes.filter(|it| applies && has_any(it))?;
-        let mut files = question.variant.changed().to_vec();
-        for ((_, bytes), (_, change)) in files.iter_mut().zip(&changes.0) {
-            for header in change.sealed.iter().rev() {
-                bytes.splice(header.clone(), SLOWING_HEADER.bytes());
-            }
-        }
-        let variant = Variant::new(self.bench.targets(), files);
-        let changes = self.insight.analyse(&variant).ok()??;
-        Some((variant, changes))
     }
 
     /// Whether tests that passed at baseline, and failed in `run`, now fail in a warm process even
