@@ -7,34 +7,89 @@ use super::lines::line_spans;
 /// Letters that begin no string prefix, escape or keyword and continue no number.
 const INERT_LETTERS: &[u8; 16] = b"ACDGHIKLMPQSVWYZ";
 
-/// Parts of the names of encodings in which a character's second byte may be a backslash.
-const DOUBLE_BYTE_ENCODINGS: [&str; 8] = [
-    "shift", "sjis", "932", "936", "950", "gbk", "gb18030", "big5",
-];
+const ESCAPE: u8 = 0x1b;
+const SHIFT_OUT: u8 = 0x0e;
+const SHIFT_IN: u8 = 0x0f;
+
+/// How an encoding may use bytes of ASCII for other characters.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scheme {
+    /// It does not.
+    Apart,
+    /// Any byte outside ASCII begins a pair. GB 18030's four bytes are two such pairs.
+    Pairs,
+    /// The same, but for the katakana of one byte.
+    ShiftJis,
+    /// Escape sequences and shifts switch between ASCII and other sets.
+    Iso2022,
+    /// Chinese text stands between `~{` and `~}`.
+    Hz,
+}
+
+impl Scheme {
+    /// Knows CPython's names and aliases by their parts.
+    fn of(encoding: &str) -> Self {
+        let name = encoding.replace(['-', '_'], "");
+        let has = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
+        if has(&["shiftjis", "sjis", "932", "mskanji", "windows31j"]) {
+            Self::ShiftJis
+        } else if has(&["gbk", "gb18030", "936", "big5", "hkscs", "950"])
+            || has(&["949", "uhc", "johab", "1361"])
+        {
+            Self::Pairs
+        } else if has(&["iso2022"]) {
+            Self::Iso2022
+        } else if name.starts_with("hz") {
+            Self::Hz
+        } else {
+            Self::Apart
+        }
+    }
+
+    /// The length of the character or switched run that starts `rest`; 0 if that is plain ASCII.
+    fn foreign_length(self, rest: &[u8]) -> usize {
+        let through = |end: &[u8]| {
+            let line = rest.split(|byte| b"\r\n".contains(byte)).next();
+            let line = line.unwrap_or_default();
+            let found = line.windows(end.len()).position(|it| it == end);
+            found.map_or(line.len(), |start| start + end.len())
+        };
+        match (self, rest) {
+            (Self::ShiftJis, [0x81..=0x9f | 0xe0..=0xfc, b'0'..=0xff, ..])
+            | (Self::Pairs, [0x81..=0xfe, b'0'..=0xff, ..]) => 2,
+            // These two only say what a later shift will mean.
+            (Self::Iso2022, [ESCAPE, b'$', b')', _, ..]) => 4,
+            (Self::Iso2022, [ESCAPE, b'.', _, ..]) => 3,
+            (Self::Iso2022, [ESCAPE, b'N', _, ..] | [ESCAPE, b'(', b'B' | b'J', ..]) => 3,
+            (Self::Iso2022, [ESCAPE, ..]) => through(b"\x1b(B").min(through(b"\x1b(J")),
+            (Self::Iso2022, [SHIFT_OUT, ..]) => through(&[SHIFT_IN]),
+            (Self::Hz, [b'~', b'{', ..]) => through(b"~}"),
+            (_, [0x80..=0xff, ..]) => 1,
+            _ => 0,
+        }
+    }
+}
 
 /// The text to parse. Its offsets are those of `bytes`.
 ///
-/// In another encoding than UTF-8, a letter stands in for each byte outside ASCII. Such bytes
-/// occur only in names, strings and comments, so the tree keeps its shape.
-pub(super) fn parser_text(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+/// In another encoding than UTF-8, a letter stands in for each byte of a character outside ASCII,
+/// also where that byte alone would be a brace or a backslash. Such characters occur only in
+/// names, strings and comments, so the tree keeps its shape.
+pub(super) fn parser_text(bytes: &[u8]) -> Cow<'_, str> {
     let encoding = foreign_encoding(bytes);
     if let (None, Ok(text)) = (&encoding, str::from_utf8(bytes)) {
-        return Ok(Cow::Borrowed(text));
+        return Cow::Borrowed(text);
     }
-    let hides_backslash = |pair: &[u8]| !pair[0].is_ascii() && pair[1] == b'\\';
-    if let Some(name) = encoding
-        && DOUBLE_BYTE_ENCODINGS.iter().any(|part| name.contains(part))
-        && bytes.windows(2).any(hides_backslash)
-    {
-        return Err(format!(
-            "its {name} text can be parsed only when saved as UTF-8"
-        ));
+    let scheme = encoding.as_deref().map_or(Scheme::Apart, Scheme::of);
+    let stand_in = |byte: &u8| char::from(INERT_LETTERS[usize::from(byte % 16)]);
+    let mut text = String::with_capacity(bytes.len());
+    while let rest @ [first, ..] = &bytes[text.len()..] {
+        match scheme.foreign_length(rest) {
+            0 => text.push(char::from(*first)),
+            length => text.extend(rest[..length].iter().map(stand_in)),
+        }
     }
-    let stand_in = |&byte: &u8| match byte {
-        0..0x80 => char::from(byte),
-        _ => char::from(INERT_LETTERS[usize::from(byte % 16)]),
-    };
-    Ok(bytes.iter().map(stand_in).collect())
+    Cow::Owned(text)
 }
 
 /// The encoding that a `coding:` line declares, if the file would read otherwise as UTF-8.
@@ -45,7 +100,8 @@ pub(super) fn foreign_encoding(bytes: &[u8]) -> Option<String> {
         .take_while(|line| line.is_empty() || line.starts_with(b"#"))
         .find_map(declaration)?;
     let is_utf8 = name.replace(['-', '_'], "").starts_with("utf8");
-    (!is_utf8 && !bytes.is_ascii()).then_some(name)
+    let switches = matches!(Scheme::of(&name), Scheme::Iso2022 | Scheme::Hz);
+    (!is_utf8 && (switches || !bytes.is_ascii())).then_some(name)
 }
 
 /// The name after `coding:` or `coding=`, as PEP 263 has it.

@@ -50,7 +50,7 @@ impl Lookouts {
     }
 
     fn post(&mut self, bytes: &[u8], chosen: &HashMap<usize, usize>) -> Option<Vec<u8>> {
-        let (parsed, text) = (parse(bytes).ok()?, parser_text(bytes).ok()?);
+        let (parsed, text) = (parse(bytes).ok()?, parser_text(bytes));
         let runs = |it: &&Stmt| !is_bare_string(it) && !is_future_import(it);
         let first = parsed.suite().iter().find(runs)?;
         let newline = str::from_utf8(Lines::new(bytes).newline()).ok()?;

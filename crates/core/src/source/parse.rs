@@ -27,7 +27,7 @@ pub(crate) enum ParseFailure {
 /// In a file that is not UTF-8, names and strings hold a letter for each byte outside ASCII.
 pub(crate) fn parse(bytes: &[u8]) -> Result<Parsed<ModModule>, ParseFailure> {
     check_size(bytes).map_err(ParseFailure::BeyondLimits)?;
-    let text = parser_text(bytes).map_err(ParseFailure::BeyondLimits)?;
+    let text = parser_text(bytes);
     check_nesting(&text)?;
     let mut parsed = parse_unchecked_source(&text, PySourceType::Python);
     if let Some(text) = without_semicolons_after_raise(&text, parsed.errors()) {
@@ -176,8 +176,23 @@ mod tests {
     }
 
     #[test]
-    fn half_a_character_is_not_taken_for_a_backslash() {
-        let failure = parse(b"# coding: shift_jis\nx = '\x95\\'\n").err();
-        assert!(matches!(failure, Some(ParseFailure::BeyondLimits(why)) if why.contains("UTF-8")));
+    fn part_of_a_character_is_not_taken_for_a_brace_a_quote_or_a_backslash() {
+        let texts: [(&str, &[u8]); 7] = [
+            ("shift_jis", b"\x93\xfa\x96{\xb1{age}\x95\\"),
+            ("ms-kanji", b"\x96{"),
+            ("gbk", b"\x81}\x81\\"),
+            ("big5", b"\xa4{\xb3\\"),
+            ("johab", b"\x88{"),
+            ("iso-2022-jp", b"\x1b$B$\"K\\\x1b(B{age}"),
+            ("hz", b"~{0\"~}{age}"),
+        ];
+        for (encoding, text) in texts {
+            let start = format!("# coding: {encoding}\nx = f\"");
+            let bytes = [start.as_bytes(), text, b"\"\ny = 1\n"].concat();
+            let statements = parse(&bytes).map(|parsed| parsed.syntax().body.len());
+            assert_eq!(statements, Ok(2), "{encoding}");
+        }
+        // In Latin-1 the brace is one.
+        assert!(parse(b"# coding: latin-1\nx = f\"\x96{\"\n").is_err());
     }
 }
