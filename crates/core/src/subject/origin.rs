@@ -212,15 +212,27 @@ fn check_out(entry: &Entry, url: &str, rev: &str) -> Result<()> {
         &["clone", "--quiet", "--bare", "--", url, "repository"],
         "clone the subject",
     )?;
-    let commit = git(
-        &[
-            "--git-dir=repository",
-            "rev-parse",
-            "--verify",
-            &format!("{rev}^{{commit}}"),
-        ],
-        &format!("find the revision `{rev}` in the subject's repository"),
-    )?;
+    let find = |name: &str| {
+        git(
+            &[
+                "--git-dir=repository",
+                "rev-parse",
+                "--verify",
+                &format!("{name}^{{commit}}"),
+            ],
+            &format!("find the revision `{rev}` in the subject's repository"),
+        )
+    };
+    let fetch = |wanted: &str| {
+        git(
+            &["--git-dir=repository", "fetch", "--quiet", "origin", wanted],
+            &format!("fetch the revision `{rev}`"),
+        )
+    };
+    // A clone has only branches and tags. A pull request's commit can be asked for by its whole
+    // hash or its ref; a short hash is found only among all the refs.
+    let commit = or_else(find(rev), || fetch(rev).and_then(|_| find("FETCH_HEAD")));
+    let commit = or_else(commit, || fetch("+refs/*:refs/*").and_then(|_| find(rev)))?;
     let commit = commit.trim();
     fs_err::create_dir(entry.folder.join("tree"))?;
     git(
@@ -236,6 +248,14 @@ fn check_out(entry: &Entry, url: &str, rev: &str) -> Result<()> {
     )?;
     fs_err::write(entry.folder.join("commit"), commit)?;
     Ok(fs_err::remove_dir_all(entry.folder.join("repository"))?)
+}
+
+/// Tries another way, unless the first was interrupted.
+fn or_else(first: Result<String>, other: impl FnOnce() -> Result<String>) -> Result<String> {
+    match first {
+        Err(Error::Input(_)) => other(),
+        first => first,
+    }
 }
 
 #[cfg(test)]
@@ -274,24 +294,35 @@ mod tests {
     fn a_git_revision_gives_the_files_as_they_were() {
         let folder = tempfile::tempdir().unwrap();
         let git = |args: &[&str]| {
-            let status = Command::new("git")
+            let output = Command::new("git")
                 .args(["-c", "user.name=a", "-c", "user.email=a@example.org"])
                 .args(["-c", "commit.gpgsign=false"])
                 .args(args)
                 .env_remove("GIT_DIR")
                 .env_remove("GIT_INDEX_FILE")
                 .current_dir(&folder)
-                .status();
-            assert!(status.unwrap().success());
+                .output()
+                .unwrap();
+            assert!(output.status.success());
+            String::from_utf8(output.stdout).unwrap()
         };
         git(&["init", "--quiet"]);
-        for text in ["old", "new"] {
+        for text in ["old", "new", "proposed"] {
             fs_err::write(folder.path().join("a.py"), text).unwrap();
             git(&["add", "a.py"]);
             git(&["commit", "--quiet", "-m", text]);
         }
-        let (shelf, url) = (folder.path().join("shelf"), folder.path().to_str().unwrap());
-        let fetch = |rev| Entry::obtain(&shelf, &[rev], |entry| check_out(entry, url, rev));
+        let proposed = git(&["rev-parse", "HEAD"]);
+        git(&["update-ref", "refs/pull/1/head", "HEAD"]);
+        git(&["reset", "--quiet", "--hard", "HEAD~1"]);
+        // From a plain path, git would copy every object.
+        let url = format!("file://{}", folder.path().display());
+        let shelf = folder.path().join("shelf");
+        let fetch = |rev| Entry::obtain(&shelf, &[rev], |entry| check_out(entry, &url, rev));
+        for rev in [proposed.trim(), &proposed[..10], "pull/1/head"] {
+            let file = fetch(rev).unwrap().join("tree/a.py");
+            assert_eq!(fs_err::read(file).unwrap(), b"proposed", "{rev}");
+        }
         let tree = fetch("HEAD~1").unwrap().join("tree");
         assert_eq!(fs_err::read(tree.join("a.py")).unwrap(), b"old");
         let error = fetch("absent").unwrap_err();
