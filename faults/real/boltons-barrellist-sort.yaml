@@ -1,4 +1,5 @@
 # The bug that upstream commit f9c4f30511b5 mended, put back.
+id: real/boltons-barrellist-sort
 subject: subjects/boltons.yaml
 edits:
   - file: boltons/listutils.py

@@ -1,4 +1,5 @@
 # The bug that upstream commit d35aacd96de6 mended, put back.
+id: real/boltons-indexedset-index
 subject: subjects/boltons.yaml
 edits:
   - file: boltons/setutils.py

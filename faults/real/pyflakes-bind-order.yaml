@@ -1,4 +1,5 @@
 # The bug that upstream commit 20c7c950a79f mended, put back.
+id: real/pyflakes-bind-order
 subject: subjects/pyflakes.yaml
 edits:
   - file: pyflakes/checker.py

@@ -1,4 +1,5 @@
 # The bug that upstream commit 2136e1e9f455 mended, put back.
+id: real/pyflakes-doctest-underscore
 subject: subjects/pyflakes.yaml
 edits:
   - {file: pyflakes/checker.py, line: 1272, delete: true}

@@ -1,4 +1,5 @@
 # The bug that upstream commit f55559acfe25 mended, put back.
+id: real/semver-next-version-type
 subject: subjects/semver.yaml
 edits:
   - file: src/semver/version.py

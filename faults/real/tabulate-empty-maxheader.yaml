@@ -1,4 +1,5 @@
 # The bug that upstream commit 87a9a4e07a5e mended, put back.
+id: real/tabulate-empty-maxheader
 subject: subjects/tabulate.yaml
 edits:
   - file: tabulate/__init__.py

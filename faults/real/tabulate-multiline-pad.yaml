@@ -1,4 +1,5 @@
 # The bug that upstream commit 53ac1a7c7fcd mended, put back.
+id: real/tabulate-multiline-pad
 subject: subjects/tabulate.yaml
 edits:
   - file: tabulate/__init__.py

@@ -1,4 +1,5 @@
 # A stand-in for a fault that the paper does not print: a chunk goes to the wrong list.
+id: sh/fault-04
 subject: subject.yaml
 label: stand-in
 edits:

@@ -1,4 +1,5 @@
 # A stand-in for a fault that the paper does not print: a name is shortened twice.
+id: sh/fault-09
 subject: subject.yaml
 label: stand-in
 edits:

@@ -2,6 +2,7 @@
 
 mod cache;
 pub mod coverage;
+pub mod csv_file;
 mod error;
 mod file;
 pub mod outcome;

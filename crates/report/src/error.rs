@@ -2,22 +2,24 @@
 
 use std::path::PathBuf;
 
-/// Why a report could not be made, or published results could not be read.
+/// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file could not be read or written. The message names it.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// A file of published results is malformed.
-    #[error("{}:{line}: {problem}", path.display())]
-    Published {
-        /// The file.
-        path: PathBuf,
-        /// The line at fault, counting from 1.
-        line: u64,
-        /// What is wrong, and the remedy.
-        problem: String,
+    /// Files that are not Regraft's to replace are where the report belongs.
+    #[error(
+        "the report would replace files in {} that Regraft did not write, or that have changed \
+         since: {files}. Move or delete them, or choose another folder with --out",
+        dir.display()
+    )]
+    Clash {
+        /// The report's folder.
+        dir: PathBuf,
+        /// The first few of them.
+        files: String,
     },
     /// The records contradict each other.
     #[error("the stored results are damaged: {0}; run the experiment again in a new folder")]

@@ -7,9 +7,9 @@ mod analysis;
 mod error;
 mod figures;
 pub mod findings;
+mod folder;
 mod output;
 mod page;
-mod published;
 pub mod record;
 mod stats;
 mod table;
@@ -19,8 +19,8 @@ use std::path::Path;
 
 use crate::analysis::Analysis;
 pub use crate::error::Error;
-pub use crate::published::read_published;
-use crate::record::Experiment;
+pub use crate::folder::MANIFEST;
+use crate::record::{CellKey, Experiment};
 pub use crate::table::Table;
 
 /// What a report may hold.
@@ -33,9 +33,18 @@ pub struct Options {
 
 /// Writes `trials.csv`, `summary.csv`, `comparisons.csv`, `patches.csv`, `tables/`, `figures/`
 /// and `report.html` into `dir`, and `plausible_edits.csv` and `fronts.csv` where they apply, in
-/// place of any earlier report. Other files there are kept.
+/// place of any earlier report.
+///
+/// Only files that Regraft wrote, and that are unchanged since, are replaced or removed. If any
+/// other is in the way, this fails and writes nothing.
 pub fn write(experiment: &Experiment, dir: &Path, options: Options) -> Result<(), Error> {
     output::write(experiment, dir, options)
+}
+
+/// Fails if `dir` has a file that could be in the way of a report on these cells. It lets a run
+/// stop before its trials, and not after them.
+pub fn check_folder(dir: &Path, cells: &[&CellKey]) -> Result<(), Error> {
+    output::check_folder(dir, cells)
 }
 
 /// The table of `summary.csv`: a row for each cell of the matrix.

@@ -49,7 +49,7 @@ impl Plan {
 /// One faulty program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fault {
-    /// `<folder>/<file stem>`.
+    /// Its `id`, or else `<folder>/<file stem>`.
     pub id: String,
     /// Shown beside the id wherever that appears, such as "stand-in".
     pub label: Option<String>,
@@ -76,7 +76,7 @@ pub struct CellKey {
     pub level: String,
     /// The strategy's name.
     pub algorithm: String,
-    /// The value of each `vary` axis.
+    /// The value of each `vary` axis, but for those that the cell ignores.
     pub axes: BTreeMap<String, String>,
 }
 

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-002"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/__init__.py", line: 259, replace: {line: 258}}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-006"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/func.py", line: 58, find: "None", replace: "not None"}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-018"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/_decorators.py", line: 96, to: 100, replace: "            pass"}

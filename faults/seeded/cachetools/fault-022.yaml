@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-022"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/_decorators.py", line: 141, find: "_cached_unlocked_info", replace: "_cached_locked"}

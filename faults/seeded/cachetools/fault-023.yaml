@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-023"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/keys.py", line: 40, find: "kwargs", replace: "not kwargs"}

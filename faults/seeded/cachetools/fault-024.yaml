@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-024"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/__init__.py", line: 321, insert_after: {line: 323, indent_as: 318}}

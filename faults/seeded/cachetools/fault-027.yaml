@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-027"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/_decorators.py", line: 33, insert_before: {line: 32, to: 33}}

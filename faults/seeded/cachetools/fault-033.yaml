@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "cachetools/fault-033"
 subject: "../subjects/cachetools.yaml"
 edits:
   - {file: "src/cachetools/_decorators.py", line: 107, replace: {line: 106}}

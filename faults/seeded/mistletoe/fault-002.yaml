@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-002"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/block_token.py", line: 432, to: 435, delete: true}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-004"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/html_renderer.py", line: 124, replace: "            pass"}

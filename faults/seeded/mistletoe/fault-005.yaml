@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-005"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/latex_renderer.py", line: 129, find: "render_inner", replace: "render"}

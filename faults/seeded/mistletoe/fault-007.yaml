@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-007"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/core_tokens.py", line: 54, replace: {line: 40}}

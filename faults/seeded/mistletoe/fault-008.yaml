@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-008"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/block_token.py", line: 168, find: "self.level, content", replace: "content, self.level"}

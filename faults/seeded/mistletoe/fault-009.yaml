@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-009"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/block_token.py", line: 812, delete: true}

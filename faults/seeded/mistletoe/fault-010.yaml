@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-010"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/latex_renderer.py", line: 99, delete: true}

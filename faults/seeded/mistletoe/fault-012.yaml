@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-012"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/utils.py", line: 32, insert_after: {line: 29, to: 31}}

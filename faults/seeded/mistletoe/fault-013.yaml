@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-013"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/latex_renderer.py", line: 92, delete: true}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-015"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/ast_renderer.py", line: 28, find: "{}", replace: "None"}

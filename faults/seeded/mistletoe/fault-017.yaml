@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-017"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/block_token.py", line: 467, replace: {line: 471}}

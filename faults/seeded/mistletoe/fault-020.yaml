@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-020"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/html_renderer.py", line: 44, to: 46, delete: true}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-025"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/core_tokens.py", line: 122, insert_before: {line: 135}}

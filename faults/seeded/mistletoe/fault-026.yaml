@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-026"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/core_tokens.py", line: 396, insert_before: {line: 397, to: 398}}

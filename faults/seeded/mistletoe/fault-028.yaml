@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-028"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/block_token.py", line: 588, find: "parse_marker", replace: "other_token"}

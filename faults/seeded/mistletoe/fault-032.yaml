@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-032"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/utils.py", line: 31, insert_after: {line: 20, to: 21, indent_as: 26}}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-034"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/html_renderer.py", line: 165, find: "=", replace: "+="}

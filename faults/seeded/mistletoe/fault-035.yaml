@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "mistletoe/fault-035"
 subject: "../subjects/mistletoe.yaml"
 edits:
   - {file: "mistletoe/ast_renderer.py", line: 37, insert_before: {line: 41}}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "semantic-version/fault-003"
 subject: "../subjects/semantic-version.yaml"
 edits:
   - {file: "semantic_version/base.py", line: 276, delete: true}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "semantic-version/fault-009"
 subject: "../subjects/semantic-version.yaml"
 edits:
   - {file: "semantic_version/base.py", line: 492, to: 493, delete: true}

@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "semantic-version/fault-014"
 subject: "../subjects/semantic-version.yaml"
 edits:
   - {file: "semantic_version/base.py", line: 279, to: 282, replace: {line: 278}}

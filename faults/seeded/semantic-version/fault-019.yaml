@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "semantic-version/fault-019"
 subject: "../subjects/semantic-version.yaml"
 edits:
   - {file: "semantic_version/base.py", line: 1232, find: "warnings", replace: "yield from warnings"}

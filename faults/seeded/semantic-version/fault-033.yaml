@@ -1,4 +1,5 @@
 # Written by `regraft seed` with seed 0.
+id: "semantic-version/fault-033"
 subject: "../subjects/semantic-version.yaml"
 edits:
   - {file: "semantic_version/base.py", line: 183, insert_before: {line: 194, to: 199}}

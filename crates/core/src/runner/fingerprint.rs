@@ -1,7 +1,15 @@
 //! Hashes by which a subject is known again.
+//!
+//! A matrix may lie in its subject's folder with its faults, and must be free to gain seeds or to
+//! lose a fault. So the files that a run loads as a matrix, fault or subject do not count. One
+//! hash cannot express that, since the next run may load other files. The YAML files that could be
+//! such a description are therefore listed one by one, as [`Lookalikes`], beside the hash of the rest.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::workbench::Workbench;
 
@@ -15,33 +23,115 @@ pub(super) fn hash_of_files(bench: &Workbench, wanted: impl Fn(&Path) -> bool) -
     hasher.finalize()
 }
 
-/// Leaves out Regraft's own YAML files, so that a matrix may lie in its subject's folder and still
-/// be given more seeds or faults.
+/// Leaves out the [`Lookalikes`].
 pub(super) fn fingerprint(bench: &Workbench) -> String {
-    let files = hash_of_files(bench, |path| {
-        !describes_experiment(&bench.template.path().join(path))
-    });
-    let project = &bench.project;
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(files.as_bytes());
-    for file in &project.targets {
-        hasher.update(file.path.as_bytes());
-        hasher.update(blake3::hash(&file.bytes).as_bytes());
-    }
-    let how = (
-        &project.build,
-        &project.tests,
-        project.results.as_ref().map(|parser| parser.identity()),
-        &project.weights,
-        &project.env,
-        &project.pythonpath,
-        project.limits,
-    );
-    hasher.update(&serde_json::to_vec(&(how, bench.interpreter())).unwrap_or_default());
-    hasher.finalize().to_hex().to_string()
+    SubjectFiles::new(bench, &[]).fingerprint(bench)
 }
 
-fn describes_experiment(path: &Path) -> bool {
+/// The files of a subject, which all its faults share.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct SubjectFiles {
+    /// Of the files that are neither lookalikes nor loaded.
+    rest: blake3::Hash,
+    /// The same, with the loaded files that are not named as YAML, such as `matrix.json`.
+    rest_with_loaded: blake3::Hash,
+    lookalikes: Lookalikes,
+}
+
+impl SubjectFiles {
+    /// `loaded` are the matrix, fault and subject files of this run, wherever they lie.
+    pub fn new(bench: &Workbench, loaded: &[PathBuf]) -> Self {
+        let loaded = loaded.iter().flat_map(|path| real_paths(path));
+        let inside = |path: PathBuf| Some(path.strip_prefix(&bench.project.root).ok()?.to_owned());
+        let loaded: HashSet<PathBuf> = loaded.filter_map(inside).collect();
+        let alike: BTreeMap<&Path, _> = (bench.template.digests.iter())
+            .filter(|(path, _)| looks_like_description(&bench.template.path().join(path)))
+            .map(|(path, content)| (path.as_path(), content))
+            .collect();
+        let listed = alike.iter().map(|(&path, content)| {
+            let content = (!loaded.contains(path)).then(|| content.to_string());
+            (path.display().to_string(), content)
+        });
+        Self {
+            rest: hash_of_files(bench, |it| !alike.contains_key(it) && !loaded.contains(it)),
+            rest_with_loaded: hash_of_files(bench, |it| !alike.contains_key(it)),
+            lookalikes: Lookalikes(listed.collect()),
+        }
+    }
+
+    /// The files as a plan counts them that has no list of lookalikes.
+    #[must_use]
+    pub fn without_lookalikes(&self) -> Self {
+        Self {
+            rest: self.rest_with_loaded,
+            rest_with_loaded: self.rest_with_loaded,
+            lookalikes: Lookalikes::default(),
+        }
+    }
+
+    /// The files that [`Self::fingerprint`] does not cover.
+    pub fn lookalikes(&self) -> &Lookalikes {
+        &self.lookalikes
+    }
+
+    /// A hash of these files, and of the targets, way of testing and interpreter of `bench`.
+    pub fn fingerprint(&self, bench: &Workbench) -> String {
+        let project = &bench.project;
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(self.rest.as_bytes());
+        for file in &project.targets {
+            hasher.update(file.path.as_bytes());
+            hasher.update(blake3::hash(&file.bytes).as_bytes());
+        }
+        let how = (
+            &project.build,
+            &project.tests,
+            project.results.as_ref().map(|parser| parser.identity()),
+            &project.weights,
+            &project.env,
+            &project.pythonpath,
+            project.limits,
+        );
+        hasher.update(&serde_json::to_vec(&(how, bench.interpreter())).unwrap_or_default());
+        hasher.finalize().to_hex().to_string()
+    }
+}
+
+/// The YAML files of a subject that have a key of a matrix, fault or subject. Each has the hash of
+/// its content, or none if a run loaded it.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lookalikes(BTreeMap<String, Option<String>>);
+
+impl Lookalikes {
+    /// A file that was added, removed or changed, and that neither side loaded.
+    pub fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let paths = BTreeSet::from_iter(self.0.keys().chain(other.0.keys()));
+        let differs = |path: &&String| {
+            let [ours, theirs] = [self, other].map(|side| side.0.get(*path));
+            ours != theirs && ![ours, theirs].contains(&Some(&None))
+        };
+        paths.into_iter().find(differs).map(String::as_str)
+    }
+
+    /// Remembers the files that `other` loaded.
+    pub fn note_loaded(&mut self, other: &Self) {
+        let loaded = other.0.iter().filter(|(_, content)| content.is_none());
+        self.0.extend(loaded.map(|(path, _)| (path.clone(), None)));
+    }
+}
+
+/// Where a file is, and where it leads if it is a link.
+fn real_paths(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let place = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    place().into_iter().chain(path.canonicalize())
+}
+
+fn looks_like_description(path: &Path) -> bool {
     path.extension()
         .is_some_and(|it| it == "yaml" || it == "yml")
         && crate::yaml::read(path).is_ok_and(|file| {

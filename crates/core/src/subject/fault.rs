@@ -1,6 +1,6 @@
 //! A subject with a fault in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::diff::Diff;
 use super::edit::{self, Edit};
@@ -14,6 +14,9 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Fault {
     id: String,
+    has_own_id: bool,
+    /// Its own file, and its subject's.
+    files: Vec<PathBuf>,
     label: Option<String>,
     subject: Subject,
     change: Option<Change>,
@@ -30,10 +33,15 @@ impl Fault {
     /// Reads and checks a fault file and the files that it names. Nothing is fetched or run.
     pub fn load(path: &Path) -> Result<Self> {
         let node = yaml::read(path)?;
-        node.check_keys(&[&["subject", "label", "edits", "diff", "seeded"][..], &KEYS].concat())?;
+        let own = ["id", "subject", "label", "edits", "diff", "seeded"];
+        node.check_keys(&[&own[..], &KEYS].concat())?;
         let label = node.get("label").map(Node::word).transpose()?;
+        let id = node.get("id").map(read_id).transpose()?;
+        let subject_file = node.get("subject").and_then(|it| it.path().ok());
         Ok(Self {
-            id: id_of(path)?,
+            has_own_id: id.is_some(),
+            id: id.map_or_else(|| id_of(path), Ok)?,
+            files: [path.to_owned()].into_iter().chain(subject_file).collect(),
             label: label.map(str::to_owned),
             subject: read_subject(&node)?.with_weights_of(&node)?,
             change: read_change(&node)?,
@@ -41,9 +49,19 @@ impl Fault {
         })
     }
 
-    /// `<folder>/<file stem>`.
+    /// Its `id`, or else `<folder>/<file stem>`.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// Whether its file gives the id, which then stays the same wherever the file is moved.
+    pub fn has_own_id(&self) -> bool {
+        self.has_own_id
+    }
+
+    /// The YAML files that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// A note to show beside the id, such as "stand-in".
@@ -104,6 +122,14 @@ pub fn edited(file: &SourceFile, edits: &str) -> Result<Vec<u8>> {
 
 fn read_edits(list: &Node) -> Result<Vec<Edit>> {
     list.list()?.iter().map(Edit::read).collect()
+}
+
+fn read_id(node: &Node) -> Result<String> {
+    let id = node.word()?;
+    if id.contains(char::is_control) {
+        return Err(node.expected("a name on one line, such as dates/leap-year"));
+    }
+    Ok(id.to_owned())
 }
 
 fn id_of(path: &Path) -> Result<String> {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::table::{self, Row};
-use crate::file::read_at_most;
-use crate::results::{MOST_FILE_BYTES, matching};
+use crate::results::matching;
 use crate::{Error, Result};
 
 /// Evidence of where the fault is, in place of the coverage that Regraft measures in Python.
@@ -36,7 +35,7 @@ impl Given {
     ///
     /// If it is malformed, or gives no line a positive weight.
     pub(crate) fn csv(path: &Path) -> Result<Self> {
-        let rows = table::read(path, &read_at_most(path, MOST_FILE_BYTES)?)?;
+        let rows = table::read(path)?;
         let path = path.to_owned();
         Ok(Self(Source::Csv { path, rows }))
     }

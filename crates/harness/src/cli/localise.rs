@@ -175,7 +175,7 @@ fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
         let baseline = Baseline::quick(&bench, args.test_timeout.as_secs_f64())?;
         return Ok((bench, baseline));
     };
-    let applied = apply_faults(std::slice::from_ref(&fault), python, machine)?.remove(0);
+    let applied = apply_faults(std::slice::from_ref(&fault), None, python, machine)?.remove(0);
     let baseline = Measurements::new(None).baseline(&applied, &TimeLimits::default(), true);
     Ok((
         applied.bench,

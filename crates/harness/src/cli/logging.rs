@@ -31,7 +31,7 @@ pub(super) fn start() {
                 LOG_FILE
                     .lock()
                     .as_mut()
-                    .map_or(Ok(()), |file| file.write_all(bytes))
+                    .map_or(Ok(()), |file| file.write_all(entry(bytes).as_bytes()))
             })
         })
         .with_filter(ours(LevelFilter::DEBUG));
@@ -51,6 +51,21 @@ pub(super) fn log_to_file(path: &Path) -> Result<()> {
             .open(path)?,
     );
     Ok(())
+}
+
+/// An event as the log keeps it. The log is shared with the results, so it names no home folder,
+/// and has only a message's first line: what tests and tools printed is quoted below that.
+fn entry(event: &[u8]) -> String {
+    let event = String::from_utf8_lossy(event);
+    let mut lines = event.lines();
+    let mut entry = lines.next().unwrap_or_default().to_owned();
+    if let Some(home) = std::env::home_dir().filter(|home| home.parent().is_some()) {
+        entry = entry.replace(&*home.join("").to_string_lossy(), "~/");
+    }
+    match lines.count() {
+        0 => entry + "\n",
+        more => format!("{entry} [lines shown only in the terminal: {more}]\n"),
+    }
 }
 
 /// Passes on each formatted event whole. A message that cannot be written must not end a run.

@@ -13,10 +13,12 @@ use super::progress::Progress;
 use super::report::{Style, publish};
 use super::{logging, output};
 use crate::exclusions::exclusions;
+use crate::experiment::identity::Identities;
 use crate::experiment::matrix::{CellSpec, Matrix};
 use crate::experiment::measurements::Measurements;
 use crate::experiment::prepare::{Applied, Cell, apply_faults, prepare};
 use crate::experiment::provenance::provenance;
+use crate::experiment::published::read_published;
 use crate::experiment::schedule::run_trials;
 use crate::experiment::shard::Shard;
 use crate::experiment::store::Store;
@@ -46,11 +48,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let matrix = Matrix::load(&args.matrix)?;
-    let published = matrix
-        .published
-        .as_deref()
-        .map(regraft_report::read_published);
+    let mut matrix = Matrix::load(&args.matrix)?;
+    let default = Path::new("results").join(&matrix.name);
+    let dir = args.out.as_ref().unwrap_or(&default);
+    matrix.follow(&Store::history(dir)?.cells);
+    for axis in matrix.idle_axes() {
+        tracing::warn!(
+            "`{axis}` changes no trial of this matrix, so each runs once for all its values"
+        );
+    }
+    let published = matrix.published.as_deref().map(read_published);
     let published = published.transpose()?.unwrap_or_default();
     let is_ours = |id: &str| matrix.faults.iter().any(|fault| fault.id() == id);
     if let Some(row) = published.first()
@@ -62,13 +69,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if args.dry_run {
         return list_trials(args, &matrix);
     }
+    let specs = matrix.cells();
+    regraft_report::check_folder(dir, &Vec::from_iter(specs.iter().map(|cell| &cell.key)))?;
     let (machine, _signals) = args.machine.start()?;
     let python = args.machine.python.as_deref().or(matrix.python.as_deref());
-    let applied = apply_faults(&matrix.faults, python, &machine)?;
-    let default = Path::new("results").join(&matrix.name);
-    let dir = args.out.as_ref().unwrap_or(&default);
+    let mut applied = apply_faults(&matrix.faults, Some(&args.matrix), python, &machine)?;
     let store = Store::open(dir)?;
     logging::log_to_file(&store.log_path())?;
+    // Read again, now that no other run can change it.
+    let history = Store::history(dir)?;
+    let identities = Identities::assign(&mut applied, &history.faults, &history.identities);
 
     let measurements = Measurements::new(Some(&store));
     let (faults, cells) = measure(&matrix, &applied, &measurements, &machine)?;
@@ -81,7 +91,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         published,
         provenance: provenance(&machine),
     };
-    let stored = store.begin(plan, args.shard)?;
+    let stored = store.begin(plan, identities, args.shard)?;
     measurements.save()?;
     run_pending(args, &matrix, &cells, stored, &store, &machine)?;
     publish(&Store::read(dir)?, dir, &args.style)

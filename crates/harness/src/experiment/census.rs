@@ -19,14 +19,14 @@ pub(super) fn check_size(space: &Space) -> Result<()> {
     Ok(())
 }
 
-/// `budget` is that of the searches which the census predicts.
-pub(super) fn record(space: &Space, log: &[Evaluation], budget: u64) -> Census {
+/// `budgets` are those of the searches which the census predicts.
+pub(super) fn record(space: &Space, log: &[Evaluation], budgets: &[u64]) -> Census {
     let census = regraft_search::Census::new(space, log);
     let plausible = (census.plausible().iter()).map(|(patch, probability)| PlausibleEdit {
         patch: patch.to_text(space.program()),
         probability: *probability,
     });
-    let budgets = BTreeSet::from_iter(CURVE.into_iter().chain([budget]));
+    let budgets = BTreeSet::from_iter(CURVE.iter().chain(budgets).copied());
     let chance = |budget| Some((budget, census.chance_within(budget as usize)?));
     Census {
         edits: space.size() as u64,

@@ -1,13 +1,13 @@
 //! The matrix file: which trials an experiment is made of.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use regraft_core::Result;
 use regraft_core::source::Level;
 use regraft_core::subject::Fault;
 use regraft_core::yaml::{self, Node};
-use regraft_report::record::CellKey;
+use regraft_report::record::{Cell, CellKey};
 use regraft_search::Algorithm;
 
 use super::settings::{Settings, choice, named};
@@ -42,6 +42,8 @@ pub(crate) struct Matrix {
     algorithms: Vec<Algorithm>,
     /// One for each combination of the axes' values.
     protocols: Vec<Settings>,
+    /// A row has a cell for each value of an axis, even if it ignores that axis.
+    repeats_rows: bool,
 }
 
 /// The trials that differ only in their seed.
@@ -53,6 +55,8 @@ pub(crate) struct CellSpec {
     pub(crate) level: Level,
     pub(crate) algorithm: Algorithm,
     pub(crate) settings: Settings,
+    /// The budgets that it stands for: its own or, for a census, all those under `vary`.
+    pub(crate) budgets: Vec<u64>,
 }
 
 impl Matrix {
@@ -76,6 +80,7 @@ impl Matrix {
             seeds: read_seeds(file.require("seeds", "20")?)?,
             protocols: read_protocols(&file, &settings, axes)?,
             axes: axes.iter().map(|axis| axis.key().to_owned()).collect(),
+            repeats_rows: false,
             python: file.get("python").map(Node::program).transpose()?,
             published: file.get("published").map(Node::path).transpose()?,
             faults: read_faults(file.require("faults", "[faults/fault-*.yaml]")?)?,
@@ -104,36 +109,78 @@ impl Matrix {
         Ok(matrix)
     }
 
-    /// The cells in plan order: by fault, level, algorithm and then each axis.
+    /// The cells in plan order: by fault, level, algorithm and then each axis. A row that ignores
+    /// an axis has one cell for all its values.
     pub(crate) fn cells(&self) -> Vec<CellSpec> {
-        let axis_values = |settings: &Settings| {
-            let mut values = settings.describe();
-            values.retain(|name, _| self.axes.contains(name));
-            values
-        };
-        let axes: Vec<BTreeMap<_, _>> = self.protocols.iter().map(axis_values).collect();
         let mut cells = Vec::new();
-        for (index, fault) in self.faults.iter().enumerate() {
+        for fault in 0..self.faults.len() {
             for &level in &self.levels {
                 for &algorithm in &self.algorithms {
-                    cells.extend(self.protocols.iter().zip(&axes).map(|(settings, axes)| {
-                        CellSpec {
-                            key: CellKey {
-                                fault: fault.id().to_owned(),
-                                level: level.to_string(),
-                                algorithm: algorithm.to_string(),
-                                axes: axes.clone(),
-                            },
-                            fault: index,
-                            level,
-                            algorithm,
-                            settings: settings.clone(),
-                        }
-                    }));
+                    cells.extend(self.row(fault, level, algorithm));
                 }
             }
         }
         cells
+    }
+
+    fn row(&self, fault: usize, level: Level, algorithm: Algorithm) -> Vec<CellSpec> {
+        let (mut cells, mut places) = (Vec::new(), HashMap::new());
+        for settings in &self.protocols {
+            let mut axes = settings.describe();
+            axes.retain(|name, _| {
+                self.axes.contains(name)
+                    && (self.repeats_rows || !settings.ignores(name, level, algorithm))
+            });
+            let place = *places.entry(axes).or_insert_with_key(|axes| {
+                cells.push(CellSpec {
+                    key: CellKey {
+                        fault: self.faults[fault].id().to_owned(),
+                        level: level.to_string(),
+                        algorithm: algorithm.to_string(),
+                        axes: axes.clone(),
+                    },
+                    fault,
+                    level,
+                    algorithm,
+                    settings: settings.clone(),
+                    budgets: Vec::new(),
+                });
+                cells.len() - 1
+            });
+            cells[place].budgets.push(settings.budget);
+        }
+        cells
+    }
+
+    /// Plans of the first release ran a row for each value of an axis that it ignores. Such a
+    /// plan goes on so, since its stored trials and its shards' shares depend on that.
+    pub(crate) fn follow(&mut self, stored: &[Cell]) {
+        let described = self.protocols.iter().map(|it| (it.describe(), it));
+        let protocols: HashMap<_, _> = described.collect();
+        let is_repeated = |cell: &Cell| {
+            let (level, algorithm) = (
+                cell.key.level.parse().ok()?,
+                cell.key.algorithm.parse().ok()?,
+            );
+            let settings = protocols.get(&cell.settings)?;
+            let mut axes = cell.key.axes.keys();
+            Some(axes.any(|axis| settings.ignores(axis, level, algorithm)))
+        };
+        let Some(first) = stored.first() else { return };
+        // Every fault has the same cells.
+        let mut cells = stored.iter().filter(|it| it.key.fault == first.key.fault);
+        self.repeats_rows = cells.any(|cell| is_repeated(cell) == Some(true));
+    }
+
+    /// The axes that no cell heeds.
+    pub(crate) fn idle_axes(&self) -> Vec<&str> {
+        let cells = self.cells();
+        let is_idle = |axis: &&str| !cells.iter().any(|it| it.key.axes.contains_key(*axis));
+        self.axes
+            .iter()
+            .map(String::as_str)
+            .filter(is_idle)
+            .collect()
     }
 }
 
@@ -243,7 +290,7 @@ fn read_faults(patterns: &Node) -> Result<Vec<Fault>> {
             let fault = Fault::load(&path)?;
             if let Some(first) = paths.insert(fault.id().to_owned(), path.clone()) {
                 return Err(pattern.error(format!(
-                    "the fault {} is listed twice, as {} and {}; remove or rename one",
+                    "the fault {} is listed twice, as {} and {}; remove one, or give it another `id`",
                     fault.id(),
                     first.display(),
                     path.display()

@@ -2,11 +2,13 @@
 
 mod census;
 mod classify;
+pub(crate) mod identity;
 mod improvement;
 pub(crate) mod matrix;
 pub(crate) mod measurements;
 pub(crate) mod prepare;
 pub(crate) mod provenance;
+pub(crate) mod published;
 mod sample;
 pub(crate) mod schedule;
 pub(crate) mod settings;

@@ -1,6 +1,7 @@
 //! Measures each fault and localises it, so that every refusal comes before any trial.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +9,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use regraft_core::patch::Variant;
 use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Engine, Machine, Suite, TimeLimits, Workbench};
+use regraft_core::runner::{Baseline, Engine, Machine, SubjectFiles, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, Program};
 use regraft_core::subject::{Fault, Subject};
 use regraft_core::weights::Weights;
@@ -17,8 +18,10 @@ use regraft_report::record;
 use regraft_search::Space;
 use serde::Serialize;
 
+use super::identity::Identity;
 use super::matrix::{CellSpec, Matrix};
 use super::measurements::Measurements;
+use super::settings::IGNORED;
 use super::{census, improvement, truth};
 
 /// Faults measured at once for each job. Much of a baseline may be sleep.
@@ -34,18 +37,24 @@ pub(crate) struct Applied<'a> {
     pub unfaulted: Option<Workbench>,
     /// So many faults are seeded in its subject that their baselines are best derived from one.
     pub(super) shares_subject: bool,
+    pub(super) files: Arc<SubjectFiles>,
+    /// Blank until a plan assigns it.
+    pub(super) identity: Identity,
 }
 
 impl Applied<'_> {
-    /// A hash of all that decides how `bench`, which is one of its two, behaves.
-    fn fingerprint(&self, bench: &Workbench) -> String {
+    /// With the lookalikes of `files`, a hash of all that decides how `bench`, which is one of its
+    /// two, behaves.
+    pub(super) fn fingerprint_of(&self, files: &SubjectFiles, bench: &Workbench) -> String {
         let requires = self.fault.subject().requires().join("\n");
-        blake3::hash((bench.fingerprint() + &requires).as_bytes()).to_string()
+        blake3::hash((files.fingerprint(bench) + &requires).as_bytes()).to_string()
     }
 
     pub(super) fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
         let details = serde_json::to_string(details).unwrap_or_default();
-        format!("{kind} {} {details}", self.fingerprint(bench))
+        let fingerprint = self.fingerprint_of(&self.files, bench);
+        let lookalikes = self.identity.lookalikes.as_deref().unwrap_or_default();
+        format!("{kind} {fingerprint}{lookalikes} {details}")
     }
 
     /// The selected tests, unless undoing a seeded fault does not pass them. Some then depend on
@@ -74,12 +83,15 @@ impl Applied<'_> {
     }
 }
 
-/// Fetches each subject once, and applies every fault.
+/// Fetches each subject once, and applies every fault. `matrix` is the file that names them.
 pub(crate) fn apply_faults<'a>(
     faults: &'a [Fault],
+    matrix: Option<&Path>,
     python: Option<&str>,
     machine: &Machine,
 ) -> Result<Vec<Applied<'a>>> {
+    let loaded = faults.iter().flat_map(Fault::files).cloned();
+    let loaded = Vec::from_iter(loaded.chain(matrix.map(Path::to_owned)));
     let mut subjects: HashMap<&Subject, _> = HashMap::new();
     let mut seeded: HashMap<&Subject, usize> = HashMap::new();
     for fault in faults {
@@ -90,14 +102,17 @@ pub(crate) fn apply_faults<'a>(
         if !subjects.contains_key(fault.subject()) {
             let project = fault.subject().prepare(python)?;
             let bench = Workbench::new(machine, project.clone())?;
-            subjects.insert(fault.subject(), (project, bench));
+            let files = Arc::new(SubjectFiles::new(&bench, &loaded));
+            subjects.insert(fault.subject(), (project, bench, files));
         }
-        let (project, bench) = &subjects[fault.subject()];
+        let (project, bench, files) = &subjects[fault.subject()];
         applied.push(Applied {
             fault,
             bench: bench.with_targets(fault.apply(project)?.targets),
             unfaulted: fault.is_seeded().then(|| bench.clone()),
             shares_subject: seeded[fault.subject()] >= FAULTS_TO_DERIVE,
+            files: Arc::clone(files),
+            identity: Identity::default(),
         });
     }
     Ok(applied)
@@ -117,6 +132,8 @@ pub(crate) struct Cell {
     pub spec: CellSpec,
     pub arena: Arc<Arena>,
     pub record: record::Cell,
+    /// Keys its trials' random streams, in place of the fault's name.
+    pub(super) stream: String,
     /// At expression level. As JSON, they take a fraction of the memory.
     observations: Option<String>,
     /// The weights of a cell that improves, in place of those from localisation.
@@ -160,7 +177,8 @@ pub(crate) fn prepare(
     let faults = applied.par_iter().zip(specs).with_max_len(1);
     let faults = faults.map(|(applied, specs)| {
         let id = applied.fault.id();
-        let prepared = prepare_fault(applied, specs, measurements).with_context(|| id.to_owned());
+        let prepared = prepare_fault(applied, specs, &matrix.axes, measurements)
+            .with_context(|| id.to_owned());
         measured();
         // The others need not finish, and their interruption is not the cause.
         prepared.map_err(|error| {
@@ -179,6 +197,7 @@ pub(crate) fn prepare(
 fn prepare_fault(
     applied: &Applied,
     specs: Vec<CellSpec>,
+    axes: &[String],
     measurements: &Measurements,
 ) -> Result<(record::Fault, Vec<Cell>)> {
     let bench = &applied.bench;
@@ -186,7 +205,7 @@ fn prepare_fault(
         id: applied.fault.id().to_owned(),
         label: applied.fault.label().map(String::from),
         interpreter: bench.interpreter().to_owned(),
-        fingerprint: applied.fingerprint(bench),
+        fingerprint: applied.fingerprint_of(&applied.files, bench),
         excluded: Default::default(),
         seeding: truth::seeding(applied.fault),
         localisation: None,
@@ -227,9 +246,12 @@ fn prepare_fault(
             }
         };
         arenas.insert(suite_key, Arc::clone(&arena));
+        let mut settings = spec.settings.describe();
+        let ignored = axes.iter().filter(|it| !spec.key.axes.contains_key(*it));
+        settings.extend(ignored.map(|axis| (axis.clone(), IGNORED.to_owned())));
         let record = record::Cell {
             key: spec.key.clone(),
-            settings: spec.settings.describe(),
+            settings,
             budget: spec.settings.budget,
             total_points: program.points().len(),
             suspicious_points: focus.suspicious_points,
@@ -259,6 +281,7 @@ fn prepare_fault(
             spec,
             arena,
             record,
+            stream: applied.identity.stream.clone(),
             observations,
             profile,
         });

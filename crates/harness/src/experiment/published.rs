@@ -1,212 +1,170 @@
 //! Reads other people's results from CSV.
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::Path;
 
-use crate::Error;
-use crate::record::Published;
+use regraft_core::Result;
+use regraft_core::csv_file::CsvFile;
+use regraft_core::source::Level;
+use regraft_report::record::Published;
 
-const REQUIRED: [&str; 4] = ["fault", "level", "runs", "successes"];
-const OPTIONAL: [&str; 4] = ["valid_percent", "evaluations", "seconds", "plausible"];
+const COLUMNS: [&[&str]; 8] = [
+    &["fault"],
+    &["level"],
+    &["runs"],
+    &["successes"],
+    &["valid_percent"],
+    &["evaluations"],
+    &["seconds"],
+    &["plausible"],
+];
+const REQUIRED: usize = 4;
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_RUNS: u64 = 1_000_000;
+const MAX_MEAN: f64 = 1e12;
+/// How printed tables mark a missing value.
+const MISSING: [&str; 6] = ["", "-", "–", "—", "na", "n/a"];
 
-/// Reads a CSV file of published results, with a row for each fault and level.
-///
-/// Its columns are `fault`, `level`, `runs` and `successes`, and optionally `valid_percent`,
-/// `evaluations`, `seconds` and `plausible`. The level `ast` is read as `statement`.
-pub fn read_published(path: &Path) -> Result<Vec<Published>, Error> {
-    let mut bytes = Vec::new();
-    fs_err::File::open(path)?
-        .take(MAX_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    parse(&bytes).map_err(|(line, problem)| Error::Published {
-        path: path.to_owned(),
-        line,
-        problem,
-    })
-}
-
-/// An error is a line number and a problem.
-fn parse(bytes: &[u8]) -> Result<Vec<Published>, (u64, String)> {
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err((
-            1,
-            format!(
-                "the file is over {} MiB; keep one row for each fault and level",
-                MAX_BYTES >> 20
-            ),
-        ));
-    }
-    // The CSV reader miscounts lines that end in CRLF, and empty ones.
-    let line_at = |offset: usize| {
-        let blank = bytes[offset..]
-            .iter()
-            .take_while(|byte| b"\r\n".contains(byte))
-            .count();
-        bytes[..offset + blank]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count() as u64
-            + 1
-    };
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(bytes);
-    let mut record = csv::StringRecord::new();
-    let mut header = None;
-    let mut rows = Vec::new();
-    let mut offsets = HashMap::new();
-    loop {
-        let offset = reader.position().byte() as usize;
-        let located = |problem: String| (line_at(offset), problem);
-        if !reader
-            .read_record(&mut record)
-            .map_err(|_| located("this is not UTF-8; save the file as CSV in UTF-8".into()))?
-        {
-            break;
-        }
-        if record.iter().all(str::is_empty) {
-            continue;
-        }
-        let Some(header) = &header else {
-            header = Some(read_header(&record).map_err(located)?);
-            continue;
-        };
-        let row = read_row(header, &record).map_err(located)?;
-        if let Some(first) = offsets.insert((row.fault.clone(), row.level.clone()), offset) {
+/// Reads a row for each fault and level.
+pub(crate) fn read_published(path: &Path) -> Result<Vec<Published>> {
+    let file = CsvFile::read(path, MAX_BYTES, &COLUMNS[..REQUIRED])?;
+    let (mut rows, mut lines) = (Vec::new(), HashMap::new());
+    for (line, fields) in file.rows(COLUMNS)? {
+        let row = read_row(&file, fields).map_err(|why| file.error(line, &why))?;
+        if let Some(first) = lines.insert((row.fault.clone(), row.level.clone()), line) {
             let Published { fault, level, .. } = row;
-            return Err(located(format!(
-                "{fault} at {level} level is also on line {}; remove one",
-                line_at(first)
-            )));
+            let why = format!("{fault} at {level} level is also on line {first}; remove one");
+            return Err(file.error(line, &why));
         }
         rows.push(row);
     }
     if rows.is_empty() {
-        return Err((
-            1,
-            format!(
-                "there are no results; write the header `{}` and rows under it",
-                REQUIRED.join(",")
-            ),
-        ));
+        return Err(file.error(1, "there are no results; write rows under the header"));
+    }
+    // One of them may be an optional column that is misspelt.
+    let known = COLUMNS.concat();
+    let others = file.names().iter().map(String::as_str);
+    let others = Vec::from_iter(others.filter(|name| !name.is_empty() && !known.contains(name)));
+    if !others.is_empty() {
+        let (path, known) = (path.display(), known.join(", "));
+        tracing::info!("{path}: passing over the columns {others:?}, and reading only {known}");
     }
     Ok(rows)
 }
 
-fn read_header(record: &csv::StringRecord) -> Result<Vec<String>, String> {
-    let names: Vec<String> = record
-        .iter()
-        .map(|name| name.to_lowercase().replace([' ', '-'], "_"))
-        .collect();
-    let expected = format!(
-        "the first row must name the columns {}, and may name {}, separated by commas",
-        REQUIRED.join(", "),
-        OPTIONAL.join(", ")
-    );
-    for (index, name) in names
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| !name.is_empty())
-    {
-        if !REQUIRED.contains(&name.as_str()) && !OPTIONAL.contains(&name.as_str()) {
-            return Err(format!(
-                "unknown column {}; {expected}",
-                quoted(&record[index])
-            ));
-        }
-        if names[..index].contains(name) {
-            return Err(format!("the column `{name}` appears twice; remove one"));
-        }
-    }
-    match REQUIRED
-        .iter()
-        .find(|&&required| !names.iter().any(|name| name == required))
-    {
-        Some(missing) => Err(format!("no column `{missing}`; {expected}")),
-        None => Ok(names),
-    }
-}
-
-fn read_row(header: &[String], record: &csv::StringRecord) -> Result<Published, String> {
-    let mut values = HashMap::new();
-    for (index, value) in record
-        .iter()
-        .enumerate()
-        .filter(|(_, value)| !value.is_empty())
-    {
-        let name = header
-            .get(index)
-            .filter(|name| !name.is_empty())
-            .ok_or_else(|| {
-                format!(
-                    "{} is under no column; remove it, or any comma inside a number",
-                    quoted(value)
-                )
-            })?;
-        // Printed tables mark a missing value in these ways.
-        if !["-", "–", "—", "na", "n/a"].contains(&value.to_lowercase().as_str()) {
-            values.insert(name.as_str(), value);
-        }
-    }
-    let missing =
-        |name: &str| format!("`{name}` is empty; every row needs {}", REQUIRED.join(", "));
-    let text = |name: &str| values.get(name).copied().ok_or_else(|| missing(name));
+fn read_row(file: &CsvFile, fields: [&str; 8]) -> Result<Published, String> {
+    let field = |name: &str| {
+        let mut named = COLUMNS.iter().zip(fields);
+        let value = named.find(|(names, _)| names[0] == name)?.1;
+        (!MISSING.contains(&value.to_lowercase().as_str())).then_some(value)
+    };
+    let missing = |name: &str| {
+        let required = COLUMNS[..REQUIRED].concat().join(", ");
+        format!("`{name}` is empty; every row needs {required}")
+    };
     let number = |name: &str, most: f64, whole: bool| {
-        let read = |&value: &&str| {
-            let digits = if name == "valid_percent" {
-                value.trim_end_matches(['%', ' '])
-            } else {
-                value
+        let read = |value: &str| {
+            let digits = match name {
+                "valid_percent" => value.trim_end_matches(['%', ' ']),
+                _ => value,
             };
-            let fits =
-                |number: &f64| (0.0..=most).contains(number) && (!whole || number.fract() == 0.0);
-            digits.parse().ok().filter(fits).ok_or_else(|| {
-                let kind = if whole {
-                    "a whole number"
-                } else {
-                    "a number such as 12.5,"
+            let fits = |it: &f64| (0.0..=most).contains(it) && (!whole || it.fract() == 0.0);
+            file.number(digits).filter(fits).ok_or_else(|| {
+                let kind = match whole {
+                    true => "a whole number",
+                    false => "a number such as 12.5,",
                 };
                 format!(
-                    "`{name}` is {}; write {kind} from 0 to {most}, with no other marks",
-                    quoted(value)
+                    "`{name}` is `{value:.60}`; write {kind} from 0 to {most}, with no other marks"
                 )
             })
         };
-        values.get(name).map(read).transpose()
+        field(name).map(read).transpose()
     };
     let count = |name, most: u64| {
         Ok::<_, String>(number(name, most as f64, true)?.map(|count| count as u64))
     };
-    let fault = text("fault")?.to_owned();
-    let level = match text("level")?.to_lowercase().as_str() {
-        "ast" => "statement".to_owned(),
-        level @ ("line" | "statement" | "expression") => level.to_owned(),
-        other => {
-            return Err(format!(
-                "unknown level {}; write line, statement or expression",
-                quoted(other)
-            ));
-        }
-    };
+    let fault = field("fault").ok_or_else(|| missing("fault"))?;
+    let level = field("level").ok_or_else(|| missing("level"))?;
+    let level: Level = level
+        .parse()
+        .map_err(|_| format!("unknown level `{level:.60}`; write line, statement or expression"))?;
     let runs = count("runs", MAX_RUNS)?.ok_or_else(|| missing("runs"))?;
     Ok(Published {
-        fault,
-        level,
+        fault: fault.to_owned(),
+        level: level.to_string(),
         runs,
         successes: count("successes", runs)?.ok_or_else(|| missing("successes"))?,
         valid_percent: number("valid_percent", 100.0, false)?,
-        evaluations: number("evaluations", 1e12, false)?,
-        seconds: number("seconds", 1e12, false)?,
+        evaluations: number("evaluations", MAX_MEAN, false)?,
+        seconds: number("seconds", MAX_MEAN, false)?,
         plausible: count("plausible", MAX_RUNS)?,
     })
 }
 
-/// Enough of the user's text to find it by.
-fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(60).collect::<String>())
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const HEADER: &str = "fault,level,runs,successes";
+
+    fn read(text: impl AsRef<[u8]>) -> Result<Vec<Published>, String> {
+        let file = tempfile::Builder::new().suffix(".csv").tempfile().unwrap();
+        fs_err::write(&file, text).unwrap();
+        read_published(file.path()).map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_file_from_a_spreadsheet_reads_as_a_clean_one() {
+        let clean = format!("{HEADER},valid_percent,seconds\nsh/a,statement,20,9,93.29,\n");
+        let clean = read(clean).unwrap();
+        assert_eq!(
+            (clean[0].successes, clean[0].valid_percent, clean[0].seconds),
+            (9, Some(93.29), None)
+        );
+        for saved in [
+            "\u{feff}Level, Fault ,RUNS,Successes,Valid percent,Seconds,\r\n,,,\r\n\r\nAST,\"sh/a\",20.0,9,93.29%,-,\r\n",
+            "Table 5, in part\nnote, if any;fault;level;runs;successes;valid_percent\na, b;sh/a;ast;20;9;93,29\n",
+            "\tfault\tlevel\truns\tsuccesses\ttool\tvalid_percent\n0\tsh/a\tast\t20\t9\tx\t93.29",
+        ] {
+            assert_eq!(read(saved).unwrap(), clean, "{saved}");
+        }
+    }
+
+    #[test]
+    fn a_bad_file_is_refused_with_its_line_and_cause() {
+        for (text, message) in [
+            (String::new(), ".csv:1: no column `fault`"),
+            (HEADER.into(), ".csv:1: there are no results"),
+            ("fault;level;runs\n".into(), ":1: no column `successes`"),
+            (format!("{HEADER},runs\n"), "`runs` appears twice"),
+            (
+                format!("{HEADER}\r\n\r\na,line,20,21\r\n"),
+                ":3: `successes` is `21`; write a whole number from 0 to 20",
+            ),
+            (format!("{HEADER}\na,line,,1\n"), ":2: `runs` is empty"),
+            (format!("{HEADER}\na,token,2,1\n"), ":2: unknown level"),
+            (
+                format!("{HEADER},seconds\na,line,2,1,NaN\n"),
+                ":2: `seconds` is `NaN`",
+            ),
+            (
+                "fault;level;runs;successes;seconds\na;line;2;1;1,516\n".into(),
+                ":2: `seconds` is `1,516`",
+            ),
+            (
+                format!("{HEADER},seconds\na,line,2,1,1,516.9\n"),
+                "`516.9` is under no column",
+            ),
+            (
+                format!("{HEADER}\na,ast,2,1\na,statement,2,2\n"),
+                ":3: a at statement level is also on line 2",
+            ),
+        ] {
+            let error = read(&text).unwrap_err();
+            assert!(error.contains(message), "{text:?} gave {error}");
+        }
+        let error = read(b"fault,level,runs,successes\n\xe9,line,2,1\n").unwrap_err();
+        assert!(error.contains(":2: this is not UTF-8"), "{error}");
+    }
 }

@@ -10,11 +10,13 @@ use regraft_core::source::{Level, Observations, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_core::yaml::Node;
 use regraft_localise::{CoverageModel, Focus, Formula, Method, Weighting};
-use regraft_search::{Goal, Objective, Operator, Parameters, Sides, Space, Timing};
+use regraft_search::{Algorithm, Goal, Objective, Operator, Parameters, Sides, Space, Timing};
 use strum::VariantNames;
 
 /// The fitness of a repair.
 const TESTS: &str = "tests";
+/// What a plan stores as the value of an axis that the cell ignores.
+pub(super) const IGNORED: &str = "ignored";
 const MAX_COUNT: u32 = 1_000_000_000;
 const MAX_AMOUNT: f64 = 1e6;
 
@@ -148,6 +150,26 @@ impl Settings {
         method.top = self.top;
         method.filter_tests = self.filter_tests && self.is_repair();
         method
+    }
+
+    /// Whether the setting `name` cannot change a trial of this level and algorithm.
+    pub(crate) fn ignores(&self, name: &str, level: Level, algorithm: Algorithm) -> bool {
+        let evolves = matches!(algorithm, Algorithm::Genetic | Algorithm::Nsga2);
+        let localises = self.is_repair() && self.weights != Weighting::Uniform;
+        let has_side = |it: &Operator| matches!(it, Operator::Insert | Operator::Move);
+        match name {
+            "budget" => algorithm == Algorithm::Exhaustive,
+            "operators" => level == Level::Expression,
+            "insert" => level == Level::Expression || !self.operators.iter().any(has_side),
+            "except_bodies" => level == Level::Line,
+            "formula" | "coverage" | "filter_tests" => !localises,
+            "top" => !localises || self.weights != Weighting::Top,
+            "neighbours" => algorithm != Algorithm::BestImprovement,
+            "population" | "tournament" | "crossover" => !evolves,
+            "mutation" => !evolves || self.parameters.crossover == 0.0,
+            "warmup" | "repeats" | "rounds" | "min_gain" => self.is_repair(),
+            _ => false,
+        }
     }
 
     /// Every setting, as a matrix would spell it.

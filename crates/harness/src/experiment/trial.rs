@@ -50,7 +50,7 @@ pub(super) fn search(
     let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, space.program());
     // Without the axes, so that cells which differ in one setting make the same draws.
     let identity = [
-        &key.fault,
+        &cell.stream,
         &key.level,
         &key.algorithm,
         &trial.seed.to_string(),
@@ -95,7 +95,7 @@ pub(super) fn search(
         patch: step.patch.to_text(program),
     }));
     trial.census =
-        (key.is_census()).then(|| census::record(space, evaluator.log(), settings.budget));
+        (key.is_census()).then(|| census::record(space, evaluator.log(), &cell.spec.budgets));
     trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
     if !settings.is_repair() {
         improvement::conclude(&mut trial, &evaluator, &found, program)?;

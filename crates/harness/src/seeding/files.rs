@@ -1,8 +1,10 @@
 //! A batch as a folder of fault files and a matrix.
 
+use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
+use fs_err::File;
 use regraft_core::project::SourceFile;
 use regraft_core::source::Level;
 use regraft_core::subject::checksum;
@@ -17,6 +19,8 @@ const MOST_LISTED_BYTES: usize = 512 << 10;
 /// A folder that holds no batch yet.
 pub(crate) struct Folder {
     dir: PathBuf,
+    /// Its own name, which starts the id of each fault.
+    name: String,
     /// The subject's file, relative to the folder so that the two can move together.
     subject: String,
 }
@@ -36,10 +40,12 @@ impl Folder {
         // The subject's own paths start from where it was named, even if it is a link.
         let subject = std::path::absolute(subject)?;
         let home = fs_err::canonicalize(subject.parent().unwrap_or(&subject))?;
-        let route = relative(&home, &fs_err::canonicalize(dir)?);
+        let folder = fs_err::canonicalize(dir)?;
+        let route = relative(&home, &folder);
         let subject = route.join(subject.file_name().unwrap_or_default());
         Ok(Self {
             dir: dir.to_owned(),
+            name: folder.file_name().unwrap_or_default().display().to_string(),
             subject: subject.display().to_string(),
         })
     }
@@ -53,13 +59,15 @@ impl Folder {
     ) -> Result<Vec<PathBuf>> {
         let width = faults.len().to_string().len().max(3);
         let write = |(number, fault): (usize, &Seeded)| {
-            let path = self.dir.join(format!("fault-{number:0width$}.yaml"));
+            let stem = format!("fault-{number:0width$}");
+            let path = self.dir.join(format!("{stem}.yaml"));
+            let id = quoted(&format!("{}/{stem}", self.name).replace(char::is_control, " "));
             let (subject, edits) = (quoted(&self.subject), &fault.edits);
             let record = record(fault, &targets[fault.file]).join("\n  ");
             let text = format!(
-                "# Written by `regraft seed` with seed {seed}.\nsubject: {subject}\nedits:\n{edits}seeded:\n  {record}\n"
+                "# Written by `regraft seed` with seed {seed}.\nid: {id}\nsubject: {subject}\nedits:\n{edits}seeded:\n  {record}\n"
             );
-            fs_err::write(&path, text)?;
+            File::create_new(&path)?.write_all(text.as_bytes())?;
             Ok(path)
         };
         (1..).zip(faults).map(write).collect()
@@ -72,9 +80,9 @@ impl Folder {
         targets: &[SourceFile],
         python: Option<&str>,
     ) -> Result<PathBuf> {
-        let folder = fs_err::canonicalize(&self.dir)?;
-        let name = folder.file_name().unwrap_or_default().display().to_string();
-        let name = name.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
+        let name = self
+            .name
+            .replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
         let name = String::from_iter(name.chars().take(40));
         let levels = match targets
             .iter()
@@ -101,7 +109,7 @@ impl Folder {
             lines.push(format!("python: {}", quoted(&python)));
         }
         let path = self.dir.join(MATRIX);
-        fs_err::write(&path, lines.join("\n") + "\n")?;
+        File::create_new(&path)?.write_all((lines.join("\n") + "\n").as_bytes())?;
         Ok(path)
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod expressions;
+mod folders;
 mod improve;
 mod interruption;
 mod lab;
@@ -17,4 +18,6 @@ mod repair;
 mod resuming;
 mod seed;
 mod sh;
+mod slurm;
 mod smith;
+mod streams;

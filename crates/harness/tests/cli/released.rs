@@ -32,7 +32,10 @@ fn released_stores_give_every_value_that_they_gave() {
         let [old, new] = ["old", "new"].map(|age| lab.rows(&format!("{age}/{table}")));
         assert_eq!(old.len(), new.len(), "{table}");
         for (old, new) in old.iter().zip(&new) {
-            for (column, value) in old {
+            // A time's interval once left out the variation between seeds.
+            let is_corrected =
+                |it: &str| it.ends_with("seconds_low") || it.ends_with("seconds_high");
+            for (column, value) in old.iter().filter(|(column, _)| !is_corrected(column)) {
                 let now = new.get(column);
                 assert!(
                     now.is_some_and(|now| are_alike(value, now)),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::compare::adjust;
-use super::{Analysis, Measures};
+use super::{Analysis, Measures, grouped, stands_for};
 use crate::record::Census;
 
 /// A cell and its census.
@@ -33,19 +33,18 @@ pub(crate) struct Prediction<'a> {
 }
 
 pub(crate) fn predictions<'a>(analysis: &'a Analysis<'a>) -> Vec<Prediction<'a>> {
-    let place = |cell: &Measures<'a>| {
-        let key = &cell.cell.key;
-        (&key.fault, &key.level, &key.axes)
-    };
-    let censuses = censuses(analysis).into_iter();
-    let censuses: HashMap<_, _> = censuses.map(|it| (place(it.cell), it.census)).collect();
+    let place = |cell: &Measures<'a>| (&cell.cell.key.fault, &cell.cell.key.level);
+    let censuses = HashMap::<_, _>::from_iter(grouped(censuses(analysis), |it| place(it.cell)));
+    let axes = analysis.dimensions().split_off(2);
     let predict = |cell: &'a Measures<'a>| {
         let exact = match cell.value("algorithm") {
             "random" => true,
             "tabu" => cell.cell.failing_tests == 1,
             _ => return None,
         };
-        let chance = censuses.get(&place(cell))?.chance(cell.cell.budget)?;
+        let predicts = |it: &&Counted| stands_for(&it.cell.values(&axes), &cell.values(&axes));
+        let counted = censuses.get(&place(cell))?.iter().find(predicts)?;
+        let chance = counted.census.chance(cell.cell.budget)?;
         Some(Prediction {
             cell,
             chance,

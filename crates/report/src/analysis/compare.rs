@@ -50,6 +50,11 @@ impl<'a> Comparison<'a> {
         }
     }
 
+    /// The value that both cells have in another dimension, unless one of them ignores it.
+    pub(crate) fn fixed(&self, dimension: &str) -> &'a str {
+        self.a.value(dimension).max(self.b.value(dimension))
+    }
+
     /// Equal for the comparisons that ask the same question of different faults.
     fn question(&self, dimensions: &[&str]) -> [Vec<&'a str>; 2] {
         [self.a, self.b].map(|cell| cell.values(dimensions))
@@ -66,7 +71,8 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// Every pair of cells that differ in one dimension, by fault.
+/// Every pair of cells that differ in one dimension, by fault. A cell that ignores an axis is
+/// compared with the cells of each of its values.
 pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
     let dimensions = analysis.dimensions();
     let mut pairs = Vec::new();
@@ -77,7 +83,12 @@ pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
                 .copied()
                 .filter(|&name| name != axis)
                 .collect();
-            for (_, alike) in grouped(&cells, |cell| cell.values(&fixed)) {
+            let varied = cells
+                .iter()
+                .copied()
+                .filter(|cell| !cell.value(axis).is_empty());
+            let groups = grouped(varied, |cell| cell.values(&fixed));
+            for (_, alike) in &groups {
                 for (index, a) in alike.iter().enumerate() {
                     pairs.extend(
                         alike[index + 1..]
@@ -86,6 +97,7 @@ pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
                     );
                 }
             }
+            pairs.extend(across_ignored_axes(axis, &groups));
         }
     }
     let question = |pair: &Comparison<'a>| pair.question(&dimensions);
@@ -95,6 +107,28 @@ pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
     adjust(&mut pairs, question, |pair| {
         Some((pair.evaluations?.p, &mut pair.evaluations_holm))
     });
+    pairs
+}
+
+/// The pairs between groups whose fixed values differ only where one side ignores the axis.
+fn across_ignored_axes<'a>(
+    axis: &'a str,
+    groups: &[(Vec<&str>, Vec<&'a Measures<'a>>)],
+) -> Vec<Comparison<'a>> {
+    let mut pairs = Vec::new();
+    if !groups.iter().any(|(values, _)| values.contains(&"")) {
+        return pairs;
+    }
+    let agree = |(a, b): (&&str, &&str)| a == b || a.is_empty() || b.is_empty();
+    for (index, (ours, left)) in groups.iter().enumerate() {
+        let later = groups[index + 1..].iter();
+        for (_, right) in later.filter(|(theirs, _)| ours.iter().zip(theirs).all(agree)) {
+            for a in left {
+                let differing = right.iter().filter(|b| b.value(axis) != a.value(axis));
+                pairs.extend(differing.map(|b| Comparison::new(axis, a, b)));
+            }
+        }
+    }
     pairs
 }
 

@@ -140,7 +140,7 @@ fn place_trials(experiment: &Experiment) -> Result<Vec<(&Trial, usize)>, Error> 
 }
 
 impl<'a> Measures<'a> {
-    /// The cell's value in one of [`Analysis::dimensions`].
+    /// The cell's value in one of [`Analysis::dimensions`]; empty for an axis that it ignores.
     pub(crate) fn value(&self, dimension: &str) -> &'a str {
         let key = &self.cell.key;
         match dimension {
@@ -160,7 +160,8 @@ impl<'a> Measures<'a> {
             "level" | "algorithm" => self.value(name).to_owned(),
             axis => format!("{axis}={}", self.value(axis)),
         };
-        dimensions.iter().map(word).collect::<Vec<_>>().join(", ")
+        let heeded = dimensions.iter().filter(|it| !self.value(it).is_empty());
+        heeded.map(word).collect::<Vec<_>>().join(", ")
     }
 
     /// Why there is nothing to measure, if so.
@@ -253,6 +254,32 @@ impl Fault {
             None => self.id.clone(),
         }
     }
+}
+
+/// Whether a cell with the values `general` stands for one with `specific`: it has the same value
+/// in each dimension that it does not ignore.
+pub(crate) fn stands_for(general: &[&str], specific: &[&str]) -> bool {
+    (general.iter().zip(specific)).all(|(ours, theirs)| ours.is_empty() || ours == theirs)
+}
+
+/// Groups cells by their values in `dimensions`. A cell that ignores an axis joins, last, the group
+/// of each of its values.
+pub(crate) fn side_by_side<'a>(
+    cells: impl IntoIterator<Item = &'a Measures<'a>>,
+    dimensions: &[&str],
+) -> Vec<Vec<&'a Measures<'a>>> {
+    let groups = grouped(cells, |cell| cell.values(dimensions));
+    let general = Vec::from_iter(groups.iter().filter(|(values, _)| values.contains(&"")));
+    let rows = groups.iter().filter_map(|(values, cells)| {
+        let joins_others = values.contains(&"")
+            && (groups.iter()).any(|(other, _)| other != values && stands_for(values, other));
+        let joining = general
+            .iter()
+            .filter(|it| it.0 != *values && stands_for(&it.0, values));
+        let row = cells.iter().chain(joining.flat_map(|it| &it.1));
+        (!joins_others).then(|| row.copied().collect())
+    });
+    rows.collect()
 }
 
 /// Groups items by a key, in order of first appearance.

@@ -1,8 +1,8 @@
 //! The measures that only the sample of full runs can give.
 
 use crate::record::{Fate, Sampled, Trial};
-use crate::stats::Estimate;
-use crate::stats::survey::{self, Counted, Measured};
+use crate::stats::survey::{self, Counted};
+use crate::stats::{Estimate, mean, skewed_mean};
 
 /// Every fate, worst first, with its name.
 pub(crate) const FATES: [(Fate, &str); 7] = [
@@ -48,23 +48,23 @@ fn compiled_share(trials: &[&Trial], wanted: impl Fn(Fate) -> bool) -> Option<Es
     Some(survey::weighted_share(&strata)?.map(|sum| (sum / strata.len() as f64).min(1.0)))
 }
 
-/// The mean time that these trials would take alone on the plain engine.
+/// The mean time that such a trial would take alone on the plain engine.
+///
+/// Each trial has its own seed and its own sample, so the spread of their estimates holds both the
+/// variation between seeds and the error of sampling.
 pub(super) fn mean_seconds(trials: &[&Trial]) -> Option<Estimate> {
-    if trials.is_empty() {
-        return None;
-    }
-    let families = [true, false].map(|compiled| {
-        let measured = |trial: &&Trial| Measured {
-            size: if compiled {
-                trial.compiled
-            } else {
-                trial.evaluations - trial.compiled
-            },
-            sample: stratum(trial, compiled).map(|run| run.seconds).collect(),
-        };
-        trials.iter().map(measured).collect()
-    });
-    Some(survey::total(&families)?.map(|total| total / trials.len() as f64))
+    let times: Option<Vec<f64>> = trials.iter().copied().map(seconds).collect();
+    skewed_mean(&times?)
+}
+
+/// None if a stratum with members has no sample.
+fn seconds(trial: &Trial) -> Option<f64> {
+    let uncompiled = trial.evaluations - trial.compiled;
+    let strata = [(true, trial.compiled), (false, uncompiled)].into_iter();
+    let total = |(compiled, size): (bool, u64)| {
+        Some(size as f64 * mean(stratum(trial, compiled).map(|run| run.seconds))?)
+    };
+    strata.filter(|&(_, size)| size > 0).map(total).sum()
 }
 
 fn stratum(trial: &Trial, compiled: bool) -> impl Iterator<Item = &Sampled> {

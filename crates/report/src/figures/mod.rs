@@ -27,19 +27,29 @@ pub(crate) struct Figure {
 }
 
 impl Figure {
-    /// The stem of its files.
-    pub(crate) fn name(&self) -> &'static str {
-        self.name
-    }
-
     /// Each page's file stem and SVG.
     pub(crate) fn files(&self) -> impl Iterator<Item = (String, &str)> {
-        self.pages.iter().zip(1..).map(|(svg, page)| match page {
-            1 => (self.name.to_owned(), svg.as_str()),
-            _ => (format!("{}-{page}", self.name), svg.as_str()),
-        })
+        (self.pages.iter().zip(1..)).map(|(svg, page)| (page_stem(self.name, page), svg.as_str()))
     }
 }
+
+/// The file stem of a figure's page, counting from 1.
+pub(crate) fn page_stem(name: &str, page: usize) -> String {
+    match page {
+        1 => name.to_owned(),
+        _ => format!("{name}-{page}"),
+    }
+}
+
+/// The name of every figure that [`all`] gives.
+pub(crate) const NAMES: [&str; 6] = [
+    "successes",
+    "success_by_budget",
+    "evaluations",
+    "time",
+    "valid_rates",
+    "fates",
+];
 
 pub(crate) fn all(analysis: &Analysis) -> Result<Vec<Figure>, Error> {
     let series = Series::new(analysis);
@@ -75,7 +85,7 @@ pub(crate) fn all(analysis: &Analysis) -> Result<Vec<Figure>, Error> {
         Figure {
             name: "time",
             caption: "Estimated mean time of the n successful runs, each alone on the plain engine, \
-                with 95% intervals for the error of sampling.",
+                with 95% intervals over seeds where n is at least 3.",
             pages: plot(
                 Kind::Cost,
                 "Estimated seconds of a successful run (log scale)",

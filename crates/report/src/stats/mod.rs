@@ -4,6 +4,9 @@ pub(crate) mod proportions;
 pub(crate) mod ranks;
 pub(crate) mod survey;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::statistics::Statistics;
+
 /// The share of a distribution that an interval leaves out on each side.
 const TAIL: f64 = 0.025;
 
@@ -51,6 +54,21 @@ pub(crate) fn quartiles(values: &[f64]) -> Option<[f64; 3]> {
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let values = Vec::from_iter(values);
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+}
+
+/// The mean of independent amounts that are positive and skewed, as times are. Its interval is
+/// Student's on the log scale. Two amounts get none, since it would span many powers of ten.
+pub(crate) fn skewed_mean(amounts: &[f64]) -> Option<Estimate> {
+    let (value, count) = (mean(amounts.iter().copied())?, amounts.len() as f64);
+    let student = StudentsT::new(0.0, 1.0, count - 1.0).ok();
+    let interval = student
+        .filter(|_| count > 2.0 && value > 0.0)
+        .map(|student| {
+            let relative_error = amounts.std_dev() / count.sqrt() / value;
+            let factor = (student.inverse_cdf(1.0 - TAIL) * relative_error).exp();
+            (value / factor, value * factor)
+        });
+    Some(Estimate { value, interval })
 }
 
 pub(crate) fn median(values: &[f64]) -> Option<f64> {

@@ -1,12 +1,9 @@
 //! Estimates from stratified samples drawn without replacement.
 //!
-//! The intervals are for the error of sampling alone, so a complete sample gives zero width.
+//! The interval is for the error of sampling alone, so a complete sample gives zero width.
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
-use statrs::statistics::Statistics;
-
+use super::Estimate;
 use super::proportions::wilson;
-use super::{Estimate, TAIL};
 
 /// A stratum whose sampled members were each a hit or a miss.
 #[derive(Clone, Copy, Debug)]
@@ -57,56 +54,4 @@ pub(crate) fn weighted_share(strata: &[Counted]) -> Option<Estimate> {
         }
         .map(|share| seen_hits + unseen * share),
     )
-}
-
-/// A stratum whose sampled members were each measured, as numbers that are never negative.
-#[derive(Clone, Debug)]
-pub(crate) struct Measured {
-    pub(crate) size: u64,
-    pub(crate) sample: Vec<f64>,
-}
-
-/// The total over all strata; none if a stratum with members has no sample.
-///
-/// The strata come in families of like ones: a sample of one shows no spread, and borrows its
-/// family's. Times are skewed, so the interval is Student's on the log scale, with
-/// Satterthwaite's degrees of freedom.
-pub(crate) fn total(families: &[Vec<Measured>]) -> Option<Estimate> {
-    let (mut value, mut seen, mut variance, mut instability) = (0.0, 0.0, 0.0, 0.0);
-    for family in families {
-        let pooled = family.iter().flat_map(|stratum| &stratum.sample).variance();
-        for stratum in family.iter().filter(|stratum| stratum.size > 0) {
-            if stratum.sample.is_empty() {
-                return None;
-            }
-            let (size, sampled) = (stratum.size as f64, stratum.sample.len() as f64);
-            let sum: f64 = stratum.sample.iter().sum();
-            value += sum * (size / sampled);
-            seen += sum;
-            if sampled < size {
-                let spread = if sampled > 1.0 {
-                    stratum.sample.iter().variance()
-                } else {
-                    pooled
-                };
-                let part = size * (size - sampled) * spread / sampled;
-                variance += part;
-                instability += part * part / (sampled - 1.0).max(1.0);
-            }
-        }
-    }
-    if variance == 0.0 {
-        return Some(Estimate {
-            value,
-            interval: Some((value, value)),
-        });
-    }
-    // The variance is NaN if there was no spread to borrow, and then there is no interval.
-    let interval = StudentsT::new(0.0, 1.0, variance * variance / instability)
-        .ok()
-        .map(|student| {
-            let factor = (student.inverse_cdf(1.0 - TAIL) * variance.sqrt() / value).exp();
-            ((value / factor).max(seen), value * factor)
-        });
-    Some(Estimate { value, interval })
 }

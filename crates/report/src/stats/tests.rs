@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::proportions::{Contingency, Proportion};
 use super::ranks::{mann_whitney, wilcoxon};
-use super::survey::{Counted, Measured, total, weighted_share};
-use super::{Estimate, holm, quartiles};
+use super::survey::{Counted, weighted_share};
+use super::{Estimate, holm, quartiles, skewed_mean};
 
 /// `None` stands for infinity.
 type Numbers = Vec<Option<f64>>;
@@ -179,11 +179,6 @@ fn a_complete_sample_has_no_error() {
         hits: 6,
     }]);
     assert_eq!(with_bounds(share.unwrap()), [0.375; 3]);
-    let seconds = total(&[vec![Measured {
-        size: 2,
-        sample: vec![1.0, 4.0],
-    }]]);
-    assert_eq!(with_bounds(seconds.unwrap()), [5.0; 3]);
 }
 
 #[test]
@@ -213,41 +208,21 @@ fn a_stratum_without_a_sample_gives_no_estimate() {
         }]),
         None
     );
-    assert_eq!(
-        total(&[vec![Measured {
-            size: 3,
-            sample: vec![]
-        }]]),
-        None
-    );
 }
 
 #[test]
-fn one_timed_run_gives_an_estimate_without_an_interval() {
-    let seconds = total(&[vec![Measured {
-        size: 10,
-        sample: vec![2.0],
-    }]]);
-    assert_eq!(
-        seconds,
-        Some(Estimate {
-            value: 20.0,
-            interval: None
-        })
-    );
+fn two_times_give_a_mean_without_an_interval() {
+    let (value, interval) = (3.0, None);
+    assert_eq!(skewed_mean(&[2.0, 4.0]), Some(Estimate { value, interval }));
 }
 
 #[test]
-fn a_total_has_students_interval_on_the_log_scale() {
-    // The variance is 100 * 96 * (5/3) / 4, and t(3) is 3.182446.
-    let factor = (3.182_446_305 * 4000_f64.sqrt() / 250.0).exp();
-    let seconds = total(&[vec![Measured {
-        size: 100,
-        sample: vec![1.0, 2.0, 3.0, 4.0],
-    }]]);
+fn a_mean_time_has_students_interval_on_the_log_scale() {
+    // The variance is 5/3, and t(3) is 3.182446.
+    let factor = (3.182_446_305 * (5.0_f64 / 3.0 / 4.0).sqrt() / 2.5).exp();
     assert_close(
-        &with_bounds(seconds.unwrap()),
-        &[250.0, 250.0 / factor, 250.0 * factor],
+        &with_bounds(skewed_mean(&[1.0, 2.0, 3.0, 4.0]).unwrap()),
+        &[2.5, 2.5 / factor, 2.5 * factor],
     );
 }
 
@@ -315,32 +290,37 @@ fn intervals_of_the_valid_rate_cover_the_truth() {
     }
 }
 
+/// The truth is the mean over all seeds, of which each repetition draws a few.
 #[test]
-fn intervals_of_time_cover_the_truth_despite_timeouts() {
-    let estimate = |trials: &[(Vec<f64>, Vec<f64>)]| {
-        let measured = |(population, sample): &(Vec<f64>, Vec<f64>)| Measured {
-            size: population.len() as u64,
-            sample: sample.clone(),
-        };
-        (
-            trials.iter().flat_map(|trial| &trial.0).sum(),
-            total(&[trials.iter().map(measured).collect()]),
-        )
-    };
-    for (design, hangs) in [
-        ((20, 200, 20), 0.05),
-        ((20, 30, 10), 0.1),
-        ((1, 400, 20), 0.0),
-        ((20, 100, 1), 0.0),
-    ] {
-        let draw = |rng: &mut ChaCha8Rng, _| {
-            if rng.random_bool(hangs) {
-                20.0
-            } else {
-                rng.random_range(0.2..2.0)
-            }
-        };
-        let covered = coverage(design, draw, estimate);
-        assert!((0.91..=0.99).contains(&covered), "{design:?}: {covered}");
+fn intervals_of_time_cover_the_mean_of_other_seeds() {
+    const REPETITIONS: u32 = 1000;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for seeds in [3, 5, 20] {
+        // The last design is the hard one: a sample of one rarely holds a timeout.
+        for (sampled, hangs, least) in [
+            (10, 0.0, 0.9),
+            (10, 0.05, 0.88),
+            (1, 0.0, 0.9),
+            (1, 0.05, 0.65),
+        ] {
+            let mut trial = || {
+                // Draws until a success are geometric, here with a mean of 100.
+                let evaluations = -100.0 * (1.0 - rng.random::<f64>()).ln();
+                let run = |_| match rng.random_bool(hangs) {
+                    true => 20.0,
+                    false => rng.random_range(0.2..2.0),
+                };
+                evaluations * (0..sampled).map(run).sum::<f64>() / f64::from(sampled)
+            };
+            let truth = 100.0 * (20.0 * hangs + 1.1 * (1.0 - hangs));
+            let covers = |_: &u32| {
+                let times = Vec::from_iter((0..seeds).map(|_| trial()));
+                let [_, low, high] = with_bounds(skewed_mean(&times).unwrap());
+                (low..=high).contains(&truth)
+            };
+            let covered = (0..REPETITIONS).filter(covers).count() as f64 / f64::from(REPETITIONS);
+            println!("{seeds} seeds, {sampled} sampled, {hangs} hang: {covered}");
+            assert!((least..=0.98).contains(&covered));
+        }
     }
 }

@@ -8,9 +8,9 @@ use crate::table::format::{BLANK, amount, percent, tenths};
 use crate::table::{Builder, Table};
 
 pub(super) const MEASURES_NOTE: &str = "Evaluations and seconds are means over the successful runs. \
-    Seconds are estimates of a run alone on the plain engine. Brackets hold 95% intervals for the \
-    error of sampling candidates. Patches are distinct plausible ones; in parentheses, those that \
-    restore the unfaulted syntax tree.";
+    Seconds are estimates of a run alone on the plain engine. Brackets hold 95% intervals: of a valid \
+    rate, for the error of sampling candidates; of seconds, also for the variation between seeds. \
+    Patches are distinct plausible ones; in parentheses, those that restore the unfaulted syntax tree.";
 
 pub(crate) fn summary(analysis: &Analysis) -> Table {
     let mut table = by_cell("summary", "Summary", analysis);
@@ -85,7 +85,7 @@ pub(super) fn effort(analysis: &Analysis) -> Table {
             "Success has a 95% Wilson interval. Runs without success rank last, and a quartile \
             that falls among them is not reached (n.r.). \
             Expected evaluations are all evaluations spent, divided by the successes. Seconds are \
-            estimates of a run alone on the plain engine, with 95% intervals.",
+            estimates of a run alone on the plain engine, with 95% intervals over seeds.",
         ]);
     table.finish()
 }

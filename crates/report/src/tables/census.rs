@@ -26,15 +26,24 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
             |mass| amount(mass * 100.0),
             |row| Some(row.census.mass()),
         );
+    let varies_budget = analysis.dimensions().contains(&"budget");
+    let serves_all = |row: &Counted| varies_budget && row.cell.value("budget").is_empty();
     // An axis of that name has given the column already.
-    if !analysis.dimensions().contains(&"budget") {
+    if !varies_budget {
         table.count("budget", "Budget", |row| Some(row.cell.cell.budget));
     }
     table
         .number("chance", "Chance %", percent, |row| {
-            row.census.chance(row.cell.cell.budget)
+            row.census
+                .chance(row.cell.cell.budget)
+                .filter(|_| !serves_all(row))
         })
         .caveats(analysis)
+        .notes(
+            rows.iter()
+                .any(serves_all)
+                .then_some("One census serves every budget; census_curve has the chance for each."),
+        )
         .notes([
             "Plausible edits pass the selected tests; several may give one program. Mass: their \
              share of the probability of a draw.",

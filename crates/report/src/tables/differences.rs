@@ -158,7 +158,7 @@ impl<'a, R> Builder<'a, R> {
         let a = |row| pair(row).a.value(pair(row).axis);
         let b = |row| pair(row).b.value(pair(row).axis);
         self.dimensions(analysis, &analysis.dimensions(), |row, name| {
-            (name != pair(row).axis).then(|| pair(row).a.value(name))
+            (name != pair(row).axis).then(|| pair(row).fixed(name))
         })
         .field("axis", |row| pair(row).axis)
         .field("a", a)

@@ -2,7 +2,7 @@
 
 use crate::analysis::compare::{Comparison, THIN_FAULTS};
 use crate::analysis::groups::{self, Group};
-use crate::analysis::{Analysis, Measures, grouped};
+use crate::analysis::{Analysis, Measures, side_by_side};
 use crate::record::RepairClass;
 use crate::stats::mean;
 use crate::table::format::percent;
@@ -32,7 +32,7 @@ pub(super) fn results(analysis: &Analysis) -> Table {
     for group in whole.into_iter().chain(parts) {
         let holds = group.membership();
         let cells = analysis.cells.iter().filter(|cell| holds(cell));
-        for (_, cells) in grouped(cells, |cell| cell.values(dimensions)) {
+        for cells in side_by_side(cells, dimensions) {
             let group = group.clone();
             rows.push(Row { group, cells });
         }

@@ -2,7 +2,7 @@
 
 use super::cells::{MEASURES_NOTE, patches};
 use super::successes;
-use crate::analysis::{Analysis, Measures, grouped};
+use crate::analysis::{Analysis, Measures, grouped, side_by_side};
 use crate::record::{Cell, RepairClass};
 use crate::table::format::{BLANK, amount, percent, tenths};
 use crate::table::{Builder, Table};
@@ -120,10 +120,9 @@ pub(super) fn results(analysis: &Analysis) -> Table {
 
 /// A row for each fault and each combination of `dimensions`.
 fn rows<'a>(analysis: &'a Analysis<'a>, dimensions: &[&str]) -> Vec<Row<'a>> {
-    let groups = grouped(&analysis.cells, |cell| {
-        (&cell.fault.id, cell.values(dimensions))
-    });
-    groups.into_iter().map(|(_, row)| row).collect()
+    let faults = grouped(&analysis.cells, |cell| &cell.fault.id).into_iter();
+    let rows = faults.flat_map(|(_, cells)| side_by_side(cells, dimensions));
+    rows.collect()
 }
 
 fn at<'a>(row: &Row<'a>, level: &str) -> Option<&'a Measures<'a>> {

@@ -26,11 +26,11 @@ fn the_same_records_give_the_same_bytes() {
     }
     .run();
     let (first, second) = (Report::of(&experiment), Report::of(&experiment));
-    // The PDF writer lists a page's resources in no fixed order.
+    // The PDF writer lists a page's resources in no fixed order, and the manifest has its hashes.
     for file in first
         .files()
         .into_iter()
-        .filter(|file| !file.ends_with(".pdf"))
+        .filter(|file| !file.ends_with(".pdf") && file != regraft_report::MANIFEST)
     {
         assert!(first.text(&file) == second.text(&file), "{file}");
     }

@@ -84,8 +84,8 @@ fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
         .join(", ");
     assert_eq!(
         load(&format!("vary: {{{varied}}}")).unwrap().cells()[0]
-            .key
-            .axes,
+            .settings
+            .describe(),
         expected
     );
 }

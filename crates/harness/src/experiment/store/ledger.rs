@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{inner, read_if_present, replace};
 use crate::experiment::cell_id;
+use crate::experiment::identity::Identities;
+use crate::experiment::settings::IGNORED;
 use crate::experiment::shard::Shard;
 
 #[derive(Serialize, Deserialize)]
@@ -18,15 +20,27 @@ pub(super) struct Ledger {
     /// Faults and cells that have trials but have left the plan. They may come back, unchanged.
     dropped_faults: Vec<Fault>,
     dropped_cells: Vec<Cell>,
+    #[serde(default)]
+    pub(super) identities: Identities,
+}
+
+/// What a folder's earlier runs have planned.
+#[derive(Default)]
+pub(crate) struct History {
+    /// Those of the last plan come first.
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) identities: Identities,
 }
 
 impl Ledger {
-    pub(super) fn new(plan: Plan, shard: Option<Shard>) -> Self {
+    pub(super) fn new(plan: Plan, identities: Identities, shard: Option<Shard>) -> Self {
         Self {
             plan,
             shard,
             dropped_faults: Vec::new(),
             dropped_cells: Vec::new(),
+            identities,
         }
     }
 
@@ -45,6 +59,33 @@ impl Ledger {
 
     pub(super) fn write(&self, dir: &Path) -> Result<()> {
         replace(&inner(dir, "plan.json"), &serde_json::to_vec_pretty(self)?)
+    }
+
+    pub(super) fn into_history(self) -> History {
+        History {
+            faults: [self.plan.faults, self.dropped_faults].concat(),
+            cells: [self.plan.cells, self.dropped_cells].concat(),
+            identities: self.identities,
+        }
+    }
+
+    /// Records the fault `old` under the name `new` as well, and returns its `trials` under that name.
+    pub(super) fn rename(&mut self, old: &str, new: &str, trials: &[Trial]) -> Vec<Trial> {
+        let faults = self.plan.faults.iter().chain(&self.dropped_faults);
+        let mut faults = Vec::from_iter(faults.filter(|it| it.id == old).cloned());
+        let cells = self.plan.cells.iter().chain(&self.dropped_cells);
+        let mut cells = Vec::from_iter(cells.filter(|it| it.key.fault == old).cloned());
+        let mut trials = Vec::from_iter(trials.iter().filter(|it| it.cell.fault == old).cloned());
+        let names = (faults.iter_mut().map(|it| &mut it.id))
+            .chain(cells.iter_mut().map(|it| &mut it.key.fault))
+            .chain(trials.iter_mut().map(|it| &mut it.cell.fault));
+        names.for_each(|name| new.clone_into(name));
+        self.dropped_faults.extend(faults);
+        self.dropped_cells.extend(cells);
+        let mut identity = Identities::default();
+        identity.copy(&self.identities, old, new);
+        self.identities.copy(&identity, new, new);
+        trials
     }
 
     /// Takes over from the ledger under which `trials` ran, or says which of their inputs changed.
@@ -66,8 +107,14 @@ impl Ledger {
             .chain(earlier.dropped_faults);
         for old in old_faults.filter(|fault| run_faults.contains(&fault.id)) {
             match faults.get(&old.id) {
-                Some(new) => same_fault(&old, new)?,
-                None => self.dropped_faults.push(old),
+                Some(new) => {
+                    same_fault(&old, new)?;
+                    earlier.identities.same_fault(&self.identities, &old.id)?;
+                }
+                None => {
+                    self.identities.copy(&earlier.identities, &old.id, &old.id);
+                    self.dropped_faults.push(old);
+                }
             }
         }
 
@@ -154,7 +201,8 @@ pub(super) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
         .filter_map(|name| {
             let [was, is] =
                 [old, new].map(|cell| cell.settings.get(name).map_or("unset", String::as_str));
-            (was != is).then(|| format!("`{name}` was {was}, not {is}"))
+            (was != is && was != IGNORED && is != IGNORED)
+                .then(|| format!("`{name}` was {was}, not {is}"))
         })
         .collect();
     if changes.is_empty() {

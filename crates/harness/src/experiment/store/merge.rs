@@ -8,6 +8,7 @@ use regraft_report::record::{Experiment, Plan, Status, Trial};
 
 use super::ledger::{joint_provenance, same_fault, same_settings};
 use super::{Store, inner, read_stored, replace};
+use crate::experiment::identity::Identities;
 use crate::experiment::shard::Shard;
 
 /// One shard's folder.
@@ -15,6 +16,7 @@ struct Part<'a> {
     dir: &'a Path,
     shard: Shard,
     plan: Plan,
+    identities: Identities,
     trials: Vec<Trial>,
 }
 
@@ -45,8 +47,10 @@ pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Experiment> {
     check_each_once(&parts, first.shard.count)?;
     parts.iter().try_for_each(Part::check_finished)?;
 
+    let cells = Vec::from_iter(first.plan.cells.iter().map(|cell| &cell.key));
+    regraft_report::check_folder(out, &cells)?;
     let store = Store::open(out)?;
-    let stored = store.begin(joint_plan(first, &parts), None)?;
+    let stored = store.begin(joint_plan(first, &parts), first.identities.clone(), None)?;
     let stored: HashSet<_> = stored
         .iter()
         .map(|trial| (&trial.cell, trial.seed))
@@ -76,11 +80,11 @@ impl<'a> Part<'a> {
             let position = ledger.positions();
             trials.retain(|trial| position(trial).is_some_and(|position| shard.holds(position)));
         }
-        let plan = ledger.plan;
         Ok(Self {
             dir,
             shard,
-            plan,
+            plan: ledger.plan,
+            identities: ledger.identities,
             trials,
         })
     }
@@ -116,6 +120,8 @@ impl<'a> Part<'a> {
             .iter()
             .zip(&theirs.faults)
             .try_for_each(|(a, b)| same_fault(a, b))?;
+        (ours.faults.iter())
+            .try_for_each(|it| self.identities.same_fault(&other.identities, &it.id))?;
         ours.cells
             .iter()
             .zip(&theirs.cells)

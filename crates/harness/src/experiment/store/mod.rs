@@ -26,8 +26,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use self::journal::Journal;
-use self::ledger::Ledger;
+use self::ledger::{History, Ledger};
 pub(crate) use self::merge::merge;
+use super::identity::Identities;
 use super::shard::Shard;
 
 const FORMAT: u32 = 1;
@@ -79,17 +80,28 @@ impl Store {
 
     /// Makes `plan` the folder's plan, and returns those of its trials that have finished, in
     /// plan order. Refuses a plan whose inputs differ from those of any stored trial.
-    pub(crate) fn begin(&self, plan: Plan, shard: Option<Shard>) -> Result<Vec<Trial>> {
-        let trials = journal::read(&inner(&self.dir, "trials.jsonl"))?;
-        let mut ledger = Ledger::new(plan, shard);
+    pub(crate) fn begin(
+        &self,
+        plan: Plan,
+        identities: Identities,
+        shard: Option<Shard>,
+    ) -> Result<Vec<Trial>> {
+        let mut trials = journal::read(&inner(&self.dir, "trials.jsonl"))?;
+        let stored = trials.len();
+        let mut ledger = Ledger::new(plan, identities, shard);
         match Ledger::read(&self.dir)? {
-            Some(earlier) => ledger.succeed(earlier, &trials).map_err(|change| {
-                anyhow::anyhow!(
-                    "{} holds trials that were run with other inputs: {change}. Undo the change, \
-                     choose another folder with --out, or delete this one",
-                    self.dir.display()
-                )
-            })?,
+            Some(mut earlier) => {
+                for (old, new) in &ledger.identities.renamed {
+                    trials.extend(earlier.rename(old, new, &trials));
+                }
+                ledger.succeed(earlier, &trials).map_err(|change| {
+                    anyhow::anyhow!(
+                        "{} holds trials that were run with other inputs: {change}. Undo the \
+                         change, choose another folder with --out, or delete this one",
+                        self.dir.display()
+                    )
+                })?;
+            }
             None => ensure!(
                 trials.is_empty(),
                 "{} has trials but has lost store/plan.json; restore it, or delete the folder",
@@ -97,6 +109,9 @@ impl Store {
             ),
         }
         ledger.write(&self.dir)?;
+        if trials.len() > stored {
+            self.journal.lock().append(&trials[stored..])?;
+        }
         Ok(ledger.select(trials))
     }
 
@@ -126,6 +141,14 @@ impl Store {
     fn baseline_path(&self, key: &str) -> PathBuf {
         let name = blake3::hash(key.as_bytes()).to_hex();
         inner(&self.dir, &format!("baselines/{}.json", &name[..32]))
+    }
+
+    /// What earlier runs have planned in a folder; nothing if it is new.
+    pub(crate) fn history(dir: &Path) -> Result<History> {
+        has_known_format(dir)?;
+        Ok(Ledger::read(dir)?
+            .map(Ledger::into_history)
+            .unwrap_or_default())
     }
 
     /// What a folder holds so far. A run may be writing to it.
@@ -179,7 +202,7 @@ fn has_known_format(dir: &Path) -> Result<bool> {
 
 /// Refuses a folder that holds anything but a store or a published report.
 fn check_unclaimed(dir: &Path) -> Result<()> {
-    const REPORT: [&str; 11] = [
+    const REPORT: [&str; 12] = [
         "trials.csv",
         "summary.csv",
         "comparisons.csv",
@@ -190,6 +213,7 @@ fn check_unclaimed(dir: &Path) -> Result<()> {
         "tables",
         "figures",
         "README.md",
+        regraft_report::MANIFEST,
         LOG,
     ];
     let is_report = dir.join("trials.csv").exists();

@@ -68,7 +68,7 @@ fn trials(plan: &Plan) -> Vec<Trial> {
 fn run(dir: &Path, plan: &Plan, shard: Option<&str>) -> Result<usize> {
     let shard = shard.map(|shard| shard.parse::<Shard>().unwrap());
     let store = Store::open(dir)?;
-    let finished = store.begin(plan.clone(), shard)?;
+    let finished = store.begin(plan.clone(), Identities::default(), shard)?;
     let mut count = 0;
     for (position, trial) in trials(plan).iter().enumerate().rev() {
         if !finished.contains(trial) && shard.is_none_or(|shard| shard.holds(position)) {
@@ -122,7 +122,7 @@ fn inputs_may_change_while_no_trial_has_used_them() {
     let mut plan = plan(&["a"], &[0]);
     Store::open(dir.path())
         .unwrap()
-        .begin(plan.clone(), None)
+        .begin(plan.clone(), Identities::default(), None)
         .unwrap();
     plan.faults[0].fingerprint = "edited".into();
     assert_eq!(run(dir.path(), &plan, None).unwrap(), 1);
@@ -172,7 +172,7 @@ fn threads_record_side_by_side() {
     let dir = tempdir().unwrap();
     let plan = plan(&["a", "b", "c"], &[0, 1, 2, 3]);
     let (store, all) = (Store::open(dir.path()).unwrap(), trials(&plan));
-    store.begin(plan, None).unwrap();
+    store.begin(plan, Identities::default(), None).unwrap();
     std::thread::scope(|scope| {
         for trial in &all {
             scope.spawn(|| store.record(trial).unwrap());
@@ -274,7 +274,7 @@ fn missing_repeated_unfinished_and_mismatched_shards_are_refused() {
     }
     Store::open(&at("idle"))
         .unwrap()
-        .begin(usual, "1/2".parse().ok())
+        .begin(usual, Identities::default(), "1/2".parse().ok())
         .unwrap();
     assert_refused(merge(&[at("zero")], &at("out")), "missing: 1/2");
     for (other, cause) in [
