@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::groups::Groups;
 use super::values::number;
 use super::{COMMAND, Reported, ResultParser, Results, TestRun, matching};
 use crate::outcome::TestStatus;
@@ -46,6 +47,7 @@ impl ResultParser for Junit {
         }
         let results = Results {
             values: report.values,
+            groups: report.groups,
             ..Results::of(report.tests)
         };
         Ok(results.heeding_exit_code(run).with_printed_values(run))
@@ -60,6 +62,9 @@ impl ResultParser for Junit {
 struct Report {
     tests: Vec<Reported>,
     values: BTreeMap<String, f64>,
+    groups: Groups,
+    /// The open `testcase` only adds to the one before it.
+    is_second_entry: bool,
     /// The elements that are open, the outermost first.
     open: Vec<Element>,
 }
@@ -86,7 +91,7 @@ impl Report {
                     self.open.push(element);
                     has_root = true;
                 }
-                Ok(Event::End(_)) => drop(self.open.pop()),
+                Ok(Event::End(_)) => self.leave(),
                 Ok(Event::Eof) if has_root && self.open.is_empty() => return Ok(()),
                 Ok(Event::Eof) => return Err("it is empty or cut short".into()),
                 Ok(_) => {}
@@ -96,6 +101,31 @@ impl Report {
                     return Err(format!("line {line}: {:.200}", error.to_string()));
                 }
             }
+        }
+    }
+
+    fn fail(&mut self, test: usize, message: &str) {
+        // pytest gives a test a second entry if both it and its teardown fail.
+        let repeats = |earlier: usize| self.tests[earlier].id == self.tests[test].id;
+        self.is_second_entry =
+            message.starts_with("failed on teardown") && test.checked_sub(1).is_some_and(repeats);
+        self.tests[test].status = TestStatus::Failed;
+        self.tests[test].error = message.chars().take(MESSAGE_LENGTH).collect();
+    }
+
+    fn leave(&mut self) {
+        let Some(Element::Case(test)) = self.open.pop() else {
+            return;
+        };
+        if std::mem::take(&mut self.is_second_entry) && test + 1 == self.tests.len() {
+            self.tests.pop();
+            self.tests[test - 1].status = TestStatus::Failed;
+        } else if self.tests[test].status == TestStatus::Passed {
+            let suites = self.open.iter().filter_map(|element| match element {
+                Element::Suite(name) => Some(name.as_str()),
+                _ => None,
+            });
+            self.groups.note_pass(&self.tests[test].id, suites);
         }
     }
 
@@ -121,8 +151,7 @@ impl Report {
                 return Ok(Element::Case(self.tests.len() - 1));
             }
             (b"failure" | b"error", Some(&Element::Case(test))) => {
-                self.tests[test].status = TestStatus::Failed;
-                self.tests[test].error = get("message")?.chars().take(MESSAGE_LENGTH).collect();
+                self.fail(test, &get("message")?);
             }
             // A suite's own failure, as when its set-up throws.
             (b"failure" | b"error", Some(Element::Suite(suite))) => {

@@ -25,6 +25,7 @@
 //! # Ok::<(), String>(())
 //! ```
 
+mod groups;
 mod junit;
 mod pattern;
 mod pyggi;
@@ -43,6 +44,7 @@ pub use test_run::TestRun;
 pub(crate) use test_run::{MOST_FILE_BYTES, matching};
 pub(crate) use values::{number, printed_values};
 
+use self::groups::Groups;
 use crate::outcome::TestStatus;
 
 /// The id of a test that has no name: the command as a whole, or one of a count.
@@ -84,6 +86,7 @@ pub struct Results {
     tests: Vec<Reported>,
     /// Only failures are reported, so a test that is not has passed.
     only_failures: bool,
+    groups: Groups,
 }
 
 /// One test in a report.
@@ -156,6 +159,7 @@ impl Results {
             values: BTreeMap::new(),
             tests: tests.collect(),
             only_failures: false,
+            groups: Groups::default(),
         }
     }
 
@@ -206,7 +210,7 @@ impl Results {
         let any_passed = self.tests.iter().any(|it| it.status == TestStatus::Passed);
         move |id| match by_id.get(id) {
             Some(test) => (test.status, test.error.clone()),
-            None if self.only_failures || id == COMMAND && any_passed => {
+            None if self.only_failures || id == COMMAND && any_passed || self.groups.mends(id) => {
                 (TestStatus::Passed, String::new())
             }
             None => (TestStatus::Missing, String::new()),

@@ -179,3 +179,40 @@ fn no_part_of_a_junit_report_stands_for_the_whole() {
     });
     assert!(huge.contains("larger than the limit"), "{huge}");
 }
+
+#[test]
+fn an_entry_that_exists_only_on_failure_passes_once_its_class_runs() {
+    let status = |cases: &str, id: &str| {
+        let xml = format!("<testsuite name='pytest'>{cases}</testsuite>");
+        with_report(xml.as_bytes(), 0, |junit, run| {
+            junit.parse(run).unwrap().lookup()(id).0
+        })
+    };
+    let other = "<testcase classname='c.Other' name='runs'/>";
+    let passing = "<testcase classname='a.B$Inner' name='adds'/>";
+    let skipped = format!("<testcase classname='a.B' name='adds'><skipped/></testcase>{other}");
+    for id in [
+        "a.B::",
+        "a.B::#2",
+        "a.B",
+        "a.B::initializationError",
+        "suite::setUpClass (a.B)",
+        "pytest::a",
+    ] {
+        assert_eq!(status(passing, id), TestStatus::Passed, "{id}");
+        assert_eq!(status(&skipped, id), TestStatus::Missing, "{id}");
+    }
+    for real in ["a.B::subtracts", "a.B$Inner::adds#2"] {
+        assert_eq!(status(passing, real), TestStatus::Missing, "{real}");
+    }
+}
+
+#[test]
+fn pytests_second_entry_for_a_teardown_belongs_to_the_first() {
+    let case = |inner| format!("<testcase classname='m' name='a'>{inner}</testcase>");
+    let failure = case("<failure message='assert 0'/>");
+    let teardown = case("<error message='failed on teardown with &quot;OSError&quot;'/>");
+    let report = |second| by_junit(format!("<testsuite>{failure}{second}</testsuite>"), 1);
+    assert_eq!(report(&teardown), "m::a=Failed");
+    assert_eq!(report(&failure), "m::a=Failed m::a#2=Failed");
+}
