@@ -73,6 +73,9 @@ pub struct TestResult {
     pub seconds: f64,
     /// The exception's type and the start of its message, or nothing.
     pub error: String,
+    /// The innermost line of the project that the exception passed through, tests included, as
+    /// `tests/test_a.py:12`; or nothing.
+    pub raised_at: String,
     /// The lines of the targets in the exception's traceback, the innermost first.
     pub(crate) frames: Vec<crate::coverage::Location>,
     /// Only its teardown failed, which depends on the test that follows it.
@@ -90,6 +93,7 @@ impl TestResult {
             status,
             seconds: 0.0,
             error,
+            raised_at: String::new(),
             frames: Vec::new(),
             in_teardown: false,
             disturbed: false,

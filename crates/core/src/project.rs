@@ -32,6 +32,8 @@ pub struct Project {
     pub env: BTreeMap<String, String>,
     /// Import roots, relative to `root`, besides those that Regraft finds itself.
     pub pythonpath: Vec<PathBuf>,
+    /// A folder with a pytest that the interpreter lacks. It comes last on the import path.
+    pub lent_packages: Option<PathBuf>,
     /// What one candidate may use.
     pub limits: ResourceLimits,
 }
@@ -49,7 +51,32 @@ impl Project {
             python,
             env: BTreeMap::new(),
             pythonpath: Vec::new(),
+            lent_packages: None,
             limits: ResourceLimits::default(),
+        }
+    }
+
+    /// The program and arguments that run the tests from the root as a user does, with no agent.
+    pub fn test_command(&self) -> Vec<String> {
+        let python = &*self.python.to_string_lossy();
+        let words = |start: &[&str], args: &[String]| {
+            Vec::from_iter((start.iter().map(ToString::to_string)).chain(args.iter().cloned()))
+        };
+        match (&self.tests, &self.lent_packages) {
+            (Tests::Pytest(args), None) => words(&[python, "-m", "pytest"], args),
+            (Tests::Pytest(args), Some(lent)) => {
+                let script = include_str!("subject/lent_pytest.py");
+                words(&[python, "-c", script, &lent.to_string_lossy()], args)
+            }
+            (Tests::Unittest(args), _) => words(&[python, "-m", "unittest"], args),
+            (Tests::Django { manage, args }, _) => match manage.rsplit_once('/') {
+                None => words(&[python, manage, "test"], args),
+                Some((folder, script)) => {
+                    let inside = ["sh", "-c", r#"cd "./$0" && exec "$@""#, folder];
+                    words(&[&inside[..], &[python, script, "test"]].concat(), args)
+                }
+            },
+            (Tests::Command(command), _) => command.clone(),
         }
     }
 }
@@ -81,6 +108,13 @@ pub enum Tests {
     /// A program and its arguments. Unless [`Project::results`] says otherwise, it is one test,
     /// which passes if it exits with 0.
     Command(Vec<String>),
+    /// `python manage.py test`, run in the script's own folder.
+    Django {
+        /// The script's path from the root.
+        manage: String,
+        /// The arguments after `test`.
+        args: Vec<String>,
+    },
 }
 
 /// Bounds on what one candidate may use, apart from time.

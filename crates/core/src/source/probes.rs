@@ -17,6 +17,16 @@ use crate::project::SourceFile;
 
 /// Defines `__regraft__`, the array of probes.
 const RUNTIME: &[u8] = include_bytes!("../agent/probes.py");
+/// Lets numba compile functions that hold probes.
+const NUMBA_RUNTIME: &[u8] = include_bytes!("../agent/numba_probes.py");
+/// The probe that compiled code sets. It would be that of line 0 of the first target.
+pub(crate) const COMPILED: usize = 0;
+
+/// Whether functions of these files, or any that they call, may be compiled by numba.
+pub(crate) fn may_use_numba(files: &[SourceFile]) -> bool {
+    let mentions = |file: &SourceFile| String::from_utf8_lossy(&file.bytes).contains("numba");
+    files.iter().filter(|file| file.is_python()).any(mentions)
+}
 
 /// The source with its probes, where line `n` sets element `first_probe + n`.
 /// A file that is not Python, or cannot be parsed, gets none.
@@ -24,6 +34,7 @@ pub(crate) fn instrument(
     file: &SourceFile,
     target: usize,
     first_probe: usize,
+    with_numba: bool,
 ) -> (Vec<u8>, FileLines) {
     let mut planter = Planter {
         bytes: &file.bytes,
@@ -37,6 +48,9 @@ pub(crate) fn instrument(
         executable: BTreeSet::new(),
         statements: BTreeSet::new(),
     };
+    if with_numba {
+        planter.pending += &format!("exec(b\"{}\", {{}}); ", NUMBA_RUNTIME.escape_ascii());
+    }
     if file.is_python()
         && let Ok(parsed) = parse(&file.bytes)
     {

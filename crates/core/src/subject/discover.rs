@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::beyond::OutwardLink;
+use super::django::manage_script;
+use super::lending::pytest_for;
 use super::pyggi::Config;
 use super::python::Interpreter;
 use super::targets::{may_hold_tests, own_files};
@@ -17,6 +20,8 @@ const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
 const ACTIVATED: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 /// Folders that hold copies of the source, unless they are packages of it.
 const BUILT: [&str; 4] = ["build", "dist", "node_modules", "site-packages"];
+/// The most links out of the root that a warning names.
+const NAMED_LINKS: usize = 3;
 
 /// Finds whatever is not given: the interpreter, the test runner, and every Python file that is
 /// not a test. A PyGGI configuration in the root gives the targets and the tests.
@@ -61,6 +66,10 @@ pub fn discover(
         }
     } else if test_args.first().is_some_and(|first| first == "discover") {
         project.tests = Tests::Unittest(test_args.to_vec());
+    } else if let Some(manage) = manage_script(&project.root, &project.python, test_args)? {
+        project.targets.retain(|file| file.path != manage);
+        let args = test_args.to_vec();
+        project.tests = Tests::Django { manage, args };
     } else if !has_pytest(&project.python)? {
         do_without_pytest(&mut project, python.is_some(), test_args)?;
     } else if test_args.is_empty() {
@@ -88,6 +97,9 @@ fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {
             || name.starts_with("test")
                 && entries().any(|entry| may_hold_tests(entry.file_name().as_ref()))
     };
+    for link in OutwardLink::find(root).iter().take(NAMED_LINKS) {
+        tracing::warn!("{}", link.explain(root));
+    }
     let mut files = find_targets(root, ".").map_err(|error| match error {
         Error::Input(message) if message.contains("matches no file") => Error::Input(format!(
             "{} has no Python file, tests apart; name the project's root or, for another \
@@ -129,15 +141,19 @@ fn usual_interpreter() -> Result<PathBuf> {
 }
 
 fn has_pytest(python: &Path) -> Result<bool> {
+    has_module(python, "pytest")
+}
+
+pub(super) fn has_module(python: &Path, name: &str) -> Result<bool> {
     let output = Command::new(python)
-        .args(["-B", "-c", include_str!("has_pytest.py")])
+        .args(["-B", "-c", include_str!("has_module.py"), name])
         .current_dir("/")
         .stdin(Stdio::null())
         .output()?;
     Ok(output.status.success())
 }
 
-fn test_files(root: &Path) -> Vec<PathBuf> {
+pub(super) fn test_files(root: &Path) -> Vec<PathBuf> {
     let files = own_files(root, usize::MAX);
     files.filter(|path| may_hold_tests(path)).collect()
 }
@@ -194,8 +210,8 @@ fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()>
         return Err(Error::Input(format!("{lack}; {remedy}")));
     }
     tracing::info!("{lack}; using one from Regraft's cache");
-    let lent = Interpreter::find(&python)?.packages(&["pytest".into()]);
-    project.pythonpath.push(lent.map_err(|error| match error {
+    let lent = pytest_for(&Interpreter::find(&python)?);
+    project.lent_packages = Some(lent.map_err(|error| match error {
         Error::Input(why) => Error::Input(format!("{lack}; {remedy}. Regraft tried, but: {why}")),
         other => other,
     })?);
@@ -203,7 +219,7 @@ fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()>
 }
 
 /// Whether the file imports pytest, or has tests that are not in a `TestCase`.
-fn needs_pytest(path: &Path) -> bool {
+pub(super) fn needs_pytest(path: &Path) -> bool {
     let text = text_of(path);
     let has_line = |starts: &[&str]| {
         let mut lines = text.trim_start_matches('\u{feff}').lines();
@@ -217,7 +233,7 @@ fn needs_pytest(path: &Path) -> bool {
             && !text.contains("TestCase")
 }
 
-fn text_of(path: &Path) -> String {
+pub(super) fn text_of(path: &Path) -> String {
     String::from_utf8_lossy(&fs_err::read(path).unwrap_or_default()).into_owned()
 }
 

@@ -24,7 +24,7 @@ pub fn locate(unfaulted: &[SourceFile], faulty: &[SourceFile]) -> Vec<Location> 
 
 fn true_lines(unfaulted: &SourceFile, faulty: &SourceFile) -> BTreeSet<u32> {
     let ((_, old), (numbers, new)) = (code(unfaulted), code(faulty));
-    let probed = instrument(faulty, 0, 0).1.executable;
+    let probed = instrument(faulty, 0, 0, false).1.executable;
     // Every line can be ranked in a file that has no probes.
     let is_start = |&at: &usize| probed.is_empty() || probed.binary_search(&numbers[at]).is_ok();
     let depth = |line| indentation(line).len();

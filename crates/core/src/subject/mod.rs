@@ -1,9 +1,12 @@
 //! Subjects and their faults, as users describe them in YAML.
 
+pub(crate) mod beyond;
 mod diff;
 mod discover;
+mod django;
 mod edit;
 mod fault;
+mod lending;
 mod lines;
 mod locate;
 mod origin;
@@ -188,6 +191,7 @@ impl Subject {
                 .iter()
                 .map(|entry| entry.path.clone())
                 .collect(),
+            lent_packages: None,
             limits: self.limits,
         })
     }

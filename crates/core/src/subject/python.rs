@@ -102,45 +102,45 @@ impl Interpreter {
         Ok(Self { path, version })
     }
 
-    /// A cached folder from which this interpreter can import `requires`.
-    pub(super) fn packages(&self, requires: &[String]) -> Result<PathBuf> {
-        let [major, minor, _] = self.version;
-        let mut folder = self.environment(requires)?;
-        folder.pop();
-        Ok(folder.with_file_name(format!("lib/python{major}.{minor}/site-packages")))
+    /// Its path and version, by which its environments are cached.
+    pub(super) fn identity(&self) -> [String; 2] {
+        let [major, minor, micro] = self.version;
+        let path = self.path.to_string_lossy().into_owned();
+        [path, format!("{major}.{minor}.{micro}")]
     }
 
     /// The interpreter of a cached virtual environment that holds `requires`.
     pub(super) fn environment(&self, requires: &[String]) -> Result<PathBuf> {
-        let [major, minor, micro] = self.version;
-        let (path, version) = (
-            self.path.to_string_lossy(),
-            format!("{major}.{minor}.{micro}"),
-        );
-        let mut key = vec![&*path, &version];
-        key.extend(requires.iter().map(String::as_str));
+        let identity = self.identity();
+        let key = Vec::from_iter(identity.iter().chain(requires).map(String::as_str));
         let folder = Entry::obtain(&cache_dir()?.join("environments"), &key, |entry| {
-            tracing::info!("making a virtual environment for Python {version}");
-            entry.run(
-                Command::new(&self.path).args(["-I", "-m", "venv", "env"]),
-                "make a virtual environment (Debian and Ubuntu need the package python3-venv)",
-            )?;
-            // Older versions leave this name out, and tests that start `python3.X` would escape.
-            let bin = entry.folder.join("env/bin");
-            let versioned = bin.join(format!("python{major}.{minor}"));
-            if !versioned.exists() {
-                fs_err::os::unix::fs::symlink("python", versioned)?;
-            }
+            let python = self.make_environment(entry)?;
             if !requires.is_empty() {
-                let mut install = pip(&bin.join("python"), "install");
                 entry.run(
-                    install.arg("--").args(requires),
+                    pip(&python, "install").arg("--").args(requires),
                     "install what `requires` lists",
                 )?;
             }
             Ok(())
         })?;
         Ok(folder.join("env/bin/python"))
+    }
+
+    /// Makes an empty virtual environment, `env`, and returns its interpreter.
+    pub(super) fn make_environment(&self, entry: &Entry) -> Result<PathBuf> {
+        let [major, minor, micro] = self.version;
+        tracing::info!("making a virtual environment for Python {major}.{minor}.{micro}");
+        entry.run(
+            Command::new(&self.path).args(["-I", "-m", "venv", "env"]),
+            "make a virtual environment (Debian and Ubuntu need the package python3-venv)",
+        )?;
+        // Older versions leave this name out, and tests that start `python3.X` would escape.
+        let bin = entry.folder.join("env/bin");
+        let versioned = bin.join(format!("python{major}.{minor}"));
+        if !versioned.exists() {
+            fs_err::os::unix::fs::symlink("python", versioned)?;
+        }
+        Ok(bin.join("python"))
     }
 }
 

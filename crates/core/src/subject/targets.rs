@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use glob::{MatchOptions, Pattern};
 use walkdir::{DirEntry, WalkDir};
 
+use super::beyond::OutwardLink;
 use crate::project::SourceFile;
 use crate::{Error, Result};
 
@@ -18,9 +19,13 @@ pub fn find_targets(root: &Path, pattern: &str) -> Result<Vec<SourceFile>> {
     let refuse = |why: &str| Error::Input(format!("the target `{pattern}` {why}"));
     let root = fs_err::canonicalize(root)?;
     let outside = || refuse(&format!("is outside {}", root.display()));
+    let linked = |real| match inside(pattern) {
+        Some(path) => Error::Input(OutwardLink { path, real }.explain(&root)),
+        None => outside(),
+    };
     let paths = match root.join(pattern).canonicalize() {
         Ok(found) => {
-            let path = found.strip_prefix(&root).map_err(|_| outside())?;
+            let path = (found.strip_prefix(&root)).map_err(|_| linked(found.clone()))?;
             if found.is_dir() {
                 let folder = Pattern::escape(&path.to_string_lossy());
                 matching(&root, &Path::new(&folder).join("**/*.py"))?
@@ -73,14 +78,19 @@ fn matching(root: &Path, pattern: &Path) -> Result<BTreeSet<PathBuf>> {
 
 /// The project's own files down to `depth`, from its root and in order.
 pub(super) fn own_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    own_entries(root, depth)
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+}
+
+/// As [`own_files`], with folders and links. No link is followed.
+pub(super) fn own_entries(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> {
     WalkDir::new(root)
         .max_depth(depth)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
         .flatten()
-        .filter(|entry| entry.file_type().is_file())
-        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
 }
 
 fn is_foreign_folder(entry: &DirEntry) -> bool {

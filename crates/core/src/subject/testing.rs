@@ -9,6 +9,8 @@ use crate::weights::Given;
 use crate::yaml::Node;
 use crate::{Error, Result};
 
+const RUNNERS: [&str; 5] = ["pytest", "unittest", "django", "command", "pyggi"];
+
 /// The value of `tests`.
 #[derive(Clone, Debug)]
 pub(super) struct Testing {
@@ -30,14 +32,13 @@ impl Testing {
         if !node.is_map() {
             return Err(node.expected("like {runner: pytest, args: [tests]}"));
         }
-        node.check_keys(&["runner", "args", "command", "pattern", "junit"])?;
+        node.check_keys(&["runner", "args", "command", "pattern", "junit", "manage"])?;
         let runner = match node.get("runner") {
             None if node.get("command").is_some() => "command".to_owned(),
-            _ => node
-                .require("runner", "pytest")?
-                .parse_if("pytest, unittest, command or pyggi", |name: &String| {
-                    ["pytest", "unittest", "command", "pyggi"].contains(&name.as_str())
-                })?,
+            _ => node.require("runner", "pytest")?.parse_if(
+                "django, pytest, unittest, command or pyggi",
+                |name: &String| RUNNERS.contains(&name.as_str()),
+            )?,
         };
         Ok(Self {
             tests: read_tests(node, &runner)?,
@@ -50,15 +51,23 @@ fn read_tests(node: &Node, runner: &str) -> Result<Tests> {
     let (args, command) = (node.get("args"), node.get("command"));
     let words = args.or(command).map(read_words).transpose()?;
     let words = words.unwrap_or_default();
+    let manage = node.get("manage");
+    if let Some(manage) = manage.filter(|_| runner != "django") {
+        return Err(manage.error("only `runner: django` takes `manage`"));
+    }
     match (runner, command) {
         (_, Some(command)) if args.is_some() => {
             Err(command.error("give `command` or `args`, not both"))
         }
-        ("pytest" | "unittest", Some(command)) => {
+        ("pytest" | "unittest" | "django", Some(command)) => {
             Err(command.error(format!("{runner} takes `args`, not `command`")))
         }
         ("pytest", None) => Ok(Tests::Pytest(words)),
         ("unittest", None) => Ok(Tests::Unittest(words)),
+        ("django", None) => Ok(Tests::Django {
+            manage: manage.map_or(Ok("manage.py".into()), read_glob)?,
+            args: words,
+        }),
         _ if words.is_empty() => {
             Err(node.error("the command is missing; add it, as in `command: make test`"))
         }

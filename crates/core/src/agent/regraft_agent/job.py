@@ -4,13 +4,14 @@ import os
 import sys
 from errno import EDQUOT, EFBIG, ENOSPC
 from os import _exit
-from os.path import normpath
 from resource import RUSAGE_CHILDREN, getrusage
-from time import monotonic
 
+from regraft_agent import clock
 from regraft_agent.channel import Channel
+from regraft_agent.disguise import Revealed
 from regraft_agent.ids import printable, stable_ids
-from regraft_agent.trail import frames_in, frames_of, take_probes
+from regraft_agent.targets import Targets
+from regraft_agent.trail import frames_in, frames_of, raised_at, take_probes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,13 +28,16 @@ if TYPE_CHECKING:
     )
 
     from regraft_agent.observer import Observer
+    from regraft_agent.reach import Reach
     from regraft_agent.siblings import Siblings
     from regraft_agent.values import Values
 
-    Watcher = Union[Siblings, Values]
+    Watcher = Union[Reach, Siblings, Values]
     Prepare = Callable[[List[str]], None]
     Test = TypeVar("Test")
 
+# The id of a test that no runner has. It passes if, after the last test, the runner exits with 0.
+ENDING = "(ending the session)"
 MESSAGE_LENGTH = 300
 PRINTED_LENGTH = 4 << 20
 MOST_WRAPPERS = 20
@@ -54,7 +58,7 @@ class Result:
         self.status = "passed"
         self.error = ""
         self.in_teardown = False
-        self.frames: "List[Tuple[str, int]]" = []
+        self.frames: "List[List[Tuple[str, int]]]" = []
 
     def skip(self) -> None:
         if self.status == "passed":
@@ -84,7 +88,13 @@ class Job:
         self.files: "Optional[List[str]]" = setup["files"]
         self.root: str = setup["root"]
         self.folder: str = setup["folder"]
-        self.targets: "List[str]" = setup["targets"]
+        self.lent_packages: "List[str]" = setup["lent_packages"]
+        self.targets = Targets(self.root, setup["targets"])
+        # Files that run the tests, and so must no more be edited than a test.
+        self.runner_files: "List[str]" = []
+        self.last_steps: "List[Callable[[], None]]" = []
+        self.awaits_ending = False
+        self.is_ending = False
         self.survey: bool = setup["survey"]
         self.meter: object = setup["meter"]
         self.read_meter: "Optional[Callable[[], Dict[str, object]]]" = None
@@ -102,6 +112,9 @@ class Job:
 
             self.observer = observer.Observer(self.targets)
         self.watcher: "Optional[Watcher]" = None
+
+    def begin(self) -> None:
+        """A process that will not fork serves one request itself."""
         if self.fork_when is None:
             self.accept(self.channel.receive())
 
@@ -118,7 +131,7 @@ class Job:
             def note(*args: object, _init: "Any" = kind.__init__, **options: object) -> None:
                 frame: "Any" = sys._getframe()
                 while frame is not None:
-                    self.program_skipped |= normpath(frame.f_code.co_filename) in self.targets
+                    self.program_skipped |= self.targets.index(frame.f_code.co_filename) is not None
                     frame = frame.f_back
                 _init(*args, **options)
 
@@ -129,22 +142,31 @@ class Job:
         if point == "imported":
             self.child_faults = child_faults()
         if point == self.fork_when:
-            from regraft_agent.forkserver import serve
+            with Revealed():
+                from regraft_agent.forkserver import serve
 
             if self.observer is not None:
                 self.observer.take()  # Otherwise each child would report all that loading did.
             self.accept(serve(self, point == "collected", prepare))
+
+    def forbid_fork(self, reason: str) -> None:
+        """If this process is yet to fork, leave, and so let the harness start a less warm one."""
+        if not self.request:
+            self.channel.send("unforkable", reason=reason)
+            _exit(0)
 
     def select(
         self,
         collected: "Iterable[Tuple[str, Test]]",
         definition: "Callable[[Test], Tuple[object, object]]",
         warm: "Optional[Callable[[Test], object]]" = None,
+        end_may_fail: bool = False,
     ) -> "List[Test]":
         """Name the collected tests, and return those to run, in the order asked for.
 
         `definition` gives a test's module and function, which for a doctest are not its subject's.
         A warm process calls `warm` on each of them, for work that every child would repeat.
+        If `end_may_fail`, the list of tests ends with ENDING.
         """
         tests = dict(stable_ids(collected, self.root, self.folder))
 
@@ -154,25 +176,30 @@ class Job:
                     warm(tests[name])
 
         self.reach("collected", prepare)
-        if not self.request:
-            self.channel.send("unforkable", reason="the runner stopped before collecting")
-            _exit(0)
+        self.forbid_fork("the runner stopped before collecting")
         wanted = self.request["tests"]
         if wanted is None:
             wanted = []
             homes = {file for test in tests.values() for file in files_of(*definition(test))}
-            holders = [number for number, file in enumerate(self.targets) if file in homes]
-            self.channel.send("listed", tests=list(tests), modules=loaded_files(), holders=holders)
+            holders = {self.targets.index(file) for file in homes.union(self.runner_files)}
+            listed = [*tests, ENDING] if tests and end_may_fail else list(tests)
+            self.channel.send(
+                "listed", tests=listed, modules=loaded_files(), holders=list(holders - {None})
+            )
+        self.awaits_ending = ENDING in wanted and not self.load_errors
         self.send_observation()
         missing = [name for name in wanted if name not in tests]
+        if self.awaits_ending:
+            missing.remove(ENDING)
         self.channel.send("collected", missing=missing, errors=self.load_errors)
         if not wanted:
             self.finish()
         if self.meter is not None:
-            from regraft_agent import meter
+            with Revealed():
+                from regraft_agent import meter
 
-            self.read_meter = meter.start(self.meter, self.targets)
-        self.started, self.child_faults = monotonic(), child_faults()
+            self.read_meter = meter.start(self.meter, self.targets.paths)
+        self.started, self.child_faults = clock.now(), child_faults()
         return [tests[name] for name in wanted if name in tests]
 
     def send_observation(self) -> None:
@@ -183,7 +210,7 @@ class Job:
 
     def report(self, result: Result) -> None:
         """Send the next test's result, and stop if the harness needs no more."""
-        now, faults = monotonic(), child_faults()
+        now, faults = clock.now(), child_faults()
         if self.watcher is not None:
             self.watcher.end_test()
         self.send_observation()
@@ -192,6 +219,7 @@ class Job:
             status=result.status,
             error=result.error,
             frames=frames_in(self.targets, result.frames),
+            raised_at=raised_at(self.root, result.frames),
             in_teardown=result.in_teardown,
             spawned=faults > self.child_faults,
             seconds=now - self.started,
@@ -202,6 +230,31 @@ class Job:
             self.failures += 1
             if self.failures == self.request["stop_after"]:
                 self.finish()
+
+    def end_tests(self) -> None:
+        """Return only if the runner is to go on to its own end."""
+        if not self.awaits_ending:
+            self.finish()
+        self.is_ending = True
+
+    def end_session(self, error: "Optional[BaseException]") -> None:
+        """The runner has come back after starting the tests, perhaps by raising."""
+        if not self.is_ending:
+            _exit(1)  # A test has interrupted it.
+        result = Result()
+        if isinstance(error, SystemExit) and error.code:
+            result.fail(SystemExit(f"the runner exits with {error.code} after the last test"))
+        elif error is not None and not isinstance(error, SystemExit):
+            result.fail(error)
+        self.report(result)
+        self.finish()
+
+    def give_up(self, why: str) -> None:
+        """The runner has come back without reaching any test."""
+        self.load_errors.append(why)
+        flush_output()
+        self.select([], lambda _: (None, None))
+        self.finish()
 
     def pass_on(self, captured: str) -> None:
         """Send output that the runner kept to itself."""
@@ -215,6 +268,8 @@ class Job:
             flush_output()
         if self.watcher is not None:
             self.watcher.finish()
+        for step in self.last_steps:
+            step()
         self.channel.send("done")
         # Exit handlers and stray threads cannot change a result, only delay it.
         _exit(0)
@@ -231,13 +286,18 @@ def flush_output() -> None:
 
 def watcher_class(watch: "Dict[str, Any]") -> "Callable[..., Watcher]":
     """Imported only when needed, as most processes watch nothing."""
-    if watch["kind"] == "siblings":
-        from regraft_agent.siblings import Siblings
+    with Revealed():
+        if watch["kind"] == "siblings":
+            from regraft_agent.siblings import Siblings
 
-        return Siblings
-    from regraft_agent.values import Values
+            return Siblings
+        if watch["kind"] == "reach":
+            from regraft_agent.reach import Reach
 
-    return Values
+            return Reach
+        from regraft_agent.values import Values
+
+        return Values
 
 
 def child_faults() -> int:

@@ -6,7 +6,8 @@ import threading
 import tracemalloc
 from itertools import count
 from resource import RUSAGE_CHILDREN, getrusage
-from time import perf_counter
+
+from regraft_agent.clock import now as wall_clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def start(meter: "Any", targets: "List[str]") -> "Read":
     if meter == "memory":
         return memory_gauge()
     clocks: "Dict[str, Callable[[], Clock]]" = {
-        "time": lambda: perf_counter,
+        "time": lambda: wall_clock,
         "memory": Allocations,
         "executions": lambda: count().__next__,
     }
@@ -44,7 +45,7 @@ def stopwatch() -> "Read":
     def now() -> float:
         # A wait between the two clocks would show in only one of them.
         while True:
-            waited, wall = seconds_waited(), perf_counter()
+            waited, wall = seconds_waited(), wall_clock()
             if seconds_waited() == waited:
                 return wall - waited
 

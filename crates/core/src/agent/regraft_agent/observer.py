@@ -7,6 +7,7 @@ import os
 import sys
 import tokenize
 from importlib.machinery import SourceFileLoader
+from os import getcwd
 from types import ModuleType
 
 from regraft_agent.job import child_faults
@@ -15,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, Dict, List, Optional, Set, Tuple
+
+    from regraft_agent.targets import Targets
 
 QUOTING_MODULES = ("traceback", "warnings", "_py_warnings")
 
@@ -25,6 +28,13 @@ def is_quoting(frame: "Optional[FrameType]") -> bool:
     return frame is not None
 
 
+def absolute(path: str) -> str:
+    try:
+        return path if path.startswith("/") else getcwd() + "/" + path
+    except OSError:
+        return path  # A test has removed its working folder.
+
+
 def identifiers(namespace: "Dict[str, Any]") -> "List[str]":
     return [name for name in list(namespace) if isinstance(name, str) and name.isidentifier()]
 
@@ -32,9 +42,8 @@ def identifiers(namespace: "Dict[str, Any]") -> "List[str]":
 class Observer:
     """Stands in for `open`. An object, since a function stored in a class would be bound."""
 
-    def __init__(self, targets: "List[str]") -> None:
-        self.targets = {os.path.realpath(path) for path in targets}
-        self.names = {os.path.basename(path) for path in targets}
+    def __init__(self, targets: "Targets") -> None:
+        self.targets = targets
         self.open = io.open
         self.read_source = False
         self.quoted_source = False
@@ -57,7 +66,7 @@ class Observer:
     def note(self, file: object) -> None:
         if isinstance(file, (str, bytes, os.PathLike)):
             path = os.fsdecode(file)
-            if os.path.basename(path) in self.names and os.path.realpath(path) in self.targets:
+            if self.targets.index(absolute(path)) is not None:
                 if is_quoting(sys._getframe()):
                     self.quoted_source = True
                 else:
@@ -84,8 +93,10 @@ class Observer:
             for target, namespace in getattr(builtins, "__regraft_modules__", [])
             for name in self.new_names(target, "", namespace) + identifiers(vars(builtins))
         }
+        # A compiler reads a function as a whole. See numba_probes.py.
+        has_compiled = bool(getattr(builtins, "__regraft__", b"\0")[0])
         seen = {
-            "read_source": self.read_source,
+            "read_source": self.read_source or has_compiled,
             "quoted_source": self.quoted_source,
             "ran_process": child_faults() > 0,
             "globals": sorted(names - self.reported),

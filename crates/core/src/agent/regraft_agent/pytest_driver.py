@@ -9,12 +9,13 @@ from _pytest.assertion import rewrite
 from _pytest.assertion import util as assertion_util
 from _pytest.reports import CollectReport
 
+from regraft_agent import disguise
 from regraft_agent.ids import printable
-from regraft_agent.job import Job, Result
+from regraft_agent.job import ENDING, Job, Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Generator, List, Optional, Tuple
+    from typing import Any, Dict, Generator, List, Optional, Tuple
 
     Wrapper = Generator[None, Any, None]
 
@@ -47,6 +48,10 @@ PROGRESS_HOOKS = (
     "pytest_runtest_logfinish",
     "pytest_warning_recorded",
 )
+
+ENDING_HOOKS = ("pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
+# pytest itself, and the plugins that NEUTRAL_OPTIONS switches off.
+HARMLESS_AT_THE_END = ("_pytest", "xdist", "pytest_cov", "pytest_rerunfailures")
 
 
 def neutralise(options: object) -> None:
@@ -83,6 +88,26 @@ def silence_terminal(config: "Any") -> None:
                 implementation.function = lambda *_: None
 
 
+def limits_warnings(config: "Any") -> bool:
+    if not hasattr(config.option, "max_warnings"):
+        return False
+    return config.option.max_warnings is not None or config.getini("max_warnings") not in ("", None)
+
+
+def end_may_fail(config: "Any") -> bool:
+    """Whether the run can fail after its last test: by a hook, or by a warning that is an error."""
+    hooks = (hook for name in ENDING_HOOKS for hook in getattr(config.hook, name).get_hookimpls())
+    homes = (str(getattr(hook.function, "__module__", "")).split(".")[0] for hook in hooks)
+    filters = list(getattr(config.option, "pythonwarnings", None) or [])
+    if config.pluginmanager.hasplugin("warnings"):
+        filters += config.getini("filterwarnings")
+    return (
+        any(home not in HARMLESS_AT_THE_END for home in homes)
+        or any(text.strip().startswith("e") for text in [*filters, *sys.warnoptions])
+        or limits_warnings(config)
+    )
+
+
 def id_prefix(config: "Any", root: str) -> str:
     """What a settings file above the project's root adds to the start of every id."""
     top = str(getattr(config, "rootpath", None) or config.rootdir)
@@ -98,7 +123,8 @@ class Plugin:
     def __init__(self, job: Job) -> None:
         self.job = job
         self.result = Result()
-        self.error: "Optional[BaseException]" = None
+        # By phase, since a plugin that reruns tests logs all the phases at the end.
+        self.errors: "Dict[str, Optional[BaseException]]" = {}
         self.id_prefix = ""
 
     def id_of(self, node: "Any") -> str:
@@ -114,6 +140,10 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_cmdline_main(self, config: "Any") -> "Wrapper":
         neutralise(config.option)
+        # It would start a thread that serves xdist's workers, and no process could then be forked.
+        reruns = sys.modules.get("pytest_rerunfailures")
+        if reruns is not None:
+            vars(reruns)["HAS_PYTEST_HANDLECRASHITEM"] = False
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -132,7 +162,9 @@ class Plugin:
         """Leave unimported the test files that hold no wanted test."""
         files = self.job.files
         is_file = isinstance(collector, pytest.Module) and not isinstance(collector, pytest.Package)
-        if files is not None and is_file and printable(self.id_of(collector)) not in files:
+        # A hook at the end of the session may look at any test.
+        is_narrow = files is not None and ENDING not in files
+        if is_narrow and is_file and printable(self.id_of(collector)) not in (files or ()):
             return CollectReport(collector.nodeid, "passed", None, [])
         return None
 
@@ -143,7 +175,7 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: "Any") -> None:
-        self.error = call.excinfo.value if call.excinfo is not None else None
+        self.errors[call.when] = call.excinfo.value if call.excinfo is not None else None
 
     def pytest_runtest_logreport(self, report: "Any") -> None:
         if report.when == "teardown":
@@ -151,13 +183,13 @@ class Plugin:
         # A subtest that the test itself skips leaves the verdict to the others.
         is_spared = hasattr(report, "context") and not self.job.program_skipped
         if report.failed:
-            self.result.fail(self.error, in_teardown=report.when == "teardown")
+            self.result.fail(self.errors.get(report.when), in_teardown=report.when == "teardown")
         elif (report.skipped or hasattr(report, "wasxfail")) and not is_spared:
             self.result.skip()
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: "Any") -> None:
-        if not self.job.output_matters:
+    def pytest_runtestloop(self, session: "Any") -> bool:
+        if not (self.job.output_matters or limits_warnings(session.config)):
             silence_terminal(session.config)
         self.job.watch_skips(pytest.skip.Exception, pytest.xfail.Exception)
         if "unittest" in sys.modules:
@@ -166,22 +198,29 @@ class Plugin:
             ((self.id_of(item), item) for item in session.items),
             definition,
             warm=lambda item: item.location,
+            end_may_fail=end_may_fail(session.config),
         )
         for item, following in zip(items, [*items[1:], None]):
-            self.result = Result()
+            self.result, self.errors = Result(), {}
             item.repr_failure = item._repr_failure_py = no_failure_text
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             self.job.report(self.result)
-        self.job.finish()
+        self.job.end_tests()
+        # The tests have their own results. Any exit code but 0 is now the ending's doing.
+        session.testsfailed = 0
+        return True
 
 
 def run(job: Job) -> None:
-    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *job.args]
+    disguise.pose_as(pytest, job.args)
     follow_moved_bytecode()
-    code = pytest.main(list(job.args), plugins=[Plugin(job)])
-    # It returns only if it never reached the tests, as when a conftest.py cannot be imported.
-    if job.started == 0.0:
-        job.load_errors.append(f"pytest stopped with exit code {int(code)} before any test")
-        sys.stdout.flush()
-        job.select([], definition)
-        job.finish()
+    try:
+        code = int(pytest.main(list(job.args), plugins=[Plugin(job)]))
+    except BaseException as error:
+        if job.started:
+            job.end_session(error)
+        raise
+    if job.started:
+        job.end_session(SystemExit(code))
+    # As when a conftest.py cannot be imported.
+    job.give_up(f"pytest stopped with exit code {code} before any test")

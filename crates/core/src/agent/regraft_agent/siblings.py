@@ -4,7 +4,6 @@ import builtins
 import linecache
 from _thread import _count as other_threads
 from os import getpid
-from os.path import normpath
 from time import process_time
 
 from regraft_agent.forkserver import has_children
@@ -44,7 +43,8 @@ class Siblings:
 
     def __init__(self, job: "Job", order: "Dict[str, Any]") -> None:
         self.channel = job.channel
-        self.file = job.targets[order["file"]]
+        self.targets = job.targets
+        self.file: int = order["file"]
         self.terms = load(order["terms"])
         self.positions = {name: at for at, name in enumerate(order["names"])}
         self.leader: int = order["leader"]
@@ -90,7 +90,7 @@ class Siblings:
             self.channel.send("watched", report={"parted": parted})
 
     def quoted_as(self) -> "List[str]":
-        return [name for name in list(linecache.cache) if normpath(name) == self.file]
+        return [name for name in list(linecache.cache) if self.targets.index(name) == self.file]
 
     def end_test(self) -> None:
         self.finished += 1

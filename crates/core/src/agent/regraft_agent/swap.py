@@ -1,7 +1,6 @@
 """Give live functions the code of their edited versions."""
 
 import gc
-import os
 import warnings
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 
@@ -10,6 +9,8 @@ from regraft_agent.job import loaded_files
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Dict, List, Optional, Set, Tuple, Union
+
+    from regraft_agent.targets import Targets
 
     # A target's index, and a function's name and first line in it.
     Place = Tuple[int, str, int]
@@ -37,23 +38,14 @@ def find_code(parent: CodeType, name: str, line: int) -> "Optional[CodeType]":
 class Swapper:
     """An index of the targets' functions, made once, before the first fork."""
 
-    def __init__(self, targets: "List[str]") -> None:
-        indices = {os.path.realpath(path): index for index, path in enumerate(targets)}
-        known: "Dict[str, Optional[int]]" = {}
-
-        def target_of(file: str) -> "Optional[int]":
-            if file not in known:
-                named = any(os.path.basename(file) == os.path.basename(path) for path in targets)
-                known[file] = indices.get(os.path.realpath(file)) if named else None
-            return known[file]
-
+    def __init__(self, targets: "Targets") -> None:
         self.functions: "Dict[Place, List[FunctionType]]" = {}
         self.suspended: "Set[Place]" = set()
         for thing in gc.get_objects():
             kind = type(thing)
             if kind is FunctionType or kind in SUSPENDED:
                 code = getattr(thing, SUSPENDED.get(kind, "__code__"))
-                target = target_of(code.co_filename)
+                target = targets.index(code.co_filename)
                 if target is None:
                     continue
                 place = (target, code.co_name, code.co_firstlineno)
@@ -61,12 +53,12 @@ class Swapper:
                     self.functions.setdefault(place, []).append(thing)
                 else:
                     self.suspended.add(place)
-        loaded = {target_of(file) for file in loaded_files()}
+        loaded = {targets.index(file) for file in loaded_files()}
         loaded.update(place[0] for place in self.functions)
         self.sources: "Dict[int, bytes]" = {}
         for target in loaded:
             if target is not None:
-                with open(targets[target], "rb") as file:
+                with open(targets.paths[target], "rb") as file:
                     self.sources[target] = file.read()
         self.modules: "Dict[int, CodeType]" = {}
         self.checked: "Dict[Place, bool]" = {}

@@ -1,9 +1,11 @@
 """Load tests as `python -m unittest` does, and run those that the harness asks for."""
 
+import os
 import sys
 import unittest
 import warnings
 
+from regraft_agent import disguise
 from regraft_agent.ids import printable
 from regraft_agent.job import Job, Result, describe
 
@@ -104,7 +106,8 @@ class Loader(unittest.TestProgram):
 
 
 def load(job: Job) -> "List[unittest.TestCase]":
-    sys.argv = ["python -m unittest", *job.args]
+    disguise.pose_as(unittest, job.args)
+    sys.argv[0] = os.path.basename(sys.executable) + " -m unittest"
     try:
         tests = list(flatten(Loader(module=None, argv=sys.argv).test))
     except BaseException as error:
@@ -119,6 +122,13 @@ def definition(test: unittest.TestCase) -> "Tuple[object, object]":
     return sys.modules.get(type(test).__module__), method
 
 
+def run_in_order(job: Job, tests: "List[unittest.TestCase]") -> None:
+    reporter = Reporter(job, tests)
+    Suite(tests).run(reporter)
+    reporter.report_unstarted(until=None)
+    job.end_tests()
+
+
 def run(job: Job) -> None:
     job.watch_skips(unittest.SkipTest)
     job.reach("imported")
@@ -126,7 +136,5 @@ def run(job: Job) -> None:
     tests = job.select(((test.id(), test) for test in load(job)), definition)
     if not sys.warnoptions:
         warnings.simplefilter("default")
-    reporter = Reporter(job, tests)
-    Suite(tests).run(reporter)
-    reporter.report_unstarted(until=None)
-    job.finish()
+    run_in_order(job, tests)
+    job.end_session(None)

@@ -4,7 +4,7 @@ import builtins
 import random
 import sys
 from _thread import get_ident
-from os import getpid
+from os import environ, getpid
 from types import ModuleType
 
 from regraft_agent.ids import printable
@@ -104,6 +104,8 @@ class Values:
         self.known: "Dict[Tuple[int, str, str], Set[Optional[str]]]" = {}
         self.unsent: "List[object]" = []
         random.seed(0)
+        # numba cannot compile the calls of this watcher. No verdict comes from this run.
+        environ["NUMBA_DISABLE_JIT"] = "1"
         vars(builtins).update(__regraft_due__=self.due, __regraft_watch__=self)
 
     def __call__(self, statement: int) -> None:

@@ -283,7 +283,7 @@ fn cover(
     let lines = probed.lines(&run);
     coverage.tests = ids.iter().map(|&id| (id.clone(), lines.clone())).collect();
     let statuses = |it: &Sighting| Vec::from_iter(it.results(ids).into_iter().map(|it| it.0));
-    let is_whole = !lines.is_empty() && !seen.hangs();
+    let is_whole = !lines.is_empty() && !seen.hangs() && !ProbedRuns::ran_compiled_code(&run);
     let is_traced = is_whole && statuses(&Sighting(run)) == statuses(seen);
     Ok((coverage, is_traced))
 }

@@ -12,6 +12,9 @@ use crate::{Error, Result};
 
 /// The id of a test that no runner has, and that passes if all the others load.
 pub(crate) const LOADING: &str = "(loading the tests)";
+/// The id of a test that passes if, after the last real one, the runner exits with 0. The agent
+/// lists it only where a hook, a warning or a custom runner can prevent that.
+pub(crate) const ENDING: &str = "(ending the session)";
 
 impl Baseline {
     /// Why the tests do not load, if they do not. The baseline then has one failing test, which a
@@ -41,12 +44,10 @@ pub(crate) fn unloadable(
     if listed.outcome.message.is_empty() {
         return Err(cannot_load(with_probes));
     }
-    if said(&listed).contains("No module named") {
+    if let Some(cause) = set_up_error(bench, &said(&listed)) {
+        let said = last_words(&listed);
         return Err(Error::Input(format!(
-            "the tests cannot be loaded, because a module is missing from {}; install it, choose \
-             another interpreter with --python, or leave those tests out after `--`:\n  {}",
-            bench.project.python.display(),
-            last_words(&listed)
+            "the tests cannot be loaded, because {cause}:\n  {said}"
         )));
     }
     let frames = frames_in_text(bench, &listed);
@@ -76,6 +77,36 @@ pub(crate) fn unloadable(
     })
 }
 
+/// The cause and the remedy, if the runner's words show one that lies outside the program. An edit
+/// could only hide it.
+fn set_up_error(bench: &Workbench, said: &str) -> Option<String> {
+    let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
+    let python = bench.project.python.display();
+    if says(&["No module named", "cannot open shared object file"]) {
+        Some(format!(
+            "a module is missing from {python}; install it, choose another interpreter with \
+             --python, or leave those tests out after `--`"
+        ))
+    } else if said.contains("os.environ[") && said.contains("KeyError: ") {
+        Some(
+            "an environment variable is not set; export it, or add it to the subject's `env`"
+                .into(),
+        )
+    } else if says(&[
+        "Django is not set up",
+        "ImproperlyConfigured",
+        "AppRegistryNotReady",
+    ]) {
+        Some(
+            "Django is not set up; check its settings, their environment variables and the \
+             database, and that the root holds manage.py or pytest-django is configured"
+                .into(),
+        )
+    } else {
+        None
+    }
+}
+
 fn said(run: &Run) -> String {
     let output = String::from_utf8_lossy(&run.outcome.output);
     format!("{output}\n{}", run.outcome.message)
@@ -94,10 +125,7 @@ pub(crate) fn frames_in_text(bench: &Workbench, run: &Run) -> Vec<Location> {
         };
         let rest = rest.strip_prefix("\", line ").or(rest.strip_prefix(':'));
         let digits = rest.and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
-        let path = format!("/{}.py", path.replace('"', "/"));
-        let files = bench.targets().iter().enumerate();
-        let files = files.filter(|(_, it)| path.ends_with(&format!("/{}", it.path)));
-        if let Some((file, _)) = files.max_by_key(|(_, it)| it.path.len())
+        if let Some(file) = target_named(bench, &format!("/{}.py", path.replace('"', "/")))
             && let Some(line) = digits.and_then(|it| it.parse().ok())
             && line > 0
             && !frames.contains(&Location { file, line })
@@ -106,4 +134,13 @@ pub(crate) fn frames_in_text(bench: &Workbench, run: &Run) -> Vec<Location> {
         }
     }
     frames
+}
+
+/// The target that the longest ending of `path` leads to from the root, perhaps through links.
+fn target_named(bench: &Workbench, path: &str) -> Option<usize> {
+    let root = &bench.project.root;
+    path.match_indices('/').find_map(|(slash, _)| {
+        let real = root.join(&path[slash + 1..]).canonicalize().ok()?;
+        (bench.targets().iter()).position(|target| root.join(&target.path) == real)
+    })
 }

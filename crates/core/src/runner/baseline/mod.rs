@@ -7,6 +7,7 @@ pub(super) mod import_check;
 pub(super) mod loading;
 pub(super) mod probed;
 pub(super) mod quick;
+mod reach;
 pub(super) mod recall;
 mod shelf;
 pub(super) mod survey;

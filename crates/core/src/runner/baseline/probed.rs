@@ -12,7 +12,7 @@ use crate::runner::workbench::Workbench;
 use crate::runner::worker::attempt::{Case, Run};
 use crate::runner::worker::pool::{Pool, Recipe};
 use crate::runner::worker::protocol::{ForkPoint, Observation};
-use crate::source::probes::instrument;
+use crate::source::probes::{COMPILED, instrument, may_use_numba};
 
 /// One test's run with probes.
 pub(crate) struct Probed {
@@ -36,9 +36,9 @@ pub(crate) struct ProbedRuns {
 impl ProbedRuns {
     pub(crate) fn new(bench: &Workbench) -> Self {
         let (mut base, mut files, mut probes) = (Vec::new(), Vec::new(), 0);
-        let mut first_probes = Vec::new();
+        let (mut first_probes, with_numba) = (Vec::new(), may_use_numba(bench.targets()));
         for (target, file) in bench.targets().iter().enumerate() {
-            let (bytes, lines) = instrument(file, target, probes);
+            let (bytes, lines) = instrument(file, target, probes, with_numba);
             first_probes.push(probes);
             probes += lines.lines as usize + 1;
             let path = file.path.clone();
@@ -68,10 +68,12 @@ impl ProbedRuns {
             if run.outcome.tests.iter().any(is_doubtful) {
                 run = retry(&run.outcome.tests, permit, |it| self.alone(case, it))?;
             }
+            let mut seen = run.seen_testing.pop().unwrap_or_default();
+            seen.read_source |= Self::ran_compiled_code(&run);
             Ok(Probed {
                 result: run.outcome.tests.pop().ok_or_else(|| cannot_load(&run))?,
                 lines: self.lines(&run),
-                seen: run.seen_testing.pop().unwrap_or_default(),
+                seen,
                 alone: true,
             })
         })
@@ -90,11 +92,12 @@ impl ProbedRuns {
     /// Tells apart the tests of one process.
     pub(crate) fn by_test(&self, mut run: Run) -> BTreeMap<String, Probed> {
         // What no observation has taken is the last test's: it hung, or it was the only one.
-        let rest = self.lines(&run);
+        let (rest, is_compiled) = (self.lines(&run), Self::ran_compiled_code(&run));
         let mut seen = std::mem::take(&mut run.seen_testing).into_iter();
         let tests = run.outcome.tests.into_iter().map(|result| {
             let has_run = result.status != TestStatus::Missing;
-            let seen = has_run.then(|| seen.next()).flatten().unwrap_or_default();
+            let mut seen = has_run.then(|| seen.next()).flatten().unwrap_or_default();
+            seen.read_source |= seen.probes.contains(&COMPILED);
             let lines = self.locate(seen.probes.iter().copied());
             let alone = false;
             Probed {
@@ -107,6 +110,7 @@ impl ProbedRuns {
         let mut tests = Vec::from_iter(tests);
         if let Some(last) = tests.last_mut() {
             last.lines.union_with(&rest);
+            last.seen.read_source |= is_compiled;
         }
         (tests.into_iter().map(|it| (it.result.id.clone(), it))).collect()
     }
@@ -118,6 +122,12 @@ impl ProbedRuns {
             at_import: self.lines(listed),
             ..Coverage::default()
         }
+    }
+
+    /// A compiler reads the whole of a function, so such a test notices lines that it never runs,
+    /// and no shortcut may write into them or swap them.
+    pub(crate) fn ran_compiled_code(run: &Run) -> bool {
+        run.probes.get(COMPILED).is_some_and(|&it| it != 0)
     }
 
     pub(crate) fn lines(&self, run: &Run) -> LineSet {

@@ -1,6 +1,6 @@
 //! Starting the agent in a worker's folder.
 
-use std::io;
+use std::{io, slice};
 
 use super::folder::Folder;
 use super::pool::Recipe;
@@ -18,8 +18,9 @@ impl Recipe {
     ) -> Result<Session> {
         let (bench, project) = (&self.bench, &self.bench.project);
         let (runner, args) = match &project.tests {
-            Tests::Pytest(args) => ("pytest", args),
-            Tests::Unittest(args) => ("unittest", args),
+            Tests::Pytest(args) => ("pytest", args.clone()),
+            Tests::Unittest(args) => ("unittest", args.clone()),
+            Tests::Django { manage, args } => ("django", [slice::from_ref(manage), args].concat()),
             Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
         };
         let mut command = bench.environment.command(&project.python, folder)?;
@@ -27,11 +28,12 @@ impl Recipe {
         let mut session = self.spawn(command, true, folder)?;
         session.send(&Setup {
             runner,
-            args,
+            args: &args,
             fork_when,
             files: self.files.as_deref(),
             root: &folder.root,
             folder: folder.writable(),
+            lent_packages: project.lent_packages.as_slice(),
             targets: (project.targets.iter().map(|it| folder.root.join(&it.path))).collect(),
             meter: self.meter,
             survey: self.probes.is_some(),

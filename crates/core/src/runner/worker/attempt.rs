@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Watch};
+use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Use, Watch};
 use super::session::{Session, Silence};
 use crate::Result;
 use crate::outcome::{Ending, Outcome, TestResult, TestStatus};
 use crate::patch::Variant;
 use crate::results::Results;
-use crate::runner::baseline::loading::LOADING;
+use crate::runner::baseline::loading::{ENDING, LOADING};
 use crate::runner::inquiry::meters::Metered;
 use crate::runner::machine::gate::Permit;
 use crate::runner::machine::monitor::Reading;
@@ -58,6 +58,7 @@ pub(crate) struct Run {
     pub seen_testing: Vec<Observation>,
     pub probes: Vec<u8>,
     pub reports: Vec<Report>,
+    pub used: Vec<Use>,
     /// What the agent's runner captured of the tests' output.
     pub printed: Vec<u8>,
     /// All that a test command reported.
@@ -69,6 +70,10 @@ pub(crate) struct Run {
     /// A warm process's child was ended by SIGKILL, or could not be forked. The machine may be to
     /// blame for the crash.
     pub killed: bool,
+    /// It was given the machine's own network.
+    pub used_network: bool,
+    /// Something in it tried to reach a service that its own network lacks.
+    pub missed_a_service: bool,
 }
 
 impl Run {
@@ -80,12 +85,15 @@ impl Run {
             seen_testing: Vec::new(),
             probes: Vec::new(),
             reports: Vec::new(),
+            used: Vec::new(),
             printed: Vec::new(),
             reported: None,
             metered: Metered::default(),
             load_seconds: 0.0,
             disturbed: false,
             killed: false,
+            used_network: false,
+            missed_a_service: false,
         }
     }
 }
@@ -169,6 +177,7 @@ impl<'a> Attempt<'a> {
         match event {
             Event::Listed(listing) => self.run.listing = listing,
             Event::Observed(seen) if self.waiting.is_none() => self.run.seen_loading = seen,
+            Event::Used(used) => self.run.used.push(used),
             Event::Watched { report } => self.run.reports.push(report),
             Event::Observed(seen) => self.run.seen_testing.push(seen),
             Event::Collected { missing, errors } => {
@@ -183,6 +192,7 @@ impl<'a> Attempt<'a> {
                 status,
                 error,
                 frames,
+                raised_at,
                 in_teardown,
                 spawned,
                 seconds,
@@ -191,10 +201,12 @@ impl<'a> Attempt<'a> {
                     session.monitor.look(folder, permit);
                 }
                 let now = session.monitor.now();
+                // A library that is preloaded can fake every clock of the tests' process.
+                let seconds = seconds.min(now.own + now.delay).max(0.0);
                 let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
                 let result = self.record(status, error, now, own)?;
                 (result.in_teardown, result.spawned) = (in_teardown, spawned);
-                result.frames = frames;
+                (result.frames, result.raised_at) = (frames, raised_at);
                 session.monitor.begin_phase(permit);
                 if let Some(ending) = status.abrupt_ending() {
                     self.run.outcome.ending = ending;
@@ -243,6 +255,7 @@ impl<'a> Attempt<'a> {
             return false;
         }
         let missed = absent.len();
+        present.sort_by_key(|case| case.id == ENDING);
         present.reverse();
         present.extend(absent);
         self.waiting = Some(present);

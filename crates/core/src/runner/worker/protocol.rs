@@ -27,6 +27,7 @@ pub(crate) enum ForkPoint {
 #[derive(Debug, Serialize)]
 pub(crate) struct Setup<'a> {
     pub runner: &'a str,
+    /// For Django, the first is the path of `manage.py`.
     pub args: &'a [String],
     /// None for a process that serves one request itself.
     pub fork_when: Option<ForkPoint>,
@@ -35,6 +36,8 @@ pub(crate) struct Setup<'a> {
     pub root: &'a Path,
     /// Where the agent may keep files.
     pub folder: &'a Path,
+    /// Folders to put last on the import path.
+    pub lent_packages: &'a [PathBuf],
     pub targets: Vec<PathBuf>,
     /// Whether to send [`Event::Observed`].
     pub survey: bool,
@@ -61,6 +64,22 @@ pub(crate) enum Watch {
         statements: Vec<Vec<(String, TermId)>>,
     },
     Siblings(SiblingWatch),
+    /// Send [`Event::Used`]. The variant calls nothing.
+    Reach,
+}
+
+/// Code under the root that the tests use and that no edit changes.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub(crate) enum Use {
+    /// They load an extension module.
+    Compiled { file: PathBuf },
+    /// They load a module through a link out of the root, and may call a function of it.
+    Linked {
+        file: PathBuf,
+        real: PathBuf,
+        called: bool,
+    },
 }
 
 /// Compare the followers' values with the leader's.
@@ -159,6 +178,7 @@ pub(crate) enum Event {
         errors: Vec<String>,
     },
     Observed(Observation),
+    Used(Use),
     Watched {
         report: Report,
     },
@@ -170,6 +190,7 @@ pub(crate) enum Event {
         status: TestStatus,
         error: String,
         frames: Vec<Location>,
+        raised_at: String,
         in_teardown: bool,
         spawned: bool,
         seconds: f64,
