@@ -16,6 +16,7 @@ const MOST_TITLE_ROWS: usize = 10;
 pub struct CsvFile {
     path: PathBuf,
     delimiter: u8,
+    has_decimal_commas: bool,
     /// In lower case, with `_` for a space or a dash.
     names: Vec<String>,
     header_line: u64,
@@ -46,12 +47,15 @@ impl CsvFile {
         });
         let best = starts.min_by_key(|(_, (row, (_, it)))| (required.len() - found(it), *row));
         let (delimiter, (row, (header_line, header))) = best.unwrap_or_default();
+        let records = Vec::from_iter(records(text, delimiter).skip(row + 1));
+        let mut fields = records.iter().flat_map(|(_, record)| record);
         let file = Self {
             path: path.to_owned(),
             delimiter,
             names: header.iter().map(normal_name).collect(),
             header_line: header_line.max(1),
-            records: records(text, delimiter).skip(row + 1).collect(),
+            has_decimal_commas: delimiter != b',' && fields.any(has_decimal_comma),
+            records,
         };
         for column in required {
             if file.column(column)?.is_none() {
@@ -117,13 +121,16 @@ impl CsvFile {
     }
 
     /// The finite number that a field spells. Where commas do not separate the fields, one may be
-    /// the decimal mark, unless it could as well mark thousands, as in `1,516`.
+    /// the decimal mark. A mark that could as well part thousands is not guessed at: the comma of
+    /// `1,516`, or the point of `1.516` among decimal commas.
     pub fn number(&self, field: &str) -> Option<f64> {
-        let with_point = field.split_once(',').filter(|(whole, fraction)| {
-            let may_be_thousands = fraction.len() == 3 && whole.len() <= 3 && *whole != "0";
-            self.delimiter != b',' && !may_be_thousands
-        });
-        let text = with_point.map_or_else(|| field.to_owned(), |(a, b)| format!("{a}.{b}"));
+        let text = if self.delimiter != b',' && has_decimal_comma(field) {
+            field.replace(',', ".")
+        } else if self.has_decimal_commas && may_be_thousands(field, '.') {
+            return None;
+        } else {
+            field.to_owned()
+        };
         text.parse().ok().filter(|it: &f64| it.is_finite())
     }
 
@@ -158,6 +165,17 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, StringRecord
         counted = start;
         (line, record)
     })
+}
+
+fn has_decimal_comma(field: &str) -> bool {
+    field.contains(',')
+        && !may_be_thousands(field, ',')
+        && field.replace(',', ".").parse::<f64>().is_ok()
+}
+
+fn may_be_thousands(number: &str, mark: char) -> bool {
+    (number.split_once(mark))
+        .is_some_and(|(whole, rest)| rest.len() == 3 && whole.len() <= 3 && whole != "0")
 }
 
 fn newlines(bytes: &[u8]) -> u64 {

@@ -32,7 +32,7 @@ pub(super) fn fingerprint(bench: &Workbench) -> String {
 #[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct SubjectFiles {
-    /// Of the files that are neither lookalikes nor loaded.
+    /// Of the files that are not lookalikes, loaded, or part of a report.
     rest: blake3::Hash,
     /// The same, with the loaded files that are not named as YAML, such as `matrix.json`.
     rest_with_loaded: blake3::Hash,
@@ -53,9 +53,11 @@ impl SubjectFiles {
             let content = (!loaded.contains(path)).then(|| content.to_string());
             (path.display().to_string(), content)
         });
+        let reports = report_files(bench);
+        let counts = |path: &Path| !alike.contains_key(path) && !reports.contains(path);
         Self {
-            rest: hash_of_files(bench, |it| !alike.contains_key(it) && !loaded.contains(it)),
-            rest_with_loaded: hash_of_files(bench, |it| !alike.contains_key(it)),
+            rest: hash_of_files(bench, |it| counts(it) && !loaded.contains(it)),
+            rest_with_loaded: hash_of_files(bench, counts),
             lookalikes: Lookalikes(listed.collect()),
         }
     }
@@ -120,6 +122,21 @@ impl Lookalikes {
         let loaded = other.0.iter().filter(|(_, content)| content.is_none());
         self.0.extend(loaded.map(|(path, _)| (path.clone(), None)));
     }
+}
+
+/// The files of the reports that `report --out` wrote into the project. Their folders may hold the
+/// user's files too, and so are not left out whole, as results folders are.
+fn report_files(bench: &Workbench) -> HashSet<PathBuf> {
+    let mut files = HashSet::new();
+    let paths = bench.template.digests.iter().map(|(path, _)| path);
+    for manifest in paths.filter(|path| path.ends_with("regraft.manifest")) {
+        let bytes = std::fs::read(bench.project.root.join(manifest)).unwrap_or_default();
+        if let Ok(listed) = serde_json::from_slice::<BTreeMap<PathBuf, Vec<String>>>(&bytes) {
+            files.extend(listed.keys().map(|name| manifest.with_file_name(name)));
+            files.insert(manifest.clone());
+        }
+    }
+    files
 }
 
 /// Where a file is, and where it leads if it is a link.

@@ -153,6 +153,10 @@ mod tests {
                 ":2: `seconds` is `1,516`",
             ),
             (
+                "fault;level;runs;successes;evaluations;seconds\na;line;2;1;1.516;2,5\n".into(),
+                ":2: `evaluations` is `1.516`",
+            ),
+            (
                 format!("{HEADER},seconds\na,line,2,1,1,516.9\n"),
                 "`516.9` is under no column",
             ),

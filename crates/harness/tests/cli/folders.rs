@@ -98,6 +98,7 @@ fn a_subjects_yaml_counts_unless_a_run_has_loaded_it() {
     fault("c", "/");
     matrix("a.yaml, b.yaml, c.yaml", 1);
     assert_contains(&lab.messages(run), "1 trials are stored already");
+    lab.printed("report tiny/src/out --out tiny/src/paper");
     matrix("a.yaml", 2);
     assert_contains(&lab.messages(run), "1 trials are stored already");
 
