@@ -81,15 +81,59 @@ pub(super) fn parser_text(bytes: &[u8]) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let scheme = encoding.as_deref().map_or(Scheme::Apart, Scheme::of);
-    let stand_in = |byte: &u8| char::from(INERT_LETTERS[usize::from(byte % 16)]);
-    let mut text = String::with_capacity(bytes.len());
-    while let rest @ [first, ..] = &bytes[text.len()..] {
-        match scheme.foreign_length(rest) {
-            0 => text.push(char::from(*first)),
-            length => text.extend(rest[..length].iter().map(stand_in)),
-        }
+    let letter = |(byte, is_foreign)| match is_foreign {
+        true => inert_letter(byte),
+        false => char::from(byte),
+    };
+    Cow::Owned(marked(bytes, scheme).map(letter).collect())
+}
+
+/// A file that is not UTF-8 as text, with one character for each byte.
+pub(super) struct Bytewise {
+    pub(super) text: String,
+    /// The same in ASCII, with the same offsets, so that the parser ignores its `coding:` line.
+    pub(super) for_parser: String,
+}
+
+impl Bytewise {
+    /// Letters with no case and no other form. They stand for bytes that might read as ASCII.
+    const LETTERS: u32 = 0xa000;
+
+    pub(super) fn new(bytes: &[u8]) -> Self {
+        let scheme = foreign_encoding(bytes).map_or(Scheme::Apart, |name| Scheme::of(&name));
+        let character = |(byte, is_foreign): (u8, bool)| {
+            let letter = char::from_u32(Self::LETTERS + u32::from(byte));
+            (letter.filter(|_| is_foreign && scheme != Scheme::Apart)).unwrap_or(char::from(byte))
+        };
+        let text: String = marked(bytes, scheme).map(character).collect();
+        let letter = |byte: u8| match byte.is_ascii() {
+            true => char::from(byte),
+            false => inert_letter(byte),
+        };
+        let for_parser = text.bytes().map(letter).collect();
+        Self { text, for_parser }
     }
-    Cow::Owned(text)
+
+    /// The byte that a character of such text stands for.
+    pub(super) fn byte(character: char) -> Option<u8> {
+        let number = u32::from(character);
+        u8::try_from(number.checked_sub(Self::LETTERS).unwrap_or(number)).ok()
+    }
+}
+
+/// Each byte, and whether it is part of a character outside ASCII.
+fn marked(bytes: &[u8], scheme: Scheme) -> impl Iterator<Item = (u8, bool)> {
+    let mut foreign_end = 0;
+    bytes.iter().enumerate().map(move |(offset, &byte)| {
+        if offset >= foreign_end {
+            foreign_end = offset + scheme.foreign_length(&bytes[offset..]);
+        }
+        (byte, offset < foreign_end)
+    })
+}
+
+fn inert_letter(byte: u8) -> char {
+    char::from(INERT_LETTERS[usize::from(byte % 16)])
 }
 
 /// The encoding that a `coding:` line declares, if the file would read otherwise as UTF-8.

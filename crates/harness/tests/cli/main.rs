@@ -1,6 +1,7 @@
 //! The program, as a user calls it.
 
 mod commands;
+mod encodings;
 mod expressions;
 mod folders;
 mod improve;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Node, Role};
+use crate::source::encoding::Bytewise;
 
 /// What a statement is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,7 +169,7 @@ impl Scope {
 /// Spans are offsets into [`Self::source`].
 #[derive(Debug, Default)]
 pub(crate) struct Module {
-    /// The file as text. If it is not UTF-8, each byte is the character with its number.
+    /// The file as text. If it is not UTF-8, it is [`Bytewise`].
     pub(crate) source: Arc<str>,
     pub(crate) is_utf8: bool,
     /// The quote that most of its strings have.
@@ -210,7 +211,7 @@ impl Module {
     pub(crate) fn encode(&self, text: &str) -> Option<Arc<[u8]>> {
         match self.is_utf8 {
             true => Some(text.as_bytes().into()),
-            false => text.chars().map(|it| u8::try_from(it).ok()).collect(),
+            false => text.chars().map(Bytewise::byte).collect(),
         }
     }
 

@@ -8,7 +8,7 @@ use ruff_text_size::{Ranged, TextRange};
 
 use super::lower::Lowering;
 use super::{Binding, Form, Module, Node, Parameter, Precedence, Role, Scope, Statement};
-use crate::source::encoding::foreign_encoding;
+use crate::source::encoding::{Bytewise, foreign_encoding};
 use crate::source::parse::parse;
 
 impl Module {
@@ -17,11 +17,14 @@ impl Module {
         let utf8 = str::from_utf8(bytes)
             .ok()
             .filter(|_| foreign_encoding(bytes).is_none());
-        let source: Arc<str> = match utf8 {
-            Some(text) => text.into(),
-            None => String::from_iter(bytes.iter().copied().map(char::from)).into(),
+        let (source, parsed): (Arc<str>, _) = match utf8 {
+            Some(text) => (text.into(), parse(bytes)),
+            None => {
+                let Bytewise { text, for_parser } = Bytewise::new(bytes);
+                (text.into(), parse(for_parser.as_bytes()))
+            }
         };
-        let Ok(parsed) = parse(source.as_bytes()) else {
+        let Ok(parsed) = parsed else {
             return Self::default();
         };
         let strings = (parsed.tokens().iter())
