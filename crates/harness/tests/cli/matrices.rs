@@ -8,12 +8,12 @@ fn a_dry_run_lists_the_trials_and_writes_nothing() {
     lab.matrix(&[
         "algorithms: [exhaustive, tabu]",
         "seeds: [4, 7]",
-        "vary: {sample: [3]}",
+        "vary: {insert: [after]}",
     ]);
     let ids = [
-        "tiny/easy/statement/exhaustive/sample=3/0",
-        "tiny/easy/statement/tabu/sample=3/4",
-        "tiny/easy/statement/tabu/sample=3/7",
+        "tiny/easy/statement/exhaustive/insert=after/0",
+        "tiny/easy/statement/tabu/insert=after/4",
+        "tiny/easy/statement/tabu/insert=after/7",
     ];
     assert!(lab.printed("run m.yaml --dry-run").lines().eq(ids));
     let shard = lab.json("run m.yaml --dry-run --shard 0/2 --json");
