@@ -14,9 +14,11 @@ mod machine;
 mod redact;
 mod suite;
 mod surroundings;
+mod test_name;
 mod workbench;
 mod worker;
 
+pub use baseline::quick::QuickSurvey;
 pub use baseline::{Baseline, Reference};
 pub use engine::Engine;
 pub use engine::verdict::{Decider, Verdict};

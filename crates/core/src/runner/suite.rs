@@ -77,19 +77,27 @@ pub struct Suite {
 impl Suite {
     /// Takes the baseline's tests that are among `ids`, and runs them once to see that they
     /// behave without the others as they did among them. Those that do not are excluded.
+    /// A failing test that depends on the tests before it brings them along.
     pub fn select(
         bench: &Workbench,
         baseline: &Baseline,
         ids: &[String],
         limits: &TimeLimits,
     ) -> Result<Self> {
-        let wanted: HashSet<_> = ids.iter().collect();
+        let mut wanted: HashSet<_> = ids.iter().collect();
+        let needs_earlier = |test: &Known| {
+            test.is_order_dependent()
+                && test.status != TestStatus::Passed
+                && wanted.contains(&test.id)
+        };
+        let earlier = baseline.tests.iter().rposition(needs_earlier).unwrap_or(0);
+        wanted.extend(baseline.tests[..earlier].iter().map(|test| &test.id));
         let mut tests = Vec::from_iter(baseline.tests.iter().filter(|it| wanted.contains(&it.id)));
         let mut suite = Self::of(baseline, &tests, limits);
         if suite.too_slow || tests.len() == baseline.tests.len() {
             return Ok(suite);
         }
-        suite.files = test_files(bench, ids);
+        suite.files = test_files(bench, wanted);
         let mut excluded = BTreeMap::new();
         loop {
             let pool = Pool::new(suite.recipe(bench), None);

@@ -15,6 +15,7 @@ mod observations;
 pub(crate) mod parse;
 pub(crate) mod probes;
 mod program;
+pub(crate) mod purity;
 mod roots;
 mod scope;
 pub(crate) mod sites;
@@ -23,6 +24,7 @@ pub(crate) mod stand_in;
 pub(crate) mod statements;
 mod structure;
 pub(crate) mod terms;
+pub(crate) mod twins;
 mod words;
 
 pub use identity::tree_identity;

@@ -29,6 +29,8 @@ pub(crate) struct Site {
     pub stand_in: Option<(Range<usize>, StandIn)>,
     /// Set where the agent can read the site's variables without the program noticing.
     pub rewriting: Option<Rewriting>,
+    /// It lies in a function that is inside another.
+    pub in_closure: bool,
 }
 
 /// A site while the scopes around it are still being examined.
@@ -168,6 +170,7 @@ impl<'a> Comparison<'a> {
                     let definition = self.line(old);
                     for draft in &mut self.drafts[first..] {
                         draft.site.swap_unless_run = draft.site.swap_unless_run.map(|_| definition);
+                        draft.site.in_closure = true;
                     }
                 }
             }
@@ -252,6 +255,7 @@ impl<'a> Comparison<'a> {
                 reached_through: line,
                 swap_unless_run: line,
                 stand_in: None,
+                in_closure: false,
                 rewriting: match (&old[removed], added) {
                     ([was], [now]) => Rewriting::between(was, self.old_text, now, self.new_text),
                     _ => None,

@@ -13,10 +13,15 @@ fn correct() -> Sample {
 fn unstable_tests_are_named_and_left_out() {
     let engines = Sample::of(&["basic", "unstable"]).open();
     let excluded = engines.baseline.excluded();
-    assert_eq!(excluded.len(), 3, "{excluded:?}");
+    assert_eq!(excluded.len(), 2, "{excluded:?}");
     assert!(excluded["test_flaky"].contains("flaky"));
     assert!(excluded["test_hash_order"].contains("hash seed"));
-    assert!(excluded["test_needs_the_first"].contains("order"));
+    assert!(
+        engines
+            .baseline
+            .passing()
+            .contains(&"test_needs_the_first".into())
+    );
     assert!(engines.fast.run(&engines.variant(&[FIX])).unwrap().passed());
 }
 
@@ -91,9 +96,9 @@ fn a_selected_test_that_fails_is_not_lost_with_the_other_files() {
 #[test]
 fn each_test_has_its_own_limit() {
     let slow = "import time\ndef test_slow(): time.sleep(1.5)\n";
-    let mut sample = Sample::of(&["basic"]).appending("test_m.py", slow);
+    let mut sample = correct().appending("test_m.py", slow);
     sample.limits.test_timeout_floor = 1.0;
-    let engines = sample.open();
+    let engines = sample.seed((FIX.1, FIX.0));
     engines.accept(&[FIX]);
     let dawdling = [
         FIX,

@@ -1,12 +1,26 @@
 //! Verdicts are kept between runs, until anything changes that they depend on.
 
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use regraft_core::results::{Pattern, ResultParser, Results, TestRun};
 use regraft_core::runner::{Decider, Lever, Levers};
 use tempfile::TempDir;
 
-use crate::support::{Engines, FIX, MISS, Sample, in_child, words};
+use crate::support::{Engines, FIX, MISS, Sample, in_child};
+
+/// The basic fixture and its `site-packages`, both in Regraft's cache like those of a pinned subject.
+pub(crate) fn pinned() -> (Sample, PathBuf) {
+    let cache = PathBuf::from(std::env::var_os("XDG_CACHE_HOME").unwrap()).join("regraft");
+    let mut sample = Sample::of(&["basic"]);
+    let files = ["m.py", "test_m.py", "as_unittest.py"].map(|name| (name, sample.read(name)));
+    fs_err::create_dir_all(cache.join("source")).unwrap();
+    sample.project.root = cache.join("source").canonicalize().unwrap();
+    let installed = sample.own_environment(&cache.join("environment"));
+    let files = files.into_iter();
+    (
+        files.fold(sample, |it, (name, text)| it.with(name, text)),
+        installed,
+    )
+}
 
 /// Whether a new run finds its verdicts on the disk.
 fn remembers(engines: &Engines) -> bool {
@@ -24,18 +38,18 @@ fn the_disk_cache_is_reused_until_something_changes() {
     let variables = [("XDG_CACHE_HOME", cache.path().to_str().unwrap())];
     let name = "caches::the_disk_cache_is_reused_until_something_changes";
     in_child(name, &variables, || {
-        let (mut sample, environment) = (Sample::of(&["basic"]), TempDir::new().unwrap());
-        let installed = sample.own_environment(environment.path());
+        let (sample, installed) = pinned();
         let library = installed.join("library/__init__.py");
         let sample = sample
             .with(&library, "")
             .appending("test_m.py", "import library\n");
         let mut engines = sample.open();
         assert!(!remembers(&engines) && remembers(&engines));
-        let changes: [&dyn Fn(Sample) -> Sample; 7] = [
+        let changes: [&dyn Fn(Sample) -> Sample; 8] = [
             &|it| it.appending("test_m.py", "# changed\n"),
             &|it| it.appending("m.py", "# changed\n"),
             &|it| it.with("data.txt", "new"),
+            &|it| it.with("../conftest.py", ""),
             &|it| it.with(installed.join("another.py"), ""),
             &|it| it.with(&library, "VERSION = 2"),
             &|mut it| {
@@ -52,56 +66,25 @@ fn the_disk_cache_is_reused_until_something_changes() {
             assert!(!remembers(&engines), "change {number}");
             assert!(remembers(&engines), "change {number}");
         }
+        std::os::unix::fs::symlink(&installed, engines.sample.path("data")).unwrap();
+        assert!(!remembers(&engines) && !remembers(&engines));
     });
 }
 
-#[derive(Debug)]
-struct Anonymous;
-
-impl ResultParser for Anonymous {
-    fn parse(&self, run: &TestRun) -> Result<Results, String> {
-        Ok(Results::counted(run.exit_code as usize))
-    }
-}
-
 #[test]
-fn a_commands_verdicts_depend_on_its_build_parser_and_tools() {
+fn nothing_is_kept_of_tests_that_may_read_outside_the_project() {
     let cache = TempDir::new().unwrap();
     let variables = [("XDG_CACHE_HOME", cache.path().to_str().unwrap())];
-    let name = "caches::a_commands_verdicts_depend_on_its_build_parser_and_tools";
+    let name = "caches::nothing_is_kept_of_tests_that_may_read_outside_the_project";
     in_child(name, &variables, || {
-        let outside = TempDir::new().unwrap();
-        let (tools, script) = (outside.path().join("bin"), outside.path().join("check.sh"));
-        let mut sample = Sample::of(&[])
-            .with("m.txt", FIX.0)
-            .with(tools.join("cc"), "")
-            .with(&script, "grep 'r . 2' m.txt")
-            .targets(&["m.txt"])
-            .command(&["sh", script.to_str().unwrap()]);
-        let path = format!("{}:/usr/bin:/bin", tools.display());
-        sample.project.env.insert("PATH".into(), path);
-        let reading = |mut sample: Sample, parser: Arc<dyn ResultParser>| {
-            sample.project.results = Some(parser);
-            sample
-        };
-        let changes: [&dyn Fn(Sample) -> Sample; 6] = [
-            &|it| it,
-            &|it| it.with(tools.join("c++"), ""),
-            &|it| it.with(&script, "grep 'er . 2' m.txt"),
-            &|it| reading(it, Arc::new(Pattern::new("number").unwrap())),
-            &|it| reading(it, Arc::new(Pattern::new("2").unwrap())),
-            &|mut it| {
-                it.project.build = words(&["true"]);
-                it
-            },
-        ];
-        for (number, change) in changes.iter().enumerate() {
-            let engines = change(sample).open();
-            assert!(!remembers(&engines), "change {number}");
-            assert!(remembers(&engines), "change {number}");
-            sample = engines.sample;
+        let only_computes = Sample::of(&["basic"]).open();
+        assert!(!remembers(&only_computes) && remembers(&only_computes));
+        for sample in [
+            Sample::of(&["basic"]).appending("test_m.py", "def later(): open('../data')\n"),
+            Sample::of(&["basic"]).command(&["python3", "-m", "unittest", "as_unittest"]),
+        ] {
+            let engines = sample.open();
+            assert!(!remembers(&engines) && !remembers(&engines));
         }
-        let engines = reading(sample, Arc::new(Anonymous)).open();
-        assert!(!remembers(&engines) && !remembers(&engines));
     });
 }

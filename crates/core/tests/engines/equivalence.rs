@@ -144,7 +144,7 @@ fn an_inherited_timeout_is_provisional_and_the_lever_can_be_switched_off() {
     )];
     let open = |engine: Engine| {
         expect(&engines, &engine, &cases, &[]);
-        engine
+        engine.without_second_turns()
     };
 
     let strict = open(engines.engine(2, fast()));
@@ -185,7 +185,8 @@ fn an_expression_that_runs_at_import_is_watched_under_pytest() {
 #[test]
 fn siblings_that_part_in_a_later_test_do_not_repeat_the_earlier_ones() {
     let sample = Sample::of(&[]).with("m.py", "def f(n):\n    return bool(n < 0)\n");
-    let tests = "import m\ndef test_a(): assert m.f(1)\ndef test_b(): assert not m.f(0)\n\
+    // Only quick tests are run again for the sake of those after them.
+    let tests = "import m, time\ndef test_a(): time.sleep(0.05); assert m.f(1)\ndef test_b(): assert not m.f(0)\n\
                  def test_c(): assert not m.f(2)\ndef test_d(): assert not m.f(3)\n";
     let engines = sample.with("test_m.py", tests).open();
     let replacements = &[

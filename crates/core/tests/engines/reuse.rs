@@ -4,6 +4,7 @@ use regraft_core::project::SourceFile;
 use regraft_core::runner::{Baseline, Levers, Reference};
 use tempfile::TempDir;
 
+use crate::caches::pinned;
 use crate::support::{Sample, fast, in_child};
 
 const MODULE: &str = "\
@@ -47,7 +48,7 @@ fn a_derived_baseline_is_the_measured_one() {
             .with_fault(&bench, &faulty, &reference, limits)
             .unwrap();
         let measured = Baseline::measure(&faulty, Some(&reference), limits).unwrap();
-        assert_eq!(derived.failing(), ["test_late"]);
+        assert_eq!(derived.failing().len(), if is_derived { 1 } else { 2 });
         assert_eq!(derived.passing(), measured.passing());
         assert_eq!(derived.excluded(), measured.excluded());
         assert_eq!(derived.coverage(), measured.coverage());
@@ -61,26 +62,30 @@ fn a_derived_baseline_is_the_measured_one() {
 #[test]
 fn a_cached_baseline_is_used_only_while_it_holds() {
     let cache = TempDir::new().unwrap();
-    let variables = [("XDG_CACHE_HOME", cache.path().to_str().unwrap())];
     let name = "reuse::a_cached_baseline_is_used_only_while_it_holds";
-    in_child(name, &variables, || {
-        let outside = TempDir::new().unwrap();
-        let switch = outside.path().join("on");
-        let test = format!("import os\ndef test_switch(): assert os.path.exists({switch:?})\n");
-        let sample = Sample::of(&["basic"]).appending("test_m.py", &test);
-        // They hold times, so two that are equal are one measurement.
-        let recall = |sample: &Sample| {
-            let (bench, limits) = (sample.bench(2, Levers::FAST), &sample.limits);
-            let measure = || Baseline::measure(&bench, None, limits);
-            let baseline = Baseline::recall(&bench, None, limits, measure).unwrap();
-            (Reference::recall(&bench, limits).unwrap(), baseline)
-        };
-        let first = recall(&sample);
-        assert_eq!(recall(&sample), first);
+    in_child(
+        name,
+        &[("XDG_CACHE_HOME", cache.path().to_str().unwrap())],
+        || {
+            let outside = TempDir::new().unwrap();
+            let switch = outside.path().join("on");
+            let test = format!("import os\ndef test_switch(): assert os.path.exists({switch:?})\n");
+            let sample = pinned().0.appending("test_m.py", &test);
+            // They hold times, so two that are equal are one measurement.
+            let recall = |sample: &Sample| {
+                let (bench, limits) = (sample.bench(2, Levers::FAST), &sample.limits);
+                let measure = || Baseline::measure(&bench, None, limits);
+                let baseline = Baseline::recall(&bench, None, limits, measure).unwrap();
+                (Reference::recall(&bench, limits).unwrap(), baseline)
+            };
+            let first = recall(&sample);
+            let stored = |it: &(Reference, Baseline)| serde_json::to_value(it).unwrap();
+            assert_eq!(stored(&recall(&sample)), stored(&first));
 
-        fs_err::write(&switch, "").unwrap();
-        let switched = recall(&sample);
-        assert_ne!(switched.0, first.0);
-        assert_eq!(switched.1.failing().len() + 1, first.1.failing().len());
-    });
+            fs_err::write(&switch, "").unwrap();
+            let switched = recall(&sample);
+            assert_ne!(switched.0, first.0);
+            assert_eq!(switched.1.failing().len() + 1, first.1.failing().len());
+        },
+    );
 }

@@ -21,11 +21,15 @@ use crate::repair::{End, Options, Report, apply, repair};
 /// Find a patch that makes a project's failing tests pass
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --apply\n\nExits with 0 if there is a patch, 1 if none was found, 2 on bad input, and 3 if no test fails."
+    after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --fix tests/test_cart.py::test_total --apply\n\nExits with 0 if there is a patch, 1 if none was found, 2 on bad input, and 3 if no test fails."
 )]
 pub(super) struct Args {
     #[command(flatten)]
     project: ProjectArgs,
+    /// Mend only these failing tests, and leave other failures alone. Each is a test's id as pytest
+    /// or unittest prints it, or a function, class, file or folder of tests
+    #[arg(long, value_name = "TEST", num_args = 1..)]
+    fix: Vec<String>,
     /// Try only edits of this level: expression, statement or line [default: all]
     #[arg(long, value_delimiter = ',')]
     level: Vec<Level>,
@@ -36,8 +40,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = seconds)]
     max_time: Duration,
     /// A test with no result after this long, or a third of --max-time, counts as hanging
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    test_timeout: Duration,
+    /// [default: 10, and up to 60 more for a test that may only be slow]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    test_timeout: Option<Duration>,
     /// Go on for up to 20 patches, and print them all, the best first
     #[arg(long)]
     all: bool,
@@ -71,7 +76,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         levels: args.level.clone(),
         seed: args.seed,
         max_time: args.max_time.saturating_sub(started.elapsed()),
-        test_timeout: args.test_timeout.as_secs_f64(),
+        test_timeout: args.test_timeout.map(|it| it.as_secs_f64()),
+        to_fix: args.fix.clone(),
         all: args.all,
         algorithm: args.algorithm,
         parameters,
@@ -92,6 +98,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
         output::print_json(&account.json())?;
     }
     let Some(best) = report.repairs.first() else {
+        if let Some(cause) = &report.out_of_reach {
+            tracing::info!("{}", account.failure());
+            bail!("{cause}");
+        }
         bail!(NoPatch(account.failure()));
     };
     tracing::info!("{}", account.success());

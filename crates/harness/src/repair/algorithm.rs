@@ -51,7 +51,7 @@ pub(super) fn run(
             counted: 0,
         })
     }));
-    let (engine, mut budget) = (lane.judge.engine(1)?, FIRST_BUDGET);
+    let (engine, mut budget) = (&lane.judge.final_engine()?, FIRST_BUDGET);
     while !searches.is_empty() {
         let mut unfinished = Vec::new();
         for mut turn in searches {

@@ -62,11 +62,21 @@ impl Judge {
             1 => Suite::whole(&self.baseline, &usual),
             _ => Suite::whole(&self.baseline, &patient),
         };
-        let mut engine = Engine::new(&self.bench, &self.baseline, &suite)?;
+        let mut engine = self.new_engine(&suite)?.without_second_turns();
         if timeouts == 0 {
             engine = engine.deferring_hangs();
         }
-        engine.expect(self.rewrites.clone());
         Ok(slot.get_or_init(|| engine))
+    }
+
+    /// An engine for a search that asks about each candidate only once.
+    pub(super) fn final_engine(&self) -> Result<Engine> {
+        self.new_engine(&Suite::whole(&self.baseline, &TimeLimits::default()))
+    }
+
+    fn new_engine(&self, suite: &Suite) -> Result<Engine> {
+        let engine = Engine::new(&self.bench, &self.baseline, suite)?;
+        engine.expect(self.rewrites.clone());
+        Ok(engine)
     }
 }

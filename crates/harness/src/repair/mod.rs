@@ -21,7 +21,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use regraft_core::project::Project;
-use regraft_core::runner::{Baseline, Machine, Workbench};
+use regraft_core::runner::{Baseline, Machine, QuickSurvey, Workbench};
 use regraft_core::source::Level;
 use regraft_core::{Error, Result};
 use regraft_localise::Suspect;
@@ -36,6 +36,10 @@ pub(crate) use tidy::tidy;
 
 /// The most patches that `all` goes on for.
 const MOST_ALTERNATIVES: usize = 20;
+/// Unless the user says otherwise, the seconds after which a test may be hanging, and the most that
+/// it then gets in case it is only slow.
+const PATIENCE: f64 = 10.0;
+const LONGEST_WAIT: f64 = 60.0;
 
 /// How to search.
 #[derive(Clone, Debug)]
@@ -47,7 +51,9 @@ pub(crate) struct Options {
     /// When to give up, baseline included. The machine is then interrupted.
     pub max_time: Duration,
     /// Seconds after which a test without a result counts as hanging.
-    pub test_timeout: f64,
+    pub test_timeout: Option<f64>,
+    /// Names of the failing tests to mend; all if there is none.
+    pub to_fix: Vec<String>,
     /// Whether to go on for alternatives to the best patch.
     pub all: bool,
     /// A search to run in place of the ordered one.
@@ -111,6 +117,8 @@ pub(crate) struct Report {
     pub suspects: Vec<Suspect>,
     /// The fix that left the fewest tests failing, and how many, if it left some.
     pub partial: Option<(Fix, usize)>,
+    /// Which file the failing tests run that cannot be edited, and what to do about it.
+    pub out_of_reach: Option<String>,
 }
 
 impl Report {
@@ -128,11 +136,23 @@ struct Context<'a> {
     on_event: &'a dyn Fn(Event),
 }
 
-impl Context<'_> {
-    /// No single test may use up the time.
+impl<'a> Context<'a> {
     fn patience(&self) -> f64 {
+        self.wait(PATIENCE)
+    }
+
+    fn survey(&self) -> QuickSurvey<'a> {
+        QuickSurvey {
+            patience: self.patience(),
+            longest_wait: self.wait(LONGEST_WAIT),
+            to_fix: &self.options.to_fix,
+        }
+    }
+
+    /// No single test may use up the time.
+    fn wait(&self, by_default: f64) -> f64 {
         let most = (self.options.max_time / 3).as_secs_f64().max(1.0);
-        self.options.test_timeout.min(most)
+        self.options.test_timeout.unwrap_or(by_default).min(most)
     }
 }
 

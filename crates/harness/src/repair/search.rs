@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use regraft_core::runner::{Baseline, Workbench};
+use regraft_core::runner::{Baseline, QuickSurvey, Workbench};
 use regraft_core::{Error, Result};
 
 use super::fix::Fix;
@@ -20,7 +20,7 @@ const WORTH_TRYING: f64 = 0.005;
 const BEFORE_COMBINING: usize = 48;
 
 pub(super) fn run(context: Context, bench: &Workbench, report: &mut Report) -> Result<End> {
-    let baseline = Baseline::quick(bench, context.patience())?;
+    let baseline = context.survey().measure(bench)?;
     let Some(mut root) = open(context, bench, baseline, report)? else {
         return Ok(End::NothingFails);
     };
@@ -30,7 +30,7 @@ pub(super) fn run(context: Context, bench: &Workbench, report: &mut Report) -> R
             Ok(loaded) => loaded,
             Err(end) => return Ok(end),
         };
-        let baseline = Baseline::quick_expecting(bench, context.patience(), &loaded)?;
+        let baseline = context.survey().measure_expecting(bench, &loaded)?;
         root = open(context, bench, baseline, report)?.ok_or_else(|| {
             Error::Input("the tests load only some of the time, so no patch can be judged".into())
         })?;
@@ -48,18 +48,20 @@ fn open(
     baseline: Baseline,
     report: &mut Report,
 ) -> Result<Option<Lane>> {
+    baseline.check_names(bench, &context.options.to_fix)?;
     report.baseline = Some(baseline.clone());
     if baseline.failing().is_empty() {
         return Ok(None);
     }
     (context.on_event)(Event::Measured(&baseline));
+    report.out_of_reach = baseline.out_of_reach(bench)?;
     let lane = Lane::new(context, Fix::default(), bench.clone(), baseline)?;
     report.suspects = lane.agenda.suspects.clone();
     if lane.code.lines.points().is_empty() {
+        let usual = "every target is empty or holds tests, and tests are never edited; keep the \
+                     code in a file of its own, or check --target";
         return Err(Error::Input(
-            "every target is empty or holds tests, and tests are never edited; keep the code in a \
-             file of its own, or check --target"
-                .into(),
+            report.out_of_reach.take().unwrap_or(usual.into()),
         ));
     }
     Ok(Some(lane))
@@ -75,13 +77,17 @@ fn loading_variant(
         below: 1,
         chance: 0.0,
     };
+    let survey = QuickSurvey {
+        to_fix: &[],
+        ..context.survey()
+    };
     while !is_over(context, lane)? {
         let Some(gains) = lane.round(context, wanted, report)? else {
             return Ok(Err(End::Exhausted));
         };
         for Gain { step, .. } in gains {
             let fix = Fix::default().then(step, lane.judge.bench.targets());
-            if let Some((_, baseline)) = measure(context, &lane.judge.bench, &fix)? {
+            if let Some((_, baseline)) = measure(&survey, &lane.judge.bench, &fix)? {
                 return Ok(Ok(baseline));
             }
         }
@@ -91,14 +97,14 @@ fn loading_variant(
 
 /// The project with a fix in it, and its baseline; None if the fix leaves no test to measure.
 fn measure(
-    context: Context,
+    survey: &QuickSurvey,
     bench: &Workbench,
     fix: &Fix,
 ) -> Result<Option<(Workbench, Baseline)>> {
     let bench = bench.with_variant(&fix.variant(bench.targets()));
     let has_tests =
         |it: &Baseline| it.failing().len() + it.passing().len() > 0 && it.load_error().is_none();
-    match Baseline::quick(&bench, context.patience()) {
+    match survey.measure(&bench) {
         Ok(baseline) => Ok(has_tests(&baseline).then_some((bench, baseline))),
         Err(Error::Input(_)) => Ok(None),
         Err(error) => Err(error),
@@ -219,7 +225,8 @@ impl<'a> Search<'a> {
     fn descend(&mut self, report: &Report) -> Result<()> {
         let is_wanted = report.repairs.is_empty();
         if let Some((fix, _)) = report.partial.as_ref().filter(|_| is_wanted)
-            && let Some((bench, baseline)) = measure(self.context, &self.root.judge.bench, fix)?
+            && let Some((bench, baseline)) =
+                measure(&self.context.survey(), &self.root.judge.bench, fix)?
         {
             self.deeper = Some(Lane::new(self.context, fix.clone(), bench, baseline)?);
         }

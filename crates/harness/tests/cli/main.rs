@@ -22,3 +22,4 @@ mod sh;
 mod slurm;
 mod smith;
 mod streams;
+mod whole_suite;

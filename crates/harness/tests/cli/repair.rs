@@ -13,7 +13,7 @@ def total(prices):
 ";
 
 /// A module `m.py`, and a unittest test for each expression, which must be true.
-fn project(source: &str, checks: &[&str]) -> Lab {
+pub(crate) fn project(source: &str, checks: &[&str]) -> Lab {
     let lab = Lab::empty();
     lab.write("m.py", source);
     let mut tests = "import unittest\nfrom m import *\nclass Test(unittest.TestCase):\n".to_owned();

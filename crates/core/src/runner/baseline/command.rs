@@ -155,7 +155,7 @@ pub(super) fn reference(bench: &Workbench, limits: &TimeLimits) -> Result<Refere
         passing,
         excluded,
         modules: Vec::new(),
-        slowest: 0.0,
+        ..Reference::default()
     })
 }
 
@@ -217,14 +217,12 @@ impl Baseline {
                 continue;
             }
             tests.push(Known {
-                id: id.clone(),
-                status,
                 error,
                 seconds: seen.seconds() / ids.len() as f64,
                 alone_seconds: seen.seconds(),
                 unfaulted_seconds,
                 opaque: !is_traced,
-                needs_company: false,
+                ..Known::new(id, status)
             });
         }
         seen.check_trust(tests.len(), &excluded)?;
@@ -237,7 +235,7 @@ impl Baseline {
             modules: Vec::new(),
             evidence: None,
             tracebacks: BTreeMap::new(),
-            test_holders: Default::default(),
+            ..Self::default()
         };
         let case = tolerant(COMMAND, limit);
         let halting = Vec::from_iter((!seen.hangs()).then_some(&case));

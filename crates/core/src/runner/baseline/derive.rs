@@ -51,6 +51,7 @@ impl Baseline {
             let lines = self.coverage.tests.get(&test.id);
             test.opaque
                 || test.needs_company
+                || test.is_order_dependent()
                 || test.status != TestStatus::Passed
                 || lines.is_none_or(|lines| lines.intersects(&footprint.lines))
         };
@@ -66,8 +67,10 @@ impl Baseline {
         let mut part = reference.clone();
         part.passing.retain(|(id, _)| affected.contains(id));
         let mut derived = Self::measure(faulty, Some(&part), limits)?;
-        // A test that is distrusted here may only have missed its usual company.
-        if derived.tests.len() < affected.len() {
+        // Such a test was measured without some of the tests before it.
+        if derived.tests.len() < affected.len()
+            || derived.tests.iter().any(Known::is_order_dependent)
+        {
             return Ok(None);
         }
         let measured = derived.tests.drain(..).map(|test| (test.id.clone(), test));

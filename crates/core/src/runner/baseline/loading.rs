@@ -57,14 +57,8 @@ pub(crate) fn unloadable(
     coverage.tests.insert(LOADING.into(), Default::default());
     Ok(Baseline {
         tests: vec![Known {
-            id: LOADING.into(),
-            status: TestStatus::Missing,
             error: last_words(&listed),
-            seconds: 0.0,
-            alone_seconds: 0.0,
-            unfaulted_seconds: None,
-            opaque: false,
-            needs_company: false,
+            ..Known::new(LOADING, TestStatus::Missing)
         }],
         excluded: Default::default(),
         coverage,
@@ -74,6 +68,7 @@ pub(crate) fn unloadable(
         modules: Vec::new(),
         tracebacks: [(LOADING.into(), frames)].into(),
         test_holders: listed.listing.holders.clone(),
+        ..Baseline::default()
     })
 }
 

@@ -4,12 +4,16 @@ mod command;
 pub(super) mod derive;
 mod evidence;
 pub(super) mod import_check;
+pub(super) mod introspection;
 pub(super) mod loading;
+mod narrowing;
+pub(super) mod ordering;
 pub(super) mod probed;
 pub(super) mod quick;
 mod reach;
 pub(super) mod recall;
 mod shelf;
+mod slow;
 pub(super) mod survey;
 pub(super) mod trust;
 mod world;
@@ -19,6 +23,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use self::introspection::Introspection;
+use self::loading::ENDING;
+use self::ordering::{OrderDependence, failing_alone};
 use self::probed::ProbedRuns;
 use self::survey::{PlainRuns, cannot_load, list};
 use self::trust::{
@@ -40,9 +47,13 @@ pub struct Reference {
     pub(super) passing: Vec<(String, f64)>,
     pub(super) excluded: BTreeMap<String, String>,
     /// The files outside the project that loading the tests imports.
+    #[serde(with = "crate::runner::redact::paths")]
     pub(super) modules: Vec<PathBuf>,
     /// Seconds of the slowest passing test, which may have set up a fixture for others.
     slowest: f64,
+    /// The passing tests that do not pass alone, if that was tried.
+    #[serde(default)]
+    failing_alone: Option<BTreeSet<String>>,
 }
 
 impl Reference {
@@ -63,16 +74,19 @@ impl Reference {
         }
         warn_of_load_errors(&listed);
         let limit = limits.for_unknown_test();
-        let cases = Vec::from_iter(listed.listing.tests.iter().map(|id| tolerant(id, limit)));
+        let ids = listed.listing.tests.iter().filter(|id| *id != ENDING);
+        let cases = Vec::from_iter(ids.map(|id| tolerant(id, limit)));
         let together = plain.together(&Vec::from_iter(&cases))?;
         let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
-        let unstable = plain.unstable(&worth_repeating(&tests, QUICK_TESTS, false))?;
+        let halts = |case: &&Case| together[&case.id].status != TestStatus::TimedOut;
+        let suite = Vec::from_iter(cases.iter().filter(halts));
+        let repeated = plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite)?;
         let (mut passing, mut excluded) = (Vec::new(), BTreeMap::new());
         for (case, result) in tests {
             let reason = match result.status {
                 TestStatus::Skipped => SKIPPED,
                 TestStatus::Missing => UNSTABLE_ID,
-                _ if unstable.contains(&case.id) => FLAKY,
+                _ if repeated.varying.contains(&case.id) => FLAKY,
                 TestStatus::Passed => {
                     passing.push((case.id.clone(), result.seconds));
                     continue;
@@ -84,12 +98,22 @@ impl Reference {
         }
         let mut modules = listed.listing.modules;
         modules.retain(|file| !bench.machine.scratch().holds(file));
-        Ok(Self {
+        let mut reference = Self {
             slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
             passing,
             excluded,
             modules,
-        })
+            failing_alone: None,
+        };
+        reference.failing_alone = Some(failing_alone(bench, &plain, &reference.cases(limits))?);
+        Ok(reference)
+    }
+
+    /// The passing tests, each with the time to run alone and with probes.
+    fn cases(&self, limits: &TimeLimits) -> Vec<Case> {
+        let limit = |seconds| limits.for_surveying(seconds) + 2.0 * self.slowest;
+        let passing = self.passing.iter();
+        Vec::from_iter(passing.map(|(id, seconds)| tolerant(id, limit(*seconds))))
     }
 
     /// The tests that were left out only because they did not pass.
@@ -106,7 +130,11 @@ impl Reference {
 pub(super) struct Known {
     pub id: String,
     pub status: TestStatus,
+    #[serde(serialize_with = "crate::runner::redact::error")]
     pub error: String,
+    /// The innermost file and line of the project in its traceback, if it was just measured.
+    #[serde(skip)]
+    pub raised_at: String,
     /// Its time among the other tests.
     pub seconds: f64,
     /// Its time alone, when it must set up its fixtures itself; 0 if it never ran alone.
@@ -115,8 +143,10 @@ pub(super) struct Known {
     pub unfaulted_seconds: Option<f64>,
     /// It can tell one text of the same program from another, so its coverage says too little.
     pub opaque: bool,
-    /// It behaves otherwise alone or in a fork, so only the plain engine may judge it.
+    /// It behaves otherwise with probes or in a fork, so only the plain engine may judge it.
     pub needs_company: bool,
+    #[serde(default)]
+    pub order_dependence: OrderDependence,
 }
 
 impl Known {
@@ -125,12 +155,18 @@ impl Known {
             id: id.to_owned(),
             status,
             error: String::new(),
+            raised_at: String::new(),
             seconds: 0.0,
             alone_seconds: 0.0,
             unfaulted_seconds: None,
             opaque: false,
             needs_company: false,
+            order_dependence: OrderDependence::default(),
         }
+    }
+
+    pub(super) fn is_order_dependent(&self) -> bool {
+        self.order_dependence == OrderDependence::Seen
     }
 
     /// The longest that it was seen to take, or 0 if it hangs.
@@ -161,10 +197,13 @@ pub struct Baseline {
     pub(super) evidence: Option<Coverage>,
     pub(super) load_seconds: f64,
     /// The files outside the project that loading the tests imports.
+    #[serde(with = "crate::runner::redact::paths")]
     pub(super) modules: Vec<PathBuf>,
     /// By failing test, the lines of the targets in its traceback, the innermost first.
     pub(super) tracebacks: BTreeMap<String, Vec<Location>>,
     pub(super) test_holders: BTreeSet<usize>,
+    #[serde(default)]
+    pub(super) introspection: Introspection,
 }
 
 impl Baseline {
@@ -208,6 +247,10 @@ impl Baseline {
         let mut baseline = survey.conclude(bench, &plain)?;
         for test in &mut baseline.tests {
             test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
+            if let Some(failing_alone) = reference.and_then(|it| it.failing_alone.as_ref()) {
+                let fails_alone = failing_alone.contains(&test.id);
+                test.order_dependence = test.order_dependence.given_unfaulted(fails_alone);
+            }
         }
         Ok(baseline)
     }
@@ -215,6 +258,13 @@ impl Baseline {
     /// The trusted tests that fail, in the suite's order.
     pub fn failing(&self) -> Vec<String> {
         self.ids(|status| status != TestStatus::Passed)
+    }
+
+    /// Each failing test with its error, and the file and line that raised it. Either may be empty.
+    #[doc(hidden)]
+    pub fn errors(&self) -> impl Iterator<Item = (&str, &str, &str)> {
+        let failing = (self.tests.iter()).filter(|it| it.status != TestStatus::Passed);
+        failing.map(|test| (&*test.id, &*test.error, &*test.raised_at))
     }
 
     /// The trusted tests that pass, in the suite's order.
@@ -295,11 +345,8 @@ fn cases_to_survey<'a>(
         let cases = ids.map(|id| tolerant(id, limits.for_unknown_test()));
         return Ok((cases.collect(), BTreeMap::new()));
     };
-    let passing = reference.passing.iter();
-    let limit = |seconds| limits.for_surveying(seconds) + 2.0 * reference.slowest;
-    let cases = (passing.clone()).map(|(id, seconds)| tolerant(id, limit(*seconds)));
-    let seconds = passing.map(|(id, seconds)| (id.as_str(), *seconds));
-    Ok((cases.collect(), seconds.collect()))
+    let seconds = (reference.passing.iter()).map(|(id, seconds)| (id.as_str(), *seconds));
+    Ok((reference.cases(limits), seconds.collect()))
 }
 
 fn warn_of_load_errors(listed: &Run) {

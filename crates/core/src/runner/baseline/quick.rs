@@ -1,12 +1,14 @@
 //! A baseline for a user who is waiting: the whole suite runs twice, and few tests alone.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::loading::{frames_in_text, unloadable};
+use super::narrowing::names_only_loaded_tests;
 use super::probed::{Probed, ProbedRuns};
+use super::slow::Waiting;
 use super::survey::{PlainRuns, list, order, passes, without_doubts};
-use super::trust::{Repeats, Survey, halting};
+use super::trust::{Repeats, Survey};
 use super::{Baseline, tolerant, world};
 use crate::Result;
 use crate::coverage::LineSet;
@@ -22,64 +24,83 @@ const LOOKALIKE_SECONDS: f64 = 0.25;
 /// How many times slower a test may be with probes.
 const PROBE_FACTOR: f64 = 10.0;
 
+/// How to measure a project as it stands.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct QuickSurvey<'a> {
+    /// Seconds after which a test without a result may be hanging.
+    pub patience: f64,
+    /// The most seconds for a test that may only be slow.
+    pub longest_wait: f64,
+    /// Names of tests. If there are any, the other failing tests are left out.
+    pub to_fix: &'a [String],
+}
+
 impl Baseline {
     /// Measures a project as it stands. A test hangs if it has no result in `patience` seconds.
-    ///
-    /// Most passing tests are not run alone, so their coverage lacks what a cache or shared fixture did
-    /// for them, and one that needs the tests before it is kept. Neither can get a candidate
-    /// accepted. If a target keeps the tests from loading, see [`Self::load_error`].
     #[doc(hidden)]
     pub fn quick(bench: &Workbench, patience: f64) -> Result<Self> {
-        world::checked(bench, || Self::survey_quickly(bench, patience, None))
+        let survey = QuickSurvey {
+            patience,
+            longest_wait: patience,
+            to_fix: &[],
+        };
+        survey.measure(bench)
+    }
+}
+
+impl QuickSurvey<'_> {
+    /// Most passing tests are not run alone, so their coverage lacks what a cache or shared fixture
+    /// did for them. If a target keeps the tests from loading, see [`Baseline::load_error`].
+    pub fn measure(&self, bench: &Workbench) -> Result<Baseline> {
+        let baseline = world::checked(bench, || self.survey(bench, None))?;
+        baseline.narrowed(bench, self)
     }
 
-    /// As [`Self::quick`], where the tests do not load. `loaded` is the baseline of a variant on
+    /// As [`Self::measure`], where the tests do not load. `loaded` is the baseline of a variant on
     /// which they do; those of its tests that are missing here count as failing.
-    #[doc(hidden)]
-    pub fn quick_expecting(bench: &Workbench, patience: f64, loaded: &Self) -> Result<Self> {
-        Self::survey_quickly(bench, patience, Some(loaded))
+    pub fn measure_expecting(&self, bench: &Workbench, loaded: &Baseline) -> Result<Baseline> {
+        self.survey(bench, Some(loaded))?.narrowed(bench, self)
     }
 
-    fn survey_quickly(bench: &Workbench, patience: f64, loaded: Option<&Self>) -> Result<Self> {
+    fn survey(&self, bench: &Workbench, loaded: Option<&Baseline>) -> Result<Baseline> {
         if !bench.has_agent() {
             // A command holds all the tests, and often a build.
-            return Self::of_command(bench, None, 2.0 * patience);
+            return Baseline::of_command(bench, None, self.longest_wait.max(2.0 * self.patience));
         }
         let (plain, probed) = (PlainRuns::new(bench), ProbedRuns::new(bench));
         let listed = list(bench, &probed.cold)?;
         let coverage = probed.before_any_test(&listed);
+        let has_load_errors = !listed.outcome.message.is_empty();
         let ids = match loaded {
             Some(loaded) => Vec::from_iter(loaded.tests.iter().map(|test| &test.id)),
-            None if listed.listing.tests.is_empty() || !listed.outcome.message.is_empty() => {
+            None if listed.listing.tests.is_empty()
+                || has_load_errors && !names_only_loaded_tests(bench, self.to_fix, &listed) =>
+            {
                 return unloadable(bench, &plain, &listed, coverage);
             }
             None => Vec::from_iter(&listed.listing.tests),
         };
-        let cases = Vec::from_iter(ids.into_iter().map(|id| tolerant(id, patience)));
+        let cases = Vec::from_iter(ids.into_iter().map(|id| tolerant(id, self.patience)));
         let cases = Vec::from_iter(&cases);
 
         let [among, covered] = until_one_hangs(bench, &plain, &probed, &cases)?;
         let load_frames = frames_in_text(bench, &among);
         let among = among.outcome;
-        let covered = complete(
-            bench,
-            &probed,
-            &cases,
-            &among.tests,
-            probed.by_test(covered),
-        )?;
-        let covered = wait_for_the_slow(bench, &probed, &cases, &among.tests, covered)?;
+        let covered = probed.by_test(covered);
+        let covered = complete(bench, &probed, &cases, &among.tests, covered)?;
+        let together = match among.ending {
+            Ending::Completed => {
+                let permit = &mut bench.machine.admit()?;
+                without_doubts(&plain.pool, &cases, among.tests, permit)?
+            }
+            _ => Waiting::new(bench, self, &among.tests, &covered).together(&plain, &covered)?,
+        };
+        let covered = with_the_slow_covered(bench, &probed, &cases, &together, covered)?;
         let covered = with_lookalikes_alone(bench, &probed, &cases, covered)?;
         drop(probed);
-        let together = match among.ending {
-            Ending::Completed => without_doubts(
-                &plain.pool,
-                &cases,
-                among.tests,
-                &mut bench.machine.admit()?,
-            )?,
-            _ => plain.together(&halting(&cases, &covered))?,
-        };
+        let timed = Vec::from_iter(cases.iter().map(|case| with_own_time(case, &together)));
+        let cases = Vec::from_iter(&timed);
         let survey = Survey {
             listed,
             coverage,
@@ -93,6 +114,9 @@ impl Baseline {
         (baseline.test_holders).extend(loaded.iter().flat_map(|it| &it.test_holders));
         for test in (baseline.tests.iter()).filter(|it| it.status == TestStatus::Missing) {
             (baseline.tracebacks).insert(test.id.clone(), load_frames.clone());
+        }
+        if has_load_errors && loaded.is_none() {
+            baseline.leave_unloadable_alone();
         }
         Ok(baseline)
     }
@@ -123,14 +147,14 @@ fn complete(
     among: &[TestResult],
     mut covered: BTreeMap<String, Probed>,
 ) -> Result<Vec<Probed>> {
-    use TestStatus::{Failed, TimedOut};
+    use TestStatus::{Failed, OverLimit, TimedOut};
     let among = BTreeMap::from_iter(among.iter().map(|result| (&result.id, result)));
     let again = Vec::from_iter(cases.iter().filter_map(|case| {
         let among = among.get(&case.id);
         let with_probes = covered.get(&case.id).map(|it| it.result.status);
         let seconds = match (among.map(|it| it.status), with_probes) {
             (Some(TimedOut), Some(TimedOut)) => return None,
-            (None | Some(TimedOut), _) => 0.0,
+            (None | Some(TimedOut | OverLimit), _) => 0.0,
             (Some(Failed), Some(Failed)) | (_, None | Some(TimedOut)) => among?.seconds,
             _ => return None,
         };
@@ -142,33 +166,56 @@ fn complete(
         Some(tolerant(&case.id, limit))
     }));
     let alone = probed.each_alone(bench, &Vec::from_iter(&again))?;
-    covered.extend(alone.into_iter().map(|it| (it.result.id.clone(), it)));
+    for mut test in alone {
+        // Which limit ends a test that runs away is chance, and so is how far it has got by then.
+        let earlier = covered.get(&test.result.id);
+        if let Some(earlier) = earlier.filter(|_| test.result.status.abrupt_ending().is_some()) {
+            test.lines.union_with(&earlier.lines);
+        }
+        if let Some(&result) = among
+            .get(&test.result.id)
+            .filter(|it| it.status == OverLimit)
+        {
+            test.result = result.clone();
+        }
+        covered.insert(test.result.id.clone(), test);
+    }
     let covered = cases.iter().filter_map(|case| covered.remove(&case.id));
     Ok(covered.collect())
 }
 
-/// Gives its full time to each test that was cut short and shares no line with the one that hung.
-fn wait_for_the_slow(
+/// The case, with room for what the test has taken.
+fn with_own_time(case: &Case, together: &BTreeMap<String, TestResult>) -> Case {
+    let seconds = together.get(&case.id).map_or(0.0, |it| it.seconds);
+    Case {
+        limit: case.limit.map(|limit| limit + PROBE_FACTOR * seconds),
+        ..case.clone()
+    }
+}
+
+/// Mends the coverage of the tests that were cut short with probes, and have ended without them.
+/// One that fails runs again. One that passes is not worth the wait, so no shortcut may judge it.
+fn with_the_slow_covered(
     bench: &Workbench,
     probed: &ProbedRuns,
     cases: &[&Case],
-    among: &[TestResult],
-    covered: Vec<Probed>,
+    together: &BTreeMap<String, TestResult>,
+    mut covered: Vec<Probed>,
 ) -> Result<Vec<Probed>> {
-    let waited_for: HashSet<_> = among.iter().map(|result| &result.id).collect();
-    let mut endless = LineSet::default();
-    for test in &covered {
-        if waited_for.contains(&test.result.id) && test.result.status.abrupt_ending().is_some() {
-            endless.union_with(&test.lines);
+    let mut failing = Vec::new();
+    for (position, test) in covered.iter_mut().enumerate() {
+        match together.get(&test.result.id) {
+            _ if test.result.status != TestStatus::TimedOut => {}
+            Some(result) if result.status == TestStatus::Failed => failing.push(position),
+            Some(result) if result.status != TestStatus::TimedOut => {
+                test.result = result.clone();
+                test.seen.read_source = true;
+            }
+            _ => {}
         }
     }
-    let slow = Vec::from_iter((0..covered.len()).filter(|&test| {
-        let Probed { result, lines, .. } = &covered[test];
-        result.status == TestStatus::TimedOut
-            && !waited_for.contains(&result.id)
-            && !lines.intersects(&endless)
-    }));
-    again_alone(bench, probed, cases, slow, covered)
+    let timed = Vec::from_iter(cases.iter().map(|case| with_own_time(case, together)));
+    again_alone(bench, probed, &Vec::from_iter(&timed), failing, covered)
 }
 
 /// A failing test that runs alone fills the caches that others fill in company. Those lines would

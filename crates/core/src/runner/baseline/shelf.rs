@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 
 use crate::cache::cache_dir;
 use crate::runner::levers::Lever;
-use crate::runner::surroundings::surroundings;
+use crate::runner::surroundings::{is_self_contained, surroundings};
 use crate::runner::workbench::Workbench;
 
 /// Raise this when a stored measurement would mean something else than it did.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// The place of one measurement in the cache. A cache that cannot be used only costs time.
 pub(super) struct Shelf<'a> {
@@ -22,11 +22,9 @@ pub(super) struct Shelf<'a> {
 
 impl<'a> Shelf<'a> {
     pub(super) fn new(bench: &'a Workbench, what: &impl Serialize) -> Self {
-        // Nothing shows what a command or a build depends on.
         let is_kept = bench.machine.levers().has(Lever::DiskCache)
-            && bench.can_fork()
-            && bench.is_identified()
-            && bench.project.weights.is_none();
+            && bench.project.weights.is_none()
+            && is_self_contained(bench);
         let file = || {
             let what = serde_json::to_vec(&(FORMAT, what, surroundings(bench, &[]))).ok()?;
             Some(

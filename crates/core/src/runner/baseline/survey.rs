@@ -18,6 +18,8 @@ const LOAD_LIMIT: f64 = 120.0;
 pub(crate) const REPEATS: u32 = 7;
 /// Seconds of tests above which fewer repeats are made.
 const REPEAT_BUDGET: f64 = 5.0;
+/// The most repeats of a test together with all those before it.
+const REPEATS_IN_ORDER: u32 = 3;
 
 static ORIGINAL: std::sync::LazyLock<Variant> = std::sync::LazyLock::new(Variant::default);
 
@@ -52,54 +54,106 @@ impl PlainRuns {
         results(&self.pool, cases, &mut self.bench.machine.admit()?)
     }
 
-    /// Runs the tests several times, with other hash seeds, and returns those that did not
-    /// always pass, or did not always fail, as they did before.
-    pub(crate) fn unstable(&self, tests: &[(&Case, &TestResult)]) -> Result<BTreeSet<String>> {
-        let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
-        self.unstable_in(if seconds < REPEAT_BUDGET { REPEATS } else { 2 }, tests)
+    /// The result of each test in a process of its own.
+    pub(crate) fn each_alone(&self, cases: &[&Case]) -> Result<Vec<TestResult>> {
+        self.bench.machine.each(cases, |case, permit| {
+            Ok(results(&self.pool, &[case], permit)?[&case.id].clone())
+        })
     }
 
-    /// As [`Self::unstable`], in so many runs.
-    pub(crate) fn unstable_in(
+    /// Runs the tests several times, with other hash seeds, to see whether each always passes, or
+    /// always fails, as it did in `suite`.
+    pub(crate) fn repeat(
         &self,
-        repeats: u32,
         tests: &[(&Case, &TestResult)],
-    ) -> Result<BTreeSet<String>> {
-        let tests = tests.iter().map(|&(case, result)| (case, passes(result)));
-        self.contradicting(repeats, &Vec::from_iter(tests))
+        suite: &[&Case],
+    ) -> Result<Repetition> {
+        let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
+        let repeats = if seconds < REPEAT_BUDGET { REPEATS } else { 2 };
+        self.repeat_times(repeats, &expectations(tests), suite)
     }
 
-    /// Those of the tests that, in some of `repeats` runs, do not pass or fail as their flag says.
-    pub(crate) fn contradicting(
+    /// As [`Self::repeat`], in so many runs. Each test's flag says whether it is to pass.
+    pub(crate) fn repeat_times(
         &self,
         repeats: u32,
         tests: &[(&Case, bool)],
-    ) -> Result<BTreeSet<String>> {
+        suite: &[&Case],
+    ) -> Result<Repetition> {
         let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
-        let mut counts = Vec::new();
         let own_files = test_files(&self.bench, cases.iter().map(|case| &case.id));
-        for files in [own_files, None] {
-            let runs = (1..=repeats).filter(|_| !tests.is_empty());
-            let runs = self.bench.machine.each(runs, |seed, permit| {
-                let recipe = Recipe {
-                    hash_seed: Some(seed),
-                    files: files.clone(),
-                    ..Recipe::new(&self.bench)
-                };
-                results(&Pool::new(recipe, None), &cases, permit)
-            })?;
-            counts = Vec::from_iter(tests.iter().map(|&(case, passed)| {
-                let later = runs.iter().filter_map(|run| run.get(&case.id));
-                later.filter(|result| passes(result) != passed).count()
-            }));
-            // A test that differs every time may need a file that was not collected.
-            if files.is_none() || !counts.contains(&runs.len()) {
-                break;
+        let mut counts = self.contradictions(repeats, tests, &cases, &own_files)?;
+        // A test that differs every time may need a file that was not collected.
+        if own_files.is_some() && counts.contains(&repeats) {
+            counts = self.contradictions(repeats, tests, &cases, &None)?;
+        }
+        let (mut found, mut always) = (Repetition::default(), Vec::new());
+        for (&test, count) in tests.iter().zip(counts) {
+            if count == repeats {
+                always.push(test);
+            } else if count > 0 {
+                found.varying.insert(test.0.id.clone());
             }
         }
-        let varying = cases.iter().zip(counts).filter(|&(_, count)| count > 0);
-        Ok(varying.map(|(case, _)| case.id.clone()).collect())
+        // Or it may need the tests before it.
+        let in_order = up_to_last(suite, |id| always.iter().any(|it| it.0.id == id));
+        let counts =
+            self.contradictions(repeats.min(REPEATS_IN_ORDER), &always, in_order, &None)?;
+        for ((case, _), count) in always.iter().zip(counts) {
+            match count == 0 && in_order.contains(case) {
+                true => found.order_dependent.insert(case.id.clone()),
+                false => found.varying.insert(case.id.clone()),
+            };
+        }
+        Ok(found)
     }
+
+    /// For each test, in how many of `repeats` runs of `cases` it does not do as its flag says.
+    fn contradictions(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, bool)],
+        cases: &[&Case],
+        files: &Option<Vec<String>>,
+    ) -> Result<Vec<u32>> {
+        let seeds = (1..=repeats).filter(|_| !tests.is_empty());
+        let runs = self.bench.machine.each(seeds, |seed, permit| {
+            let recipe = Recipe {
+                hash_seed: Some(seed),
+                files: files.clone(),
+                ..Recipe::new(&self.bench)
+            };
+            results(&Pool::new(recipe, None), cases, permit)
+        })?;
+        let counts = tests.iter().map(|&(case, passed)| {
+            let later = runs.iter().filter_map(|run| run.get(&case.id));
+            later.filter(|result| passes(result) != passed).count() as u32
+        });
+        Ok(counts.collect())
+    }
+}
+
+/// What repeating some tests showed.
+#[derive(Debug, Default)]
+pub(crate) struct Repetition {
+    /// Those that pass in some runs and fail in others.
+    pub varying: BTreeSet<String>,
+    /// Those that keep their result only after the tests before them.
+    pub order_dependent: BTreeSet<String>,
+}
+
+/// Each test with whether it passed.
+pub(crate) fn expectations<'a>(tests: &[(&'a Case, &TestResult)]) -> Vec<(&'a Case, bool)> {
+    Vec::from_iter(tests.iter().map(|&(case, result)| (case, passes(result))))
+}
+
+/// The suite as far as its last test that is `wanted`.
+pub(crate) fn up_to_last<'a, 'b>(
+    suite: &'a [&'b Case],
+    wanted: impl Fn(&str) -> bool,
+) -> &'a [&'b Case] {
+    let last = suite.iter().rposition(|case| wanted(&case.id));
+    &suite[..last.map_or(0, |last| last + 1)]
 }
 
 pub(crate) fn passes(result: &TestResult) -> bool {

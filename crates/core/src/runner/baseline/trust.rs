@@ -1,10 +1,13 @@
 //! Decides, from the runs of a survey, which tests can be trusted.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::import_check::check_imports;
+use super::introspection::{Introspection, Sources};
+use super::loading::ENDING;
+use super::ordering::{OrderDependence, end_alike, say_the_same};
 use super::probed::Probed;
-use super::survey::{PlainRuns, REPEATS, manner, passes, results};
+use super::survey::{PlainRuns, REPEATS, Repetition, expectations, passes};
 use super::{Baseline, Known};
 use crate::Result;
 use crate::coverage::Coverage;
@@ -22,14 +25,25 @@ const FEWEST_REPEATS: u32 = 3;
 pub(crate) const SKIPPED: &str = "is skipped or expected to fail";
 pub(crate) const UNSTABLE_ID: &str = "has another id in each run";
 pub(crate) const FLAKY: &str = "is flaky, or depends on the hash seed";
-pub(crate) const FAILS_ALONE: &str = "depends on the order of the tests: it fails alone";
-const FAILS_IN_COMPANY: &str = "depends on the order of the tests: it passes alone";
+pub(crate) const FAILS_UNNAMED: &str = "fails, and --fix does not name it";
+pub(crate) const RUNS_AWAY_UNNAMED: &str = "hangs or crashes, and --fix does not name it";
+pub(crate) const NEEDS_UNNAMED: &str = "needs a failing test that --fix does not name";
 
 /// How hard to look for flaky tests.
 #[derive(Clone, Copy)]
 pub(crate) enum Repeats {
     Thorough,
     Brief,
+}
+
+/// What made a test end otherwise when its coverage was taken.
+#[derive(Clone, Copy)]
+enum Cause {
+    /// The tests before it were missing.
+    Order,
+    ProbesOrFork,
+    /// Only its message differs, as when it holds a line's number, which the probes move.
+    Text,
 }
 
 /// Every test's run with probes, and its run among the others without them.
@@ -57,23 +71,35 @@ pub(crate) fn halting<'a>(cases: &[&'a Case], probed: &[Probed]) -> Vec<&'a Case
 
 impl Survey<'_> {
     /// Repeats the doubtful tests, and leaves out those that disagree with themselves.
-    pub(crate) fn conclude(self, bench: &Workbench, plain: &PlainRuns) -> Result<Baseline> {
+    pub(crate) fn conclude(mut self, bench: &Workbench, plain: &PlainRuns) -> Result<Baseline> {
+        // It is no test of the user's, and counts only as something to mend.
+        if self.together.get(ENDING).is_some_and(passes) {
+            self.cases.retain(|case| case.id != ENDING);
+            self.probed.retain(|test| test.result.id != ENDING);
+        }
         let tests =
             Vec::from_iter(self.cases.iter().zip(&self.probed).map(|(&case, probed)| {
                 (case, self.together.get(&case.id).unwrap_or(&probed.result))
             }));
-        let (disagreeing, agreeing): (Vec<_>, Vec<_>) = (tests.iter().copied().zip(&self.probed))
-            .partition(|((_, among), probed)| passes(among) != passes(&probed.result));
-        let [disagreeing, agreeing] =
-            [disagreeing, agreeing].map(|it| Vec::from_iter(it.into_iter().map(|it| it.0)));
-        let disputed: HashSet<_> = disagreeing.iter().map(|(case, _)| &case.id).collect();
+        let suite = halting(&self.cases, &self.probed);
+        let causes = self.causes(plain, &tests)?;
+        let (disputed, agreeing): (Vec<_>, Vec<_>) =
+            (tests.iter().copied()).partition(|(case, _)| {
+                (causes.get(&case.id)).is_some_and(|&(_, changes_result)| changes_result)
+            });
+        let repetitions = [
+            self.repeat(plain, &agreeing, &suite)?,
+            plain.repeat(&disputed, &suite)?,
+        ];
         let mut excluded = self.excluded.clone().unwrap_or_default();
-        excluded.extend((self.flaky(plain, &agreeing)?.into_iter()).map(|id| (id, FLAKY.into())));
-        excluded.extend(explain(bench, plain, &disagreeing)?);
+        let varying = repetitions.iter().flat_map(|it| &it.varying);
+        excluded.extend(varying.map(|id| (id.clone(), FLAKY.into())));
 
         let mut modules = self.listed.listing.modules.clone();
         modules.retain(|file| !bench.machine.scratch().holds(file));
+        let sources = Sources::read(bench);
         let mut baseline = Baseline {
+            introspection: Introspection::of(&sources, &modules),
             tests: Vec::new(),
             excluded,
             coverage: self.coverage.clone(),
@@ -106,36 +132,81 @@ impl Survey<'_> {
                 baseline.tracebacks.insert(id(), result.frames.clone());
             }
             let mut known = self.known(result, probed);
-            known.needs_company |= disputed.contains(&case.id);
+            let mut cause = causes.get(&case.id).map(|&(cause, _)| cause);
+            if (repetitions.iter()).any(|it| it.order_dependent.contains(&case.id)) {
+                cause = cause.or(Some(Cause::Order));
+            }
+            match cause {
+                Some(Cause::Order) => known.order_dependence = OrderDependence::Seen,
+                Some(Cause::ProbesOrFork) => known.needs_company = true,
+                Some(Cause::Text) => known.opaque = true,
+                None => {}
+            }
+            known.opaque |= !passes(result) && sources.reads_line_numbers(&case.id, &probed.lines);
             baseline.tests.push(known);
         }
-        check_imports(bench, &baseline, plain, &halting(&self.cases, &self.probed))?;
+        baseline.cover_in_order(bench, plain, &suite, &self.together)?;
+        check_imports(bench, &baseline, plain, &suite)?;
         baseline.completed(bench)
     }
 
-    fn flaky(&self, plain: &PlainRuns, tests: &[(&Case, &TestResult)]) -> Result<BTreeSet<String>> {
+    /// Why tests ended in one way among the others, and in another alone, forked and with probes;
+    /// each with whether that made the difference between passing and failing.
+    fn causes(
+        &self,
+        plain: &PlainRuns,
+        tests: &[(&Case, &TestResult)],
+    ) -> Result<BTreeMap<String, (Cause, bool)>> {
+        let tests = tests.iter().zip(&self.probed);
+        let tests = tests.map(|(&(case, among), probed)| (case, among, &probed.result));
+        let tests = Vec::from_iter(tests.filter(|(_, among, probed)| !say_the_same(among, probed)));
+        let alone = plain.each_alone(&Vec::from_iter(tests.iter().map(|it| it.0)))?;
+        let causes = tests.iter().zip(&alone);
+        let causes = causes.filter_map(|(&(case, among, probed), alone)| {
+            let cause = if !end_alike(alone, among) {
+                Cause::Order
+            } else if !end_alike(probed, among) {
+                Cause::ProbesOrFork
+            } else if say_the_same(alone, probed) {
+                Cause::Order
+            } else if say_the_same(alone, among) {
+                Cause::Text
+            } else {
+                // Its message is another in every run.
+                return None;
+            };
+            Some((case.id.clone(), (cause, passes(among) != passes(probed))))
+        });
+        Ok(causes.collect())
+    }
+
+    fn repeat(
+        &self,
+        plain: &PlainRuns,
+        tests: &[(&Case, &TestResult)],
+        suite: &[&Case],
+    ) -> Result<Repetition> {
         match self.repeats {
             // The reference has repeated the passing tests already.
-            _ if self.excluded.is_some() => plain.unstable(&worth_repeating(tests, 0.0, true)),
-            Repeats::Thorough => plain.unstable(&worth_repeating(tests, QUICK_TESTS, true)),
+            _ if self.excluded.is_some() => plain.repeat(&worth_repeating(tests, 0.0, true), suite),
+            Repeats::Thorough => plain.repeat(&worth_repeating(tests, QUICK_TESTS, true), suite),
             Repeats::Brief => {
                 let tests = worth_repeating(tests, BRIEF_TESTS, true);
                 let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
                 let affordable = BRIEF_REPEATS / (self.listed.load_seconds + seconds);
-                plain.unstable_in((affordable as u32).clamp(FEWEST_REPEATS, REPEATS), &tests)
+                let repeats = (affordable as u32).clamp(FEWEST_REPEATS, REPEATS);
+                plain.repeat_times(repeats, &expectations(&tests), suite)
             }
         }
     }
 
     fn known(&self, among: &TestResult, probed: &Probed) -> Known {
         let Probed { result, seen, .. } = probed;
-        // Failing in another way, it may have stopped short of lines that it really reaches.
-        let fails_otherwise =
-            manner(result.status, &result.error) != manner(among.status, &among.error);
         // A linter, say, which judges the text without running any of it.
         let only_reads = probed.lines.is_empty() && seen.ran_process;
         Known {
             error: among.error.clone(),
+            raised_at: among.raised_at.clone(),
             seconds: among.seconds,
             alone_seconds: if probed.alone { result.seconds } else { 0.0 },
             // A failing test often prints a traceback, which decides nothing.
@@ -143,7 +214,6 @@ impl Survey<'_> {
                 || seen.read_source
                 || seen.quoted_source && passes(among)
                 || !passes(among) && only_reads,
-            needs_company: !passes(among) && fails_otherwise,
             ..Known::new(&among.id, among.status)
         }
     }
@@ -169,40 +239,4 @@ pub(crate) fn worth_repeating<'a>(
         _ => false,
     };
     tests.iter().copied().filter(wanted).collect()
-}
-
-/// Finds out why tests gave one result among the others and another alone, forked and with probes.
-/// Returns those to exclude. The rest only notice the fork or the probes.
-fn explain(
-    bench: &Workbench,
-    plain: &PlainRuns,
-    disagreeing: &[(&Case, &TestResult)],
-) -> Result<Vec<(String, String)>> {
-    let alone = bench.machine.each(disagreeing, |(case, _), permit| {
-        results(&plain.pool, &[case], permit)
-    })?;
-    let mut excluded = Vec::new();
-    let (mut agreeing, mut differing) = (Vec::new(), Vec::new());
-    for (&(case, among), alone) in disagreeing.iter().zip(&alone) {
-        match passes(&alone[&case.id]) == passes(among) {
-            true => agreeing.push((case, among)),
-            false => differing.push((case, &alone[&case.id])),
-        }
-    }
-    excluded.extend(
-        plain
-            .unstable(&agreeing)?
-            .into_iter()
-            .map(|id| (id, FLAKY.into())),
-    );
-    let flaky = plain.unstable(&differing)?;
-    for (case, alone) in differing {
-        let reason = match (flaky.contains(&case.id), passes(alone)) {
-            (true, _) => FLAKY,
-            (false, true) => FAILS_IN_COMPANY,
-            (false, false) => FAILS_ALONE,
-        };
-        excluded.push((case.id.clone(), reason.into()));
-    }
-    Ok(excluded)
 }

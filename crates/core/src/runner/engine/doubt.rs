@@ -13,6 +13,7 @@ use crate::patch::Variant;
 use crate::runner::baseline::Baseline;
 use crate::runner::baseline::survey::is_doubtful;
 use crate::runner::machine::gate::Permit;
+use crate::runner::redact::redacted;
 use crate::runner::worker::attempt::{Order, Run};
 
 /// A race among a test's processes can be lost again, even in quiet.
@@ -46,6 +47,7 @@ type Errors = HashMap<String, HashSet<String>>;
 #[derive(Debug)]
 pub(crate) struct Expected {
     at_baseline: Errors,
+    order_dependent: HashSet<String>,
     /// Those of the accepted candidates, by their number, which is the bound for their neighbours.
     by_bound: RwLock<HashMap<usize, Errors>>,
 }
@@ -53,8 +55,11 @@ pub(crate) struct Expected {
 impl Expected {
     pub(crate) fn new(baseline: &Baseline) -> Self {
         let failing = (baseline.tests.iter()).filter(|it| it.status != TestStatus::Passed);
+        let dependent = baseline.tests.iter().filter(|it| it.is_order_dependent());
         Self {
-            at_baseline: (failing.map(|it| (it.id.clone(), [it.error.clone()].into()))).collect(),
+            order_dependent: dependent.map(|it| it.id.clone()).collect(),
+            at_baseline: (failing.map(|it| (it.id.clone(), [redacted(&it.error)].into())))
+                .collect(),
             by_bound: RwLock::default(),
         }
     }
@@ -63,7 +68,7 @@ impl Expected {
         let mut by_bound = self.by_bound.write();
         let errors = by_bound.entry(outcome.failures().count()).or_default();
         for test in outcome.failures() {
-            (errors.entry(test.id.clone()).or_default()).insert(test.error.clone());
+            (errors.entry(test.id.clone()).or_default()).insert(redacted(&test.error));
         }
     }
 
@@ -74,14 +79,15 @@ impl Expected {
         let known = by_bound.get(&bound).into_iter().chain([&self.at_baseline]);
         let mut known = known.filter_map(|errors| errors.get(&result.id));
         let may_be_timing = result.disturbed && result.error.starts_with("Assert");
-        is_doubtful(result) && !known.any(|it| !may_be_timing || it.contains(&result.error))
+        is_doubtful(result)
+            && !known.any(|it| !may_be_timing || it.contains(&redacted(&result.error)))
     }
 
     /// Whether a test that ran a process fails on another assertion than at baseline. That is too
     /// common to be tried again, but it may be a mended test that lost a race.
     pub(crate) fn may_be_a_race(&self, result: &TestResult) -> bool {
         let known = self.at_baseline.get(&result.id);
-        let is_known = known.is_some_and(|it| it.contains(&result.error));
+        let is_known = known.is_some_and(|it| it.contains(&redacted(&result.error)));
         result.spawned && result.error.starts_with("Assert") && !is_known
     }
 }
@@ -164,7 +170,15 @@ impl Engine {
         run: impl FnOnce(Order) -> Result<Run>,
     ) -> Result<Retry> {
         let cases = Vec::from_iter(tests.iter().map(|&test| &self.suite.cases[test as usize]));
-        let alone = run(self.suite.order(variant, &cases))?;
+        // Without the tests that it depends on, a test's result would say nothing.
+        let dependent = tests.iter().zip(&cases);
+        let dependent = dependent.filter(|(_, it)| self.expected.order_dependent.contains(&it.id));
+        let last = dependent.map(|(&test, _)| test).max().unwrap_or(0);
+        let company = (0..last).chain(tests.iter().copied());
+        let company = BTreeSet::from_iter(company).into_iter();
+        let company = Vec::from_iter(company.map(|test| &self.suite.cases[test as usize]));
+        let mut alone = run(self.suite.order(variant, &company))?;
+        (alone.outcome.tests).retain(|test| cases.iter().any(|case| case.id == test.id));
         let (doubted, failed) = (cases.len(), alone.outcome.failures().count());
         let first = &cases[0].id;
         tracing::debug!("of {doubted} doubted tests, such as {first}, {failed} fail again");

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::memo::Key;
 use crate::coverage::{LineSet, Location};
 use crate::patch::Variant;
+use crate::runner::baseline::ordering::OrderDependence;
 use crate::runner::baseline::{Baseline, Known};
 use crate::runner::levers::Levers;
 use crate::runner::suite::Suite;
@@ -13,6 +14,9 @@ use crate::runner::worker::protocol::Swap;
 use crate::source::change::{Analysis, Change, Original};
 use crate::source::holes::Rewriting;
 use crate::source::sites::Site;
+
+/// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
+const CHEAP_COMPANY: f64 = 0.02;
 
 /// The change in each of a variant's files, in the variant's order.
 #[derive(Debug)]
@@ -30,10 +34,11 @@ impl Changes {
     }
 
     /// Its file, and the one expression or guard by which the variant differs, if that is all.
-    pub(crate) fn rewriting(&self) -> Option<(usize, &Rewriting)> {
+    pub(crate) fn rewriting(&self, in_closures: bool) -> Option<(usize, &Rewriting)> {
         let mut sites = self.sites();
         let (file, site) = sites.next().filter(|_| sites.next().is_none())?;
-        Some((file, site.rewriting.as_ref()?))
+        let rewriting = site.rewriting.as_ref();
+        Some((file, rewriting.filter(|_| in_closures || !site.in_closure)?))
     }
 
     pub(crate) fn key(&self) -> Key {
@@ -55,8 +60,10 @@ pub(crate) struct BadSyntax;
 pub(crate) struct Profile {
     /// None if it may notice any change to the text.
     pub coverage: Option<LineSet>,
-    /// Whether a process that runs it without the tests before it may judge it.
-    pub separable: bool,
+    /// Whether a forked process may judge it.
+    pub forkable: bool,
+    /// It runs only after all the tests before it, and `coverage` includes theirs.
+    pub keeps_its_place: bool,
     pub seconds: f64,
 }
 
@@ -66,6 +73,8 @@ pub(crate) struct Insight {
     /// By target. The plain engine has none.
     originals: Vec<Option<Original>>,
     at_import: LineSet,
+    /// The program may notice which variables a closure holds.
+    pub sees_closures: bool,
     /// By position in the suite.
     pub tests: Vec<Profile>,
 }
@@ -79,13 +88,6 @@ impl Insight {
         let targets = bench.targets().iter().zip(&baseline.globals);
         let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
         let known = Vec::from_iter(suite.cases.iter().map(|case| known.get(&case.id).copied()));
-        let profile = |test: &Known| Profile {
-            coverage: (baseline.coverage.tests.get(&test.id))
-                .filter(|_| !test.opaque)
-                .cloned(),
-            separable: !test.needs_company,
-            seconds: test.seconds,
-        };
         let executed = baseline.executed();
         let used = HashSet::<_>::from_iter(executed.iter().map(|line| line.file));
         let originals = targets.enumerate().map(|(file, (source, seen))| {
@@ -96,10 +98,8 @@ impl Insight {
         Self {
             originals: originals.collect(),
             at_import: baseline.coverage.at_import.clone(),
-            tests: known
-                .iter()
-                .map(|it| it.map(profile).unwrap_or_default())
-                .collect(),
+            sees_closures: baseline.introspection.closures,
+            tests: profiles(bench, baseline, &known),
         }
     }
 
@@ -121,6 +121,14 @@ impl Insight {
         Ok(changes)
     }
 
+    /// `tests`, which are in order, with the earlier ones that any of them must follow.
+    pub(crate) fn with_company(&self, tests: &[u32]) -> Vec<u32> {
+        let mut placed = (tests.iter()).filter(|&&it| self.tests[it as usize].keeps_its_place);
+        let last = placed.next_back().copied().unwrap_or(0);
+        let later = tests.iter().copied().filter(|&test| test >= last);
+        (0..last).chain(later).collect()
+    }
+
     /// The functions whose code turns a process that has collected the tests into the variant.
     pub(crate) fn swaps<'a>(&self, changes: &'a Changes) -> Option<Vec<Swap<'a>>> {
         self.after_import(changes.lines(|site| site.swap_unless_run))?;
@@ -136,4 +144,35 @@ impl Insight {
     pub(crate) fn after_import(&self, lines: Option<LineSet>) -> Option<LineSet> {
         lines.filter(|lines| !self.at_import.intersects(lines))
     }
+}
+
+fn profiles(bench: &Workbench, baseline: &Baseline, tests: &[Option<&Known>]) -> Vec<Profile> {
+    let (mut earlier_seconds, mut earlier_lines) = (0.0, Some(LineSet::default()));
+    let mut profile = |test: &Known| {
+        let keeps_its_place = match test.order_dependence {
+            OrderDependence::Seen => true,
+            OrderDependence::Possible => bench.has_agent() && earlier_seconds <= CHEAP_COMPANY,
+            OrderDependence::RuledOut => false,
+        };
+        let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
+        match (&mut earlier_lines, own) {
+            (Some(lines), Some(own)) => lines.union_with(own),
+            _ => earlier_lines = None,
+        }
+        earlier_seconds += test.seconds;
+        Profile {
+            coverage: match keeps_its_place {
+                true => earlier_lines.clone(),
+                false => own.cloned(),
+            },
+            forkable: !test.needs_company,
+            keeps_its_place,
+            seconds: test.seconds,
+        }
+    };
+    Vec::from_iter(
+        tests
+            .iter()
+            .map(|it| it.map(&mut profile).unwrap_or_default()),
+    )
 }

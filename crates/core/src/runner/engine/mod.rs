@@ -1,8 +1,10 @@
 //! Judges variants by a suite: by a shortcut where one is certain, and otherwise in full.
 
+mod doctests;
 pub(super) mod doubt;
 pub(super) mod insight;
 pub(super) mod memo;
+mod second_turn;
 pub(super) mod shortcut;
 pub(super) mod stream;
 pub(super) mod verdict;
@@ -12,9 +14,11 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use self::doctests::Doctests;
 use self::doubt::{Doubt, Expected};
 use self::insight::{Changes, Insight};
 use self::memo::{Key, Memo};
+use self::second_turn::{SecondTurn, Turn};
 use self::verdict::{Decider, Verdict};
 use self::warm::Warm;
 use crate::Result;
@@ -27,14 +31,14 @@ use crate::runner::equivalence::siblings::Families;
 use crate::runner::levers::{Lever, Levers};
 use crate::runner::machine::gate::Permit;
 use crate::runner::suite::Suite;
-use crate::runner::surroundings::surroundings;
+use crate::runner::surroundings::{is_self_contained, surroundings};
 use crate::runner::workbench::Workbench;
-use crate::runner::worker::attempt::{Order, Run};
+use crate::runner::worker::attempt::{Case, Order, Run};
 use crate::runner::worker::compiler::Compilers;
 use crate::runner::worker::pool::Pool;
 
 /// Raise this when a stored verdict would mean something else than it did.
-const CACHE_FORMAT: u32 = 1;
+const CACHE_FORMAT: u32 = 2;
 
 /// What is wanted of a verdict.
 #[derive(Clone, Copy)]
@@ -64,14 +68,19 @@ pub struct Engine {
     pub(super) positions: HashMap<String, u32>,
     pub(super) expected: Expected,
     compilers: Compilers,
+    second_turn: Option<SecondTurn>,
+    doctests: Doctests,
 }
 
 impl Engine {
     /// Starts no process until one is needed.
     pub fn new(bench: &Workbench, baseline: &Baseline, suite: &Suite) -> Result<Self> {
-        let levers = bench.machine.levers();
+        let mut levers = bench.machine.levers();
+        if baseline.introspection.locals {
+            levers = levers.without(Lever::Inert);
+        }
         let mut memo = Memo::default();
-        if levers.has(Lever::DiskCache) && bench.is_identified() {
+        if levers.has(Lever::DiskCache) && is_self_contained(bench) {
             let folder = cache_dir()?.join("verdicts");
             let file = folder.join(format!("{}.jsonl", context(bench, baseline, suite)));
             match fs_err::create_dir_all(folder).and_then(|()| Memo::kept_in(&file)) {
@@ -99,6 +108,8 @@ impl Engine {
                 .collect(),
             expected: Expected::new(baseline),
             compilers: Compilers::new(&bench.project.python, script),
+            second_turn: SecondTurn::new(baseline, suite),
+            doctests: Doctests::new(bench.targets(), suite),
         })
     }
 
@@ -114,9 +125,15 @@ impl Engine {
 
     /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.
     pub fn run(&self, variant: &Variant) -> Result<Outcome> {
-        Ok(self
-            .run_plainly(variant, None, &mut self.bench.machine.admit()?)?
-            .outcome)
+        let permit = &mut self.bench.machine.admit()?;
+        let first = self.run_plainly(variant, &self.suite.cases, None, permit)?;
+        let timed_out = self.timed_out(&first);
+        Ok(
+            match self.next_turn(variant, &timed_out, usize::MAX, permit)? {
+                Turn::Granted(cases) => self.run_plainly(variant, cases, None, permit)?.outcome,
+                Turn::Refused | Turn::Needless(_) => first.outcome,
+            },
+        )
     }
 
     /// Whether a variant that is believed to pass does. No failure is expected of it, so each one
@@ -124,12 +141,15 @@ impl Engine {
     #[doc(hidden)]
     pub fn confirms(&self, variant: &Variant) -> Result<bool> {
         let permit = &mut self.bench.machine.admit()?;
-        Ok(self.settle(variant, 1, Doubt::Any, permit)?.is_below(1))
+        let first = self.settle(variant, &self.suite.cases, 1, Doubt::Any, permit)?;
+        let verdict = self.with_second_turn(variant, first, Ask::Below(1), permit)?;
+        Ok(verdict.is_below(1))
     }
 
     pub(super) fn run_plainly(
         &self,
         variant: &Variant,
+        cases: &[Case],
         stop_after: Option<usize>,
         permit: &mut Permit,
     ) -> Result<Run> {
@@ -139,8 +159,11 @@ impl Engine {
         let mut run = Run::new();
         if let Some(complaint) = complaint {
             (run.outcome.ending, run.outcome.message) = (Ending::SyntaxError, complaint);
+        } else if self.doctests.are_changed_by(variant, self.bench.targets()) {
+            run.outcome.ending = Ending::ImportError;
+            run.outcome.message = "it changes a doctest".into();
         } else {
-            let cases = Vec::from_iter(&self.suite.cases);
+            let cases = Vec::from_iter(cases);
             let order = Order {
                 stop_after,
                 ..self.suite.order(variant, &cases)
@@ -182,13 +205,13 @@ impl Engine {
         permit: &mut Permit,
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
-        let work = |permit: &mut Permit| match ask {
-            Ask::Below(bound) => self.decide(variant, bound, false, permit, promising),
-            Ask::Count(bound) => self.decide(variant, bound, true, permit, promising),
-            Ask::Full => {
-                let doubt = Doubt::Unexpected(self.suite.failing());
-                Ok(self.judge_plainly(variant, None, doubt, permit)?.0)
-            }
+        let work = |permit: &mut Permit| {
+            let first = match ask {
+                Ask::Below(bound) => self.decide(variant, bound, false, permit, promising)?,
+                Ask::Count(bound) => self.decide(variant, bound, true, permit, promising)?,
+                Ask::Full => self.judge_in_full(variant, &self.suite.cases, permit)?,
+            };
+            self.with_second_turn(variant, first, ask, permit)
         };
         if !self.levers.has(Lever::Cache) {
             return work(permit);
@@ -238,7 +261,7 @@ impl Engine {
             true => Doubt::Any,
             false => Doubt::Unexpected(bound),
         };
-        let mut verdict = self.settle(variant, bound, doubt, permit)?;
+        let mut verdict = self.settle(variant, &self.suite.cases, bound, doubt, permit)?;
         verdict.overturned = expected_to_pass && !verdict.is_below(bound);
         Ok(verdict)
     }
@@ -247,23 +270,36 @@ impl Engine {
     fn settle(
         &self,
         variant: &Variant,
+        cases: &[Case],
         bound: usize,
         doubt: Doubt,
         permit: &mut Permit,
     ) -> Result<Verdict> {
         let stop_after = self.levers.has(Lever::EarlyStop).then_some(bound);
-        let run = |permit: &mut Permit| self.judge_plainly(variant, stop_after, doubt, permit);
+        let run =
+            |permit: &mut Permit| self.judge_plainly(variant, cases, stop_after, doubt, permit);
         self.resolve_doubts(run(permit)?, variant, bound, permit, run)
+    }
+
+    fn judge_in_full(
+        &self,
+        variant: &Variant,
+        cases: &[Case],
+        permit: &mut Permit,
+    ) -> Result<Verdict> {
+        let doubt = Doubt::Unexpected(self.suite.failing());
+        Ok(self.judge_plainly(variant, cases, None, doubt, permit)?.0)
     }
 
     fn judge_plainly(
         &self,
         variant: &Variant,
+        cases: &[Case],
         stop_after: Option<usize>,
         doubt: Doubt,
         permit: &mut Permit,
     ) -> Result<(Verdict, Outcome)> {
-        let run = self.run_plainly(variant, stop_after, permit)?;
+        let run = self.run_plainly(variant, cases, stop_after, permit)?;
         let mut verdict = Verdict::new(run.outcome.ending, Decider::Plain);
         verdict.full = true;
         self.absorb(&mut verdict, &run, doubt);
@@ -273,16 +309,24 @@ impl Engine {
         Ok((verdict, run.outcome))
     }
 
+    fn timed_out(&self, run: &Run) -> Vec<u32> {
+        let tests = (run.outcome.failures()).filter(|it| it.status == TestStatus::TimedOut);
+        Vec::from_iter(tests.filter_map(|it| self.positions.get(&it.id).copied()))
+    }
+
     /// Adds a run's results to a verdict.
     pub(super) fn absorb(&self, verdict: &mut Verdict, run: &Run, doubt: Doubt) {
         (self.executions).fetch_add(run.outcome.tests.len() as u64, Ordering::Relaxed);
         verdict.seconds += run.outcome.seconds as f32;
+        // No key covers what a service answers.
+        verdict.lasting &= !run.used_network;
         verdict.lasting &= match run.outcome.ending {
             Ending::Timeout => !run.disturbed,
             // The machine may have run out of memory or disk, or the whole job been signalled.
             Ending::Crash | Ending::ResourceLimit => false,
             _ => true,
         };
+        verdict.timed_out.extend(self.timed_out(run));
         for result in &run.outcome.tests {
             // A command may report a failing test that the suite does not have.
             let test = self.positions.get(&result.id).copied().unwrap_or(u32::MAX);

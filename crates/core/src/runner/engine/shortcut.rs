@@ -183,7 +183,7 @@ impl Engine {
             let fails = self.suite.failing.contains(&test);
             match (&profile.coverage, &reach) {
                 _ if verdict.has_result(test) => {}
-                _ if !profile.separable => unjudged = true,
+                _ if !profile.forkable => unjudged = true,
                 (None, _) if question.changes.is_some() => unjudged = true,
                 (Some(lines), Some(reach)) if !lines.intersects(reach) => {
                     verdict.failed.extend(fails.then_some(test));
@@ -229,6 +229,11 @@ impl Engine {
         permit: &mut Permit,
     ) -> Result<bool> {
         let (suite, insight) = (&self.suite, &self.insight);
+        let tests = &insight.with_company(tests);
+        if !(tests.iter()).all(|&test| insight.tests[test as usize].forkable) {
+            return Ok(false);
+        }
+        verdict.forget(tests);
         let cases = Vec::from_iter(tests.iter().map(|&test| &suite.cases[test as usize]));
         let needed = question.bound + verdict.doubtful.len() - verdict.failed.len();
         let watch = question.following.map(|it| it.borrow().watch());

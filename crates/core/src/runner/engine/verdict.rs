@@ -32,6 +32,9 @@ pub struct Verdict {
     pub(crate) ending: Ending,
     pub(crate) failed: Vec<u32>,
     pub(crate) passed: Vec<Range<u32>>,
+    /// Those of the failures that reached their time limit.
+    #[serde(default)]
+    pub(crate) timed_out: Vec<u32>,
     /// How a test ended that does not halt, here as at baseline.
     pub(crate) unhalted: Option<Ending>,
     pub(crate) seconds: f32,
@@ -60,6 +63,7 @@ impl Verdict {
             ending,
             failed: Vec::new(),
             passed: Vec::new(),
+            timed_out: Vec::new(),
             unhalted: None,
             seconds: 0.0,
             decider,
@@ -169,6 +173,16 @@ impl Verdict {
 
     pub(crate) fn has_result(&self, test: u32) -> bool {
         self.has_passed(test) || self.failed.contains(&test)
+    }
+
+    /// Drops the results of `tests`, which are in order, because they are to run again.
+    pub(crate) fn forget(&mut self, tests: &[u32]) {
+        let is_kept = |test: &u32| tests.binary_search(test).is_err();
+        for list in [&mut self.failed, &mut self.doubtful, &mut self.timed_out] {
+            list.retain(is_kept);
+        }
+        let passed = std::mem::take(&mut self.passed).into_iter().flatten();
+        passed.filter(is_kept).for_each(|test| self.add_pass(test));
     }
 
     /// Its results that are beyond doubt, in the tests that are not `dropped`.

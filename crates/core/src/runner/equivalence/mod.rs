@@ -50,7 +50,7 @@ impl Engine {
         let rewriting = question
             .changes
             .filter(|_| is_usable)
-            .and_then(|it| it.rewriting());
+            .and_then(|it| it.rewriting(!self.insight.sees_closures));
         let (Some((file, rewriting)), [(_, bytes)]) = (rewriting, question.variant.changed())
         else {
             return Ok(None);

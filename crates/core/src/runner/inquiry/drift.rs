@@ -1,9 +1,7 @@
 //! How far a variant changes the way in which the passing tests execute.
 
-use std::collections::{BTreeMap, HashMap};
-
 use crate::Result;
-use crate::coverage::{LineSet, Location};
+use crate::coverage::LineSet;
 use crate::outcome::TestStatus;
 use crate::patch::Variant;
 use crate::runner::baseline::probed::ProbedRuns;
@@ -12,10 +10,12 @@ use crate::runner::baseline::{Baseline, tolerant};
 use crate::runner::suite::test_files;
 use crate::runner::workbench::Workbench;
 use crate::runner::worker::pool::{Pool, Recipe};
-use crate::source::lines::Lines;
+use crate::source::twins::{Side, Twins};
 
 /// Seconds of tests that are compared. The quickest are chosen.
 const COMPARED_SECONDS: f64 = 1.0;
+/// A test that takes longer is not worth two more runs.
+const SLOW_SECONDS: f64 = 3.0;
 
 /// A comparison of the lines that passing tests execute with and without a patch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +42,7 @@ impl Baseline {
         let mut tests = Vec::from_iter(self.tests.iter().enumerate().filter(|(_, test)| {
             let lines = self.coverage.tests.get(&test.id);
             test.status == TestStatus::Passed
+                && test.seconds < SLOW_SECONDS
                 && (at_import || lines.is_some_and(|lines| lines.intersects(edited)))
         }));
         tests.sort_by(|one, other| one.1.seconds.total_cmp(&other.1.seconds));
@@ -68,49 +69,15 @@ impl Baseline {
             Ok(probed.by_test(Pool::new(recipe, None).run(order(Some(&cases)), permit)?))
         })?;
 
-        let twins = BTreeMap::from_iter(
-            variant
-                .changed()
-                .iter()
-                .map(|(file, bytes)| (*file, twin_lines(&bench.targets()[*file].bytes, bytes))),
-        );
-        let common = |lines: &LineSet, side: usize| -> LineSet {
-            let lines = lines.iter().filter_map(|Location { file, line }| {
-                let twin = |twins: &Twins| twins[side].get(&line).copied();
-                let line = twins.get(&file).map_or(Some(line), twin)?;
-                Some(Location { file, line })
-            });
-            lines.collect()
-        };
+        let twins = Twins::new(bench.targets(), variant);
         let changed = runs[0].iter().filter(|(id, before)| {
             let after = runs[1].get(*id);
-            after.is_none_or(|after| common(&before.lines, 0) != common(&after.lines, 1))
+            let before = twins.common(&before.lines, Side::Original);
+            after.is_none_or(|after| before != twins.common(&after.lines, Side::Variant))
         });
         Ok(Drift {
             compared: cases.len(),
             changed: changed.count(),
         })
     }
-}
-
-/// For the old text and the new, the number in the old of each line that both have.
-type Twins = [HashMap<u32, u32>; 2];
-
-/// Lines are matched by their text, so that those which were moved or indented still are.
-fn twin_lines(old: &[u8], new: &[u8]) -> Twins {
-    let mut numbers: HashMap<&[u8], [Vec<u32>; 2]> = HashMap::new();
-    for (side, bytes) in [old, new].into_iter().enumerate() {
-        for (line, span) in (1..).zip(Lines::new(bytes).spans()) {
-            numbers.entry(bytes[span.clone()].trim_ascii()).or_default()[side].push(line);
-        }
-    }
-    let mut twins = Twins::default();
-    for [old, new] in numbers
-        .into_values()
-        .filter(|it| it[0].len() == it[1].len())
-    {
-        twins[0].extend(old.iter().map(|&line| (line, line)));
-        twins[1].extend(new.into_iter().zip(old));
-    }
-    twins
 }

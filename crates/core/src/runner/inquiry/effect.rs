@@ -89,14 +89,15 @@ impl Engine {
         too_many: Option<usize>,
         permit: &mut Permit,
     ) -> Result<Result<Vec<TestResult>, Effect>> {
-        let mut run = self.run_plainly(variant, too_many, permit)?;
+        let cases = &self.suite.cases;
+        let mut run = self.run_plainly(variant, cases, too_many, permit)?;
         // Otherwise the load, and so the number of jobs, could decide which faults are kept.
         if run
             .outcome
             .failures()
             .any(|it| is_doubtful(it) && it.disturbed)
         {
-            run = permit.quietly(|permit| self.run_plainly(variant, too_many, permit))?;
+            run = permit.quietly(|permit| self.run_plainly(variant, cases, too_many, permit))?;
         }
         let failures = Vec::from_iter(run.outcome.failures().cloned());
         Ok(match of_ending(run.outcome.ending) {
@@ -148,8 +149,8 @@ impl Engine {
     fn repeat(&self, variant: &Variant, failures: &[TestResult]) -> Result<Effect> {
         let cases = self.cases_to_repeat(failures);
         let tests = Vec::from_iter(cases.iter().zip(failures));
-        let unstable = PlainRuns::new(&self.bench.with_variant(variant)).unstable(&tests)?;
-        Ok(match unstable.is_empty() {
+        let repeated = PlainRuns::new(&self.bench.with_variant(variant)).repeat(&tests, &[])?;
+        Ok(match repeated.varying.is_empty() {
             true => fails(failures),
             false => Effect::Unrepeatable,
         })

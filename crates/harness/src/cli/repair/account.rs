@@ -41,7 +41,10 @@ impl Account<'_> {
         };
         let unchecked = match self.report.baseline.as_ref().map(Baseline::unchecked) {
             None | Some(0) => String::new(),
-            Some(tests) => format!(", apart from {} left out", count(tests, "test")),
+            Some(tests) => format!(
+                ", apart from {} left out and no worse than before",
+                count(tests, "test")
+            ),
         };
         format!(
             "{patches} the whole suite in a fresh process{unchecked}. Tried {}.",

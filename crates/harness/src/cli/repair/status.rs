@@ -1,6 +1,7 @@
 //! A repair's progress on standard error: a live line on a terminal, and occasional ones elsewhere.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -12,7 +13,7 @@ use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
 use crate::exclusions::{exclusions, warn_of_exclusions};
 use crate::repair::Event;
 
-const NAMED_TESTS: usize = 5;
+const NAMED_TESTS: usize = 10;
 
 pub(super) struct Status {
     files: Vec<SourceFile>,
@@ -26,6 +27,9 @@ impl Status {
         let runner = match &project.tests {
             Tests::Pytest(_) => format!("pytest under {}", project.python.display()),
             Tests::Unittest(_) => format!("unittest under {}", project.python.display()),
+            Tests::Django { manage, .. } => {
+                format!("`{manage} test` under {}", project.python.display())
+            }
             _ => "their command".into(),
         };
         let files = count(project.targets.len(), "source file");
@@ -94,13 +98,18 @@ fn describe(baseline: &Baseline, seconds: f64) {
         "{} failing and {passing} passing after {seconds:.1} s:",
         failing.len()
     );
-    for id in failing.iter().take(NAMED_TESTS) {
-        let note = if hanging.contains(id) {
-            " (does not end; see --test-timeout)"
-        } else {
-            ""
+    // Tests that fail alike must not hide one that fails otherwise, as on a mistake in the set-up.
+    let mut seen = HashSet::new();
+    let (distinct, repeated): (Vec<_>, Vec<_>) =
+        (baseline.errors()).partition(|&(_, error, at)| seen.insert((error.split(':').next(), at)));
+    for (id, error, raised_at) in distinct.into_iter().chain(repeated).take(NAMED_TESTS) {
+        let error = match error.lines().next() {
+            _ if hanging.iter().any(|it| it == id) => "does not end; see --test-timeout",
+            line => line.unwrap_or("does not run, or gives no message"),
         };
-        text += &format!("\n  {id}{note}");
+        let separator = if raised_at.is_empty() { "" } else { ": " };
+        let error = error.replace(char::is_control, " ");
+        text += &format!("\n  {id}\n    {raised_at}{separator}{error}");
     }
     if failing.len() > NAMED_TESTS {
         text += &format!("\n  and {} more", failing.len() - NAMED_TESTS);

@@ -1,0 +1,54 @@
+//! A printed patch passes what the user runs, or with `--fix` leaves the rest as it was.
+
+use crate::lab::assert_contains;
+use crate::repair::project;
+
+/// Deleting the third line mends `f`.
+const SOURCE: &str = "def f():\n    x = 1\n    x = 0\n    return x\n";
+
+#[test]
+fn a_suite_that_fails_only_in_order_is_mended() {
+    let source =
+        "SEEN = []\ndef f():\n    SEEN.append(1)\n    return 1\ndef g(): return len(SEEN)\n";
+    let lab = project(source, &["f() == 1", "g() == 0"]);
+    assert_contains(
+        &lab.printed("repair --level statement"),
+        "-    SEEN.append(1)",
+    );
+}
+
+#[test]
+fn a_patch_is_dropped_if_the_suite_fails_after_its_last_test() {
+    let lab = project(SOURCE, &["f() == 1"]);
+    let at_exit = "import atexit, os\natexit.register(lambda: f() and os._exit(7))\n";
+    lab.write("test_m.py", &(lab.read("test_m.py") + at_exit));
+    let (_, messages) = lab.exits("repair --level statement", 1);
+    assert_contains(&messages, "-m unittest");
+}
+
+#[test]
+fn a_flaky_test_may_stay_flaky_but_not_get_worse() {
+    let odd_seed = "int(__import__('os').environ['PYTHONHASHSEED']) % 2";
+    let lab = project(SOURCE, &["f() == 1", odd_seed]);
+    assert_contains(
+        &lab.messages("repair --level statement"),
+        "apart from 1 test",
+    );
+    let lab = project(SOURCE, &["f() == 1", &format!("{odd_seed} and not f()")]);
+    let (_, messages) = lab.exits("repair --level statement", 1);
+    assert_contains(&messages, "test_1 is flaky, and fails more often");
+}
+
+#[test]
+fn fix_leaves_other_failures_alone_and_their_errors_are_shown() {
+    let source = format!("{SOURCE}def g():\n    return open('absent.txt')\n");
+    let lab = project(&source, &["f() == 1", "g()", "f() < 2"]);
+    let (_, messages) = lab.exits("repair --level statement", 1);
+    assert_contains(&messages, "test_1\n    m.py:6: FileNotFoundError");
+    lab.write("test_other.py", "import not_installed\n");
+    let diff = lab.printed("repair --level statement --fix test_m.py::Test::test_0");
+    assert_contains(&diff, "-    x = 0");
+    lab.assert_refused("repair --fix test_0 test_2", "passes already");
+    fs_err::remove_file(lab.path("test_other.py")).unwrap();
+    lab.assert_refused("repair --fix test_9", "no test has that name");
+}
