@@ -9,14 +9,16 @@ import mmap
 import os
 
 FILE_NAME = "regraft-probes"
+# Where a view shows the worker's own folder.
+IN_A_VIEW = "/tmp/.regraft/" + FILE_NAME
 
 
 def find_probes(start: str) -> str:
-    """The worker's folder holds both the probes and everything that its tests can import."""
+    """Without a view, the worker's folder holds both the probes and the copy of the project."""
     folder = os.path.realpath(start)
     while not os.path.isfile(os.path.join(folder, FILE_NAME)):
         if folder == os.path.dirname(folder):
-            raise FileNotFoundError(FILE_NAME)
+            return IN_A_VIEW
         folder = os.path.dirname(folder)
     return os.path.join(folder, FILE_NAME)
 

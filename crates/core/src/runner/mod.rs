@@ -32,3 +32,4 @@ pub use machine::sandbox::{Enclosure, Exit};
 pub use machine::{Machine, STACK_BYTES};
 pub use suite::{Suite, TimeLimits};
 pub use workbench::Workbench;
+pub use worker::world::Needs;

@@ -1,24 +1,27 @@
-//! One project, copied and ready to be run on a machine.
+//! One project, ready to be run on a machine.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::fingerprint::fingerprint;
 use super::machine::Machine;
 use super::worker::environment::Environment;
-use super::worker::folder::Folder;
-use super::worker::template::Template;
+use super::worker::template::{Template, target_path};
+use super::worker::world::{Needs, World};
 use crate::Result;
 use crate::patch::Variant;
 use crate::project::{Project, SourceFile, Tests};
 
-/// A project on a [`Machine`]. From here on, the user's own tree is not read again.
+/// A project on a [`Machine`]. Its files are pinned as they were when it was made.
 #[derive(Clone, Debug)]
 pub struct Workbench {
     pub(super) machine: Machine,
     pub(super) project: Arc<Project>,
     pub(super) environment: Arc<Environment>,
     pub(super) template: Arc<Template>,
+    /// Where each target is written.
+    pub(super) target_paths: Arc<[PathBuf]>,
+    pub(super) world: Arc<World>,
     pub(super) measures_memory: bool,
 }
 
@@ -26,10 +29,16 @@ impl Workbench {
     /// Takes a snapshot of the project's files.
     pub fn new(machine: &Machine, mut project: Project) -> Result<Self> {
         project.root = fs_err::canonicalize(&project.root)?;
+        let paths = project
+            .targets
+            .iter()
+            .map(|it| target_path(&project.root, &it.path));
         Ok(Self {
+            target_paths: paths.collect::<Result<_>>()?,
             machine: machine.clone(),
             environment: Arc::new(Environment::new(&project, machine.scratch())?),
             template: Arc::new(Template::new(&project.root, machine.scratch())?),
+            world: Arc::new(World::new(machine.sandbox())),
             project: Arc::new(project),
             measures_memory: false,
         })
@@ -84,6 +93,18 @@ impl Workbench {
         fingerprint(self)
     }
 
+    /// What measuring has shown its tests to need. It belongs with any baseline that is stored.
+    #[doc(hidden)]
+    pub fn needs(&self) -> Needs {
+        self.world.needs()
+    }
+
+    /// Gives its tests what they were earlier found to need.
+    #[doc(hidden)]
+    pub fn provide(&self, needs: &Needs) {
+        self.world.provide(needs);
+    }
+
     pub(super) fn has_agent(&self) -> bool {
         !matches!(self.project.tests, Tests::Command(_))
     }
@@ -100,16 +121,5 @@ impl Workbench {
     /// Whether the fingerprint covers all of the project, so that verdicts may outlive this run.
     pub(super) fn is_identified(&self) -> bool {
         (self.project.results.as_ref()).is_none_or(|parser| parser.identity().is_some())
-    }
-
-    pub(super) fn folder(&self, base: &[SourceFile]) -> Result<Folder> {
-        // The root may itself be a package, whose name matters.
-        let name = Path::new(self.project.root.file_name().unwrap_or("project".as_ref()));
-        Ok(Folder::new(
-            self.machine.scratch(),
-            &self.template,
-            name,
-            base,
-        )?)
     }
 }

@@ -1,18 +1,22 @@
 //! What a candidate does wrong is an outcome, and harms nothing.
 //!
-//! These candidates touch only folders and processes that the test made.
+//! These candidates touch only folders and processes that the test made, and the worst of
+//! them run as an unprivileged user.
 
 use regraft_core::outcome::Ending;
 use regraft_core::project::ResourceLimits;
 use regraft_core::runner::{Decider, Lever, Levers, Machine};
 
-use crate::support::{Engines, Sample, in_child};
+use crate::support::{Engines, Sample, unprivileged};
 
 const BODY: &str = "return \"wrong\"";
 const RIGHT: &str = "return 'right'";
 
 fn hostile() -> Sample {
-    let mut sample = Sample::of(&["hostile"]);
+    let mut sample = Sample::of(&[])
+        .with("m.py", include_str!("fixtures/hostile/m.py"))
+        .with("test_m.py", include_str!("fixtures/hostile/test_m.py"))
+        .with("data.txt", include_str!("fixtures/hostile/data.txt"));
     sample.project.limits = ResourceLimits {
         memory_mb: 256,
         file_mb: 4,
@@ -92,7 +96,7 @@ fn files_are_restored() {
         "os.remove('m.py'); os.remove('test_m.py')",
         "os.remove('data.txt'); os.mkdir('data.txt')",
         "os.mkdir('litter'); open('litter/it', 'w'); os.chmod('litter', 0)",
-        "open(os.environ['TMPDIR'] + '/litter', 'w'); open(os.environ['HOME'] + '/litter', 'w')",
+        "open(__import__('tempfile').gettempdir() + '/litter', 'w'); open(os.environ['HOME'] + '/litter', 'w')",
         "__import__('shutil').rmtree(os.getcwd())",
     ] {
         engines.reject(&[(BODY, code)]);
@@ -121,28 +125,27 @@ fn signals_to_the_parent_do_no_harm() {
 
 #[test]
 fn greed_ends_at_a_limit() {
-    limits_hold();
+    unprivileged(&[], limits_hold);
 }
 
 #[test]
 fn loops_forks_and_daemons_leave_no_process() {
-    nothing_is_left_running();
+    unprivileged(&[], nothing_is_left_running);
 }
 
 #[test]
 fn the_next_candidate_starts_clean() {
-    files_are_restored();
+    unprivileged(&[], files_are_restored);
 }
 
 #[test]
 fn a_candidate_may_signal_its_parent() {
-    signals_to_the_parent_do_no_harm();
+    unprivileged(&[], signals_to_the_parent_do_no_harm);
 }
 
 #[test]
 fn the_fall_back_names_its_gaps_and_keeps_its_promises() {
-    let name = "containment::the_fall_back_names_its_gaps_and_keeps_its_promises";
-    in_child(name, &[("REGRAFT_CONTAINMENT", "basic")], || {
+    unprivileged(&[("REGRAFT_CONTAINMENT", "basic")], || {
         assert!(has_gap("PID namespace") && has_gap("Landlock"));
         limits_hold();
         nothing_is_left_running();
@@ -212,12 +215,15 @@ fn a_worker_that_is_killed_is_replaced_and_its_candidate_run_again() {
     kill_workers(1);
     is_unharmed(&engines, "killed while idle");
 
-    let go = engines.sample.path("go");
-    let waiting = format!("while not os.path.exists({go:?}): time.sleep(0.01)");
+    let go = tempfile::NamedTempFile::new().unwrap();
+    let waiting = format!(
+        "while not os.path.getsize({:?}): time.sleep(0.01)",
+        go.path()
+    );
     let verdict = std::thread::scope(|scope| {
         let judging = scope.spawn(|| engines.verdict(&engines.fast, &[(BODY, &waiting)]));
         kill_workers(2);
-        fs_err::write(&go, "").unwrap();
+        fs_err::write(&go, "go").unwrap();
         judging.join().unwrap()
     });
     assert_eq!(verdict.decider(), Decider::Lever(Lever::Swap));

@@ -1,10 +1,10 @@
 //! Projects as people lay them out, configure them and save them.
 
 use regraft_core::outcome::Ending;
-use regraft_core::runner::Lever;
+use regraft_core::runner::{Lever, Levers, Machine};
 use tempfile::TempDir;
 
-use crate::support::{FIX, MISS, Sample, UNBOUND, python_with_pytest};
+use crate::support::{FIX, MISS, Sample, UNBOUND, in_child, python_with_pytest};
 
 #[track_caller]
 fn is_repaired(sample: Sample) {
@@ -97,17 +97,23 @@ fn the_agent_raises_no_warning() {
 }
 
 #[test]
-fn tests_that_import_the_users_own_file_are_refused() {
-    let sample = Sample::of(&["basic"]);
-    let import = format!(
-        "import sys; sys.path.insert(0, {:?}); import m",
-        sample.path("")
-    );
-    let error = sample
-        .replacing("test_m.py", ("import m", &import))
-        .baseline();
-    let error = error.unwrap_err().to_string();
-    assert!(error.contains("instead of a copy of m.py"), "{error}");
+fn tests_may_import_by_an_absolute_path_except_in_a_copy() {
+    let sample = || {
+        let sample = Sample::of(&["basic"]);
+        let import = format!(
+            "import sys; sys.path.insert(0, {:?}); import m",
+            sample.path("")
+        );
+        sample.replacing("test_m.py", ("import m", &import))
+    };
+    let name = "layouts::tests_may_import_by_an_absolute_path_except_in_a_copy";
+    in_child(name, &[("REGRAFT_CONTAINMENT", "copy")], || {
+        let error = sample().baseline().unwrap_err().to_string();
+        assert!(error.contains("instead of Regraft's m.py"), "{error}");
+    });
+    if Machine::new(1, Levers::PLAIN).unwrap().has_views() {
+        is_repaired(sample());
+    }
 }
 
 #[test]

@@ -25,4 +25,6 @@ mod scopes;
 mod slow;
 mod stand_ins;
 mod support;
+mod trouble;
 mod unbound_names;
+mod world;

@@ -1,5 +1,6 @@
 //! Small projects, and both engines opened on one.
 
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -18,6 +19,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/fixtures");
+const CHILD_VARIABLES: &str = "REGRAFT_TEST_CHILD_VARIABLES";
 const IN_CHILD: &str = "REGRAFT_TEST_IN_CHILD";
 
 /// The repair of the `basic` fixture.
@@ -56,11 +58,52 @@ pub(crate) fn in_child(name: &str, variables: &[(&str, &str)], body: impl FnOnce
     if std::env::var_os(IN_CHILD).is_some() {
         return body();
     }
-    let mut child = Command::new(std::env::current_exe().unwrap());
+    run_child(
+        Command::new(std::env::current_exe().unwrap()),
+        name,
+        variables,
+    );
+}
+
+fn run_child(mut child: Command, name: &str, variables: &[(&str, &str)]) {
     child.args([name, "--exact"]).env(IN_CHILD, "1");
     let output = child.envs(variables.iter().copied()).output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
-    assert!(said.contains("ok. 1 passed"), "{said}");
+    assert!(said.contains("ok. 1 passed"), "{variables:?}: {said}");
+}
+
+/// Runs `body` with `variables`, in a copy of the calling test that is not root's.
+pub(crate) fn unprivileged(variables: &[(&str, &str)], body: impl FnOnce()) {
+    const NOBODY: u32 = 65534;
+    let (name, asked) = (std::thread::current(), format!("{variables:?}"));
+    if let Some(running) = std::env::var_os(CHILD_VARIABLES) {
+        // A test may ask for several children, and each runs only its own body.
+        return (running == *asked).then(body).unwrap_or_default();
+    }
+    // Neither this program's folder nor root's interpreter need be readable by others.
+    let (mut child, home) = (Command::new("/proc/self/exe"), TempDir::new().unwrap());
+    if is_root() {
+        std::os::unix::fs::chown(&home, Some(NOBODY), Some(NOBODY)).unwrap();
+        child.uid(NOBODY).gid(NOBODY).current_dir("/").env_clear();
+        child.env("PATH", "/usr/bin:/bin").env("HOME", home.path());
+    }
+    child.env(CHILD_VARIABLES, asked);
+    run_child(child, name.name().unwrap(), variables);
+}
+
+/// As [`unprivileged`], and also as root if that is who runs the tests.
+pub(crate) fn as_each_user(variables: &[(&str, &str)], body: impl FnOnce()) {
+    if is_root() && std::env::var_os(CHILD_VARIABLES).is_none() {
+        let mut child = Command::new("/proc/self/exe");
+        child.env(CHILD_VARIABLES, format!("{variables:?}"));
+        run_child(child, std::thread::current().name().unwrap(), variables);
+    }
+    unprivileged(variables, body);
+}
+
+fn is_root() -> bool {
+    // SAFETY: the call cannot fail.
+    unsafe { libc::geteuid() == 0 }
 }
 
 pub(crate) fn words(words: &[&str]) -> Vec<String> {
@@ -102,6 +145,17 @@ impl Sample {
             }
         }
         sample.with("as_unittest.py", include_str!("fixtures/as_unittest.py"))
+    }
+
+    /// The same project, moved to a folder `name` within its old root.
+    pub(crate) fn nested(mut self, name: &str) -> Self {
+        let entries = Vec::from_iter(self.path("").read_dir().unwrap().flatten());
+        self.project.root.push(name);
+        fs_err::create_dir(&self.project.root).unwrap();
+        for entry in entries {
+            fs_err::rename(entry.path(), self.path(entry.file_name())).unwrap();
+        }
+        self
     }
 
     pub(crate) fn path(&self, inside: impl AsRef<Path>) -> PathBuf {
@@ -199,7 +253,7 @@ impl Sample {
         Engines::new(sample, baseline, &suite)
     }
 
-    /// The processes that work in a copy of this project, and have `word` in their command line.
+    /// The processes that work in a view or copy of this project, and have `word` in their command line.
     pub(crate) fn processes(&self, word: &str) -> Vec<i32> {
         let name = self.folder.path().file_name().unwrap().to_str().unwrap();
         let is_ours = |process: &Path| {

@@ -71,7 +71,8 @@ impl<'a> Measurements<'a> {
             refuse_test_holders(&applied.bench, &baseline)?;
             Ok(baseline)
         };
-        self.once(applied.key("baseline", &applied.bench, limits), || {
+        let bench = &applied.bench;
+        let baseline = self.once(applied.key("baseline", bench, limits), || {
             let reference = applied.unfaulted.as_ref().map(|bench| {
                 let recall = || Ok(Reference::recall(bench, limits)?);
                 self.once(applied.key("reference", bench, limits), recall)
@@ -85,7 +86,10 @@ impl<'a> Measurements<'a> {
                 limits,
                 measure,
             )?)
-        })
+        })?;
+        // A resumed run measures nothing, and so would not find this out again.
+        bench.provide(&self.once(applied.key("needs", bench, limits), || Ok(bench.needs()))?);
+        Ok(baseline)
     }
 
     fn measure(

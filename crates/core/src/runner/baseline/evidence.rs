@@ -12,6 +12,7 @@ use crate::results::{MOST_FILE_BYTES, matching};
 use crate::runner::baseline::survey::last_words;
 use crate::runner::workbench::Workbench;
 use crate::runner::worker::command::{Invocation, UNKNOWN_HELPER_LIMIT};
+use crate::runner::worker::folder::Folder;
 use crate::runner::worker::launch::Role;
 use crate::runner::worker::pool::Recipe;
 use crate::weights::{Source, Targets, Traces, locate};
@@ -83,7 +84,7 @@ fn trace(
     glob: &str,
     command: &[String],
 ) -> Result<Coverage> {
-    let folder = bench.folder(bench.targets())?;
+    let folder = Folder::new(bench, bench.targets(), bench.world.setting(None))?;
     let (files, absent) = if command.is_empty() {
         let remedy = "add the `command` that writes them";
         (
@@ -119,7 +120,7 @@ fn trace(
     }
     let mut traces = Traces::new(targets, tests);
     for path in files {
-        let bytes = read_at_most(&folder.copy.join(path), MOST_FILE_BYTES)?;
+        let bytes = read_at_most(&folder.files.join(path), MOST_FILE_BYTES)?;
         traces.read(path, &bytes)?;
     }
     traces.finish(tests)

@@ -1,4 +1,4 @@
-//! Proves that the tests use the copy's targets, without which every verdict would be false.
+//! Proves that the tests use the variant's targets, without which every verdict would be false.
 
 use std::path::Path;
 
@@ -30,7 +30,7 @@ pub(crate) fn check_imports(
             |module: &&std::path::PathBuf| is_rival(bench, Path::new(&target.path), module);
         if let Some(rival) = baseline.modules.iter().find(is_rival) {
             return Err(Error::Input(format!(
-                "the tests import {} instead of a copy of {}, so no patch would reach them; \
+                "the tests import {} instead of Regraft's {}, so no patch would reach them; \
                  remove what puts that folder first on sys.path, or set the subject's `pythonpath`",
                 rival.display(),
                 target.path
@@ -54,12 +54,12 @@ pub(crate) fn check_imports(
     }
     // Where nothing passes and no probe can speak, a break need not show.
     if baseline.passing().is_empty() && !bench.targets().iter().all(|it| it.is_python()) {
-        tracing::warn!("the tests fail alike with broken targets, and may not use the copy's");
+        tracing::warn!("the tests fail alike with broken targets, and may not use them");
         return Ok(());
     }
     Err(Error::Input(
         "the tests give the same results when every target is broken on purpose, so they do not \
-         use the copy's targets; check `targets`, and set the subject's `pythonpath` to the folder \
+         use the targets; check `targets`, and set the subject's `pythonpath` to the folder \
          that they are imported from"
             .into(),
     ))
@@ -86,14 +86,13 @@ fn summary(bench: &Workbench, outcome: &Outcome) -> (Ending, usize, Vec<u8>) {
 fn is_rival(bench: &Workbench, target: &Path, module: &Path) -> bool {
     let environment = &bench.environment;
     let mut names = (environment.import_roots.iter()).filter_map(|it| target.strip_prefix(it).ok());
-    module
+    if module
         .canonicalize()
         .is_ok_and(|real| real == bench.project.root.join(target))
-        || names.any(|name| {
-            environment
-                .interpreter
-                .path
-                .iter()
-                .any(|it| it.join(name) == module)
-        })
+    {
+        // In a view, the variant is at the user's own path.
+        return bench.world.uses_copies();
+    }
+    let installed = &environment.interpreter.path;
+    names.any(|name| installed.iter().any(|it| it.join(name) == module))
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::room::Room;
 use crate::{Error, Result};
 
-/// Sleeping candidates allowed for each job. Each holds a process and a copy of the project.
+/// Sleeping candidates allowed for each job. Each holds a process, and some scratch space.
 const SLEEPERS_PER_JOB: usize = 24;
 /// Candidates that may wait for another's result. Each holds a thread.
 const MOST_PARKED: usize = 768;
@@ -56,18 +57,23 @@ struct Holders {
 pub(crate) struct Gate {
     jobs: usize,
     overlap: bool,
+    room: Arc<Room>,
     holders: Mutex<Holders>,
     vacancy: Condvar,
     calm: Condvar,
     quiet_turn: Mutex<()>,
+    /// Held by the one run that may use what runs cannot share.
+    sole_turn: Mutex<()>,
     pub interrupt: Cancel,
 }
 
 impl Gate {
-    pub(crate) fn new(jobs: usize, overlap: bool) -> Self {
+    pub(crate) fn new(jobs: usize, overlap: bool, room: Arc<Room>) -> Self {
         Self {
             jobs,
             overlap,
+            room,
+            sole_turn: Mutex::new(()),
             holders: Mutex::default(),
             vacancy: Condvar::new(),
             calm: Condvar::new(),
@@ -79,7 +85,11 @@ impl Gate {
     fn has_processor(&self, holders: &Holders) -> bool {
         let [busy, grinding, asleep, _] = holders.by_load;
         let busy = busy + grinding;
-        let per_job = if self.overlap { SLEEPERS_PER_JOB } else { 1 };
+        let per_job = if self.overlap && !self.room.is_full() {
+            SLEEPERS_PER_JOB
+        } else {
+            1
+        };
         // A candidate is seen to sleep only some time after it starts to, so one more is let in.
         let spare = usize::from(self.overlap && asleep > 0);
         busy < self.jobs + spare
@@ -134,7 +144,7 @@ pub(crate) struct Permit<'a> {
     cancel: Cancel,
 }
 
-impl Permit<'_> {
+impl<'a> Permit<'a> {
     /// Never waits: tests that wake up are running already.
     pub(crate) fn set(&mut self, load: Load) {
         if load != self.load {
@@ -158,6 +168,32 @@ impl Permit<'_> {
             holders.by_load[Load::Parked as usize] -= 1;
             holders.by_load[Load::Busy as usize] += 1;
             self.load = Load::Busy;
+        }
+        Ok(())
+    }
+
+    /// Waits until no other holder has the turn. It does not then wait for a processor, since a
+    /// quiet run that keeps all others out may be waiting for the turn too.
+    pub(crate) fn take_turn(&mut self) -> Result<MutexGuard<'a, ()>> {
+        let gate = self.gate;
+        let mut turn = gate.sole_turn.try_lock();
+        loop {
+            if let Some(turn) = turn {
+                self.set(Load::Busy);
+                return Ok(turn);
+            }
+            self.set(Load::Parked);
+            self.check()?;
+            turn = gate.sole_turn.try_lock_for(CANCEL_CHECK);
+        }
+    }
+
+    /// Does nothing for a while. It still counts as busy, so that no other work takes its place.
+    pub(crate) fn pause(&self, time: Duration) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < time {
+            self.check()?;
+            std::thread::sleep(CANCEL_CHECK);
         }
         Ok(())
     }
@@ -237,7 +273,7 @@ mod tests {
 
     #[test]
     fn a_panic_in_a_quiet_run_leaves_the_gate_open() {
-        let gate = Gate::new(2, false);
+        let gate = Gate::new(2, false, Room::new(u64::MAX).into());
         let mut permit = gate.admit(&Cancel::default()).unwrap();
         assert!(!permit.quietly(|_| gate.has_vacancy()));
         catch_unwind(AssertUnwindSafe(|| permit.quietly(|_| panic!("a hook")))).unwrap_err();

@@ -4,6 +4,7 @@ pub(super) mod agent_files;
 pub(super) mod gate;
 pub(super) mod monitor;
 pub(super) mod process_tree;
+pub(super) mod room;
 pub(super) mod sandbox;
 pub(super) mod scratch;
 
@@ -39,7 +40,8 @@ impl Machine {
     /// Keeps `jobs` processors busy, using the given levers; with none, it is the plain engine.
     ///
     /// Logs a warning if this system cannot contain candidates fully. Setting
-    /// `REGRAFT_CONTAINMENT=basic` asks for no more than process groups and resource limits.
+    /// `REGRAFT_CONTAINMENT` to `copy` does without views, and `basic` also without namespaces and
+    /// Landlock.
     pub fn new(jobs: usize, levers: Levers) -> Result<Self> {
         let jobs = jobs.max(1);
         // Each worker holds a few descriptors here.
@@ -47,15 +49,12 @@ impl Machine {
         change_soft_limit(libc::RLIMIT_NOFILE as libc::c_int, |now| now.max(needed));
         let scratch = Scratch::new()?;
         let asked = std::env::var("REGRAFT_CONTAINMENT").unwrap_or_default();
-        let sandbox = match asked.to_lowercase().as_str() {
-            "" | "full" => Sandbox::strongest(&scratch.folder()?.0),
-            "basic" => Sandbox::BASIC,
-            _ => {
-                return Err(Error::Input(format!(
-                    "REGRAFT_CONTAINMENT is `{asked}`; set it to `full` or `basic`"
-                )));
-            }
-        };
+        let asked = asked.parse().map_err(|_| {
+            Error::Input(format!(
+                "REGRAFT_CONTAINMENT is `{asked}`; set it to `full`, `copy` or `basic`"
+            ))
+        })?;
+        let sandbox = Sandbox::strongest(asked, &scratch)?;
         let gaps = sandbox.gaps();
         if !gaps.is_empty() {
             tracing::warn!(
@@ -66,7 +65,7 @@ impl Machine {
         Ok(Self(Arc::new(Shared {
             jobs,
             levers,
-            gate: Gate::new(jobs, levers.has(Lever::Overlap)),
+            gate: Gate::new(jobs, levers.has(Lever::Overlap), scratch.room.clone()),
             sandbox,
             scratch,
         })))
@@ -90,6 +89,11 @@ impl Machine {
     /// What a candidate could still do on this system; empty where containment is full.
     pub fn containment_gaps(&self) -> Vec<&'static str> {
         self.0.sandbox.gaps()
+    }
+
+    /// Whether tests can run at their project's own path, and need no copy of it.
+    pub fn has_views(&self) -> bool {
+        self.0.sandbox.has_views()
     }
 
     /// Whether more work could start at once.

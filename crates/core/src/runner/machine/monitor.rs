@@ -44,6 +44,8 @@ pub(crate) struct Monitor {
     looked: Instant,
     looked_at_disk: Instant,
     asleep: bool,
+    /// Since the last look at the disk.
+    has_worked: bool,
 }
 
 impl Monitor {
@@ -58,6 +60,7 @@ impl Monitor {
             looked: now,
             looked_at_disk: now,
             asleep: false,
+            has_worked: false,
         }
     }
 
@@ -95,9 +98,13 @@ impl Monitor {
     /// Brings the clock and the permit up to date. Returns the limit that is exceeded, if any.
     pub(crate) fn look(&mut self, folder: &Folder, permit: &mut Permit) -> Option<&'static str> {
         let interval = std::mem::replace(&mut self.looked, Instant::now()).elapsed();
+        self.has_worked |= !self.asleep;
         if let Some(activity) = self.tree.look(self.limits.processes) {
             if activity.processes > self.limits.processes {
                 return Some("too many processes");
+            }
+            if activity.memory > self.limits.memory_mb.saturating_mul(MIB) {
+                return Some("too much memory");
             }
             self.delay = (self.delay + activity.delay(interval)).min(self.started.elapsed());
             self.asleep = !activity.runnable && activity.worked < interval / 2;
@@ -107,8 +114,8 @@ impl Monitor {
                 false => Load::Busy,
             });
         }
-        if !self.asleep && self.looked_at_disk.elapsed() > DISK_LOOKS {
-            self.looked_at_disk = Instant::now();
+        if self.has_worked && self.looked_at_disk.elapsed() > DISK_LOOKS {
+            (self.looked_at_disk, self.has_worked) = (Instant::now(), false);
             if folder.growth() > self.limits.disk_mb.saturating_mul(MIB) {
                 return Some("too much written to disk");
             }

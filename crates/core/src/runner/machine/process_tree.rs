@@ -16,6 +16,8 @@ pub(crate) struct ProcessTree {
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
     pub processes: u64,
+    /// The bytes that the largest process has in use.
+    pub memory: u64,
     /// A thread is on a processor or waiting for one.
     pub runnable: bool,
     /// Processor time of all the threads.
@@ -55,6 +57,7 @@ impl ProcessTree {
             && activity.processes <= most
         {
             activity.processes += 1;
+            activity.memory = activity.memory.max(memory_in_use(process));
             for thread in threads(process) {
                 let read = |name| read_thread(process, thread, name);
                 // The state follows the command's name, which may itself hold a parenthesis.
@@ -86,6 +89,18 @@ impl ProcessTree {
         }
         self.command.is_some()
     }
+}
+
+/// Neither reserved addresses count, nor the files that the kernel can drop and read again.
+fn memory_in_use(process: u32) -> u64 {
+    let status = read_thread(process, process, "status");
+    let used = status.lines().filter_map(|line| {
+        let (name, value) = line.split_once(':')?;
+        ["RssAnon", "RssShmem", "VmSwap"]
+            .contains(&name)
+            .then(|| numbers::<u64>(value).pop())?
+    });
+    used.sum::<u64>() << 10
 }
 
 fn threads(process: u32) -> impl Iterator<Item = u32> {

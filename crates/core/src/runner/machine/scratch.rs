@@ -1,12 +1,15 @@
-//! The temporary folder that holds one run's agent and copies.
+//! The temporary folder that holds one run's agent, snapshots and workers.
 
 use std::fs::{File, Permissions};
 use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::agent_files::AGENT;
+use super::room::{LEAST_FREE, Room, free_bytes};
+use super::sandbox::MIB;
 
 const PREFIX: &str = "regraft-run-";
 const LOCK: &str = "lock";
@@ -15,6 +18,7 @@ const LOCK: &str = "lock";
 pub(crate) struct Scratch {
     root: OwnedFolder,
     made: AtomicU64,
+    pub room: Arc<Room>,
     _lock: File,
 }
 
@@ -31,14 +35,33 @@ impl Scratch {
         lock.lock()?;
         fs_err::rename(unnamed, root.0.join(LOCK))?;
         remove_abandoned(&parent, lock.metadata()?.uid());
-        fs_err::create_dir_all(root.0.join("agent/regraft_agent"))?;
-        for (path, text) in AGENT {
-            fs_err::write(root.0.join("agent").join(path), text)?;
-        }
-        Ok(Self {
+        let scratch = Self {
+            room: Room::new(free_bytes(&root.0)).into(),
             root,
             made: AtomicU64::new(0),
             _lock: lock,
+        };
+        if let Some(shortage) = scratch.shortage(LEAST_FREE) {
+            return Err(io::Error::new(io::ErrorKind::StorageFull, shortage));
+        }
+        fs_err::create_dir_all(scratch.agent("regraft_agent"))?;
+        for (path, text) in AGENT {
+            fs_err::write(scratch.agent(path), text)?;
+        }
+        Ok(scratch)
+    }
+
+    /// What to tell the user, if fewer bytes are free than are `needed`.
+    pub(crate) fn shortage(&self, needed: u64) -> Option<String> {
+        let (free, root) = (free_bytes(&self.root.0), &self.root.0);
+        (free < needed).then(|| {
+            format!(
+                "the temporary folder {} has only {} MiB free, and tests may need {} MiB; make \
+                 room, or set TMPDIR to another folder",
+                root.parent().unwrap_or(root).display(),
+                free / MIB,
+                needed / MIB
+            )
         })
     }
 

@@ -14,7 +14,7 @@ use crate::runner::machine::scratch::Scratch;
 use crate::{Error, Result};
 
 /// Variables that tests do not inherit. They change from one shell or job to the next, or they
-/// would lead a test out of its folder.
+/// would change how the agent runs.
 const WITHHELD: [&str; 14] = [
     "_",
     "OLDPWD",
@@ -33,7 +33,18 @@ const WITHHELD: [&str; 14] = [
 ];
 const WITHHELD_PREFIXES: [&str; 5] = ["SSH_", "SLURM", "TMUX", "XDG_", "REGRAFT_"];
 /// Variables that are set anew for each folder.
-const PER_FOLDER: [&str; 6] = ["PWD", "HOME", "TMPDIR", "TMP", "TEMP", "PYTHONPATH"];
+const PER_FOLDER: [&str; 3] = ["PWD", "PYTHONPATH", "NUMBA_CACHE_DIR"];
+/// Variables that name folders in which programs keep their files. A copy has its own.
+pub(super) const PLACES: [&str; 8] = [
+    "HOME",
+    "TMPDIR",
+    "TMP",
+    "TEMP",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+];
 
 /// What the agent's `describe.py` prints.
 #[derive(Debug, Deserialize)]
@@ -58,7 +69,11 @@ impl Environment {
     pub(crate) fn new(project: &Project, scratch: &Scratch) -> Result<Self> {
         let is_inherited = |name: &OsStr| {
             let name = name.to_string_lossy();
-            !WITHHELD.iter().chain(&PER_FOLDER).any(|it| name == *it)
+            !WITHHELD
+                .iter()
+                .chain(&PER_FOLDER)
+                .chain(&PLACES)
+                .any(|it| name == *it)
                 && !WITHHELD_PREFIXES.iter().any(|it| name.starts_with(it))
         };
         let mut variables: BTreeMap<_, _> =
@@ -70,7 +85,7 @@ impl Environment {
         variables.extend([
             ("PATH".into(), join_paths(programs)?),
             ("PYTHONHASHSEED".into(), "0".into()),
-            // The tests get an empty home, but keep the packages installed in the real one.
+            // In a copy the tests get an empty home, but keep the packages installed in the real one.
             (
                 "PYTHONUSERBASE".into(),
                 interpreter.user_base.clone().into(),
@@ -93,17 +108,18 @@ impl Environment {
         path.into_iter().flat_map(std::env::split_paths)
     }
 
-    /// A command that starts in `folder`'s copy, imports from it, and writes to its output file.
+    /// A command that starts in `folder`'s project, imports from it, and writes to its output file.
     pub(crate) fn command(&self, program: &Path, folder: &Folder) -> io::Result<Command> {
         let roots = self.import_roots.iter();
-        let roots = roots.map(|root| folder.copy.join(root).components().collect::<PathBuf>());
+        let roots = roots.map(|root| folder.root.join(root).components().collect::<PathBuf>());
         let mut command = Command::new(program);
         command
-            .current_dir(&folder.copy)
+            .current_dir(&folder.root)
             .env_clear()
-            .env("PWD", &folder.copy)
-            .env("HOME", folder.path().join("tmp/home"))
-            .env("TMPDIR", folder.path().join("tmp"))
+            .env("PWD", &folder.root)
+            .envs(folder.variables())
+            // numba does not notice that a callee in another file has changed.
+            .env("NUMBA_CACHE_DIR", folder.writable().join("tmp/numba"))
             .env("PYTHONPATH", join_paths(roots)?)
             .envs(&self.variables)
             .stdin(Stdio::null())
@@ -135,8 +151,8 @@ fn describe(project: &Project, scratch: &Scratch) -> Result<Interpreter> {
         .map_err(|_| unusable(&String::from_utf8_lossy(&output.stderr).trim()))
 }
 
-/// The folders that go before all others on the tests' path, so that the copy's modules hide the
-/// user's own and any installed ones.
+/// The folders that go before all others on the tests' path, so that the variant's modules hide any
+/// installed ones and, in a copy, the user's own.
 fn import_roots(project: &Project, interpreter: &Interpreter, given: &OsStr) -> Vec<PathBuf> {
     let inside = |path: &Path| {
         let real = path.canonicalize().ok()?;

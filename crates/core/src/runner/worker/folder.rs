@@ -1,218 +1,317 @@
-//! A worker's folder: its copy of the project, and everything else that its tests may write to.
+//! A worker's folder: the project as its tests see it, and everything else that they may write to.
 
-use std::collections::HashMap;
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{File, Permissions};
 use std::io::{self, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use walkdir::WalkDir;
-
-use super::stamp::Stamp;
-use super::template::{Template, copy_file};
+use super::environment::PLACES;
+use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode};
+use super::layout::{OWN_FOLDER, mounts};
+use super::template::Template;
+use super::world::{Setting, Stage};
 use crate::patch::Variant;
 use crate::project::SourceFile;
-use crate::runner::machine::scratch::{OwnedFolder, Scratch, remove};
+use crate::runner::machine::room::Share;
+use crate::runner::machine::sandbox::{Place, Source, View};
+use crate::runner::machine::scratch::OwnedFolder;
+use crate::runner::workbench::Workbench;
 
 const OUTPUT_KEPT: u64 = 64 << 10;
-const OUTPUT: &str = "output";
-/// The agent's `probes.py` looks for this name.
-const PROBES: &str = "regraft-probes";
-const PEAK_MEMORY: &str = "peak-memory";
-const BYTECODE: &str = "__pycache__";
+const PEAK_MEMORY: &str = "tmp/regraft-peak-memory";
 
 #[derive(Debug)]
 pub(crate) struct Folder {
+    // Dropped before the folder that holds its layers.
+    view: Option<View>,
     owned: OwnedFolder,
-    /// The project's root in this folder.
-    pub copy: PathBuf,
+    pub setting: Setting,
     /// The project's root, as the tests know it.
     pub root: PathBuf,
+    /// The project's root, as the harness reaches it.
+    pub files: PathBuf,
+    /// The agent's folder, as the harness reaches it.
+    own: PathBuf,
+    layers: Vec<Layer>,
+    writable: Vec<PathBuf>,
     template: Arc<Template>,
+    /// Each target's path from the root, through no link.
+    targets: Arc<[PathBuf]>,
     output: File,
-    /// The state to which `clean` returns.
-    stamps: HashMap<PathBuf, Stamp>,
     /// The targets that may not hold their base text.
     edited: Vec<usize>,
+    share: Share,
 }
 
 impl Folder {
-    /// A copy named `name`, in which the targets hold `base`.
+    /// A view or a copy in which the targets hold `base`, or else the user's own folder as it is.
     pub(crate) fn new(
-        scratch: &Scratch,
-        template: &Arc<Template>,
-        name: &Path,
+        bench: &Workbench,
         base: &[SourceFile],
+        setting: Setting,
     ) -> io::Result<Self> {
+        let scratch = bench.machine.scratch();
         let owned = scratch.folder()?;
-        let copy = owned.0.join("copy").join(name);
-        template.copy_to(&copy)?;
+        let own = owned.0.join(if setting.stage == Stage::View {
+            "own"
+        } else {
+            ""
+        });
         // No real home or temporary folder is empty, and tests that list one rely on that.
-        for part in ["tmp/home/.cache", "tmp/home/.config", "shm"] {
-            fs_err::create_dir_all(owned.0.join(part))?;
-        }
-        for file in base {
-            let path = copy.join(&file.path);
-            // Writing through a link to the outside would change the user's file.
-            let parent = fs_err::canonicalize(path.parent().unwrap_or(&copy))?;
-            if !parent.starts_with(&copy) {
-                let problem = format!("{} is behind a link that leaves the project", file.path);
-                return Err(io::Error::other(problem));
-            }
-            if !path
-                .canonicalize()
-                .is_ok_and(|real| real.starts_with(&copy))
-            {
-                fs_err::remove_file(&path)?;
-            }
-            let mut target = fs_err::File::create(&path)?;
-            target.write_all(&file.bytes)?;
-            target.file().set_modified(date_of_edit(template))?;
-            remove_bytecode(&fs_err::canonicalize(&path)?)?;
-            remove_bytecode(&path)?;
-        }
+        let parts: &[_] = match setting.stage {
+            Stage::View => &["tmp"],
+            _ => &["tmp/home/.cache", "tmp/home/.config", "shm"],
+        };
+        parts
+            .iter()
+            .try_for_each(|part| fs_err::create_dir_all(own.join(part)))?;
         let mut appending = File::options();
         let output = (appending.read(true).append(true).create(true)).open(owned.0.join(OUTPUT))?;
         let mut folder = Self {
+            view: None,
             owned,
-            root: copy.clone(),
-            copy,
-            template: Arc::clone(template),
+            setting,
+            root: bench.project.root.clone(),
+            files: bench.project.root.clone(),
+            own: own.components().collect(),
+            layers: Vec::new(),
+            writable: Vec::new(),
+            template: Arc::clone(&bench.template),
+            targets: Arc::clone(&bench.target_paths),
             output,
-            stamps: HashMap::new(),
             edited: Vec::new(),
+            share: Share::new(&scratch.room),
         };
-        folder.remember()?;
+        match folder.setting.stage {
+            Stage::View => folder.make_view(bench)?,
+            Stage::Copy => folder.make_copy()?,
+            Stage::InPlace { .. } => return Ok(folder),
+        }
+        folder.fill(bench, base)?;
+        folder.remember();
         Ok(folder)
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.owned.0
+    fn make_view(&mut self, bench: &Workbench) -> io::Result<()> {
+        let (layers, spare) = (self.owned.0.join("layers"), self.owned.0.join("spare"));
+        fs_err::create_dir(&layers)?;
+        let mounts = mounts(bench, &self.setting.writable, &self.own, &spare)?;
+        let view = bench.machine.sandbox().view(&layers, &mounts)?;
+        for (number, mount) in mounts.into_iter().enumerate() {
+            let merged = view.path(&mount.at);
+            self.layers.push(match mount.source {
+                Source::Overlay(lower) => {
+                    Layer::new(mount.at, merged, view.upper(number), Some(lower))
+                }
+                Source::Writable(it) => {
+                    Layer::new(mount.at.clone(), it.clone(), it, Some(mount.at))
+                }
+                Source::ReadOnly => continue,
+            });
+        }
+        self.writable = Vec::from_iter(self.layers.iter().map(|it| it.merged.clone()));
+        // Tests open their output again as /dev/stdout.
+        self.writable.push(self.owned.0.join(OUTPUT));
+        self.files = view.path(&self.root);
+        self.view = Some(view);
+        Ok(())
+    }
+
+    fn make_copy(&mut self) -> io::Result<()> {
+        self.share.set(self.template.bytes);
+        // The root may itself be a package, whose name matters.
+        let name = self.root.file_name().unwrap_or("project".as_ref());
+        self.root = self.own.join("copy").join(name);
+        self.files.clone_from(&self.root);
+        self.template.copy_to(&self.root)?;
+        self.layers = vec![
+            Layer::plain(self.root.clone(), Some(self.template.path().into())),
+            Layer::plain(self.own.join("tmp"), None),
+            Layer::plain(self.own.join("shm"), None),
+        ];
+        Ok(())
+    }
+
+    /// Puts in the shared bytecode, and the targets' `base`.
+    fn fill(&self, bench: &Workbench, base: &[SourceFile]) -> io::Result<()> {
+        for (path, bytes) in self.template.bytecode.get().into_iter().flatten() {
+            let path = self.files.join(path);
+            // A folder that the tests made is missing, with its source.
+            let _ = std::fs::create_dir(path.with_file_name(""));
+            let _ = std::fs::write(path, bytes);
+        }
+        for (target, file) in base.iter().enumerate() {
+            // A build must find every target newer than its products.
+            match bench.can_fork() && self.template.holds(&self.targets[target], &file.bytes) {
+                true => self.forget_bytecode(target)?,
+                false => self.write(target, &file.bytes)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn place(&self) -> Place<'_> {
+        match (&self.view, self.setting.stage) {
+            (Some(view), _) => Place::View {
+                view,
+                root: &self.root,
+                network: self.setting.network,
+                writable: &self.writable,
+            },
+            (None, Stage::InPlace { may_write: true }) => Place::Anywhere,
+            (None, _) => Place::Folder(&self.own),
+        }
+    }
+
+    /// The variables that tell programs where to keep their files.
+    pub(crate) fn variables(&self) -> Vec<(&'static str, OsString)> {
+        let users = PLACES
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        let own_temporary = ("TMPDIR", self.own.join("tmp").into());
+        let no_bytecode = ("PYTHONDONTWRITEBYTECODE", "1".into());
+        match self.setting.stage {
+            Stage::View => users.collect(),
+            Stage::Copy => vec![("HOME", self.own.join("tmp/home").into()), own_temporary],
+            Stage::InPlace { may_write: true } => users.chain([no_bytecode]).collect(),
+            Stage::InPlace { .. } => users.chain([no_bytecode, own_temporary]).collect(),
+        }
     }
 
     /// Where the agent may keep files, as the tests know it.
     pub(crate) fn writable(&self) -> &Path {
-        &self.owned.0
+        self.view
+            .as_ref()
+            .map_or(&self.own, |_| Path::new(OWN_FOLDER))
     }
 
-    /// Takes the present state as the clean one. Bytecode is left alone, as a user's would be.
-    pub(crate) fn remember(&mut self) -> io::Result<()> {
-        self.stamps.clear();
-        let walk = WalkDir::new(&self.owned.0).into_iter();
-        for entry in walk.filter_entry(|entry| !is_untracked(&self.owned.0, entry.path())) {
-            let entry = entry?;
-            let stamp = match entry.file_type().is_dir() {
-                true => Stamp::of_folder(entry.path())?,
-                false => Stamp::new(&entry.metadata()?),
-            };
-            self.stamps.insert(entry.into_path(), stamp);
-        }
-        Ok(())
+    /// Whether any test here has tried to reach a service that the view's own network lacks.
+    pub(crate) fn has_missed_a_service(&self) -> bool {
+        self.view.as_ref().is_some_and(View::has_missed_a_service)
     }
 
-    /// Lets later copies start with what was compiled here, unless another has done so.
+    /// Takes the present state as the clean one.
+    pub(crate) fn remember(&mut self) {
+        self.layers.iter_mut().for_each(Layer::remember);
+    }
+
+    /// Lets later workers start with what was compiled here, unless another has done so.
     pub(crate) fn share_bytecode(&self) {
-        self.template.bytecode.get_or_init(|| {
-            let files = WalkDir::new(&self.copy).into_iter().flatten();
-            let files = files.filter(|it| it.file_type().is_file());
-            let compiled = files.filter_map(|file| {
-                let path = file.path().strip_prefix(&self.copy).ok()?;
-                path.parent().filter(|it| it.ends_with(BYTECODE))?;
-                Some((path.to_owned(), std::fs::read(file.path()).ok()?))
-            });
-            compiled.collect()
-        });
+        if let Some(project) = self.layers.iter().find(|it| it.at == self.root) {
+            (self.template.bytecode).get_or_init(|| project.bytecode().collect());
+        }
     }
 
     /// Makes the targets hold `variant`, and `base` where that leaves them alone.
     pub(crate) fn install(&mut self, base: &[SourceFile], variant: &Variant) -> io::Result<()> {
-        let changed = variant.changed();
-        let now_edited = changed.iter().map(|&(file, _)| file).collect();
-        for file in std::mem::replace(&mut self.edited, now_edited) {
-            if !self.edited.contains(&file) {
-                self.write(&base[file].path, &base[file].bytes)?;
+        let changed = variant.changed().iter().map(|(file, bytes)| (*file, bytes));
+        let now_edited = Vec::from_iter(changed.clone().map(|(file, _)| file));
+        let mut undone = std::mem::replace(&mut self.edited, now_edited);
+        undone.retain(|file| !self.edited.contains(file));
+        for (target, bytes) in changed.chain(undone.into_iter().map(|it| (it, &base[it].bytes))) {
+            assert!(
+                !self.layers.is_empty(),
+                "the user's own files are never edited"
+            );
+            self.write(target, bytes)?;
+            let path = self.root.join(&self.targets[target]);
+            let mut layers = self.layers.iter_mut().rev();
+            if let Some((path, layer)) =
+                layers.find_map(|it| Some((path.strip_prefix(&it.at).ok()?, it)))
+            {
+                layer.remember_file(path);
             }
         }
-        (changed.iter()).try_for_each(|(file, bytes)| self.write(&base[*file].path, bytes))
+        Ok(())
     }
 
-    fn write(&mut self, target: &str, bytes: &[u8]) -> io::Result<()> {
-        let path = fs_err::canonicalize(self.copy.join(target))?;
-        if !path.starts_with(&self.copy) {
-            return Err(io::Error::other(format!(
-                "{target} now leads out of its copy"
-            )));
+    fn write(&self, target: usize, bytes: &[u8]) -> io::Result<()> {
+        let path = self.files.join(&self.targets[target]);
+        let metadata = fs_err::symlink_metadata(&path)?;
+        if metadata.is_symlink() {
+            // It leads out of the project, to a file of the user's.
+            fs_err::remove_file(&path)?;
+        } else if metadata.permissions().readonly() {
+            let mode = metadata.permissions().mode() | 0o200;
+            fs_err::set_permissions(&path, Permissions::from_mode(mode))?;
         }
         // Not truncated first, since ext4 would then flush the file to the disk on closing it.
-        let mut file = fs_err::File::options().write(true).open(&path)?;
+        let mut options = File::options();
+        let options = options.write(true).create(true).truncate(false);
+        let mut file = options.custom_flags(libc::O_NOFOLLOW).open(&path)?;
         file.write_all(bytes)?;
         file.set_len(bytes.len() as u64)?;
-        file.file().set_modified(date_of_edit(&self.template))?;
-        remove_bytecode(&path)?;
-        remove_bytecode(&self.copy.join(target))?;
-        self.stamps.insert(path, Stamp::new(&file.metadata()?));
-        Ok(())
+        // Later than every build product in the project, even one from a clock that runs ahead,
+        // and by enough for tools that count in whole seconds.
+        file.set_modified(SystemTime::now().max(self.template.newest + Duration::from_secs(1)))?;
+        self.forget_bytecode(target)
+    }
+
+    /// Removes what was compiled of a target, also under the names of links to it.
+    fn forget_bytecode(&self, target: usize) -> io::Result<()> {
+        let path = &self.targets[target];
+        let mut names = self.template.links_to(path).chain([path]);
+        names.try_for_each(|name| remove_bytecode(&self.files.join(name)))
     }
 
     /// Undoes what a candidate did. On failure the folder must be thrown away.
     pub(crate) fn clean(&mut self) -> io::Result<()> {
-        let changed: Vec<_> = (self.stamps.iter())
-            .filter(|&(path, stamp)| Stamp::of(path) != Some(*stamp))
-            .map(|(path, stamp)| (path.clone(), *stamp))
-            .collect();
-        let beyond_repair = |path: &Path| io::Error::other(format!("{} changed", path.display()));
-        let (folders, files): (Vec<_>, Vec<_>) = changed.iter().partition(|it| it.1.is_folder());
-        for (path, stamp) in &folders {
-            if Stamp::of(path).map(|now| now.mode) != Some(stamp.mode) {
-                return Err(beyond_repair(path));
-            }
+        self.layers.iter_mut().try_for_each(Layer::clean)?;
+        if self.setting.stage == Stage::Copy {
+            self.check_nothing_is_beside_the_copy()?;
         }
-        for (path, stamp) in files {
-            let original = path.strip_prefix(&self.copy);
-            let original = original.map(|inside| self.template.path().join(inside));
-            match original {
-                Ok(original) if stamp.is_copy_of(&original) => {
-                    let _ = remove(path);
-                    copy_file(&original, path)?;
-                    remove_bytecode(path)?;
-                    self.stamps
-                        .insert(path.clone(), Stamp::new(&path.metadata()?));
-                }
-                _ => return Err(beyond_repair(path)),
-            }
-        }
-        for (path, _) in folders {
-            for entry in path.read_dir()? {
-                let entry = entry?.path();
-                if !self.stamps.contains_key(&entry) && !is_untracked(self.path(), &entry) {
-                    remove(&entry)?;
-                    remove_bytecode(&entry)?;
-                }
-            }
-            self.stamps.insert(path.clone(), Stamp::of_folder(path)?);
-        }
+        self.share
+            .set(self.layers.iter().map(Layer::clean_bytes).sum());
         self.clear_output()
     }
 
-    /// The files of the copy, from its root and in order, that were written since it was clean.
+    fn check_nothing_is_beside_the_copy(&self) -> io::Result<()> {
+        let is_known = |name: OsString| {
+            ["copy", "tmp", "shm", OUTPUT, PROBES]
+                .iter()
+                .any(|it| name == *it)
+        };
+        let is_tidy = self
+            .own
+            .read_dir()?
+            .flatten()
+            .all(|it| is_known(it.file_name()))
+            && self.own.join("copy").read_dir()?.count() == 1;
+        is_tidy
+            .then_some(())
+            .ok_or_else(|| io::Error::other("there are files beside the copy"))
+    }
+
+    /// The files of the project, from its root and in order, that were written since it was clean.
     pub(crate) fn written(&self) -> Vec<PathBuf> {
-        let entries = WalkDir::new(&self.copy).sort_by_file_name().into_iter();
-        let paths = entries.flatten().filter(|it| it.file_type().is_file());
-        let paths = paths.map(walkdir::DirEntry::into_path);
-        (paths.filter(|path| self.stamps.get(path).copied() != Stamp::of(path)))
-            .filter_map(|path| Some(path.strip_prefix(&self.copy).ok()?.to_owned()))
-            .collect()
+        let layers = self
+            .layers
+            .iter()
+            .filter_map(|it| Some((it.at.strip_prefix(&self.root).ok()?, it)));
+        let mut files = Vec::from_iter(
+            layers.flat_map(|(at, layer)| layer.written().map(move |it| at.join(it))),
+        );
+        files.sort();
+        files
+    }
+
+    /// Bytes written here since the folder was clean.
+    pub(crate) fn growth(&self) -> u64 {
+        let bytes = self.layers.iter().map(Layer::bytes).sum();
+        self.share.set(bytes);
+        bytes.saturating_sub(self.layers.iter().map(Layer::clean_bytes).sum())
     }
 
     /// Where the agent's `peak_memory.py` leaves its count of bytes.
     pub(crate) fn peak_memory_file(&self) -> PathBuf {
-        self.path().join(PEAK_MEMORY)
+        self.writable().join(PEAK_MEMORY)
     }
 
     pub(crate) fn peak_memory(&self) -> Option<u64> {
-        std::fs::read_to_string(self.peak_memory_file())
+        std::fs::read_to_string(self.own.join(PEAK_MEMORY))
             .ok()?
             .parse()
             .ok()
@@ -223,14 +322,6 @@ impl Folder {
             self.output.set_len(0)?;
         }
         Ok(())
-    }
-
-    /// Bytes written here since the folder was clean.
-    pub(crate) fn growth(&self) -> u64 {
-        let entries = WalkDir::new(self.path()).into_iter().flatten();
-        let sizes = entries.filter_map(|entry| Some(entry.metadata().ok()?.size().max(4096)));
-        let clean = self.stamps.values().map(|stamp| stamp.size.max(4096));
-        sizes.sum::<u64>().saturating_sub(clean.sum())
     }
 
     /// The file that takes standard output and error.
@@ -260,36 +351,15 @@ impl Folder {
 
     /// Returns what the probes have recorded, and clears them in place, where they are mapped.
     pub(crate) fn take_probes(&self, count: usize) -> io::Result<Vec<u8>> {
-        let mut options = fs_err::File::options();
-        let mut file =
-            (options.read(true).write(true).create(true)).open(self.path().join(PROBES))?;
+        let mut options = File::options();
+        let options = options.read(true).write(true).create(true).truncate(false);
+        let mut file = options
+            .custom_flags(libc::O_NOFOLLOW)
+            .open(self.own.join(PROBES))?;
         let mut hits = Vec::new();
         io::Read::read_to_end(&mut file, &mut hits)?;
-        file.file().write_all_at(&vec![0; count], 0)?;
+        file.write_all_at(&vec![0; count], 0)?;
         hits.resize(count, 0);
         Ok(hits)
     }
-}
-
-/// Later than every build product in the project, even one from a clock that runs ahead, and by
-/// enough for tools that count in whole seconds.
-fn date_of_edit(template: &Template) -> SystemTime {
-    SystemTime::now().max(template.newest + Duration::from_secs(1))
-}
-
-/// Bytecode records only the size and the second of its source, which edits often share.
-fn remove_bytecode(source: &Path) -> io::Result<()> {
-    let prefix = format!("{}.", source.file_stem().unwrap_or_default().display());
-    let cached = source.with_file_name(BYTECODE).read_dir();
-    for entry in cached.into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(&prefix) {
-            remove(&entry.path())?;
-        }
-    }
-    Ok(())
-}
-
-fn is_untracked(root: &Path, path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    name == BYTECODE || (name == OUTPUT || name == PROBES) && path.parent() == Some(root)
 }

@@ -48,7 +48,7 @@ impl Recipe {
                     tries += 1;
                     std::thread::sleep(Duration::from_millis(10));
                 }
-                started => return started.map_err(|error| cannot_start(program, &error)),
+                started => return started.map_err(|error| cannot_start(program, error)),
             }
         }
     }
@@ -68,7 +68,15 @@ impl Recipe {
     }
 }
 
-fn cannot_start(program: &str, error: &io::Error) -> Error {
+/// Only a program that is at fault is bad input. A failed fork is the machine's doing.
+fn cannot_start(program: &str, error: io::Error) -> Error {
+    use libc::{EACCES, EISDIR, ELOOP, ENOENT, ENOEXEC, ENOTDIR};
+    if !matches!(
+        error.raw_os_error(),
+        Some(EACCES | EISDIR | ELOOP | ENOENT | ENOEXEC | ENOTDIR)
+    ) {
+        return io::Error::new(error.kind(), format!("cannot start `{program}`: {error}")).into();
+    }
     let remedy = match error.kind() {
         ErrorKind::PermissionDenied => "; make it executable with `chmod +x`",
         ErrorKind::NotFound if program.contains('/') => {

@@ -1,4 +1,4 @@
-//! Running one variant in a clean copy.
+//! Running one variant in a clean view or copy of the project.
 
 mod agent;
 pub(super) mod attempt;
@@ -7,8 +7,12 @@ pub(super) mod compiler;
 pub(super) mod environment;
 pub(super) mod folder;
 pub(super) mod launch;
+mod layer;
+mod layout;
 pub(super) mod pool;
 pub(super) mod protocol;
 pub(super) mod session;
 pub(super) mod stamp;
 pub(super) mod template;
+mod trouble;
+pub(super) mod world;

@@ -1,8 +1,11 @@
 //! Workers that run one variant at a time, each in its own folder.
 
 use std::collections::HashSet;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use std::time::Instant;
 
 use parking_lot::Mutex;
 
@@ -11,6 +14,8 @@ use super::command::Invocation;
 use super::folder::Folder;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
+use super::trouble::{PAUSES, Trouble, diagnose, last_killed_for_memory};
+use super::world::{Needs, Setting, Stage};
 use crate::outcome::Ending;
 use crate::project::{SourceFile, Tests};
 use crate::results::{ExitCode, Results, TestRun};
@@ -18,8 +23,13 @@ use crate::runner::baseline::Baseline;
 use crate::runner::baseline::trust::SKIPPED;
 use crate::runner::inquiry::meters::Meter;
 use crate::runner::machine::gate::Permit;
+use crate::runner::machine::room::LEAST_FREE;
+use crate::runner::machine::sandbox::Network;
 use crate::runner::workbench::Workbench;
 use crate::{Error, Result};
+
+/// The most settings in which one run is tried.
+const MOST_SETTINGS: usize = 8;
 
 /// What all the workers of a pool have in common.
 #[derive(Clone, Debug)]
@@ -37,6 +47,8 @@ pub(crate) struct Recipe {
     pub meter: Option<Meter>,
     /// The tests that the baseline saw. Any other that a command reports as failing counts too.
     pub known: Arc<HashSet<String>>,
+    /// Where the tests run, if not where they are found to need.
+    pub stage: Option<Stage>,
 }
 
 impl Recipe {
@@ -49,6 +61,7 @@ impl Recipe {
             hash_seed: None,
             meter: None,
             known: Arc::default(),
+            stage: None,
         }
     }
 
@@ -79,6 +92,8 @@ pub(crate) struct Pool {
 
 impl Pool {
     pub(crate) fn new(recipe: Recipe, fork_when: Option<ForkPoint>) -> Self {
+        // A later kill shows only against an earlier count.
+        last_killed_for_memory();
         Self {
             unforkable: AtomicBool::new(fork_when.is_some() && !recipe.bench.can_fork()),
             recipe,
@@ -90,7 +105,7 @@ impl Pool {
     /// As [`Self::try_run`], on a pool that does not fork and so cannot decline.
     pub(crate) fn run(&self, order: Order, permit: &mut Permit) -> Result<Run> {
         let run = self.try_run(order, permit)?;
-        run.ok_or_else(|| Error::Io(std::io::Error::other("the test process declined to run")))
+        run.ok_or_else(|| Error::Io(io::Error::other("the test process declined to run")))
     }
 
     /// Runs the tests, going on in a new process after one that is allowed not to halt.
@@ -140,38 +155,119 @@ impl Pool {
         Ok(Some(run))
     }
 
+    /// Runs the tests in one process, in the setting that suits them best.
     fn attempt(&self, order: Order, permit: &mut Permit) -> Result<Option<Run>> {
-        // A process that dies may have been killed from outside, or by this candidate.
-        for is_first in [true, false] {
-            let Some(mut worker) = self.worker(order.load_limit, permit)? else {
+        let bench = &self.recipe.bench;
+        let mut setting = match self.recipe.stage {
+            Some(stage) => Setting {
+                stage,
+                ..Setting::default()
+            },
+            None => bench.world.setting(order.cases),
+        };
+        let Some(mut run) = self.attempt_until_sound(order, &setting, permit)? else {
+            return Ok(None);
+        };
+        if bench.world.may_have_collided(&setting, &run) {
+            bench.provide(&Needs {
+                turns: true,
+                ..Needs::default()
+            });
+            return self.attempt_until_sound(order, &setting, permit);
+        }
+        let is_unedited = order.variant.changed().is_empty();
+        for _ in 1..MOST_SETTINGS {
+            let Some(other) = bench.world.alternative(&setting, &run, &bench.project.root) else {
+                break;
+            };
+            let Some(second) = self.attempt_until_sound(order, &other, permit)? else {
                 return Ok(None);
             };
-            worker.folder.install(&self.recipe.base, order.variant)?;
-            let (mut run, aftermath) = self.converse(&mut worker, order, permit)?;
-            let is_surprise = is_first
-                && run.outcome.ending == Ending::Crash
-                && !order
-                    .cases
-                    .into_iter()
-                    .flatten()
-                    .any(|case| case.may_not_halt);
-            if is_surprise || aftermath == Aftermath::Dead && self.fork_when.is_some() {
-                tracing::debug!("a worker died; its candidate is run again on a new one");
-                continue;
+            if !bench
+                .world
+                .prefers((&setting, &run), (&other, &second), is_unedited)
+            {
+                break;
             }
-            if let Some(count) = self.recipe.probes {
-                run.probes = worker.folder.take_probes(count)?;
-            }
-            let usable = self.fork_when.is_none() || worker.warm.is_some();
-            if usable && worker.folder.clean().is_ok() {
-                if order.cases.is_none() {
-                    worker.folder.share_bytecode();
-                }
-                self.idle.lock().push(worker);
-            }
-            return Ok((aftermath != Aftermath::Refused).then_some(run));
+            (setting, run) = (other, second);
         }
-        Ok(None)
+        Ok(Some(run))
+    }
+
+    /// Tries again after trouble with the machine, and fails if that lasts.
+    fn attempt_until_sound(
+        &self,
+        order: Order,
+        setting: &Setting,
+        permit: &mut Permit,
+    ) -> Result<Option<Run>> {
+        let bench = &self.recipe.bench;
+        let mut cause = String::new();
+        for (tries, pause) in (1..).zip(PAUSES) {
+            permit.pause(pause)?;
+            let _turn = bench
+                .world
+                .needs_turn(setting)
+                .then(|| permit.take_turn())
+                .transpose()?;
+            let started = Instant::now();
+            cause = match self.attempt_once(order, setting, permit) {
+                Ok(None) => return Ok(None),
+                Ok(Some((run, aftermath))) => match diagnose(bench, &run, started) {
+                    Trouble::Found(cause) => cause,
+                    Trouble::Suspected(times) if tries < times => continue,
+                    // A warm process that dies each time cannot stand for a fresh one.
+                    _ if aftermath == Aftermath::Dead && self.fork_when.is_some() => {
+                        return Ok(None);
+                    }
+                    _ => return Ok((aftermath != Aftermath::Refused).then_some(run)),
+                },
+                Err(Error::Io(error)) => (bench.machine.scratch().shortage(LEAST_FREE))
+                    .unwrap_or_else(|| error.to_string()),
+                Err(other) => return Err(other),
+            };
+            tracing::debug!("a run is repeated: {cause}");
+            // They hold processes, memory and space.
+            drop(std::mem::take(&mut *self.idle.lock()));
+        }
+        Err(io::Error::other(format!("the tests could not be run: {cause}")).into())
+    }
+
+    fn attempt_once(
+        &self,
+        order: Order,
+        setting: &Setting,
+        permit: &mut Permit,
+    ) -> Result<Option<(Run, Aftermath)>> {
+        let Some(mut worker) = self.worker(setting, order.load_limit, permit)? else {
+            return Ok(None);
+        };
+        worker.folder.install(&self.recipe.base, order.variant)?;
+        let (mut run, aftermath) = self.converse(&mut worker, order, permit)?;
+        if let Some(count) = self.recipe.probes {
+            run.probes = worker.folder.take_probes(count)?;
+        }
+        run.used_network = setting.network == Network::Shared;
+        run.missed_a_service = (order.cases.is_none() || !run.outcome.passed())
+            && worker.folder.has_missed_a_service();
+        let is_alive =
+            self.fork_when.is_none() || worker.warm.is_some() && aftermath != Aftermath::Dead;
+        if is_alive && worker.folder.clean().is_ok() {
+            if order.cases.is_none() {
+                worker.folder.share_bytecode();
+            }
+            self.keep(worker);
+        }
+        Ok(Some((run, aftermath)))
+    }
+
+    /// Where space is short, only a pool's last warm process is worth keeping.
+    fn keep(&self, worker: Worker) {
+        let is_full = self.recipe.bench.machine.scratch().room.is_full();
+        let mut idle = self.idle.lock();
+        if !is_full || worker.warm.is_some() && idle.is_empty() {
+            idle.push(worker);
+        }
     }
 
     /// Returns once nothing of the candidate is running any more.
@@ -250,14 +346,21 @@ impl Pool {
         Ok(())
     }
 
-    fn worker(&self, load_limit: f64, permit: &mut Permit) -> Result<Option<Worker>> {
+    fn worker(
+        &self,
+        setting: &Setting,
+        load_limit: f64,
+        permit: &mut Permit,
+    ) -> Result<Option<Worker>> {
         if self.unforkable.load(Ordering::Relaxed) {
             return Ok(None);
         }
-        if let Some(worker) = self.idle.lock().pop() {
-            return Ok(Some(worker));
+        let mut idle = self.idle.lock();
+        if let Some(position) = idle.iter().rposition(|it| it.folder.setting == *setting) {
+            return Ok(Some(idle.remove(position)));
         }
-        let mut folder = self.recipe.bench.folder(&self.recipe.base)?;
+        drop(idle);
+        let mut folder = Folder::new(&self.recipe.bench, &self.recipe.base, setting.clone())?;
         let clear_probes = |folder: &Folder| self.recipe.probes.map(|it| folder.take_probes(it));
         clear_probes(&folder).transpose()?;
         if self.fork_when.is_none() {
@@ -267,7 +370,7 @@ impl Pool {
         let reason = match session.next(load_limit, &folder, permit)? {
             Ok(Event::Ready) => {
                 clear_probes(&folder).transpose()?;
-                folder.remember()?;
+                folder.remember();
                 let warm = Some(session);
                 return Ok(Some(Worker { warm, folder }));
             }

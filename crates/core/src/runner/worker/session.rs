@@ -67,7 +67,7 @@ impl Session {
             command.stdin(OwnedFd::from(far));
             socket = Some(near);
         }
-        let process = sandbox.spawn(command, folder.path(), limits)?;
+        let process = sandbox.spawn(command, folder.place(), limits)?;
         Ok(Self {
             socket: socket.map_or_else(|| process.end_signal(), Ok)?,
             monitor: Monitor::new(ProcessTree::new(process.root()), *limits),

@@ -1,11 +1,12 @@
 //! Containment for a command that is no candidate's tests.
 
 use std::io::{ErrorKind, Read};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::Contained;
+use super::{Contained, MIB, Place, change_soft_limit};
 use crate::project::ResourceLimits;
 use crate::runner::Machine;
 use crate::runner::machine::scratch::OwnedFolder;
@@ -50,13 +51,22 @@ impl Enclosure {
         &self.folder.0
     }
 
-    /// Starts `command`, after ending the last one. The limits on memory, file size and open files
-    /// hold; the others need the polling that only candidates get.
+    /// Starts `command`, after ending the last one. The limits on reserved memory, file size and
+    /// open files hold; the others need the polling that only candidates get.
     pub fn start(&mut self, mut command: Command, limits: &ResourceLimits) -> Result<()> {
         self.running = None;
         let folder = &self.folder.0;
         command.current_dir(folder).env("TMPDIR", folder);
-        self.running = Some(self.machine.sandbox().spawn(command, folder, limits)?);
+        let bytes = limits.memory_mb.saturating_mul(MIB);
+        // SAFETY: the closure makes only system calls.
+        unsafe {
+            command.pre_exec(move || {
+                change_soft_limit(libc::RLIMIT_DATA as libc::c_int, |_| bytes);
+                Ok(())
+            })
+        };
+        let place = Place::Folder(folder);
+        self.running = Some(self.machine.sandbox().spawn(command, place, limits)?);
         Ok(())
     }
 

@@ -143,7 +143,7 @@ fn exit_code(status: c_int) -> c_int {
 }
 
 /// A keeper never calls `exec`, so it must itself close the harness's other descriptors.
-unsafe fn close_from(first: c_int) {
+pub(super) unsafe fn close_from(first: c_int) {
     // SAFETY: the caller uses none of these descriptors again.
     unsafe {
         #[cfg(target_os = "linux")]

@@ -3,8 +3,7 @@
 use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::null;
 
 use landlock::{
@@ -12,6 +11,7 @@ use landlock::{
 };
 
 use super::keeper::{check, continue_in_child};
+use super::mounts::c_path;
 
 /// Devices that tests write to in the ordinary course of things.
 const DEVICES: [&str; 6] = [
@@ -23,39 +23,44 @@ const DEVICES: [&str; 6] = [
     "/dev/pts",
 ];
 
-/// What a child needs to enter its own user, PID, mount and IPC namespaces.
+/// What a child needs to enter its own PID, mount and IPC namespaces.
 pub(super) struct Namespaces {
-    user_map: String,
-    group_map: String,
+    /// For a user namespace, if the child turns out to need one.
+    maps: [String; 2],
     shared_memory: Option<CString>,
+    /// Root could otherwise change the modes of the whole machine's `/proc`.
+    proc_flags: libc::c_ulong,
 }
 
 impl Namespaces {
-    pub(super) fn new(folder: &Path) -> Self {
+    /// For a command whose `folder` is to serve as its `/dev/shm` too, or else for one in a view.
+    pub(super) fn new(folder: Option<&Path>) -> Self {
         // SAFETY: these calls cannot fail.
-        let (user, group) = unsafe { (libc::geteuid(), libc::getegid()) };
-        let shared_memory = CString::new(folder.join("shm").as_os_str().as_bytes()).ok();
+        let ids = unsafe { [libc::geteuid(), libc::getegid()] };
+        // Covering /dev/shm would hide a folder that lies in it.
+        let shared_memory = folder.filter(|it| !it.starts_with("/dev/shm"));
         Self {
-            user_map: format!("{user} {user} 1"),
-            group_map: format!("{group} {group} 1"),
-            // Covering /dev/shm would hide a folder that lies in it.
-            shared_memory: shared_memory.filter(|_| !folder.starts_with("/dev/shm")),
+            maps: ids.map(|id| format!("{id} {id} 1")),
+            shared_memory: shared_memory.and_then(|it| c_path(it.join("shm")).ok()),
+            proc_flags: if folder.is_none() { libc::MS_RDONLY } else { 0 },
         }
     }
 
     /// Returns as the first process of the new PID namespace. Does not allocate.
     pub(super) fn enter(&self) -> io::Result<()> {
-        let all = libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWIPC;
-        // SAFETY: the call takes no pointer.
-        check(unsafe { libc::unshare(all) })?;
-        write(c"/proc/self/setgroups", "deny")?;
-        write(c"/proc/self/uid_map", &self.user_map)?;
-        write(c"/proc/self/gid_map", &self.group_map)?;
+        let all = libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWIPC;
+        // SAFETY: the calls take no pointer.
+        if unsafe { libc::unshare(all) } != 0 {
+            check(unsafe { libc::unshare(all | libc::CLONE_NEWUSER) })?;
+            write(c"/proc/self/setgroups", "deny")?;
+            write(c"/proc/self/uid_map", &self.maps[0])?;
+            write(c"/proc/self/gid_map", &self.maps[1])?;
+        }
         continue_in_child()?;
         mount(c"none", c"/", libc::MS_REC | libc::MS_PRIVATE)?;
         // Tests look their own processes up by id, which the outer /proc would get wrong.
         let plain = libc::MS_NOSUID | libc::MS_NODEV | libc::MS_NOEXEC;
-        mount(c"proc", c"/proc", plain)?;
+        mount(c"proc", c"/proc", plain | self.proc_flags)?;
         if let Some(folder) = &self.shared_memory {
             // Where there is no /dev/shm, there is nothing to cover.
             let _ = mount(folder, c"/dev/shm", libc::MS_BIND);
@@ -64,13 +69,13 @@ impl Namespaces {
     }
 }
 
-fn mount(source: &CStr, target: &CStr, flags: libc::c_ulong) -> io::Result<()> {
+pub(super) fn mount(source: &CStr, target: &CStr, flags: libc::c_ulong) -> io::Result<()> {
     let kind = source.as_ptr();
     // SAFETY: the strings are terminated. Only a new mount reads its kind.
     check(unsafe { libc::mount(source.as_ptr(), target.as_ptr(), kind, flags, null()) }).map(drop)
 }
 
-fn write(path: &CStr, text: &str) -> io::Result<()> {
+pub(super) fn write(path: &CStr, text: &str) -> io::Result<()> {
     // SAFETY: the path is terminated, and the length is the text's own.
     unsafe {
         let file = check(libc::open(path.as_ptr(), libc::O_WRONLY))?;
@@ -80,34 +85,27 @@ fn write(path: &CStr, text: &str) -> io::Result<()> {
     }
 }
 
-/// Rules that allow writing only in one folder, and signals only among the confined.
+/// Rules that allow writing only in some folders, and signals only among the confined.
 pub(super) struct WriteRules(OwnedFd);
 
 impl WriteRules {
-    /// None where the kernel lacks Landlock, or has only its first version, which forbids moving
+    /// Fails where the kernel lacks Landlock, or has only its first version, which forbids moving
     /// a file between folders and so would fail innocent tests.
-    pub(super) fn new(folder: &Path, own_shared_memory: bool) -> Option<Self> {
+    pub(super) fn new(folders: &[PathBuf]) -> io::Result<Self> {
         const VERSION_QUERY: u32 = 1;
         // SAFETY: with this flag the call reads no memory.
         let version =
             unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, VERSION_QUERY) };
-        if version < 2 {
-            return None;
-        }
         let writing = AccessFs::from_write(ABI::V3);
-        let shared = !own_shared_memory || folder.starts_with("/dev/shm");
-        // Mounted on /dev/shm, it no longer lies beneath the folder, and needs a rule of its own.
-        let mounted = folder.join("shm");
-        let writable = (DEVICES.iter().map(Path::new))
-            .chain([folder, &mounted])
-            .chain(shared.then_some(Path::new("/dev/shm")));
+        let writable = (DEVICES.iter().map(Path::new)).chain(folders.iter().map(PathBuf::as_path));
         let rules = Ruleset::default()
             .handle_access(writing)
             .and_then(|rules| rules.scope(Scope::Signal))
             .and_then(Ruleset::create)
             .and_then(|rules| rules.add_rules(path_beneath_rules(writable, writing)))
-            .ok()?;
-        Option::<OwnedFd>::from(rules).map(Self)
+            .map_err(io::Error::other)?;
+        let rules = Option::<OwnedFd>::from(rules).filter(|_| version >= 2);
+        (rules.map(Self)).ok_or_else(|| io::Error::other("Landlock is not available"))
     }
 
     /// Confines this process and its descendants. Does not allocate.

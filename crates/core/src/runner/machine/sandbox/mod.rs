@@ -1,55 +1,197 @@
 //! Starting a command so that it harms nothing and leaves nothing behind.
 
+#[cfg(target_os = "linux")]
+mod attributes;
+#[cfg(not(target_os = "linux"))]
+mod elsewhere;
 mod enclosure;
 mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
+mod view;
+#[cfg(target_os = "linux")]
+mod walls;
 
 use std::io;
 use std::net::Shutdown;
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
+#[cfg(not(target_os = "linux"))]
+pub(crate) use elsewhere::View;
 pub use enclosure::{Enclosure, Exit};
+#[cfg(target_os = "linux")]
+pub(crate) use view::View;
 
+use super::scratch::Scratch;
 use crate::project::ResourceLimits;
 
 pub(crate) const MIB: u64 = 1 << 20;
 
-/// The protections that this system offers.
+/// How much containment is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub(crate) enum Containment {
+    /// A copy, without namespaces or Landlock.
+    Basic,
+    /// A copy, with whatever else the system offers.
+    Copy,
+    #[strum(serialize = "full", serialize = "")]
+    Full,
+}
+
+/// One mount of a [`View`].
+#[derive(Clone, Debug)]
+pub(crate) struct Mount {
+    pub at: PathBuf,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    /// This folder can be read, and whatever is written stays in the view.
+    Overlay(PathBuf),
+    /// This folder itself, which is the worker's own.
+    Writable(PathBuf),
+    /// What is at that path outside the view.
+    ReadOnly,
+}
+
+/// Where overlays keep what is written to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Storage {
+    Scratch,
+    /// For a scratch folder on NFS or on another overlay, which cannot be an upper folder.
+    Memory,
+}
+
+/// The network of a command in a view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Network {
+    /// The view's own loopback, and nothing else.
+    #[default]
+    Private,
+    /// The machine's.
+    Shared,
+}
+
+/// Where a command runs, and what it may change there.
 #[derive(Clone, Copy, Debug)]
+pub(crate) enum Place<'a> {
+    /// Among the user's files, with leave to change only this folder.
+    Folder(&'a Path),
+    View {
+        view: &'a View,
+        /// Where it starts.
+        root: &'a Path,
+        network: Network,
+        /// The folders that it may write in, as the harness reaches them.
+        writable: &'a [PathBuf],
+    },
+    /// With all the user's rights. Never for a candidate.
+    Anywhere,
+}
+
+/// The protections that this system offers.
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Sandbox {
+    views: Option<Storage>,
     namespaces: bool,
     write_rules: bool,
+    guards_attributes: bool,
 }
 
 impl Sandbox {
-    /// Process groups and resource limits, which every system has.
-    pub(crate) const BASIC: Self = Self {
-        namespaces: false,
-        write_rules: false,
-    };
-
-    /// Tries each protection on a command that does nothing.
-    pub(crate) fn strongest(folder: &Path) -> Self {
-        let works = |sandbox: Self| {
-            let mut nothing = Command::new("/bin/sh");
-            nothing.args(["-c", ":"]);
-            let started = sandbox.spawn(nothing, folder, &ResourceLimits::default());
-            cfg!(target_os = "linux") && started.is_ok_and(|mut it| it.exit_code() == Some(0))
+    /// Tries each protection that is `asked` for on a command that does nothing.
+    pub(crate) fn strongest(asked: Containment, scratch: &Scratch) -> io::Result<Self> {
+        let (folder, none) = (scratch.folder()?, Self::default());
+        let place = Place::Folder(&folder.0);
+        let beyond_basic = asked > Containment::Basic;
+        let mut sandbox = Self {
+            views: None,
+            namespaces: beyond_basic
+                && Self {
+                    namespaces: true,
+                    ..none
+                }
+                .works(place),
+            write_rules: beyond_basic
+                && Self {
+                    write_rules: true,
+                    ..none
+                }
+                .works(place),
+            guards_attributes: Self {
+                guards_attributes: true,
+                ..none
+            }
+            .works(place),
         };
-        Self {
-            namespaces: works(Self {
-                namespaces: true,
-                ..Self::BASIC
-            }),
-            write_rules: works(Self {
-                write_rules: true,
-                ..Self::BASIC
-            }),
+        for storage in [Storage::Scratch, Storage::Memory] {
+            let trial = Self {
+                views: Some(storage),
+                ..sandbox
+            };
+            if asked == Containment::Full && sandbox.namespaces && trial.can_show(scratch)? {
+                sandbox = trial;
+                break;
+            }
+        }
+        Ok(sandbox)
+    }
+
+    fn works(self, place: Place) -> bool {
+        let mut nothing = Command::new("/bin/sh");
+        nothing.args(["-c", ":"]);
+        let started = self.spawn(nothing, place, &ResourceLimits::default());
+        cfg!(target_os = "linux") && started.is_ok_and(|mut it| it.exit_code() == Some(0))
+    }
+
+    /// The lower folder holds the upper one, as `/tmp` does.
+    fn can_show(self, scratch: &Scratch) -> io::Result<bool> {
+        let (lower, at) = (scratch.folder()?, scratch.folder()?);
+        let layers = lower.0.join("layers");
+        fs_err::create_dir(&layers)?;
+        let mounts = [Mount {
+            at: at.0.clone(),
+            source: Source::Overlay(lower.0.clone()),
+        }];
+        let view = self.view(&layers, &mounts);
+        let view =
+            view.inspect_err(|error| tracing::debug!("no view in {:?}: {error}", self.views));
+        Ok(view.is_ok_and(|view| {
+            let place = Place::View {
+                view: &view,
+                root: &at.0,
+                network: Network::Private,
+                writable: &[],
+            };
+            // An overlay that cannot use its work folder is mounted read-only.
+            std::fs::write(view.path(&at.0.join("file")), "").is_ok() && self.works(place)
+        }))
+    }
+
+    pub(crate) fn has_views(self) -> bool {
+        self.views.is_some()
+    }
+
+    /// Whether a command in a [`Place::Folder`] is kept from writing elsewhere.
+    pub(crate) fn confines_writes(self) -> bool {
+        self.write_rules
+    }
+
+    /// Makes the mounts in order, keeping their upper folders in `layers`.
+    pub(crate) fn view(self, layers: &Path, mounts: &[Mount]) -> io::Result<View> {
+        match self.views {
+            #[cfg(target_os = "linux")]
+            Some(storage) => View::new(layers, storage, mounts),
+            _ => Err(io::ErrorKind::Unsupported.into()),
         }
     }
 
@@ -59,8 +201,11 @@ impl Sandbox {
         if !self.namespaces {
             gaps.push("see and signal your other processes (no PID namespace)");
         }
-        if !self.write_rules {
+        if !self.has_views() && !self.write_rules {
             gaps.push("write outside its copy by an absolute path (no Landlock)");
+        }
+        if !self.has_views() && !self.guards_attributes {
+            gaps.push("change the modes, owners and times of your files (no seccomp)");
         }
         if !cfg!(target_os = "linux") {
             gaps.push("leave a daemon running, or exceed the limits on memory and processes");
@@ -68,56 +213,52 @@ impl Sandbox {
         gaps
     }
 
-    /// Starts `command` with leave to write only in `folder`.
     pub(crate) fn spawn(
         self,
         mut command: Command,
-        folder: &Path,
+        place: Place,
         limits: &ResourceLimits,
     ) -> io::Result<Contained> {
         let (lifeline, far_end) = UnixStream::pair()?;
         let limits = *limits;
         #[cfg(target_os = "linux")]
-        let (namespaces, rules) = (
-            self.namespaces.then(|| linux::Namespaces::new(folder)),
-            (self.write_rules)
-                .then(|| linux::WriteRules::new(folder, self.namespaces))
-                .map(|rules| rules.ok_or_else(|| io::Error::other("Landlock is not available")))
-                .transpose()?,
-        );
+        let (walls, supervisor) = walls::Walls::new(self, place)?;
+        let keepers = 1 + usize::from(self.namespaces);
         let prepare = move || {
             keeper::block_signals();
             // SAFETY: the call takes no pointer.
             unsafe { libc::setsid() };
             #[cfg(target_os = "linux")]
-            if let Some(namespaces) = &namespaces {
-                namespaces.enter()?;
-            }
+            walls.enter()?;
             keeper::keep(far_end.as_raw_fd())?;
             keeper::restore_signals();
             keeper::adopt_orphans();
             keeper::withhold_descriptors();
-            set_limits(&limits);
             #[cfg(target_os = "linux")]
-            if let Some(rules) = &rules {
-                rules.enforce()?;
-            }
+            walls.close()?;
+            set_limits(&limits);
             Ok(())
         };
         // SAFETY: `prepare` makes only system calls; it neither allocates nor locks.
         unsafe { command.pre_exec(prepare) };
-        Ok(Contained {
-            keeper: command.spawn()?,
-            keepers: 1 + usize::from(self.namespaces),
+        let keeper = command.spawn()?;
+        let contained = Contained {
+            keeper,
+            keepers,
             lifeline,
-        })
+        };
+        #[cfg(target_os = "linux")]
+        if let Some(supervisor) = supervisor {
+            supervisor.start(contained.end_signal()?)?;
+        }
+        Ok(contained)
     }
 }
 
-/// Sets the soft limits, as far as the hard ones allow.
+/// Sets the soft limits, as far as the hard ones allow. None of them counts the memory in use, as
+/// opposed to the address space that a sanitizer or a JVM reserves, so that limit is polled.
 fn set_limits(limits: &ResourceLimits) {
     for (resource, wanted) in [
-        (libc::RLIMIT_DATA, limits.memory_mb.saturating_mul(MIB)),
         (libc::RLIMIT_FSIZE, limits.file_mb.saturating_mul(MIB)),
         (libc::RLIMIT_NOFILE, limits.open_files),
         (libc::RLIMIT_CORE, 0),

@@ -1,0 +1,79 @@
+//! The protections of one command, made ready before the fork and put up after it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::attributes::{Filter, Supervisor, guard};
+use super::linux::{Namespaces, WriteRules, write};
+use super::view::Entrance;
+use super::{Place, Sandbox};
+
+#[derive(Default)]
+pub(super) struct Walls {
+    entrance: Option<Entrance>,
+    namespaces: Option<Namespaces>,
+    rules: Option<WriteRules>,
+    filter: Option<Filter>,
+}
+
+impl Walls {
+    /// The supervisor, if there is one, is to be started once the command is.
+    pub(super) fn new(sandbox: Sandbox, place: Place) -> io::Result<(Self, Option<Supervisor>)> {
+        let namespaces = |folder| sandbox.namespaces.then(|| Namespaces::new(folder));
+        let rules = |folders: &[PathBuf]| {
+            sandbox
+                .write_rules
+                .then(|| WriteRules::new(folders))
+                .transpose()
+        };
+        let (mut walls, mut supervisor) = (Self::default(), None);
+        match place {
+            Place::View {
+                view,
+                root,
+                network,
+                writable,
+            } => {
+                walls.entrance = Some(view.entrance(root, network)?);
+                walls.namespaces = namespaces(None);
+                // A read-only mount does not keep root from writing to a device.
+                walls.rules = rules(writable)?;
+            }
+            Place::Folder(folder) => {
+                let shared_memory = Path::new("/dev/shm");
+                let is_covered = sandbox.namespaces && !folder.starts_with(shared_memory);
+                // Mounted on /dev/shm, it no longer lies beneath the folder, and needs its own rule.
+                let memory = if is_covered {
+                    folder.join("shm")
+                } else {
+                    shared_memory.into()
+                };
+                walls.namespaces = namespaces(Some(folder));
+                walls.rules = rules(&[folder.into(), memory])?;
+                let shared = if sandbox.write_rules {
+                    shared_memory
+                } else {
+                    Path::new("/")
+                };
+                let guard = sandbox.guards_attributes.then(|| guard(folder, shared));
+                (walls.filter, supervisor) = guard.transpose()?.unzip();
+            }
+            Place::Anywhere => walls.namespaces = namespaces(None),
+        }
+        Ok((walls, supervisor))
+    }
+
+    /// What the keeper shares with the command. Does not allocate.
+    pub(super) fn enter(&self) -> io::Result<()> {
+        // If the machine runs out of memory, a candidate goes before the harness or the user's work.
+        let _ = write(c"/proc/self/oom_score_adj", "1000");
+        self.entrance.as_ref().map_or(Ok(()), Entrance::enter)?;
+        self.namespaces.as_ref().map_or(Ok(()), Namespaces::enter)
+    }
+
+    /// What binds the command alone. Does not allocate.
+    pub(super) fn close(&self) -> io::Result<()> {
+        self.rules.as_ref().map_or(Ok(()), WriteRules::enforce)?;
+        self.filter.as_ref().map_or(Ok(()), Filter::enforce)
+    }
+}
