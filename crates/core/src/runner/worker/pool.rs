@@ -49,6 +49,8 @@ pub(crate) struct Recipe {
     pub known: Arc<HashSet<String>>,
     /// Where the tests run, if not where they are found to need.
     pub stage: Option<Stage>,
+    /// Whether the suite runs as one test, by its own command and with no agent.
+    pub as_user: bool,
 }
 
 impl Recipe {
@@ -62,6 +64,7 @@ impl Recipe {
             meter: None,
             known: Arc::default(),
             stage: None,
+            as_user: false,
         }
     }
 
@@ -163,7 +166,8 @@ impl Pool {
                 stage,
                 ..Setting::default()
             },
-            None => bench.world.setting(order.cases),
+            None if self.recipe.as_user => bench.world.setting(None),
+            None => bench.world.setting(Some(order.cases.unwrap_or_default())),
         };
         let Some(mut run) = self.attempt_until_sound(order, &setting, permit)? else {
             return Ok(None);
@@ -313,7 +317,9 @@ impl Pool {
             total_limit: order.total_limit.map(|limit| limit - built.outcome.seconds),
             ..order
         };
+        let own_command = project.test_command();
         let mut run = match &project.tests {
+            _ if recipe.as_user => program(&own_command).test(order, permit)?,
             Tests::Command(words) => program(words).test(order, permit)?,
             _ => self.test_by_agent(folder, order, permit)?,
         };

@@ -129,7 +129,7 @@ impl World {
         self.is_proven.store(true, Ordering::Relaxed);
     }
 
-    /// The setting in which to try these tests first.
+    /// The setting in which to try these tests first, or else all.
     pub(crate) fn setting(&self, cases: Option<&[&Case]>) -> Setting {
         if self.uses_copies() {
             return Setting {
@@ -138,13 +138,11 @@ impl World {
             };
         }
         let known = self.known.lock();
-        let mut ids = cases
-            .into_iter()
-            .flatten()
-            .map(|it| it.id.as_str())
-            .chain([EVERY_TEST]);
-        let is_networked =
-            !known.networked.is_empty() && ids.any(|id| known.networked.contains(id));
+        let is_among = |cases: &[&Case]| {
+            let mut ids = cases.iter().map(|it| it.id.as_str()).chain([EVERY_TEST]);
+            ids.any(|id| known.networked.contains(id))
+        };
+        let is_networked = !known.networked.is_empty() && cases.is_none_or(is_among);
         Setting {
             stage: Stage::View,
             network: if is_networked {
