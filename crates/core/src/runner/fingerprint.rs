@@ -2,8 +2,9 @@
 //!
 //! A matrix may lie in its subject's folder with its faults, and must be free to gain seeds or to
 //! lose a fault. So the files that a run loads as a matrix, fault or subject do not count. One
-//! hash cannot express that, since the next run may load other files. The YAML files that could be
-//! such a description are therefore listed one by one, as [`Lookalikes`], beside the hash of the rest.
+//! hash cannot express that, since the next run may load other files. The *lookalikes*, the YAML
+//! files that could be such a description, are therefore [listed](ListedFiles) one by one, beside
+//! the hash of the rest.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::os::unix::ffi::OsStrExt;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::linked::hash_behind;
 use super::workbench::Workbench;
 
 /// A hash of the names and contents of the project's files that are `wanted`.
@@ -23,9 +25,9 @@ pub(super) fn hash_of_files(bench: &Workbench, wanted: impl Fn(&Path) -> bool) -
     hasher.finalize()
 }
 
-/// Leaves out the [`Lookalikes`].
+/// Leaves out the [`ListedFiles`].
 pub(super) fn fingerprint(bench: &Workbench) -> String {
-    SubjectFiles::new(bench, &[]).fingerprint(bench)
+    SubjectFiles::inside(bench, &HashSet::new()).fingerprint(bench)
 }
 
 /// The files of a subject, which all its faults share.
@@ -36,15 +38,27 @@ pub struct SubjectFiles {
     rest: blake3::Hash,
     /// The same, with the loaded files that are not named as YAML, such as `matrix.json`.
     rest_with_loaded: blake3::Hash,
-    lookalikes: Lookalikes,
+    listed: ListedFiles,
 }
 
 impl SubjectFiles {
     /// `loaded` are the matrix, fault and subject files of this run, wherever they lie.
     pub fn new(bench: &Workbench, loaded: &[PathBuf]) -> Self {
-        let loaded = loaded.iter().flat_map(|path| real_paths(path));
-        let inside = |path: PathBuf| Some(path.strip_prefix(&bench.project.root).ok()?.to_owned());
-        let loaded: HashSet<PathBuf> = loaded.filter_map(inside).collect();
+        let root = &bench.project.root;
+        let loaded = loaded.iter().flat_map(|path| real_paths(path)).collect();
+        let mut files = Self::inside(bench, &loaded);
+        for (path, _) in &bench.template.digests {
+            if let Some(hash) = hash_behind(&root.join(path), root, &loaded) {
+                let listed = files.listed.0.entry(path.display().to_string());
+                listed.or_insert(Some(hash.to_string()));
+            }
+        }
+        files
+    }
+
+    fn inside(bench: &Workbench, loaded: &HashSet<PathBuf>) -> Self {
+        let inside = loaded.iter().map(|it| it.strip_prefix(&bench.project.root));
+        let loaded: HashSet<&Path> = inside.flatten().collect();
         let alike: BTreeMap<&Path, _> = (bench.template.digests.iter())
             .filter(|(path, _)| looks_like_description(&bench.template.path().join(path)))
             .map(|(path, content)| (path.as_path(), content))
@@ -58,23 +72,23 @@ impl SubjectFiles {
         Self {
             rest: hash_of_files(bench, |it| counts(it) && !loaded.contains(it)),
             rest_with_loaded: hash_of_files(bench, counts),
-            lookalikes: Lookalikes(listed.collect()),
+            listed: ListedFiles(listed.collect()),
         }
     }
 
-    /// The files as a plan counts them that has no list of lookalikes.
+    /// The files as a plan counts them that stores no list.
     #[must_use]
-    pub fn without_lookalikes(&self) -> Self {
+    pub fn without_list(&self) -> Self {
         Self {
             rest: self.rest_with_loaded,
             rest_with_loaded: self.rest_with_loaded,
-            lookalikes: Lookalikes::default(),
+            listed: ListedFiles::default(),
         }
     }
 
     /// The files that [`Self::fingerprint`] does not cover.
-    pub fn lookalikes(&self) -> &Lookalikes {
-        &self.lookalikes
+    pub fn listed(&self) -> &ListedFiles {
+        &self.listed
     }
 
     /// A hash of these files, and of the targets, way of testing and interpreter of `bench`.
@@ -100,13 +114,13 @@ impl SubjectFiles {
     }
 }
 
-/// The YAML files of a subject that have a key of a matrix, fault or subject. Each has the hash of
-/// its content, or none if a run loaded it.
+/// A subject's YAML files that have a key of a matrix, fault or subject, and its links to the
+/// outside. Each has the hash of its content, or none if a run loaded it.
 #[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lookalikes(BTreeMap<String, Option<String>>);
+pub struct ListedFiles(BTreeMap<String, Option<String>>);
 
-impl Lookalikes {
+impl ListedFiles {
     /// A file that was added, removed or changed, and that neither side loaded.
     pub fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
         let paths = BTreeSet::from_iter(self.0.keys().chain(other.0.keys()));

@@ -3,11 +3,11 @@
 //! A fault's random streams are keyed by its `id` or its content, and never by its folder, so that
 //! moving it changes no trial. A fault that a results folder already has keeps what is stored
 //! there. Plans of the first release store nothing: their streams are keyed by the fault's name,
-//! and their fingerprints leave out every lookalike.
+//! and their fingerprints have no list of files beside them.
 
 use std::collections::{BTreeMap, HashSet};
 
-use regraft_core::runner::Lookalikes;
+use regraft_core::runner::ListedFiles;
 use regraft_report::record::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +17,8 @@ use super::prepare::Applied;
 pub(super) struct Identity {
     /// Keys the streams of the fault's trials, with their level, algorithm and seed.
     pub(super) stream: String,
-    /// Names its subject's list in [`Identities::lookalikes`].
-    pub(super) lookalikes: Option<String>,
+    /// Names its subject's list in [`Identities::listed`].
+    pub(super) listed: Option<String>,
 }
 
 /// Those of a plan's faults.
@@ -26,7 +26,7 @@ pub(super) struct Identity {
 pub(crate) struct Identities {
     faults: BTreeMap<String, Identity>,
     /// Each is named by its hash when it was first stored. Many faults share one.
-    lookalikes: BTreeMap<String, Lookalikes>,
+    listed: BTreeMap<String, ListedFiles>,
     /// The stored name and the present one of each fault that has moved.
     #[serde(skip)]
     pub(super) renamed: Vec<(String, String)>,
@@ -38,7 +38,7 @@ impl Identities {
         let names: HashSet<_> = applied.iter().map(|it| it.fault.id()).collect();
         let mut identities = Self::default();
         for applied in applied {
-            let (name, lookalikes) = (applied.fault.id(), applied.files.lookalikes().clone());
+            let (name, listed) = (applied.fault.id(), applied.files.listed().clone());
             match earlier.recognise(applied, stored, &names) {
                 Some(known) => {
                     identities.copy(earlier, &known.id, name);
@@ -48,14 +48,14 @@ impl Identities {
                     }
                 }
                 None => {
-                    let identity = Identity::new(applied, &lookalikes);
+                    let identity = Identity::new(applied, &listed);
                     identities.faults.insert(name.to_owned(), identity);
                 }
             }
             applied.identity = identities.of(name);
-            match &applied.identity.lookalikes {
-                Some(list) => identities.add_list(list, &lookalikes),
-                None => applied.files = applied.files.without_lookalikes().into(),
+            match &applied.identity.listed {
+                Some(list) => identities.add_list(list, &listed),
+                None => applied.files = applied.files.without_list().into(),
             }
         }
         identities
@@ -70,10 +70,10 @@ impl Identities {
     ) -> Option<&'a Fault> {
         let (name, files) = (applied.fault.id(), &*applied.files);
         let fingerprint = applied.fingerprint_of(files, &applied.bench);
-        let unlisted = applied.fingerprint_of(&files.without_lookalikes(), &applied.bench);
-        let is_same = |known: &&Fault| match self.lookalikes_of(&known.id) {
+        let unlisted = applied.fingerprint_of(&files.without_list(), &applied.bench);
+        let is_same = |known: &&Fault| match self.list_of(&known.id) {
             Some(list) => {
-                known.fingerprint == fingerprint && list.difference(files.lookalikes()).is_none()
+                known.fingerprint == fingerprint && list.difference(files.listed()).is_none()
             }
             None => known.fingerprint == unlisted,
         };
@@ -89,9 +89,7 @@ impl Identities {
     /// Gives the fault `name` the identity that `source_name` has in `source`.
     pub(super) fn copy(&mut self, source: &Self, source_name: &str, name: &str) {
         let identity = source.of(source_name);
-        if let Some((list, files)) =
-            (identity.lookalikes.as_ref()).zip(source.lookalikes_of(source_name))
-        {
+        if let Some((list, files)) = (identity.listed.as_ref()).zip(source.list_of(source_name)) {
             self.add_list(list, files);
         }
         self.faults.insert(name.to_owned(), identity);
@@ -99,7 +97,7 @@ impl Identities {
 
     /// Says how the fault `name` differs between the two, if it does.
     pub(super) fn same_fault(&self, other: &Self, name: &str) -> Result<(), String> {
-        let lists = self.lookalikes_of(name).zip(other.lookalikes_of(name));
+        let lists = self.list_of(name).zip(other.list_of(name));
         if let Some(file) = lists.and_then(|(ours, theirs)| ours.difference(theirs)) {
             return Err(format!("the files of {name} differ in {file}"));
         }
@@ -114,35 +112,34 @@ impl Identities {
     fn of(&self, name: &str) -> Identity {
         self.faults.get(name).cloned().unwrap_or_else(|| Identity {
             stream: name.to_owned(),
-            lookalikes: None,
+            listed: None,
         })
     }
 
-    fn lookalikes_of(&self, name: &str) -> Option<&Lookalikes> {
-        self.lookalikes
-            .get(self.faults.get(name)?.lookalikes.as_ref()?)
+    fn list_of(&self, name: &str) -> Option<&ListedFiles> {
+        self.listed.get(self.faults.get(name)?.listed.as_ref()?)
     }
 
-    fn add_list(&mut self, name: &str, files: &Lookalikes) {
-        let list = self.lookalikes.entry(name.to_owned());
+    fn add_list(&mut self, name: &str, files: &ListedFiles) {
+        let list = self.listed.entry(name.to_owned());
         list.or_insert_with(|| files.clone()).note_loaded(files);
     }
 }
 
 impl Identity {
-    fn new(applied: &Applied, lookalikes: &Lookalikes) -> Self {
+    fn new(applied: &Applied, listed: &ListedFiles) -> Self {
         let mut content = blake3::Hasher::new();
         for file in applied.bench.targets() {
             content.update(file.path.as_bytes());
             content.update(blake3::hash(&file.bytes).as_bytes());
         }
-        let list = serde_json::to_vec(lookalikes).unwrap_or_default();
+        let list = serde_json::to_vec(listed).unwrap_or_default();
         Self {
             stream: match applied.fault.has_own_id() {
                 true => applied.fault.id().to_owned(),
                 false => content.finalize().to_string(),
             },
-            lookalikes: Some(blake3::hash(&list).to_string()),
+            listed: Some(blake3::hash(&list).to_string()),
         }
     }
 }

@@ -43,7 +43,7 @@ pub(crate) struct Applied<'a> {
 }
 
 impl Applied<'_> {
-    /// With the lookalikes of `files`, a hash of all that decides how `bench`, which is one of its
+    /// With those that `files` lists, a hash of all that decides how `bench`, which is one of its
     /// two, behaves.
     pub(super) fn fingerprint_of(&self, files: &SubjectFiles, bench: &Workbench) -> String {
         let requires = self.fault.subject().requires().join("\n");
@@ -53,8 +53,8 @@ impl Applied<'_> {
     pub(super) fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
         let details = serde_json::to_string(details).unwrap_or_default();
         let fingerprint = self.fingerprint_of(&self.files, bench);
-        let lookalikes = self.identity.lookalikes.as_deref().unwrap_or_default();
-        format!("{kind} {fingerprint}{lookalikes} {details}")
+        let listed = self.identity.listed.as_deref().unwrap_or_default();
+        format!("{kind} {fingerprint}{listed} {details}")
     }
 
     /// The selected tests, unless undoing a seeded fault does not pass them. Some then depend on

@@ -90,6 +90,8 @@ fn a_subjects_yaml_counts_unless_a_run_has_loaded_it() {
     let run = "run tiny/src/m.yaml --out tiny/src/out";
     lab.write("tiny/src/s.yaml", &SUBJECT.replace("src", "."));
     lab.write("tiny/src/mail.yaml", "subject: Welcome\nage: 18");
+    lab.write("data/ages.txt", "18");
+    std::os::unix::fs::symlink("../../data", lab.path("tiny/src/data")).unwrap();
     fault("a", "+");
     fault("b", "-");
     matrix("a.yaml", 1);
@@ -101,6 +103,10 @@ fn a_subjects_yaml_counts_unless_a_run_has_loaded_it() {
     lab.printed("report tiny/src/out --out tiny/src/paper");
     matrix("a.yaml", 2);
     assert_contains(&lab.messages(run), "1 trials are stored already");
+
+    lab.write("data/ages.txt", "21");
+    lab.assert_refused(run, "the files of src/a differ in data");
+    lab.write("data/ages.txt", "18");
 
     lab.printed("run tiny/src/m.yaml --shard 0/2 --out 0");
     lab.write("tiny/src/mail.yaml", "subject: Welcome\nage: 21");
