@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::outcome::{TestResult, TestStatus};
 use crate::patch::Variant;
+use crate::results::COMMAND;
 use crate::runner::baseline::loading::LOADING;
 use crate::runner::baseline::survey::{
-    PlainRuns, REPEATS, last_words, list, passes, results, up_to_last,
+    PlainRuns, REPEATS, last_words, list, order, passes, results, up_to_last,
 };
 use crate::runner::baseline::trust::{
     FAILS_UNNAMED, FLAKY, NEEDS_UNNAMED, RUNS_AWAY_UNNAMED, SKIPPED, UNSTABLE_ID,
@@ -18,9 +19,7 @@ use crate::runner::baseline::trust::{
 use crate::runner::baseline::{Baseline, tolerant};
 use crate::runner::machine::gate::Permit;
 use crate::runner::workbench::Workbench;
-use crate::runner::worker::attempt::Case;
-use crate::runner::worker::command::Invocation;
-use crate::runner::worker::launch::Role;
+use crate::runner::worker::attempt::{Case, Order};
 use crate::runner::worker::pool::{Pool, Recipe};
 use crate::{Error, Result};
 
@@ -128,7 +127,7 @@ impl Oracle<'_> {
 
     /// Runs the suite with no agent. None if it passes.
     fn own_command(&self, permit: &mut Permit) -> Result<Option<String>> {
-        let (bench, recipe) = (&self.patched, &Recipe::new(&self.patched));
+        let bench = &self.patched;
         let seconds: f64 = self
             .baseline
             .tests
@@ -136,21 +135,21 @@ impl Oracle<'_> {
             .map(|it| it.halting_seconds())
             .sum();
         let limit = self.limit + COMMAND_FACTOR * (self.baseline.load_seconds + seconds);
-        let folder = &bench.folder(bench.targets())?;
-        let commands = [&bench.project.build, &bench.project.test_command()];
-        for words in commands.into_iter().filter(|it| !it.is_empty()) {
-            let invocation = Invocation {
-                recipe,
-                folder,
-                words,
-            };
-            let (run, exit) = invocation.execute(Role::Helper, limit, permit)?;
-            if exit != Ok(0) {
-                let (command, said) = (words.join(" "), last_words(&run));
-                return Ok(Some(format!("`{command}` fails:\n  {said}")));
-            }
-        }
-        Ok(None)
+        let cases = [&tolerant(COMMAND, limit)];
+        let order = Order {
+            load_limit: limit,
+            ..order(Some(&cases))
+        };
+        let run = Pool::new(
+            Recipe {
+                as_user: true,
+                ..Recipe::new(bench)
+            },
+            None,
+        )
+        .run(order, permit)?;
+        let command = bench.project.test_command().join(" ");
+        Ok((!run.outcome.passed()).then(|| format!("`{command}` fails:\n  {}", last_words(&run))))
     }
 
     /// Runs every test in order. Gives the objection, and whether any test failed.

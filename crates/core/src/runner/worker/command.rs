@@ -133,10 +133,10 @@ impl Invocation<'_> {
     fn parse(&self, exit_code: i32) -> Result<Result<Results, String>> {
         let run = TestRun::new(self.folder.whole_output()?, exit_code);
         let results = match &self.recipe.bench.project.results {
-            Some(parser) => {
+            Some(parser) if !self.recipe.as_user => {
                 parser.parse(&run.with_files(&self.folder.files, self.folder.written()))
             }
-            None => ExitCode.parse(&run),
+            _ => ExitCode.parse(&run),
         };
         Ok(results.and_then(Results::checked))
     }
