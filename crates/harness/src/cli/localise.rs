@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use regraft_core::coverage::Location;
 use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Machine, TimeLimits, Workbench};
+use regraft_core::runner::{Baseline, Machine, QuickSurvey, TimeLimits, Workbench};
 use regraft_core::source::Structure;
 use regraft_localise::{CoverageModel, Entry, Formula, Ranking, Spectrum, TieBreak};
 use serde_json::json;
@@ -44,9 +44,9 @@ pub(super) struct Args {
     /// Show this many [default: 20, or all in JSON]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
-    /// A test with no result after this long counts as hanging
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    test_timeout: Duration,
+    /// A test with no result after this long counts as hanging [default: 10, and up to 60 more for one that may only be slow]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    test_timeout: Option<Duration>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -172,7 +172,13 @@ fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
     let python = args.machine.python.as_deref();
     let Some(fault) = args.project.fault()? else {
         let bench = Workbench::new(machine, args.project.open(python)?)?;
-        let baseline = Baseline::quick(&bench, args.test_timeout.as_secs_f64())?;
+        let given = args.test_timeout.map(|limit| limit.as_secs_f64());
+        let survey = QuickSurvey {
+            patience: given.unwrap_or(10.0),
+            longest_wait: given.unwrap_or(60.0),
+            to_fix: &[],
+        };
+        let baseline = survey.measure(&bench)?;
         return Ok((bench, baseline));
     };
     let applied = apply_faults(std::slice::from_ref(&fault), None, python, machine)?.remove(0);
