@@ -75,7 +75,8 @@ def cover_what_does_not_compile() -> None:
     events = import_module("numba.core.event")
 
     def on_end(listener: object, event: "Any") -> None:
-        if event.is_failed:
+        # numba's own `is_failed` has its answer the wrong way round.
+        if vars(event).get("_exc_details") is not None:
             for probe in probes_in(event.data["dispatcher"].py_func.__code__):
                 probes[probe] = probes[COMPILED] = 1
 
