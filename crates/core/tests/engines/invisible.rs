@@ -4,15 +4,22 @@
 use std::process::Command;
 
 use regraft_core::outcome::Ending;
-use regraft_core::runner::Lever;
+use regraft_core::runner::{Baseline, Lever, Suite};
 
-use crate::support::{FIX, MISS, Sample};
+use crate::support::{Engines, FIX, MISS, Sample, fast};
+
+/// Both engines on the baseline of `repair`, which repeats slow tests less often.
+pub(crate) fn open_quickly(sample: Sample) -> Engines {
+    let baseline = Baseline::quick(&sample.bench(2, fast()), 60.0).unwrap();
+    let suite = Suite::whole(&baseline, &sample.limits);
+    Engines::new(sample, baseline, &suite)
+}
 
 #[test]
 fn children_that_start_afresh_are_covered_and_edited() {
     let sample = || Sample::of(&["basic", "children"]);
     for sample in [sample(), sample().pytest(&[])] {
-        let engines = sample.open();
+        let engines = open_quickly(sample);
         assert_eq!(engines.bound(), 3);
         for test in engines.baseline.failing() {
             assert!(engines.lines(&test).contains(&6), "{test}");
@@ -26,7 +33,7 @@ fn children_that_start_afresh_are_covered_and_edited() {
 fn the_process_looks_as_under_the_users_command() {
     let test = "import __main__, resource, sys\ndef test_look():\n    \
         ours = [it for it in [*sys.modules, *sys.path] if it.endswith(('_agent', '/agent'))]\n    \
-        look = (__main__.__spec__.name, __main__.__file__, sys.argv, resource.OWN, ours)\n    \
+        look = (__main__.__spec__.name, __main__.__file__, sys.argv, hasattr(resource, 'OWN'), ours)\n    \
         sys.__stderr__.write('\\nLOOK %r\\n' % (look,))\n";
     let sample = || Sample::of(&["basic"]).appending("test_m.py", test);
     let look = |output: &[u8]| {
@@ -37,7 +44,6 @@ fn the_process_looks_as_under_the_users_command() {
     for sample in [sample(), sample().pytest(&["-s"])] {
         // The agent imports a module of this name too, unless it is built in.
         let sample = sample.with("resource.py", "OWN = 1\n");
-        let sample = sample.replacing("test_m.py", ("resource.OWN", "hasattr(resource, 'OWN')"));
         let words = sample.project.test_command();
         let mut command = Command::new(&words[0]);
         let own = command.args(&words[1..]).current_dir(sample.path(""));
@@ -68,7 +74,7 @@ fn a_frozen_clock_does_not_keep_a_loop_running() {
 #[test]
 fn pytest_may_do_without_its_cache() {
     let args = ["-p", "no:cacheprovider", "-W", "error"];
-    let engines = Sample::of(&["basic"]).pytest(&args).open();
+    let engines = open_quickly(Sample::of(&["basic"]).pytest(&args));
     engines.reject_by(Lever::Swap, &[MISS]);
     engines.accept(&[FIX]);
 }
@@ -78,7 +84,7 @@ fn a_session_that_fails_after_its_last_test_is_a_failure() {
     let hook = "import m\ndef pytest_sessionfinish(session):\n    \
         if m.unused([1]) != 2: session.exitstatus = 1\n";
     let sample = Sample::of(&["basic"]).replacing("m.py", FIX);
-    let engines = sample.with("conftest.py", hook).pytest(&[]).open();
+    let engines = open_quickly(sample.with("conftest.py", hook).pytest(&[]));
     assert_eq!(engines.baseline.failing(), ["(ending the session)"]);
     assert_eq!(engines.lines("(ending the session)"), [17]);
     engines.reject(&[("len(items)", "0")]);
@@ -88,7 +94,7 @@ fn a_session_that_fails_after_its_last_test_is_a_failure() {
 
 #[test]
 fn a_failure_says_where_it_was_raised() {
-    let engines = Sample::of(&["basic"]).pytest(&[]).open();
+    let engines = open_quickly(Sample::of(&["basic"]).pytest(&[]));
     for (edit, error, place) in [
         (MISS.1, "AssertionError: ", "test_m.py:9"),
         (

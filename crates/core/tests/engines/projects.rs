@@ -9,6 +9,7 @@ use regraft_core::runner::{Baseline, Lever};
 use regraft_core::subject::discover;
 use tempfile::TempDir;
 
+use crate::invisible::open_quickly;
 use crate::support::{FIX, MISS, Sample, fast, in_child, python_with_pytest, words};
 
 /// The `django` fixture, as Regraft finds it.
@@ -28,7 +29,7 @@ fn django(change: impl FnOnce(Sample) -> Sample) -> Sample {
 
 #[test]
 fn django_runs_its_tests_with_their_database_and_runner() {
-    let engines = django(|sample| sample).open();
+    let engines = open_quickly(django(|sample| sample));
     let failing = "shop.tests.Orders.test_total";
     assert_eq!(engines.baseline.failing(), [failing]);
     assert_eq!(engines.lines(failing), [9]);
@@ -68,9 +69,7 @@ fn numba_gives_coverage_and_verdicts_from_compiled_code() {
     let mut sample = Sample::of(&[]).with("m.py", callee).with("test_m.py", test);
     sample.project.python = python_with_pytest(&["numba==0.61.0"]);
     let sample = sample.with("caller.py", caller);
-    let baseline = Baseline::quick(&sample.bench(2, fast()), 60.0).unwrap();
-    let suite = regraft_core::runner::Suite::whole(&baseline, &sample.limits);
-    let engines = crate::support::Engines::new(sample, baseline, &suite);
+    let engines = open_quickly(sample);
     assert_eq!(engines.lines("test_wraps"), [4, 6, 8]);
     let passes = |edit| {
         engines
@@ -123,7 +122,7 @@ fn plugins_that_serve_parallel_runs_start_no_thread() {
     let mut sample = Sample::of(&["basic"]).pytest(&[]);
     sample.project.python =
         python_with_pytest(&["pytest-xdist==3.9.0", "pytest-rerunfailures==16.1"]);
-    let engines = sample.open();
+    let engines = open_quickly(sample);
     engines.reject_by(Lever::Swap, &[MISS]);
     let outcome = engines.plain.run(&engines.variant(&[MISS])).unwrap();
     assert!(outcome.tests[1].error.starts_with("AssertionError"));
