@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::lab::{Lab, SUBJECT, assert_contains, snapshot};
 
-/// While the gate exists, a result of 50 makes the test wait, in a child that has left its session.
+/// While the gate file has content, a result of 50 makes the test wait, in a child that has left its session.
 /// Only a candidate of `tiny/held` gives that.
 const GATED_TESTS: &str = r#"
 import os, subprocess, unittest
@@ -16,7 +16,7 @@ class Test(unittest.TestCase):
     def test_oblong(self):
         size = area(2, 3)
         if size == 50:
-            wait = 'while [ -e "$GATE" ]; do sleep 0.1; done'
+            wait = 'while [ -s "$GATE" ]; do sleep 0.1; done'
             subprocess.run(["sh", "-c", wait, "held-at-the-gate"], start_new_session=True)
         self.assertEqual(size, 6)
 "#;
@@ -46,7 +46,7 @@ fn gated_lab() -> Lab {
 
 impl<'a> Held<'a> {
     fn start(lab: &'a Lab) -> Self {
-        lab.write("gate", "");
+        lab.write("gate", "shut");
         let mut command = lab.command("run m.yaml --jobs 2");
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let run = command.process_group(0).spawn().unwrap();
@@ -75,7 +75,8 @@ impl<'a> Held<'a> {
     }
 
     fn open_gate(&self) {
-        let _ = fs_err::remove_file(self.lab.path("gate"));
+        // A view may go on showing a file that was removed underneath it.
+        self.lab.write("gate", "");
     }
 }
 
