@@ -140,7 +140,13 @@ impl Suite {
         suite.limits.test_timeout_floor = seconds;
         for &position in &suite.failing {
             let test = &baseline.tests[position as usize];
-            let limit = suite.limits.for_test(test.longest_seconds());
+            // How soon a test fills the memory says nothing of the time that it needs.
+            let runs_away = test.status == TestStatus::OverLimit;
+            let limit = (suite.limits).for_test(if runs_away {
+                0.0
+            } else {
+                test.longest_seconds()
+            });
             let case = &mut suite.cases[position as usize];
             case.limit = limit.or(case.limit);
         }

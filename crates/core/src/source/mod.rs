@@ -18,6 +18,7 @@ mod program;
 pub(crate) mod purity;
 mod roots;
 mod scope;
+pub(crate) mod sharing;
 pub(crate) mod sites;
 mod splice;
 pub(crate) mod stand_in;

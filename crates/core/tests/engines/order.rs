@@ -42,12 +42,15 @@ fn a_test_that_fails_otherwise_alone_keeps_its_place() {
 
 #[test]
 fn a_dependence_that_the_fault_hides_loses_no_repair() {
-    let check = "assert m.withdraw(30) == 70";
+    let check = "[70].index(m.withdraw(30) == 70 and 70)";
     account("", check)
         .replacing("m.py", FAULT)
         .open()
         .accept(&[FIX]);
     account(SLOW, check).seed(FAULT).accept(&[FIX]);
+    // In a slow suite, the tests of one module still run together if they share an object.
+    let after_slow = account("", check).with("test_a.py", SLOW).pytest(&[]);
+    after_slow.replacing("m.py", FAULT).open().accept(&[FIX]);
 }
 
 #[test]

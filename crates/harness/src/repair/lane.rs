@@ -86,7 +86,7 @@ impl Lane {
             unreached: unreached.collect(),
             agenda: Agenda::new(suspects, context.options),
             failing: failing.len(),
-            hangs: !baseline.hanging().is_empty(),
+            hangs: baseline.any_runs_away(),
             judge: Judge::new(bench, baseline, code.rewrites.clone(), context.patience()),
             code,
             seen: HashSet::new(),

@@ -14,6 +14,7 @@ mod reach;
 pub(super) mod recall;
 mod shelf;
 mod slow;
+mod sources;
 pub(super) mod survey;
 pub(super) mod trust;
 mod world;
@@ -297,6 +298,13 @@ impl Baseline {
     /// The trusted tests that do not end within their limit.
     pub fn hanging(&self) -> Vec<String> {
         self.ids(|status| status == TestStatus::TimedOut)
+    }
+
+    /// Whether a trusted test reaches a limit on its time, memory or output.
+    #[doc(hidden)]
+    pub fn any_runs_away(&self) -> bool {
+        let limits = [TestStatus::TimedOut, TestStatus::OverLimit];
+        self.tests.iter().any(|test| limits.contains(&test.status))
     }
 
     /// By target, whether any of its lines was executed.

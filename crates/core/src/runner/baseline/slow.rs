@@ -51,6 +51,10 @@ impl<'a> Waiting<'a> {
             let limit = waiting.limit(test);
             if !is_cut_short(test) || is_in_company || limit <= survey.patience {
                 waiting.hanging = waiting.alike(test, covered);
+                // Filling the memory can take as long as a hang.
+                if test.result.status == TestStatus::OverLimit {
+                    waiting.hanging.insert(test.result.id.clone());
+                }
             } else {
                 let id = &test.result.id;
                 tracing::info!("{id} may be slow or hanging, and gets up to {limit:.0} s more");

@@ -147,13 +147,14 @@ pub(crate) fn expectations<'a>(tests: &[(&'a Case, &TestResult)]) -> Vec<(&'a Ca
     Vec::from_iter(tests.iter().map(|&(case, result)| (case, passes(result))))
 }
 
-/// The suite as far as its last test that is `wanted`.
+/// The suite as far as its last test that is `wanted`, and one more: a shared fixture whose teardown
+/// fails is blamed on whichever test comes last.
 pub(crate) fn up_to_last<'a, 'b>(
     suite: &'a [&'b Case],
     wanted: impl Fn(&str) -> bool,
 ) -> &'a [&'b Case] {
     let last = suite.iter().rposition(|case| wanted(&case.id));
-    &suite[..last.map_or(0, |last| last + 1)]
+    &suite[..last.map_or(0, |last| suite.len().min(last + 2))]
 }
 
 pub(crate) fn passes(result: &TestResult) -> bool {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::import_check::check_imports;
-use super::introspection::{Introspection, Sources};
+use super::introspection::Introspection;
 use super::loading::ENDING;
 use super::ordering::{OrderDependence, end_alike, say_the_same};
 use super::probed::Probed;
+use super::sources::Sources;
 use super::survey::{PlainRuns, REPEATS, Repetition, expectations, passes};
 use super::{Baseline, Known};
 use crate::Result;
@@ -141,6 +142,14 @@ impl Survey<'_> {
                 Some(Cause::ProbesOrFork) => known.needs_company = true,
                 Some(Cause::Text) => known.opaque = true,
                 None => {}
+            }
+            // A reference tells for certain.
+            if !passes(result)
+                && self.excluded.is_none()
+                && !known.is_order_dependent()
+                && sources.shares_state(&case.id, &probed.lines)
+            {
+                known.order_dependence = OrderDependence::Suspected;
             }
             known.opaque |= !passes(result) && sources.reads_line_numbers(&case.id, &probed.lines);
             baseline.tests.push(known);

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::memo::Key;
+use super::profile::{Profile, profiles};
 use crate::coverage::{LineSet, Location};
 use crate::patch::Variant;
-use crate::runner::baseline::ordering::OrderDependence;
-use crate::runner::baseline::{Baseline, Known};
+use crate::runner::baseline::Baseline;
 use crate::runner::levers::Levers;
 use crate::runner::suite::Suite;
 use crate::runner::workbench::Workbench;
@@ -14,9 +14,6 @@ use crate::runner::worker::protocol::Swap;
 use crate::source::change::{Analysis, Change, Original};
 use crate::source::holes::Rewriting;
 use crate::source::sites::Site;
-
-/// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
-const CHEAP_COMPANY: f64 = 0.02;
 
 /// The change in each of a variant's files, in the variant's order.
 #[derive(Debug)]
@@ -54,18 +51,6 @@ impl Changes {
 
 #[derive(Debug)]
 pub(crate) struct BadSyntax;
-
-/// What the shortcuts know of one test.
-#[derive(Debug, Default)]
-pub(crate) struct Profile {
-    /// None if it may notice any change to the text.
-    pub coverage: Option<LineSet>,
-    /// Whether a forked process may judge it.
-    pub forkable: bool,
-    /// It runs only after all the tests before it, and `coverage` includes theirs.
-    pub keeps_its_place: bool,
-    pub seconds: f64,
-}
 
 /// What the shortcuts know of the faulty program.
 #[derive(Debug, Default)]
@@ -123,10 +108,14 @@ impl Insight {
 
     /// `tests`, which are in order, with the earlier ones that any of them must follow.
     pub(crate) fn with_company(&self, tests: &[u32]) -> Vec<u32> {
-        let mut placed = (tests.iter()).filter(|&&it| self.tests[it as usize].keeps_its_place);
-        let last = placed.next_back().copied().unwrap_or(0);
-        let later = tests.iter().copied().filter(|&test| test >= last);
-        (0..last).chain(later).collect()
+        let mut all = Vec::new();
+        for &test in tests {
+            let first = test - self.tests[test as usize].company as u32;
+            let kept = all.partition_point(|&earlier| earlier < first);
+            all.truncate(kept);
+            all.extend(first..=test);
+        }
+        all
     }
 
     /// The functions whose code turns a process that has collected the tests into the variant.
@@ -144,35 +133,4 @@ impl Insight {
     pub(crate) fn after_import(&self, lines: Option<LineSet>) -> Option<LineSet> {
         lines.filter(|lines| !self.at_import.intersects(lines))
     }
-}
-
-fn profiles(bench: &Workbench, baseline: &Baseline, tests: &[Option<&Known>]) -> Vec<Profile> {
-    let (mut earlier_seconds, mut earlier_lines) = (0.0, Some(LineSet::default()));
-    let mut profile = |test: &Known| {
-        let keeps_its_place = match test.order_dependence {
-            OrderDependence::Seen => true,
-            OrderDependence::Possible => bench.has_agent() && earlier_seconds <= CHEAP_COMPANY,
-            OrderDependence::RuledOut => false,
-        };
-        let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
-        match (&mut earlier_lines, own) {
-            (Some(lines), Some(own)) => lines.union_with(own),
-            _ => earlier_lines = None,
-        }
-        earlier_seconds += test.seconds;
-        Profile {
-            coverage: match keeps_its_place {
-                true => earlier_lines.clone(),
-                false => own.cloned(),
-            },
-            forkable: !test.needs_company,
-            keeps_its_place,
-            seconds: test.seconds,
-        }
-    };
-    Vec::from_iter(
-        tests
-            .iter()
-            .map(|it| it.map(&mut profile).unwrap_or_default()),
-    )
 }

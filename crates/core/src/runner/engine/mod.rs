@@ -4,6 +4,7 @@ mod doctests;
 pub(super) mod doubt;
 pub(super) mod insight;
 pub(super) mod memo;
+mod profile;
 mod second_turn;
 pub(super) mod shortcut;
 pub(super) mod stream;

@@ -181,7 +181,9 @@ fn case(test: &Known, limits: &TimeLimits) -> Case {
     Case {
         id: test.id.clone(),
         limit: Some(match test.status {
-            TestStatus::TimedOut => HANG_SECONDS + test.unfaulted_seconds.unwrap_or(0.0),
+            TestStatus::TimedOut | TestStatus::OverLimit => {
+                HANG_SECONDS + test.unfaulted_seconds.unwrap_or(0.0)
+            }
             _ => OBSERVING_SECONDS + limits.for_surveying(test.seconds.max(test.alone_seconds)),
         }),
         may_not_halt: false,

@@ -1,0 +1,101 @@
+//! What the text of a project says about a failing test, where running it cannot.
+//!
+//! A test that fails early never gets to the code that depends on a line's number or an earlier test.
+
+use std::path::{Path, PathBuf};
+
+use crate::coverage::LineSet;
+use crate::project::SourceFile;
+use crate::runner::workbench::Workbench;
+use crate::source::identifiers;
+use crate::source::lines::Lines;
+use crate::source::sharing::{Code, functions_named, shared_names};
+
+const LINE_NUMBERS: &[&str] = &[
+    "f_lineno",
+    "tb_lineno",
+    "co_firstlineno",
+    "getframeinfo",
+    "extract_stack",
+    "extract_tb",
+];
+
+/// The project's Python files.
+pub(super) struct Sources<'a> {
+    targets: &'a [SourceFile],
+    others: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn read(bench: &'a Workbench) -> Self {
+        let targets = bench.targets();
+        let others = bench.template.files().into_iter().filter(|path| {
+            path.extension().is_some_and(|it| it == "py")
+                && !targets.iter().any(|it| Path::new(&it.path) == path)
+        });
+        let read = |path: PathBuf| {
+            Some((
+                path.clone(),
+                fs_err::read(bench.project.root.join(path)).ok()?,
+            ))
+        };
+        Self {
+            targets,
+            others: others.filter_map(read).collect(),
+        }
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        let others = self.others.iter().map(|(_, text)| &text[..]);
+        self.targets.iter().map(|it| &it.bytes[..]).chain(others)
+    }
+
+    /// Whether a test's own module reads the number of a line, or any of the `lines` that it runs.
+    pub(super) fn reads_line_numbers(&self, id: &str, lines: &LineSet) -> bool {
+        let run = (0..self.targets.len()).flat_map(|file| self.lines_of(file, lines));
+        (self.modules_named_in(id).chain(run)).any(|text| mentions(text, LINE_NUMBERS))
+    }
+
+    /// Whether a test's function, or any of the `lines` that it runs, names an object that earlier
+    /// tests can have changed.
+    pub(super) fn shares_state(&self, id: &str, lines: &LineSet) -> bool {
+        let name = id.split('[').next().unwrap_or(id);
+        let name = name.rsplit([':', '.']).next().unwrap_or(name);
+        let modules = self
+            .modules_named_in(id)
+            .chain(self.modules_named_in("conftest"));
+        let shared = Vec::from_iter(modules.flat_map(|text| shared_names(text, Code::Tests)));
+        let mut own = (self.modules_named_in(id)).flat_map(|text| functions_named(text, name));
+        own.any(|text| mentions(text, &shared))
+            || self.targets.iter().enumerate().any(|(file, target)| {
+                let run = self.lines_of(file, lines);
+                let shared = (!run.is_empty()).then(|| shared_names(&target.bytes, Code::Program));
+                shared.is_some_and(|shared| run.iter().any(|text| mentions(text, &shared)))
+            })
+    }
+
+    fn modules_named_in<'b>(&'b self, id: &'b str) -> impl Iterator<Item = &'b [u8]> {
+        let is_named = |path: &Path| {
+            id.split(['/', '.'])
+                .any(|it| path.file_stem() == Some(it.as_ref()))
+        };
+        let named = self.others.iter().filter(move |(path, _)| is_named(path));
+        named.map(|(_, text)| &text[..])
+    }
+
+    /// The text of those of `lines` that are in one target.
+    fn lines_of(&self, file: usize, lines: &LineSet) -> Vec<&[u8]> {
+        let numbers = Vec::from_iter(lines.iter().filter(|it| it.file == file));
+        if numbers.is_empty() {
+            return Vec::new();
+        }
+        let text = &self.targets[file].bytes;
+        let lines = Lines::new(text);
+        let spans = (numbers.iter()).filter_map(|it| lines.spans().get(it.line as usize - 1));
+        spans.map(|span| &text[span.clone()]).collect()
+    }
+}
+
+pub(super) fn mentions(text: &[u8], words: &[impl AsRef<[u8]>]) -> bool {
+    identifiers(text).any(|(name, _)| words.iter().any(|word| word.as_ref() == name))
+}
