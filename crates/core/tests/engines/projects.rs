@@ -167,3 +167,19 @@ fn a_lent_pytest_works_with_the_projects_own_packages() {
         },
     );
 }
+
+#[test]
+fn tests_that_no_edit_could_make_load_are_refused() {
+    for (test, cause) in [
+        (
+            "import pytest\n@pytest.mark.new\ndef test_new(): pass\n",
+            "marker",
+        ),
+        ("def test_new(:\n", "bad syntax"),
+    ] {
+        let sample = Sample::of(&["basic"]).with("test_new.py", test);
+        let sample = sample.pytest(&["--strict-markers"]);
+        let error = Baseline::quick(&sample.bench(2, fast()), 20.0).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}

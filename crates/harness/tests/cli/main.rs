@@ -13,6 +13,7 @@ mod manual;
 mod matrices;
 mod pyggi;
 mod quick;
+mod reach;
 mod refusals;
 mod released;
 mod repair;

@@ -107,6 +107,8 @@ def run(job: Job) -> None:
     folder, script = os.path.split(os.path.join(job.root, manage))
     os.chdir(folder)
     sys.path[0] = folder
+    if any(arg.startswith("--parallel") for arg in args):
+        args.append("--parallel=1")  # Otherwise it would clone the databases, for nothing.
     disguise.set_arguments([script], script, ["test", "--noinput", *args])
     job.watch_skips(unittest.SkipTest)
     try:

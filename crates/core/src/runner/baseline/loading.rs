@@ -44,13 +44,13 @@ pub(crate) fn unloadable(
     if listed.outcome.message.is_empty() {
         return Err(cannot_load(with_probes));
     }
-    if let Some(cause) = set_up_error(bench, &said(&listed)) {
+    let frames = frames_in_text(bench, &listed);
+    if let Some(cause) = set_up_error(bench, &said(&listed), !frames.is_empty()) {
         let said = last_words(&listed);
         return Err(Error::Input(format!(
             "the tests cannot be loaded, because {cause}:\n  {said}"
         )));
     }
-    let frames = frames_in_text(bench, &listed);
     if frames.is_empty() && coverage.at_import.is_empty() {
         return Err(cannot_load(&listed));
     }
@@ -74,7 +74,7 @@ pub(crate) fn unloadable(
 
 /// The cause and the remedy, if the runner's words show one that lies outside the program. An edit
 /// could only hide it.
-fn set_up_error(bench: &Workbench, said: &str) -> Option<String> {
+fn set_up_error(bench: &Workbench, said: &str, names_target: bool) -> Option<String> {
     let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
     let python = bench.project.python.display();
     if says(&["No module named", "cannot open shared object file"]) {
@@ -97,6 +97,13 @@ fn set_up_error(bench: &Workbench, said: &str) -> Option<String> {
              database, and that the root holds manage.py or pytest-django is configured"
                 .into(),
         )
+    } else if says(&["not found in `markers`", "PytestUnknownMarkWarning"]) {
+        Some(
+            "they use a marker that pytest does not know; register it, or install its plugin"
+                .into(),
+        )
+    } else if says(&["SyntaxError: ", "IndentationError: ", "TabError: "]) && !names_target {
+        Some("a file that is no target has bad syntax; mend it, or choose another interpreter with --python".into())
     } else {
         None
     }
