@@ -50,7 +50,7 @@ def compile_probes() -> None:
     usual_type = extending.typeof_impl.dispatch(type(probes))
 
     def type_of(value: object, context: object) -> object:
-        if value is not probes:
+        if id(value) != id(probes):
             return usual_type(value, context)
         probes[COMPILED] = 1
         return kind

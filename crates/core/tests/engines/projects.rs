@@ -1,21 +1,25 @@
 //! Kinds of project that need more than pytest or unittest: frameworks, compilers and links.
 
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use regraft_core::project::Tests;
-use regraft_core::runner::{Baseline, Lever};
-use regraft_core::subject::discover;
+use regraft_core::runner::{Baseline, Lever, Machine, Workbench};
+use regraft_core::subject::{Subject, discover};
 use tempfile::TempDir;
 
 use crate::invisible::open_quickly;
 use crate::support::{FIX, MISS, Sample, fast, in_child, python_with_pytest, words};
 
+fn python_with_django() -> PathBuf {
+    python_with_pytest(&["Django==4.2.16"])
+}
+
 /// The `django` fixture, as Regraft finds it.
 fn django(change: impl FnOnce(Sample) -> Sample) -> Sample {
     let mut sample = change(Sample::of(&["django"]));
-    let python = python_with_pytest(&["Django==4.2.16"]);
+    let python = python_with_django();
     let found = discover(&sample.path(""), &[], python.to_str(), &[]).unwrap();
     let expected = Tests::Django {
         manage: "manage.py".into(),
@@ -182,4 +186,19 @@ fn tests_that_no_edit_could_make_load_are_refused() {
         let error = Baseline::quick(&sample.bench(2, fast()), 20.0).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn a_subject_may_name_a_manage_script_in_a_folder() {
+    let sample = Sample::of(&["django"]);
+    let site = TempDir::new().unwrap();
+    fs_err::rename(&sample.project.root, site.path().join("web")).unwrap();
+    let subject = "source: {path: .}\ntargets: [web/shop/models.py]\n\
+        tests: {runner: django, manage: web/manage.py, args: [shop, --parallel, 2]}\n";
+    fs_err::write(site.path().join("s.yaml"), subject).unwrap();
+    let subject = Subject::load(&site.path().join("s.yaml")).unwrap();
+    let project = subject.prepare(python_with_django().to_str()).unwrap();
+    let bench = Workbench::new(&Machine::new(2, fast()).unwrap(), project).unwrap();
+    let failing = Baseline::quick(&bench, 20.0).unwrap().failing();
+    assert_eq!(failing, ["shop.tests.Orders.test_total"]);
 }

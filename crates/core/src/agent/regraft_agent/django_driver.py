@@ -13,7 +13,8 @@ from importlib import import_module
 
 from regraft_agent import disguise
 from regraft_agent.ids import printable
-from regraft_agent.job import Job, describe
+from regraft_agent.job import Job
+from regraft_agent.result import describe
 from regraft_agent.unittest_driver import definition, flatten, run_in_order
 
 TYPE_CHECKING = False

@@ -1,8 +1,6 @@
 """What the harness asks of a test process, whichever runner it uses."""
 
-import os
 import sys
-from errno import EDQUOT, EFBIG, ENOSPC
 from os import _exit
 from resource import RUSAGE_CHILDREN, getrusage
 
@@ -10,8 +8,10 @@ from regraft_agent import clock
 from regraft_agent.channel import Channel
 from regraft_agent.disguise import Revealed
 from regraft_agent.ids import printable, stable_ids
+from regraft_agent.modules import files_of, loaded_files
+from regraft_agent.result import Result
 from regraft_agent.targets import Targets
-from regraft_agent.trail import frames_in, frames_of, raised_at, take_probes
+from regraft_agent.trail import frames_in, raised_at, take_probes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,42 +38,7 @@ if TYPE_CHECKING:
 
 # The id of a test that no runner has. It passes if, after the last test, the runner exits with 0.
 ENDING = "(ending the session)"
-MESSAGE_LENGTH = 300
 PRINTED_LENGTH = 4 << 20
-MOST_WRAPPERS = 20
-
-
-def describe(error: BaseException) -> str:
-    try:
-        message = str(error)
-    except Exception:
-        message = "(its __str__ fails)"
-    return printable(type(error).__name__ + ": " + message[:MESSAGE_LENGTH])
-
-
-class Result:
-    """The gravest thing seen in any phase or subtest of one test."""
-
-    def __init__(self) -> None:
-        self.status = "passed"
-        self.error = ""
-        self.in_teardown = False
-        self.frames: "List[List[Tuple[str, int]]]" = []
-
-    def skip(self) -> None:
-        if self.status == "passed":
-            self.status = "skipped"
-
-    def fail(self, error: "Optional[BaseException]", in_teardown: bool = False) -> None:
-        if self.status in ("passed", "skipped"):
-            self.status = "failed"
-            self.error = describe(error) if error is not None else ""
-            self.in_teardown = in_teardown
-            self.frames = frames_of(error)
-        if isinstance(error, MemoryError) or (
-            isinstance(error, OSError) and error.errno in (EFBIG, ENOSPC, EDQUOT)
-        ):
-            self.status = "over_limit"
 
 
 class Job:
@@ -303,25 +268,3 @@ def watcher_class(watch: "Dict[str, Any]") -> "Callable[..., Watcher]":
 def child_faults() -> int:
     """A count that grows whenever a child process has run."""
     return getrusage(RUSAGE_CHILDREN).ru_minflt
-
-
-def files_of(module: object, function: object) -> "List[str]":
-    """Where a test is collected, and where it is written if it is inherited or imported."""
-    files = [getattr(module, "__file__", None)]
-    # A decorator's wrapper is no test, and may come from the program.
-    while function is not None and len(files) < MOST_WRAPPERS:
-        code = getattr(function, "__code__", None)
-        files.append(code.co_filename if code and code.co_name.lower().startswith("test") else None)
-        function = getattr(function, "__wrapped__", None)
-    return [os.path.abspath(file) for file in files if isinstance(file, str)]
-
-
-def loaded_files() -> "List[str]":
-    """The files of the imported modules. Lazy modules are not woken."""
-    files = set()
-    for module in list(sys.modules.values()):
-        if issubclass(type(module), type(sys)):
-            file = object.__getattribute__(module, "__dict__").get("__file__")
-            if isinstance(file, str):
-                files.add(printable(os.path.abspath(file)))
-    return sorted(files)

@@ -11,7 +11,8 @@ from _pytest.reports import CollectReport
 
 from regraft_agent import disguise
 from regraft_agent.ids import printable
-from regraft_agent.job import ENDING, Job, Result
+from regraft_agent.job import ENDING, Job
+from regraft_agent.result import Result
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from os import getpid
 from os.path import normpath
 
 from regraft_agent.ids import printable
-from regraft_agent.job import loaded_files
+from regraft_agent.modules import loaded_files
 from regraft_agent.trail import own_name
 
 TYPE_CHECKING = False

@@ -4,7 +4,7 @@ import gc
 import warnings
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 
-from regraft_agent.job import loaded_files
+from regraft_agent.modules import loaded_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ import warnings
 
 from regraft_agent import disguise
 from regraft_agent.ids import printable
-from regraft_agent.job import Job, Result, describe
+from regraft_agent.job import Job
+from regraft_agent.result import Result, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
