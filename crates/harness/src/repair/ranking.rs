@@ -1,6 +1,7 @@
 //! Checks the fixes that pass the trusted tests, and orders them against overfitting.
 
 use std::cmp::Ordering;
+use std::panic::resume_unwind;
 
 use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
@@ -68,7 +69,7 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
     if is_needless(&repair) || report.repairs.iter().any(|it| it.trees == repair.trees) {
         return Ok(());
     }
-    // The first patch is made sure of first, in case the time runs out. Later ones mostly lose.
+    // Later patches mostly lose, and then need no check.
     let is_first = report.repairs.is_empty();
     if !is_first {
         repair.drift = drift(context, root, &repair)?;
@@ -76,16 +77,23 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
             return Ok(());
         }
     }
-    let objection = match root.code.keeps_doctests(&repair.variant) {
-        true => baseline.objection(bench, &repair.variant, context.patience())?,
-        false => Some("it changes a doctest".into()),
-    };
-    if let Some(objection) = objection {
+    if !root.code.keeps_doctests(&repair.variant) {
+        (context.on_event)(Event::Dropped(&repair.fix, "it changes a doctest"));
+        return Ok(());
+    }
+    // The check is mostly one long process, which leaves a processor for the comparison.
+    let (variant, patience) = (&repair.variant, context.patience());
+    let (compared, objection) = std::thread::scope(|scope| {
+        let check = scope.spawn(|| baseline.objection(bench, variant, patience));
+        let compared = is_first.then(|| drift(context, root, &repair));
+        (compared, check.join())
+    });
+    if let Some(objection) = objection.unwrap_or_else(|panic| resume_unwind(panic))? {
         (context.on_event)(Event::Dropped(&repair.fix, &objection));
         return Ok(());
     }
-    if is_first {
-        repair.drift = drift(context, root, &repair)?;
+    if let Some(compared) = compared {
+        repair.drift = compared?;
     }
     (context.on_event)(Event::Found(&repair));
     report.repairs.push(repair);

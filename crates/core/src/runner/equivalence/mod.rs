@@ -37,7 +37,7 @@ impl Engine {
     #[must_use]
     pub fn deferring_hangs(mut self) -> Self {
         self.defers_hangs = true;
-        self
+        self.without_second_turns()
     }
 
     /// None if the candidate must be run by itself.
