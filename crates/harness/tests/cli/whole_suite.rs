@@ -57,7 +57,8 @@ fn fix_leaves_other_failures_alone_and_their_errors_are_shown() {
 fn improve_is_held_to_the_same_check() {
     let source = "SEEN = []\ndef f():\n    SEEN.append('needed at exit')\n    return 1\n";
     let lab = project(source, &["f() == 1"]);
-    let at_exit = "import atexit, os\natexit.register(lambda: SEEN or os._exit(7))\n";
+    let at_exit =
+        "import atexit, os\natexit.register(lambda: globals().get('SEEN') or os._exit(7))\n";
     lab.write("test_m.py", &(lab.read("test_m.py") + at_exit));
     let improve = "improve --fitness size --operators delete --budget 10 --apply";
     assert_contains(&lab.exits(improve, 1).1, "-m unittest");

@@ -204,9 +204,14 @@ impl Oracle<'_> {
         let mut without = BTreeMap::from_iter(with_patch.keys().map(|id| (id.clone(), 0)));
         for seed in 0..=REPEATS {
             self.count_passes(self.original, seed, suite, &mut without)?;
+            let mut counts = with_patch.iter();
+            if let Some((id, _)) = counts.find(|&(id, now)| FLAKY_FACTOR * now < without[id]) {
+                return Ok(Some(format!(
+                    "{id} is flaky, and fails more often than before"
+                )));
+            }
         }
-        let worse = (with_patch.iter()).find(|&(id, passes)| FLAKY_FACTOR * passes < without[id]);
-        Ok(worse.map(|(id, _)| format!("{id} is flaky, and fails more often than before")))
+        Ok(None)
     }
 
     fn count_passes(
