@@ -105,7 +105,7 @@ fn describe(baseline: &Baseline, seconds: f64) {
     for (id, error, raised_at) in distinct.into_iter().chain(repeated).take(NAMED_TESTS) {
         let error = match error.lines().next() {
             _ if hanging.iter().any(|it| it == id) => "does not end; see --test-timeout",
-            line => line.unwrap_or("does not run, or gives no message"),
+            line => line.unwrap_or("(no message)"),
         };
         let separator = if raised_at.is_empty() { "" } else { ": " };
         let error = error.replace(char::is_control, " ");
