@@ -108,22 +108,29 @@ fn a_view_has_what_is_around_the_project_and_keeps_writes_to_itself() {
 fn a_test_that_ends_otherwise_in_a_copy_is_a_fault_of_the_set_up() {
     for containment in [COPY, BASIC] {
         as_each_user(containment, || {
-            let refusal = |body| in_repository(&[body]).baseline().unwrap_err().to_string();
-            let error = refusal("open('../data.txt')");
+            let refusal = |body: &str| in_repository(&[body]).baseline().unwrap_err().to_string();
+            let is_here = "'regraft-run' not in os.getcwd()";
+            let error = refusal(&format!("assert {is_here}, 'elsewhere'"));
             assert!(
-                error.contains("test_0 fails (FileNotFoundError") && error.contains("data.txt"),
+                error.contains("test_0 fails (AssertionError: elsewhere) in a copy"),
                 "{error}"
             );
-            let error = refusal("if not os.path.exists('../.git'): raise unittest.SkipTest");
+            let error = refusal(&format!("if not {is_here}: raise unittest.SkipTest"));
             assert!(error.contains("test_0 is skipped in a copy"), "{error}");
         });
     }
 }
 
 #[test]
-fn copies_take_turns_at_a_fixed_port_and_leave_out_what_is_unreadable() {
+fn copies_take_turns_at_a_fixed_port_and_read_what_is_around_the_project() {
     as_each_user(COPY, || {
-        let sample = project(&[&holding(free_port()), "open('log', 'w')"]).with(".env", "");
+        let gaps = Machine::new(1, Levers::PLAIN).unwrap().containment_gaps();
+        let around = match gaps.iter().any(|it| it.contains("Landlock")) {
+            true => "pass",
+            false => "open('../data.txt'); open('../.git/HEAD')",
+        };
+        let sample =
+            in_repository(&[&holding(free_port()), "open('log', 'w')", around]).with(".env", "");
         set_mode(&sample.path(".env"), 0);
         let sample = is_repaired(sample);
         assert!(!sample.path("log").exists() && !sample.path("__pycache__").exists());
@@ -251,21 +258,28 @@ fn no_candidate_changes_a_mode_or_a_time_outside() {
 
 #[test]
 fn a_link_that_a_candidate_leaves_does_not_lead_the_harness_outside() {
-    unprivileged(&[], || {
-        let outside = TempDir::new().unwrap();
-        let file = outside.path().join("m.cpython.pyc");
-        fs_err::write(&file, "intact").unwrap();
-        let engines = project(&[]).open();
-        for code in [
-            format!("os.remove('m.py'); os.symlink({file:?}, 'm.py')"),
-            format!(
-                "os.system('rm -r __pycache__'); os.symlink({:?}, '__pycache__')",
-                outside.path()
-            ),
-        ] {
-            engines.reject(&[(BODY, &code)]);
-            engines.accept(&[(BODY, &format!("{code:?}; return 'right'"))]);
-        }
-        assert_eq!(fs_err::read_to_string(file).unwrap(), "intact");
-    });
+    for containment in [&[], COPY] {
+        unprivileged(containment, || {
+            let outside = TempDir::new().unwrap();
+            set_mode(outside.path(), 0o755);
+            let file = outside.path().join("m.cpython.pyc");
+            fs_err::write(&file, "intact").unwrap();
+            let engines = project(&[]).open();
+            for code in [
+                format!(
+                    "it = os.getcwd(); os.rename(it, it + '2'); os.symlink({:?}, it)",
+                    outside.path()
+                ),
+                format!("os.remove('m.py'); os.symlink({file:?}, 'm.py')"),
+                format!(
+                    "os.system('rm -r __pycache__'); os.symlink({:?}, '__pycache__')",
+                    outside.path()
+                ),
+            ] {
+                engines.reject(&[(BODY, &code)]);
+                engines.accept(&[(BODY, &format!("{code:?}; return 'right'"))]);
+            }
+            assert_eq!(fs_err::read_to_string(file).unwrap(), "intact");
+        });
+    }
 }

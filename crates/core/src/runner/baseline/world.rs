@@ -5,11 +5,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::survey::{list, manner, order, passes};
+use super::survey::{last_words, list, manner, order, passes};
 use super::trust::FLAKY;
 use super::{Baseline, Reference, tolerant};
 use crate::cache::cache_dir;
 use crate::outcome::{TestResult, TestStatus};
+use crate::results::COMMAND;
 use crate::runner::machine::gate::Permit;
 use crate::runner::workbench::Workbench;
 use crate::runner::worker::attempt::Case;
@@ -86,7 +87,15 @@ pub(super) fn checked<T: Measurement>(
 type Results = BTreeMap<String, TestResult>;
 
 fn results(pool: &Pool, cases: &[&Case], permit: &mut Permit) -> Result<Results> {
-    let tests = pool.run(order(Some(cases)), permit)?.outcome.tests;
+    let run = pool.run(order(Some(cases)), permit)?;
+    let mut tests = run.outcome.tests.clone();
+    // An exit code alone says nothing of the cause.
+    for test in tests
+        .iter_mut()
+        .filter(|it| it.id == COMMAND && !passes(it))
+    {
+        test.error = format!("{}: {}", test.error, last_words(&run));
+    }
     Ok(tests
         .into_iter()
         .map(|test| (test.id.clone(), test))
@@ -141,9 +150,12 @@ fn needs_proof(bench: &Workbench) -> bool {
         && !bench.world.is_proven()
         && targets.all(|(path, file)| bench.template.holds(path, &file.bytes))
         && !is_cached()
-        // A build would write into the user's folder, and so would a command's reports.
-        && !bench.builds()
-        && (bench.has_agent() || bench.project.results.is_none())
+        && (may_write_in_place(bench) || bench.machine.sandbox().confines_writes())
+}
+
+/// A build would leave its products in the user's folder, and a command its reports.
+fn may_write_in_place(bench: &Workbench) -> bool {
+    !bench.builds() && (bench.has_agent() || bench.project.results.is_none())
 }
 
 /// Runs the unedited tests in the user's own folder, and fails if they end otherwise than in a copy.
@@ -166,6 +178,8 @@ fn prove(bench: &Workbench, measured: &impl Measurement) -> Result<()> {
     let mut order = Vec::from_iter(measured.trusted().into_iter().map(|it| it.0.clone()));
     if bench.has_agent() {
         order = list(bench, &copy)?.listing.tests;
+    }
+    if bench.can_fork() {
         compare_listings(bench, &order, [&guarded, &free])?;
     }
     let trusted = BTreeMap::from_iter(measured.trusted().into_iter().map(|it| (it.0, it)));
@@ -201,7 +215,7 @@ fn prove(bench: &Workbench, measured: &impl Measurement) -> Result<()> {
         return Ok(());
     }
     // Each side runs just these tests again, so that neither their company nor chance decides.
-    let needs_leave = |case: &&Case| !passes(&for_user[&case.id]);
+    let needs_leave = |case: &&Case| may_write_in_place(bench) && !passes(&for_user[&case.id]);
     let there = if cases.iter().all(needs_leave) {
         &free
     } else {
@@ -254,7 +268,13 @@ fn differ(one: &TestResult, other: &TestResult) -> bool {
 }
 
 fn was_refused(result: &TestResult) -> bool {
-    result.error.starts_with("PermissionError")
+    let signs = [
+        "PermissionError",
+        "Permission denied",
+        "AccessDenied",
+        "not permitted",
+    ];
+    signs.iter().any(|sign| result.error.contains(sign))
 }
 
 /// Whether it failed on what it checks, rather than on a write that it was refused.
@@ -268,10 +288,7 @@ fn account(result: &TestResult) -> String {
         TestStatus::Passed => "passes".into(),
         TestStatus::Skipped => "is skipped".into(),
         TestStatus::Missing => "is not found".into(),
-        _ => format!(
-            "fails ({})",
-            result.error.lines().next().unwrap_or_default()
-        ),
+        _ => format!("fails ({})", result.error.trim_end()),
     }
 }
 
@@ -286,8 +303,8 @@ fn difference(bench: &Workbench, what: &str) -> Error {
         }
     };
     Error::Input(format!(
-        "{what}, so no patch could be judged.\n  A copy lacks .git and all that is around the \
-         project, and can write only to itself. {remedy}. Otherwise start from a folder that holds \
-         all that the tests need, or leave such tests out after `--`"
+        "{what}, so no patch could be judged.\n  A copy lies at another path, may lack what is \
+         around the project, and can write only to itself. {remedy}. Otherwise start from a folder \
+         that holds all that the tests need, or leave such tests out after `--`"
     ))
 }

@@ -117,10 +117,10 @@ impl Environment {
             .current_dir(&folder.root)
             .env_clear()
             .env("PWD", &folder.root)
-            .envs(folder.variables())
             // numba does not notice that a callee in another file has changed.
             .env("NUMBA_CACHE_DIR", folder.writable().join("tmp/numba"))
             .env("PYTHONPATH", join_paths(roots)?)
+            .envs(folder.variables())
             .envs(&self.variables)
             .stdin(Stdio::null())
             .stdout(folder.output()?)

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use super::copy;
 use super::environment::PLACES;
 use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode};
 use super::layout::{OWN_FOLDER, mounts};
+use super::stamp::Stamp;
 use super::template::Template;
 use super::world::{Setting, Stage};
 use crate::patch::Variant;
@@ -37,6 +39,8 @@ pub(crate) struct Folder {
     own: PathBuf,
     layers: Vec<Layer>,
     writable: Vec<PathBuf>,
+    /// The clean state of the folders that hold a copy.
+    around: Vec<Option<Stamp>>,
     template: Arc<Template>,
     /// Each target's path from the root, through no link.
     targets: Arc<[PathBuf]>,
@@ -68,6 +72,7 @@ impl Folder {
         parts
             .iter()
             .try_for_each(|part| fs_err::create_dir_all(own.join(part)))?;
+        fs_err::write(own.join(PROBES), "")?;
         let mut appending = File::options();
         let output = (appending.read(true).append(true).create(true)).open(owned.0.join(OUTPUT))?;
         let mut folder = Self {
@@ -79,6 +84,7 @@ impl Folder {
             own: own.components().collect(),
             layers: Vec::new(),
             writable: Vec::new(),
+            around: Vec::new(),
             template: Arc::clone(&bench.template),
             targets: Arc::clone(&bench.target_paths),
             output,
@@ -87,7 +93,7 @@ impl Folder {
         };
         match folder.setting.stage {
             Stage::View => folder.make_view(bench)?,
-            Stage::Copy => folder.make_copy()?,
+            Stage::Copy => folder.make_copy(bench)?,
             Stage::InPlace { .. } => return Ok(folder),
         }
         folder.fill(bench, base)?;
@@ -120,13 +126,10 @@ impl Folder {
         Ok(())
     }
 
-    fn make_copy(&mut self) -> io::Result<()> {
+    fn make_copy(&mut self, bench: &Workbench) -> io::Result<()> {
         self.share.set(self.template.bytes);
-        // The root may itself be a package, whose name matters.
-        let name = self.root.file_name().unwrap_or("project".as_ref());
-        self.root = self.own.join("copy").join(name);
+        self.root = copy::make(bench, &self.own.join("copy"))?;
         self.files.clone_from(&self.root);
-        self.template.copy_to(&self.root)?;
         self.layers = vec![
             Layer::plain(self.root.clone(), Some(self.template.path().into())),
             Layer::plain(self.own.join("tmp"), None),
@@ -175,7 +178,15 @@ impl Folder {
         let no_bytecode = ("PYTHONDONTWRITEBYTECODE", "1".into());
         match self.setting.stage {
             Stage::View => users.collect(),
-            Stage::Copy => vec![("HOME", self.own.join("tmp/home").into()), own_temporary],
+            Stage::Copy => {
+                let java = format!("-Djava.io.tmpdir={}", self.own.join("tmp").display());
+                let java = self
+                    .setting
+                    .redirects_java
+                    .then_some(("_JAVA_OPTIONS", java.into()));
+                let home = ("HOME", self.own.join("tmp/home").into());
+                [home, own_temporary].into_iter().chain(java).collect()
+            }
             Stage::InPlace { may_write: true } => users.chain([no_bytecode]).collect(),
             Stage::InPlace { .. } => users.chain([no_bytecode, own_temporary]).collect(),
         }
@@ -196,6 +207,15 @@ impl Folder {
     /// Takes the present state as the clean one.
     pub(crate) fn remember(&mut self) {
         self.layers.iter_mut().for_each(Layer::remember);
+        self.around = self.stamp_around();
+    }
+
+    fn stamp_around(&self) -> Vec<Option<Stamp>> {
+        let folders = self.root.ancestors().skip(1);
+        folders
+            .take_while(|it| it.starts_with(&self.own))
+            .map(Stamp::of)
+            .collect()
     }
 
     /// Lets later workers start with what was compiled here, unless another has done so.
@@ -259,30 +279,14 @@ impl Folder {
 
     /// Undoes what a candidate did. On failure the folder must be thrown away.
     pub(crate) fn clean(&mut self) -> io::Result<()> {
-        self.layers.iter_mut().try_for_each(Layer::clean)?;
-        if self.setting.stage == Stage::Copy {
-            self.check_nothing_is_beside_the_copy()?;
+        // A layer may then have been replaced by a link, which must not be followed.
+        if self.stamp_around() != self.around {
+            return Err(io::Error::other("the folders around the copy changed"));
         }
+        self.layers.iter_mut().try_for_each(Layer::clean)?;
         self.share
             .set(self.layers.iter().map(Layer::clean_bytes).sum());
         self.clear_output()
-    }
-
-    fn check_nothing_is_beside_the_copy(&self) -> io::Result<()> {
-        let is_known = |name: OsString| {
-            ["copy", "tmp", "shm", OUTPUT, PROBES]
-                .iter()
-                .any(|it| name == *it)
-        };
-        let is_tidy = self
-            .own
-            .read_dir()?
-            .flatten()
-            .all(|it| is_known(it.file_name()))
-            && self.own.join("copy").read_dir()?.count() == 1;
-        is_tidy
-            .then_some(())
-            .ok_or_else(|| io::Error::other("there are files beside the copy"))
     }
 
     /// The files of the project, from its root and in order, that were written since it was clean.

@@ -50,8 +50,7 @@ pub(super) fn mounts(
         .map(PathBuf::from);
     let places = TEMPORARY.iter().map(PathBuf::from).chain(named);
     let mut places = BTreeSet::from_iter(places.filter_map(|it| it.canonicalize().ok()));
-    let repository = root.ancestors().skip(1).find(|it| it.join(".git").exists());
-    places.extend(repository.or(root.parent()).and_then(coverable));
+    places.extend(neighbourhood(root).and_then(coverable));
     places.extend(writable.iter().cloned());
     places.retain(|it| it.parent().is_some() && !it.starts_with(root) && is_writable(it));
     // Overlays are given out in this order, and an outer one serves the folders in it.
@@ -128,6 +127,14 @@ impl Layout<'_> {
         }
         Ok(())
     }
+}
+
+/// The repository that a project is a part of, or else the folder that holds it.
+pub(super) fn neighbourhood(root: &Path) -> Option<&Path> {
+    let repository = root.ancestors().skip(1).find(|it| it.join(".git").exists());
+    repository
+        .or(root.parent())
+        .filter(|it| it.parent().is_some())
 }
 
 /// The folder that would hold `path`, if the user can write there and an overlay can cover it.

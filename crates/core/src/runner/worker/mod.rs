@@ -4,6 +4,7 @@ mod agent;
 pub(super) mod attempt;
 pub(super) mod command;
 pub(super) mod compiler;
+mod copy;
 pub(super) mod environment;
 pub(super) mod folder;
 pub(super) mod launch;

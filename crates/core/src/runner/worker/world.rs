@@ -33,6 +33,11 @@ const NETWORK_ERRORS: [&str; 3] = [
     "Connection refused",
     "Network is unreachable",
 ];
+const JAVA_REFUSALS: [&str; 3] = [
+    "AccessDeniedException: /tmp",
+    "IOException: Permission denied",
+    "(Permission denied)",
+];
 const PORT_TAKEN: &str = "ddress already in use";
 /// Stands for loading the tests, and for a command, all of whose tests run together.
 const EVERY_TEST: &str = "";
@@ -49,6 +54,9 @@ pub struct Needs {
     pub(crate) copies: bool,
     /// Two runs at once disturb each other.
     pub(crate) turns: bool,
+    /// In a copy, Java must be told of the temporary folder, since it ignores `TMPDIR`. It then
+    /// prints a notice, which is why it is not always told.
+    pub(crate) redirects_java: bool,
     /// Further folders that they write to.
     pub(crate) writable: BTreeSet<PathBuf>,
 }
@@ -70,6 +78,7 @@ pub(crate) enum Stage {
 pub(crate) struct Setting {
     pub stage: Stage,
     pub network: Network,
+    pub redirects_java: bool,
     pub writable: BTreeSet<PathBuf>,
 }
 
@@ -113,6 +122,7 @@ impl World {
         }
         needs.copies |= more.copies;
         needs.turns |= more.turns;
+        needs.redirects_java |= more.redirects_java;
         needs.writable.extend(more.writable.iter().cloned());
     }
 
@@ -134,6 +144,7 @@ impl World {
         if self.uses_copies() {
             return Setting {
                 stage: Stage::Copy,
+                redirects_java: self.needs().redirects_java,
                 ..Setting::default()
             };
         }
@@ -151,6 +162,7 @@ impl World {
                 Network::Private
             },
             writable: known.needs.writable.clone(),
+            ..Setting::default()
         }
     }
 
@@ -167,10 +179,12 @@ impl World {
 
     /// A setting that lacks an obstacle which `run` may have met.
     pub(crate) fn alternative(&self, setting: &Setting, run: &Run, root: &Path) -> Option<Setting> {
-        if setting.stage != Stage::View {
-            return None;
-        }
         let (said, mut other) = (said(run), setting.clone());
+        if setting.stage != Stage::View {
+            other.redirects_java |=
+                setting.stage == Stage::Copy && JAVA_REFUSALS.iter().any(|it| said.contains(it));
+            return (other != *setting).then_some(other);
+        }
         let refusals = said.lines().filter(|line| line.contains(READ_ONLY));
         let paths = refusals.flat_map(|line| PATH.captures_iter(line));
         (other.writable)
@@ -223,10 +237,11 @@ impl World {
                 .extend(second.1.reported.as_ref().map(|_| EVERY_TEST.into()));
             return true;
         }
-        let is_preferred = is_better || second.0.stage == Stage::View;
+        let is_preferred = is_better || second.0.stage == first.0.stage;
         if is_preferred && is_unedited {
             self.provide(&Needs {
-                copies: second.0.stage == Stage::Copy,
+                copies: second.0.stage != first.0.stage,
+                redirects_java: second.0.redirects_java,
                 turns: false,
                 writable: second.0.writable.clone(),
             });
