@@ -93,6 +93,7 @@ pub(super) fn surroundings(bench: &Workbench, modules: &[PathBuf]) -> String {
         env!("CARGO_PKG_VERSION"),
         machine.levers(),
         machine.sandbox(),
+        bench.needs(),
     );
     add(format!("{how:?}").as_bytes());
     add(bench.fingerprint().as_bytes());

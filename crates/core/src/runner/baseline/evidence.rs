@@ -2,12 +2,9 @@
 //!
 //! The shortcuts never see it, so stale or partial coverage can mislead a search but not a verdict.
 
-use std::path::PathBuf;
-
 use super::Baseline;
 use crate::coverage::{Coverage, Location};
 use crate::file::read_at_most;
-use crate::project::{Project, Tests};
 use crate::results::{MOST_FILE_BYTES, matching};
 use crate::runner::baseline::survey::last_words;
 use crate::runner::workbench::Workbench;
@@ -24,11 +21,6 @@ impl Baseline {
         if bench.builds() {
             // Only a build shows whether a candidate compiles, and it may make anything of the text.
             self.tests.iter_mut().for_each(|test| test.opaque = true);
-        }
-        if !bench.can_fork() {
-            // Installing or upgrading a compiler changes the folder that holds it.
-            self.modules.extend(bench.environment.program_folders());
-            self.modules.extend(files_outside(&bench.project));
         }
         let targets = Targets {
             root: bench.template.path(),
@@ -65,16 +57,6 @@ impl Baseline {
         coverage.at_import.union_with(&lines.collect());
         coverage
     }
-}
-
-/// The programs, scripts and data that the project's commands name by an absolute path.
-fn files_outside(project: &Project) -> impl Iterator<Item = PathBuf> {
-    let tests = match &project.tests {
-        Tests::Command(words) => &words[..],
-        _ => &[],
-    };
-    let words = project.build.iter().chain(tests).map(PathBuf::from);
-    words.filter(|word| word.is_absolute() && word.is_file())
 }
 
 fn trace(

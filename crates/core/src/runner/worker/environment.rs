@@ -102,12 +102,6 @@ impl Environment {
         })
     }
 
-    /// Where the tests' programs are looked for.
-    pub(crate) fn program_folders(&self) -> impl Iterator<Item = PathBuf> {
-        let path = self.variables.get(OsStr::new("PATH"));
-        path.into_iter().flat_map(std::env::split_paths)
-    }
-
     /// A command that starts in `folder`'s project, imports from it, and writes to its output file.
     pub(crate) fn command(&self, program: &Path, folder: &Folder) -> io::Result<Command> {
         let roots = self.import_roots.iter();
