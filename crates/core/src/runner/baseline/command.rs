@@ -69,8 +69,19 @@ impl Sighting {
     }
 
     fn results(&self, ids: &[&String]) -> Vec<(TestStatus, String)> {
+        // A command that names no error has at least an exit code, and perhaps last words.
+        let explained = |(status, error): (_, String)| match self.0.outcome.failures().next() {
+            Some(whole)
+                if status == TestStatus::Failed && error.is_empty() && whole.status == status =>
+            {
+                let said = last_words(&self.0);
+                let last = said.lines().last().unwrap_or("no output").trim();
+                (status, format!("{}: {last}", whole.error))
+            }
+            _ => (status, error),
+        };
         match self.0.reported.as_ref().map(Results::lookup) {
-            Some(lookup) => ids.iter().map(|id| lookup(id)).collect(),
+            Some(lookup) => ids.iter().map(|id| explained(lookup(id))).collect(),
             None => vec![(self.fate(), self.0.outcome.message.clone()); ids.len()],
         }
     }
