@@ -184,7 +184,10 @@ fn globs_skip_tests_and_environments() {
 fn a_link_cannot_lead_a_target_out_of_the_source() {
     let folder = Folder::new();
     symlink(folder.write("elsewhere.py", ""), folder.path("src/link.py")).unwrap();
-    assert_refused(find_targets(&folder.path("src"), "link.py"), "is outside");
+    assert_refused(
+        find_targets(&folder.path("src"), "link.py"),
+        "outside the project's root",
+    );
 }
 
 #[test]

@@ -8,19 +8,13 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::worker::template::{belongs_to_a_tool, is_cache};
+
 /// A link may lead to a whole disk. Files beyond the bytes count by their size alone.
 const MOST_ENTRIES: usize = 100_000;
 const MOST_BYTES: u64 = 1 << 30;
 
-/// Mark results, environments and caches, which change without changing the tests.
-const MARKERS: [&str; 4] = [
-    ".regraft-results",
-    "pyvenv.cfg",
-    "conda-meta",
-    "CACHEDIR.TAG",
-];
-
-/// A hash of the files at `link`, but for hidden ones and those in `skipped`. None unless it is a
+/// A hash of the files at `link`, but for tools' own and those in `skipped`. None unless it is a
 /// link that leaves `root`. `root` and `skipped` are canonical.
 pub(super) fn hash_behind(
     link: &Path,
@@ -32,13 +26,9 @@ pub(super) fn hash_behind(
         return None;
     }
     let counts = |entry: &DirEntry| {
-        let (name, path) = (entry.file_name(), entry.path());
-        let is_hidden = name.as_bytes().starts_with(b".") || name == "__pycache__";
-        let is_marked = || MARKERS.iter().any(|marker| path.join(marker).exists());
-        (entry.depth() == 0 || !is_hidden)
-            && path != root
-            && !skipped.contains(path)
-            && !(entry.file_type().is_dir() && is_marked())
+        let path = entry.path();
+        let is_a_tools = belongs_to_a_tool(entry) || is_cache(entry);
+        !is_a_tools && path != root && !skipped.contains(path)
     };
     let walk = WalkDir::new(&target).follow_links(true).sort_by_file_name();
     let entries = walk.into_iter().filter_entry(counts).take(MOST_ENTRIES);

@@ -3,15 +3,15 @@
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regraft_core::Result;
 use regraft_core::outcome::Ending;
 use regraft_core::patch::{Patch, Variant};
 use regraft_core::project::{Project, SourceFile, Tests};
 use regraft_core::runner::{
-    Baseline, Decider, Engine, Lever, Levers, Machine, Reference, Suite, TimeLimits, Verdict,
-    Workbench,
+    Baseline, Decider, Engine, Lever, Levers, Machine, Needs, Reference, Suite, TimeLimits,
+    Verdict, Workbench,
 };
 use regraft_core::source::Program;
 use regraft_core::subject::{Subject, find_python};
@@ -115,6 +115,8 @@ pub(crate) fn words(words: &[&str]) -> Vec<String> {
 pub(crate) struct Sample {
     folder: TempDir,
     targets: Vec<String>,
+    /// What its first baseline showed, which a results folder would store.
+    needs: OnceLock<Needs>,
     pub project: Project,
     pub limits: TimeLimits,
 }
@@ -129,6 +131,7 @@ impl Sample {
         let mut sample = Self {
             folder,
             targets: words(&["m.py"]),
+            needs: OnceLock::new(),
             project,
             limits: TimeLimits {
                 test_timeout_floor: 20.0,
@@ -230,11 +233,16 @@ impl Sample {
             targets: self.targets.iter().map(file).collect(),
             ..self.project.clone()
         };
-        Workbench::new(&Machine::new(jobs, levers).unwrap(), project).unwrap()
+        let bench = Workbench::new(&Machine::new(jobs, levers).unwrap(), project).unwrap();
+        self.needs.get().inspect(|needs| bench.provide(needs));
+        bench
     }
 
     pub(crate) fn baseline(&self) -> Result<Baseline> {
-        Baseline::measure(&self.bench(2, fast()), None, &self.limits)
+        let bench = self.bench(2, fast());
+        let baseline = Baseline::measure(&bench, None, &self.limits);
+        self.needs.get_or_init(|| bench.needs());
+        baseline
     }
 
     pub(crate) fn open(self) -> Engines {

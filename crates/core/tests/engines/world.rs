@@ -112,11 +112,11 @@ fn a_test_that_ends_otherwise_in_a_copy_is_a_fault_of_the_set_up() {
             let is_here = "'regraft-run' not in os.getcwd()";
             let error = refusal(&format!("assert {is_here}, 'elsewhere'"));
             assert!(
-                error.contains("test_0 fails (AssertionError: elsewhere) in a copy"),
+                error.contains("test_0 fails (AssertionError: elsewhere) under Regraft"),
                 "{error}"
             );
             let error = refusal(&format!("if not {is_here}: raise unittest.SkipTest"));
-            assert!(error.contains("test_0 is skipped in a copy"), "{error}");
+            assert!(error.contains("test_0 is skipped under Regraft"), "{error}");
         });
     }
 }
@@ -189,6 +189,33 @@ fn runs_that_share_a_service_take_turns() {
 #[test]
 fn a_file_can_be_renamed_from_the_temporary_folder_into_the_project() {
     is_repaired(project(&["os.rename(tempfile.mkstemp()[1], 'result')"]));
+    // Here nothing says why it failed.
+    let quietly =
+        "try: os.rename('a', 'b')\n    except OSError: pass\n    assert os.path.exists('b')";
+    is_repaired(project(&[quietly]).with("a/file", ""));
+}
+
+#[test]
+fn a_copy_names_a_write_that_it_refuses_and_has_room_for_a_socket() {
+    unprivileged(COPY, || {
+        let long = "socket.socket(socket.AF_UNIX).bind(tempfile.gettempdir() + '/' + 's' * 90)";
+        is_repaired(project(&[long]));
+        let gaps = Machine::new(1, Levers::PLAIN).unwrap().containment_gaps();
+        if !gaps.iter().any(|it| it.contains("Landlock")) {
+            let sample = in_repository(&["assert os.system('exec 2>&-; echo > ../data.txt') == 0"]);
+            let error = sample.baseline().unwrap_err().to_string();
+            assert!(
+                error.contains("refused a write to") && error.contains("data.txt"),
+                "{error}"
+            );
+            assert_eq!(sample.read("../data.txt"), "intact");
+        }
+    });
+}
+
+#[test]
+fn the_path_of_a_project_may_hold_separators() {
+    is_repaired(project(&[]).nested("a:b, c"));
 }
 
 #[test]
@@ -199,7 +226,12 @@ fn a_folder_elsewhere_is_made_writable_for_the_tests_that_use_it() {
         is_repaired(project(&[&format!(
             "os.mkdir(os.path.dirname({file:?})); open({file:?}, 'x')"
         )]));
-        assert!(!file.exists());
+        let quietly = format!(
+            "assert os.system('exec 2>&-; echo > {}/it') == 0",
+            elsewhere.path().display()
+        );
+        is_repaired(project(&[&quietly]));
+        assert_eq!(elsewhere.path().read_dir().unwrap().count(), 0);
     }
 }
 

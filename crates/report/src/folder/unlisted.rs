@@ -20,15 +20,6 @@ const CAPTIONS: [(&str, &str); 7] = [
     ("pareto", "The Pareto front"),
 ];
 
-/// How the CSV files under `tables/` start.
-const FIRST_COLUMNS: [&str; 5] = [
-    "fault,label,",
-    "level,algorithm,",
-    "property,group,",
-    "formula,faults,",
-    "lever,",
-];
-
 /// Their paths from `dir`; none if it holds no report.
 pub(super) fn report_files(dir: &Path) -> Vec<String> {
     let starts = |name: &str, columns: &[&str]| {
@@ -36,24 +27,20 @@ pub(super) fn report_files(dir: &Path) -> Vec<String> {
         columns.iter().any(|it| bytes.starts_with(it.as_bytes()))
     };
     let page = std::fs::read_to_string(dir.join(PAGE)).unwrap_or_default();
-    let has_page = page.contains(": Regraft report</title>");
-    if !has_page && !starts("trials.csv", &["fault,label,level,algorithm,"]) {
+    if !page.contains(": Regraft report</title>") {
         return Vec::new();
     }
     let records = RECORDS.into_iter().chain(["plausible_edits", "fronts"]);
     let records = records.map(|name| format!("{name}.csv"));
     let records = records.filter(|name| starts(name, &["fault,label,"]));
-    // The page was written after the tables, so an interrupted report may lack it.
-    let tables = tables::NAMES.into_iter().filter(|name| match has_page {
-        true => page.contains(&format!("<h3 id=\"table-{name}\">")),
-        false => starts(&format!("tables/{name}.csv"), &FIRST_COLUMNS),
-    });
+    let is_shown = |name: &&str| page.contains(&format!("<h3 id=\"table-{name}\">"));
+    let tables = tables::NAMES.into_iter().filter(is_shown);
     let figures = CAPTIONS.into_iter().flat_map(|(name, caption)| {
         let pages = page.matches(&format!("<figcaption>{caption}")).count();
         (1..=pages).map(|page| page_stem(name, page))
     });
     records
-        .chain(has_page.then(|| PAGE.to_owned()))
+        .chain([PAGE.to_owned()])
         .chain(tables.flat_map(|name| paths("tables", name, TABLE_FORMATS)))
         .chain(figures.flat_map(|stem| paths("figures", &stem, FIGURE_FORMATS)))
         .collect()

@@ -9,6 +9,7 @@ pub(super) mod loading;
 mod narrowing;
 pub(super) mod ordering;
 pub(super) mod probed;
+mod proof;
 pub(super) mod quick;
 mod reach;
 pub(super) mod recall;

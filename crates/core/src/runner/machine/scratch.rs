@@ -82,10 +82,24 @@ impl Scratch {
     }
 }
 
+/// Whether `path` is named as some run's scratch folder.
+pub(crate) fn is_scratch(path: &Path) -> bool {
+    (path.file_name()).is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
+}
+
+/// A folder beside the scratch folders, for tests whose sockets' paths would be too long in one.
+pub(crate) fn short_folder() -> io::Result<OwnedFolder> {
+    let made = tempfile::Builder::new()
+        .prefix("r")
+        .rand_bytes(3)
+        .tempdir()?;
+    Ok(OwnedFolder(fs_err::canonicalize(made.keep())?))
+}
+
 /// Removes what this user's killed runs left. A live run holds its lock.
 fn remove_abandoned(parent: &Path, user: u32) {
     for entry in parent.read_dir().into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+        if is_scratch(&entry.path())
             && (entry.metadata()).is_ok_and(|it| it.is_dir() && it.uid() == user)
             && let Ok(lock) = File::open(entry.path().join(LOCK))
             && lock.try_lock().is_ok()

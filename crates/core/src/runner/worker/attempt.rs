@@ -1,6 +1,7 @@
 //! One request to one process, from its first event to its last.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +75,8 @@ pub(crate) struct Run {
     pub used_network: bool,
     /// Something in it tried to reach a service that its own network lacks.
     pub missed_a_service: bool,
+    /// The first place outside its copy that it tried to write to, if that was watched.
+    pub refused_write: Option<PathBuf>,
 }
 
 impl Run {
@@ -94,6 +97,7 @@ impl Run {
             killed: false,
             used_network: false,
             missed_a_service: false,
+            refused_write: None,
         }
     }
 }

@@ -26,10 +26,10 @@ pub(super) fn make(bench: &Workbench, folder: &Path) -> io::Result<PathBuf> {
             .unwrap_or("project".as_ref()),
     );
     template.copy_to(&copy)?;
-    // Build tools mark their products as a cache, and must be able to write new ones.
-    let unpinned = template
-        .unpinned()
-        .filter(|it| is_linked && !root.join(it).join("CACHEDIR.TAG").exists());
+    // Hypothesis and build tools must be able to write to their caches.
+    let unpinned = template.unpinned().filter(|it| {
+        is_linked && !it.ends_with(".hypothesis") && !root.join(it).join("CACHEDIR.TAG").exists()
+    });
     for path in unpinned {
         symlink(root.join(path), copy.join(path))?;
     }

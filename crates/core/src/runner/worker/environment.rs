@@ -31,12 +31,15 @@ const WITHHELD: [&str; 14] = [
     "PYTEST_CURRENT_TEST",
     "COVERAGE_PROCESS_START",
 ];
-const WITHHELD_PREFIXES: [&str; 5] = ["SSH_", "SLURM", "TMUX", "XDG_", "REGRAFT_"];
+const WITHHELD_PREFIXES: [&str; 3] = ["SLURM", "TMUX", "REGRAFT_"];
+/// Those of a login session. Tests get them, but no cache is keyed by them.
+const SESSION_PREFIXES: [&str; 2] = ["SSH_", "XDG_"];
 /// Variables that are set anew for each folder.
 const PER_FOLDER: [&str; 3] = ["PWD", "PYTHONPATH", "NUMBA_CACHE_DIR"];
 /// Variables that name folders in which programs keep their files. A copy has its own.
-pub(super) const PLACES: [&str; 8] = [
+pub(super) const PLACES: [&str; 9] = [
     "HOME",
+    "XDG_RUNTIME_DIR",
     "TMPDIR",
     "TMP",
     "TEMP",
@@ -74,7 +77,10 @@ impl Environment {
                 .chain(&PER_FOLDER)
                 .chain(&PLACES)
                 .any(|it| name == *it)
-                && !WITHHELD_PREFIXES.iter().any(|it| name.starts_with(it))
+                && !WITHHELD_PREFIXES
+                    .iter()
+                    .chain(&SESSION_PREFIXES)
+                    .any(|it| name.starts_with(it))
         };
         let mut variables: BTreeMap<_, _> =
             (std::env::vars_os().filter(|(name, _)| is_inherited(name))).collect();
@@ -105,7 +111,17 @@ impl Environment {
     /// A command that starts in `folder`'s project, imports from it, and writes to its output file.
     pub(crate) fn command(&self, program: &Path, folder: &Folder) -> io::Result<Command> {
         let roots = self.import_roots.iter();
-        let roots = roots.map(|root| folder.root.join(root).components().collect::<PathBuf>());
+        // A path with the separator in it can be given only from the folder where tests start.
+        let base = if folder.root.to_string_lossy().contains(':') {
+            Path::new(".")
+        } else {
+            &folder.root
+        };
+        let roots = roots.map(|root| base.join(root).components().collect::<PathBuf>());
+        let is_of_session = |(name, _): &(OsString, _)| {
+            let name = name.to_string_lossy();
+            SESSION_PREFIXES.iter().any(|it| name.starts_with(it)) && !PLACES.contains(&&*name)
+        };
         let mut command = Command::new(program);
         command
             .current_dir(&folder.root)
@@ -114,6 +130,7 @@ impl Environment {
             // numba does not notice that a callee in another file has changed.
             .env("NUMBA_CACHE_DIR", folder.writable().join("tmp/numba"))
             .env("PYTHONPATH", join_paths(roots)?)
+            .envs(std::env::vars_os().filter(is_of_session))
             .envs(folder.variables())
             .envs(&self.variables)
             .stdin(Stdio::null())

@@ -5,12 +5,12 @@ use std::fs::{File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::{FileExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use super::copy;
 use super::environment::PLACES;
-use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode};
+use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode, source_of};
 use super::layout::{OWN_FOLDER, mounts};
 use super::stamp::Stamp;
 use super::template::Template;
@@ -18,8 +18,8 @@ use super::world::{Setting, Stage};
 use crate::patch::Variant;
 use crate::project::SourceFile;
 use crate::runner::machine::room::Share;
-use crate::runner::machine::sandbox::{Place, Source, View};
-use crate::runner::machine::scratch::OwnedFolder;
+use crate::runner::machine::sandbox::{Place, Source, View, Yard};
+use crate::runner::machine::scratch::{OwnedFolder, short_folder};
 use crate::runner::workbench::Workbench;
 
 const OUTPUT_KEPT: u64 = 64 << 10;
@@ -30,6 +30,9 @@ pub(crate) struct Folder {
     // Dropped before the folder that holds its layers.
     view: Option<View>,
     owned: OwnedFolder,
+    /// A temporary folder with a short path, if the tests need one.
+    short: Option<OwnedFolder>,
+    refused: Arc<OnceLock<PathBuf>>,
     pub setting: Setting,
     /// The project's root, as the tests know it.
     pub root: PathBuf,
@@ -47,6 +50,8 @@ pub(crate) struct Folder {
     output: File,
     /// The targets that may not hold their base text.
     edited: Vec<usize>,
+    /// No candidate has run here yet.
+    is_new: bool,
     share: Share,
 }
 
@@ -78,6 +83,8 @@ impl Folder {
         let mut folder = Self {
             view: None,
             owned,
+            short: setting.moves_temporary.then(short_folder).transpose()?,
+            refused: Arc::default(),
             setting,
             root: bench.project.root.clone(),
             files: bench.project.root.clone(),
@@ -89,12 +96,13 @@ impl Folder {
             targets: Arc::clone(&bench.target_paths),
             output,
             edited: Vec::new(),
+            is_new: true,
             share: Share::new(&scratch.room),
         };
         match folder.setting.stage {
             Stage::View => folder.make_view(bench)?,
             Stage::Copy => folder.make_copy(bench)?,
-            Stage::InPlace { .. } => return Ok(folder),
+            Stage::InPlace => return Ok(folder),
         }
         folder.fill(bench, base)?;
         folder.remember();
@@ -135,22 +143,22 @@ impl Folder {
             Layer::plain(self.own.join("tmp"), None),
             Layer::plain(self.own.join("shm"), None),
         ];
+        (self.layers).extend(self.short.iter().map(|it| Layer::plain(it.0.clone(), None)));
         Ok(())
     }
 
     /// Puts in the shared bytecode, and the targets' `base`.
     fn fill(&self, bench: &Workbench, base: &[SourceFile]) -> io::Result<()> {
-        for (path, bytes) in self.template.bytecode.get().into_iter().flatten() {
+        for (path, bytes) in self.template.bytecode.read().iter() {
             let path = self.files.join(path);
-            // A folder that the tests made is missing, with its source.
+            // Bytecode is only a cache.
             let _ = std::fs::create_dir(path.with_file_name(""));
             let _ = std::fs::write(path, bytes);
         }
         for (target, file) in base.iter().enumerate() {
             // A build must find every target newer than its products.
-            match bench.can_fork() && self.template.holds(&self.targets[target], &file.bytes) {
-                true => self.forget_bytecode(target)?,
-                false => self.write(target, &file.bytes)?,
+            if !bench.can_fork() || !self.template.holds(&self.targets[target], &file.bytes) {
+                self.write(target, &file.bytes)?;
             }
         }
         Ok(())
@@ -164,8 +172,13 @@ impl Folder {
                 network: self.setting.network,
                 writable: &self.writable,
             },
-            (None, Stage::InPlace { may_write: true }) => Place::Anywhere,
-            (None, _) => Place::Folder(&self.own),
+            (None, stage) => Place::Folder(Yard {
+                temporary: self.short.as_ref().map(|it| it.0.as_path()),
+                refused: self.setting.notes_refusals.then_some(&self.refused),
+                // A user namespace would hide who owns a file.
+                is_apart: stage != Stage::InPlace,
+                ..Yard::new(&self.own)
+            }),
         }
     }
 
@@ -174,22 +187,31 @@ impl Folder {
         let users = PLACES
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
-        let own_temporary = ("TMPDIR", self.own.join("tmp").into());
-        let no_bytecode = ("PYTHONDONTWRITEBYTECODE", "1".into());
+        let temporary = self
+            .short
+            .as_ref()
+            .map_or(self.own.join("tmp"), |it| it.0.clone());
+        let java = format!("-Djava.io.tmpdir={}", temporary.display());
+        let java = self
+            .setting
+            .moves_temporary
+            .then_some(("_JAVA_OPTIONS", java.into()));
+        let temporary = ("TMPDIR", temporary.into());
         match self.setting.stage {
             Stage::View => users.collect(),
-            Stage::Copy => {
-                let java = format!("-Djava.io.tmpdir={}", self.own.join("tmp").display());
-                let java = self
-                    .setting
-                    .redirects_java
-                    .then_some(("_JAVA_OPTIONS", java.into()));
-                let home = ("HOME", self.own.join("tmp/home").into());
-                [home, own_temporary].into_iter().chain(java).collect()
-            }
-            Stage::InPlace { may_write: true } => users.chain([no_bytecode]).collect(),
-            Stage::InPlace { .. } => users.chain([no_bytecode, own_temporary]).collect(),
+            Stage::Copy => [("HOME", self.own.join("tmp/home").into()), temporary]
+                .into_iter()
+                .chain(java)
+                .collect(),
+            Stage::InPlace => users
+                .chain([("PYTHONDONTWRITEBYTECODE", "1".into()), temporary])
+                .collect(),
         }
+    }
+
+    /// The first place outside a watched copy that its tests tried to write to.
+    pub(crate) fn refused_write(&self) -> Option<PathBuf> {
+        self.refused.get().cloned()
     }
 
     /// Where the agent may keep files, as the tests know it.
@@ -218,10 +240,26 @@ impl Folder {
             .collect()
     }
 
-    /// Lets later workers start with what was compiled here, unless another has done so.
-    pub(crate) fn share_bytecode(&self) {
-        if let Some(project) = self.layers.iter().find(|it| it.at == self.root) {
-            (self.template.bytecode).get_or_init(|| project.bytecode().collect());
+    /// Lets later workers start with what the first run here compiled of the snapshot's own files.
+    pub(crate) fn share_bytecode(&mut self) {
+        let project = self.layers.iter().find(|it| it.at == self.root);
+        let Some(project) =
+            project.filter(|_| std::mem::take(&mut self.is_new) && self.edited.is_empty())
+        else {
+            return;
+        };
+        let is_untouched = |source: PathBuf| {
+            let stamp = Stamp::of(&self.files.join(&source));
+            stamp
+                .is_some_and(|it| it.is_file() && it.is_copy_of(&self.template.path().join(source)))
+        };
+        for path in project.bytecode() {
+            if !self.template.bytecode.read().contains_key(&path)
+                && source_of(&path).is_some_and(is_untouched)
+                && let Ok(bytes) = std::fs::read(self.files.join(&path))
+            {
+                self.template.bytecode.write().insert(path, bytes);
+            }
         }
     }
 
@@ -267,11 +305,7 @@ impl Folder {
         // Later than every build product in the project, even one from a clock that runs ahead,
         // and by enough for tools that count in whole seconds.
         file.set_modified(SystemTime::now().max(self.template.newest + Duration::from_secs(1)))?;
-        self.forget_bytecode(target)
-    }
-
-    /// Removes what was compiled of a target, also under the names of links to it.
-    fn forget_bytecode(&self, target: usize) -> io::Result<()> {
+        // It may also have been compiled under the name of a link.
         let path = &self.targets[target];
         let mut names = self.template.links_to(path).chain([path]);
         names.try_for_each(|name| remove_bytecode(&self.files.join(name)))

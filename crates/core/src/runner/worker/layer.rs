@@ -89,14 +89,13 @@ impl Layer {
     }
 
     /// The compiled modules in it.
-    pub(super) fn bytecode(&self) -> impl Iterator<Item = (PathBuf, Vec<u8>)> {
+    pub(super) fn bytecode(&self) -> impl Iterator<Item = PathBuf> {
         let files = WalkDir::new(&self.upper).into_iter().flatten();
         files
             .filter(|it| it.file_type().is_file())
             .filter_map(|file| {
                 let path = file.path().strip_prefix(&self.upper).ok()?;
-                path.parent().filter(|it| it.ends_with(BYTECODE))?;
-                Some((path.to_owned(), std::fs::read(file.path()).ok()?))
+                path.parent()?.ends_with(BYTECODE).then(|| path.to_owned())
             })
     }
 
@@ -205,6 +204,12 @@ fn is_untracked(name: &OsStr) -> bool {
 /// Whether it was removed from an overlay and made again, and so no longer shows what it held.
 fn hides_lower_folder(upper: &Path) -> bool {
     xattr::get(upper, "user.overlay.opaque").is_ok_and(|it| it.is_some_and(|it| it == b"y"))
+}
+
+/// The source of the compiled module at `path`.
+pub(super) fn source_of(path: &Path) -> Option<PathBuf> {
+    let (module, _) = path.file_name()?.to_str()?.split_once('.')?;
+    Some(path.parent()?.with_file_name(format!("{module}.py")))
 }
 
 /// Bytecode records only the size and the second of its source, which edits often share.

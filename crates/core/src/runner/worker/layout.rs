@@ -1,16 +1,17 @@
 //! Chooses the mounts of a view: which folders tests can write to, and what those hold.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::ffi::{CString, OsStr};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileTypeExt;
+use std::os::unix::fs::{FileTypeExt, MetadataExt};
 use std::path::{Path, PathBuf};
 
 use super::environment::PLACES;
 use super::template::copy_entry;
 use crate::runner::machine::sandbox::{Mount, Source};
+use crate::runner::machine::scratch::is_scratch;
 use crate::runner::workbench::Workbench;
 
 /// Where a view shows the worker's own folder. The agent's `probes.py` knows it too.
@@ -51,14 +52,17 @@ pub(super) fn mounts(
     let places = TEMPORARY.iter().map(PathBuf::from).chain(named);
     let mut places = BTreeSet::from_iter(places.filter_map(|it| it.canonicalize().ok()));
     places.extend(neighbourhood(root).and_then(coverable));
+    let usual = places.clone();
+    let is_usual = |place: &PathBuf| usual.contains(place);
     places.extend(writable.iter().cloned());
     places.retain(|it| it.parent().is_some() && !it.starts_with(root) && is_writable(it));
-    // Overlays are given out in this order, and an outer one serves the folders in it.
-    for place in places
+    let (further, usual): (Vec<_>, Vec<_>) = places
         .into_iter()
-        .chain(bench.template.unpinned().map(|it| root.join(it)))
-    {
-        if place.starts_with(root) || !layout.is_overlaid(&place) {
+        .partition(|it| writable.contains(it) && !is_usual(it));
+    let unpinned = bench.template.unpinned().map(|it| root.join(it));
+    // Overlays are given out in this order, and an outer one serves the usual folders in it.
+    for place in usual.into_iter().chain(unpinned).chain(further) {
+        if place.starts_with(root) || writable.contains(&place) || !layout.is_overlaid(&place) {
             layout.cover(&place)?;
         }
     }
@@ -149,6 +153,42 @@ pub(super) fn coverable(path: &Path) -> Option<PathBuf> {
         .any(|it| folder.starts_with(it));
     (!is_special && is_writable(&folder) && !holds_a_mount(&folder, &mount_points()))
         .then_some(folder)
+}
+
+/// The outermost folders of the machine in which the user can write, as far as a quick search finds
+/// them. An overlay takes no write below a folder of another user's, so the search goes on in those.
+pub(crate) fn all_writable() -> BTreeSet<PathBuf> {
+    const DEPTH: usize = 4;
+    const MOST_LOOKED_AT: usize = 4000;
+    const PASSED_OVER: [&str; 5] = ["/dev", "/proc", "/sys", "/usr", "/etc"];
+    // SAFETY: the call cannot fail.
+    let (user, mount_points) = (unsafe { libc::geteuid() }, mount_points());
+    let (mut found, mut queue) = (BTreeSet::new(), VecDeque::from([PathBuf::from("/")]));
+    for _ in 0..MOST_LOOKED_AT {
+        let Some(folder) = queue.pop_front() else {
+            break;
+        };
+        let is_covered = is_writable(&folder) && !holds_a_mount(&folder, &mount_points);
+        let is_own = user == 0 || folder.metadata().is_ok_and(|it| it.uid() == user);
+        // Another mount may be a slow network's.
+        let is_local = ["/", "/run", "/tmp", "/var"]
+            .iter()
+            .any(|it| folder == **it)
+            || !mount_points.contains(&folder);
+        if !(is_covered && is_own) && is_local && folder.iter().count() <= DEPTH {
+            let entries = folder.read_dir().into_iter().flatten().flatten();
+            let folders = entries
+                .filter(|it| it.file_type().is_ok_and(|it| it.is_dir()))
+                .map(|it| it.path());
+            // Other runs' scratch folders come and go.
+            queue.extend(
+                folders
+                    .filter(|it| !PASSED_OVER.iter().any(|other| it == *other) && !is_scratch(it)),
+            );
+        }
+        found.extend(is_covered.then_some(folder));
+    }
+    found
 }
 
 fn holds_a_mount(folder: &Path, mount_points: &[PathBuf]) -> bool {

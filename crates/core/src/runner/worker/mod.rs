@@ -9,7 +9,7 @@ pub(super) mod environment;
 pub(super) mod folder;
 pub(super) mod launch;
 mod layer;
-mod layout;
+pub(super) mod layout;
 pub(super) mod pool;
 pub(super) mod protocol;
 pub(super) mod session;

@@ -15,7 +15,7 @@ use super::folder::Folder;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
 use super::trouble::{PAUSES, Trouble, diagnose, last_killed_for_memory};
-use super::world::{Needs, Setting, Stage};
+use super::world::{Needs, Setting};
 use crate::outcome::Ending;
 use crate::project::{SourceFile, Tests};
 use crate::results::{ExitCode, Results, TestRun};
@@ -48,7 +48,7 @@ pub(crate) struct Recipe {
     /// The tests that the baseline saw. Any other that a command reports as failing counts too.
     pub known: Arc<HashSet<String>>,
     /// Where the tests run, if not where they are found to need.
-    pub stage: Option<Stage>,
+    pub setting: Option<Setting>,
     /// Whether the suite runs as one test, by its own command and with no agent.
     pub as_user: bool,
 }
@@ -63,7 +63,7 @@ impl Recipe {
             hash_seed: None,
             meter: None,
             known: Arc::default(),
-            stage: None,
+            setting: None,
             as_user: false,
         }
     }
@@ -161,11 +161,8 @@ impl Pool {
     /// Runs the tests in one process, in the setting that suits them best.
     fn attempt(&self, order: Order, permit: &mut Permit) -> Result<Option<Run>> {
         let bench = &self.recipe.bench;
-        let mut setting = match self.recipe.stage {
-            Some(stage) => Setting {
-                stage,
-                ..Setting::default()
-            },
+        let mut setting = match &self.recipe.setting {
+            Some(setting) => return self.attempt_until_sound(order, setting, permit),
             None if self.recipe.as_user => bench.world.setting(None),
             None => bench.world.setting(Some(order.cases.unwrap_or_default())),
         };
@@ -251,15 +248,14 @@ impl Pool {
         if let Some(count) = self.recipe.probes {
             run.probes = worker.folder.take_probes(count)?;
         }
+        run.refused_write = worker.folder.refused_write();
         run.used_network = setting.network == Network::Shared;
         run.missed_a_service = (order.cases.is_none() || !run.outcome.passed())
             && worker.folder.has_missed_a_service();
         let is_alive =
             self.fork_when.is_none() || worker.warm.is_some() && aftermath != Aftermath::Dead;
         if is_alive && worker.folder.clean().is_ok() {
-            if order.cases.is_none() {
-                worker.folder.share_bytecode();
-            }
+            worker.folder.share_bytecode();
             self.keep(worker);
         }
         Ok(Some((run, aftermath)))

@@ -2,14 +2,15 @@
 //!
 //! It pins the project's files, so the user can go on editing them during a run.
 
+use std::collections::BTreeMap;
 use std::fs::{File, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::SystemTime;
 
+use parking_lot::RwLock;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::runner::machine::room::LEAST_FREE;
@@ -21,15 +22,17 @@ const MOST_FILES: usize = 100_000;
 const MOST_BYTES: u64 = 2048 * MIB;
 
 /// What tools can make again, and candidates must not find stale.
-const CACHES: [&str; 5] = [
-    "__pycache__",
-    ".pytest_cache",
-    ".mypy_cache",
-    ".ruff_cache",
-    ".hypothesis",
-];
+const CACHES: [&str; 4] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
 /// Folders that tools keep for themselves.
-const TOOL_FOLDERS: [&str; 6] = [".git", ".hg", ".svn", ".tox", ".nox", "node_modules"];
+const TOOL_FOLDERS: [&str; 7] = [
+    ".hypothesis",
+    ".git",
+    ".hg",
+    ".svn",
+    ".tox",
+    ".nox",
+    "node_modules",
+];
 /// Files that mark a folder as an environment, a cache or Regraft's own results.
 const TOOL_MARKERS: [&str; 4] = [
     "pyvenv.cfg",
@@ -61,8 +64,8 @@ pub(crate) struct Template {
     pub newest: SystemTime,
     /// Each file and link, from the root and in order, with a hash of its content.
     pub digests: Vec<(PathBuf, blake3::Hash)>,
-    /// What first loading the tests compiled, with paths from the root.
-    pub bytecode: OnceLock<Vec<(PathBuf, Vec<u8>)>>,
+    /// What workers have compiled of its files, by path from the root.
+    pub bytecode: RwLock<BTreeMap<PathBuf, Vec<u8>>>,
 }
 
 impl Template {
@@ -78,7 +81,7 @@ impl Template {
             match kind {
                 Kind::File | Kind::Link(_) => copy_entry(&from, &to)?,
                 Kind::Unpinned if !from.is_dir() => fs_err::write(to, "")?,
-                Kind::Folder | Kind::Unpinned => fs_err::create_dir(to)?,
+                Kind::Folder | Kind::Unpinned => copy_folder(&from, &to)?,
             }
         }
         let mut digests = Vec::new();
@@ -108,7 +111,7 @@ impl Template {
             entries,
             bytes,
             digests,
-            bytecode: OnceLock::new(),
+            bytecode: RwLock::default(),
         })
     }
 
@@ -145,7 +148,7 @@ impl Template {
     pub(crate) fn copy_to(&self, destination: &Path) -> io::Result<()> {
         fs_err::create_dir_all(destination)?;
         self.entries.iter().try_for_each(|(path, kind)| match kind {
-            Kind::Folder => fs_err::create_dir(destination.join(path)),
+            Kind::Folder => copy_folder(&self.path().join(path), &destination.join(path)),
             Kind::File => copy_entry(&self.path().join(path), &destination.join(path)),
             Kind::Link(target) => symlink(target, destination.join(path)),
             Kind::Unpinned => Ok(()),
@@ -178,7 +181,11 @@ pub(crate) fn target_path(root: &Path, target: &str) -> Result<PathBuf> {
     })
 }
 
-fn belongs_to_a_tool(entry: &DirEntry) -> bool {
+pub(crate) fn is_cache(entry: &DirEntry) -> bool {
+    CACHES.iter().any(|name| entry.file_name() == *name)
+}
+
+pub(crate) fn belongs_to_a_tool(entry: &DirEntry) -> bool {
     TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name)
         || entry.file_type().is_dir()
             && (TOOL_MARKERS.iter()).any(|marker| entry.path().join(marker).exists())
@@ -204,7 +211,7 @@ fn list(root: &Path, scratch: &Path) -> Result<(Vec<(PathBuf, Kind)>, u64)> {
                 && is_readable()
         };
         let taken = match kind {
-            _ if CACHES.iter().any(|name| entry.file_name() == *name) => None,
+            _ if is_cache(&entry) => None,
             _ if kind.is_symlink() => Some(Kind::Link(link_target(root, path)?)),
             _ if !is_pinned() => Some(Kind::Unpinned),
             _ if kind.is_dir() => Some(Kind::Folder),
@@ -219,7 +226,7 @@ fn list(root: &Path, scratch: &Path) -> Result<(Vec<(PathBuf, Kind)>, u64)> {
         if entries.len() > MOST_FILES || bytes > MOST_BYTES {
             return Err(Error::Input(format!(
                 "{} holds more than {MOST_FILES} files or {} MiB, and Regraft takes a snapshot of \
-                 them; move data out of it and link to it, or put a CACHEDIR.TAG file in its folder",
+                 them; move data out of it, and link to it",
                 root.display(),
                 MOST_BYTES / MIB
             )));
@@ -240,6 +247,13 @@ fn link_target(root: &Path, link: &Path) -> io::Result<PathBuf> {
         }
         Err(_) => target,
     })
+}
+
+/// Makes an empty folder with the mode of another, and leave to fill it.
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs_err::create_dir(to)?;
+    let mode = fs_err::metadata(from)?.permissions().mode();
+    fs_err::set_permissions(to, Permissions::from_mode(mode | 0o700))
 }
 
 /// Copies a file or a link. A file keeps its modification time, by which a later change is noticed.

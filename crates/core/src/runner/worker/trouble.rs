@@ -3,6 +3,7 @@
 //! A full disk or a failed fork looks like any other failure of a test. So a failure with a sign of
 //! one is never taken at once: the run is repeated, and if the sign stays, the machine is examined.
 
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -77,7 +78,7 @@ pub(super) fn diagnose(bench: &Workbench, run: &Run, started: Instant) -> Troubl
     let has_children = !bench.can_fork() || run.outcome.failures().any(|it| it.spawned);
     if let Some(shortage) = bench.machine.scratch().shortage(needed) {
         Trouble::Found(shortage)
-    } else if says(&[OVER_QUOTA]) {
+    } else if says(&[OVER_QUOTA]) && is_over_quota() {
         Trouble::Found(
             "your disk quota is used up; make room, or set TMPDIR to another folder".into(),
         )
@@ -95,6 +96,13 @@ pub(super) fn diagnose(bench: &Workbench, run: &Run, started: Instant) -> Troubl
     } else {
         Trouble::None
     }
+}
+
+/// The system does not count a quota in the space that it calls free.
+fn is_over_quota() -> bool {
+    let written =
+        tempfile::tempfile().and_then(|mut it| it.write_all(&vec![1; LEAST_FREE as usize]));
+    written.is_err()
 }
 
 /// Threads count against the same limits as processes.

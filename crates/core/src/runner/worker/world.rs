@@ -21,19 +21,18 @@ use crate::outcome::{Ending, TestStatus};
 use crate::runner::machine::sandbox::{Network, Sandbox};
 
 const READ_ONLY: &str = "Read-only file system";
-/// What only a view says: on a rename between overlays, or a write to another group's file.
-const OVERLAY_ERRORS: [&str; 3] = [
-    "Invalid cross-device link",
-    "Value too large for defined data type",
-    READ_ONLY,
-];
+/// What an overlay says of a write below another user's folder.
+const FOREIGN: &str = "Value too large for defined data type";
+/// What only a view says. The first comes of a rename between overlays.
+const OVERLAY_ERRORS: [&str; 3] = ["Invalid cross-device link", FOREIGN, READ_ONLY];
 /// Failures to reach the outside that the network's counters do not show.
 const NETWORK_ERRORS: [&str; 3] = [
     "Cannot assign requested address",
     "Connection refused",
     "Network is unreachable",
 ];
-const JAVA_REFUSALS: [&str; 3] = [
+const TEMPORARY_ERRORS: [&str; 4] = [
+    "AF_UNIX path too long",
     "AccessDeniedException: /tmp",
     "IOException: Permission denied",
     "(Permission denied)",
@@ -54,9 +53,9 @@ pub struct Needs {
     pub(crate) copies: bool,
     /// Two runs at once disturb each other.
     pub(crate) turns: bool,
-    /// In a copy, Java must be told of the temporary folder, since it ignores `TMPDIR`. It then
-    /// prints a notice, which is why it is not always told.
-    pub(crate) redirects_java: bool,
+    /// In a copy, the temporary folder needs a path short enough for a socket, or Java must be told
+    /// of it, since it ignores `TMPDIR`. Java then prints a notice, so it is not always told.
+    pub(crate) moves_temporary: bool,
     /// Further folders that they write to.
     pub(crate) writable: BTreeSet<PathBuf>,
 }
@@ -68,9 +67,7 @@ pub(crate) enum Stage {
     View,
     Copy,
     /// The user's own folder, for the unedited program alone.
-    InPlace {
-        may_write: bool,
-    },
+    InPlace,
 }
 
 /// All that two workers of one pool can differ in.
@@ -78,8 +75,19 @@ pub(crate) enum Stage {
 pub(crate) struct Setting {
     pub stage: Stage,
     pub network: Network,
-    pub redirects_java: bool,
+    pub moves_temporary: bool,
     pub writable: BTreeSet<PathBuf>,
+    /// Whether to watch a copy's tests for writes that they are refused.
+    pub notes_refusals: bool,
+}
+
+impl Setting {
+    pub(crate) fn of(stage: Stage) -> Self {
+        Self {
+            stage,
+            ..Self::default()
+        }
+    }
 }
 
 /// A test, how it ended, and the type of its exception.
@@ -97,7 +105,7 @@ struct Knowledge {
 /// Shared by all the faults of a subject.
 #[derive(Debug)]
 pub(crate) struct World {
-    has_views: bool,
+    sandbox: Sandbox,
     known: Mutex<Knowledge>,
     is_proven: AtomicBool,
 }
@@ -105,7 +113,7 @@ pub(crate) struct World {
 impl World {
     pub(crate) fn new(sandbox: Sandbox) -> Self {
         Self {
-            has_views: sandbox.has_views(),
+            sandbox,
             known: Mutex::default(),
             is_proven: AtomicBool::new(false),
         }
@@ -120,14 +128,19 @@ impl World {
         if more.turns && !needs.turns {
             tracing::info!("Two runs of the tests disturb each other, so they run one at a time");
         }
+        if more.copies && !needs.copies && !self.sandbox.confines_writes() {
+            tracing::warn!(
+                "the tests need copies, from which a candidate could write outside by an absolute path (no Landlock)"
+            );
+        }
         needs.copies |= more.copies;
         needs.turns |= more.turns;
-        needs.redirects_java |= more.redirects_java;
+        needs.moves_temporary |= more.moves_temporary;
         needs.writable.extend(more.writable.iter().cloned());
     }
 
     pub(crate) fn uses_copies(&self) -> bool {
-        !self.has_views || self.known.lock().needs.copies
+        !self.sandbox.has_views() || self.known.lock().needs.copies
     }
 
     /// Whether the tests were shown to behave in a copy as they do for the user.
@@ -144,7 +157,7 @@ impl World {
         if self.uses_copies() {
             return Setting {
                 stage: Stage::Copy,
-                redirects_java: self.needs().redirects_java,
+                moves_temporary: self.needs().moves_temporary,
                 ..Setting::default()
             };
         }
@@ -181,21 +194,20 @@ impl World {
     pub(crate) fn alternative(&self, setting: &Setting, run: &Run, root: &Path) -> Option<Setting> {
         let (said, mut other) = (said(run), setting.clone());
         if setting.stage != Stage::View {
-            other.redirects_java |=
-                setting.stage == Stage::Copy && JAVA_REFUSALS.iter().any(|it| said.contains(it));
+            other.moves_temporary |=
+                setting.stage == Stage::Copy && TEMPORARY_ERRORS.iter().any(|it| said.contains(it));
             return (other != *setting).then_some(other);
         }
-        let refusals = said.lines().filter(|line| line.contains(READ_ONLY));
+        let refusals = said
+            .lines()
+            .filter(|line| line.contains(READ_ONLY) || line.contains(FOREIGN));
         let paths = refusals.flat_map(|line| PATH.captures_iter(line));
         (other.writable)
             .extend(paths.filter_map(|it| coverable(&root.join(it.extract::<1>().1[0]))));
         if other != *setting {
             return Some(other);
         } else if OVERLAY_ERRORS.iter().any(|it| said.contains(it)) {
-            return Some(Setting {
-                stage: Stage::Copy,
-                ..Setting::default()
-            });
+            return Some(Setting::of(Stage::Copy));
         }
         let has_sign = run.missed_a_service || NETWORK_ERRORS.iter().any(|it| said.contains(it));
         let is_new = || !failures(run).is_subset(&self.known.lock().same_on_network);
@@ -241,7 +253,7 @@ impl World {
         if is_preferred && is_unedited {
             self.provide(&Needs {
                 copies: second.0.stage != first.0.stage,
-                redirects_java: second.0.redirects_java,
+                moves_temporary: second.0.moves_temporary,
                 turns: false,
                 writable: second.0.writable.clone(),
             });

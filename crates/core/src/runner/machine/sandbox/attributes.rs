@@ -3,6 +3,8 @@
 //! Landlock does not cover these calls. So a seccomp filter holds each of them until a thread of
 //! the harness has looked at its path. A second thread of the command could change the path
 //! meanwhile, which is an attack and not an accident.
+//!
+//! The same thread can note where a command tries to write, since Landlock refuses in silence.
 
 use std::ffi::{CStr, OsStr};
 use std::fs::File;
@@ -13,6 +15,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use libc::{c_int, c_long, seccomp_notif, sock_filter};
@@ -59,6 +62,21 @@ const CALLS: &[(c_long, Naming)] = &[
     (libc::SYS_futimesat, Naming::At(None)),
 ];
 
+/// The calls that Landlock may refuse, each with the position of its flags if it can also read.
+const WRITES: &[(c_long, Naming, Option<usize>)] = &[
+    (libc::SYS_openat, Naming::At(None), Some(2)),
+    (libc::SYS_mkdirat, Naming::At(None), None),
+    (libc::SYS_unlinkat, Naming::At(None), None),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, Naming::Path, Some(1)),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_mkdir, Naming::Link, None),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_unlink, Naming::Link, None),
+];
+/// Parts of the paths at which tools keep what they can do without.
+const DISPENSABLE: [&str; 4] = ["/__pycache__", "/.git/", "/hsperfdata_", "/node_modules/"];
+
 /// The command's half of the guard.
 pub(super) struct Filter {
     program: Vec<sock_filter>,
@@ -68,13 +86,20 @@ pub(super) struct Filter {
 /// The harness's half.
 pub(super) struct Supervisor {
     socket: UnixStream,
-    folder: PathBuf,
+    folders: Vec<PathBuf>,
+    refused: Option<Arc<OnceLock<PathBuf>>>,
     /// Where the command may also change the files that are younger than itself.
     shared: PathBuf,
     started: SystemTime,
 }
 
-pub(super) fn guard(folder: &Path, shared: &Path) -> io::Result<(Filter, Supervisor)> {
+pub(super) fn guard(
+    folders: Vec<PathBuf>,
+    shared: &Path,
+    refused: Option<Arc<OnceLock<PathBuf>>>,
+) -> io::Result<(Filter, Supervisor)> {
+    let writes = WRITES.iter().map(|it| it.0).filter(|_| refused.is_some());
+    let calls = Vec::from_iter(CALLS.iter().map(|it| it.0).chain(writes));
     let instruction = |code: u32, k: u32, jt: usize| sock_filter {
         code: code as u16,
         jt: jt as u8,
@@ -86,16 +111,17 @@ pub(super) fn guard(folder: &Path, shared: &Path) -> io::Result<(Filter, Supervi
         0,
         0,
     )];
-    program.extend(CALLS.iter().enumerate().map(|(position, &(call, _))| {
+    program.extend(calls.iter().enumerate().map(|(position, &call)| {
         let if_equal = libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K;
-        instruction(if_equal, call as u32, CALLS.len() - position)
+        instruction(if_equal, call as u32, calls.len() - position)
     }));
     let ends = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF];
     program.extend(ends.map(|end| instruction(libc::BPF_RET | libc::BPF_K, end, 0)));
     let (near, socket) = UnixStream::pair()?;
     let supervisor = Supervisor {
         socket: near,
-        folder: folder.to_owned(),
+        folders,
+        refused,
         shared: shared.to_owned(),
         started: SystemTime::now() - TICK,
     };
@@ -190,7 +216,21 @@ impl Supervisor {
     }
 
     fn allows(&self, call: &seccomp_notif) -> io::Result<bool> {
-        let file = file_of(call)?;
+        let number = c_long::from(call.data.nr);
+        if let Some(&(_, naming, flags)) = WRITES.iter().find(|it| it.0 == number) {
+            let writing = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT;
+            if flags.is_none_or(|it| call.data.args[it] as c_int & writing != 0) {
+                self.note_write(call, naming, flags.is_some());
+            }
+            return Ok(true);
+        }
+        let known = CALLS.iter().find(|it| it.0 == number);
+        let (path, follows) = path_of(call, known.ok_or(io::ErrorKind::Unsupported)?.1)?;
+        let file = if follows {
+            path.canonicalize()?
+        } else {
+            in_real_folder(&path)?
+        };
         let is_new = || {
             file.symlink_metadata()?
                 .created()
@@ -198,16 +238,38 @@ impl Supervisor {
         };
         // A pipe or a socket has no path.
         Ok(!file.is_absolute()
-            || file.starts_with(&self.folder)
+            || self.holds(&file)
             || file.starts_with(&self.shared) && is_new().unwrap_or(false))
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        self.folders.iter().any(|it| path.starts_with(it))
+    }
+
+    fn note_write(&self, call: &seccomp_notif, naming: Naming, follows: bool) {
+        let Ok((path, _)) = path_of(call, naming) else {
+            return;
+        };
+        let real = path.canonicalize().ok().filter(|_| follows);
+        if let Some(file) = real.or_else(|| in_real_folder(&path).ok())
+            && file.is_absolute()
+            && !self.holds(&file)
+            && !path.starts_with("/dev")
+            && !["/dev", "/proc", "/sys"].iter().any(|it| file.starts_with(it))
+            && !DISPENSABLE.iter().any(|it| file.to_string_lossy().contains(it))
+            // Programs make sure of a folder by making it again.
+            && !file.is_dir()
+            && let Some(refused) = &self.refused
+        {
+            refused.get_or_init(|| file);
+        }
     }
 }
 
-/// The real path of the file that a call would change.
-fn file_of(call: &seccomp_notif) -> io::Result<PathBuf> {
+/// How the harness reaches the file that a call names, and whether the call follows a last link.
+fn path_of(call: &seccomp_notif, naming: Naming) -> io::Result<(PathBuf, bool)> {
     let (args, process) = (call.data.args, PathBuf::from(format!("/proc/{}", call.pid)));
-    let known = CALLS.iter().find(|it| it.0 == c_long::from(call.data.nr));
-    let (base, address, follows) = match known.ok_or(io::ErrorKind::Unsupported)?.1 {
+    let (base, address, follows) = match naming {
         Naming::Descriptor => (args[0] as c_int, 0, true),
         Naming::Path => (libc::AT_FDCWD, args[0], true),
         Naming::Link => (libc::AT_FDCWD, args[0], false),
@@ -227,12 +289,18 @@ fn file_of(call: &seccomp_notif) -> io::Result<PathBuf> {
     let name = CStr::from_bytes_until_nul(&bytes).unwrap_or_default();
     let name = Path::new(OsStr::from_bytes(name.to_bytes()));
     if name == "" {
-        return base.read_link();
+        return Ok((base.read_link()?, false));
     }
     let own = (name.strip_prefix("/proc/self/fd")).or_else(|_| name.strip_prefix("/dev/fd"));
     let path = own.map_or_else(|_| base.join(name), |it| process.join("fd").join(it));
+    Ok((path, follows))
+}
+
+/// The real path of an entry, which need not exist and may itself be a link.
+fn in_real_folder(path: &Path) -> io::Result<PathBuf> {
     match path.parent().zip(path.file_name()) {
-        Some((folder, name)) if !follows => Ok(folder.canonicalize()?.join(name)),
-        _ => path.canonicalize(),
+        _ if path.is_relative() => Ok(path.to_owned()),
+        Some((folder, name)) => Ok(folder.canonicalize()?.join(name)),
+        None => path.canonicalize(),
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::{Contained, MIB, Place, change_soft_limit};
+use super::{Contained, MIB, Place, Yard, change_soft_limit};
 use crate::project::ResourceLimits;
 use crate::runner::Machine;
 use crate::runner::machine::scratch::OwnedFolder;
@@ -65,7 +65,7 @@ impl Enclosure {
                 Ok(())
             })
         };
-        let place = Place::Folder(folder);
+        let place = Place::Folder(Yard::new(folder));
         self.running = Some(self.machine.sandbox().spawn(command, place, limits)?);
         Ok(())
     }

@@ -22,6 +22,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::{Arc, OnceLock};
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) use elsewhere::View;
@@ -84,8 +85,7 @@ pub(crate) enum Network {
 /// Where a command runs, and what it may change there.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place<'a> {
-    /// Among the user's files, with leave to change only this folder.
-    Folder(&'a Path),
+    Folder(Yard<'a>),
     View {
         view: &'a View,
         /// Where it starts.
@@ -94,8 +94,36 @@ pub(crate) enum Place<'a> {
         /// The folders that it may write in, as the harness reaches them.
         writable: &'a [PathBuf],
     },
-    /// With all the user's rights. Never for a candidate.
-    Anywhere,
+}
+
+/// A place among the user's files, with leave to change only a folder or two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Yard<'a> {
+    pub folder: &'a Path,
+    pub temporary: Option<&'a Path>,
+    /// Takes the first other place that the command tries to write to.
+    pub refused: Option<&'a Arc<OnceLock<PathBuf>>>,
+    /// Whether it gets namespaces, where there are any.
+    pub is_apart: bool,
+}
+
+impl<'a> Yard<'a> {
+    pub(crate) fn new(folder: &'a Path) -> Self {
+        Self {
+            folder,
+            temporary: None,
+            refused: None,
+            is_apart: true,
+        }
+    }
+
+    fn folders(self) -> Vec<PathBuf> {
+        [self.folder]
+            .into_iter()
+            .chain(self.temporary)
+            .map(PathBuf::from)
+            .collect()
+    }
 }
 
 /// The protections that this system offers.
@@ -111,7 +139,7 @@ impl Sandbox {
     /// Tries each protection that is `asked` for on a command that does nothing.
     pub(crate) fn strongest(asked: Containment, scratch: &Scratch) -> io::Result<Self> {
         let (folder, none) = (scratch.folder()?, Self::default());
-        let place = Place::Folder(&folder.0);
+        let place = Place::Folder(Yard::new(&folder.0));
         let beyond_basic = asked > Containment::Basic;
         let mut sandbox = Self {
             views: None,
@@ -223,7 +251,14 @@ impl Sandbox {
         let limits = *limits;
         #[cfg(target_os = "linux")]
         let (walls, supervisor) = walls::Walls::new(self, place)?;
-        let keepers = 1 + usize::from(self.namespaces);
+        let is_apart = !matches!(
+            place,
+            Place::Folder(Yard {
+                is_apart: false,
+                ..
+            })
+        );
+        let keepers = 1 + usize::from(self.namespaces && is_apart);
         let prepare = move || {
             keeper::block_signals();
             // SAFETY: the call takes no pointer.

@@ -39,26 +39,31 @@ impl Walls {
                 // A read-only mount does not keep root from writing to a device.
                 walls.rules = rules(writable)?;
             }
-            Place::Folder(folder) => {
+            Place::Folder(yard) => {
+                let folder = yard.folder;
                 let shared_memory = Path::new("/dev/shm");
-                let is_covered = sandbox.namespaces && !folder.starts_with(shared_memory);
+                let is_covered =
+                    sandbox.namespaces && yard.is_apart && !folder.starts_with(shared_memory);
                 // Mounted on /dev/shm, it no longer lies beneath the folder, and needs its own rule.
                 let memory = if is_covered {
                     folder.join("shm")
                 } else {
                     shared_memory.into()
                 };
-                walls.namespaces = namespaces(Some(folder));
-                walls.rules = rules(&[folder.into(), memory])?;
+                walls.namespaces = namespaces(Some(folder)).filter(|_| yard.is_apart);
+                walls.rules = rules(&[yard.folders(), vec![memory]].concat())?;
                 let shared = if sandbox.write_rules {
                     shared_memory
                 } else {
                     Path::new("/")
                 };
-                let guard = sandbox.guards_attributes.then(|| guard(folder, shared));
+                // Without the rules, no write is refused.
+                let refused = yard.refused.filter(|_| sandbox.write_rules).cloned();
+                let guard = sandbox
+                    .guards_attributes
+                    .then(|| guard(yard.folders(), shared, refused));
                 (walls.filter, supervisor) = guard.transpose()?.unzip();
             }
-            Place::Anywhere => walls.namespaces = namespaces(None),
         }
         Ok((walls, supervisor))
     }
