@@ -1,5 +1,7 @@
 //! Names by which one test can leave something for the next.
 
+use std::ops::Range;
+
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -7,10 +9,24 @@ use super::blocks::blocks;
 use super::parse::parse;
 use super::words::identifiers;
 
+/// Methods that change a container, and whose result may be used too.
+const CHANGING: &[&str] = &["pop", "popitem", "popleft", "setdefault", "next"];
+/// Methods that are called for an effect which no later test sees.
+const LOGGING: &[&str] = &[
+    "debug",
+    "info",
+    "warn",
+    "warning",
+    "error",
+    "exception",
+    "critical",
+    "log",
+];
+
 /// Which objects of a module are likely to be changed while the tests run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Code {
-    /// Only those that start empty or are assigned to. Most of its others are constants.
+    /// Only those that start empty or that a function changes. Most others are constants.
     Program,
     /// Also any that is made for a whole module, class or session.
     Tests,
@@ -28,12 +44,13 @@ pub(crate) fn shared_names(bytes: &[u8], code: Code) -> Vec<String> {
                 decorators.any(|it| bytes.get(it.range.to_std_range()).is_some_and(has_scope));
             names.extend(is_wide.then(|| it.name.to_string()));
         }
+        Stmt::Expr(it) if is_in_function => written.extend(receiver(&it.value).and_then(variable)),
         _ => match assignment(statement) {
             Some((Expr::Name(name), value)) if !is_in_function => match may_change(value, code) {
                 true => names.push(name.id.to_string()),
                 false => globals.push(name.id.to_string()),
             },
-            Some((Expr::Attribute(it), _)) if code == Code::Tests && is_class(&it.value) => {
+            Some((Expr::Attribute(it), _)) if is_class(&it.value) => {
                 names.push(it.attr.to_string());
             }
             Some((target, _)) if is_in_function => written.extend(container(target)),
@@ -44,16 +61,38 @@ pub(crate) fn shared_names(bytes: &[u8], code: Code) -> Vec<String> {
     names
 }
 
-/// The text of each function in the module that is called `name`.
-pub(crate) fn functions_named<'a>(bytes: &'a [u8], name: &str) -> Vec<&'a [u8]> {
+/// The name and place of each function in the module.
+pub(crate) fn functions(bytes: &[u8]) -> Vec<(String, Range<usize>)> {
     let mut found = Vec::new();
     visit(bytes, |statement, _| {
-        if statement
-            .as_function_def_stmt()
-            .is_some_and(|it| it.name.as_str() == name)
-        {
-            found.extend(bytes.get(statement.range().to_std_range()));
+        if let Stmt::FunctionDef(it) = statement {
+            // The decorators hold cases, which are only read.
+            let range = it.name.start().to_usize()..it.end().to_usize();
+            found.push((it.name.to_string(), range));
         }
+    });
+    found
+}
+
+/// The pieces of the module's functions that may change an object which they name. Each starts
+/// where its statement does.
+pub(crate) fn changes(bytes: &[u8]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    visit(bytes, |statement, is_in_function| {
+        if !is_in_function || !blocks(statement).into_iter().all(<[Stmt]>::is_empty) {
+            return;
+        }
+        let whole = statement.range().to_std_range();
+        let mut words = identifiers(bytes.get(whole.clone()).unwrap_or_default());
+        let takes = words.any(|(word, _)| CHANGING.iter().any(|it| it.as_bytes() == word));
+        found.extend(match (statement, assignment(statement)) {
+            _ if takes => Some(whole),
+            (Stmt::Expr(it), _) => (!it.value.is_string_literal_expr()).then_some(whole),
+            // It may be changed under its new name.
+            (Stmt::Delete(_), _) | (_, Some((_, Expr::Name(_)))) => Some(whole),
+            (_, Some((_, value))) => Some(whole.start..value.start().to_usize()),
+            _ => None,
+        });
     });
     found
 }
@@ -80,12 +119,24 @@ fn assignment(statement: &Stmt) -> Option<(&Expr, &Expr)> {
 
 /// The variable whose item or attribute is assigned.
 fn container(target: &Expr) -> Option<String> {
-    let owner = match target {
-        Expr::Subscript(it) => &it.value,
-        Expr::Attribute(it) => &it.value,
-        _ => return None,
-    };
-    Some(owner.as_name_expr()?.id.to_string())
+    variable(target).filter(|_| !target.is_name_expr())
+}
+
+/// `a` of `a.b[c]`.
+fn variable(mut part: &Expr) -> Option<String> {
+    loop {
+        part = match part {
+            Expr::Subscript(it) => &it.value,
+            Expr::Attribute(it) => &it.value,
+            _ => return Some(part.as_name_expr()?.id.to_string()),
+        };
+    }
+}
+
+/// The object whose method is called, unless that only logs.
+fn receiver(call: &Expr) -> Option<&Expr> {
+    let method = call.as_call_expr()?.func.as_attribute_expr()?;
+    (!LOGGING.contains(&method.attr.as_str())).then_some(&method.value)
 }
 
 fn may_change(value: &Expr, code: Code) -> bool {
@@ -126,7 +177,7 @@ mod tests {
             names.sort();
             names
         };
-        assert_eq!(names(Code::Program), ["count", "log"]);
+        assert_eq!(names(Code::Program), ["cart", "count", "log"]);
         assert_eq!(names(Code::Tests), ["cart", "count", "log", "shop", "wide"]);
     }
 }

@@ -63,3 +63,20 @@ fn a_test_that_fails_only_after_another_is_a_failing_test() {
     engines.reject(&[("+= amount", "+= 1")]);
     engines.accept(&[("+= amount", "+= 0")]);
 }
+
+#[test]
+fn a_test_follows_those_that_fill_its_object_however_slow_they_are() {
+    let source = "AGES = {'cy': 40}\ndef register(name, age):\n    AGES.update({name: age})\n\
+        def can_vote(name):\n    return AGES.get(name, 0) > 18\n";
+    let first = "import m, time\ndef test_in(): time.sleep(0.2); m.register('ann', 18)\n";
+    let sample = Sample::of(&[])
+        .with("m.py", source)
+        .with("test_a.py", first)
+        .with(
+            "test_m.py",
+            "import m\ndef test_vote(): assert m.can_vote('ann')\n",
+        );
+    let engines = sample.pytest(&[]).open();
+    engines.reject_by(Lever::Swap, &[("> 18", "> 19")]);
+    engines.accept(&[("> 18", ">= 18")]);
+}

@@ -77,3 +77,30 @@ fn a_test_that_runs_out_of_memory_keeps_its_coverage() {
             .any(|it| it.line == 4)
     );
 }
+
+#[test]
+fn slow_tests_that_share_a_loop_do_not_hang() {
+    let source = "import time\ndef wait(seconds):\n    end = time.time() + seconds\n    \
+        while time.time() < end: time.sleep(0.01)\n";
+    let tests = "import m\ndef test_long(): m.wait(1.1)\ndef test_short(): m.wait(0.7)\n\
+        def test_endless(): m.wait(1e6)\n";
+    let sample = Sample::of(&[])
+        .with("m.py", source)
+        .with("test_m.py", tests);
+    let survey = QuickSurvey {
+        patience: 0.9,
+        longest_wait: 600.0,
+        to_fix: &[],
+    };
+    let baseline = survey.measure(&sample.bench(2, fast())).unwrap();
+    assert_eq!(baseline.passing(), ["test_long", "test_short"]);
+    assert_eq!(baseline.hanging(), ["test_endless"]);
+}
+
+#[test]
+fn a_fix_may_slow_every_test_without_reaching_a_new_line() {
+    let source = "import time\ndef export(rows):\n    count = 0\n    \
+        time.sleep(0.6 * count)\n    return count\n";
+    let sample = job("def test_type(): assert m.export([1]) >= 0\n").with("m.py", source);
+    sample.open().accept(&[("count = 0", "count = len(rows)")]);
+}

@@ -51,7 +51,12 @@ fn open(
     baseline.check_names(bench, &context.options.to_fix)?;
     report.baseline = Some(baseline.clone());
     if baseline.failing().is_empty() {
-        return Ok(None);
+        return match baseline.complaint(bench, context.patience())? {
+            Some(complaint) => Err(Error::Input(format!(
+                "no single test fails, so there is none to repair by; yet {complaint}"
+            ))),
+            None => Ok(None),
+        };
     }
     (context.on_event)(Event::Measured(&baseline));
     report.out_of_reach = baseline.out_of_reach(bench)?;

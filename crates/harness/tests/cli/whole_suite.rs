@@ -64,3 +64,27 @@ fn improve_is_held_to_the_same_check() {
     assert_contains(&lab.exits(improve, 1).1, "-m unittest");
     assert_eq!(lab.read("m.py"), source);
 }
+
+#[test]
+fn a_patch_may_not_make_a_passing_test_depend_on_the_hash_seed() {
+    let seed = "__import__('os').environ['PYTHONHASHSEED']";
+    // The first is a seed of the repeats, and the second that of the project's own command.
+    for unlucky in [2, 4] {
+        let lab = project(
+            SOURCE,
+            &["f() == 1", &format!("not f() or {seed} != '{unlucky}'")],
+        );
+        let (_, messages) = lab.exits("repair --level statement", 1);
+        assert_contains(&messages, "test_1 does not pass with every hash seed");
+    }
+}
+
+#[test]
+fn a_command_that_fails_with_no_failing_test_is_reported() {
+    let lab = project(SOURCE, &["f() == 0"]);
+    lab.exits("repair", 3);
+    let at_exit = "import atexit, os\n\
+        atexit.register(lambda: (os.write(2, b'too little coverage'), os._exit(7)))\n";
+    lab.write("test_m.py", &(lab.read("test_m.py") + at_exit));
+    assert_contains(&lab.exits("repair", 2).1, "too little coverage");
+}

@@ -13,8 +13,9 @@ mod proof;
 pub(super) mod quick;
 mod reach;
 pub(super) mod recall;
+mod sharing;
 mod shelf;
-mod slow;
+pub(super) mod slow;
 mod sources;
 pub(super) mod survey;
 pub(super) mod trust;
@@ -149,6 +150,9 @@ pub(super) struct Known {
     pub needs_company: bool,
     #[serde(default)]
     pub order_dependence: OrderDependence,
+    /// If it fails, the earlier tests that may change an object which it uses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub follows: Vec<String>,
 }
 
 impl Known {
@@ -164,6 +168,7 @@ impl Known {
             opaque: false,
             needs_company: false,
             order_dependence: OrderDependence::default(),
+            follows: Vec::new(),
         }
     }
 

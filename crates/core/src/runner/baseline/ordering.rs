@@ -26,8 +26,6 @@ pub(crate) enum OrderDependence {
     /// Nothing has shown it, but the fault may hide it.
     #[default]
     Possible,
-    /// The same, and it uses an object that outlives a test.
-    Suspected,
     /// It ends in one way alone and in another among the others.
     Seen,
     /// It ends alike with the fault, and passes alone without it.

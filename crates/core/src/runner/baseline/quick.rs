@@ -16,7 +16,7 @@ use crate::outcome::{Ending, TestResult, TestStatus};
 use crate::runner::workbench::Workbench;
 use crate::runner::worker::attempt::{Case, Run};
 
-/// Seconds after which a test is taken to hang as one that runs the same lines did.
+/// Seconds after which a test that follows one without a result is left to [`Waiting`].
 const SECOND_HANG: f64 = 0.5;
 /// The most passing tests that run alone too, and the most seconds of each.
 const LOOKALIKES: usize = 48;

@@ -12,7 +12,7 @@ use crate::runner::surroundings::{is_self_contained, surroundings};
 use crate::runner::workbench::Workbench;
 
 /// Raise this when a stored measurement would mean something else than it did.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// The place of one measurement in the cache. A cache that cannot be used only costs time.
 pub(super) struct Shelf<'a> {

@@ -1,7 +1,8 @@
 //! Tells the tests that are slow from those that hang, without waiting for every one that hangs.
 //!
 //! Only waiting can tell. A test that has run no `while` loop of a target is seldom hanging, and
-//! gets the longest wait. Several that are stuck after the same loop nearly always are, and get none.
+//! gets the longest wait. Several that are stuck after the same loop get a shorter one, each in turn,
+//! until one of them uses it up.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -17,7 +18,7 @@ use crate::runner::worker::attempt::Case;
 use crate::source::identifiers;
 use crate::source::lines::Lines;
 
-/// The wait for a lone test that has run a `while` loop, as a multiple of the usual one.
+/// The wait for a test that has run a `while` loop, as a multiple of the usual one.
 const LOOP_FACTOR: f64 = 2.0;
 
 pub(super) struct Waiting<'a> {
@@ -27,6 +28,8 @@ pub(super) struct Waiting<'a> {
     loops: LineSet,
     /// The tests that are taken to hang.
     hanging: HashSet<String>,
+    /// Those that were cut short, and have ended when they got more time.
+    ended: HashSet<String>,
 }
 
 impl<'a> Waiting<'a> {
@@ -42,14 +45,14 @@ impl<'a> Waiting<'a> {
             survey,
             loops: loop_headers(bench),
             hanging: HashSet::new(),
+            ended: HashSet::new(),
         };
         let last = waited_for.last();
         let last = last.filter(|it| it.status.abrupt_ending().is_some());
         if let Some(test) = last.and_then(|last| covered.iter().find(|it| it.result.id == last.id))
         {
-            let is_in_company = waiting.has_looped(test) && waiting.alike(test, covered).len() > 1;
             let limit = waiting.limit(test);
-            if !is_cut_short(test) || is_in_company || limit <= survey.patience {
+            if !is_cut_short(test) || limit <= survey.patience {
                 waiting.hanging = waiting.alike(test, covered);
                 // Filling the memory can take as long as a hang.
                 if test.result.status == TestStatus::OverLimit {
@@ -84,6 +87,8 @@ impl<'a> Waiting<'a> {
             if run.outcome.ending == Ending::Completed {
                 return without_doubts(&plain.pool, &cases, run.outcome.tests, permit);
             }
+            let ended = (run.outcome.tests.iter()).filter(|it| it.status.abrupt_ending().is_none());
+            self.ended.extend(ended.map(|it| it.id.clone()));
             let last = run.outcome.tests.last();
             let stuck = last.and_then(|last| covered.iter().find(|it| it.result.id == last.id));
             let stuck = stuck.filter(|it| is_cut_short(it));
@@ -111,7 +116,8 @@ impl<'a> Waiting<'a> {
         let lines = stuck.lines.iter();
         let lines = LineSet::from_iter(lines.filter(|&it| !has_looped || self.loops.contains(it)));
         let alike = covered.iter().filter(|it| {
-            is_cut_short(it) && (it.result.id == stuck.result.id || it.lines.intersects(&lines))
+            let is_alike = it.lines.intersects(&lines) && !self.ended.contains(&it.result.id);
+            is_cut_short(it) && (it.result.id == stuck.result.id || is_alike)
         });
         alike.map(|it| it.result.id.clone()).collect()
     }
@@ -121,7 +127,8 @@ fn is_cut_short(test: &Probed) -> bool {
     test.result.status == TestStatus::TimedOut
 }
 
-fn loop_headers(bench: &Workbench) -> LineSet {
+/// The lines of the targets that begin a `while` loop.
+pub(crate) fn loop_headers(bench: &Workbench) -> LineSet {
     let mut headers = LineSet::default();
     for (file, target) in bench.targets().iter().enumerate() {
         for (line, span) in (1..).zip(Lines::new(&target.bytes).spans()) {

@@ -9,7 +9,6 @@ use crate::project::SourceFile;
 use crate::runner::workbench::Workbench;
 use crate::source::identifiers;
 use crate::source::lines::Lines;
-use crate::source::sharing::{Code, functions_named, shared_names};
 
 const LINE_NUMBERS: &[&str] = &[
     "f_lineno",
@@ -22,7 +21,7 @@ const LINE_NUMBERS: &[&str] = &[
 
 /// The project's Python files.
 pub(super) struct Sources<'a> {
-    targets: &'a [SourceFile],
+    pub targets: &'a [SourceFile],
     others: Vec<(PathBuf, Vec<u8>)>,
 }
 
@@ -56,25 +55,7 @@ impl<'a> Sources<'a> {
         (self.modules_named_in(id).chain(run)).any(|text| mentions(text, LINE_NUMBERS))
     }
 
-    /// Whether a test's function, or any of the `lines` that it runs, names an object that earlier
-    /// tests can have changed.
-    pub(super) fn shares_state(&self, id: &str, lines: &LineSet) -> bool {
-        let name = id.split('[').next().unwrap_or(id);
-        let name = name.rsplit([':', '.']).next().unwrap_or(name);
-        let modules = self
-            .modules_named_in(id)
-            .chain(self.modules_named_in("conftest"));
-        let shared = Vec::from_iter(modules.flat_map(|text| shared_names(text, Code::Tests)));
-        let mut own = (self.modules_named_in(id)).flat_map(|text| functions_named(text, name));
-        own.any(|text| mentions(text, &shared))
-            || self.targets.iter().enumerate().any(|(file, target)| {
-                let run = self.lines_of(file, lines);
-                let shared = (!run.is_empty()).then(|| shared_names(&target.bytes, Code::Program));
-                shared.is_some_and(|shared| run.iter().any(|text| mentions(text, &shared)))
-            })
-    }
-
-    fn modules_named_in<'b>(&'b self, id: &'b str) -> impl Iterator<Item = &'b [u8]> {
+    pub(super) fn modules_named_in(&self, id: &str) -> impl Iterator<Item = &[u8]> {
         let is_named = |path: &Path| {
             id.split(['/', '.'])
                 .any(|it| path.file_stem() == Some(it.as_ref()))

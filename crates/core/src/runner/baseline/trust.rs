@@ -7,6 +7,7 @@ use super::introspection::Introspection;
 use super::loading::ENDING;
 use super::ordering::{OrderDependence, end_alike, say_the_same};
 use super::probed::Probed;
+use super::sharing::Sharing;
 use super::sources::Sources;
 use super::survey::{PlainRuns, REPEATS, Repetition, expectations, passes};
 use super::{Baseline, Known};
@@ -115,6 +116,7 @@ impl Survey<'_> {
         for (target, name) in (seen.chain([&self.listed.seen_loading])).flat_map(|it| &it.globals) {
             (baseline.globals.get_mut(*target)).map(|names| names.insert(name.clone()));
         }
+        let mut sharing = Sharing::new(&sources);
         for (&(case, result), probed) in tests.iter().zip(&self.probed) {
             let id = || case.id.clone();
             let reason = match result.status {
@@ -144,12 +146,10 @@ impl Survey<'_> {
                 None => {}
             }
             // A reference tells for certain.
-            if !passes(result)
-                && self.excluded.is_none()
-                && !known.is_order_dependent()
-                && sources.shares_state(&case.id, &probed.lines)
-            {
-                known.order_dependence = OrderDependence::Suspected;
+            if !passes(result) && self.excluded.is_none() && !known.is_order_dependent() {
+                let earlier = baseline.tests.iter().map(|it| &it.id);
+                let earlier = earlier.map(|id| (id.as_str(), &baseline.coverage.tests[id]));
+                known.follows = sharing.suppliers(&case.id, &probed.lines, earlier);
             }
             known.opaque |= !passes(result) && sources.reads_line_numbers(&case.id, &probed.lines);
             baseline.tests.push(known);

@@ -1,6 +1,6 @@
 //! What is known of the faulty program, and of a variant, without running anything.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::memo::Key;
 use super::profile::{Profile, profiles};
@@ -108,13 +108,17 @@ impl Insight {
 
     /// `tests`, which are in order, with the earlier ones that any of them must follow.
     pub(crate) fn with_company(&self, tests: &[u32]) -> Vec<u32> {
-        let mut all = Vec::new();
-        for &test in tests {
-            let first = test - self.tests[test as usize].company as u32;
-            let kept = all.partition_point(|&earlier| earlier < first);
-            all.truncate(kept);
-            all.extend(first..=test);
+        let (mut wanted, mut all) = (BTreeSet::from_iter(tests.iter().copied()), Vec::new());
+        while let Some(test) = wanted.pop_last() {
+            let profile = &self.tests[test as usize];
+            if profile.follows_all {
+                all.extend((0..=test).rev());
+                break;
+            }
+            all.push(test);
+            wanted.extend(&profile.follows);
         }
+        all.reverse();
         all
     }
 

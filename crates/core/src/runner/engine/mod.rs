@@ -39,7 +39,7 @@ use crate::runner::worker::compiler::Compilers;
 use crate::runner::worker::pool::Pool;
 
 /// Raise this when a stored verdict would mean something else than it did.
-const CACHE_FORMAT: u32 = 2;
+const CACHE_FORMAT: u32 = 3;
 
 /// What is wanted of a verdict.
 #[derive(Clone, Copy)]

@@ -1,5 +1,7 @@
 //! Which changes each test can notice, and which other tests must run before it.
 
+use std::collections::HashMap;
+
 use crate::coverage::LineSet;
 use crate::outcome::TestStatus;
 use crate::runner::baseline::ordering::OrderDependence;
@@ -8,8 +10,6 @@ use crate::runner::workbench::Workbench;
 
 /// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
 const CHEAP_COMPANY: f64 = 0.02;
-/// The same for the earlier tests of its module, where a test shares an object with them.
-const AFFORDABLE_COMPANY: f64 = 0.15;
 
 /// What the shortcuts know of one test.
 #[derive(Debug, Default)]
@@ -18,12 +18,14 @@ pub(crate) struct Profile {
     pub coverage: Option<LineSet>,
     /// Whether a forked process may judge it.
     pub forkable: bool,
-    /// How many of the tests just before it must run first. `coverage` includes theirs.
-    pub company: usize,
+    /// Whether all the earlier tests must run first. `coverage` includes that of any which must.
+    pub follows_all: bool,
+    /// Otherwise, those that must, as they may change an object which it uses.
+    pub follows: Vec<u32>,
     pub seconds: f64,
 }
 
-/// Some consecutive tests.
+/// Some tests that run together.
 #[derive(Clone)]
 struct Stretch {
     count: usize,
@@ -56,31 +58,32 @@ pub(super) fn profiles(
     baseline: &Baseline,
     tests: &[Option<&Known>],
 ) -> Vec<Profile> {
-    let (mut in_suite, mut in_module, mut module) = (Stretch::empty(), Stretch::empty(), "");
-    let mut profiles = Vec::new();
+    let (mut in_suite, mut positions) = (Stretch::empty(), HashMap::new());
+    let mut profiles = Vec::<Profile>::new();
     for test in tests {
         let Some(test) = test else {
             in_suite.add(0.0, None);
-            in_module.add(0.0, None);
             profiles.push(Profile::default());
             continue;
         };
-        if std::mem::replace(&mut module, module_of(&test.id)) != module {
-            in_module = Stretch::empty();
-        }
         let mut company = match test.order_dependence {
             OrderDependence::Seen => in_suite.clone(),
             OrderDependence::RuledOut => Stretch::empty(),
             _ if bench.has_agent() && in_suite.seconds <= CHEAP_COMPANY => in_suite.clone(),
-            OrderDependence::Suspected if in_module.seconds <= AFFORDABLE_COMPANY => {
-                in_module.clone()
-            }
             _ => Stretch::empty(),
         };
         let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
-        for stretch in [&mut in_suite, &mut in_module, &mut company] {
+        for stretch in [&mut in_suite, &mut company] {
             stretch.add(test.seconds, own);
         }
+        let (follows_all, mut follows) = (company.count > 1, Vec::new());
+        let suppliers = test.follows.iter().filter(|_| !follows_all);
+        for &position in suppliers.filter_map(|id| positions.get(id)) {
+            let supplier: &Profile = &profiles[position as usize];
+            company.add(supplier.seconds, supplier.coverage.as_ref());
+            follows.push(position);
+        }
+        positions.insert(&test.id, profiles.len() as u32);
         if test.status != TestStatus::Passed {
             let (id, earlier, seconds) = (&test.id, company.count - 1, company.seconds);
             let shares_runs = company.lines.is_some() && !test.needs_company;
@@ -89,17 +92,10 @@ pub(super) fn profiles(
         profiles.push(Profile {
             coverage: company.lines,
             forkable: !test.needs_company,
-            company: company.count - 1,
+            follows_all,
+            follows,
             seconds: test.seconds,
         });
     }
     profiles
-}
-
-/// `a/b.py` of pytest's `a/b.py::test`, and `a.b` of unittest's `a.b.Class.test`.
-fn module_of(id: &str) -> &str {
-    match id.split_once("::") {
-        Some((file, _)) => file,
-        None => id.rsplitn(3, '.').nth(2).unwrap_or_default(),
-    }
 }

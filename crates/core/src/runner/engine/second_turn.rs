@@ -2,9 +2,10 @@
 //!
 //! Unless a fault was seeded, nobody knows how long the tests take without it: one that fails at
 //! once may need seconds when it runs to its end. But most candidates that time out loop for ever,
-//! and waiting longer for each would be dear. A loop shows in two ways. It takes the tests to no
-//! new line, and it holds up both the passing tests and the failing ones, or one that hung before.
-//! A candidate with both signs is left at its first limit. Both engines apply this alike.
+//! and waiting longer for each would be dear. A loop shows in three ways. It takes the tests to no
+//! new line, it holds up both the passing tests and the failing ones, and they have run a `while`.
+//! A candidate with all these signs is left at its first limit, and so is one on which a test hangs
+//! where it did before. Both engines apply this alike.
 
 use std::collections::HashMap;
 
@@ -16,6 +17,7 @@ use crate::coverage::LineSet;
 use crate::outcome::{Ending, TestStatus};
 use crate::patch::Variant;
 use crate::runner::baseline::probed::ProbedRuns;
+use crate::runner::baseline::slow::loop_headers;
 use crate::runner::baseline::survey::order;
 use crate::runner::baseline::{Baseline, tolerant};
 use crate::runner::machine::gate::Permit;
@@ -148,8 +150,7 @@ impl Engine {
             stuck.extend(others.timed_out);
         }
         for test in stuck {
-            let known = turn.hanging.get(&test).unwrap_or(&turn.executed);
-            if self.gets_beyond(variant, test, known, permit)? {
+            if self.may_be_slow(variant, test, turn, permit)? {
                 return Ok(Turn::Granted(&turn.cases));
             }
         }
@@ -180,20 +181,27 @@ impl Engine {
         Ok(verdict)
     }
 
-    /// Whether the variant soon takes a test to a line of the original that is not `known`.
-    fn gets_beyond(
+    /// Whether the variant soon takes a stuck test to a new line of the original, or holds up one
+    /// that used to halt without any `while` loop.
+    fn may_be_slow(
         &self,
         variant: &Variant,
         test: u32,
-        known: &LineSet,
+        turn: &SecondTurn,
         permit: &mut Permit,
     ) -> Result<bool> {
         let seconds = self.suite.limits.test_timeout_floor / 2.0;
         let case = tolerant(&self.suite.cases[test as usize].id, seconds);
-        let probed = ProbedRuns::new(&self.bench.with_variant(variant));
+        let bench = self.bench.with_variant(variant);
+        let probed = ProbedRuns::new(&bench);
         let run = probed.cold.run(order(Some(&[&case])), permit)?;
+        let (lines, hung_at) = (probed.lines(&run), turn.hanging.get(&test));
+        if hung_at.is_none() && !lines.intersects(&loop_headers(&bench)) {
+            return Ok(true);
+        }
+        let known = hung_at.unwrap_or(&turn.executed);
         let twins = Twins::new(self.bench.targets(), variant);
-        let lines = twins.common(&probed.lines(&run), Side::Variant);
+        let lines = twins.common(&lines, Side::Variant);
         Ok(lines.iter().any(|line| !known.contains(line)))
     }
 }

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use crate::coverage::{LineSet, Location};
 use crate::outcome::{TestResult, TestStatus};
 use crate::patch::Variant;
 use crate::results::COMMAND;
@@ -16,15 +17,21 @@ use crate::runner::baseline::survey::{
 use crate::runner::baseline::trust::{
     FAILS_UNNAMED, FLAKY, NEEDS_UNNAMED, RUNS_AWAY_UNNAMED, SKIPPED, UNSTABLE_ID,
 };
-use crate::runner::baseline::{Baseline, tolerant};
+use crate::runner::baseline::{Baseline, Known, tolerant};
 use crate::runner::machine::gate::Permit;
 use crate::runner::workbench::Workbench;
 use crate::runner::worker::attempt::{Case, Order};
 use crate::runner::worker::pool::{Pool, Recipe};
+use crate::source::lines::Lines;
 use crate::{Error, Result};
 
 /// Further hash seeds under which the mended tests must pass.
 const HASH_SEEDS: u32 = 3;
+/// The seed of the project's own command, which gives every test one more.
+const COMMAND_SEED: u32 = HASH_SEEDS + 1;
+/// Seconds of the passing tests that are repeated with the mended ones, and what a runner adds to each.
+const NEARBY_SECONDS: f64 = 0.25;
+const OVERHEAD: f64 = 0.002;
 /// How many times slower the project's own command may be, since it may measure coverage.
 const COMMAND_FACTOR: f64 = 10.0;
 /// A flaky test is worse if it passes less than a quarter as often. Chance alone makes a coin toss
@@ -42,17 +49,22 @@ impl Baseline {
         variant: &Variant,
         patience: f64,
     ) -> Result<Option<String>> {
-        let slowest = self.tests.iter().map(|test| test.halting_seconds());
-        let oracle = Oracle {
-            baseline: self,
-            original: bench,
-            patched: bench.with_variant(variant),
-            limit: patience + 2.0 * slowest.fold(0.0, f64::max),
-        };
-        match oracle.objection() {
+        match Oracle::new(self, bench, variant, patience).objection() {
             Err(Error::Input(cannot_load)) => Ok(Some(cannot_load)),
             other => other,
         }
+    }
+
+    /// How the project's own command fails on the program as it stands, where no trusted test does.
+    #[doc(hidden)]
+    pub fn complaint(&self, bench: &Workbench, patience: f64) -> Result<Option<String>> {
+        if !bench.has_agent() {
+            return Ok(None);
+        }
+        let unpatched = Variant::default();
+        let oracle = Oracle::new(self, bench, &unpatched, patience);
+        let first = oracle.own_command(0, &mut bench.machine.admit()?)?;
+        first.map_or(Ok(None), |_| oracle.lasting_complaint())
     }
 
     /// How many of the excluded tests may fail on a variant that meets no [`Self::objection`].
@@ -66,12 +78,29 @@ impl Baseline {
 struct Oracle<'a> {
     baseline: &'a Baseline,
     original: &'a Workbench,
+    variant: &'a Variant,
     patched: Workbench,
     /// Seconds for each test.
     limit: f64,
 }
 
-impl Oracle<'_> {
+impl<'a> Oracle<'a> {
+    fn new(
+        baseline: &'a Baseline,
+        bench: &'a Workbench,
+        variant: &'a Variant,
+        patience: f64,
+    ) -> Self {
+        let slowest = baseline.tests.iter().map(Known::halting_seconds);
+        Self {
+            baseline,
+            original: bench,
+            variant,
+            patched: bench.with_variant(variant),
+            limit: patience + 2.0 * slowest.fold(0.0, f64::max),
+        }
+    }
+
     fn objection(&self) -> Result<Option<String>> {
         // Neither needs the other, and the first keeps only one processor busy.
         let (suite, seeds) = std::thread::scope(|scope| {
@@ -103,30 +132,60 @@ impl Oracle<'_> {
             return Ok(self.by_each_test()?.0);
         }
         let machine = &self.patched.machine;
-        let Some(mut complaint) = self.own_command(&mut machine.admit()?)? else {
+        if (self.own_command(COMMAND_SEED, &mut machine.admit()?)?).is_none() {
             return Ok(None);
-        };
+        }
         let (objection, any_failed) = self.by_each_test()?;
-        if objection.is_some() || any_failed {
+        if objection.is_some() {
             return Ok(objection);
         }
-        // Load or a flaky test may have failed the command. If not, it fails outside any test.
-        let tries = if self.any_left_out_as(&[FLAKY]) {
+        match self.by_command_seed()? {
+            None if !any_failed => self.lasting_complaint(),
+            objection => Ok(objection),
+        }
+    }
+
+    /// Load or a flaky test may have failed the command. If not, it fails outside any test.
+    fn lasting_complaint(&self) -> Result<Option<String>> {
+        let last_seed = if self.any_left_out_as(&[FLAKY]) {
             REPEATS
         } else {
-            1
+            0
         };
-        for _ in 0..tries {
-            match machine.admit()?.quietly(|it| self.own_command(it))? {
-                Some(again) => complaint = again,
-                None => return Ok(None),
+        let mut complaint = None;
+        for seed in 0..=last_seed {
+            complaint = (self.patched.machine.admit()?).quietly(|it| self.own_command(seed, it))?;
+            if complaint.is_none() {
+                break;
             }
         }
-        Ok(Some(complaint))
+        Ok(complaint)
+    }
+
+    /// Looks for a trusted test that the patch makes fail under the command's seed.
+    fn by_command_seed(&self) -> Result<Option<String>> {
+        let tests = &self.baseline.tests;
+        let suite = Vec::from_iter(tests.iter().map(|it| tolerant(&it.id, self.limit)));
+        let suite = Vec::from_iter(&suite);
+        let mut counts = BTreeMap::from_iter(tests.iter().map(|it| (it.id.clone(), 0)));
+        self.count_passes(&self.patched, COMMAND_SEED, &suite, &mut counts)?;
+        counts.retain(|_, passes| *passes == 0);
+        let (passing, mended): (Vec<_>, Vec<_>) = (tests.iter())
+            .filter(|it| counts.contains_key(&it.id))
+            .partition(|it| it.status == TestStatus::Passed);
+        if let Some(test) = mended.first() {
+            return Ok(Some(needs_luck(&test.id)));
+        }
+        // One that needed luck before is not the patch's doing.
+        let halting = (suite.iter().zip(tests)).filter(|(_, it)| it.status != TestStatus::TimedOut);
+        let halting = Vec::from_iter(halting.map(|(&case, _)| case));
+        self.count_passes(self.original, COMMAND_SEED, &halting, &mut counts)?;
+        let broken = passing.iter().find(|it| counts[&it.id] > 0);
+        Ok(broken.map(|it| needs_luck(&it.id)))
     }
 
     /// Runs the suite with no agent. None if it passes.
-    fn own_command(&self, permit: &mut Permit) -> Result<Option<String>> {
+    fn own_command(&self, seed: u32, permit: &mut Permit) -> Result<Option<String>> {
         let bench = &self.patched;
         let seconds: f64 = self
             .baseline
@@ -143,6 +202,7 @@ impl Oracle<'_> {
         let run = Pool::new(
             Recipe {
                 as_user: true,
+                hash_seed: Some(seed),
                 ..Recipe::new(bench)
             },
             None,
@@ -244,14 +304,67 @@ impl Oracle<'_> {
         }
         let tests = &self.baseline.tests;
         let suite = Vec::from_iter(tests.iter().map(|it| tolerant(&it.id, self.limit)));
-        let mended = suite
-            .iter()
-            .zip(tests)
-            .filter(|(_, test)| ![TestStatus::Passed, TestStatus::Missing].contains(&test.status));
-        let mended = Vec::from_iter(mended.map(|(case, _)| (case, true)));
-        let plain = PlainRuns::new(&self.patched);
-        let mut repeated = plain.repeat_times(HASH_SEEDS, &mended, &Vec::from_iter(&suite))?;
-        let lucky = repeated.varying.pop_first();
-        Ok(lucky.map(|id| format!("{id} does not pass with every hash seed")))
+        let (in_order, nearby) = (Vec::from_iter(&suite), self.nearby_tests());
+        let chosen = suite.iter().zip(tests).filter(|(_, test)| {
+            ![TestStatus::Passed, TestStatus::Missing].contains(&test.status)
+                || nearby.contains(&test.id)
+        });
+        let mut chosen = Vec::from_iter(chosen.map(|(case, _)| (case, true)));
+        let varying = |bench, chosen: &[(&Case, bool)]| {
+            let repeated = PlainRuns::new(bench).repeat_times(HASH_SEEDS, chosen, &in_order);
+            repeated.map(|it| it.varying)
+        };
+        let now = varying(&self.patched, &chosen)?;
+        if let Some(mended) = now.iter().find(|id| !nearby.contains(id)) {
+            return Ok(Some(needs_luck(mended)));
+        }
+        // One that needed luck before is not the patch's doing.
+        chosen.retain(|(case, _)| now.contains(&case.id));
+        let before = varying(self.original, &chosen)?;
+        Ok(now.difference(&before).next().map(|id| needs_luck(id)))
     }
+
+    /// The quickest of the passing tests that reach an edit.
+    fn nearby_tests(&self) -> HashSet<&'a String> {
+        let (baseline, edited) = (self.baseline, self.edited_lines());
+        let lines = |test: &Known| baseline.coverage.tests.get(&test.id);
+        // Any test may notice an edit that only importing runs.
+        let is_run = (baseline.coverage.tests.values()).any(|it| it.intersects(&edited));
+        let mut tests = Vec::from_iter(baseline.tests.iter().filter(|test| {
+            test.status == TestStatus::Passed
+                && !test.is_order_dependent()
+                && (!is_run || lines(test).is_some_and(|it| it.intersects(&edited)))
+        }));
+        tests.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        let mut total = 0.0;
+        let quick = tests.into_iter().take_while(|test| {
+            total += test.seconds + OVERHEAD;
+            total <= NEARBY_SECONDS
+        });
+        quick.map(|test| &test.id).collect()
+    }
+
+    /// In each file, the original's lines from the statement of the first change to the last change.
+    fn edited_lines(&self) -> LineSet {
+        let mut edited = LineSet::default();
+        for &(file, ref new) in self.variant.changed() {
+            let old = &self.original.targets()[file].bytes;
+            let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+            let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
+            let end = old.len() - ends.take_while(|(a, b)| a == b).count();
+            let lines = Lines::new(old);
+            let at = |offset| lines.spans().partition_point(|it| it.start <= offset) as u32;
+            let probed = self.baseline.coverage.files.get(file);
+            let probed = probed.iter().flat_map(|it| &it.executable);
+            let first = probed.filter(|&&line| line <= at(start)).max();
+            for line in *first.unwrap_or(&1)..=at(end) {
+                edited.insert(Location { file, line });
+            }
+        }
+        edited
+    }
+}
+
+fn needs_luck(id: &str) -> String {
+    format!("{id} does not pass with every hash seed")
 }
