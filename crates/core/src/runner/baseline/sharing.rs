@@ -13,6 +13,9 @@ use crate::source::sharing::{Code, changes, functions, shared_names};
 
 type Names = BTreeSet<String>;
 
+/// An object that more tests of other modules change is a setting or a cache, which each test sets
+/// for itself. Running them all for every candidate would be dear.
+const MOST_DISTANT: usize = 8;
 /// Functions of a test module that run before its tests, whichever are chosen.
 const SET_UPS: &[&str] = &["setUpClass", "setUpModule", "setup_class", "setup_module"];
 
@@ -76,19 +79,27 @@ impl<'a> Sharing<'a> {
         if used.is_empty() {
             return Vec::new();
         }
-        let suppliers = earlier.filter(|&(other, lines)| {
-            let is_near = module_of(other) == module_of(id);
-            let module = TestModule::of(other, sources, modules);
-            // Nearly every test fills a cache, and only its neighbours would count on that.
-            let mut used = used.iter().filter(|name| is_near || !is_cache(name));
-            used.any(|name| {
+        let (earlier, mut suppliers) = (Vec::from_iter(earlier), BTreeSet::new());
+        for name in &used {
+            let mut distant = Vec::new();
+            for (position, &(other, lines)) in earlier.iter().enumerate() {
+                let is_near = module_of(other) == module_of(id);
+                let module = TestModule::of(other, sources, modules);
                 let is_named = module.words_of(other).contains(name)
                     || is_near && module.in_helpers.contains(name);
-                is_named && (module.shared.contains(name) || program.names.contains(name))
-                    || (program.writers.get(name)).is_some_and(|it| it.intersects(lines))
-            })
-        });
-        suppliers.map(|(id, _)| id.to_owned()).collect()
+                let may_change = is_named
+                    && (module.shared.contains(name) || program.names.contains(name))
+                    || (program.writers.get(name)).is_some_and(|it| it.intersects(lines));
+                match is_near {
+                    true => suppliers.extend(may_change.then_some(position)),
+                    false => distant.extend(may_change.then_some(position)),
+                }
+            }
+            if distant.len() <= MOST_DISTANT && !is_cache(name) {
+                suppliers.extend(distant);
+            }
+        }
+        Vec::from_iter(suppliers.into_iter().map(|it| earlier[it].0.to_owned()))
     }
 }
 
