@@ -25,6 +25,17 @@ pub struct FileLines {
     pub executable: Vec<u32>,
 }
 
+impl FileLines {
+    #[doc(hidden)]
+    pub fn new(lines: u32, statements: Vec<u32>, executable: Vec<u32>) -> Self {
+        Self {
+            lines,
+            statements,
+            executable,
+        }
+    }
+}
+
 /// Line coverage of the target files, test by test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -38,6 +49,23 @@ pub struct Coverage {
     /// Positive weights that the subject gives its lines. Any at all stand in for a formula.
     #[serde(default)]
     pub weights: Vec<(Location, f64)>,
+}
+
+impl Coverage {
+    /// With no weights.
+    #[doc(hidden)]
+    pub fn new(
+        files: Vec<FileLines>,
+        at_import: LineSet,
+        tests: BTreeMap<String, LineSet>,
+    ) -> Self {
+        Self {
+            files,
+            at_import,
+            tests,
+            weights: Vec::new(),
+        }
+    }
 }
 
 /// A set of lines, kept as those words of each file's bitset that are not zero.

@@ -19,7 +19,7 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The end of what a program said, to follow `"\n  "` in a message.
-pub(crate) fn last_lines(said: &str) -> String {
+pub fn last_lines(said: &str) -> String {
     const SHOWN: usize = 15;
     let lines = Vec::from_iter(said.lines().filter(|line| !line.trim().is_empty()));
     lines[lines.len().saturating_sub(SHOWN)..].join("\n  ")

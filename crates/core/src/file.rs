@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::{Error, Result};
 
 /// The file's bytes, unless there are more than `most`, a whole number of MiB.
-pub(crate) fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
+pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
     let refuse = |why: String| Error::Input(format!("{}: {why}", path.display()));
     let mut bytes = Vec::new();
     std::fs::File::open(path)

@@ -1,18 +1,15 @@
-//! Programs, patches, and the engines that test them.
+//! Source files, the edits that patch them, and what tests show of them.
+//!
+//! Nothing here parses a language or starts a process. A [`source::Language`] supplies the syntax.
 
-mod cache;
 pub mod coverage;
-pub mod csv_file;
+pub mod diff;
 mod error;
-mod file;
+pub mod file;
 pub mod outcome;
 pub mod patch;
-pub mod project;
-pub mod results;
-pub mod runner;
 pub mod source;
-pub mod subject;
+pub mod text;
 pub mod weights;
-pub mod yaml;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, last_lines};

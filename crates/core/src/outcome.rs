@@ -1,6 +1,4 @@
-//! What running a candidate showed.
-
-use std::collections::BTreeMap;
+//! How a test, and a run of tests, can end.
 
 use serde::{Deserialize, Serialize};
 
@@ -50,100 +48,13 @@ pub enum TestStatus {
 
 impl TestStatus {
     /// The ending that this status gives a run, if the test did not halt by itself.
-    pub(crate) fn abrupt_ending(self) -> Option<Ending> {
+    #[doc(hidden)]
+    pub fn abrupt_ending(self) -> Option<Ending> {
         match self {
             Self::TimedOut => Some(Ending::Timeout),
             Self::OverLimit => Some(Ending::ResourceLimit),
             Self::Crashed => Some(Ending::Crash),
             Self::Passed | Self::Failed | Self::Skipped | Self::Missing => None,
         }
-    }
-}
-
-/// One test in one run.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct TestResult {
-    /// The runner's name for the test.
-    pub id: String,
-    /// What became of it.
-    pub status: TestStatus,
-    /// Its time, less the time that it waited for a processor. A command's tests share its time
-    /// equally.
-    pub seconds: f64,
-    /// The exception's type and the start of its message, or nothing.
-    pub error: String,
-    /// The innermost line of the project that the exception passed through, tests included, as
-    /// `tests/test_a.py:12`; or nothing.
-    pub raised_at: String,
-    /// The lines of the targets in the exception's traceback, the innermost first.
-    pub(crate) frames: Vec<crate::coverage::Location>,
-    /// Only its teardown failed, which depends on the test that follows it.
-    pub(crate) in_teardown: bool,
-    /// It waited so long for a processor that a check of timing may have failed.
-    pub(crate) disturbed: bool,
-    /// It ran another process, and the slightest delay can decide a race between the two.
-    pub(crate) spawned: bool,
-}
-
-impl TestResult {
-    pub(crate) fn new(id: &str, status: TestStatus, error: String) -> Self {
-        Self {
-            id: id.to_owned(),
-            status,
-            seconds: 0.0,
-            error,
-            raised_at: String::new(),
-            frames: Vec::new(),
-            in_teardown: false,
-            disturbed: false,
-            spawned: false,
-        }
-    }
-}
-
-/// One run of a variant's tests.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// How it ended.
-    pub ending: Ending,
-    /// The tests that have a result.
-    pub tests: Vec<TestResult>,
-    /// Its time with the build's, less the time that it waited for a processor.
-    pub seconds: f64,
-    /// Why the variant did not compile or its tests did not load, or nothing.
-    pub message: String,
-    /// The last 64 KiB of its standard output and error.
-    pub output: Vec<u8>,
-    /// The named numbers that its tests printed or reported.
-    pub values: BTreeMap<String, f64>,
-    /// The most bytes that its tests held at once, if that was measured.
-    pub peak_memory: Option<u64>,
-}
-
-impl Outcome {
-    pub(crate) fn new(ending: Ending) -> Self {
-        Self {
-            ending,
-            tests: Vec::new(),
-            seconds: 0.0,
-            message: String::new(),
-            output: Vec::new(),
-            values: BTreeMap::new(),
-            peak_memory: None,
-        }
-    }
-
-    /// Whether every test asked for ran and passed.
-    pub fn passed(&self) -> bool {
-        self.ending == Ending::Completed && self.failures().next().is_none()
-    }
-
-    /// The tests that did not pass.
-    pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
-        self.tests
-            .iter()
-            .filter(|test| test.status != TestStatus::Passed)
     }
 }

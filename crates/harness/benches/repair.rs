@@ -6,9 +6,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use regraft_core::project::{Project, SourceFile, Tests};
+use regraft_core::source::SourceFile;
 use regraft_core::source::tree_identity;
-use regraft_core::subject::Fault;
+use regraft_subject::Fault;
+use regraft_subject::project::{Project, Tests};
 use serde_json::Value;
 use tempfile::TempDir;
 

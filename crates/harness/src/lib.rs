@@ -41,19 +41,20 @@ pub use problem::{Found, Problem, ProblemBuilder};
 /// The version whose traits a [`Stream`] implements.
 pub use rand;
 pub use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
-pub use regraft_core::outcome::{Ending, Outcome, TestResult, TestStatus};
-pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Variant};
-pub use regraft_core::project::SourceFile;
-pub use regraft_core::results::{ResultParser, Results, TestRun};
-pub use regraft_core::runner::{Baseline, Lever, Levers, Machine, STACK_BYTES};
+pub use regraft_core::outcome::{Ending, TestStatus};
+pub use regraft_core::patch::{Edit, Patch, Place, Rewrite, Side, Splice, Variant};
+pub use regraft_core::source::SourceFile;
 pub use regraft_core::source::{Level, Point, PointId, PointOptions, Program};
 pub use regraft_core::weights::Weights;
 pub use regraft_core::{Error, Result};
+pub use regraft_engine::{Baseline, Lever, Levers, Machine, STACK_BYTES};
+pub use regraft_engine::{Outcome, TestResult};
 pub use regraft_localise::{Entry, Formula, Ranking};
 pub use regraft_search::{
     Algorithm, Assessment, Basis, Candidate, Change, Contribution, CustomOperator, End, Evaluator,
     Fitness, Neighbourhood, Objective, Operator, Space, Step, Stream, stream_for,
 };
+pub use regraft_subject::results::{ResultParser, Results, TestRun};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/extending.md")]

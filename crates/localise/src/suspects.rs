@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 
 use regraft_core::coverage::{LineSet, Location};
-use regraft_core::project::SourceFile;
-use regraft_core::source::{Kind, Structure, identifiers};
+use regraft_core::source::SourceFile;
+use regraft_core::source::{StatementKind, Structure};
+use regraft_core::text::identifiers;
 
 use crate::Ranking;
 
@@ -123,7 +124,7 @@ impl Code<'_> {
         let mut likeliest = Chances::new();
         let places = Vec::from_iter(chances.keys().copied());
         let nodes = places.iter().filter_map(|&(file, number)| {
-            let nodes = self.structures[file].as_ref()?.nodes();
+            let nodes = self.structures[file].as_ref()?.statements();
             Some((file, number, nodes[number].parent?, nodes[number].function?))
         });
         for (file, number, parent, function) in nodes.clone().rev() {
@@ -156,7 +157,7 @@ impl Code<'_> {
         let calls = Vec::from_iter(calls.iter().copied().zip(1..));
         let near = match &self.structures[file] {
             Some(structure) => {
-                let function = |number: usize| structure.nodes()[number].function;
+                let function = |number: usize| structure.statements()[number].function;
                 let ran = chances.range((file, 0)..(file + 1, 0)).map(|(it, _)| it.1);
                 Vec::from_iter(ran.filter(|&it| function(it) == function(raised)))
             }
@@ -182,12 +183,12 @@ impl Code<'_> {
         for (file, structure) in self.structures.iter().enumerate() {
             let Some(structure) = structure else { continue };
             for (&(_, number), &chance) in chances.range((file, 0)..(file + 1, 0)) {
-                let node = &structure.nodes()[number];
+                let node = &structure.statements()[number];
                 for (name, _) in identifiers(&self.files[file].bytes[structure.own_span(number)]) {
                     let best = users.entry(name).or_default();
                     *best = best.max(chance);
                 }
-                if node.function.is_none() && node.kind == Kind::Other {
+                if node.function.is_none() && node.kind == StatementKind::Other {
                     definitions.extend(node.names.iter().map(|name| ((file, number), name)));
                 }
             }

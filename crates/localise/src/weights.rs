@@ -108,8 +108,8 @@ fn score_continuation_lines(program: &Program, scores: &mut Scores) {
 
 #[cfg(test)]
 mod tests {
-    use regraft_core::project::SourceFile;
     use regraft_core::source::PointId;
+    use regraft_core::source::SourceFile;
 
     use super::*;
     use crate::TieBreak;

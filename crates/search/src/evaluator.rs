@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use regraft_core::Result;
 use regraft_core::patch::{Patch, Variant};
-use regraft_core::runner::{Engine, Verdict};
 use regraft_core::source::Program;
+use regraft_engine::{Engine, Verdict};
 
 use crate::Step;
 use crate::fitness::Sampler;

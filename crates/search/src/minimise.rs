@@ -2,8 +2,8 @@
 
 use regraft_core::Result;
 use regraft_core::patch::Patch;
-use regraft_core::runner::Engine;
 use regraft_core::source::Program;
+use regraft_engine::Engine;
 
 use crate::strategy::removals;
 

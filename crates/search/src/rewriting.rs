@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rand::RngExt;
 use regraft_core::patch::Edit;
 use regraft_core::source::PointId;
-use regraft_core::source::expression::{Candidate, Rewrites};
 use regraft_core::weights::Weights;
+use regraft_rewrite::{Candidate, Rewrites};
 
 use crate::Stream;
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use regraft_core::patch::{Edit, Side};
-use regraft_core::source::expression::Rewrites;
 use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
+use regraft_rewrite::Rewrites;
 
 use crate::rewriting::Rewriting;
 use crate::{Operator, Sides, Stream};

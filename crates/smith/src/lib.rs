@@ -4,8 +4,8 @@
 //! and guards ask that interpreter which operands fit.
 //!
 //! ```no_run
-//! use regraft_core::runner::{Levers, Machine};
-//! use regraft_core::subject::find_python;
+//! use regraft_engine::{Levers, Machine};
+//! use regraft_subject::find_python;
 //! use regraft_smith::{Rules, Smith};
 //!
 //! let machine = Machine::new(2, Levers::PLAIN)?;
@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use regraft_core::Result;
-use regraft_core::runner::Machine;
+use regraft_engine::Machine;
 
 pub use crate::compare::{Behaviour, Comparison, Difference, Example, Interpreter};
 use crate::generate::{Generator, Purpose};

@@ -5,7 +5,7 @@ use std::ops::{Index, RangeInclusive};
 use std::path::Path;
 
 use regraft_core::Result;
-use regraft_core::yaml::{self, Node};
+use regraft_subject::yaml::{self, Node};
 use strum::{EnumCount, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use crate::construct::{Construct, Group};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use regraft_core::project::SourceFile;
+use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
 use crate::Smith;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Splice;
 use crate::source::PointId;
 
 /// Where an insertion goes, relative to its target.
@@ -30,7 +31,7 @@ pub enum Place {
     Beside(Side),
 }
 
-/// New text for a Python statement.
+/// New text for a statement.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rewrite {
     /// Where it goes.
@@ -64,12 +65,19 @@ pub enum Edit {
         /// On which side of the target.
         side: Side,
     },
-    /// Writes new text in, around or next to a statement. It is void at line level.
+    /// Writes new text in, around or next to a statement. It is void at a line.
     Rewrite {
         /// The statement.
         target: PointId,
         /// What is written, and where.
         rewrite: Rewrite,
+    },
+    /// Puts any text at any bytes of a file, at any level.
+    Splice {
+        /// The nearest point, which only says where the edit is.
+        target: PointId,
+        /// What is written, and where.
+        splice: Splice,
     },
 }
 
@@ -96,14 +104,15 @@ impl Edit {
             Self::Delete { target }
             | Self::Replace { target, .. }
             | Self::Insert { target, .. }
-            | Self::Rewrite { target, .. } => target,
+            | Self::Rewrite { target, .. }
+            | Self::Splice { target, .. } => target,
         }
     }
 
     /// The point that is copied, if any is.
     pub fn ingredient(&self) -> Option<PointId> {
         match *self {
-            Self::Delete { .. } | Self::Rewrite { .. } => None,
+            Self::Delete { .. } | Self::Rewrite { .. } | Self::Splice { .. } => None,
             Self::Replace { ingredient, .. } | Self::Insert { ingredient, .. } => Some(ingredient),
         }
     }

@@ -3,7 +3,8 @@
 use super::plan::{Fate, Plan};
 use crate::source::Program;
 
-pub(super) fn apply(program: &Program, file: usize, plan: &Plan) -> Vec<u8> {
+/// A deleted line stays as a blank one, unless the result `is_tidy`.
+pub(super) fn apply(program: &Program, file: usize, plan: &Plan, is_tidy: bool) -> Vec<u8> {
     let bytes = &program.files()[file].bytes;
     let lines = program.lines(file);
     let mut out = Vec::with_capacity(bytes.len() + 256);
@@ -18,6 +19,17 @@ pub(super) fn apply(program: &Program, file: usize, plan: &Plan) -> Vec<u8> {
         }
         match change.fate {
             Fate::Kept => out.extend_from_slice(&bytes[span]),
+            Fate::Deleted if is_tidy => {
+                copied = lines
+                    .spans()
+                    .get(number + 1)
+                    .map_or(bytes.len(), |next| next.start);
+                for addition in &change.after {
+                    out.extend_from_slice(addition.text(program));
+                    out.extend_from_slice(lines.newline());
+                }
+                continue;
+            }
             Fate::Deleted => {}
             Fate::Replaced(ingredient) => out.extend_from_slice(program.text(ingredient)),
         }

@@ -8,33 +8,34 @@
 //! - Of the rewrites of parts that overlap, the last wins. Guards nest, the first outermost.
 //! - An edit inside a deleted or replaced statement is void, whichever comes first.
 //! - An ingredient is always copied as the original has it.
+//! - Where edits of statements, edits of lines and splices change the same bytes, the last wins.
 
-mod diff;
+mod apply;
 mod edit;
 mod line_edits;
-mod plan;
-mod reindent;
-mod statement_edits;
+pub mod plan;
+mod splice;
 mod text;
 mod variant;
 
 pub use edit::{Edit, Place, Rewrite, Side};
+pub use splice::Splice;
 pub use variant::Variant;
 
-use crate::Result;
-use crate::source::{Level, Program};
+use crate::diff::UnifiedDiff;
+use crate::source::Program;
+use crate::{Error, Result};
 
 /// A list of edits to one [`Program`].
 ///
 /// ```
 /// use regraft_core::patch::Patch;
-/// use regraft_core::project::SourceFile;
-/// use regraft_core::source::{Level, PointOptions, Program};
+/// use regraft_core::source::{Level, PointOptions, Program, SourceFile};
 ///
-/// let file = SourceFile { path: "m.py".into(), bytes: b"if a:\n    b()\nc()\n".into() };
-/// let program = Program::new(vec![file], Level::Statement, PointOptions::default())?;
-/// let patch = Patch::parse("insert m.py#2 before m.py#1; delete m.py#2", &program)?;
-/// assert_eq!(patch.apply(&program).changed()[0].1, b"if a:\n    c()\n    b()\npass\n");
+/// let file = SourceFile { path: "list.txt".into(), bytes: b"one\ntwo\n".into() };
+/// let program = Program::new(vec![file], Level::Line, PointOptions::default())?;
+/// let patch = Patch::parse("insert list.txt#1 before list.txt#0", &program)?;
+/// assert_eq!(patch.apply(&program).changed()[0].1, b"two\none\ntwo\n");
 /// # Ok::<(), regraft_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -79,14 +80,37 @@ impl Patch {
     /// If an edit names a point that `program` does not have. It may also if a
     /// [`Place::Part`] is not within its statement, which [`Self::parse`] refuses.
     pub fn apply(&self, program: &Program) -> Variant {
-        let plans = plan::by_file(&self.edits, program).into_iter();
-        let files = plans.map(|(file, plan)| match program.level() {
-            Level::Line => (file, line_edits::apply(program, file, &plan)),
-            Level::Statement | Level::Expression => {
-                (file, statement_edits::apply(program, file, plan))
-            }
-        });
-        Variant::new(program.files(), files)
+        apply::variant(&self.edits, program, false)
+    }
+
+    /// As [`Self::apply`], without what deletions leave behind and a person would not: a blank
+    /// line, or a needless `pass`.
+    pub fn apply_tidily(&self, program: &Program) -> Variant {
+        apply::variant(&self.edits, program, true)
+    }
+
+    /// The splices that make `variant` of `program`.
+    pub fn from_variant(variant: &Variant, program: &Program) -> Self {
+        let changed = variant.changed().iter();
+        let splices = changed
+            .flat_map(|(file, new)| Splice::between(*file, &program.files()[*file].bytes, new));
+        splices.map(|splice| splice.into_edit(program)).collect()
+    }
+
+    /// The splices that a unified diff of `program`'s files stands for.
+    ///
+    /// # Errors
+    ///
+    /// If the diff is malformed, does not apply, or concerns any other file.
+    pub fn from_diff(diff: &[u8], program: &Program) -> Result<Self> {
+        let mut files = program.files().to_vec();
+        let applied = UnifiedDiff::new(diff).and_then(|diff| diff.apply(&mut files));
+        applied.map_err(|refusal| Error::Input(refusal.to_string()))?;
+        let contents = files.into_iter().map(|file| file.bytes).enumerate();
+        Ok(Self::from_variant(
+            &Variant::new(program.files(), contents),
+            program,
+        ))
     }
 
     /// One line, such as `replace m.py#3 with m.py#7; delete m.py#9`, that [`Self::parse`] reads.

@@ -4,25 +4,25 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Edit, Place, Rewrite, Side};
-use crate::source::{Level, Point, PointId, Program};
+use crate::source::{Point, PointId, Program};
 
 /// What happens to one file.
 #[derive(Default)]
-pub(super) struct Plan<'a> {
-    /// By the target's number within the file.
-    pub(super) changes: BTreeMap<usize, Change<'a>>,
+pub struct Plan<'a> {
+    /// By the target's position in the file's structure, or among its lines.
+    pub changes: BTreeMap<usize, AtPoint<'a>>,
     /// In the file's order. None overlaps another.
-    pub(super) parts: Vec<Part<'a>>,
+    pub parts: Vec<Part<'a>>,
 }
 
 /// Bytes of the file, and what replaces them.
-pub(super) struct Part<'a> {
-    pub(super) span: Range<usize>,
-    pub(super) text: &'a [u8],
+pub struct Part<'a> {
+    pub span: Range<usize>,
+    pub text: &'a [u8],
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Fate {
+pub enum Fate {
     #[default]
     Kept,
     Deleted,
@@ -30,22 +30,23 @@ pub(super) enum Fate {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Addition<'a> {
+pub enum Addition<'a> {
     Copy(PointId),
     New(&'a [u8]),
 }
 
+/// What happens at one target.
 #[derive(Default)]
-pub(super) struct Change<'a> {
-    pub(super) before: Vec<Addition<'a>>,
+pub struct AtPoint<'a> {
+    pub before: Vec<Addition<'a>>,
     /// Conditions, the outermost first.
-    pub(super) guards: Vec<&'a [u8]>,
-    pub(super) fate: Fate,
-    pub(super) after: Vec<Addition<'a>>,
+    pub guards: Vec<&'a [u8]>,
+    pub fate: Fate,
+    pub after: Vec<Addition<'a>>,
 }
 
 impl<'a> Addition<'a> {
-    pub(super) fn text(self, program: &'a Program) -> &'a [u8] {
+    pub fn text(self, program: &'a Program) -> &'a [u8] {
         match self {
             Self::Copy(point) => program.text(point),
             Self::New(text) => text,
@@ -53,9 +54,9 @@ impl<'a> Addition<'a> {
     }
 }
 
-impl<'a> Change<'a> {
+impl<'a> AtPoint<'a> {
     /// What is inserted, and what replaces the target.
-    pub(super) fn additions(&self) -> impl Iterator<Item = Addition<'a>> {
+    pub fn additions(&self) -> impl Iterator<Item = Addition<'a>> {
         let replacement = match self.fate {
             Fate::Replaced(ingredient) => Some(Addition::Copy(ingredient)),
             Fate::Kept | Fate::Deleted => None,
@@ -73,8 +74,10 @@ impl<'a> Change<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn at(&mut self, target: &Point) -> &mut Change<'a> {
-        self.changes.entry(target.number).or_default()
+    fn at(&mut self, target: &Point) -> &mut AtPoint<'a> {
+        self.changes
+            .entry(target.statement.unwrap_or(target.number))
+            .or_default()
     }
 
     fn rewrite(&mut self, target: &Point, Rewrite { place, text }: &'a Rewrite) {
@@ -90,22 +93,25 @@ impl<'a> Plan<'a> {
             }
         }
     }
-}
 
-pub(super) fn by_file<'a>(edits: &'a [Edit], program: &Program) -> BTreeMap<usize, Plan<'a>> {
-    let mut plans = BTreeMap::<usize, Plan>::new();
-    for edit in edits {
+    /// Takes in an edit of this file. A copy is void unless it is of a line to a line, or of a
+    /// statement to one in the same language.
+    pub(super) fn add(&mut self, edit: &'a Edit, program: &Program) {
         let target = program.point(edit.target());
-        let plan = plans.entry(target.file).or_default();
+        let unit = |it: &Point| {
+            it.statement
+                .map(|_| program.files()[it.file].language().name())
+        };
+        let is_alike = |it| unit(program.point(it)) == unit(target);
         match *edit {
-            Edit::Delete { .. } => plan.at(target).fate = Fate::Deleted,
-            Edit::Replace { ingredient, .. } => plan.at(target).fate = Fate::Replaced(ingredient),
+            _ if !edit.ingredient().is_none_or(is_alike) => {}
+            Edit::Delete { .. } => self.at(target).fate = Fate::Deleted,
+            Edit::Replace { ingredient, .. } => self.at(target).fate = Fate::Replaced(ingredient),
             Edit::Insert {
                 ingredient, side, ..
-            } => plan.at(target).insert(Addition::Copy(ingredient), side),
-            Edit::Rewrite { .. } if program.level() == Level::Line => {}
-            Edit::Rewrite { ref rewrite, .. } => plan.rewrite(target, rewrite),
+            } => self.at(target).insert(Addition::Copy(ingredient), side),
+            Edit::Rewrite { ref rewrite, .. } if !target.is_line() => self.rewrite(target, rewrite),
+            Edit::Rewrite { .. } | Edit::Splice { .. } => {}
         }
     }
-    plans
 }

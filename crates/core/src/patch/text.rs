@@ -2,19 +2,23 @@
 //!
 //! The line begins with a verb and has no comma or quote, so a spreadsheet leaves it alone.
 
-use super::{Edit, Place, Rewrite, Side};
+use super::{Edit, Place, Rewrite, Side, Splice};
 use crate::source::{Level, PointId, Program};
 use crate::{Error, Result};
 
 const FORMS: &str = "expected `delete P`, `replace P with P`, `insert P before P`, \
                      `insert P after P`, `rewrite P at START..END to CODE`, `guard P with CODE`, \
-                     `precede P with CODE` or `follow P with CODE`, where P is FILE#NUMBER";
+                     `precede P with CODE`, `follow P with CODE` or `splice FILE at START..END to CODE`, \
+                     where P is FILE#NUMBER";
 
 pub(super) fn write(edits: &[Edit], program: &Program) -> String {
     let name = |point| {
         let point = program.point(point);
         let path = escape(&program.files()[point.file].path);
-        format!("{path}#{}", point.number)
+        match program.level() == Level::All && point.is_line() {
+            true => format!("{path}#L{}", point.first_line),
+            false => format!("{path}#{}", point.number),
+        }
     };
     let phrases = edits.iter().map(|edit| match *edit {
         Edit::Delete { target } => format!("delete {}", name(target)),
@@ -46,6 +50,18 @@ pub(super) fn write(edits: &[Edit], program: &Program) -> String {
                 Place::Beside(Side::After) => format!("follow {target} with {code}"),
             }
         }
+        Edit::Splice { ref splice, .. } => {
+            let (path, code) = (
+                escape(&program.files()[splice.file].path),
+                escape_code(&splice.text),
+            );
+            format!(
+                "splice {path} at {}..{} to {code}",
+                splice.start, splice.end
+            )
+            .trim_end()
+            .to_owned()
+        }
     });
     phrases.collect::<Vec<_>>().join("; ")
 }
@@ -54,18 +70,16 @@ pub(super) fn read(text: &str, program: &Program) -> Result<Vec<Edit>> {
     let paths: Vec<_> = program.files().iter().map(|it| escape(&it.path)).collect();
     let phrases = text.split(';').map(str::trim).filter(|it| !it.is_empty());
     let edits = phrases.map(|phrase| {
-        read_edit(phrase, program, |name| read_point(name, &paths, program))
+        read_edit(phrase, program, &paths)
             .map_err(|reason| Error::Input(format!("cannot read the edit `{phrase}`: {reason}")))
     });
     edits.collect()
 }
 
-fn read_edit<'p>(
-    phrase: &'p str,
-    program: &Program,
-    point: impl Fn(&str) -> Result<PointId, String>,
-) -> Result<Edit, String> {
-    let is = str::eq_ignore_ascii_case;
+fn read_edit<'p>(phrase: &'p str, program: &Program, paths: &[String]) -> Result<Edit, String> {
+    let (is, point) = (str::eq_ignore_ascii_case, |name| {
+        read_point(name, paths, program)
+    });
     let insert = |ingredient, side, target| {
         Ok(Edit::Insert {
             ingredient: point(ingredient)?,
@@ -74,12 +88,15 @@ fn read_edit<'p>(
         })
     };
     // The code is all that follows the first `words`, with its own spacing.
-    let rewrite = |target, place, words| {
+    let code = |words| {
         let skip_word = |rest: &'p str, _| {
             rest.trim_start_matches(|c: char| !c.is_whitespace())
                 .trim_start()
         };
-        let text = unescape((0..words).fold(phrase, skip_word)).into();
+        unescape((0..words).fold(phrase, skip_word)).into()
+    };
+    let rewrite = |target, place, words| {
+        let text = code(words);
         let target = point(target)?;
         check_place(place, target, program)?;
         let rewrite = Rewrite { place, text };
@@ -102,7 +119,22 @@ fn read_edit<'p>(
             insert(ingredient, Side::After, target)
         }
         [verb, target, at, part, to, ..] if is(verb, "rewrite") && is(at, "at") && is(to, "to") => {
-            rewrite(target, read_part(part).ok_or(FORMS)?, 5)
+            let (start, end) = read_range(part).ok_or(FORMS)?;
+            rewrite(target, Place::Part { start, end }, 5)
+        }
+        [verb, path, at, part, to, ..] if is(verb, "splice") && is(at, "at") && is(to, "to") => {
+            let (file, (start, end)) = (read_file(path, paths)?, read_range(part).ok_or(FORMS)?);
+            let length = program.files()[file].bytes.len();
+            if start > end || end > length {
+                return Err(format!("the file's bytes are 0..{length}"));
+            }
+            Ok(Splice {
+                file,
+                start,
+                end,
+                text: code(5),
+            }
+            .into_edit(program))
         }
         [verb, target, link, _, ..] if is(link, "with") => {
             let place = match verb.to_ascii_lowercase().as_str() {
@@ -117,16 +149,15 @@ fn read_edit<'p>(
     }
 }
 
-fn read_part(range: &str) -> Option<Place> {
+fn read_range(range: &str) -> Option<(usize, usize)> {
     let (start, end) = range.split_once("..")?;
-    let (start, end) = (start.parse().ok()?, end.parse().ok()?);
-    Some(Place::Part { start, end })
+    start.parse().ok().zip(end.parse().ok())
 }
 
 fn check_place(place: Place, target: PointId, program: &Program) -> Result<(), String> {
     let length = program.text(target).len();
     match place {
-        _ if program.level() == Level::Line => {
+        _ if program.point(target).is_line() => {
             Err("a line cannot be rewritten; use the expression level".to_owned())
         }
         Place::Part { start, end } if start >= end || end > length => Err(format!(
@@ -136,15 +167,24 @@ fn check_place(place: Place, target: PointId, program: &Program) -> Result<(), S
     }
 }
 
+fn read_file(path: &str, paths: &[String]) -> Result<usize, String> {
+    let file = paths.iter().position(|known| known == path);
+    file.ok_or(format!("{path} is not a target file"))
+}
+
 fn read_point(name: &str, paths: &[String], program: &Program) -> Result<PointId, String> {
     let (path, number) = name.rsplit_once('#').ok_or(FORMS)?;
+    let (number, level, first) = match (number.strip_prefix(['L', 'l']), program.level()) {
+        (Some(line), Level::All) => (line, Level::Line, 1),
+        (_, Level::All) => (number, Level::Statement, 0),
+        (_, level) => (number, level, 0),
+    };
     let number: usize = number.parse().map_err(|_| FORMS)?;
-    let file = paths.iter().position(|known| known == path);
-    let mut points = program.points_of(file.ok_or(format!("{path} is not a target file"))?);
-    let (count, level) = (points.len(), program.level());
-    let point = points.nth(number).map(PointId::new);
-    point.ok_or(format!(
-        "{path} has {count} points at {level} level, numbered from 0"
+    let mut points = program.points_of(read_file(path, paths)?, level);
+    let count = points.len();
+    let point = number.checked_sub(first).and_then(|it| points.nth(it));
+    point.map(PointId::new).ok_or(format!(
+        "{path} has {count} points at {level} level, numbered from {first}"
     ))
 }
 

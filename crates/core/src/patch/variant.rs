@@ -1,7 +1,7 @@
 //! The text that a patch makes of a program.
 
-use super::diff;
-use crate::project::SourceFile;
+use crate::diff;
+use crate::source::SourceFile;
 
 /// The files that differ from the original. The default is the original itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +32,15 @@ impl Variant {
         &self.changed
     }
 
+    /// All the files, changed or not.
+    pub fn files(&self, originals: &[SourceFile]) -> Vec<SourceFile> {
+        let mut files = originals.to_vec();
+        for (file, bytes) in &self.changed {
+            files[*file].bytes.clone_from(bytes);
+        }
+        files
+    }
+
     /// A unified diff from `originals`, which `patch -p1` and `git apply` take.
     ///
     /// # Panics
@@ -40,7 +49,8 @@ impl Variant {
     pub fn diff(&self, originals: &[SourceFile]) -> Vec<u8> {
         let mut out = Vec::new();
         for (file, bytes) in &self.changed {
-            diff::write(&originals[*file], bytes, &mut out);
+            let SourceFile { path, bytes: old } = &originals[*file];
+            diff::write(path, old, bytes, &mut out);
         }
         out
     }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::SourceFile;
 use crate::Error;
-use crate::project::SourceFile;
 
 /// What one modification point is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -15,17 +15,29 @@ use crate::project::SourceFile;
 pub enum Level {
     /// A physical line, in any language.
     Line,
-    /// A Python statement, with all that is nested in it.
+    /// A statement, with all that is nested in it.
     Statement,
-    /// A Python statement again, but one that a search rewrites in part.
+    /// A statement again, but one that a search rewrites in part.
     Expression,
+    /// The three together. A file that has no statements still has its lines.
+    All,
 }
 
 impl Level {
-    /// Statements, or lines if any of the files is not Python.
+    /// The single levels that make it up.
+    pub fn parts(self) -> &'static [Self] {
+        match self {
+            Self::Line => &[Self::Line],
+            Self::Statement => &[Self::Statement],
+            Self::Expression => &[Self::Expression],
+            Self::All => &[Self::Expression, Self::Statement, Self::Line],
+        }
+    }
+
+    /// Statements, or lines if the language of any file has none.
     #[doc(hidden)]
     pub fn usual_for(files: &[SourceFile]) -> Self {
-        match files.iter().all(SourceFile::is_python) {
+        match files.iter().all(|file| file.language().has_statements()) {
             true => Self::Statement,
             false => Self::Line,
         }
@@ -38,6 +50,7 @@ impl fmt::Display for Level {
             Self::Line => "line",
             Self::Statement => "statement",
             Self::Expression => "expression",
+            Self::All => "all",
         })
     }
 }
@@ -50,8 +63,9 @@ impl FromStr for Level {
             "line" => Ok(Self::Line),
             "statement" | "ast" => Ok(Self::Statement),
             "expression" => Ok(Self::Expression),
+            "all" => Ok(Self::All),
             _ => Err(Error::Input(format!(
-                "unknown level `{name}`; use `line`, `statement` or `expression`"
+                "unknown level `{name}`; use `line`, `statement`, `expression` or `all`"
             ))),
         }
     }
@@ -83,7 +97,7 @@ mod tests {
         let error = "token".parse::<Level>().unwrap_err().to_string();
         assert_eq!(
             error,
-            "unknown level `token`; use `line`, `statement` or `expression`"
+            "unknown level `token`; use `line`, `statement`, `expression` or `all`"
         );
     }
 }

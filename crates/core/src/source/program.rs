@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
-use super::lines::Lines;
-use super::parse::ParseFailure;
-use super::statements::Outline;
-use super::{Level, check_size};
-use crate::project::SourceFile;
+use super::{Level, Parsed, SourceFile, Structure, Tree, check_size};
+use crate::text::Lines;
 use crate::{Error, Result};
 
 /// A position in [`Program::points`], over all the files.
@@ -28,17 +26,28 @@ impl PointId {
 
 /// A piece of source that an edit can change or copy.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Point {
     /// The position of its file in [`Program::files`].
     pub file: usize,
-    /// Its position within the file, from 0.
+    /// Its position among the file's statements, or among its lines, from 0.
     pub number: usize,
     /// The line on which it begins, from 1: for a definition, that of its first decorator.
     pub first_line: u32,
     /// The line on which it ends, with all that is nested in it.
     pub last_line: u32,
     /// Its bytes within the file.
-    pub(crate) span: Range<usize>,
+    pub span: Range<usize>,
+    /// Its position in the file's structure; None if it is a line.
+    #[doc(hidden)]
+    pub statement: Option<usize>,
+}
+
+impl Point {
+    /// Whether it is a line, and not a statement.
+    pub fn is_line(&self) -> bool {
+        self.statement.is_none()
+    }
 }
 
 /// Which statements are points.
@@ -73,8 +82,8 @@ pub struct Program {
     level: Level,
     points: Vec<Point>,
     lines: Vec<Lines>,
-    /// One for each file, but none at line level.
-    outlines: Vec<Outline>,
+    /// Each file is parsed once, when its tree is first asked for.
+    trees: Arc<[OnceLock<Parsed>]>,
 }
 
 impl Program {
@@ -82,37 +91,67 @@ impl Program {
     ///
     /// # Errors
     ///
-    /// If a file is listed twice or is too large or, except at line level, is not valid Python.
+    /// If a file is listed twice or is too large or, at statement or expression level, does not
+    /// parse.
     pub fn new(files: Vec<SourceFile>, level: Level, options: PointOptions) -> Result<Self> {
+        Self::of_some(files, level, options, |_, _| true)
+    }
+
+    /// As [`Self::new`], with no point in a file unless it `is_editable`.
+    #[doc(hidden)]
+    pub fn of_some(
+        files: Vec<SourceFile>,
+        level: Level,
+        options: PointOptions,
+        is_editable: impl Fn(&Self, usize) -> bool,
+    ) -> Result<Self> {
         check_files(&files)?;
-        let lines: Vec<_> = files.iter().map(|file| Lines::new(&file.bytes)).collect();
-        let (mut points, mut outlines) = (Vec::new(), Vec::new());
-        for (file, lines) in lines.iter().enumerate() {
-            let spans = match level {
-                Level::Line => lines.spans().to_vec(),
-                Level::Statement | Level::Expression => {
-                    let outline = outline(&files[file], lines, level, options)?;
-                    let statements = outline.statements.iter();
-                    let spans = statements.map(|statement| statement.span.clone()).collect();
-                    outlines.push(outline);
-                    spans
-                }
+        let mut program = Self {
+            lines: files.iter().map(|file| Lines::new(&file.bytes)).collect(),
+            trees: files.iter().map(|_| OnceLock::new()).collect(),
+            points: Vec::new(),
+            files,
+            level,
+        };
+        let editable = (0..program.files.len()).filter(|&file| is_editable(&program, file));
+        let (editable, mut points) = (Vec::from_iter(editable), Vec::new());
+        for &file in editable.iter().filter(|_| level != Level::Line) {
+            let statements = match program.parsed(file) {
+                Ok(tree) => tree.structure().statements(),
+                Err(_) if level == Level::All => &[],
+                Err(why) => return Err(Error::Input(format!("{why} use the line level"))),
             };
-            points.extend(spans.into_iter().enumerate().map(|(number, span)| Point {
+            let kept = statements.iter().enumerate();
+            let kept = kept.filter(|(_, it)| options.except_bodies || !it.in_handler);
+            points.extend(program.numbered(file, kept.map(|(at, it)| (Some(at), &it.span))));
+        }
+        for &file in editable
+            .iter()
+            .filter(|_| level.parts().contains(&Level::Line))
+        {
+            let spans = program.lines[file].spans().iter();
+            points.extend(program.numbered(file, spans.map(|span| (None, span))));
+        }
+        program.points = points;
+        Ok(program)
+    }
+
+    fn numbered<'a>(
+        &self,
+        file: usize,
+        spans: impl Iterator<Item = (Option<usize>, &'a Range<usize>)>,
+    ) -> impl Iterator<Item = Point> {
+        let lines = &self.lines[file];
+        spans
+            .enumerate()
+            .map(move |(number, (statement, span))| Point {
                 file,
                 number,
                 first_line: lines.number_at(span.start),
                 last_line: lines.number_at(span.end),
-                span,
-            }));
-        }
-        Ok(Self {
-            files,
-            level,
-            points,
-            lines,
-            outlines,
-        })
+                span: span.clone(),
+                statement,
+            })
     }
 
     /// The original files.
@@ -125,7 +164,8 @@ impl Program {
         self.level
     }
 
-    /// All the points, file by file, in the order in which they begin.
+    /// All the points, file by file, in the order in which they begin. At the level `all`, every
+    /// statement comes before the first line.
     pub fn points(&self) -> &[Point] {
         &self.points
     }
@@ -140,23 +180,56 @@ impl Program {
         &self.files[point.file].bytes[point.span.clone()]
     }
 
-    pub(crate) fn point(&self, point: PointId) -> &Point {
+    /// One point.
+    ///
+    /// # Panics
+    ///
+    /// If the program has no such point.
+    pub fn point(&self, point: PointId) -> &Point {
         &self.points[point.0]
     }
 
-    /// The positions in [`Self::points`] of one file's points.
-    pub(crate) fn points_of(&self, file: usize) -> Range<usize> {
-        let before = |file| self.points.partition_point(|point| point.file < file);
+    /// The positions in [`Self::points`] of those that one of the single levels edits.
+    #[doc(hidden)]
+    pub fn points_at(&self, level: Level) -> Range<usize> {
+        let first_line = self.points.partition_point(|point| !point.is_line());
+        match level {
+            Level::Line => first_line..self.points.len(),
+            Level::Statement | Level::Expression => 0..first_line,
+            Level::All => 0..self.points.len(),
+        }
+    }
+
+    /// Those of [`Self::points_at`] that are in one file.
+    #[doc(hidden)]
+    pub fn points_of(&self, file: usize, level: Level) -> Range<usize> {
+        let key = |file| (level == Level::Line, file);
+        let before = |file| {
+            self.points
+                .partition_point(|it| (it.is_line(), it.file) < key(file))
+        };
         before(file)..before(file + 1)
     }
 
-    pub(crate) fn lines(&self, file: usize) -> &Lines {
+    #[doc(hidden)]
+    pub fn lines(&self, file: usize) -> &Lines {
         &self.lines[file]
     }
 
-    /// Not at line level.
-    pub(crate) fn outline(&self, file: usize) -> &Outline {
-        &self.outlines[file]
+    /// A file's statements, at any level. None if it does not parse, or its language has none.
+    #[doc(hidden)]
+    pub fn structure(&self, file: usize) -> Option<&Structure> {
+        Some(self.tree(file)?.structure())
+    }
+
+    #[doc(hidden)]
+    pub fn tree(&self, file: usize) -> Option<&dyn Tree> {
+        self.parsed(file).as_deref().ok()
+    }
+
+    fn parsed(&self, file: usize) -> &Parsed {
+        let source = &self.files[file];
+        self.trees[file].get_or_init(|| source.language().parse(source, &self.lines[file]))
     }
 }
 
@@ -173,27 +246,4 @@ fn check_files(files: &[SourceFile]) -> Result<()> {
         })?;
     }
     Ok(())
-}
-
-fn outline(
-    file: &SourceFile,
-    lines: &Lines,
-    level: Level,
-    options: PointOptions,
-) -> Result<Outline> {
-    let path = &file.path;
-    if !file.is_python() {
-        return Err(Error::Input(format!(
-            "{path}: the {level} level needs a .py file; use the line level"
-        )));
-    }
-    Outline::new(&file.bytes, lines, options).map_err(|failure| {
-        Error::Input(match failure {
-            ParseFailure::Syntax { offset, message } => format!(
-                "{path}:{}: invalid Python: {message}; correct it, or use the line level",
-                lines.number_at(offset)
-            ),
-            ParseFailure::BeyondLimits(reason) => format!("{path}: {reason}; use the line level"),
-        })
-    })
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Workbench};
 use regraft_core::source::Level;
+use regraft_core::source::SourceFile;
+use regraft_engine::{Baseline, PreparedProject};
 use regraft_search::{Algorithm, End, Objective, Operator};
 use serde_json::json;
 
@@ -134,7 +134,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let project = args.project.open(args.machine.python.as_deref())?;
     let (root, files) = (project.root.clone(), project.targets.clone());
     let (machine, _signals) = args.machine.start()?;
-    let bench = Workbench::new(&machine, project)?;
+    let bench = PreparedProject::new(&machine, project)?;
     tracing::info!("Running and profiling the tests");
     let baseline = Baseline::quick(&bench, options.test_timeout)?;
     warn_of_exclusions(&exclusions(baseline.excluded()));

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use regraft_core::coverage::Location;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Machine, QuickSurvey, TimeLimits, Workbench};
+use regraft_core::source::SourceFile;
 use regraft_core::source::Structure;
+use regraft_engine::{Baseline, Machine, PreparedProject, QuickSurvey, TimeLimits};
 use regraft_localise::{CoverageModel, Entry, Formula, Ranking, Spectrum, TieBreak};
 use serde_json::json;
 
@@ -70,7 +70,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ),
     }
     let files = bench.targets();
-    let structures = Vec::from_iter(files.iter().map(Structure::new));
+    let structures = Vec::from_iter(files.iter().map(SourceFile::structure));
     let first_line = |&Location { file, line }: &Location| {
         let structure = structures[file].as_ref();
         let line = structure.map_or(line, |it| it.first_line_at(line));
@@ -83,7 +83,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         .with_tracebacks(tracebacks.iter().map(Vec::as_slice), args.ties);
     let function = |Location { file, line }| {
         let structure = structures[file].as_ref()?;
-        Some(structure.qualified_name(structure.nodes()[structure.at(line)?].function?))
+        Some(structure.qualified_name(structure.statements()[structure.at(line)?].function?))
     };
     if args.functions {
         ranking = ranking.best_of_each(|line| (line.file, function(line)), args.ties);
@@ -168,13 +168,13 @@ pub(super) fn source_line(file: &SourceFile, line: u32) -> String {
 }
 
 /// A fault is measured as an experiment would measure it.
-fn measure(args: &Args, machine: &Machine) -> Result<(Workbench, Baseline)> {
+fn measure(args: &Args, machine: &Machine) -> Result<(PreparedProject, Baseline)> {
     let python = args.machine.python.as_deref();
     let Some(fault) = args.project.fault()? else {
-        let bench = Workbench::new(machine, args.project.open(python)?)?;
+        let bench = PreparedProject::new(machine, args.project.open(python)?)?;
         let given = args.test_timeout.map(|limit| limit.as_secs_f64());
         let survey = QuickSurvey {
-            patience: given.unwrap_or(10.0),
+            hang_timeout: given.unwrap_or(10.0),
             longest_wait: given.unwrap_or(60.0),
             to_fix: &[],
         };

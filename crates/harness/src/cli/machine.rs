@@ -1,7 +1,7 @@
 //! The options of every command that runs tests.
 
 use anyhow::Result;
-use regraft_core::runner::{Lever, Levers, Machine};
+use regraft_engine::{Lever, Levers, Machine};
 
 use super::tuning::one_of;
 

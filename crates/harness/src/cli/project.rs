@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use regraft_core::project::Project;
-use regraft_core::subject::{Fault, discover};
+use regraft_subject::project::Project;
+use regraft_subject::{Fault, discover};
 
 use crate::problem::fault_at;
 

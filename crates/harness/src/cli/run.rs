@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
-use regraft_core::runner::Machine;
+use regraft_engine::Machine;
 use regraft_report::record::{CellKey, Fault, Plan, Trial};
 
 use super::machine::MachineArgs;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::Workbench;
-use regraft_core::subject::Subject;
+use regraft_core::source::SourceFile;
+use regraft_engine::PreparedProject;
+use regraft_subject::Subject;
 use serde_json::{Value, json};
 
 use super::machine::MachineArgs;
@@ -50,7 +50,7 @@ pub(super) struct Args {
     max_failing: Option<u32>,
     /// Give up on an operator after this many of its candidates in a row are discarded
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
-    patience: u32,
+    hang_timeout: u32,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -68,14 +68,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let folder = Folder::new(&args.out, &args.subject)?;
     let (machine, _signals) = args.machine.start()?;
     let python = args.machine.python.as_deref();
-    let bench = Workbench::new(&machine, subject.prepare(python)?)?;
+    let bench = PreparedProject::new(&machine, subject.prepare(python)?)?;
     let options = Options {
         count: args.count.into(),
         seed: args.seed,
         mix: args.mix.clone().unwrap_or_default(),
         plastic_surgery: args.plastic_surgery,
         max_failing: args.max_failing.map(|it| it as usize),
-        patience: args.patience as usize,
+        hang_timeout: args.hang_timeout as usize,
     };
     let progress = Progress::new("Faults", args.count.into());
     let batch = seed(&machine, &bench, &options, &|| progress.advance(1))?;

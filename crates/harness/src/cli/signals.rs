@@ -1,7 +1,7 @@
 //! Turns a signal into an orderly end.
 
 use parking_lot::Mutex;
-use regraft_core::runner::Machine;
+use regraft_engine::Machine;
 
 static RUNNING: Mutex<Option<Machine>> = Mutex::new(None);
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use parking_lot::Mutex;
 use regraft_core::patch::{Patch, Variant};
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Engine, Suite, TimeLimits};
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Program, tree_identity};
+use regraft_engine::{Engine, Suite, TimeLimits};
 use regraft_report::record::{Repair, RepairClass};
 
 use super::prepare::Arena;

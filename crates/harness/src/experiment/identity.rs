@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use regraft_core::runner::ListedFiles;
+use regraft_engine::ListedFiles;
 use regraft_report::record::Fault;
 use serde::{Deserialize, Serialize};
 

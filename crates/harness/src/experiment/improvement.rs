@@ -1,9 +1,9 @@
 //! The cells whose fitness is not failing tests, and whose subject passes its tests.
 
 use anyhow::Result;
-use regraft_core::runner::Engine;
 use regraft_core::source::{PointId, Program};
 use regraft_core::weights::Weights;
+use regraft_engine::Engine;
 use regraft_localise::Weighting;
 use regraft_report::record::{Status, Trial};
 use regraft_search::{Evaluator, SearchResult, profile_weights};

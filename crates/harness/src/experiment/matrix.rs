@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use regraft_core::Result;
 use regraft_core::source::Level;
-use regraft_core::subject::Fault;
-use regraft_core::yaml::{self, Node};
 use regraft_report::record::{Cell, CellKey};
 use regraft_search::Algorithm;
+use regraft_subject::Fault;
+use regraft_subject::yaml::{self, Node};
 
 use super::settings::{Settings, choice, named};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
-use regraft_core::runner::{Baseline, Reference, TimeLimits, Workbench};
+use regraft_engine::{Baseline, PreparedProject, Reference, TimeLimits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -113,7 +113,7 @@ impl<'a> Measurements<'a> {
 
 /// A search could otherwise succeed by editing a test.
 pub(crate) fn refuse_test_holders(
-    bench: &Workbench,
+    bench: &PreparedProject,
     baseline: &Baseline,
 ) -> regraft_core::Result<()> {
     baseline.test_holders().first().map_or(Ok(()), |&file| {

@@ -18,8 +18,8 @@ mod trial;
 mod truth;
 
 use regraft_core::patch::Patch;
-use regraft_core::runner::{Engine, STACK_BYTES};
 use regraft_core::source::Program;
+use regraft_engine::{Engine, STACK_BYTES};
 use regraft_report::record::CellKey;
 use regraft_search::Space;
 
@@ -46,7 +46,7 @@ pub(crate) fn diff_text(patch: &Patch, program: &Program) -> String {
 /// Lets the engine decide the rewrites of a space by one another's runs.
 pub(crate) fn expect_rewrites(engine: &Engine, space: &Space) {
     if let Some(rewrites) = space.rewrites() {
-        engine.expect(rewrites.clone());
+        engine.register_siblings(rewrites.clone());
     }
 }
 

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, Engine, Machine, SubjectFiles, Suite, TimeLimits, Workbench};
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, Program};
-use regraft_core::subject::{Fault, Subject};
 use regraft_core::weights::Weights;
+use regraft_engine::{Baseline, Engine, Machine, PreparedProject, SubjectFiles, Suite, TimeLimits};
 use regraft_localise::Focus;
 use regraft_report::record;
 use regraft_search::Space;
+use regraft_subject::{Fault, Subject};
 use serde::Serialize;
 
 use super::identity::Identity;
@@ -32,9 +32,9 @@ const FAULTS_TO_DERIVE: usize = 3;
 /// A fault applied to its subject, before anything is run.
 pub(crate) struct Applied<'a> {
     pub fault: &'a Fault,
-    pub bench: Workbench,
+    pub bench: PreparedProject,
     /// The subject without the fault, if the fault is seeded.
-    pub unfaulted: Option<Workbench>,
+    pub unfaulted: Option<PreparedProject>,
     /// So many faults are seeded in its subject that their baselines are best derived from one.
     pub(super) shares_subject: bool,
     pub(super) files: Arc<SubjectFiles>,
@@ -45,12 +45,17 @@ pub(crate) struct Applied<'a> {
 impl Applied<'_> {
     /// With those that `files` lists, a hash of all that decides how `bench`, which is one of its
     /// two, behaves.
-    pub(super) fn fingerprint_of(&self, files: &SubjectFiles, bench: &Workbench) -> String {
+    pub(super) fn fingerprint_of(&self, files: &SubjectFiles, bench: &PreparedProject) -> String {
         let requires = self.fault.subject().requires().join("\n");
         blake3::hash((files.fingerprint(bench) + &requires).as_bytes()).to_string()
     }
 
-    pub(super) fn key(&self, kind: &str, bench: &Workbench, details: &impl Serialize) -> String {
+    pub(super) fn key(
+        &self,
+        kind: &str,
+        bench: &PreparedProject,
+        details: &impl Serialize,
+    ) -> String {
         let details = serde_json::to_string(details).unwrap_or_default();
         let fingerprint = self.fingerprint_of(&self.files, bench);
         let listed = self.identity.listed.as_deref().unwrap_or_default();
@@ -101,7 +106,7 @@ pub(crate) fn apply_faults<'a>(
     for fault in faults {
         if !subjects.contains_key(fault.subject()) {
             let project = fault.subject().prepare(python)?;
-            let bench = Workbench::new(machine, project.clone())?;
+            let bench = PreparedProject::new(machine, project.clone())?;
             let files = Arc::new(SubjectFiles::new(&bench, &loaded));
             subjects.insert(fault.subject(), (project, bench, files));
         }
@@ -120,7 +125,7 @@ pub(crate) fn apply_faults<'a>(
 
 /// The tests, limits and baseline that some of a fault's cells share, and so one engine serves.
 pub(crate) struct Arena {
-    pub bench: Workbench,
+    pub bench: PreparedProject,
     pub unfaulted: Option<Vec<SourceFile>>,
     pub baseline: Arc<Baseline>,
     pub suite: Suite,
@@ -149,7 +154,11 @@ impl Cell {
     }
 }
 
-fn localise(spec: &CellSpec, bench: &Workbench, baseline: &Baseline) -> Result<(Program, Focus)> {
+fn localise(
+    spec: &CellSpec,
+    bench: &PreparedProject,
+    baseline: &Baseline,
+) -> Result<(Program, Focus)> {
     let program = spec.settings.program(bench, spec.level)?;
     let focus = spec.settings.focus(&program, baseline);
     Ok((program, focus))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use regraft_core::runner::{Lever, Levers, Machine};
+use regraft_engine::{Lever, Levers, Machine};
 
 pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
     let levers = machine.levers();

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use regraft_core::Result;
-use regraft_core::csv_file::CsvFile;
 use regraft_core::source::Level;
 use regraft_report::record::Published;
+use regraft_subject::csv_file::CsvFile;
 
 const COLUMNS: [&[&str]; 8] = [
     &["fault"],

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use regraft_core::outcome::Ending;
-use regraft_core::runner::{Decider, Engine, Verdict};
 use regraft_core::source::Program;
+use regraft_engine::{Decider, Engine, Verdict};
 use regraft_report::record::{Fate, Sampled};
 use regraft_search::Evaluation;
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::{Condvar, Mutex};
-use regraft_core::runner::{Engine, Lever, Machine};
+use regraft_engine::{Engine, Lever, Machine};
 use regraft_report::record::Trial;
 
 use super::classify::Classifier;

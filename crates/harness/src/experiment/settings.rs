@@ -5,12 +5,12 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use regraft_core::Result;
-use regraft_core::runner::{Baseline, TimeLimits, Workbench};
 use regraft_core::source::{Level, Observations, PointOptions, Program};
 use regraft_core::weights::Weights;
-use regraft_core::yaml::Node;
+use regraft_engine::{Baseline, PreparedProject, TimeLimits};
 use regraft_localise::{CoverageModel, Focus, Formula, Method, Weighting};
 use regraft_search::{Algorithm, Goal, Objective, Operator, Parameters, Sides, Space, Timing};
+use regraft_subject::yaml::Node;
 use strum::VariantNames;
 
 /// The fitness of a repair.
@@ -118,7 +118,7 @@ impl Settings {
         crate::improve::goal(&self.fitness, self.timing)
     }
 
-    pub(crate) fn program(&self, bench: &Workbench, level: Level) -> Result<Program> {
+    pub(crate) fn program(&self, bench: &PreparedProject, level: Level) -> Result<Program> {
         let except_bodies = self.except_bodies;
         Program::new(
             bench.targets().to_vec(),

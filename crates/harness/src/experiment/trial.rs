@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use regraft_core::patch::Patch;
-use regraft_core::runner::Engine;
+use regraft_engine::Engine;
 use regraft_report::record::{Status, Step, Trial};
 use regraft_search::{End, Evaluator, Space, minimise, stream_for};
 

@@ -1,10 +1,10 @@
 //! What is known of a fault that was put in on purpose, and how well localisation finds it.
 
 use regraft_core::coverage::Location;
-use regraft_core::runner::Baseline;
-use regraft_core::subject::{Fault, locate};
+use regraft_engine::Baseline;
 use regraft_localise::{CoverageModel, Formula, Ranking, Spectrum, TieBreak};
 use regraft_report::record::{Localisation, Rank, Seeding};
+use regraft_subject::{Fault, locate};
 
 use super::prepare::Applied;
 

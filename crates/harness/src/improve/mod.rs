@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use regraft_core::patch::Variant;
-use regraft_core::runner::{Baseline, Engine, Suite, TimeLimits, Workbench};
 use regraft_core::source::{Level, Observations, PointOptions, Program};
+use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits};
 use regraft_report::findings::Findings;
 use regraft_search::{
     Algorithm, End, Evaluator, Goal, Objective, Operator, Parameters, Sides, Space, Timing,
@@ -15,7 +15,7 @@ use regraft_search::{
 };
 
 use crate::experiment::expect_rewrites;
-use crate::repair::{Code, tidy};
+use crate::repair::Code;
 
 /// When only time counts, a candidate that takes this many times as long is not waited for.
 const TOO_SLOW: f64 = 4.0;
@@ -92,7 +92,7 @@ pub(crate) fn check(baseline: &Baseline, engine: &Engine, fitness: &[Objective])
 }
 
 pub(crate) fn improve(
-    bench: &Workbench,
+    bench: &PreparedProject,
     baseline: &Baseline,
     options: &Options,
     on_event: &(dyn Fn(Event) + Sync),
@@ -141,7 +141,7 @@ pub(crate) fn improve(
         Some("the best patch changes a doctest".to_owned())
     } else {
         // Tidying would make the reported size untrue.
-        let tidy = tidy(&variant, bench.targets(), level);
+        let tidy = best.patch.apply_tidily(program);
         if !options.fitness.contains(&Objective::Size) && engine.run(&tidy)?.passed() {
             variant = tidy;
         }

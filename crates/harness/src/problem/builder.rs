@@ -5,15 +5,16 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use regraft_core::project::Project;
-use regraft_core::results::ResultParser;
-use regraft_core::runner::{
-    Baseline, Engine, Levers, Machine, Reference, Suite, TimeLimits, Workbench,
-};
 use regraft_core::source::{Level, Observations};
-use regraft_core::subject::{Fault, discover};
-use regraft_core::{Error, Result, yaml};
+use regraft_core::{Error, Result};
+use regraft_engine::{
+    Baseline, Engine, Levers, Machine, PreparedProject, Reference, Suite, TimeLimits,
+};
 use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, profile_weights};
+use regraft_subject::project::Project;
+use regraft_subject::results::ResultParser;
+use regraft_subject::yaml;
+use regraft_subject::{Fault, discover};
 
 use super::Problem;
 use crate::exclusions::{exclusions, warn_of_exclusions};
@@ -176,9 +177,13 @@ impl ProblemBuilder {
         Ok(settings)
     }
 
-    fn measure(&self, machine: &Machine, limits: &TimeLimits) -> Result<(Workbench, Baseline)> {
+    fn measure(
+        &self,
+        machine: &Machine,
+        limits: &TimeLimits,
+    ) -> Result<(PreparedProject, Baseline)> {
         let (fault, project) = self.load()?;
-        let mut bench = Workbench::new(machine, project.clone())?;
+        let mut bench = PreparedProject::new(machine, project.clone())?;
         let mut reference = None;
         if let Some(fault) = fault.filter(Fault::is_seeded) {
             let faulty = bench.with_targets(fault.apply(&project)?.targets);

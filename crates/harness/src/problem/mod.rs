@@ -4,12 +4,12 @@ mod builder;
 
 use std::path::PathBuf;
 
-use regraft_core::outcome::Outcome;
 use regraft_core::patch::{Patch, Variant};
-use regraft_core::runner::{Baseline, Engine, Machine, Workbench};
 use regraft_core::source::Program;
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
+use regraft_engine::Outcome;
+use regraft_engine::{Baseline, Engine, Machine, PreparedProject};
 use regraft_localise::{Formula, Ranking, Spectrum, TieBreak};
 use regraft_search::{
     Algorithm, Assessment, End, Evaluator, Goal, Neighbourhood, SearchResult, Space, Step, Stream,
@@ -28,7 +28,7 @@ use crate::experiment::{diff_text, expect_rewrites};
 /// files are never written to, and dropping the problem ends its processes.
 pub struct Problem {
     machine: Machine,
-    bench: Workbench,
+    bench: PreparedProject,
     baseline: Baseline,
     engine: Engine,
     space: Space,

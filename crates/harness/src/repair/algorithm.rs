@@ -11,7 +11,6 @@ use super::code::points_of;
 use super::fix::{Fix, Splice, Step};
 use super::lane::Lane;
 use super::ranking::consider;
-use super::tidy::tidy;
 use super::{Context, End, Event, Report};
 
 const OPERATORS: [Operator; 5] = [
@@ -127,7 +126,7 @@ fn tidy_fix(
     program: &Program,
 ) -> Result<Option<Fix>> {
     let (files, untidy) = (lane.judge.bench.targets(), patch.apply(program));
-    let tidy = tidy(&untidy, files, level);
+    let tidy = patch.apply_tidily(program);
     let passes = lane.judge.passes(tidy.clone())?;
     let edits = patch.edits();
     let is_lost = |edit: &Edit| {

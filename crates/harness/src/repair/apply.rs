@@ -8,7 +8,7 @@ use std::path::Path;
 use fs_err::os::unix::fs::FileExt;
 use fs_err::{File, OpenOptions};
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
+use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
 /// Gives the files under `root` the variant's content: all of them, or none.

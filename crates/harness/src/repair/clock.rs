@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use regraft_core::runner::Machine;
+use regraft_engine::Machine;
 
 /// Ending the workers and removing their copies takes this long at most, as a rule.
 const CLEARING_UP: Duration = Duration::from_millis(700);

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use regraft_core::Result;
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Baseline, TimeLimits, Workbench};
-use regraft_core::source::expression::Rewrites;
-use regraft_core::source::{Kind, Level, Observations, PointId, PointOptions, Program, Structure};
+use regraft_core::source::SourceFile;
+use regraft_core::source::{
+    Level, Observations, PointId, PointOptions, Program, StatementKind, Structure,
+};
+use regraft_engine::{Baseline, PreparedProject, TimeLimits};
 use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
+use regraft_rewrite::Rewrites;
 
 const MOST_OBSERVED: usize = 600;
 
@@ -26,7 +28,7 @@ impl Code {
     pub(crate) fn new(files: &[SourceFile], baseline: &Baseline) -> Result<Self> {
         let (mut structures, mut by_statement, mut by_line) = (Vec::new(), Vec::new(), Vec::new());
         for (position, file) in files.iter().enumerate() {
-            let structure = Structure::new(file);
+            let structure = file.structure();
             let is_source = !baseline.test_holders().contains(&position);
             let content = |is_editable| SourceFile {
                 // The statement level refuses even an empty file by another name.
@@ -85,7 +87,7 @@ impl Code {
     /// Has the rewrites built from the values that the tests produce at the likeliest suspects.
     pub(super) fn observe(
         &mut self,
-        bench: &Workbench,
+        bench: &PreparedProject,
         baseline: &Baseline,
         suspects: &[Suspect],
     ) -> Result<()> {
@@ -122,8 +124,8 @@ impl Code {
     /// deletion by another name.
     pub(super) fn is_stranded_by(&self, variant: &Variant) -> bool {
         let stranded = |structure: &Structure| {
-            let nodes = structure.nodes();
-            let jumps = nodes.iter().filter(|node| node.kind == Kind::Jump);
+            let nodes = structure.statements();
+            let jumps = nodes.iter().filter(|node| node.kind == StatementKind::Jump);
             jumps
                 .filter(|jump| nodes.get(jump.end).is_some_and(|it| it.block == jump.block))
                 .count()
@@ -137,7 +139,7 @@ impl Code {
         let (path, bytes) = (self.lines.files()[file].path.clone(), new.to_vec());
         self.structures[file]
             .as_ref()
-            .zip(Structure::new(&SourceFile { path, bytes }))
+            .zip(SourceFile { path, bytes }.structure())
     }
 }
 

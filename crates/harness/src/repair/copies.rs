@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use regraft_core::patch::{Edit, Side};
-use regraft_core::source::{Kind, Node, PointId, Program, identifiers};
+use regraft_core::source::{PointId, Program, Statement, StatementKind};
+use regraft_core::text::identifiers;
 
 use super::code::Code;
 use super::edits::{Proposal, has_code, is_definition};
@@ -16,22 +17,22 @@ const MOST_LINES: u32 = 12;
 
 pub(super) fn of_statements(
     program: &Program,
-    nodes: &[Node],
+    nodes: &[Statement],
     points: &[PointId],
     number: usize,
 ) -> Vec<Proposal> {
-    let locals = |node: &Node| node.function.map_or(&[][..], |it| &nodes[it].names);
+    let locals = |node: &Statement| node.function.map_or(&[][..], |it| &nodes[it].names);
     let has = |names: &[String], name: &[u8]| names.iter().any(|it| it.as_bytes() == name);
     let here = &nodes[number];
     let fits = |&other: &usize| {
         let there = &nodes[other];
         let mut names = identifiers(program.text(points[other]));
-        !matches!(there.kind, Kind::Text | Kind::Elif)
+        !matches!(there.kind, StatementKind::Text | StatementKind::Elif)
             && there.lines.end() - there.lines.start() < MOST_LINES
-            && (there.kind == Kind::Import || !is_definition(there))
+            && (there.kind == StatementKind::Import || !is_definition(there))
             && there.function.is_some() == here.function.is_some()
             // Another function's variables mean nothing here, unless this one has them too.
-            && (there.function == here.function || there.kind == Kind::Import || names.all(|(name, is_attribute)| {
+            && (there.function == here.function || there.kind == StatementKind::Import || names.all(|(name, is_attribute)| {
                 is_attribute || !has(locals(there), name) || has(locals(here), name)
             }))
     };
@@ -39,8 +40,8 @@ pub(super) fn of_statements(
     let around = points[here.function.unwrap_or(number)];
     // Nothing runs after a jump, and an `elif` has no place beside it.
     let sides: &[Side] = match here.kind {
-        Kind::Elif => &[],
-        Kind::Jump => &[Side::Before],
+        StatementKind::Elif => &[],
+        StatementKind::Jump => &[Side::Before],
         _ => &[Side::Before, Side::After],
     };
     propose(program, points[number], &[around], ingredients, sides)

@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use regraft_core::patch::{Edit, Patch, Side};
-use regraft_core::source::expression::{Family, Usage};
-use regraft_core::source::{Kind, Level, Node, PointId, Structure};
+use regraft_core::source::{Level, PointId, Statement, StatementKind, Structure};
 use regraft_localise::Suspect;
+use regraft_rewrite::{Family, Usage};
 
 use super::code::{Code, points_of};
 use super::copies;
@@ -96,13 +96,13 @@ impl Source {
 
     pub(super) fn proposals(self, code: &Code, suspect: &Suspect) -> Proposals {
         let structure = code.structures[suspect.file].as_ref();
-        let statement = structure.map(Structure::nodes).zip(suspect.statement);
+        let statement = structure.map(Structure::statements).zip(suspect.statement);
         let node = statement.map(|(nodes, number)| &nodes[number]);
         let points = points_of(code.program(self.level()), suspect.file);
         let lines = (suspect.lines.clone()).map(|line| line as usize - 1);
         let lines = lines.filter(|&line| points.get(line).is_some_and(|&it| has_code(code, it)));
         let mut proposals = match (self, statement) {
-            _ if node.is_some_and(|node| node.kind == Kind::Text) => Vec::new(),
+            _ if node.is_some_and(|node| node.kind == StatementKind::Text) => Vec::new(),
             (Self::Rewrites, Some((_, number))) => return rewrites(code, points[number]),
             (Self::Statements, Some((nodes, number))) => of_statement(nodes, &points, number),
             (Self::StatementCopies, Some((nodes, number))) => {
@@ -151,8 +151,11 @@ fn rewrites(code: &Code, point: PointId) -> Proposals {
     }))
 }
 
-pub(super) fn is_definition(node: &Node) -> bool {
-    matches!(node.kind, Kind::Function(_) | Kind::Class(_) | Kind::Import)
+pub(super) fn is_definition(node: &Statement) -> bool {
+    matches!(
+        node.kind,
+        StatementKind::Function(_) | StatementKind::Class(_) | StatementKind::Import
+    )
 }
 
 /// Whether a line is neither blank nor a comment of a Python file.
@@ -164,7 +167,7 @@ pub(super) fn has_code(code: &Code, line: PointId) -> bool {
     }
 }
 
-fn of_statement(nodes: &[Node], points: &[PointId], number: usize) -> Vec<Proposal> {
+fn of_statement(nodes: &[Statement], points: &[PointId], number: usize) -> Vec<Proposal> {
     let (node, target) = (&nodes[number], points[number]);
     let proposal = |family, chance, edits: &[Edit]| {
         Proposal::new(Level::Statement, family, chance, edits.iter().cloned())
@@ -190,13 +193,13 @@ fn of_statement(nodes: &[Node], points: &[PointId], number: usize) -> Vec<Propos
         let edits = Vec::from_iter(body.chain([Edit::Delete { target }]));
         proposals.push(proposal("unwrap", UNWRAP, &edits));
     }
-    if node.kind == Kind::Elif {
+    if node.kind == StatementKind::Elif {
         return proposals;
     }
     let is_place = |&other: &usize| {
         let there = &nodes[other];
         there.function == node.function
-            && !matches!(there.kind, Kind::Text | Kind::Elif)
+            && !matches!(there.kind, StatementKind::Text | StatementKind::Elif)
             && (there.function.is_some() || there.parent == node.parent)
     };
     let earlier = (0..number).rev().filter(is_place).take(REACH);
@@ -215,7 +218,8 @@ fn of_statement(nodes: &[Node], points: &[PointId], number: usize) -> Vec<Propos
                 proposals.push(proposal("move", MOVE / far, &moving(past)));
             } else {
                 let sides = [Side::Before, Side::After].into_iter();
-                let sides = sides.filter(|&side| side == Side::Before || there.kind != Kind::Jump);
+                let sides =
+                    sides.filter(|&side| side == Side::Before || there.kind != StatementKind::Jump);
                 proposals.extend(sides.map(|side| proposal("move", MOVE / far, &moving(side))));
             }
             let is_apart = there.end <= number || other > number;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
 use regraft_core::source::Level;
+use regraft_core::source::SourceFile;
 
 /// One edit.
 #[derive(Clone, Debug)]

@@ -8,33 +8,33 @@ use std::sync::Arc;
 
 use regraft_core::Result;
 use regraft_core::patch::Variant;
-use regraft_core::runner::{Baseline, Engine, Suite, TimeLimits, Workbench};
-use regraft_core::source::expression::Rewrites;
+use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits};
+use regraft_rewrite::Rewrites;
 
 /// The least time that a failing test gets at first, in seconds.
 const HASTY: f64 = 0.1;
 pub(super) const STAGES: usize = 3;
 
 pub(super) struct Judge {
-    pub bench: Workbench,
+    pub bench: PreparedProject,
     pub baseline: Baseline,
     rewrites: Arc<Rewrites>,
-    patience: f64,
+    hang_timeout: f64,
     engines: [OnceCell<Engine>; STAGES],
 }
 
 impl Judge {
     pub(super) fn new(
-        bench: Workbench,
+        bench: PreparedProject,
         baseline: Baseline,
         rewrites: Arc<Rewrites>,
-        patience: f64,
+        hang_timeout: f64,
     ) -> Self {
         Self {
             bench,
             baseline,
             rewrites,
-            patience,
+            hang_timeout,
             engines: Default::default(),
         }
     }
@@ -54,7 +54,7 @@ impl Judge {
         }
         let usual = TimeLimits::default();
         let patient = TimeLimits {
-            test_timeout_floor: self.patience,
+            test_timeout_floor: self.hang_timeout,
             ..usual
         };
         let suite = match timeouts {
@@ -76,7 +76,7 @@ impl Judge {
 
     fn new_engine(&self, suite: &Suite) -> Result<Engine> {
         let engine = Engine::new(&self.bench, &self.baseline, suite)?;
-        engine.expect(self.rewrites.clone());
+        engine.register_siblings(self.rewrites.clone());
         Ok(engine)
     }
 }

@@ -6,15 +6,14 @@ use std::hash::{BuildHasher, RandomState};
 use regraft_core::Result;
 use regraft_core::coverage::{LineSet, Location};
 use regraft_core::outcome::Ending;
-use regraft_core::patch::{Edit, Variant};
-use regraft_core::runner::{Baseline, Suite, Verdict, Workbench};
+use regraft_core::patch::Variant;
 use regraft_core::source::Level;
+use regraft_engine::{Baseline, PreparedProject, Suite, Verdict};
 
 use super::agenda::{Agenda, Candidate, Next};
 use super::code::Code;
 use super::fix::{Fix, Splice, Step};
 use super::judge::Judge;
-use super::tidy::tidy;
 use super::{Context, Event, Report};
 
 /// A round is judged before anything is learnt from it, so that the order of the candidates does
@@ -61,7 +60,7 @@ impl Lane {
     pub(super) fn new(
         context: Context,
         base: Fix,
-        bench: Workbench,
+        bench: PreparedProject,
         baseline: Baseline,
     ) -> Result<Self> {
         let mut code = Code::new(bench.targets(), &baseline)?;
@@ -87,7 +86,12 @@ impl Lane {
             agenda: Agenda::new(suspects, context.options),
             failing: failing.len(),
             hangs: baseline.any_runs_away(),
-            judge: Judge::new(bench, baseline, code.rewrites.clone(), context.patience()),
+            judge: Judge::new(
+                bench,
+                baseline,
+                code.rewrites.clone(),
+                context.hang_timeout(),
+            ),
             code,
             seen: HashSet::new(),
             hasher: RandomState::new(),
@@ -215,11 +219,9 @@ impl Lane {
     }
 
     fn variant(&self, Candidate { proposal, .. }: &Candidate) -> Variant {
-        let variant = proposal.patch.apply(self.code.program(proposal.level));
-        match (proposal.patch.edits().iter()).any(|edit| matches!(edit, Edit::Delete { .. })) {
-            true => tidy(&variant, self.judge.bench.targets(), proposal.level),
-            false => variant,
-        }
+        proposal
+            .patch
+            .apply_tidily(self.code.program(proposal.level))
     }
 
     fn location(&self, candidate: &Candidate) -> Location {

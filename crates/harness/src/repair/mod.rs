@@ -15,24 +15,22 @@ mod judge;
 mod lane;
 mod ranking;
 mod search;
-mod tidy;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use regraft_core::project::Project;
-use regraft_core::runner::{Baseline, Machine, QuickSurvey, Workbench};
 use regraft_core::source::Level;
 use regraft_core::{Error, Result};
+use regraft_engine::{Baseline, Machine, PreparedProject, QuickSurvey};
 use regraft_localise::Suspect;
 use regraft_search::{Algorithm, Parameters};
+use regraft_subject::project::Project;
 
 pub(crate) use apply::apply;
 use clock::Clock;
 pub(crate) use code::Code;
 pub(crate) use fix::Fix;
 pub(crate) use ranking::Repair;
-pub(crate) use tidy::tidy;
 
 /// The most patches that `all` goes on for.
 const MOST_ALTERNATIVES: usize = 20;
@@ -137,13 +135,13 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn patience(&self) -> f64 {
+    fn hang_timeout(&self) -> f64 {
         self.wait(PATIENCE)
     }
 
     fn survey(&self) -> QuickSurvey<'a> {
         QuickSurvey {
-            patience: self.patience(),
+            hang_timeout: self.hang_timeout(),
             longest_wait: self.wait(LONGEST_WAIT),
             to_fix: &self.options.to_fix,
         }
@@ -172,7 +170,11 @@ pub(crate) fn repair(
             clock,
             on_event,
         };
-        match search::run(context, &Workbench::new(machine, project)?, &mut report) {
+        match search::run(
+            context,
+            &PreparedProject::new(machine, project)?,
+            &mut report,
+        ) {
             Err(Error::Interrupted) if clock.has_struck() => Ok(End::OutOfTime),
             other => other,
         }

@@ -5,10 +5,10 @@ use std::panic::resume_unwind;
 
 use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::Drift;
+use regraft_core::source::SourceFile;
 use regraft_core::source::tree_identity;
 use regraft_core::{Error, Result};
+use regraft_engine::Drift;
 
 use super::fix::Fix;
 use super::lane::Lane;
@@ -82,9 +82,9 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
         return Ok(());
     }
     // The check is mostly one long process, which leaves a processor for the comparison.
-    let (variant, patience) = (&repair.variant, context.patience());
+    let (variant, hang_timeout) = (&repair.variant, context.hang_timeout());
     let (compared, objection) = std::thread::scope(|scope| {
-        let check = scope.spawn(|| baseline.objection(bench, variant, patience));
+        let check = scope.spawn(|| baseline.objection(bench, variant, hang_timeout));
         let compared = is_first.then(|| drift(context, root, &repair));
         (compared, check.join())
     });
@@ -116,7 +116,7 @@ fn drift(context: Context, root: &Lane, repair: &Repair) -> Result<Option<Drift>
         bench,
         &repair.variant,
         &edited.collect(),
-        context.patience(),
+        context.hang_timeout(),
     ) {
         Err(Error::Interrupted) if context.clock.has_struck() => Ok(None),
         drift => drift.map(Some),

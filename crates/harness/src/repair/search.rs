@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use regraft_core::runner::{Baseline, QuickSurvey, Workbench};
 use regraft_core::{Error, Result};
+use regraft_engine::{Baseline, PreparedProject, QuickSurvey};
 
 use super::fix::Fix;
 use super::lane::{Gain, Lane, Wanted};
@@ -19,7 +19,7 @@ const WORTH_TRYING: f64 = 0.005;
 /// Candidates that a single edit gets to do better than a partial fix, before that is built on.
 const BEFORE_COMBINING: usize = 48;
 
-pub(super) fn run(context: Context, bench: &Workbench, report: &mut Report) -> Result<End> {
+pub(super) fn run(context: Context, bench: &PreparedProject, report: &mut Report) -> Result<End> {
     let baseline = context.survey().measure(bench)?;
     let Some(mut root) = open(context, bench, baseline, report)? else {
         return Ok(End::NothingFails);
@@ -44,14 +44,14 @@ pub(super) fn run(context: Context, bench: &Workbench, report: &mut Report) -> R
 /// The project's own lane, if a test fails.
 fn open(
     context: Context,
-    bench: &Workbench,
+    bench: &PreparedProject,
     baseline: Baseline,
     report: &mut Report,
 ) -> Result<Option<Lane>> {
     baseline.check_names(bench, &context.options.to_fix)?;
     report.baseline = Some(baseline.clone());
     if baseline.failing().is_empty() {
-        return match baseline.complaint(bench, context.patience())? {
+        return match baseline.complaint(bench, context.hang_timeout())? {
             Some(complaint) => Err(Error::Input(format!(
                 "no single test fails, so there is none to repair by; yet {complaint}"
             ))),
@@ -103,9 +103,9 @@ fn loading_variant(
 /// The project with a fix in it, and its baseline; None if the fix leaves no test to measure.
 fn measure(
     survey: &QuickSurvey,
-    bench: &Workbench,
+    bench: &PreparedProject,
     fix: &Fix,
-) -> Result<Option<(Workbench, Baseline)>> {
+) -> Result<Option<(PreparedProject, Baseline)>> {
     let bench = bench.with_variant(&fix.variant(bench.targets()));
     let has_tests =
         |it: &Baseline| it.failing().len() + it.passing().len() > 0 && it.load_error().is_none();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use regraft_core::runner::Effect;
+use regraft_engine::Effect;
 use serde::Serialize;
 use strum::Display;
 
@@ -92,7 +92,7 @@ impl fmt::Display for Account {
             Some(Stop::OutOfPatience) => {
                 write!(
                     out,
-                    "; gave up after {} in a row (see --patience)",
+                    "; gave up after {} in a row (see --hang_timeout)",
                     self.discarded_in_a_row
                 )
             }

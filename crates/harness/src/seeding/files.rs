@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err::File;
-use regraft_core::project::SourceFile;
 use regraft_core::source::Level;
-use regraft_core::subject::checksum;
+use regraft_core::source::SourceFile;
+use regraft_subject::checksum;
 
 use super::outline::program;
 use super::{Operator, Seeded};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use regraft_core::project::SourceFile;
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId};
 
 use super::files::quoted;

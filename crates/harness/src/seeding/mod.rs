@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use regraft_core::coverage::{Coverage, Location};
-use regraft_core::runner::{Baseline, Engine, Machine, Reference, Suite, TimeLimits, Workbench};
+use regraft_engine::{Baseline, Engine, Machine, PreparedProject, Reference, Suite, TimeLimits};
 
 use self::account::Account;
 use self::deck::{Site, shuffled};
@@ -31,7 +31,7 @@ pub(crate) struct Options {
     pub plastic_surgery: bool,
     pub max_failing: Option<usize>,
     /// The candidates of an operator that may be discarded in a row.
-    pub patience: usize,
+    pub hang_timeout: usize,
 }
 
 /// A checked fault.
@@ -67,7 +67,7 @@ pub(crate) struct Batch {
 /// Measures the subject, and finds up to `options.count` faults. Calls `kept` after each.
 pub(crate) fn seed(
     machine: &Machine,
-    bench: &Workbench,
+    bench: &PreparedProject,
     options: &Options,
     kept: &dyn Fn(),
 ) -> Result<Batch> {

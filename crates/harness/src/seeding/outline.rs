@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use regraft_core::Result;
-use regraft_core::project::SourceFile;
-use regraft_core::source::expression::Rewrites;
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId, PointOptions, Program};
+use regraft_rewrite::Rewrites;
 
 /// Mistakes are small, so a longer statement is not deleted, copied or moved.
 const MOST_LINES: u32 = 6;

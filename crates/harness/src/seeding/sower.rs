@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
-use regraft_core::project::SourceFile;
-use regraft_core::runner::{Engine, Machine};
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, tree_identity};
-use regraft_core::subject::{edited, locate};
+use regraft_engine::{Engine, Machine};
+use regraft_subject::{edited, locate};
 
 use super::account::{self, Account, Discard, Stop};
 use super::deck::{Deck, Mistake, Site};
@@ -117,7 +117,7 @@ impl<'a> Sower<'a> {
                 !self.machine.is_interrupted(),
                 regraft_core::Error::Interrupted
             );
-            if self.account(operator).discarded_in_a_row >= self.options.patience {
+            if self.account(operator).discarded_in_a_row >= self.options.hang_timeout {
                 self.account(operator).stopped = may_stop.then_some(Stop::OutOfPatience);
                 break;
             } else if let Some(mistake) = self.decks.get_mut(&operator).and_then(Iterator::next) {

@@ -10,9 +10,9 @@ use std::num::Wrapping;
 use std::sync::Arc;
 
 use regraft_core::patch::{Edit, Patch, Place, Side};
-use regraft_core::project::SourceFile;
-use regraft_core::source::expression::Rewrites;
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId, Program, tree_identity};
+use regraft_rewrite::Rewrites;
 use serde::Serialize;
 use strum::Display;
 

@@ -1,6 +1,6 @@
 //! Projects that are set up for PyGGI.
 
-use regraft_core::subject::Subject;
+use regraft_subject::Subject;
 use serde_json::{Value, json};
 
 use crate::lab::{Lab, SHAPES, assert_contains, snapshot, texts};

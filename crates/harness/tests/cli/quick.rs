@@ -2,7 +2,7 @@
 
 use regraft_core::patch::Patch;
 use regraft_core::source::{PointOptions, Program};
-use regraft_core::subject::Fault;
+use regraft_subject::Fault;
 
 use crate::lab::{Lab, Row, assert_contains, snapshot, texts};
 

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use regraft_core::patch::Patch;
-use regraft_core::project::SourceFile;
+use regraft_core::source::SourceFile;
 use regraft_core::source::{PointOptions, Program, tree_identity};
-use regraft_core::subject::Fault;
+use regraft_subject::Fault;
 use serde_json::Value;
 
 use crate::lab::{Lab, assert_contains, snapshot};

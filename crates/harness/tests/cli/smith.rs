@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use regraft_core::subject::find_python;
+use regraft_subject::find_python;
 use serde_json::Value;
 
 use crate::lab::{Lab, assert_contains, snapshot, texts};

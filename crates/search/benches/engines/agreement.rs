@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use regraft_core::patch::Variant;
-use regraft_core::runner::{Engine, Lever, Levers, Verdict};
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
+use regraft_engine::{Engine, Lever, Levers, Verdict};
 use regraft_search::{Operator, Sides, Space};
 
 use crate::workload::{OPERATORS, Workload, draw};
@@ -170,7 +170,7 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         judge(&fast, recalled, args.recalled)?;
     }
     let space = workload.space(Level::Expression)?;
-    fast.expect(space.rewrites().context("no rewrites")?.clone());
+    fast.register_siblings(space.rewrites().context("no rewrites")?.clone());
     judge(&fast, apply(&space, args.rewritten, 7), args.quota)?;
     Ok(Vec::from_iter(claims))
 }
@@ -212,7 +212,7 @@ fn mended(workload: &Workload, faulty: &Program, count: usize) -> Result<Vec<Var
     let fixed = workload.fix.changed();
     let files = fixed
         .iter()
-        .map(|(file, bytes)| regraft_core::project::SourceFile {
+        .map(|(file, bytes)| regraft_core::source::SourceFile {
             path: faulty.files()[*file].path.clone(),
             bytes: bytes.clone(),
         });

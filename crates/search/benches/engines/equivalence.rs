@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use regraft_core::patch::{Patch, Place};
-use regraft_core::runner::{Decider, Lever, Levers, Verdict};
-use regraft_core::source::expression::{Candidate, Rewrites, Usage};
 use regraft_core::source::{Level, PointId};
+use regraft_engine::{Decider, Lever, Levers, Verdict};
+use regraft_rewrite::{Candidate, Rewrites, Usage};
 
 use crate::fast_and_cold;
 use crate::meter::measure;
@@ -64,7 +64,7 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         }
         let judge = |levers: Levers| -> Result<_> {
             let engine = workload.engine(levers)?;
-            engine.expect(rewrites.clone());
+            engine.register_siblings(rewrites.clone());
             let variants = patches.iter().map(|patch| patch.apply(space.program()));
             let (verdicts, cost) = measure(|| engine.judge_each(variants, bound));
             let each = 1000.0 * cost.processor_seconds / patches.len() as f64;

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use regraft_core::runner::{Lever, Levers, Verdict};
+use regraft_engine::{Lever, Levers, Verdict};
 
 use workload::{Protocol, Workload};
 

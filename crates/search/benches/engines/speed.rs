@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use regraft_core::patch::Patch;
-use regraft_core::runner::{Lever, Levers, Verdict};
 use regraft_core::source::{Level, Program};
+use regraft_engine::{Lever, Levers, Verdict};
 
 use crate::meter::{Cost, measure};
 use crate::workload::{Workload, draw};

@@ -6,15 +6,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use regraft_core::patch::{Patch, Variant};
-use regraft_core::project::Project;
-use regraft_core::runner::{
-    Baseline, Engine, Levers, Machine, Reference, Suite, TimeLimits, Workbench,
-};
 use regraft_core::source::{Level, Observations, PointId, PointOptions, Program};
-use regraft_core::subject::Fault;
 use regraft_core::weights::Weights;
+use regraft_engine::{
+    Baseline, Engine, Levers, Machine, PreparedProject, Reference, Suite, TimeLimits,
+};
 use regraft_localise::{CoverageModel, Method, Weighting};
 use regraft_search::{Operator, Sides, Space, stream_for};
+use regraft_subject::Fault;
+use regraft_subject::project::Project;
 
 const JOBS: usize = 2;
 pub(crate) const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator::Insert];
@@ -56,7 +56,7 @@ impl Workload {
         let project = fault.apply(&unfaulted)?;
         let fixed = unfaulted.targets.iter().map(|file| file.bytes.clone());
         let fix = Variant::new(&project.targets, fixed.enumerate());
-        let bench = Workbench::new(&Machine::new(JOBS, Levers::FAST)?, unfaulted)?;
+        let bench = PreparedProject::new(&Machine::new(JOBS, Levers::FAST)?, unfaulted)?;
         let faulty = bench.with_targets(project.targets.clone());
         let name = format!("{}-{protocol:?}.json", faulty.fingerprint());
         let (baseline, suite) = kept(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), || {
@@ -129,8 +129,8 @@ impl Workload {
         ((self.method).focus(program, self.baseline.coverage(), &failing, &passing)).weights
     }
 
-    fn bench(&self, levers: Levers) -> Result<Workbench> {
-        Ok(Workbench::new(
+    fn bench(&self, levers: Levers) -> Result<PreparedProject> {
+        Ok(PreparedProject::new(
             &Machine::new(JOBS, levers)?,
             self.project.clone(),
         )?)

@@ -1,8 +1,8 @@
 //! What a search's result is really worth. Nothing here spends its budget.
 
 use regraft_core::patch::{Edit, Patch};
-use regraft_core::runner::Start;
 use regraft_core::{Error, Result};
+use regraft_engine::Start;
 
 use super::{Change, Goal};
 use crate::strategy::{dominates, removals, without};

@@ -15,9 +15,9 @@ pub use profile::profile_weights;
 pub(crate) use sampler::Sampler;
 
 use regraft_core::Result;
-use regraft_core::outcome::Outcome;
 use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::Program;
+use regraft_engine::Outcome;
 
 /// A number to make as small as possible.
 ///

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use regraft_core::Result;
 use regraft_core::coverage::Location;
-use regraft_core::runner::{Baseline, Cost, Engine, Meters};
 use regraft_core::source::{Point, PointId, Program};
 use regraft_core::weights::Weights;
+use regraft_engine::{Baseline, Cost, Engine, Meters};
 
 use super::{Basis, Goal};
 

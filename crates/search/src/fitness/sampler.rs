@@ -1,10 +1,11 @@
 //! Runs candidates as each fitness needs, and collects the measurements.
 
-use regraft_core::outcome::{Ending, Outcome};
+use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_core::runner::{Engine, Meters, Start};
 use regraft_core::source::Program;
 use regraft_core::{Error, Result};
+use regraft_engine::Outcome;
+use regraft_engine::{Engine, Meters, Start};
 
 use super::change::{FEWEST_PAIRS, median};
 use super::{Basis, Candidate, Change, Goal};

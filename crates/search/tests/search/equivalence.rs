@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use regraft_core::patch::Patch;
-use regraft_core::project::Tests;
-use regraft_core::runner::{
-    Baseline, Decider, Engine, Lever, Levers, Machine, Suite, TimeLimits, Workbench,
-};
 use regraft_core::source::{Level, PointOptions, Program};
-use regraft_core::subject::discover;
 use regraft_core::weights::Weights;
+use regraft_engine::{
+    Baseline, Decider, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits,
+};
 use regraft_search::{Algorithm, Evaluator, Parameters, Sides, Space, Stream, stream_for};
+use regraft_subject::discover;
+use regraft_subject::project::Tests;
 use tempfile::TempDir;
 
 /// `REGRAFT_TEST_PROGRAMS` asks for another number.
@@ -87,7 +87,7 @@ fn the_same_patches_are_plausible_and_searches_take_the_same_steps() {
         project.tests = Tests::Unittest(vec!["test_m".into()]);
         let benches = machines
             .each_ref()
-            .map(|it| Workbench::new(it, project.clone()).unwrap());
+            .map(|it| PreparedProject::new(it, project.clone()).unwrap());
         let baseline = Baseline::quick(&benches[0], 30.0).unwrap();
         let suite = Suite::whole(&baseline, &limits);
         let program = Program::new(project.targets, Level::Expression, PointOptions::default());
@@ -99,7 +99,7 @@ fn the_same_patches_are_plausible_and_searches_take_the_same_steps() {
 
         let [on, off] = [0, 1].map(|at| {
             let engine = Engine::new(&benches[at], &baseline, &suite).unwrap();
-            engine.expect(space.rewrites().unwrap().clone());
+            engine.register_siblings(space.rewrites().unwrap().clone());
             let verdicts = engine.judge_each(patches.iter().map(|it| it.apply(&program)), 1);
             let mut evaluator = Evaluator::new(&engine, &program, CANDIDATES / 4);
             let found = Algorithm::Tabu.search(

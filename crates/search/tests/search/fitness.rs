@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use regraft_core::Result;
-use regraft_core::runner::{Lever, Levers};
 use regraft_core::source::PointId;
+use regraft_engine::{Lever, Levers};
 use regraft_search::{
     Algorithm, Assessment, Basis, Candidate, End, Evaluator, Fitness, Goal, Objective, Operator,
     Parameters, SearchResult, Timing, profile_weights, stream_for,

@@ -11,15 +11,15 @@ mod strategies;
 use std::sync::Arc;
 
 use regraft_core::patch::Patch;
-use regraft_core::runner::{
-    Baseline, Engine, Lever, Levers, Machine, Suite, TimeLimits, Workbench,
-};
 use regraft_core::source::{Level, PointOptions, Program};
-use regraft_core::subject::discover;
 use regraft_core::weights::Weights;
+use regraft_engine::{
+    Baseline, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits,
+};
 use regraft_search::{
     Algorithm, Evaluation, Evaluator, Operator, Parameters, SearchResult, Sides, Space, stream_for,
 };
+use regraft_subject::discover;
 use tempfile::TempDir;
 
 const TESTS: &str = "\
@@ -57,9 +57,9 @@ impl Subject {
         std::fs::write(root.path().join("m.py"), source).unwrap();
         std::fs::write(root.path().join("test_m.py"), tests).unwrap();
         let mut project = discover(root.path(), &[], Some("python3"), &[]).unwrap();
-        project.tests = regraft_core::project::Tests::Unittest(vec!["test_m".into()]);
+        project.tests = regraft_subject::project::Tests::Unittest(vec!["test_m".into()]);
         let machine = Machine::new(jobs, levers).unwrap();
-        let bench = Workbench::new(&machine, project).unwrap();
+        let bench = PreparedProject::new(&machine, project).unwrap();
         let limits = TimeLimits::default();
         let baseline = Baseline::measure(&bench, None, &limits).unwrap();
         Self {
@@ -98,7 +98,7 @@ impl Subject {
 }
 
 fn program(source: &str) -> Arc<Program> {
-    let file = regraft_core::project::SourceFile {
+    let file = regraft_core::source::SourceFile {
         path: "m.py".into(),
         bytes: source.into(),
     };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use regraft_core::patch::Patch;
-use regraft_core::runner::{Decider, Levers};
+use regraft_engine::{Decider, Levers};
 use regraft_search::{Algorithm, End, Evaluator, Operator, Parameters, stream_for};
 
 use crate::{HOPELESS, OPERATORS, Subject, TWO_FAULTS};

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use regraft_core::project::ResourceLimits;
-use regraft_core::runner::{Enclosure, Exit, Machine};
-use regraft_core::subject::find_python;
 use regraft_core::{Error, Result};
+use regraft_engine::{Enclosure, Exit, Machine};
+use regraft_subject::find_python;
+use regraft_subject::project::ResourceLimits;
 use serde::Serialize;
 
 const PROGRAM: &str = "program.py";

@@ -6,7 +6,7 @@ mod shrink;
 use std::collections::BTreeMap;
 
 use regraft_core::Result;
-use regraft_core::runner::Enclosure;
+use regraft_engine::Enclosure;
 use serde::Serialize;
 
 pub use self::interpreter::{Behaviour, Interpreter};

@@ -14,9 +14,9 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use regraft_core::project::ResourceLimits;
-use regraft_core::runner::{Enclosure, Machine};
 use regraft_core::{Error, Result};
+use regraft_engine::{Enclosure, Machine};
+use regraft_subject::project::ResourceLimits;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,5 @@
-use regraft_core::runner::Levers;
-use regraft_core::subject::find_python;
+use regraft_engine::Levers;
+use regraft_subject::find_python;
 
 use super::*;
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use regraft_core::patch::{Patch, Place};
-use regraft_core::source::expression::{Application, Candidate, Rewrites, Schema, Term};
 use regraft_core::source::{PointId, Program};
+use regraft_rewrite::{Application, Candidate, Rewrites, Schema, Term};
 use serde::Serialize;
 
 use super::{Args, Row, abridged};

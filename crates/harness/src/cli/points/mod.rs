@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use regraft_core::project::SourceFile;
+use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId, PointOptions, Program};
 use serde::Serialize;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use regraft_core::project::SourceFile;
-use regraft_core::runner::Baseline;
+use regraft_core::source::SourceFile;
+use regraft_engine::Baseline;
 use serde_json::{Value, json};
 
 use crate::cli::localise::source_line;

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use regraft_core::project::{Project, SourceFile, Tests};
-use regraft_core::runner::Baseline;
+use regraft_core::source::SourceFile;
+use regraft_engine::Baseline;
+use regraft_subject::project::{Project, Tests};
 
 use super::account::{count, doubts, edits};
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};

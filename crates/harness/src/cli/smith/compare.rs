@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use regraft_core::subject::find_python;
 use regraft_smith::{Behaviour, Comparison, Interpreter, Smith};
+use regraft_subject::find_python;
 
 use super::{ProgramArgs, from_one_to};
 use crate::cli::new_files::write_new;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use regraft_core::subject::find_python;
 use regraft_smith::{ConstructSummary, Smith, Summary, processor_time};
+use regraft_subject::find_python;
 use serde::Serialize;
 
 use super::ProgramArgs;

@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::builder::{
     BoolishValueParser, PossibleValuesParser, RangedU64ValueParser, TypedValueParser,
 };
-use regraft_core::runner::{Levers, Machine};
+use regraft_engine::{Levers, Machine};
 use regraft_smith::{Errors, Rules};
 
 pub(super) use self::compare::Disagreement;

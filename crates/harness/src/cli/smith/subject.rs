@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use regraft_core::subject::find_python;
 use regraft_smith::Smith;
+use regraft_subject::find_python;
 
 use super::SharedArgs;
 use crate::cli::new_files::write_all_new;

@@ -1,0 +1,258 @@
+//! The runs from which a baseline is made.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::machine::gate::Permit;
+use crate::outcome::TestResult;
+use crate::prepared::PreparedProject;
+use crate::suite::test_files;
+use crate::worker::attempt::{Case, Order, Run};
+use crate::worker::pool::{Pool, Recipe};
+use regraft_core::last_lines;
+use regraft_core::outcome::{Ending, TestStatus};
+use regraft_core::patch::Variant;
+use regraft_core::{Error, Result};
+
+/// Seconds for loading the tests, before it is known how long that takes.
+const LOAD_LIMIT: f64 = 120.0;
+/// With the two runs that every test gets, these miss a coin toss once in 256 times.
+pub(crate) const REPEATS: u32 = 7;
+/// Seconds of tests above which fewer repeats are made.
+const REPEAT_BUDGET: f64 = 5.0;
+/// The most repeats of a test together with all those before it.
+const REPEATS_IN_ORDER: u32 = 3;
+
+static ORIGINAL: std::sync::LazyLock<Variant> = std::sync::LazyLock::new(Variant::default);
+
+pub(crate) fn order<'a>(cases: Option<&'a [&'a Case]>) -> Order<'a> {
+    Order {
+        variant: &ORIGINAL,
+        swaps: &[],
+        watch: None,
+        cases,
+        stop_after: None,
+        load_limit: LOAD_LIMIT,
+        total_limit: None,
+    }
+}
+
+/// Runs of the program as it stands, each in a new process.
+pub(crate) struct PlainRuns {
+    bench: PreparedProject,
+    pub pool: Pool,
+}
+
+impl PlainRuns {
+    pub(crate) fn new(bench: &PreparedProject) -> Self {
+        Self {
+            bench: bench.clone(),
+            pool: Pool::new(Recipe::new(bench), None),
+        }
+    }
+
+    /// The results of the tests run together, in order.
+    pub(crate) fn together(&self, cases: &[&Case]) -> Result<BTreeMap<String, TestResult>> {
+        results(&self.pool, cases, &mut self.bench.machine.admit()?)
+    }
+
+    /// The result of each test in a process of its own.
+    pub(crate) fn each_alone(&self, cases: &[&Case]) -> Result<Vec<TestResult>> {
+        self.bench.machine.each(cases, |case, permit| {
+            Ok(results(&self.pool, &[case], permit)?[&case.id].clone())
+        })
+    }
+
+    /// Runs the tests several times, with other hash seeds, to see whether each always passes, or
+    /// always fails, as it did in `suite`.
+    pub(crate) fn repeat(
+        &self,
+        tests: &[(&Case, &TestResult)],
+        suite: &[&Case],
+    ) -> Result<Repetition> {
+        let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
+        let repeats = if seconds < REPEAT_BUDGET { REPEATS } else { 2 };
+        self.repeat_times(repeats, &expectations(tests), suite)
+    }
+
+    /// As [`Self::repeat`], in so many runs. Each test's flag says whether it is to pass.
+    pub(crate) fn repeat_times(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, bool)],
+        suite: &[&Case],
+    ) -> Result<Repetition> {
+        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
+        let own_files = test_files(&self.bench, cases.iter().map(|case| &case.id));
+        let mut counts = self.contradictions(repeats, tests, &cases, &own_files)?;
+        // A test that differs every time may need a file that was not collected.
+        if own_files.is_some() && counts.contains(&repeats) {
+            counts = self.contradictions(repeats, tests, &cases, &None)?;
+        }
+        let (mut found, mut always) = (Repetition::default(), Vec::new());
+        for (&test, count) in tests.iter().zip(counts) {
+            if count == repeats {
+                always.push(test);
+            } else if count > 0 {
+                found.varying.insert(test.0.id.clone());
+            }
+        }
+        // Or it may need the tests before it.
+        let in_order = up_to_last(suite, |id| always.iter().any(|it| it.0.id == id));
+        let counts =
+            self.contradictions(repeats.min(REPEATS_IN_ORDER), &always, in_order, &None)?;
+        for ((case, _), count) in always.iter().zip(counts) {
+            match count == 0 && in_order.contains(case) {
+                true => found.order_dependent.insert(case.id.clone()),
+                false => found.varying.insert(case.id.clone()),
+            };
+        }
+        Ok(found)
+    }
+
+    /// For each test, in how many of `repeats` runs of `cases` it does not do as its flag says.
+    fn contradictions(
+        &self,
+        repeats: u32,
+        tests: &[(&Case, bool)],
+        cases: &[&Case],
+        files: &Option<Vec<String>>,
+    ) -> Result<Vec<u32>> {
+        let seeds = (1..=repeats).filter(|_| !tests.is_empty());
+        let runs = self.bench.machine.each(seeds, |seed, permit| {
+            let recipe = Recipe {
+                hash_seed: Some(seed),
+                files: files.clone(),
+                ..Recipe::new(&self.bench)
+            };
+            results(&Pool::new(recipe, None), cases, permit)
+        })?;
+        let counts = tests.iter().map(|&(case, passed)| {
+            let later = runs.iter().filter_map(|run| run.get(&case.id));
+            later.filter(|result| passes(result) != passed).count() as u32
+        });
+        Ok(counts.collect())
+    }
+}
+
+/// What repeating some tests showed.
+#[derive(Debug, Default)]
+pub(crate) struct Repetition {
+    /// Those that pass in some runs and fail in others.
+    pub varying: BTreeSet<String>,
+    /// Those that keep their result only after the tests before them.
+    pub order_dependent: BTreeSet<String>,
+}
+
+/// Each test with whether it passed.
+pub(crate) fn expectations<'a>(tests: &[(&'a Case, &TestResult)]) -> Vec<(&'a Case, bool)> {
+    Vec::from_iter(tests.iter().map(|&(case, result)| (case, passes(result))))
+}
+
+/// The suite as far as its last test that is `wanted`, and one more: a shared fixture whose teardown
+/// fails is blamed on whichever test comes last.
+pub(crate) fn up_to_last<'a, 'b>(
+    suite: &'a [&'b Case],
+    wanted: impl Fn(&str) -> bool,
+) -> &'a [&'b Case] {
+    let last = suite.iter().rposition(|case| wanted(&case.id));
+    &suite[..last.map_or(0, |last| suite.len().min(last + 2))]
+}
+
+pub(crate) fn passes(result: &TestResult) -> bool {
+    result.status == TestStatus::Passed
+}
+
+/// A failure's status and type of exception. Its message may hold an address or a path.
+pub(crate) fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
+    (
+        status,
+        error.split(':').next().unwrap_or_default().to_owned(),
+    )
+}
+
+/// Whether a test may have failed only because the machine was busy.
+pub(crate) fn is_doubtful(result: &TestResult) -> bool {
+    (result.disturbed || result.spawned) && result.status == TestStatus::Failed
+}
+
+/// Tries doubtful failures again. A race is lost rarely, but a check of timing needs quiet.
+pub(crate) fn retry(
+    first: &[TestResult],
+    permit: &mut Permit,
+    run: impl FnOnce(&mut Permit) -> Result<Run>,
+) -> Result<Run> {
+    match first.iter().any(|it| is_doubtful(it) && it.disturbed) {
+        true => permit.quietly(run),
+        false => run(permit),
+    }
+}
+
+/// Runs the tests in one process. A failure that load may have caused is tried again.
+pub(crate) fn results(
+    pool: &Pool,
+    cases: &[&Case],
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
+    if cases.is_empty() {
+        return Ok(BTreeMap::new());
+    }
+    let run = pool.run(order(Some(cases)), permit)?;
+    if run.outcome.ending != Ending::Completed {
+        return Err(cannot_load(&run));
+    }
+    without_doubts(pool, cases, run.outcome.tests, permit)
+}
+
+/// The results of `cases` in one process, once the failures that load may have caused have been
+/// tried again.
+pub(crate) fn without_doubts(
+    pool: &Pool,
+    cases: &[&Case],
+    first: Vec<TestResult>,
+    permit: &mut Permit,
+) -> Result<BTreeMap<String, TestResult>> {
+    let mut results = BTreeMap::from_iter(first.iter().map(|it| (it.id.clone(), it.clone())));
+    let doubtful = Vec::from_iter(
+        cases
+            .iter()
+            .copied()
+            .filter(|it| is_doubtful(&results[&it.id])),
+    );
+    if !doubtful.is_empty() {
+        let mut again = retry(&first, permit, |permit| {
+            pool.run(order(Some(&doubtful)), permit)
+        })?;
+        // One that passes without the others may depend on them, and not on load.
+        if doubtful.len() < cases.len() && again.outcome.tests.iter().any(passes) {
+            again = pool.run(order(Some(cases)), permit)?;
+            (again.outcome.tests).retain(|it| doubtful.iter().any(|case| case.id == it.id));
+        }
+        let passed = again.outcome.tests.into_iter().filter(passes);
+        results.extend(passed.map(|result| (result.id.clone(), result)));
+    }
+    Ok(results)
+}
+
+/// Loads the tests and runs none.
+pub(crate) fn list(bench: &PreparedProject, pool: &Pool) -> Result<Run> {
+    let run = pool.run(order(None), &mut bench.machine.admit()?)?;
+    match run.outcome.ending {
+        Ending::Completed => Ok(run),
+        _ => Err(cannot_load(&run)),
+    }
+}
+
+/// The cause, with the end of what the test runner said.
+pub(crate) fn cannot_load(run: &Run) -> Error {
+    Error::Input(format!(
+        "the tests cannot be loaded; check the interpreter and the test arguments, or the \
+         subject's `tests`, `requires` and `pythonpath`:\n  {}",
+        last_words(run)
+    ))
+}
+
+/// The end of what the test runner said, indented.
+pub(crate) fn last_words(run: &Run) -> String {
+    let output = String::from_utf8_lossy(&run.outcome.output);
+    last_lines(&format!("{}\n{}", output.trim_end(), run.outcome.message))
+}

@@ -1,0 +1,101 @@
+//! Which changes each test can notice, and which other tests must run before it.
+
+use std::collections::HashMap;
+
+use crate::baseline::ordering::OrderDependence;
+use crate::baseline::{Baseline, Known};
+use crate::prepared::PreparedProject;
+use regraft_core::coverage::LineSet;
+use regraft_core::outcome::TestStatus;
+
+/// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
+const CHEAP_COMPANY: f64 = 0.02;
+
+/// What the shortcuts know of one test.
+#[derive(Debug, Default)]
+pub(crate) struct Profile {
+    /// None if it may notice any change to the text.
+    pub coverage: Option<LineSet>,
+    /// Whether a forked process may judge it.
+    pub forkable: bool,
+    /// Whether all the earlier tests must run first. `coverage` includes that of any which must.
+    pub follows_all: bool,
+    /// Otherwise, those that must, as they may change an object which it uses.
+    pub follows: Vec<u32>,
+    pub seconds: f64,
+}
+
+/// Some tests that run together.
+#[derive(Clone)]
+struct Stretch {
+    count: usize,
+    seconds: f64,
+    /// None if one may notice any change to the text.
+    lines: Option<LineSet>,
+}
+
+impl Stretch {
+    fn empty() -> Self {
+        Self {
+            count: 0,
+            seconds: 0.0,
+            lines: Some(LineSet::default()),
+        }
+    }
+
+    fn add(&mut self, seconds: f64, lines: Option<&LineSet>) {
+        self.count += 1;
+        self.seconds += seconds;
+        match (&mut self.lines, lines) {
+            (Some(own), Some(more)) => own.union_with(more),
+            _ => self.lines = None,
+        }
+    }
+}
+
+pub(super) fn profiles(
+    bench: &PreparedProject,
+    baseline: &Baseline,
+    tests: &[Option<&Known>],
+) -> Vec<Profile> {
+    let (mut in_suite, mut positions) = (Stretch::empty(), HashMap::new());
+    let mut profiles = Vec::<Profile>::new();
+    for test in tests {
+        let Some(test) = test else {
+            in_suite.add(0.0, None);
+            profiles.push(Profile::default());
+            continue;
+        };
+        let mut company = match test.order_dependence {
+            OrderDependence::Seen => in_suite.clone(),
+            OrderDependence::RuledOut => Stretch::empty(),
+            _ if bench.has_agent() && in_suite.seconds <= CHEAP_COMPANY => in_suite.clone(),
+            _ => Stretch::empty(),
+        };
+        let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
+        for stretch in [&mut in_suite, &mut company] {
+            stretch.add(test.seconds, own);
+        }
+        let (follows_all, mut follows) = (company.count > 1, Vec::new());
+        let suppliers = test.follows.iter().filter(|_| !follows_all);
+        for &position in suppliers.filter_map(|id| positions.get(id)) {
+            let supplier: &Profile = &profiles[position as usize];
+            company.add(supplier.seconds, supplier.coverage.as_ref());
+            follows.push(position);
+        }
+        positions.insert(&test.id, profiles.len() as u32);
+        if test.status != TestStatus::Passed {
+            let (id, earlier, seconds) = (&test.id, company.count - 1, company.seconds);
+            let shares_runs = company.lines.is_some() && !test.needs_company;
+            tracing::debug!(earlier, seconds, shares_runs, "how the shortcuts run {id}");
+        }
+        profiles.push(Profile {
+            coverage: company.lines,
+            forkable: !test.needs_company,
+            follows_all,
+            follows,
+            seconds: test.seconds,
+        });
+    }
+    profiles
+}

@@ -1,0 +1,166 @@
+//! Judges a sequence of candidates on all processors, with the results of doing so one by one.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
+use std::{io, thread};
+
+use parking_lot::{Condvar, Mutex};
+
+use super::verdict::Verdict;
+use super::{Ask, Engine};
+use crate::levers::Lever;
+use crate::machine::gate::Cancel;
+use crate::machine::spawn;
+use regraft_core::patch::Variant;
+use regraft_core::{Error, Result};
+
+struct Running {
+    cancel: Cancel,
+    /// It has survived its first tests, so the candidates after it may never be needed.
+    promising: bool,
+}
+
+#[derive(Default)]
+struct State {
+    results: Vec<Option<Result<Verdict>>>,
+    running: BTreeMap<usize, Running>,
+}
+
+#[derive(Default)]
+struct Stream {
+    state: Mutex<State>,
+    changed: Condvar,
+    /// A candidate has been accepted, or something has failed.
+    over: Cancel,
+}
+
+impl Stream {
+    /// Waits until another candidate is worth starting. Work on those after a promising one is
+    /// held to about what came before it.
+    fn await_turn(&self, most_running: usize, spare: Option<usize>) {
+        let mut state = self.state.lock();
+        while !self.over.is_set() {
+            let mut running = state.running.iter();
+            let promising = running.find(|(_, it)| it.promising).map(|(index, _)| index);
+            let too_far = |(first, spare)| state.results.len() > 2 * first + spare;
+            if state.running.len() < most_running && !promising.zip(spare).is_some_and(too_far) {
+                return;
+            }
+            self.changed.wait_for(&mut state, Duration::from_secs(1));
+        }
+    }
+
+    fn begin(&self, cancel: Cancel) -> Option<usize> {
+        let mut state = self.state.lock();
+        if self.over.is_set() {
+            return None;
+        }
+        let (index, promising) = (state.results.len(), false);
+        state.results.push(None);
+        state.running.insert(index, Running { cancel, promising });
+        Some(index)
+    }
+
+    fn finish(&self, index: usize, result: Result<Verdict>, is_last: bool) {
+        let mut state = self.state.lock();
+        state.running.remove(&index);
+        if is_last || result.is_err() {
+            self.over.set();
+            (state.running.range(index..)).for_each(|(_, later)| later.cancel.set());
+        }
+        state.results[index] = Some(result);
+        self.changed.notify_all();
+    }
+}
+
+impl Engine {
+    /// Judges the variants in order, up to and including the first on which fewer than `bound`
+    /// tests fail. More variants may be drawn than are judged.
+    pub fn judge_until_below(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+        bound: usize,
+    ) -> Result<Vec<Verdict>> {
+        self.stream(variants, Ask::Below(bound), true)
+    }
+
+    /// Finds out, for every variant, whether fewer than `bound` tests fail.
+    pub fn judge_each(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+        bound: usize,
+    ) -> Result<Vec<Verdict>> {
+        self.stream(variants, Ask::Below(bound), false)
+    }
+
+    /// As [`Self::judge_each`], but where the shortcuts have counted some failures and found that
+    /// there are no others, no plain run confirms them. Read the result with [`Verdict::count`].
+    pub fn count_each(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+        bound: usize,
+    ) -> Result<Vec<Verdict>> {
+        self.stream(variants, Ask::Count(bound), false)
+    }
+
+    /// The plain engine's verdict on every variant.
+    pub fn judge_each_in_full(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+    ) -> Result<Vec<Verdict>> {
+        self.stream(variants, Ask::Full, false)
+    }
+
+    fn stream(
+        &self,
+        variants: impl IntoIterator<Item = Variant>,
+        ask: Ask,
+        until_below: bool,
+    ) -> Result<Vec<Verdict>> {
+        let machine = &self.bench.machine;
+        let is_last = |it: &Verdict| until_below && matches!(ask, Ask::Below(n) if it.is_below(n));
+        let one_by_one = until_below && !self.levers.has(Lever::Speculation);
+        let most_running = if one_by_one { 1 } else { usize::MAX };
+        let stream = Stream::default();
+        thread::scope(|scope| {
+            let stream = &stream;
+            for variant in variants {
+                stream.await_turn(most_running, until_below.then_some(machine.jobs()));
+                let mut permit = match machine.gate().admit(&stream.over) {
+                    Err(Error::Interrupted) if !machine.is_interrupted() => break,
+                    admitted => admitted?,
+                };
+                let Some(index) = stream.begin(permit.own_cancel()) else {
+                    break;
+                };
+                spawn(scope, move || {
+                    let promising = || {
+                        let mut state = stream.state.lock();
+                        state
+                            .running
+                            .entry(index)
+                            .and_modify(|it| it.promising = true);
+                    };
+                    let judge =
+                        AssertUnwindSafe(|| self.judge(&variant, ask, &mut permit, &promising));
+                    // The panic is printed already. Without a result, the stream would wait for ever.
+                    let result = catch_unwind(judge).unwrap_or_else(|_| {
+                        Err(io::Error::other("a bug in Regraft ended an evaluation").into())
+                    });
+                    let is_last = result.as_ref().is_ok_and(is_last);
+                    stream.finish(index, result, is_last);
+                })?;
+            }
+            Ok::<_, Error>(())
+        })?;
+        let mut verdicts = Vec::new();
+        for result in stream.state.into_inner().results.into_iter().flatten() {
+            verdicts.push(result?);
+            if verdicts.last().is_some_and(is_last) {
+                break;
+            }
+        }
+        Ok(verdicts)
+    }
+}

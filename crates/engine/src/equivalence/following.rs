@@ -1,0 +1,150 @@
+//! What the runs of one leader show of its followers.
+
+use std::collections::HashSet;
+
+use super::family::{Fates, Lead, Part};
+use crate::engine::verdict::Verdict;
+use crate::worker::attempt::Run;
+use crate::worker::protocol::{Parting, Report, SiblingWatch, Watch};
+use regraft_core::outcome::{Ending, TestStatus};
+
+/// Processor seconds that a run may spend on each follower, which is far less than running it.
+const SECONDS_EACH: f64 = 0.002;
+const LEAST_SECONDS: f64 = 0.02;
+/// Half of the least that a test is usually allowed.
+const MOST_SECONDS: f64 = 0.5;
+
+/// How far a watched run stands for the runs of those who agreed in it, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fidelity {
+    Exact,
+    /// It ran out of time or stack, of which the watch took some. Unwatched, a member might have
+    /// got further and parted from the rest.
+    RanAway,
+    /// The tests may have noticed the watch, or run the expression out of its sight.
+    Spoiled,
+}
+
+#[derive(Debug)]
+pub(crate) struct Following {
+    /// Its followers are those who have agreed so far.
+    watch: SiblingWatch,
+    /// The tests of all the runs, in order. A parting's count of finished tests is of these.
+    tests: Vec<u32>,
+    partings: Vec<Parting>,
+    /// Spent in evaluating on the side.
+    pub seconds: f64,
+    pub fidelity: Fidelity,
+}
+
+impl Following {
+    pub(crate) fn new(lead: &Lead, file: usize) -> Self {
+        let terms = lead.terms();
+        let names = terms.iter().filter_map(|(_, term)| term.name());
+        let budget = SECONDS_EACH * lead.followers.len() as f64;
+        let watch = SiblingWatch {
+            file,
+            names: names.map(String::from).collect(),
+            terms,
+            leader: lead.leader,
+            followers: lead.followers.clone(),
+            by_truth: lead.hole.by_truth,
+            budget: budget.clamp(LEAST_SECONDS, MOST_SECONDS),
+        };
+        Self {
+            watch,
+            tests: Vec::new(),
+            partings: Vec::new(),
+            seconds: 0.0,
+            fidelity: Fidelity::Exact,
+        }
+    }
+
+    /// The variables that the agent must be able to read.
+    pub(crate) fn names(&self) -> &[String] {
+        &self.watch.names
+    }
+
+    pub(crate) fn watch(&self) -> Watch {
+        Watch::Siblings(self.watch.clone())
+    }
+
+    /// Takes in a run of `tests`. False if further runs would be of no use.
+    pub(crate) fn absorb(&mut self, run: &Run, tests: &[u32]) -> bool {
+        let (mut parted, mut agreed) = (HashSet::new(), None);
+        for report in &run.reports {
+            match report {
+                Report::Parted(parting) => {
+                    parted.extend(
+                        parting
+                            .groups
+                            .iter()
+                            .flatten()
+                            .chain(&parting.impure)
+                            .copied(),
+                    );
+                    self.partings.push(Parting {
+                        finished: self.tests.len() + parting.finished.min(tests.len()),
+                        ..parting.clone()
+                    });
+                }
+                Report::Agreed { followers, seconds } => {
+                    self.seconds += seconds;
+                    agreed = Some(followers);
+                }
+                Report::Saw(_) => {}
+            }
+        }
+        self.tests.extend(tests);
+        self.watch.followers.retain(|it| !parted.contains(it));
+        let outcome = &run.outcome;
+        let raised = |name| outcome.failures().any(|it| it.error.starts_with(name));
+        let hung = (outcome.failures()).any(|it| it.status == TestStatus::TimedOut);
+        let fidelity = match agreed {
+            _ if outcome.tests.iter().any(|it| it.spawned) => {
+                // The runs of those who parted would be spoiled too.
+                self.partings.clear();
+                Fidelity::Spoiled
+            }
+            _ if hung || outcome.ending == Ending::Timeout || raised("RecursionError") => {
+                Fidelity::RanAway
+            }
+            // Where warnings are errors, the compiler's depend on the leader's own text.
+            Some(agreed) if !raised("SyntaxError") && outcome.message.is_empty() => {
+                self.watch.followers.clone_from(agreed);
+                Fidelity::Exact
+            }
+            _ => Fidelity::Spoiled,
+        };
+        self.fidelity = self.fidelity.max(fidelity);
+        self.fidelity != Fidelity::Spoiled
+    }
+
+    /// `verdict` is the leader's, unless nobody may have it. Those who parted from the leader keep
+    /// its results in the tests before that.
+    pub(crate) fn into_fates(self, verdict: Option<&Verdict>) -> Fates {
+        let part = |terms, finished: usize| {
+            let later = HashSet::<_>::from_iter(&self.tests[finished..]);
+            let exact = verdict.filter(|_| self.fidelity == Fidelity::Exact);
+            let verdict = exact.map(|it| it.without(|test| later.contains(&test)));
+            Part { terms, verdict }
+        };
+        let mut fates = Fates::default();
+        if let Some(verdict) = verdict {
+            fates.classes.push(Part {
+                terms: [&self.watch.followers[..], &[self.watch.leader]].concat(),
+                verdict: Some(verdict.clone()),
+            });
+        }
+        for parting in &self.partings {
+            let groups = parting.groups.iter().cloned();
+            (fates.classes).extend(groups.map(|terms| part(terms, parting.finished)));
+        }
+        let impure = self.partings.iter().filter(|it| !it.impure.is_empty());
+        if let Some(first) = impure.clone().next() {
+            let terms = impure.flat_map(|it| &it.impure).copied().collect();
+            fates.impure = part(terms, first.finished);
+        }
+        fates
+    }
+}

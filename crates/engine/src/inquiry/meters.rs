@@ -1,0 +1,194 @@
+//! Runs whose point is what they cost. None is cached or cut short.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Engine;
+use crate::levers::Lever;
+use crate::machine::gate::Permit;
+use crate::outcome::Outcome;
+use crate::prepared::PreparedProject;
+use crate::suite::Suite;
+use crate::worker::attempt::{Case, Order, Run};
+use crate::worker::pool::{Pool, Recipe};
+use crate::worker::protocol::ForkPoint;
+use regraft_core::Result;
+use regraft_core::coverage::Location;
+use regraft_core::patch::Variant;
+
+/// The factor on time limits while every allocation or line is traced.
+const TRACING: f64 = 50.0;
+
+/// What a profile charges to each line, with all that the line calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cost {
+    /// Seconds.
+    Time,
+    /// Bytes allocated.
+    Memory,
+    /// Lines executed.
+    Executions,
+}
+
+/// Where a timed run takes place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// In a fork of a process that has imported no target, if the engine may and can fork.
+    Forked,
+    /// In a new process.
+    New,
+}
+
+/// What the agent is to measure.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Meter {
+    Time,
+    Memory,
+    Profile(Cost),
+}
+
+/// What it has measured.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Metered {
+    seconds: Option<f64>,
+    bytes: Option<u64>,
+    /// Each with its target, its number and its cost.
+    #[serde(default)]
+    lines: Vec<(usize, u32, f64)>,
+}
+
+/// Measures variants on all the tests of an engine's suite. Under pytest and unittest, starting
+/// the interpreter and loading the tests are left out.
+#[derive(Debug)]
+pub struct Meters {
+    bench: PreparedProject,
+    suite: Suite,
+    plain: Pool,
+    memory: Pool,
+    timed: Pool,
+    /// From the quickest to the most faithful.
+    timed_forks: Vec<Pool>,
+}
+
+impl Meters {
+    /// Starts no process until one is needed.
+    pub fn new(engine: &Engine) -> Self {
+        let recipe = &engine.plain.recipe;
+        let timed = |fork_when| Pool::new(metered(recipe, Meter::Time), fork_when);
+        let weighed = Recipe {
+            bench: engine.bench.clone().measuring_memory(),
+            ..metered(recipe, Meter::Memory)
+        };
+        let forks = [ForkPoint::Started, ForkPoint::Imported].into_iter();
+        let forks = forks.filter(|_| engine.levers.has(Lever::Fork));
+        Self {
+            plain: Pool::new(recipe.clone(), None),
+            memory: Pool::new(weighed, None),
+            timed: timed(None),
+            timed_forks: forks.map(Some).map(timed).collect(),
+            bench: engine.bench.clone(),
+            suite: engine.suite.clone(),
+        }
+    }
+
+    /// Runs each variant in a new process, as many at once as the load allows.
+    pub fn run_each<'a>(
+        &self,
+        variants: impl IntoIterator<Item = &'a Variant>,
+    ) -> Result<Vec<Outcome>> {
+        let cases = Vec::from_iter(&self.suite.cases);
+        self.bench.machine.each(variants, |variant, permit| {
+            let order = self.suite.order(variant, &cases);
+            Ok(self.plain.run(order, permit)?.outcome)
+        })
+    }
+
+    /// As [`Self::run_each`], with [`Outcome::peak_memory`].
+    pub fn weigh_each<'a>(
+        &self,
+        variants: impl IntoIterator<Item = &'a Variant>,
+    ) -> Result<Vec<Outcome>> {
+        self.bench.machine.each(variants, |variant, permit| {
+            let mut run = self.trace(&self.memory, variant, permit)?;
+            run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
+            Ok(run.outcome)
+        })
+    }
+
+    /// Runs the variants in order while nothing else runs on the machine. Each
+    /// [`Outcome::seconds`] is the time of the tests alone.
+    pub fn time_each<'a>(
+        &self,
+        variants: impl IntoIterator<Item = &'a Variant>,
+        start: Start,
+    ) -> Result<Vec<Outcome>> {
+        let mut variants = variants.into_iter().peekable();
+        if variants.peek().is_none() {
+            return Ok(Vec::new());
+        }
+        let time = |variant, permit: &mut Permit| {
+            let mut run = self.time(variant, start, permit)?;
+            let reported = || run.outcome.tests.iter().map(|test| test.seconds).sum();
+            run.outcome.seconds = run.metered.seconds.unwrap_or_else(reported);
+            Ok(run.outcome)
+        };
+        (self.bench.machine.admit()?).alone(|permit| variants.map(|it| time(it, permit)).collect())
+    }
+
+    /// What each line that the tests execute in their own process costs on the unpatched program.
+    /// Empty for a test command.
+    pub fn profile(&self, cost: Cost) -> Result<BTreeMap<Location, f64>> {
+        if !self.bench.has_agent() {
+            return Ok(BTreeMap::new());
+        }
+        let recipe = metered(&self.plain.recipe, Meter::Profile(cost));
+        let trace =
+            |permit: &mut _| self.trace(&Pool::new(recipe, None), &Variant::default(), permit);
+        let lines = self.bench.machine.admit()?.alone(trace)?.metered.lines;
+        let located = |(file, line, cost)| (Location { file, line }, cost);
+        Ok(lines.into_iter().map(located).collect())
+    }
+
+    fn time(&self, variant: &Variant, start: Start, permit: &mut Permit) -> Result<Run> {
+        let cases = Vec::from_iter(&self.suite.cases);
+        let order = self.suite.order(variant, &cases);
+        for pool in self.timed_forks.iter().filter(|_| start == Start::Forked) {
+            // A test may fail only because it notices the fork.
+            if let Some(run) = pool.try_run(order, permit)?
+                && run.outcome.passed()
+            {
+                return Ok(run);
+            }
+        }
+        self.timed.run(order, permit)
+    }
+
+    fn trace(&self, pool: &Pool, variant: &Variant, permit: &mut Permit) -> Result<Run> {
+        let slowed = |limit: Option<f64>| limit.map(|seconds| seconds * TRACING);
+        let cases = Vec::from_iter(self.suite.cases.iter().map(|case| Case {
+            limit: slowed(case.limit),
+            ..case.clone()
+        }));
+        let cases = Vec::from_iter(&cases);
+        let order = self.suite.order(variant, &cases);
+        let total_limit = slowed(order.total_limit);
+        pool.run(
+            Order {
+                total_limit,
+                ..order
+            },
+            permit,
+        )
+    }
+}
+
+fn metered(recipe: &Recipe, meter: Meter) -> Recipe {
+    Recipe {
+        meter: Some(meter),
+        ..recipe.clone()
+    }
+}

@@ -1,0 +1,205 @@
+//! Runs a few tests on the faulty program to see the values at chosen statements.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::baseline::survey::order;
+use crate::baseline::{Baseline, Known};
+use crate::prepared::PreparedProject;
+use crate::suite::{TimeLimits, test_files};
+use crate::worker::attempt::{Case, Order};
+use crate::worker::pool::{Pool, Recipe};
+use crate::worker::protocol::{Report, Sighting, Watch};
+use regraft_core::Result;
+use regraft_core::coverage::Location;
+use regraft_core::outcome::TestStatus;
+use regraft_core::source::{Observations, PointId, Program, Seen};
+use regraft_languages::python::lookouts::Lookouts;
+
+const MOST_FAILING: usize = 16;
+/// Tests that hang or crash, each of which needs a process of its own.
+const MOST_UNHALTING: usize = 2;
+const MOST_PASSING: usize = 32;
+/// Passing tests to observe at each statement.
+const PASSING_EACH: usize = 3;
+/// Seconds of the slowest passing test that is worth observing for a single search.
+const SLOW_SECONDS: f64 = 0.25;
+/// Seconds that a test is allowed for being observed.
+const OBSERVING_SECONDS: f64 = 10.0;
+/// Seconds for a test that hangs. Only its first visits to a statement are recorded.
+const HANG_SECONDS: f64 = 0.5;
+
+impl PreparedProject {
+    /// The types, short values and attribute names in scope at `points`, in the failing tests and
+    /// in some quick passing ones. No property or other method of the program's is called.
+    ///
+    /// `program` holds this workbench's targets, at statement or expression level. Nothing is seen
+    /// in a subprocess, or under a test command.
+    pub fn observe(
+        &self,
+        baseline: &Baseline,
+        limits: &TimeLimits,
+        program: &Program,
+        points: &[PointId],
+    ) -> Result<Observations> {
+        let batches = choose_tests(baseline, program, points, SLOW_SECONDS);
+        self.observe_batches(&batches, limits, program, points)
+    }
+
+    /// As [`Self::observe`] at every statement that a failing test reaches, but the same in every
+    /// run: no test is chosen by its time, and only what is seen twice is kept, which leaves out
+    /// such values as temporary names.
+    pub fn observe_repeatably(
+        &self,
+        baseline: &Baseline,
+        limits: &TimeLimits,
+        program: &Program,
+    ) -> Result<Observations> {
+        let mut reached = baseline.coverage.at_import.clone();
+        for id in baseline.failing() {
+            baseline
+                .coverage
+                .tests
+                .get(&id)
+                .inspect(|lines| reached.union_with(lines));
+        }
+        let points = (0..program.points().len()).map(PointId::new);
+        let points = &Vec::from_iter(points.filter(|&it| reached.contains(line(program, it))));
+        let batches = choose_tests(baseline, program, points, f64::INFINITY);
+        let mut first = self.observe_batches(&batches, limits, program, points)?;
+        let mut second = self.observe_batches(&batches, limits, program, points)?;
+        for (point, observed) in &mut first {
+            let again = second.remove(point).unwrap_or_default();
+            keep_common(&mut observed.failing, again.failing);
+            keep_common(&mut observed.passing, again.passing);
+        }
+        Ok(first)
+    }
+
+    fn observe_batches(
+        &self,
+        batches: &[Vec<&Known>],
+        limits: &TimeLimits,
+        program: &Program,
+        points: &[PointId],
+    ) -> Result<Observations> {
+        let mut observations = Observations::new();
+        if !self.can_fork() || points.is_empty() {
+            return Ok(observations);
+        }
+        let lookouts = Lookouts::new(program, points);
+        let parts = lookouts.parts.iter().flatten();
+        let watch = Watch::Values {
+            terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),
+            statements: lookouts.parts,
+        };
+        let reports = self.machine.each(batches, |tests, permit| {
+            let recipe = Recipe {
+                files: test_files(self, tests.iter().map(|test| &test.id)),
+                ..Recipe::new(self)
+            };
+            let cases = Vec::from_iter(tests.iter().map(|test| case(test, limits)));
+            let cases = Vec::from_iter(&cases);
+            let order = Order {
+                variant: &lookouts.variant,
+                watch: Some(&watch),
+                ..order(Some(&cases))
+            };
+            Ok(Pool::new(recipe, None).run(order, permit)?.reports)
+        })?;
+        for (tests, reports) in batches.iter().zip(reports) {
+            let sightings = reports.into_iter().flat_map(|report| match report {
+                Report::Saw(sightings) => sightings,
+                _ => Vec::new(),
+            });
+            for Sighting(number, text, kind, value, attributes, methods) in sightings {
+                let Some(point) = points.get(number) else {
+                    continue;
+                };
+                let observed = observations.entry(point.index()).or_default();
+                let by_text = match tests[0].status {
+                    TestStatus::Passed => &mut observed.passing,
+                    _ => &mut observed.failing,
+                };
+                let seen = by_text.entry(text).or_default();
+                seen.types.insert(kind);
+                seen.values.extend(value);
+                seen.attributes.extend(attributes);
+                seen.methods.extend(methods);
+            }
+        }
+        Ok(observations)
+    }
+}
+
+/// The tests for each process. Those of one all pass or all fail.
+fn choose_tests<'a>(
+    baseline: &'a Baseline,
+    program: &Program,
+    points: &[PointId],
+    slowest: f64,
+) -> Vec<Vec<&'a Known>> {
+    let lines = Vec::from_iter(points.iter().map(|&point| line(program, point)));
+    let reached = |test: &Known| {
+        let covered = baseline.coverage.tests.get(&test.id);
+        let is_reached = |&at: &usize| covered.is_some_and(|it| it.contains(lines[at]));
+        Vec::from_iter((0..lines.len()).filter(is_reached))
+    };
+    let tests = baseline.tests.iter().enumerate();
+    let passing = tests.filter(|(_, it)| it.status == TestStatus::Passed && it.seconds <= slowest);
+    let mut passing = Vec::from_iter(passing.map(|(at, test)| (at, test, reached(test))));
+    passing.sort_by_key(|(.., reached)| Reverse(reached.len()));
+    let mut counts = vec![0; points.len()];
+    passing.retain(|(.., reached)| {
+        let is_wanted = reached.iter().any(|&at| counts[at] < PASSING_EACH);
+        (reached.iter().filter(|_| is_wanted)).for_each(|&at| counts[at] += 1);
+        is_wanted
+    });
+    passing.truncate(MOST_PASSING);
+    passing.sort_by_key(|&(at, ..)| at);
+
+    let failing = (baseline.tests.iter()).filter(|it| it.status != TestStatus::Passed);
+    let (halting, unhalting): (Vec<_>, Vec<_>) =
+        failing.partition(|it| it.status.abrupt_ending().is_none());
+    let mut batches = vec![
+        halting.into_iter().take(MOST_FAILING).collect(),
+        Vec::from_iter(passing.into_iter().map(|(_, test, _)| test)),
+    ];
+    batches.extend((unhalting.into_iter().take(MOST_UNHALTING)).map(|test| vec![test]));
+    batches.retain(|tests| !tests.is_empty());
+    batches
+}
+
+fn line(program: &Program, point: PointId) -> Location {
+    Location {
+        file: program.point(point).file,
+        line: program.point(point).first_line,
+    }
+}
+
+fn case(test: &Known, limits: &TimeLimits) -> Case {
+    Case {
+        id: test.id.clone(),
+        limit: Some(match test.status {
+            TestStatus::TimedOut | TestStatus::OverLimit => {
+                HANG_SECONDS + test.unfaulted_seconds.unwrap_or(0.0)
+            }
+            _ => OBSERVING_SECONDS + limits.for_surveying(test.seconds.max(test.alone_seconds)),
+        }),
+        may_not_halt: false,
+        may_not_load: true,
+    }
+}
+
+fn keep_common(one: &mut BTreeMap<String, Seen>, mut other: BTreeMap<String, Seen>) {
+    one.retain(|text, seen| {
+        let again = other.remove(text).unwrap_or_default();
+        *seen = Seen {
+            types: &seen.types & &again.types,
+            values: &seen.values & &again.values,
+            attributes: &seen.attributes & &again.attributes,
+            methods: &seen.methods & &again.methods,
+        };
+        !seen.types.is_empty()
+    });
+}

@@ -1,0 +1,282 @@
+//! Admits work by the load that it causes, so that one candidate's sleep is another's turn.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::room::Room;
+use regraft_core::{Error, Result};
+
+/// Sleeping candidates allowed for each job. Each holds a process, and some scratch space.
+const SLEEPERS_PER_JOB: usize = 24;
+/// Candidates that may wait for another's result. Each holds a thread.
+const MOST_PARKED: usize = 768;
+const CANCEL_CHECK: Duration = Duration::from_millis(25);
+/// How long a quiet run waits for the others.
+const QUIET_WAIT: Duration = Duration::from_secs(3);
+
+/// A request to stop, shared by those who may make it and those who must heed it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub(crate) fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What the holder of a permit is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Load {
+    Busy,
+    /// It has been busy with one test for so long that it may be in an endless loop.
+    Grinding,
+    /// Its tests are running but using no processor.
+    Asleep,
+    /// It waits for another holder's result.
+    Parked,
+}
+
+#[derive(Debug, Default)]
+struct Holders {
+    by_load: [usize; 4],
+    wanting_quiet: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Gate {
+    jobs: usize,
+    overlap: bool,
+    room: Arc<Room>,
+    holders: Mutex<Holders>,
+    vacancy: Condvar,
+    calm: Condvar,
+    quiet_turn: Mutex<()>,
+    /// Held by the one run that may use what runs cannot share.
+    sole_turn: Mutex<()>,
+    pub interrupt: Cancel,
+}
+
+impl Gate {
+    pub(crate) fn new(jobs: usize, overlap: bool, room: Arc<Room>) -> Self {
+        Self {
+            jobs,
+            overlap,
+            room,
+            sole_turn: Mutex::new(()),
+            holders: Mutex::default(),
+            vacancy: Condvar::new(),
+            calm: Condvar::new(),
+            quiet_turn: Mutex::new(()),
+            interrupt: Cancel::default(),
+        }
+    }
+
+    fn has_processor(&self, holders: &Holders) -> bool {
+        let [busy, grinding, asleep, _] = holders.by_load;
+        let busy = busy + grinding;
+        let per_job = if self.overlap && !self.room.is_full() {
+            SLEEPERS_PER_JOB
+        } else {
+            1
+        };
+        // A candidate is seen to sleep only some time after it starts to, so one more is let in.
+        let spare = usize::from(self.overlap && asleep > 0);
+        busy < self.jobs + spare
+            && busy + asleep < self.jobs * per_job
+            && holders.wanting_quiet == 0
+    }
+
+    fn has_room(&self, holders: &Holders) -> bool {
+        self.has_processor(holders) && holders.by_load[Load::Parked as usize] < MOST_PARKED
+    }
+
+    pub(crate) fn has_vacancy(&self) -> bool {
+        self.has_room(&self.holders.lock())
+    }
+
+    /// Waits until a processor is free.
+    pub(crate) fn admit(&self, cancel: &Cancel) -> Result<Permit<'_>> {
+        let mut holders = self.holders.lock();
+        loop {
+            if cancel.is_set() || self.interrupt.is_set() {
+                // The vacancy that woke this thread is still there for another.
+                self.vacancy.notify_one();
+                return Err(Error::Interrupted);
+            }
+            if self.has_room(&holders) {
+                holders.by_load[Load::Busy as usize] += 1;
+                return Ok(Permit {
+                    gate: self,
+                    load: Load::Busy,
+                    cancel: cancel.clone(),
+                });
+            }
+            self.vacancy.wait_for(&mut holders, CANCEL_CHECK);
+        }
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Holders)) {
+        let mut holders = self.holders.lock();
+        change(&mut holders);
+        if self.has_processor(&holders) {
+            self.vacancy.notify_one();
+        }
+        self.calm.notify_all();
+    }
+}
+
+/// Leave to use a processor.
+#[derive(Debug)]
+pub(crate) struct Permit<'a> {
+    gate: &'a Gate,
+    load: Load,
+    cancel: Cancel,
+}
+
+impl<'a> Permit<'a> {
+    /// Never waits: tests that wake up are running already.
+    pub(crate) fn set(&mut self, load: Load) {
+        if load != self.load {
+            self.gate.change(|holders| {
+                holders.by_load[self.load as usize] -= 1;
+                holders.by_load[load as usize] += 1;
+            });
+            self.load = load;
+        }
+    }
+
+    /// Waits for a processor again, if it was given up. Hundreds of holders may be woken by one
+    /// result, and must not all start tests at once.
+    pub(crate) fn resume(&mut self) -> Result<()> {
+        if self.load == Load::Parked {
+            let mut holders = self.gate.holders.lock();
+            while !self.gate.has_processor(&holders) {
+                self.check()?;
+                self.gate.vacancy.wait_for(&mut holders, CANCEL_CHECK);
+            }
+            holders.by_load[Load::Parked as usize] -= 1;
+            holders.by_load[Load::Busy as usize] += 1;
+            self.load = Load::Busy;
+        }
+        Ok(())
+    }
+
+    /// Waits until no other holder has the turn. It does not then wait for a processor, since a
+    /// quiet run that keeps all others out may be waiting for the turn too.
+    pub(crate) fn take_turn(&mut self) -> Result<MutexGuard<'a, ()>> {
+        let gate = self.gate;
+        let mut turn = gate.sole_turn.try_lock();
+        loop {
+            if let Some(turn) = turn {
+                self.set(Load::Busy);
+                return Ok(turn);
+            }
+            self.set(Load::Parked);
+            self.check()?;
+            turn = gate.sole_turn.try_lock_for(CANCEL_CHECK);
+        }
+    }
+
+    /// Does nothing for a while. It still counts as busy, so that no other work takes its place.
+    pub(crate) fn pause(&self, time: Duration) -> Result<()> {
+        let start = Instant::now();
+        while start.elapsed() < time {
+            self.check()?;
+            std::thread::sleep(CANCEL_CHECK);
+        }
+        Ok(())
+    }
+
+    /// Frees the permit from the request that it was admitted under, and returns one of its own.
+    pub(crate) fn own_cancel(&mut self) -> Cancel {
+        self.cancel = Cancel::default();
+        self.cancel.clone()
+    }
+
+    /// Fails if the work is no longer wanted.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.cancel.is_set() || self.gate.interrupt.is_set() {
+            true => Err(Error::Interrupted),
+            false => Ok(()),
+        }
+    }
+
+    /// Does `work` while nothing new is admitted, once the busy have finished, gone to sleep or
+    /// begun to grind.
+    pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let gate = self.gate;
+        let _wish = WishForQuiet::new(gate);
+        self.set(Load::Parked);
+        let _turn = gate.quiet_turn.lock();
+        let any_busy = |holders: &mut Holders| holders.by_load[Load::Busy as usize] > 0;
+        (gate.calm).wait_while_for(&mut gate.holders.lock(), any_busy, QUIET_WAIT);
+        self.set(Load::Busy);
+        work(self)
+    }
+
+    /// Does `work` once no other holder runs anything, however long that takes.
+    pub(crate) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.quietly(|permit| {
+            let mut holders = permit.gate.holders.lock();
+            while holders.by_load[..Load::Parked as usize]
+                .iter()
+                .sum::<usize>()
+                > 1
+            {
+                permit.check()?;
+                permit.gate.calm.wait_for(&mut holders, CANCEL_CHECK);
+            }
+            drop(holders);
+            work(permit)
+        })
+    }
+}
+
+/// Keeps new work out until it is dropped, as it also is if a user's hook panics.
+struct WishForQuiet<'a>(&'a Gate);
+
+impl<'a> WishForQuiet<'a> {
+    fn new(gate: &'a Gate) -> Self {
+        gate.change(|holders| holders.wanting_quiet += 1);
+        Self(gate)
+    }
+}
+
+impl Drop for WishForQuiet<'_> {
+    fn drop(&mut self) {
+        self.0.change(|holders| holders.wanting_quiet -= 1);
+    }
+}
+
+impl Drop for Permit<'_> {
+    fn drop(&mut self) {
+        (self.gate).change(|holders| holders.by_load[self.load as usize] -= 1);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_quiet_run_leaves_the_gate_open() {
+        let gate = Gate::new(2, false, Room::new(u64::MAX).into());
+        let mut permit = gate.admit(&Cancel::default()).unwrap();
+        assert!(!permit.quietly(|_| gate.has_vacancy()));
+        catch_unwind(AssertUnwindSafe(|| permit.quietly(|_| panic!("a hook")))).unwrap_err();
+        assert!(gate.has_vacancy());
+    }
+}

@@ -1,0 +1,355 @@
+//! Starting a command so that it harms nothing and leaves nothing behind.
+
+#[cfg(target_os = "linux")]
+mod attributes;
+#[cfg(not(target_os = "linux"))]
+mod elsewhere;
+mod enclosure;
+mod keeper;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "linux")]
+mod mounts;
+#[cfg(target_os = "linux")]
+mod view;
+#[cfg(target_os = "linux")]
+mod walls;
+
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::AsRawFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::sync::{Arc, OnceLock};
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) use elsewhere::View;
+pub use enclosure::{Enclosure, Exit};
+#[cfg(target_os = "linux")]
+pub(crate) use view::View;
+
+use super::scratch::Scratch;
+use regraft_subject::project::ResourceLimits;
+
+pub(crate) const MIB: u64 = 1 << 20;
+
+/// How much containment is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
+pub(crate) enum Containment {
+    /// A copy, without namespaces or Landlock.
+    Basic,
+    /// A copy, with whatever else the system offers.
+    Copy,
+    #[strum(serialize = "full", serialize = "")]
+    Full,
+}
+
+/// One mount of a [`View`].
+#[derive(Clone, Debug)]
+pub(crate) struct Mount {
+    pub at: PathBuf,
+    pub source: Source,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Source {
+    /// This folder can be read, and whatever is written stays in the view.
+    Overlay(PathBuf),
+    /// This folder itself, which is the worker's own.
+    Writable(PathBuf),
+    /// What is at that path outside the view.
+    ReadOnly,
+}
+
+/// Where overlays keep what is written to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Storage {
+    Scratch,
+    /// For a scratch folder on NFS or on another overlay, which cannot be an upper folder.
+    Memory,
+}
+
+/// The network of a command in a view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Network {
+    /// The view's own loopback, and nothing else.
+    #[default]
+    Private,
+    /// The machine's.
+    Shared,
+}
+
+/// Where a command runs, and what it may change there.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Place<'a> {
+    Folder(Yard<'a>),
+    View {
+        view: &'a View,
+        /// Where it starts.
+        root: &'a Path,
+        network: Network,
+        /// The folders that it may write in, as the harness reaches them.
+        writable: &'a [PathBuf],
+    },
+}
+
+/// A place among the user's files, with leave to change only a folder or two.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Yard<'a> {
+    pub folder: &'a Path,
+    pub temporary: Option<&'a Path>,
+    /// Takes the first other place that the command tries to write to.
+    pub refused: Option<&'a Arc<OnceLock<PathBuf>>>,
+    /// Whether it gets namespaces, where there are any.
+    pub is_apart: bool,
+}
+
+impl<'a> Yard<'a> {
+    pub(crate) fn new(folder: &'a Path) -> Self {
+        Self {
+            folder,
+            temporary: None,
+            refused: None,
+            is_apart: true,
+        }
+    }
+
+    fn folders(self) -> Vec<PathBuf> {
+        [self.folder]
+            .into_iter()
+            .chain(self.temporary)
+            .map(PathBuf::from)
+            .collect()
+    }
+}
+
+/// The protections that this system offers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sandbox {
+    views: Option<Storage>,
+    namespaces: bool,
+    write_rules: bool,
+    guards_attributes: bool,
+}
+
+impl Sandbox {
+    /// Tries each protection that is `asked` for on a command that does nothing.
+    pub(crate) fn strongest(asked: Containment, scratch: &Scratch) -> io::Result<Self> {
+        let (folder, none) = (scratch.folder()?, Self::default());
+        let place = Place::Folder(Yard::new(&folder.0));
+        let beyond_basic = asked > Containment::Basic;
+        let mut sandbox = Self {
+            views: None,
+            namespaces: beyond_basic
+                && Self {
+                    namespaces: true,
+                    ..none
+                }
+                .works(place),
+            write_rules: beyond_basic
+                && Self {
+                    write_rules: true,
+                    ..none
+                }
+                .works(place),
+            guards_attributes: Self {
+                guards_attributes: true,
+                ..none
+            }
+            .works(place),
+        };
+        for storage in [Storage::Scratch, Storage::Memory] {
+            let trial = Self {
+                views: Some(storage),
+                ..sandbox
+            };
+            if asked == Containment::Full && sandbox.namespaces && trial.can_show(scratch)? {
+                sandbox = trial;
+                break;
+            }
+        }
+        Ok(sandbox)
+    }
+
+    fn works(self, place: Place) -> bool {
+        let mut nothing = Command::new("/bin/sh");
+        nothing.args(["-c", ":"]);
+        let started = self.spawn(nothing, place, &ResourceLimits::default());
+        cfg!(target_os = "linux") && started.is_ok_and(|mut it| it.exit_code() == Some(0))
+    }
+
+    /// The lower folder holds the upper one, as `/tmp` does.
+    fn can_show(self, scratch: &Scratch) -> io::Result<bool> {
+        let (lower, at) = (scratch.folder()?, scratch.folder()?);
+        let layers = lower.0.join("layers");
+        fs_err::create_dir(&layers)?;
+        let mounts = [Mount {
+            at: at.0.clone(),
+            source: Source::Overlay(lower.0.clone()),
+        }];
+        let view = self.view(&layers, &mounts);
+        let view =
+            view.inspect_err(|error| tracing::debug!("no view in {:?}: {error}", self.views));
+        Ok(view.is_ok_and(|view| {
+            let place = Place::View {
+                view: &view,
+                root: &at.0,
+                network: Network::Private,
+                writable: &[],
+            };
+            // An overlay that cannot use its work folder is mounted read-only.
+            std::fs::write(view.path(&at.0.join("file")), "").is_ok() && self.works(place)
+        }))
+    }
+
+    pub(crate) fn has_views(self) -> bool {
+        self.views.is_some()
+    }
+
+    /// Whether a command in a [`Place::Folder`] is kept from writing elsewhere.
+    pub(crate) fn confines_writes(self) -> bool {
+        self.write_rules
+    }
+
+    /// Makes the mounts in order, keeping their upper folders in `layers`.
+    pub(crate) fn view(self, layers: &Path, mounts: &[Mount]) -> io::Result<View> {
+        match self.views {
+            #[cfg(target_os = "linux")]
+            Some(storage) => View::new(layers, storage, mounts),
+            _ => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
+
+    /// What a candidate can still do here.
+    pub(crate) fn gaps(self) -> Vec<&'static str> {
+        let mut gaps = Vec::new();
+        if !self.namespaces {
+            gaps.push("see and signal your other processes (no PID namespace)");
+        }
+        if !self.has_views() && !self.write_rules {
+            gaps.push("write outside its copy by an absolute path (no Landlock)");
+        }
+        if !self.has_views() && !self.guards_attributes {
+            gaps.push("change the modes, owners and times of your files (no seccomp)");
+        }
+        if !cfg!(target_os = "linux") {
+            gaps.push("leave a daemon running, or exceed the limits on memory and processes");
+        }
+        gaps
+    }
+
+    pub(crate) fn spawn(
+        self,
+        mut command: Command,
+        place: Place,
+        limits: &ResourceLimits,
+    ) -> io::Result<Contained> {
+        let (lifeline, far_end) = UnixStream::pair()?;
+        let limits = *limits;
+        #[cfg(target_os = "linux")]
+        let (walls, supervisor) = walls::Walls::new(self, place)?;
+        let is_apart = !matches!(
+            place,
+            Place::Folder(Yard {
+                is_apart: false,
+                ..
+            })
+        );
+        let keepers = 1 + usize::from(self.namespaces && is_apart);
+        let prepare = move || {
+            keeper::block_signals();
+            // SAFETY: the call takes no pointer.
+            unsafe { libc::setsid() };
+            #[cfg(target_os = "linux")]
+            walls.enter()?;
+            keeper::keep(far_end.as_raw_fd())?;
+            keeper::restore_signals();
+            keeper::adopt_orphans();
+            keeper::withhold_descriptors();
+            #[cfg(target_os = "linux")]
+            walls.close()?;
+            set_limits(&limits);
+            Ok(())
+        };
+        // SAFETY: `prepare` makes only system calls; it neither allocates nor locks.
+        unsafe { command.pre_exec(prepare) };
+        let keeper = command.spawn()?;
+        let contained = Contained {
+            keeper,
+            keepers,
+            lifeline,
+        };
+        #[cfg(target_os = "linux")]
+        if let Some(supervisor) = supervisor {
+            supervisor.start(contained.end_signal()?)?;
+        }
+        Ok(contained)
+    }
+}
+
+/// Sets the soft limits, as far as the hard ones allow. None of them counts the memory in use, as
+/// opposed to the address space that a sanitizer or a JVM reserves, so that limit is polled.
+fn set_limits(limits: &ResourceLimits) {
+    for (resource, wanted) in [
+        (libc::RLIMIT_FSIZE, limits.file_mb.saturating_mul(MIB)),
+        (libc::RLIMIT_NOFILE, limits.open_files),
+        (libc::RLIMIT_CORE, 0),
+    ] {
+        change_soft_limit(resource as libc::c_int, |_| wanted);
+    }
+}
+
+pub(crate) fn change_soft_limit(resource: libc::c_int, change: impl Fn(u64) -> u64) {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: the pointers are to a live value.
+    unsafe {
+        libc::getrlimit(resource as _, &mut limit);
+        limit.rlim_cur = change(limit.rlim_cur).min(limit.rlim_max);
+        libc::setrlimit(resource as _, &limit);
+    }
+}
+
+/// A running command. Dropping it ends the command and all its descendants.
+#[derive(Debug)]
+pub(crate) struct Contained {
+    keeper: Child,
+    keepers: usize,
+    lifeline: UnixStream,
+}
+
+impl Contained {
+    /// The process at the top, and how many generations below it the command is.
+    pub(crate) fn root(&self) -> (u32, usize) {
+        (self.keeper.id(), self.keepers)
+    }
+
+    /// A socket that reaches its end when the command has ended.
+    pub(crate) fn end_signal(&self) -> io::Result<UnixStream> {
+        self.lifeline.try_clone()
+    }
+
+    /// Waits for the command. None if a signal ended it.
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
+        let code = self.keeper.wait().ok()?.code()?;
+        (!(129..160).contains(&code)).then_some(code)
+    }
+}
+
+impl Drop for Contained {
+    fn drop(&mut self) {
+        // Either fails only if the keeper has gone already.
+        let _ = self.lifeline.shutdown(Shutdown::Both);
+        if let Ok(None) = self.keeper.try_wait() {
+            // Without a PID namespace, a candidate can stop its keeper.
+            // SAFETY: the call takes no pointer, and the keeper is a child not yet reaped.
+            unsafe { libc::kill(self.keeper.id() as libc::pid_t, libc::SIGCONT) };
+        }
+        let _ = self.keeper.wait();
+    }
+}

@@ -1,0 +1,319 @@
+//! One request to one process, from its first event to its last.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::folder::Folder;
+use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Use, Watch};
+use super::session::{Session, Silence};
+use crate::baseline::loading::{ENDING, LOADING};
+use crate::inquiry::meters::Metered;
+use crate::machine::gate::Permit;
+use crate::machine::monitor::Reading;
+use crate::outcome::{Outcome, TestResult};
+use regraft_core::Result;
+use regraft_core::outcome::{Ending, TestStatus};
+use regraft_core::patch::Variant;
+use regraft_subject::results::Results;
+
+/// Bytes of captured output that are searched for values.
+const MOST_PRINTED: usize = 32 << 20;
+
+/// A test to run, and what to allow it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Case {
+    pub id: String,
+    /// Seconds.
+    pub limit: Option<f64>,
+    /// If it hangs or crashes, that is one failure and the other tests go on.
+    pub may_not_halt: bool,
+    /// If it cannot be loaded, that is one failure and the other tests go on.
+    pub may_not_load: bool,
+}
+
+/// What to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Order<'a> {
+    pub variant: &'a Variant,
+    /// How a process that has collected the tests becomes the variant.
+    pub swaps: &'a [Swap<'a>],
+    /// What the agent does at the calls that have been written into the variant.
+    pub watch: Option<&'a Watch>,
+    /// None lists the tests and runs none.
+    pub cases: Option<&'a [&'a Case]>,
+    pub stop_after: Option<usize>,
+    /// Seconds for loading the tests.
+    pub load_limit: f64,
+    /// Seconds for everything.
+    pub total_limit: Option<f64>,
+}
+
+/// An outcome, with what a survey also wants to know.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub outcome: Outcome,
+    pub listing: Listing,
+    pub seen_loading: Observation,
+    /// One for each test that ran to its end.
+    pub seen_testing: Vec<Observation>,
+    pub probes: Vec<u8>,
+    pub reports: Vec<Report>,
+    pub used: Vec<Use>,
+    /// What the agent's runner captured of the tests' output.
+    pub printed: Vec<u8>,
+    /// All that a test command reported.
+    pub reported: Option<Results>,
+    pub metered: Metered,
+    pub load_seconds: f64,
+    /// Load may have lengthened it by more than the clock shows.
+    pub disturbed: bool,
+    /// A warm process's child was ended by SIGKILL, or could not be forked. The machine may be to
+    /// blame for the crash.
+    pub killed: bool,
+    /// It was given the machine's own network.
+    pub used_network: bool,
+    /// Something in it tried to reach a service that its own network lacks.
+    pub missed_a_service: bool,
+    /// The first place outside its copy that it tried to write to, if that was watched.
+    pub refused_write: Option<PathBuf>,
+}
+
+impl Run {
+    pub(crate) fn new() -> Self {
+        Self {
+            outcome: Outcome::new(Ending::Completed),
+            listing: Listing::default(),
+            seen_loading: Observation::default(),
+            seen_testing: Vec::new(),
+            probes: Vec::new(),
+            reports: Vec::new(),
+            used: Vec::new(),
+            printed: Vec::new(),
+            reported: None,
+            metered: Metered::default(),
+            load_seconds: 0.0,
+            disturbed: false,
+            killed: false,
+            used_network: false,
+            missed_a_service: false,
+            refused_write: None,
+        }
+    }
+}
+
+/// The state in which an attempt leaves its process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aftermath {
+    /// The tests' process is leaving by itself.
+    Leaving,
+    /// It is still running.
+    Running,
+    /// The warm process is ready for another request.
+    Ready,
+    /// It cannot swap the functions, and has run nothing.
+    Refused,
+    /// The process that was started has gone.
+    Dead,
+}
+
+pub(crate) struct Attempt<'a> {
+    order: Order<'a>,
+    run: Run,
+    /// The tests yet to report, last first. None until they are collected.
+    waiting: Option<Vec<&'a Case>>,
+    phase: Reading,
+}
+
+impl<'a> Attempt<'a> {
+    pub(crate) fn new(order: Order<'a>) -> Self {
+        Self {
+            order,
+            run: Run::new(),
+            waiting: None,
+            phase: Reading::default(),
+        }
+    }
+
+    /// Asks the agent, and follows its events.
+    pub(crate) fn with_agent(
+        mut self,
+        session: &mut Session,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Result<(Run, Aftermath)> {
+        let ids = |cases: &[&'a Case]| cases.iter().map(|case| case.id.as_str()).collect();
+        session.send(&Request {
+            tests: self.order.cases.map(ids),
+            swaps: self.order.swaps,
+            watch: self.order.watch,
+            stop_after: self.order.stop_after,
+        })?;
+        let aftermath = loop {
+            match session.next(self.deadline(), folder, permit)? {
+                Ok(event) => {
+                    if let Some(aftermath) = self.handle(event, session, folder, permit) {
+                        break aftermath;
+                    }
+                }
+                Err(silence) => break self.cut_short(silence, session.monitor.now()),
+            }
+        };
+        Ok((self.finish(session, folder)?, aftermath))
+    }
+
+    fn deadline(&self) -> f64 {
+        let limit = match &self.waiting {
+            Some(waiting) if let Some(case) = waiting.last() => case.limit,
+            _ => Some(self.order.load_limit),
+        };
+        let own = limit.map_or(f64::INFINITY, |limit| self.phase.own + limit);
+        own.min(self.order.total_limit.unwrap_or(f64::INFINITY))
+    }
+
+    fn handle(
+        &mut self,
+        event: Event,
+        session: &mut Session,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Option<Aftermath> {
+        match event {
+            Event::Listed(listing) => self.run.listing = listing,
+            Event::Observed(seen) if self.waiting.is_none() => self.run.seen_loading = seen,
+            Event::Used(used) => self.run.used.push(used),
+            Event::Watched { report } => self.run.reports.push(report),
+            Event::Observed(seen) => self.run.seen_testing.push(seen),
+            Event::Collected { missing, errors } => {
+                self.phase = session.monitor.now();
+                self.run.load_seconds = self.phase.own;
+                session.monitor.begin_phase(permit);
+                if !self.collected(&missing, &errors) {
+                    return Some(Aftermath::Running);
+                }
+            }
+            Event::Tested {
+                status,
+                error,
+                frames,
+                raised_at,
+                in_teardown,
+                spawned,
+                seconds,
+            } => {
+                if seconds > 0.05 {
+                    session.monitor.look(folder, permit);
+                }
+                let now = session.monitor.now();
+                // A library that is preloaded can fake every clock of the tests' process.
+                let seconds = seconds.min(now.own + now.delay).max(0.0);
+                let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
+                let result = self.record(status, error, now, own)?;
+                (result.in_teardown, result.spawned) = (in_teardown, spawned);
+                (result.frames, result.raised_at) = (frames, raised_at);
+                session.monitor.begin_phase(permit);
+                if let Some(ending) = status.abrupt_ending() {
+                    self.run.outcome.ending = ending;
+                    return Some(Aftermath::Running);
+                }
+            }
+            Event::Done => {
+                if self.waiting.as_ref().is_none_or(|it| !it.is_empty()) {
+                    self.run.outcome.ending = Ending::Stopped;
+                }
+                return Some(Aftermath::Leaving);
+            }
+            Event::Orphans | Event::Exited => {
+                self.cut_short(Silence::Ended, session.monitor.now());
+                let exited = matches!(event, Event::Exited);
+                return Some(if exited {
+                    Aftermath::Ready
+                } else {
+                    Aftermath::Running
+                });
+            }
+            Event::Printed { text } => {
+                let printed = &mut self.run.printed;
+                printed.extend(text.bytes().chain(*b"\n"));
+                if printed.len() > 2 * MOST_PRINTED {
+                    printed.drain(..printed.len() - MOST_PRINTED);
+                }
+            }
+            Event::Killed => self.run.killed = true,
+            Event::Metered(metered) => self.run.metered = metered,
+            Event::Unswappable => return Some(Aftermath::Refused),
+            Event::Ready | Event::Unforkable { .. } => {}
+        }
+        None
+    }
+
+    /// False if the run is over, because tests that should load did not.
+    fn collected(&mut self, missing: &[String], errors: &[String]) -> bool {
+        let missing: HashSet<_> = missing.iter().collect();
+        let cases = self.order.cases.unwrap_or_default().iter().copied();
+        let (absent, mut present): (Vec<_>, Vec<_>) =
+            cases.partition(|it| missing.contains(&it.id));
+        self.run.outcome.message = errors.join("\n");
+        if !errors.is_empty() && absent.iter().any(|case| !case.may_not_load) {
+            self.run.outcome.ending = Ending::ImportError;
+            return false;
+        }
+        let missed = absent.len();
+        present.sort_by_key(|case| case.id == ENDING);
+        present.reverse();
+        present.extend(absent);
+        self.waiting = Some(present);
+        for _ in 0..missed {
+            if let Some(result) = self.record(TestStatus::Missing, String::new(), self.phase, 0.0)
+                && result.id == LOADING
+                && errors.is_empty()
+            {
+                result.status = TestStatus::Passed;
+            }
+        }
+        true
+    }
+
+    /// Gives the next test its result.
+    fn record(
+        &mut self,
+        status: TestStatus,
+        error: String,
+        now: Reading,
+        seconds: f64,
+    ) -> Option<&mut TestResult> {
+        let case = self.waiting.as_mut()?.pop()?;
+        let began = std::mem::replace(&mut self.phase, now);
+        self.run.outcome.tests.push(TestResult {
+            seconds,
+            disturbed: now.disturbed_since(began),
+            ..TestResult::new(&case.id, status, error)
+        });
+        self.run.outcome.tests.last_mut()
+    }
+
+    fn cut_short(&mut self, silence: Silence, now: Reading) -> Aftermath {
+        let (status, error) = silence.explain();
+        self.run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);
+        if (self.record(status, error.into(), now, now.own - self.phase.own)).is_none() {
+            self.run.outcome.message = error.into();
+        }
+        match silence {
+            Silence::Ended => Aftermath::Dead,
+            _ => Aftermath::Running,
+        }
+    }
+
+    fn finish(mut self, session: &Session, folder: &Folder) -> Result<Run> {
+        let now = session.monitor.now();
+        let outcome = &mut self.run.outcome;
+        if let Some(limit) = session.monitor.check_output(folder) {
+            (outcome.ending, outcome.message) = (Ending::ResourceLimit, limit.into());
+        }
+        outcome.seconds = now.own;
+        outcome.output = folder.output_tail()?;
+        self.run.disturbed = now.disturbed_since(Reading::default()) || !cfg!(target_os = "linux");
+        Ok(self.run)
+    }
+}

@@ -1,0 +1,154 @@
+//! Running a project's own programs: its build, and a test command.
+
+use std::collections::HashSet;
+
+use super::attempt::{Order, Run};
+use super::folder::Folder;
+use super::launch::Role;
+use super::pool::Recipe;
+use super::session::Silence;
+use crate::machine::gate::Permit;
+use crate::machine::monitor::Reading;
+use crate::outcome::TestResult;
+use regraft_core::outcome::{Ending, TestStatus};
+use regraft_core::{Error, Result};
+use regraft_subject::results::{ExitCode, ResultParser, Results, TestRun};
+
+/// Seconds for a build that has never been timed, and for the writing of coverage.
+pub(crate) const UNKNOWN_HELPER_LIMIT: f64 = 1800.0;
+
+/// One of the project's programs, to be run in a worker's folder.
+pub(crate) struct Invocation<'a> {
+    pub recipe: &'a Recipe,
+    pub folder: &'a Folder,
+    pub words: &'a [String],
+}
+
+impl Invocation<'_> {
+    /// Runs it for at most `limit` seconds, and returns once nothing of it is left. Gives its exit
+    /// code, or why it has none.
+    pub(crate) fn execute(
+        &self,
+        role: Role,
+        limit: f64,
+        permit: &mut Permit,
+    ) -> Result<(Run, Result<i32, Silence>)> {
+        let folder = self.folder;
+        let mut session = self.recipe.start_program(self.words, role, folder)?;
+        session.monitor.begin_phase(permit);
+        let silence = session.next(limit, folder, permit)?.err();
+        let now = session.monitor.now();
+        let exit = match (session.monitor.check_output(folder), silence) {
+            (Some(limit), _) => Err(Silence::OverLimit(limit)),
+            (None, Some(Silence::Ended) | None) => {
+                session.process.exit_code().ok_or(Silence::Ended)
+            }
+            (None, Some(silence)) => Err(silence),
+        };
+        drop(session);
+        let mut run = Run::new();
+        if let Err(silence) = exit {
+            let (status, message) = silence.explain();
+            run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);
+            run.outcome.message = message.into();
+        }
+        run.outcome.seconds = now.own;
+        run.outcome.output = folder.output_tail()?;
+        // A process that lives between two looks takes with it the time that it waited.
+        run.disturbed = now.disturbed_since(Reading::default()) || exit == Err(Silence::Deadline);
+        Ok((run, exit))
+    }
+
+    /// Runs it as the build. The run is completed if the tests can follow.
+    pub(crate) fn build(&self, order: Order, permit: &mut Permit) -> Result<Run> {
+        let limit = (order.total_limit).map_or(order.load_limit, |it| it.min(order.load_limit));
+        let (mut run, exit) = self.execute(Role::Helper, limit, permit)?;
+        let outcome = &mut run.outcome;
+        match exit {
+            Ok(0) => self.folder.clear_output()?,
+            Ok(code) => {
+                outcome.ending = Ending::SyntaxError;
+                outcome.message = format!("the build failed with exit code {code}");
+            }
+            Err(_) => outcome.message = format!("the build did not finish: {}", outcome.message),
+        }
+        Ok(run)
+    }
+
+    /// Runs it as the test command. It runs all its tests, whichever the order asks about.
+    pub(crate) fn test(&self, order: Order, permit: &mut Permit) -> Result<Run> {
+        let cases = order.cases.unwrap_or_default();
+        let limits = cases.iter().map(|it| it.limit.unwrap_or(f64::INFINITY));
+        let limit = limits.reduce(f64::max).unwrap_or(order.load_limit);
+        let limit = limit.min(order.total_limit.unwrap_or(f64::INFINITY));
+        let (mut run, exit) = match self.execute(Role::Tests, limit, permit) {
+            // The program may itself be a target, or a product of one.
+            Err(Error::Input(why)) if !order.variant.changed().is_empty() => {
+                let mut run = Run::new();
+                (run.outcome.ending, run.outcome.message) = (Ending::NoResult, why);
+                return Ok(run);
+            }
+            executed => executed?,
+        };
+        let (seconds, disturbed) = (run.outcome.seconds / cases.len() as f64, run.disturbed);
+        let result = |id: &str, (status, error)| TestResult {
+            seconds,
+            disturbed,
+            ..TestResult::new(id, status, error)
+        };
+        let code = match exit {
+            Ok(code) => code,
+            Err(silence) => {
+                let (status, error) = silence.explain();
+                let results = cases
+                    .iter()
+                    .map(|it| result(&it.id, (status, error.into())));
+                run.outcome.tests = results.collect();
+                return Ok(run);
+            }
+        };
+        run.outcome.peak_memory = self.folder.peak_memory();
+        let results = match self.parse(code)? {
+            Ok(results) => results,
+            Err(why) => {
+                run.outcome.ending = Ending::NoResult;
+                run.outcome.message = format!("it exits with {code}, and {why}");
+                return Ok(run);
+            }
+        };
+        let explained = |(status, error): (_, String)| match status {
+            TestStatus::Failed if error.is_empty() => (status, format!("exit code {code}")),
+            _ => (status, error),
+        };
+        let lookup = results.lookup();
+        let asked = cases
+            .iter()
+            .map(|it| result(&it.id, explained(lookup(&it.id))));
+        run.outcome.tests = asked.chain(self.newcomers(order, &results)).collect();
+        run.outcome.values.clone_from(&results.values);
+        drop(lookup);
+        run.reported = Some(results);
+        Ok(run)
+    }
+
+    fn parse(&self, exit_code: i32) -> Result<Result<Results, String>> {
+        let run = TestRun::new(self.folder.whole_output()?, exit_code);
+        let results = match &self.recipe.bench.project.results {
+            Some(parser) if !self.recipe.as_user => {
+                parser.parse(&run.with_files(&self.folder.files, self.folder.written()))
+            }
+            _ => ExitCode.parse(&run),
+        };
+        Ok(results.and_then(Results::checked))
+    }
+
+    /// The failing tests that the baseline did not see, as when its run stopped at a failure.
+    fn newcomers(&self, order: Order, results: &Results) -> Vec<TestResult> {
+        let asked: HashSet<_> = order.cases.into_iter().flatten().map(|it| &it.id).collect();
+        (results.tests().iter())
+            .filter(|it| it.status == TestStatus::Failed)
+            .filter(|it| !asked.contains(&it.id) && !self.recipe.known.contains(&it.id))
+            .map(|it| TestResult::new(&it.id, it.status, it.error.clone()))
+            .collect()
+    }
+}

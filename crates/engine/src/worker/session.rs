@@ -1,0 +1,173 @@
+//! One contained process, and the conversation with the agent in it.
+
+use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::Command;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::folder::Folder;
+use super::protocol::Event;
+use crate::machine::gate::Permit;
+use crate::machine::monitor::Monitor;
+use crate::machine::process_tree::ProcessTree;
+use crate::machine::sandbox::{Contained, Sandbox};
+use regraft_core::Result;
+use regraft_core::outcome::TestStatus;
+use regraft_subject::project::ResourceLimits;
+
+/// Far above the list of a very large suite's tests.
+const LONGEST_MESSAGE: usize = 256 << 20;
+/// How long a warm process gets to see its child off.
+const SETTLING_SECONDS: f64 = 2.0;
+
+/// Why no further event came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Silence {
+    Ended,
+    Deadline,
+    OverLimit(&'static str),
+}
+
+impl Silence {
+    /// What it makes of the test that was running, and the reason.
+    pub(crate) fn explain(self) -> (TestStatus, &'static str) {
+        match self {
+            Self::Ended => (TestStatus::Crashed, "its process ended"),
+            Self::Deadline => (TestStatus::TimedOut, "it reached the time limit"),
+            Self::OverLimit(limit) => (TestStatus::OverLimit, limit),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Session {
+    pub process: Contained,
+    pub monitor: Monitor,
+    socket: UnixStream,
+    unread: Vec<u8>,
+    /// How much of `unread` is known to hold no newline.
+    scanned: usize,
+}
+
+impl Session {
+    /// Starts `command`, giving it the socket as standard input if it is the agent.
+    pub(crate) fn start(
+        sandbox: Sandbox,
+        mut command: Command,
+        is_agent: bool,
+        folder: &Folder,
+        limits: &ResourceLimits,
+    ) -> io::Result<Self> {
+        let mut socket = None;
+        if is_agent {
+            let (near, far) = UnixStream::pair()?;
+            command.stdin(OwnedFd::from(far));
+            socket = Some(near);
+        }
+        let process = sandbox.spawn(command, folder.place(), limits)?;
+        Ok(Self {
+            socket: socket.map_or_else(|| process.end_signal(), Ok)?,
+            monitor: Monitor::new(ProcessTree::new(process.root()), *limits),
+            process,
+            unread: Vec::new(),
+            scanned: 0,
+        })
+    }
+
+    /// A failure to send shows as the end of the process when the answer is awaited.
+    pub(crate) fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(message)?;
+        line.push(b'\n');
+        let _ = self.socket.write_all(&line);
+        Ok(())
+    }
+
+    /// The next event, unless the run's own clock passes `deadline` first.
+    pub(crate) fn next(
+        &mut self,
+        deadline: f64,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Result<Result<Event, Silence>> {
+        loop {
+            if let Some(event) = self.take_event() {
+                return Ok(Ok(event));
+            }
+            permit.check()?;
+            let left = (deadline - self.monitor.now().own).clamp(0.0, 1.0);
+            let wait = self.monitor.until_next_look();
+            if wait.is_zero() || left == 0.0 {
+                if let Some(limit) = self.monitor.look(folder, permit) {
+                    return Ok(Err(Silence::OverLimit(limit)));
+                }
+                if self.monitor.now().own >= deadline && !self.is_readable(Duration::ZERO) {
+                    return Ok(Err(Silence::Deadline));
+                }
+            }
+            if self.is_readable(wait.min(Duration::from_secs_f64(left))) {
+                let mut chunk = [0; 16 << 10];
+                match self.socket.read(&mut chunk) {
+                    Ok(0) | Err(_) => return Ok(Err(Silence::Ended)),
+                    Ok(_) if self.unread.len() > LONGEST_MESSAGE => {
+                        return Ok(Err(Silence::OverLimit("too much output")));
+                    }
+                    Ok(length) => self.unread.extend_from_slice(&chunk[..length]),
+                }
+            }
+        }
+    }
+
+    /// Waits until a warm process's child has gone, with all that it started, killing whatever
+    /// does not go by itself. False if the process cannot serve another request.
+    pub(crate) fn settle(
+        &mut self,
+        mut kill: bool,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Result<bool> {
+        let give_up = self.monitor.now().own + SETTLING_SECONDS;
+        while self.monitor.now().own < give_up {
+            if kill && !self.monitor.tree.kill_children() {
+                return Ok(false);
+            }
+            match self.next(self.monitor.now().own + 0.01, folder, permit)? {
+                Ok(Event::Exited) => return Ok(true),
+                Ok(Event::Orphans) => kill = true,
+                Ok(_) | Err(Silence::Deadline) => {}
+                Err(Silence::Ended | Silence::OverLimit(_)) => break,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Passes over lines that are not events, such as one that a killed process left unfinished.
+    fn take_event(&mut self) -> Option<Event> {
+        while let Some(found) = self.unread[self.scanned..]
+            .iter()
+            .position(|&it| it == b'\n')
+        {
+            let end = std::mem::take(&mut self.scanned) + found;
+            let event = (end > 0).then(|| serde_json::from_slice(&self.unread[..end]).ok());
+            self.unread.drain(..=end);
+            if let Some(Some(event)) = event {
+                return Some(event);
+            }
+        }
+        self.scanned = self.unread.len();
+        None
+    }
+
+    fn is_readable(&self, wait: Duration) -> bool {
+        let mut wanted = libc::pollfd {
+            fd: self.socket.as_raw_fd(),
+            events: libc::POLLIN,
+            revents: 0,
+        };
+        let milliseconds = wait.as_micros().div_ceil(1000) as libc::c_int;
+        // SAFETY: the pointer is to one live value.
+        unsafe { libc::poll(&mut wanted, 1, milliseconds) > 0 }
+    }
+}

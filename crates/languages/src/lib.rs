@@ -1,0 +1,3 @@
+//! The languages that have statements. Each implements `regraft_core::source::Language`.
+
+pub mod python;

@@ -1,0 +1,288 @@
+//! Finds the places where two versions of a syntax tree differ, and what must run to reach each.
+
+use std::ops::Range;
+
+use regraft_core::diff::{Hunk, hunks};
+use ruff_python_ast::comparable::ComparableStmt;
+use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
+use ruff_text_size::{Ranged, TextRange};
+
+use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
+use super::holes::Rewriting;
+use super::identity::digest;
+use super::scope::Names;
+use super::splice::shifted;
+use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads, may_introspect};
+use regraft_core::text::Lines;
+
+/// A run of statements that stands in the place of another, possibly empty, run.
+#[derive(Debug)]
+pub struct Site {
+    /// Equal for the same statements in the same place, however they are laid out.
+    pub identity: blake3::Hash,
+    /// A line of the original. A run that never executes it cannot notice this site.
+    pub reached_through: Option<u32>,
+    /// A line of the original. If importing does not execute it, a process that has imported the
+    /// original becomes the variant by swapping the outermost function's code.
+    pub swap_unless_run: Option<u32>,
+    /// The bytes of the new statements in the variant, and what may take their place.
+    pub stand_in: Option<(Range<usize>, StandIn)>,
+    /// Set where the agent can read the site's variables without the program noticing.
+    pub rewriting: Option<Rewriting>,
+    /// It lies in a function that is inside another.
+    pub in_closure: bool,
+}
+
+/// A site while the scopes around it are still being examined.
+struct Draft<'a> {
+    site: Site,
+    added: TextRange,
+    statements: &'a [Stmt],
+    /// What the new statements read first.
+    reads: Vec<Read<'a>>,
+    /// The text of its function before and after it.
+    around: Option<[&'a str; 2]>,
+    /// The original text of the innermost function around it, or of the file.
+    context: &'a str,
+    in_function: bool,
+}
+
+type FunctionPair<'a> = (&'a StmtFunctionDef, &'a StmtFunctionDef);
+
+pub(super) struct Comparison<'a> {
+    old_text: &'a str,
+    old_lines: &'a Lines,
+    new_text: &'a str,
+    drafts: Vec<Draft<'a>>,
+    function_depth: usize,
+    outermost: Vec<FunctionPair<'a>>,
+    confined: bool,
+    /// Some new statement may create a global.
+    new_globals: bool,
+}
+
+impl<'a> Comparison<'a> {
+    pub(super) fn new(old_text: &'a str, old_lines: &'a Lines, new_text: &'a str) -> Self {
+        Self {
+            old_text,
+            old_lines,
+            new_text,
+            drafts: Vec::new(),
+            function_depth: 0,
+            outermost: Vec::new(),
+            confined: true,
+            new_globals: false,
+        }
+    }
+
+    /// The sites, the outermost functions whose text differs, and whether nothing else does.
+    /// `shift` turns an offset in the new text into one in the variant.
+    pub(super) fn finish(
+        self,
+        globals: Option<&Globals>,
+        shift: isize,
+    ) -> (Vec<Site>, Vec<FunctionPair<'a>>, bool) {
+        // One site could bind the name that another reads.
+        let alone = self.drafts.len() == 1;
+        let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
+        let sites = self.drafts.into_iter().map(|draft| {
+            let context = alone.then_some(draft.context);
+            let around = draft
+                .around
+                .filter(|_| draft.site.reached_through.is_some());
+            let stand_in = match around
+                .is_some_and(|it| is_inert(draft.statements, self.new_text, it, globals))
+            {
+                true => Some(StandIn::Pass),
+                false => globals.and_then(|it| it.doom(&draft.reads, context, draft.in_function)),
+            };
+            let added = shifted(draft.added.to_std_range(), shift);
+            let texts = [draft.context, &self.new_text[draft.added]];
+            let rewriting = draft
+                .site
+                .rewriting
+                .filter(|_| !texts.into_iter().any(may_introspect));
+            Site {
+                stand_in: stand_in.map(|stand_in| (added, stand_in)),
+                rewriting: rewriting.map(|it| it.shifted(shift)),
+                ..draft.site
+            }
+        });
+        (sites.collect(), self.outermost, self.confined)
+    }
+
+    fn line(&self, statement: &Stmt) -> u32 {
+        self.old_lines.number_at(statement.start().to_usize())
+    }
+
+    /// Compares the bodies of a module, class or function.
+    pub(super) fn scope(&mut self, old: &'a [Stmt], new: &'a [Stmt]) {
+        let docstring = |body: &'a [Stmt]| body.first().filter(|it| is_bare_string(it));
+        let (old_docstring, new_docstring) = (docstring(old), docstring(new));
+        let first = self.drafts.len();
+        self.block(old, new, old_docstring.is_some());
+        if old_docstring.map(ComparableStmt::from) != new_docstring.map(ComparableStmt::from) {
+            self.widen(first, None);
+        }
+    }
+
+    fn block(&mut self, old: &'a [Stmt], new: &'a [Stmt], has_docstring: bool) {
+        let texts = |block: &[Stmt], text: &'a str| -> Vec<&'a str> {
+            block.iter().map(|it| &text[it.range()]).collect()
+        };
+        let (old_texts, new_texts) = (texts(old, self.old_text), texts(new, self.new_text));
+        for Hunk {
+            old: removed,
+            new: added,
+        } in hunks(&old_texts, &new_texts)
+        {
+            if removed.len() != added.len() {
+                self.add_site(old, removed, &new[added], has_docstring);
+                continue;
+            }
+            for (was, now) in removed.zip(added) {
+                if !self.statements(&old[was], &new[now]) {
+                    self.confined &= self.function_depth > 0;
+                    if ComparableStmt::from(&old[was]) != ComparableStmt::from(&new[now]) {
+                        self.add_site(old, was..was + 1, &new[now..=now], has_docstring);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Compares two statements block by block. False if their headers differ or they have none.
+    pub(super) fn statements(&mut self, old: &'a Stmt, new: &'a Stmt) -> bool {
+        if !same_header(old, new) {
+            return false;
+        }
+        let first = self.drafts.len();
+        match (old, new) {
+            (Stmt::FunctionDef(was), Stmt::FunctionDef(now)) => {
+                self.function_depth += 1;
+                self.scope(&was.body, &now.body);
+                self.function_depth -= 1;
+                self.leave_function(first, was, now);
+                if self.function_depth == 0 {
+                    self.outermost.push((was, now));
+                } else {
+                    // Closures that exist already keep their old code.
+                    let definition = self.line(old);
+                    for draft in &mut self.drafts[first..] {
+                        draft.site.swap_unless_run = draft.site.swap_unless_run.map(|_| definition);
+                        draft.site.in_closure = true;
+                    }
+                }
+            }
+            (Stmt::ClassDef(was), Stmt::ClassDef(now)) => {
+                self.scope(&was.body, &now.body);
+                self.leave_class(first, self.line(old), now);
+            }
+            _ => {
+                for (was, now) in blocks(old).into_iter().zip(blocks(new)) {
+                    self.block(was, now, false);
+                }
+            }
+        }
+        true
+    }
+
+    /// A class's body runs when the class is defined, and sees the names that it binds itself.
+    fn leave_class(&mut self, first: usize, definition: u32, class: &'a StmtClassDef) {
+        let is_generic = class.type_params.is_some();
+        let drafts = self.drafts[first..].iter_mut();
+        for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
+            draft.widen(Some(definition));
+            draft.site.rewriting = None;
+            if is_generic || self.function_depth > 0 {
+                // What a class binds is seen from outside it.
+                draft.statements = &[];
+                draft.reads.clear();
+            } else if !draft.reads.is_empty() {
+                draft.allow_for(&Names::of(&class.body));
+            }
+        }
+    }
+
+    /// Takes account of what the function's sites do to the meaning of its names.
+    fn leave_function(&mut self, first: usize, old: &'a StmtFunctionDef, new: &'a StmtFunctionDef) {
+        if first == self.drafts.len() {
+            return;
+        }
+        let nothing = TextRange::default();
+        let (was, now) = (
+            Names::of_function(old, nothing),
+            Names::of_function(new, nothing),
+        );
+        if was.yields != now.yields {
+            self.widen(first, None);
+        } else if !was.resolves_like(&now) {
+            let skipped = usize::from(is_bare_string(&old.body[0]));
+            self.widen(first, old.body.get(skipped).map(|it| self.line(it)));
+        }
+        for draft in &mut self.drafts[first..] {
+            if !std::mem::replace(&mut draft.in_function, true) && !draft.statements.is_empty() {
+                draft.context = &self.old_text[old.range];
+                let before = TextRange::new(new.range.start(), draft.added.start());
+                let after = TextRange::new(draft.added.end(), new.range.end());
+                draft.around = Some([before, after].map(|range| &self.new_text[range]));
+                let rest = Names::of_function(new, draft.added);
+                if rest.yields != now.yields || !rest.resolves_like(&now) {
+                    draft.reads.clear();
+                }
+            }
+            draft.allow_for(&now);
+        }
+    }
+
+    fn widen(&mut self, first: usize, line: Option<u32>) {
+        (self.drafts[first..].iter_mut()).for_each(|draft| draft.widen(line));
+    }
+
+    fn add_site(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
+        let trees = Vec::from_iter(added.iter().map(ComparableStmt::from));
+        let identity = digest((old.first().map(Ranged::start), &removed, trees));
+        // What follows a block's last statement is reached through that statement.
+        let position = removed.start.min(old.len().saturating_sub(1));
+        let has_probe = |it: &&Stmt| !(doc && position == 0 || is_future_import(it));
+        let line = old.get(position).filter(has_probe).map(|it| self.line(it));
+        self.confined &= self.function_depth > 0;
+        self.new_globals |= !Names::of(added).declared.is_empty();
+        let extent = added.first().zip(added.last());
+        self.drafts.push(Draft {
+            site: Site {
+                identity,
+                reached_through: line,
+                swap_unless_run: line,
+                stand_in: None,
+                in_closure: false,
+                rewriting: match (&old[removed], added) {
+                    ([was], [now]) => Rewriting::between(was, self.old_text, now, self.new_text),
+                    _ => None,
+                },
+            },
+            added: extent
+                .map(|(a, z)| a.range().cover(z.range()))
+                .unwrap_or_default(),
+            statements: added,
+            reads: added.first().map(leading_reads).unwrap_or_default(),
+            around: None,
+            context: self.old_text,
+            in_function: false,
+        });
+    }
+}
+
+impl Draft<'_> {
+    fn allow_for(&mut self, scope: &Names) {
+        for read in &mut self.reads {
+            read.local |= scope.bound.contains(read.path[0]);
+        }
+    }
+
+    /// The site can be noticed as soon as `line` runs or, without one, by any test.
+    fn widen(&mut self, line: Option<u32>) {
+        self.site.reached_through = self.site.reached_through.and(line);
+        self.site.swap_unless_run = self.site.swap_unless_run.and(line);
+    }
+}

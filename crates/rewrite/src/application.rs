@@ -1,0 +1,137 @@
+//! The places in a statement to which schemas apply, as data to show.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::context::Site;
+use super::syntax::{Form, Kind, Node};
+use super::{Candidate, Schema, Usage};
+use regraft_core::source::{Point, Program};
+use regraft_core::text::Lines;
+
+/// One schema at one place. Each candidate belongs to one application.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Application {
+    /// Such as `m.py#3:tighten:0`: the point, the schema, and which of the point's expressions.
+    pub id: String,
+    /// What is applied.
+    pub schema: Schema,
+    /// How the expression is used.
+    pub context: Usage,
+    /// That of the expression, or else of the statement.
+    pub location: Location,
+    /// None for a guard or a new statement.
+    pub expression: Option<Term>,
+    #[serde(skip)]
+    root: Range<usize>,
+}
+
+/// A range of a file. Lines and columns count from 1, columns count bytes, and the end is included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[allow(missing_docs)]
+pub struct Location {
+    pub begin_line: u32,
+    pub begin_column: usize,
+    pub end_line: u32,
+    pub end_column: usize,
+}
+
+/// An expression or a component.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Term {
+    /// For an expression its syntax, such as `compare`; for a component its origin, such as `local`.
+    pub kind: &'static str,
+    /// The types that it may have; none if nothing is known.
+    pub types: Vec<&'static str>,
+    /// Its operators, or the name of its attribute or keyword, or its text if it has no parts.
+    pub repr: String,
+    /// Its parts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub args: Vec<Term>,
+}
+
+impl Application {
+    /// Whether `candidate`, which is of the same statement, comes of this application.
+    pub fn gives(&self, candidate: &Candidate) -> bool {
+        candidate.schema == self.schema && candidate.root == self.root
+    }
+}
+
+pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec<Application> {
+    let lines = program.lines(point.file);
+    let prefix = format!("{}#{}", program.files()[point.file].path, point.number);
+    let mut all = Vec::new();
+    for (index, root) in site.statement.roots.iter().enumerate() {
+        let has_condition = (site.slots.iter()).any(|it| it.root == index && it.is_condition());
+        let schemas = [Schema::Expression, Schema::Tighten, Schema::Loosen];
+        let span = site.in_file(point, &root.outer);
+        all.extend(
+            schemas
+                .into_iter()
+                .take(if has_condition { 3 } else { 1 })
+                .map(|schema| Application {
+                    id: format!("{prefix}:{schema}:{index}"),
+                    schema,
+                    context: Usage::of(root, None),
+                    location: location(lines, &span),
+                    expression: Some(term(site, root)),
+                    root: span.clone(),
+                }),
+        );
+    }
+    let guard = (site.takes_statements()).then_some((Schema::Guard, Usage::Truth));
+    let statement =
+        (site.statement.form != Form::Definition).then_some((Schema::Statement, Usage::Other));
+    all.extend(
+        guard
+            .into_iter()
+            .chain(statement)
+            .map(|(schema, context)| Application {
+                id: format!("{prefix}:{schema}"),
+                schema,
+                context,
+                location: location(lines, &point.span),
+                expression: None,
+                root: point.span.clone(),
+            }),
+    );
+    all
+}
+
+pub(super) fn components(site: &Site) -> Vec<Term> {
+    let terms = site.components.iter().map(|component| Term {
+        kind: component.origin.into(),
+        types: component.kind.names().collect(),
+        repr: component.text().to_owned(),
+        args: Vec::new(),
+    });
+    terms.collect()
+}
+
+fn term(site: &Site, node: &Node) -> Term {
+    let repr = match node.children.is_empty() || node.kind == Kind::Formatted {
+        true => node.text().to_owned(),
+        false => Vec::from_iter(node.symbols.iter().map(|span| node.slice(span))).join(" "),
+    };
+    Term {
+        kind: node.kind.into(),
+        types: site.type_of(node).names().collect(),
+        repr,
+        args: node
+            .children
+            .iter()
+            .map(|child| term(site, child))
+            .collect(),
+    }
+}
+
+fn location(lines: &Lines, span: &Range<usize>) -> Location {
+    let column = |offset: usize| offset + 1 - lines.spans()[lines.index_at(offset)].start;
+    Location {
+        begin_line: lines.number_at(span.start),
+        begin_column: column(span.start),
+        end_line: lines.number_at(span.end - 1),
+        end_column: column(span.end - 1),
+    }
+}

@@ -1,0 +1,186 @@
+//! One element of the search space.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::syntax::{Kind, Node, Role};
+use regraft_core::patch::{Edit, Patch, Place, Rewrite};
+use regraft_core::source::{PointId, Program};
+
+/// A kind of change. `docs/expressions.md` has examples of each.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Family {
+    /// Another operator.
+    Operator,
+    /// A variable in place of another, or of a larger expression.
+    Variable,
+    /// Another literal.
+    Constant,
+    /// One operand in place of its operation.
+    Simplify,
+    /// A new condition in place of the whole of one.
+    Comparison,
+    /// A clause joined to a condition with `and`.
+    Tighten,
+    /// A clause joined to a condition with `or`.
+    Loosen,
+    /// An `if` around the statement.
+    Guard,
+    /// One more or one less.
+    OffByOne,
+    /// `not` or a minus sign, added or removed.
+    Negation,
+    /// Two arguments, operands, elements or variables exchanged.
+    Swap,
+    /// Parentheses moved.
+    Grouping,
+    /// A call around an expression.
+    Wrap,
+    /// A call's argument or receiver in place of the call.
+    Unwrap,
+    /// Another function, method or exception.
+    Callee,
+    /// Another attribute, or one more.
+    Attribute,
+    /// An argument added or removed.
+    Argument,
+    /// An operand added.
+    Operand,
+    /// An element added or removed.
+    Element,
+    /// An index or slice added or changed.
+    Slice,
+    /// A copy in place of an alias.
+    Copy,
+    /// Another test for `None`, emptiness or membership, or a default.
+    Presence,
+    /// A conditional expression or a comprehension's filter.
+    Conditional,
+    /// The same expressions in another kind of statement.
+    Form,
+    /// A new assignment.
+    Assignment,
+    /// A new call of a method.
+    MethodCall,
+    /// A new `return`, `raise`, `break` or `continue`.
+    EarlyExit,
+    /// Code from elsewhere in the project, with its names adapted.
+    Borrowed,
+}
+
+impl Family {
+    /// Whether it builds new code from several components, rather than varying what is there.
+    pub(super) fn combines_components(self) -> bool {
+        use Family::{Assignment, Comparison, EarlyExit, Guard, Loosen, MethodCall, Tighten};
+        matches!(
+            self,
+            Comparison | Tighten | Loosen | Guard | Assignment | MethodCall | EarlyExit
+        )
+    }
+}
+
+/// The shape of a change to a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum Schema {
+    /// Changes a condition, right-hand side, returned value or other expression.
+    Expression,
+    /// Makes a condition true less often.
+    Tighten,
+    /// Makes a condition true more often.
+    Loosen,
+    /// Puts an `if` around the statement.
+    Guard,
+    /// Adds a statement, or changes the kind of this one.
+    Statement,
+}
+
+/// What the code around an expression wants of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Usage {
+    /// Only whether it is true.
+    Truth,
+    /// Its value.
+    Value,
+    /// It cannot be evaluated alone: it is a target, a slice, a keyword argument or a statement.
+    Other,
+}
+
+impl Usage {
+    pub(super) fn of(node: &Node, parent: Option<(&Node, Self)>) -> Self {
+        let passes_truth_on = matches!(parent, Some((parent, Self::Truth)) if matches!(parent.kind, Kind::Boolean | Kind::Conditional));
+        let has_slice = node.children.iter().any(|it| it.kind == Kind::Slice);
+        match node.kind {
+            Kind::Keyword | Kind::Starred | Kind::Slice => Self::Other,
+            Kind::Tuple if has_slice => Self::Other,
+            _ if node.role == Role::Target => Self::Other,
+            _ if node.role == Role::Test || passes_truth_on => Self::Truth,
+            _ => Self::Value,
+        }
+    }
+}
+
+/// One way to rewrite a statement.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// The kind of change.
+    pub family: Family,
+    /// Its shape.
+    pub(super) schema: Schema,
+    /// Its syntactic distance from the original: 1 for an operator or a leaf, 2 for an added
+    /// clause or guard, and more for more new code.
+    pub cost: u32,
+    /// How well it suits the statement among changes of its cost, above 0 and at most 1.
+    pub likelihood: f32,
+    /// The bytes of the file that it replaces; for a guard or a new statement, the statement's.
+    pub span: Range<usize>,
+    /// The statement's outermost expression that contains `span`, or else the statement.
+    pub(super) root: Range<usize>,
+    /// How `span` is used, or a guard's condition.
+    pub usage: Usage,
+    /// How the outermost expression around `span` is used, or else as `usage`.
+    pub root_usage: Usage,
+    pub(super) weight: f64,
+    pub(super) target: PointId,
+    pub(super) rewrite: Rewrite,
+}
+
+impl Candidate {
+    /// The edit that makes it.
+    pub fn edit(&self) -> Edit {
+        Edit::Rewrite {
+            target: self.target,
+            rewrite: self.rewrite.clone(),
+        }
+    }
+
+    /// The new text, in the file's encoding.
+    pub fn text(&self) -> &[u8] {
+        &self.rewrite.text
+    }
+
+    /// Where the new text goes.
+    pub fn place(&self) -> Place {
+        self.rewrite.place
+    }
+
+    /// A rough chance that it is the fix, given that its statement is at fault. It falls with
+    /// cost and rises with likelihood, and a statement's weights add up to less than 1.
+    pub fn weight(&self) -> f64 {
+        self.weight
+    }
+
+    /// A hash of its edit's text, so it does not depend on which other candidates there are.
+    pub fn id(&self, program: &Program) -> String {
+        let text = Patch::from_iter([self.edit()]).to_text(program);
+        blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
+    }
+}

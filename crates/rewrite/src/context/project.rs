@@ -1,0 +1,123 @@
+//! The program's files, each read and indexed when it is first needed.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use super::facts::Facts;
+use crate::syntax::{Kind, Module, Node, Scope, Statement};
+use regraft_core::source::Program;
+
+/// Ingredients come from a statement's own file and so many others, however large the project.
+const NEIGHBOURS: usize = 15;
+
+pub(crate) struct Project {
+    pub(crate) program: Arc<Program>,
+    files: Vec<OnceLock<File>>,
+}
+
+pub(crate) struct File {
+    pub(crate) module: Module,
+    /// One for each scope.
+    facts: Vec<OnceLock<Facts>>,
+    /// The functions and classes that have each name.
+    definitions: BTreeMap<String, Vec<usize>>,
+    /// The statements that have each [word](File::word), in order.
+    mentions: BTreeMap<String, Vec<usize>>,
+}
+
+impl Project {
+    pub(crate) fn new(program: Arc<Program>) -> Self {
+        let files = program.files().iter().map(|_| OnceLock::new()).collect();
+        Self { program, files }
+    }
+
+    pub(super) fn file(&self, index: usize) -> &File {
+        self.files[index].get_or_init(|| File::read(&self.program.files()[index].bytes))
+    }
+
+    /// A file, then those that it imports, then the nearest others.
+    pub(super) fn neighbourhood(&self, own: usize) -> Vec<&File> {
+        let imported = &self.file(own).module.imported;
+        let mut indices = Vec::from_iter(0..self.files.len());
+        indices.sort_by_cached_key(|&index| {
+            let path = &self.program.files()[index].path;
+            let path = path.trim_end_matches(".py").trim_end_matches("/__init__");
+            let name = path.rsplit('/').next().unwrap_or(path);
+            (
+                index != own,
+                !imported.iter().any(|it| it == name),
+                index.abs_diff(own),
+            )
+        });
+        indices.truncate(1 + NEIGHBOURS);
+        indices.into_iter().map(|index| self.file(index)).collect()
+    }
+}
+
+impl File {
+    fn read(bytes: &[u8]) -> Self {
+        let module = Module::read(bytes);
+        let mut definitions = BTreeMap::<_, Vec<_>>::new();
+        for (index, scope) in module.scopes.iter().enumerate() {
+            definitions
+                .entry(scope.name.clone())
+                .or_default()
+                .push(index);
+        }
+        let mut mentions = BTreeMap::<_, Vec<_>>::new();
+        for (index, statement) in module.statements.iter().enumerate() {
+            for word in statement.nodes().filter_map(Self::word) {
+                let statements = mentions.entry(word.to_owned()).or_default();
+                if statements.last() != Some(&index) {
+                    statements.push(index);
+                }
+            }
+        }
+        Self {
+            facts: module.scopes.iter().map(|_| OnceLock::new()).collect(),
+            module,
+            definitions,
+            mentions,
+        }
+    }
+
+    /// What a node adds to the vocabulary of its statement.
+    pub(crate) fn word(node: &Node) -> Option<&str> {
+        match node.kind {
+            Kind::Name | Kind::Attribute | Kind::Keyword => {
+                Some(node.name()).filter(|&it| it != "self")
+            }
+            Kind::String => {
+                Some(node.text()).filter(|it| it.len() <= super::facts::MAX_PHRASE_BYTES)
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn mentions(&self, word: &str) -> &[usize] {
+        self.mentions.get(word).map_or(&[], Vec::as_slice)
+    }
+
+    /// The nodes of the first statements that have `word`.
+    pub(crate) fn nodes_near(&self, word: &str) -> impl Iterator<Item = &Node> {
+        const STATEMENTS: usize = 50;
+        let statements = self.mentions(word).iter().take(STATEMENTS);
+        let statements = statements.map(|&index| &self.module.statements[index]);
+        statements
+            .filter(|it| !it.is_table())
+            .flat_map(Statement::nodes)
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.mentions.keys().map(String::as_str)
+    }
+
+    pub(super) fn facts(&self, scope: usize) -> &Facts {
+        self.facts[scope].get_or_init(|| Facts::of(&self.module, scope))
+    }
+
+    pub(super) fn definitions(&self, name: &str) -> impl Iterator<Item = (usize, &Scope)> {
+        let indices = self.definitions.get(name).into_iter().flatten();
+        indices.map(|&index| (index, &self.module.scopes[index]))
+    }
+}

@@ -1,0 +1,95 @@
+//! What the tests showed at a site. They are samples, so what they lack is unlikely, not impossible.
+
+use super::Site;
+use super::types::{DICT, LIST, OBJECT, SET, Type};
+use regraft_core::source::{Level, Observations, Observed, PointId, Program, Seen};
+
+/// How many points on each side may say what an expression is, if a site's own do not.
+const WINDOW: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Sightings<'a> {
+    own: Option<&'a Observed>,
+    /// At the statements around it, the nearest first.
+    near: Vec<&'a Observed>,
+}
+
+impl<'a> Sightings<'a> {
+    pub(crate) fn at(point: PointId, program: &Program, observations: &'a Observations) -> Self {
+        let (own, file) = (
+            point.index(),
+            program.points_of(program.point(point).file, Level::Statement),
+        );
+        let window = own.saturating_sub(WINDOW).max(file.start)..(own + WINDOW + 1).min(file.end);
+        let mut near = Vec::from_iter(observations.range(window));
+        near.sort_by_key(|(index, _)| index.abs_diff(own));
+        Self {
+            own: observations.get(&own),
+            near: near.into_iter().map(|(_, observed)| observed).collect(),
+        }
+    }
+}
+
+fn apart<'a>(observed: &'a Observed, text: &str) -> [Option<&'a Seen>; 2] {
+    [observed.failing.get(text), observed.passing.get(text)]
+}
+
+impl<'a> Site<'a> {
+    /// What the failing and the passing tests saw of an expression at this very statement.
+    pub(super) fn seen_apart(&self, text: &str) -> [Option<&'a Seen>; 2] {
+        self.sightings.own.map_or([None; 2], |it| apart(it, text))
+    }
+
+    /// What any test saw of it here or, unless it is a name that may mean something else there, nearby.
+    pub(super) fn seen(&self, text: &str) -> impl Iterator<Item = &'a Seen> + use<'a> {
+        let near = self
+            .sightings
+            .near
+            .iter()
+            .filter(|_| text.contains(['.', '[', '(']));
+        let mut all = self
+            .sightings
+            .own
+            .iter()
+            .chain(near)
+            .map(|it| apart(it, text));
+        all.find(|it| *it != [None; 2])
+            .into_iter()
+            .flatten()
+            .flatten()
+    }
+
+    /// Whether the tests showed the function's variables, and this one had no value.
+    pub(super) fn seems_unbound(&self, name: &str) -> bool {
+        let mut seen = self
+            .sightings
+            .own
+            .iter()
+            .flat_map(|it| it.failing.keys().chain(it.passing.keys()));
+        self.scope().is_function
+            && self.seen(name).next().is_none()
+            && seen.any(|it| self.scope().bindings.contains_key(it))
+    }
+
+    pub(crate) fn seen_classes(&self, text: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.seen(text)
+            .flat_map(|seen| &seen.types)
+            .map(String::as_str)
+    }
+
+    pub(super) fn seen_type(&self, text: &str) -> Option<Type> {
+        let kind = self
+            .seen_classes(text)
+            .map(Type::of_class)
+            .reduce(Type::or)?;
+        // A class with the methods of a container is used as one.
+        let has =
+            |method| kind.may_be(OBJECT) && self.seen(text).any(|it| it.methods.contains(method));
+        let imitated = [("keys", DICT), ("append", LIST), ("discard", SET)].into_iter();
+        Some(
+            imitated
+                .filter(|(method, _)| has(*method))
+                .fold(kind, |all, (_, it)| all.or(it)),
+        )
+    }
+}

@@ -1,0 +1,232 @@
+//! An argument added, removed, renamed or unpacked.
+
+use crate::context::library::{self, OPTIONAL_ARGUMENTS};
+use crate::context::names::similarity;
+use crate::context::types::{COLLECTION, DICT, UNKNOWN};
+use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Kind, Node, Parameter, Precedence};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let call = slot.node;
+    if call.kind != Kind::Call {
+        return;
+    }
+    let arguments = call.arguments();
+    let is_wrong = site.takes(call.name(), arguments.len()) < 0.1;
+    for (index, argument) in arguments.iter().enumerate() {
+        let is_needed = library::is_builtin(call.name()) && arguments.len() == 1;
+        let fit = site.takes(call.name(), arguments.len() - 1) * factor(is_needed, 0.0);
+        out.replace(
+            slot,
+            call.without(arguments, index),
+            1,
+            0.5 * fit * factor(is_wrong, 2.0),
+        );
+        respell(site, slot, argument, out);
+    }
+    // A generator that borrowed the call's parentheses needs its own.
+    if let [generator] = arguments
+        && generator.precedence == Precedence::Generator
+    {
+        let extras = additions(site, call)
+            .into_iter()
+            .filter(|(position, ..)| *position > 0);
+        for (_, text, likelihood) in extras {
+            out.replace(
+                slot,
+                call.children[0]
+                    .code()
+                    .call(&[&generator.code(), &Code::atom(text)]),
+                2,
+                likelihood,
+            );
+        }
+        return;
+    }
+    for (position, text, likelihood) in additions(site, call) {
+        out.replace(
+            slot,
+            call.inserting(arguments, position, &text),
+            2,
+            likelihood * factor(is_wrong, 3.0),
+        );
+    }
+}
+
+fn respell(site: &Site, slot: &Slot, argument: &Node, out: &mut Proposals) {
+    let call = slot.node;
+    let mut offer = |text: &str, likelihood| {
+        out.replace(
+            slot,
+            call.edited([(argument.outer.clone(), text)]),
+            1,
+            likelihood,
+        )
+    };
+    let parameters = site
+        .function(call.name())
+        .map_or(&[][..], |it| it.signature());
+    match argument.kind {
+        Kind::Starred => offer(argument.children[0].text(), 0.3),
+        Kind::Keyword => {
+            let value = argument.children[0].code();
+            for parameter in parameters {
+                offer(
+                    &format!("{}={}", parameter.name, value.item()),
+                    0.15 + 0.7 * similarity(&parameter.name, argument.name()),
+                );
+            }
+        }
+        _ => {
+            let (code, kind) = (argument.code(), site.type_of(argument));
+            let fit = site.takes(call.name(), 2) * factor(library::is_builtin(call.name()), 0.2);
+            offer(
+                &format!("*{}", code.item()),
+                0.15 * fit * kind.chance(COLLECTION),
+            );
+            offer(&format!("**{}", code.item()), 0.1 * fit * kind.chance(DICT));
+            // It was given by position, and landed on the wrong parameter.
+            let position = call
+                .arguments()
+                .iter()
+                .take_while(|it| it.span != argument.span)
+                .count();
+            for parameter in parameters
+                .iter()
+                .skip(position + 1)
+                .filter(|it| it.default.is_some())
+            {
+                offer(
+                    &format!("{}={}", parameter.name, code.item()),
+                    0.15 + 0.8 * similarity(&parameter.name, argument.name()),
+                );
+            }
+        }
+    }
+}
+
+/// Each new argument with its position and likelihood.
+fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
+    let (name, arguments) = (call.name(), call.arguments());
+    let is_named = |it: &Node| it.kind == Kind::Keyword || it.text().starts_with("**");
+    let positional = arguments.iter().take_while(|it| !is_named(it)).count();
+    let end = arguments
+        .iter()
+        .take_while(|it| !it.text().starts_with("**"))
+        .count();
+    let is_given = |keyword: &str| {
+        arguments
+            .iter()
+            .any(|it| it.kind == Kind::Keyword && it.name() == keyword)
+    };
+    let mut all = Vec::new();
+
+    let function = site.function(name);
+    let parameters = function.map_or(&[][..], |it| it.signature());
+    for (index, parameter) in parameters
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !is_given(&it.name))
+    {
+        if index >= positional || parameter.is_keyword_only {
+            let is_next = index == arguments.len()
+                && parameter.default.is_none()
+                && !parameter.is_keyword_only;
+            let keyword = if is_next {
+                String::new()
+            } else {
+                format!("{}=", parameter.name)
+            };
+            all.extend(
+                values_for(site, parameter)
+                    .map(|(value, score)| (end, format!("{keyword}{value}"), score)),
+            );
+        }
+    }
+    for (_, optional) in OPTIONAL_ARGUMENTS
+        .iter()
+        .filter(|(callees, _)| library::lists(callees, name))
+    {
+        let place = |text: &str| if text.contains('=') { end } else { positional };
+        all.extend(
+            optional
+                .split(' ')
+                .filter(|text| !text.starts_with("re.") || call.text().starts_with("re."))
+                .map(|text| (place(text), site.literal(text).text, 1.0)),
+        );
+    }
+    for other in site.files[0]
+        .nodes_near(name)
+        .filter(|it| it.kind == Kind::Call && it.name() == name)
+    {
+        let keywords = other
+            .arguments()
+            .iter()
+            .filter(|it| it.kind == Kind::Keyword && !is_given(it.name()));
+        all.extend(
+            keywords
+                .filter(|it| it.is_one_line() && site.has_names_of(it))
+                .map(|it| (end, it.text().to_owned(), 0.9)),
+        );
+    }
+    for variadic in site
+        .scope()
+        .variadics
+        .iter()
+        .filter(|_| !library::is_builtin(name))
+    {
+        let is_unread = site.uses(variadic.trim_start_matches('*')).is_none();
+        let position = if variadic.starts_with("**") {
+            arguments.len()
+        } else {
+            positional
+        };
+        all.push((
+            position,
+            variadic.clone(),
+            if is_unread { 1.0 } else { 0.2 },
+        ));
+    }
+    let is_fixed = library::is_builtin(name)
+        && !library::lists(
+            "range min max zip sum round int print getattr next enumerate",
+            name,
+        );
+    let room = site.takes(name, arguments.len() + 1) * factor(is_fixed, 0.0);
+    let unused = site
+        .values_and_constants()
+        .filter(|it| arguments.iter().all(|given| given.text() != it.text()));
+    for (value, score) in shortlist(unused.map(|it| (it, it.nearness)), 10) {
+        for position in positional.saturating_sub(3)..=positional {
+            let likelihood = 0.35
+                * room
+                * score
+                * factor(
+                    position < positional,
+                    if name == "range" { 1.0 } else { 0.3 },
+                );
+            all.push((position, value.code.item().into_owned(), likelihood));
+        }
+    }
+    all
+}
+
+fn values_for(site: &Site, parameter: &Parameter) -> impl Iterator<Item = (String, f32)> {
+    let default = parameter.default.as_ref();
+    let wanted = default.map_or(UNKNOWN, |it| site.type_of(it).known_or(UNKNOWN));
+    let values = site
+        .values_and_constants()
+        .filter(|it| default.is_none_or(|default| default.text() != it.text()));
+    let scored = values.map(|it| {
+        let alike = similarity(&parameter.name, it.text());
+        let is_flag = default.is_some_and(|default| default.kind == Kind::Bool)
+            && it.origin == Origin::Constant;
+        (
+            it.code.item().into_owned(),
+            it.kind.chance(wanted) * it.nearness * if is_flag { 2.0 } else { 0.4 }
+                + alike * alike * alike,
+        )
+    });
+    shortlist(scored, 5).into_iter()
+}

@@ -1,0 +1,179 @@
+//! Code from statements elsewhere that resemble this one, with its names adapted.
+
+mod adapt;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::context::{File, Site, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Form, Kind, Node, Role, Statement};
+use adapt::Donor;
+use regraft_core::patch::Side;
+
+/// A word that more statements of a file have says nothing about any of them.
+const MAX_MENTIONS: usize = 300;
+const DONORS: usize = 24;
+/// The largest piece that is borrowed.
+const MAX_NODES: usize = 30;
+
+/// Replaces the statement, or a part of it, by the like part of a similar statement.
+pub(super) fn replace(site: &Site, out: &mut Proposals) {
+    for (donor, resemblance) in donors(site) {
+        let other = donor.statement;
+        if other.form.is_simple() && site.statement.form.is_simple() {
+            for (text, fit) in donor.adapt_statement(other) {
+                out.restate(
+                    site.statement.span.clone(),
+                    text,
+                    3,
+                    0.4 * resemblance * fit,
+                );
+            }
+        }
+        // The value or condition as a whole.
+        let whole = site
+            .slots
+            .iter()
+            .rfind(|it| it.parent.is_none() && it.is_data);
+        if let (Some(slot), Some(root), true) = (
+            whole,
+            other.roots.last(),
+            is_like(other.form, site.statement.form),
+        ) {
+            for (code, fit) in donor.adapt(root) {
+                out.replace(slot, code, 2, resemblance * fit);
+            }
+        }
+        for part in other.nodes().filter(|it| is_worth_borrowing(it)) {
+            let slots = site.slots.iter().filter(|it| it.is_data);
+            let scored = slots.map(|slot| {
+                (
+                    slot,
+                    overlap(slot.node, part) * slot.fit(site.type_of(part)).max(0.3),
+                )
+            });
+            for (slot, score) in shortlist(scored.filter(|(_, score)| *score > 0.15), 2) {
+                for (code, fit) in donor.adapt(part) {
+                    out.replace(slot, code, 3, resemblance * score * fit);
+                }
+            }
+        }
+        // What guards it there.
+        let parent = other.parent.map(|it| &donor.file.module.statements[it]);
+        for test in parent
+            .filter(|it| matches!(it.form, Form::If | Form::Elif))
+            .and_then(Statement::test)
+            .into_iter()
+        {
+            for (code, fit) in donor.adapt(test) {
+                out.guard(
+                    &code,
+                    2,
+                    0.5 * resemblance * fit * factor(!site.statement.form.is_simple(), 0.3),
+                );
+            }
+        }
+    }
+}
+
+/// Adds what goes with a similar statement on this side, or that statement itself.
+pub(super) fn add(site: &Site, out: &mut Proposals) {
+    add_companions(site, donors(site), site.side, out);
+    // What follows the previous statement elsewhere goes before this one too.
+    if let (Side::Before, Some(previous)) = (site.side, site.statement.previous) {
+        add_companions(site, donors_for(site, previous), Side::After, out);
+    }
+}
+
+fn add_companions(site: &Site, donors: Vec<(Donor, f32)>, side: Side, out: &mut Proposals) {
+    for (donor, resemblance) in donors {
+        let statements = &donor.file.module.statements;
+        let companion = if side == Side::Before {
+            donor.statement.previous
+        } else {
+            donor.statement.next
+        };
+        let choices = companion
+            .map(|it| (&statements[it], 1.0))
+            .into_iter()
+            .chain([(donor.statement, 0.2)]);
+        for (statement, share) in choices.filter(|(it, _)| site.allows(it.form)) {
+            for (text, fit) in donor.adapt_statement(statement) {
+                let is_there = site
+                    .nearby()
+                    .any(|(it, distance)| distance <= 1 && site.module.text(&it.span) == text);
+                out.add(text, 2, share * resemblance * fit * factor(is_there, 0.1));
+            }
+        }
+    }
+}
+
+fn donors<'s>(site: &'s Site) -> Vec<(Donor<'s>, f32)> {
+    donors_for(site, site.index)
+}
+
+/// The statements that share most words with one of the site's module, rare words above all.
+fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
+    let model = &site.module.statements[index];
+    let own = words(model.nodes());
+    let rarity = |word: &str| {
+        1.0 / (site.files[0].mentions(word).len().max(1) as f32)
+            .sqrt()
+            .sqrt()
+    };
+    let total: f32 = own.iter().map(|word| rarity(word)).sum();
+    let mut shared = BTreeMap::<(usize, usize), f32>::new();
+    for word in &own {
+        let share = rarity(word) / total;
+        for (number, file) in site.files.iter().enumerate() {
+            let mentions = Some(file.mentions(word)).filter(|it| it.len() <= MAX_MENTIONS);
+            for &statement in mentions.unwrap_or_default() {
+                *shared.entry((number, statement)).or_default() += share * factor(number > 0, 0.7);
+            }
+        }
+    }
+    shared.remove(&(0, index));
+    let scored = shared.into_iter().map(|((number, statement), share)| {
+        let (file, statement) = (
+            site.files[number],
+            &site.files[number].module.statements[statement],
+        );
+        // Whatever the names, two assignments to one attribute are about the same thing.
+        let attribute =
+            |it: &'s Statement| Some(it.assignment()?.0.symbol()).filter(|it| !it.is_empty());
+        let bonus = if attribute(model).is_some() && attribute(statement) == attribute(model) {
+            0.3
+        } else {
+            0.0
+        };
+        (
+            (file, statement),
+            (share + bonus) * factor(!is_like(statement.form, model.form), 0.5),
+        )
+    });
+    let best = shortlist(scored.filter(|((_, it), _)| !it.is_table()), DONORS).into_iter();
+    best.map(|((file, statement), score)| (Donor::new(site, file, statement, model), score))
+        .collect()
+}
+
+fn is_like(one: Form, other: Form) -> bool {
+    let is_test = |form| matches!(form, Form::If | Form::Elif | Form::While);
+    one == other || (is_test(one) && is_test(other))
+}
+
+fn is_worth_borrowing(node: &Node) -> bool {
+    !node.children.is_empty()
+        && !matches!(node.role, Role::Target | Role::Callee)
+        && !matches!(node.kind, Kind::Keyword | Kind::Starred | Kind::Slice)
+        && node.walk().nth(MAX_NODES).is_none()
+}
+
+fn words<'a>(nodes: impl Iterator<Item = &'a Node>) -> BTreeSet<&'a str> {
+    nodes.filter_map(File::word).collect()
+}
+
+/// The share of their words that two expressions have in common.
+fn overlap(one: &Node, other: &Node) -> f32 {
+    let (one, other) = (words(one.walk().take(MAX_NODES)), words(other.walk()));
+    2.0 * one.intersection(&other).count() as f32 / (one.len() + other.len()).max(1) as f32
+}

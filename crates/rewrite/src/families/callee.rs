@@ -1,0 +1,132 @@
+//! Another function, method or exception.
+
+use crate::context::library::{self, EXCEPTIONS, METHODS};
+use crate::context::names::similarity;
+use crate::context::types::CALLABLE;
+use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Kind, Role};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    let arguments = slot
+        .parent
+        .filter(|_| node.role == Role::Callee)
+        .map(|call| call.arguments().len());
+    match node.kind {
+        Kind::Name
+            if node.role == Role::Callee || (site.is_namespace(node) && node.text() != "self") =>
+        {
+            propose_functions(site, slot, arguments, out);
+        }
+        Kind::Attribute if node.role == Role::Callee => {
+            propose_methods(site, slot, arguments.unwrap_or(0), out)
+        }
+        _ => {}
+    }
+    if node.kind == Kind::Name
+        && (node.text().ends_with("Error") || library::lists(EXCEPTIONS, node.text()))
+    {
+        for (rank, name) in EXCEPTIONS.split(' ').enumerate() {
+            out.replace(slot, Code::atom(name), 1, 0.6 / (1.0 + rank as f32 / 2.0));
+        }
+    }
+}
+
+fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &mut Proposals) {
+    let old = slot.node.text();
+    for (rank, name) in library::alternatives(old)
+        .filter(|name| site.has_name(name))
+        .enumerate()
+    {
+        out.replace(slot, Code::atom(name), 1, 0.9 / (1.0 + rank as f32 / 2.0));
+    }
+    let is_class = |name: &str| name.trim_start_matches('_').starts_with(char::is_uppercase);
+    let callables = site
+        .components
+        .iter()
+        .filter(|it| it.origin == Origin::Function || it.kind == CALLABLE);
+    let scored = callables.filter(|it| it.text() != old).map(|it| {
+        let alike = similarity(old, it.text());
+        let fit = arguments.map_or(0.5, |count| site.takes(it.text(), count))
+            * factor(is_class(old) != is_class(it.text()), 0.2);
+        (
+            it,
+            fit * (0.3 * it.nearness * factor(library::is_builtin(old), 0.2) + 0.8 * alike * alike),
+        )
+    });
+    for (function, score) in shortlist(scored, 12) {
+        out.replace(slot, function.code.clone(), 1, score);
+    }
+    // A subclass should get its own kind.
+    if site
+        .class()
+        .is_some_and(|class| site.module.scopes[class].name == old)
+    {
+        for (name, own) in [("self", "type(self)"), ("cls", "cls")] {
+            out.replace(
+                slot,
+                Code::atom(own),
+                1,
+                0.7 * factor(!site.has_name(name), 0.0),
+            );
+        }
+    }
+    if !site.has_name(old) && site.members("self", "").contains_key(old) {
+        out.replace(slot, Code::atom("self").dot(old), 1, 1.0);
+    }
+}
+
+fn propose_methods(site: &Site, slot: &Slot, arguments: usize, out: &mut Proposals) {
+    let node = slot.node;
+    let (receiver, old) = (&node.children[0], node.symbol());
+    let (kind, is_missing) = (site.type_of(receiver), site.lacks(receiver.text(), old));
+    let mut choices = Vec::new();
+    for name in library::alternatives(old) {
+        let owners = library::methods_named(name)
+            .map(|it| kind.chance(it.receiver))
+            .reduce(f32::max);
+        choices.push((
+            name,
+            0.8 * owners.map_or(0.8, |chance| (chance * 2.0).clamp(0.15, 1.0)),
+        ));
+    }
+    let result = library::result(old, true);
+    for methods in METHODS
+        .iter()
+        .filter(|it| it.take(arguments) && kind.is_known())
+    {
+        let likelihood =
+            0.15 * kind.chance(methods.receiver) * factor(methods.result != result, 0.2);
+        choices.extend(methods.names.split(' ').map(|name| (name, likelihood)));
+    }
+    for (name, member) in site
+        .members(receiver.text(), old)
+        .into_iter()
+        .filter(|(_, it)| it.is_method)
+    {
+        let alike = similarity(old, name);
+        choices.push((name, member.likelihood * (0.25 + alike * alike)));
+    }
+    let possible = choices
+        .into_iter()
+        .filter(|&(name, _)| name != old && !site.lacks(receiver.text(), name));
+    let scored =
+        possible.map(|(name, score)| (name, score * (2.0 * site.takes(name, arguments)).min(1.0)));
+    for (name, score) in shortlist(scored, 20) {
+        out.replace(
+            slot,
+            node.edited([(node.symbols[0].clone(), name)]),
+            1,
+            score * factor(is_missing, 2.0),
+        );
+    }
+    if receiver.text() == "self" {
+        out.replace(
+            slot,
+            Code::atom("super()").dot(old),
+            1,
+            if site.scope().name == old { 0.8 } else { 0.03 },
+        );
+    }
+}

@@ -1,0 +1,58 @@
+//! A copy in place of an alias: `xs` to `list(xs)`, `d.copy()` or `copy.deepcopy(d)`.
+
+use crate::context::types::{DICT, LIST, MUTABLE, OBJECT, SET};
+use crate::context::{Site, Slot, factor};
+use crate::proposals::Proposals;
+use crate::syntax::{Binding, Kind, Role};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    let is_kept = matches!(
+        node.role,
+        Role::Value | Role::Argument | Role::Element | Role::Iterable
+    );
+    // The project's own function may hand out what it keeps.
+    let is_lent = node.kind == Kind::Call && site.function(node.name()).is_some();
+    if !slot.is_value() || !(node.is_place() || is_lent) || !is_kept {
+        return;
+    }
+    let is_changed = site.uses(node.text()).is_some_and(|uses| uses.writes > 1);
+    let is_only_read = slot.parent.is_some_and(|call| {
+        matches!(
+            call.name(),
+            "len" | "isinstance" | "sorted" | "sum" | "min" | "max"
+        )
+    });
+    let (code, place) = (
+        node.code(),
+        0.6 * factor(is_lent, 0.4) * factor(is_changed, 1.6) * factor(is_only_read, 0.0),
+    );
+    let chance = |kind| place * slot.kind.chance(kind);
+    out.replace(slot, code.dot("copy").call(&[]), 2, chance(MUTABLE));
+    out.replace(slot, code.index(":"), 2, 0.8 * chance(LIST));
+    for (kind, constructor) in [(LIST, "list"), (DICT, "dict"), (SET, "set")] {
+        out.replace(
+            slot,
+            code.passed_to(constructor),
+            2,
+            chance(kind) * slot.kind.chance(kind),
+        );
+    }
+    let copiers = [
+        ("deepcopy", "deepcopy"),
+        ("copy", "copy.deepcopy"),
+        ("copy", "copy.copy"),
+        ("copy", "copy"),
+    ];
+    for (_, copier) in copiers
+        .into_iter()
+        .filter(|(name, _)| site.binding(name) == Some(Binding::Import))
+    {
+        out.replace(
+            slot,
+            code.passed_to(copier),
+            2,
+            0.7 * chance(MUTABLE.or(OBJECT)),
+        );
+    }
+}

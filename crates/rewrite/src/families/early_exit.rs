@@ -1,0 +1,92 @@
+//! A new way out: `if not items: return []`, `continue`, a missing `return`.
+
+use crate::context::{Site, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::Form;
+use regraft_core::patch::Side;
+
+const CONDITIONS: usize = 40;
+
+pub(super) fn propose(site: &Site, out: &mut Proposals) {
+    let exits = exits(site);
+    if site.side == Side::After {
+        let is_functions_end = site
+            .statement
+            .parent
+            .is_some_and(|it| site.module.statements[it].form == Form::Definition);
+        for (exit, score) in &exits {
+            out.add(
+                exit.clone(),
+                2,
+                score * if is_functions_end { 0.8 } else { 0.5 },
+            );
+        }
+        for (value, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 6) {
+            let likelihood = 0.8
+                * score
+                * factor(!is_functions_end, 0.2)
+                * factor(!site.scope().is_function, 0.0);
+            out.add(format!("return {}", value.text()), 2, likelihood);
+        }
+    }
+    // Special cases are set aside at the start of a block. After a loop's last statement, only
+    // `break` and `return` can matter.
+    let is_first = site
+        .statement
+        .previous
+        .is_none_or(|it| site.module.statements[it].form == Form::Inert);
+    let place = match site.side {
+        Side::Before => factor(!is_first, 0.5),
+        Side::After if site.statement.enclosing_loop.is_some() => 0.2,
+        Side::After => return,
+    };
+    for (condition, likelihood) in site
+        .conditions
+        .iter()
+        .take(CONDITIONS)
+        .flat_map(|it| it.ways(false))
+    {
+        for (exit, score) in &exits {
+            out.add_if(
+                condition,
+                exit,
+                3,
+                place
+                    * likelihood
+                    * score
+                    * factor(site.side == Side::After && exit == "continue", 0.0),
+            );
+        }
+    }
+}
+
+fn exits(site: &Site) -> Vec<(String, f32)> {
+    let mut all = Vec::new();
+    if site.statement.enclosing_loop.is_some() {
+        all.extend([("continue".to_owned(), 1.0), ("break".to_owned(), 0.7)]);
+    }
+    if site.scope().is_function {
+        let values = site.returned_values();
+        if values.is_empty() {
+            all.push(("return".to_owned(), 1.0));
+        }
+        all.extend(
+            values
+                .into_iter()
+                .map(|(value, score)| (format!("return {}", value.text), score)),
+        );
+    }
+    let raises = site
+        .nearby()
+        .filter(|(it, _)| it.form == Form::Raise)
+        .filter_map(|(it, _)| it.roots.first());
+    let classes = raises
+        .map(|it| it.name())
+        .filter(|name| name.starts_with(char::is_uppercase) && site.has_name(name));
+    all.extend(classes.take(1).map(|class| (format!("raise {class}"), 0.3)));
+    all.extend([
+        ("raise ValueError".to_owned(), 0.3),
+        ("raise TypeError".to_owned(), 0.1),
+    ]);
+    shortlist(all, 12)
+}

@@ -1,0 +1,239 @@
+//! An element added or removed, and a value put into a collection or taken out of one.
+
+use crate::context::types::{BOOL, LIST, Type, UNKNOWN};
+use crate::context::{File, Origin, Site, Slot, factor, library, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Kind, Node, Role};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    match node.kind {
+        Kind::List | Kind::Tuple | Kind::Set => {
+            remove(slot, out);
+            add(site, slot, out);
+        }
+        Kind::Name
+            if node.role == Role::Target
+                && slot.parent.is_none()
+                && site.statement.form.is_loop() =>
+        {
+            let (name, rest) = (node.code(), Code::atom("_"));
+            out.replace(slot, Code::atom(Code::tuple(&[&rest, &name]).text), 2, 0.2);
+            out.replace(slot, Code::atom(Code::tuple(&[&name, &rest]).text), 2, 0.2);
+        }
+        Kind::Dict => remove_entries(slot, out),
+        _ => {}
+    }
+    if slot
+        .parent
+        .is_some_and(|call| matches!(call.name(), "startswith" | "endswith"))
+        && node.kind == Kind::String
+    {
+        let others = site
+            .components_of(Origin::Constant)
+            .filter(|it| it.kind == slot.kind && it.text() != node.text());
+        for (other, score) in shortlist(others.map(|it| (it, it.nearness)), 6) {
+            out.replace(slot, Code::tuple(&[&node.code(), &other.code]), 2, score);
+        }
+    }
+    let is_class = node.role == Role::Caught
+        || slot
+            .parent
+            .is_some_and(|it| is_second_of_isinstance(it, node));
+    if is_class {
+        widen_classes(site, slot, out);
+    } else if slot.is_value()
+        && matches!(
+            node.role,
+            Role::Value | Role::Argument | Role::Operand | Role::Element
+        )
+    {
+        let is_operand = node.role == Role::Operand;
+        let joins_list = is_operand
+            && slot.parent.is_some_and(|it| {
+                it.symbol() == "+" && it.children.iter().any(|it| site.type_of(it) == LIST)
+            });
+        let likelihood = if joins_list {
+            0.8
+        } else {
+            0.3 * factor(is_operand, 0.1)
+        };
+        out.replace(
+            slot,
+            node.code().listed(),
+            2,
+            likelihood * factor(node.kind == Kind::List, 2.5),
+        );
+        out.replace(
+            slot,
+            Code::tuple(&[&node.code()]),
+            2,
+            if slot.parent.is_some_and(|it| it.symbol() == "%") {
+                0.5
+            } else {
+                0.3 * likelihood
+            },
+        );
+        if slot.parent.is_none() && node.kind != Kind::Tuple && slot.kind != BOOL {
+            for (other, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 4) {
+                out.replace(
+                    slot,
+                    Code::tuple(&[&node.code(), &other.code]),
+                    2,
+                    0.08 * score,
+                );
+                out.replace(
+                    slot,
+                    Code::tuple(&[&other.code, &node.code()]),
+                    2,
+                    0.05 * score,
+                );
+            }
+        }
+    }
+}
+
+fn is_second_of_isinstance(call: &Node, node: &Node) -> bool {
+    matches!(call.name(), "isinstance" | "issubclass")
+        && call
+            .arguments()
+            .get(1)
+            .is_some_and(|it| it.span == node.span)
+}
+
+fn remove(slot: &Slot, out: &mut Proposals) {
+    let (node, elements) = (slot.node, &slot.node.children);
+    for index in 0..elements.len() {
+        let likelihood = 0.5 / (1.0 + elements.len() as f32 / 4.0);
+        match &elements[..] {
+            [first, second] if node.kind == Kind::Tuple => {
+                let kept = [second, first][index].code();
+                out.replace(slot, Code::tuple(&[&kept]), 1, 0.3 * likelihood);
+                out.replace(slot, kept, 1, 0.6 * likelihood);
+            }
+            [only] => {
+                out.replace(slot, only.code(), 1, 0.3);
+                out.replace(
+                    slot,
+                    Code::atom(if node.kind == Kind::Tuple {
+                        "()"
+                    } else if node.kind == Kind::Set {
+                        "set()"
+                    } else {
+                        "[]"
+                    }),
+                    1,
+                    0.3,
+                );
+            }
+            _ => out.replace(slot, node.without(elements, index), 1, likelihood),
+        }
+    }
+}
+
+fn remove_entries(slot: &Slot, out: &mut Proposals) {
+    let parts = &slot.node.children;
+    for (index, key) in parts
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.role == Role::Key)
+    {
+        let span = match (parts[..index].last(), parts.get(index + 2)) {
+            (_, Some(next)) if next.role == Role::Key => key.outer.start..next.outer.start,
+            (Some(previous), _) => previous.outer.end..parts[index + 1].outer.end,
+            (None, _) => key.outer.start..parts[index + 1].outer.end,
+        };
+        out.replace(
+            slot,
+            slot.node.edited([(span, "")]),
+            1,
+            0.3 / (1.0 + parts.len() as f32 / 8.0),
+        );
+    }
+}
+
+fn add(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let (node, elements) = (slot.node, &slot.node.children);
+    let with = |index, item: &Code| match (node.kind, elements.len()) {
+        (Kind::Tuple, 0) => Code::tuple(&[item]),
+        _ => node.inserting(elements, index, &item.item()),
+    };
+    if node.role == Role::Target {
+        return (0..=elements.len())
+            .for_each(|index| out.replace(slot, with(index, &Code::atom("_")), 2, 0.3));
+    }
+    let wanted = elements.first().map_or(UNKNOWN, |it| site.type_of(it));
+    let is_new = |text: &str| elements.iter().all(|it| it.text() != text);
+    let others = site.values_and_constants().filter(|it| is_new(it.text()));
+    let scored = others.map(|it| {
+        (
+            it.code.clone(),
+            it.nearness * it.kind.chance(wanted).max(0.1),
+        )
+    });
+    // What shares a collection with these elements elsewhere.
+    let word = elements.first().and_then(File::word).unwrap_or_default();
+    let collections = site.files[0]
+        .nodes_near(word)
+        .filter(|it| matches!(it.kind, Kind::List | Kind::Tuple | Kind::Set));
+    let fellows = collections
+        .filter(|it| it.children.iter().any(|it| !is_new(it.text())))
+        .flat_map(|it| &it.children);
+    let fellows = fellows
+        .filter(|it| is_new(it.text()) && it.is_one_line() && site.has_names_of(it))
+        .map(|it| (it.code(), 0.8));
+    for (item, score) in shortlist(scored.chain(fellows), 12) {
+        out.replace(
+            slot,
+            with(elements.len(), &item),
+            2,
+            score * factor(elements.is_empty(), 1.5),
+        );
+        out.replace(
+            slot,
+            with(0, &item),
+            2,
+            0.3 * score * factor(node.kind == Kind::Set, 0.0),
+        );
+    }
+}
+
+/// One more class for `isinstance` or `except`.
+fn widen_classes(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    let usual = if node.role == Role::Caught {
+        library::EXCEPTIONS
+    } else {
+        "tuple list str float int bytes set dict bool"
+    };
+    let tested = slot
+        .parent
+        .and_then(|call| call.arguments().first())
+        .map_or("", Node::text);
+    let seen = site
+        .seen_classes(tested)
+        .filter(|it| site.has_name(it))
+        .map(|it| (it, 1.0));
+    let related = node
+        .walk()
+        .flat_map(|it| library::alternatives(it.text()))
+        .filter(|it| Type::named(it).is_some())
+        .map(|it| (it, 0.7));
+    let classes = site
+        .components_of(Origin::Function)
+        .filter(|it| it.text().starts_with(char::is_uppercase));
+    let choices = seen
+        .chain(related)
+        .chain(usual.split(' ').map(|it| (it, 0.5)))
+        .chain(classes.map(|it| (it.text(), 0.6 * it.nearness)));
+    for (class, score) in shortlist(
+        choices.filter(|(class, _)| node.walk().all(|it| it.text() != *class)),
+        20,
+    ) {
+        let code = match node.kind {
+            Kind::Tuple => node.inserting(&node.children, node.children.len(), class),
+            _ => Code::tuple(&[&node.code(), &Code::atom(class)]),
+        };
+        out.replace(slot, code, 2, score);
+    }
+}

@@ -1,0 +1,282 @@
+//! The same expressions in another kind of statement: `f(x)` to `return f(x)`, `if` to `while`.
+
+use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
+use crate::context::{Site, Slot, factor, library, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Form, Kind, Node, Precedence};
+
+pub(super) fn propose(site: &Site, out: &mut Proposals) {
+    let statement = site.statement;
+    let keyword = |length| statement.span.start..statement.span.start + length;
+    let mut restatements = Vec::new();
+    match (statement.form, &statement.roots[..]) {
+        (Form::If, _) => {
+            let previous = statement.previous.map(|it| &site.module.statements[it]);
+            if previous.is_some_and(|it| it.form == Form::If && !it.has_else) {
+                out.restate(keyword(2), "elif".to_owned(), 1, 0.5);
+            }
+            let mut nested = site.module.statements[statement.nested.clone()].iter();
+            if !statement.has_else && nested.all(|it| it.form != Form::Elif && !it.form.leaves()) {
+                out.restate(keyword(2), "while".to_owned(), 1, 0.3);
+            }
+        }
+        (Form::Elif, _) => out.restate(keyword(4), "if".to_owned(), 1, 0.4),
+        (Form::While, _) => out.restate(keyword(5), "if".to_owned(), 1, 0.08),
+        (Form::Expression, [value]) => restatements = use_value(site, value),
+        (Form::Assign | Form::Augmented, [target, value]) => {
+            restatements = reassign(site, target, value)
+        }
+        _ => {}
+    }
+    if statement.form.leaves() || statement.form == Form::Pass {
+        restatements.extend(leave_otherwise(site));
+    }
+    for (text, cost, likelihood) in restatements {
+        out.restate(statement.span.clone(), text, cost, likelihood);
+    }
+}
+
+/// `yield` and `yield from`, and the brackets of a comprehension.
+pub(super) fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let (node, text) = (slot.node, slot.node.text());
+    match (node.kind, &node.children[..]) {
+        (Kind::Other, [value]) if text.starts_with("yield") => {
+            let (keyword, likelihood) = match text.starts_with("yield from") {
+                true => ("yield", 0.4),
+                false => ("yield from", 0.8 * site.type_of(value).chance(ITERABLE)),
+            };
+            out.replace(
+                slot,
+                Code::new(
+                    format!("{keyword} {}", value.code().item()),
+                    Precedence::Loose,
+                ),
+                1,
+                likelihood,
+            );
+        }
+        (Kind::Comprehension | Kind::List | Kind::Tuple | Kind::Set, [_, ..])
+            if slot.is_value() && slot.kind != DICT =>
+        {
+            let inner = match node.precedence {
+                Precedence::Atom => &text[1..text.len() - 1],
+                _ => text,
+            };
+            out.replace(
+                slot,
+                Code::atom(format!("[{inner}]")),
+                1,
+                if node.kind == Kind::Comprehension {
+                    0.4
+                } else {
+                    0.05
+                },
+            );
+            out.replace(slot, Code::atom(format!("{{{inner}}}")), 1, 0.03);
+            if node.kind != Kind::Comprehension && node.children.len() > 1 {
+                out.replace(slot, Code::atom(format!("({inner})")), 1, 0.05);
+            }
+        }
+        _ => {}
+    }
+}
+
+type Restatements = Vec<(String, u32, f32)>;
+
+/// For an expression whose value is thrown away.
+fn use_value(site: &Site, value: &Node) -> Restatements {
+    let (code, mut all) = (value.code(), Vec::new());
+    let is_pure = site.type_of(value).is_known();
+    let gives = factor(library::result(value.name(), true) == NONE, 0.05);
+    if site.scope().is_function && value.precedence > Precedence::Loose {
+        let is_last = site.statement.next.is_none();
+        all.push((
+            format!("return {}", code.text),
+            1,
+            gives * if is_last { 0.6 } else { 0.15 },
+        ));
+        if site.is_in_generator() {
+            all.push((format!("yield from {}", code.text), 1, 0.5 * gives));
+        }
+    }
+    if value.name().ends_with("Error") || value.name().ends_with("Exception") {
+        all.push((format!("raise {}", code.text), 1, 1.0));
+    }
+    if let Some((target, "==", new)) = value.infix() {
+        all.push((format!("{} = {}", target.text(), new.text()), 1, 1.0));
+    }
+    let operands = value
+        .receiver()
+        .into_iter()
+        .chain(value.arguments().first());
+    for target in operands.filter(|it| it.is_place() && !site.is_namespace(it)) {
+        all.push((
+            format!("{} = {}", target.text(), code.text),
+            2,
+            gives * if is_pure { 1.0 } else { 0.5 },
+        ));
+    }
+    for (target, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 5) {
+        all.push((
+            format!("{} = {}", target.text(), code.text),
+            2,
+            0.2 * gives * score,
+        ));
+    }
+    match (
+        value.receiver().map(Node::code),
+        value.name(),
+        value.arguments(),
+    ) {
+        (Some(list), "append", [item]) => all.push((
+            list.dot("insert")
+                .call(&[&Code::atom("0"), &item.code()])
+                .text,
+            2,
+            0.6,
+        )),
+        (Some(list), "insert", [_, item]) => {
+            all.push((list.dot("append").call(&[&item.code()]).text, 2, 0.6))
+        }
+        (Some(whole), "update" | "extend", [new]) => {
+            all.push((format!("{} = {}", whole.text, new.text()), 2, 0.5))
+        }
+        _ => {}
+    }
+    all
+}
+
+fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
+    let (code, mut all) = (value.code(), Vec::new());
+    if value.kind == Kind::Call && site.statement.form == Form::Assign {
+        // `xs = xs.sort()` leaves `None`.
+        let gives_none = site.type_of(value).and(NONE) == NONE;
+        all.push((code.text.clone(), 1, if gives_none { 1.0 } else { 0.04 }));
+    }
+    if target.kind == Kind::Tuple {
+        return all;
+    }
+    if matches!(value.text(), "[]" | "{}" | "set()") && site.has_value(target) {
+        all.push((target.code().dot("clear").call(&[]).text, 2, 0.5));
+    }
+    let mut call = |receiver: &Node, method: &str, kind, likelihood: f32| {
+        let fit = site.type_of(receiver).chance(kind) * factor(!site.has_value(receiver), 0.0);
+        all.push((
+            receiver.code().dot(method).call(&[&code]).text,
+            2,
+            likelihood * fit,
+        ));
+    };
+    call(target, "append", LIST, 0.4);
+    call(target, "extend", LIST, 0.25);
+    call(target, "update", DICT.or(SET), 0.3);
+    if let (Kind::Subscript, [container, key]) = (target.kind, &target.children[..]) {
+        call(container, "append", LIST, 0.8);
+        for (method, kind) in [("insert", LIST), ("setdefault", DICT)] {
+            let text = container
+                .code()
+                .dot(method)
+                .call(&[&key.code(), &code])
+                .text;
+            all.push((text, 2, 0.5 * site.type_of(container).chance(kind)));
+        }
+    } else if site.has_name(target.text()) || target.kind == Kind::Attribute {
+        all.push((
+            format!("{}[:] = {}", target.text(), code.text),
+            2,
+            0.3 * site.type_of(target).chance(LIST),
+        ));
+    }
+    if site.statement.form == Form::Augmented
+        && site
+            .statement
+            .operator
+            .as_ref()
+            .is_some_and(|it| site.module.text(it) == "+=")
+    {
+        // In the other order, or without changing the object that others share.
+        let sequence = site.type_of(target).chance(SEQUENCE);
+        all.push((
+            format!(
+                "{} = {}",
+                target.text(),
+                code.infix("+", &target.code()).text
+            ),
+            2,
+            0.8 * sequence,
+        ));
+        all.push((
+            format!(
+                "{} = {}",
+                target.text(),
+                target.code().infix("+", &code).text
+            ),
+            2,
+            0.6 * site.type_of(target).chance(LIST),
+        ));
+    }
+    all
+}
+
+fn leave_otherwise(site: &Site) -> Restatements {
+    let statement = site.statement;
+    let is_bare = statement.roots.is_empty();
+    let mut all = Vec::new();
+    if statement.enclosing_loop.is_some() {
+        all.extend(
+            ["break", "continue"].map(|it| (it.to_owned(), 1, if is_bare { 0.8 } else { 0.15 })),
+        );
+    }
+    if site.scope().is_function {
+        all.push((
+            "return".to_owned(),
+            1,
+            if statement.form == Form::Return {
+                0.0
+            } else {
+                0.3
+            },
+        ));
+        if is_bare || statement.form == Form::Raise {
+            let values = site
+                .values_and_constants()
+                .map(|it| (it.code.clone(), 0.6 * it.nearness));
+            let best = shortlist(site.returned_values().into_iter().chain(values), 12);
+            all.extend(
+                best.into_iter()
+                    .map(|(value, score)| (format!("return {}", value.text), 2, score)),
+            );
+        }
+    }
+    if let (Form::Raise, [error]) = (statement.form, &statement.roots[..])
+        && error.outer.end == statement.span.end
+    {
+        all.push((
+            format!("{} from None", site.module.text(&statement.span)),
+            2,
+            0.3,
+        ));
+    }
+    if let (Form::Return, [value]) = (statement.form, &statement.roots[..]) {
+        all.push((
+            value.code().text,
+            1,
+            if value.kind == Kind::Call { 0.1 } else { 0.0 },
+        ));
+        all.push((
+            format!("raise {}", value.text()),
+            1,
+            if value.name().ends_with("Error") {
+                1.0
+            } else {
+                0.0
+            },
+        ));
+        all.push((
+            format!("yield {}", value.text()),
+            1,
+            if site.is_in_generator() { 0.8 } else { 0.0 },
+        ));
+    }
+    all
+}

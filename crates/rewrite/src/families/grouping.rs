@@ -1,0 +1,93 @@
+//! Parentheses moved: `a + b / 2` to `(a + b) / 2`, `len(a - 1)` to `len(a) - 1`.
+
+use crate::context::{Site, Slot};
+use crate::proposals::Proposals;
+use crate::syntax::{Kind, Node};
+
+pub(super) fn propose(_: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    let mut offer = |code, likelihood| out.replace(slot, code, 1, likelihood);
+    if let Some((left, outer, right)) = node.infix() {
+        let regroups = |inner: &Node| {
+            inner.kind == node.kind
+                && !(inner.symbol() == outer && matches!(outer, "+" | "*" | "and" | "or"))
+        };
+        if let Some((a, inner, b)) = left.infix().filter(|_| regroups(left)) {
+            offer(
+                a.code().infix(inner, &b.code().infix(outer, &right.code())),
+                0.4,
+            );
+        }
+        if let Some((a, inner, b)) = right.infix().filter(|_| regroups(right)) {
+            offer(
+                left.code().infix(outer, &a.code()).infix(inner, &b.code()),
+                0.5,
+            );
+        }
+        if let Some(operand) = left.negated() {
+            offer(operand.code().infix(outer, &right.code()).not(), 0.3);
+        }
+        if let Some(inner) = enclosed(left).filter(|_| node.kind == Kind::Binary) {
+            offer(
+                left.replacing(&[(inner, &inner.code().infix(outer, &right.code()))]),
+                0.15,
+            );
+        }
+        // `a + (b if c else d)` to `a + b if c else d`.
+        if let (Kind::Conditional, [then, test, otherwise]) = (right.kind, &right.children[..]) {
+            offer(
+                left.code()
+                    .infix(outer, &then.code())
+                    .provided(&test.code(), &otherwise.code()),
+                0.2,
+            );
+        }
+    }
+    if let Some((a, operator, b)) = node
+        .negated()
+        .filter(|it| it.kind == Kind::Boolean)
+        .and_then(Node::infix)
+    {
+        offer(a.code().not().infix(operator, &b.code()), 0.3);
+    }
+    if let Some(inner) = enclosed(node).filter(|it| it.kind != Kind::Boolean)
+        && let Some((a, operator, b)) = inner.infix()
+    {
+        offer(
+            node.replacing(&[(inner, &a.code())])
+                .infix(operator, &b.code()),
+            0.2,
+        );
+    }
+    if let (Kind::Conditional, [then, test, otherwise]) = (node.kind, &node.children[..]) {
+        if let Some((a, operator, b)) = then.infix() {
+            offer(
+                a.code().infix(
+                    operator,
+                    &b.code().provided(&test.code(), &otherwise.code()),
+                ),
+                0.5,
+            );
+        }
+        if let Some((a, operator, b)) = otherwise.infix() {
+            offer(
+                then.code()
+                    .provided(&test.code(), &a.code())
+                    .infix(operator, &b.code()),
+                0.4,
+            );
+        }
+    }
+}
+
+/// The lone argument of a call, or the index of a subscript.
+fn enclosed(node: &Node) -> Option<&Node> {
+    match (node.kind, &node.children[..]) {
+        (Kind::Call | Kind::Subscript, [_, inner])
+            if !matches!(inner.kind, Kind::Keyword | Kind::Starred | Kind::Slice) =>
+        {
+            Some(inner)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,107 @@
+//! A new assignment that puts a variable in order: `x = abs(x)`, `if x is None: x = []`.
+
+use std::collections::BTreeSet;
+
+use super::converters::converters;
+use crate::context::names::similarity;
+use crate::context::types::*;
+use crate::context::{Component, Site, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::Binding;
+
+/// In these, `_` is the variable.
+const CONVERSIONS: [(Type, &str); 10] = [
+    (NUMBER, "abs(_)"),
+    (FLOAT, "int(_)"),
+    (OBJECT, "str(_)"),
+    (TEXT, "_.strip()"),
+    (TEXT, "_.lower()"),
+    (ITERATOR.or(LIST), "list(_)"),
+    (LIST, "sorted(_)"),
+    (DICT, "dict(_)"),
+    (SET, "set(_)"),
+    (SEQUENCE, "_[1:]"),
+];
+
+/// A type, a test for a value of it, and what such a value becomes.
+const CORRECTIONS: [(Type, &str, &str); 6] = [
+    (NUMBER, "_ < 0", "0"),
+    (BYTES, "isinstance(_, bytes)", "_.decode()"),
+    (STR, "isinstance(_, str)", "_.encode()"),
+    (STR, "isinstance(_, str)", "[_]"),
+    (LIST, "not isinstance(_, list)", "[_]"),
+    (TUPLE, "isinstance(_, tuple)", "list(_)"),
+];
+
+pub(super) fn propose(site: &Site, out: &mut Proposals) {
+    let variables = site
+        .variables()
+        .filter(|it| it.text() != "self" && site.is_read_later(it.text()));
+    // What comes from outside is the likeliest to be in the wrong form.
+    let is_given = |it: &Component| site.binding(it.text()) == Some(Binding::Parameter);
+    for (variable, need) in shortlist(
+        variables.map(|it| (it, it.nearness * factor(!is_given(it), 0.4))),
+        5,
+    ) {
+        convert(site, variable, need, out);
+        supply_default(site, variable, out);
+    }
+}
+
+fn convert(site: &Site, variable: &Component, need: f32, out: &mut Proposals) {
+    let name = variable.text();
+    for (kind, conversion) in CONVERSIONS {
+        let fit = variable.kind.chance(kind);
+        out.add(
+            format!("{name} = {}", conversion.replace('_', name)),
+            3,
+            0.6 * need * fit * fit,
+        );
+    }
+    for (callee, score) in converters(site, name, variable.kind).into_iter().take(6) {
+        out.add(format!("{name} = {}({name})", callee.text), 3, need * score);
+    }
+    let is_mixed = BTreeSet::from_iter(site.seen_classes(name)).len() > 1;
+    for (kind, test, value) in CORRECTIONS {
+        let [test, value] = [test, value].map(|it| it.replace('_', name));
+        let likelihood = 0.15 * need * variable.kind.chance(kind) * factor(is_mixed, 5.0);
+        out.add(format!("if {test}:\n\t{name} = {value}"), 3, likelihood);
+    }
+    // A position that counts from the end.
+    let sequences = site
+        .values()
+        .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
+    for (sequence, score) in shortlist(sequences, 2) {
+        let statement = format!("{name} += {}", sequence.code.passed_to("len").text);
+        out.add_if(
+            &variable.code.with("<", "0"),
+            &statement,
+            3,
+            0.2 * need * score * variable.kind.chance(INT),
+        );
+    }
+}
+
+fn supply_default(site: &Site, variable: &Component, out: &mut Proposals) {
+    let name = variable.text();
+    if variable.kind.may_be(NONE) {
+        let wanted = variable.kind.known_or(INT.or(STR).or(LIST).or(DICT));
+        let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
+        let others = site.values().filter(|it| it.text() != name);
+        let others = others.map(|it| {
+            (
+                it.code.clone(),
+                it.kind.chance(wanted) * (0.4 * it.nearness + similarity(name, it.text())),
+            )
+        });
+        for (default, score) in shortlist(blanks.chain(others), 6) {
+            let statement = format!("{name} = {}", default.text);
+            out.add_if(
+                &variable.code.with("is", "None"),
+                &statement,
+                3,
+                variable.nearness * score,
+            );
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! One more operand: `k` to `k - skipped`, `x` to `x ** 2`.
+
+use crate::context::types::*;
+use crate::context::{Site, Slot, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::Role;
+
+/// An operator, the type of its operands, and how often its right and its left one are missing.
+const OPERATIONS: [(&str, Type, f32, f32); 10] = [
+    ("+", NUMBER, 0.6, 0.0),
+    ("-", NUMBER, 0.6, 0.15),
+    ("*", NUMBER, 0.3, 0.0),
+    ("/", NUMBER, 0.12, 0.0),
+    ("//", NUMBER, 0.12, 0.0),
+    ("%", INT, 0.15, 0.0),
+    ("+", LIST.or(TUPLE), 0.6, 0.6),
+    ("+", TEXT, 0.4, 0.4),
+    ("|", SET, 0.5, 0.0),
+    ("-", SET, 0.5, 0.0),
+];
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    if !slot.is_value() || matches!(node.role, Role::Receiver | Role::Container) {
+        return;
+    }
+    let code = node.code();
+    // Within a sum, adding to a term is the same as adding to the whole.
+    let is_term = slot
+        .parent
+        .is_some_and(|it| node.role == Role::Operand && matches!(it.symbol(), "+" | "-"));
+    for (operator, operands, on_right, on_left) in OPERATIONS {
+        let fit = slot.kind.chance(operands)
+            * factor(node.is_literal(), 0.1)
+            * factor(is_term && matches!(operator, "+" | "-"), 0.1);
+        let others = site
+            .values_and_constants()
+            .filter(|it| !matches!(it.text(), "0" | "1" | "-1") && it.text() != node.text());
+        let scored = others.map(|it| {
+            (
+                it,
+                it.nearness * it.kind.chance(operands) * factor(code.text.contains(it.text()), 0.5),
+            )
+        });
+        for (other, score) in shortlist(scored, if fit > 0.1 { 8 } else { 0 }) {
+            let cost = 2 + other.extra_cost();
+            out.replace(
+                slot,
+                code.infix(operator, &other.code),
+                cost,
+                on_right * fit * score,
+            );
+            out.replace(
+                slot,
+                other.code.infix(operator, &code),
+                cost,
+                on_left * fit * score,
+            );
+        }
+    }
+    if node.is_literal() {
+        return;
+    }
+    for (operator, likelihood) in [("*", 0.3), ("//", 0.2), ("**", 0.2), ("/", 0.1)] {
+        out.replace(
+            slot,
+            code.with(operator, "2"),
+            2,
+            likelihood * slot.kind.chance(NUMBER),
+        );
+    }
+    let list = slot.kind.chance(LIST);
+    for (item, score) in shortlist(
+        site.variables()
+            .map(|it| (it, it.nearness * factor(it.kind == LIST, 0.2))),
+        4,
+    ) {
+        out.replace(
+            slot,
+            code.infix("+", &item.code.listed()),
+            3,
+            0.6 * list * list * score,
+        );
+        out.replace(
+            slot,
+            item.code.listed().infix("+", &code),
+            3,
+            0.5 * list * list * score,
+        );
+    }
+}

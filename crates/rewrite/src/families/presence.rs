@@ -1,0 +1,280 @@
+//! Tests for `None`, emptiness and membership, and defaults for what is absent.
+
+use crate::Usage;
+use crate::context::names::similarity;
+use crate::context::types::*;
+use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Kind, Node, Role};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    if !slot.is_data || slot.node.is_literal() {
+        return;
+    }
+    retest(site, slot, out);
+    tolerate_absence(site, slot, out);
+    test_membership(site, slot, out);
+}
+
+/// The subject of a test for presence, and whether the test is true when it is present.
+fn subject_of<'a>(slot: &Slot<'a>) -> Option<(&'a Node, bool)> {
+    let node = slot.node;
+    match (node.negated(), node.infix()) {
+        (Some(subject), _) => Some((subject, false)),
+        (_, Some((subject, operator, blank)))
+            if matches!(blank.text(), "None" | "0" | "''" | "\"\"" | "[]" | "{}") =>
+        {
+            let measured = subject
+                .arguments()
+                .first()
+                .filter(|_| subject.name() == "len");
+            let is_present = matches!(operator, "is not" | "!=" | ">");
+            (is_present || matches!(operator, "is" | "=="))
+                .then_some((measured.unwrap_or(subject), is_present))
+        }
+        // The `not` as a whole is a slot too.
+        _ if slot.parent.is_some_and(|it| it.negated().is_some()) => None,
+        _ => (slot.usage == Usage::Truth).then_some((node, true)),
+    }
+    .filter(|(subject, _)| !matches!(subject.kind, Kind::Compare | Kind::Boolean))
+}
+
+/// `if x` to `if x is not None`, and back.
+fn retest(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let Some((subject, is_present)) = subject_of(slot) else {
+        return;
+    };
+    let (code, kind) = (subject.code(), site.type_of(subject));
+    let either = |present: Code, absent: Code| if is_present { present } else { absent };
+    let optional = if kind.may_be(NONE) {
+        1.0
+    } else {
+        0.7 * factor(kind == BOOL, 0.05)
+    };
+    out.replace(
+        slot,
+        either(code.with("is not", "None"), code.with("is", "None")),
+        1,
+        optional,
+    );
+    if slot.usage == Usage::Truth || !is_present {
+        out.replace(slot, either(code.clone(), code.not()), 1, 0.8);
+    }
+    let length = code.passed_to("len");
+    out.replace(
+        slot,
+        either(length.with(">", "1"), length.with("<=", "1")),
+        2,
+        0.5 * kind.chance(SIZED),
+    );
+    out.replace(
+        slot,
+        either(code.with(">", "0"), code.with("<=", "0")),
+        2,
+        0.8 * kind.chance(NUMBER),
+    );
+    for blank in kind.blanks() {
+        let blank = site.literal(blank);
+        let operators = if blank.text == "False" {
+            ["is not", "is"]
+        } else {
+            ["!=", "=="]
+        };
+        out.replace(
+            slot,
+            either(
+                code.infix(operators[0], &blank),
+                code.infix(operators[1], &blank),
+            ),
+            2,
+            0.2,
+        );
+    }
+    // `d[k]` and `d.get(k)` are also false for a key that is there.
+    let lookup = match (
+        subject.receiver(),
+        subject.arguments(),
+        &subject.children[..],
+    ) {
+        (Some(container), [key], _) if subject.name() == "get" => Some((container, key)),
+        (_, _, [container, key]) if subject.kind == Kind::Subscript => Some((container, key)),
+        _ => None,
+    };
+    if let Some((container, key)) = lookup {
+        let operator = if is_present { "in" } else { "not in" };
+        out.replace(
+            slot,
+            key.code().infix(operator, &container.code()),
+            2,
+            site.type_of(container).chance(DICT),
+        );
+    }
+}
+
+fn defaults(site: &Site, slot: &Slot) -> Vec<(Code, f32)> {
+    let wanted = match slot.node.role {
+        _ if slot.kind.is_known() => slot.kind,
+        Role::Iterable => LIST,
+        _ => INT.or(STR).or(LIST).or(DICT),
+    };
+    let share = 1.0 / (wanted.blanks().count().max(1) as f32).sqrt();
+    let blanks = wanted.blanks().map(|blank| (site.literal(blank), share));
+    let others = site
+        .values_and_constants()
+        .filter(|it| it.text() != "None" && !slot.node.text().contains(it.text()));
+    let others = others.map(|it| {
+        (
+            it.code.clone(),
+            it.kind.chance(slot.kind)
+                * (0.35 * it.nearness + similarity(it.text(), slot.node.name())),
+        )
+    });
+    shortlist(blanks.chain(others), 7)
+}
+
+/// `d[k]` to `d.get(k)`, `a.b` to `getattr(a, 'b', None)`, `x` to `x or []`.
+fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let (node, code) = (slot.node, slot.node.code());
+    let defaults = defaults(site, slot);
+    match (node.kind, &node.children[..]) {
+        (Kind::Subscript, [container, key]) if key.kind != Kind::Slice => {
+            let mapping = site
+                .type_of(container)
+                .chance(DICT)
+                .max(site.type_of(key).chance(STR))
+                * factor(key.kind == Kind::Number, 0.1);
+            let (container, key) = (container.code(), key.code());
+            out.replace(
+                slot,
+                container.dot("get").call(&[&key]),
+                1,
+                0.6 * mapping * factor(node.role == Role::Receiver, 0.1),
+            );
+            let method = if node.role == Role::Receiver {
+                "setdefault"
+            } else {
+                "get"
+            };
+            for (default, score) in &defaults {
+                out.replace(
+                    slot,
+                    container.dot(method).call(&[&key, default]),
+                    2,
+                    mapping * score,
+                );
+            }
+        }
+        (Kind::Attribute, [receiver])
+            if !site.is_namespace(receiver) || receiver.text() == "self" =>
+        {
+            let name = site.literal(&format!("'{}'", node.symbol()));
+            let likelihood = if site.seen_classes(receiver.text()).count() > 2
+                || site.lacks(receiver.text(), node.symbol())
+            {
+                0.6
+            } else {
+                0.12
+            };
+            for (default, score) in [(Code::atom("None"), 1.0)]
+                .iter()
+                .chain(defaults.iter().take(2))
+            {
+                out.replace(
+                    slot,
+                    Code::atom("getattr").call(&[&receiver.code(), &name, default]),
+                    2,
+                    likelihood * score,
+                );
+            }
+        }
+        (Kind::Call, [_, key, ..]) if node.name() == "get" => {
+            node.receiver()
+                .into_iter()
+                .for_each(|it| out.replace(slot, it.code().index(key.text()), 1, 0.15));
+        }
+        // `x or default` also replaces zero and empty values.
+        (Kind::Boolean, [value, default]) if node.symbol() == "or" && slot.is_value() => {
+            let value = value.code();
+            out.replace(
+                slot,
+                value.provided(&value.with("is not", "None"), &default.code()),
+                2,
+                1.0,
+            );
+        }
+        _ => {}
+    }
+    if slot.is_value()
+        && matches!(
+            node.kind,
+            Kind::Name | Kind::Attribute | Kind::Subscript | Kind::Call
+        )
+    {
+        let optional = if slot.kind.may_be(NONE) {
+            1.0
+        } else {
+            0.12 * factor(site.seen_classes(node.text()).count() > 0, 0.3)
+        };
+        for (default, score) in &defaults {
+            out.replace(slot, code.infix("or", default), 2, optional * score);
+        }
+    }
+}
+
+/// `x == a` to `x in (a, b)` or `x.startswith(a)`.
+fn test_membership(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let Some((left, operator, right)) = slot.node.infix() else {
+        return;
+    };
+    let (subject, kind) = (left.code(), site.type_of(right));
+    let signed = |test: Code| {
+        if matches!(operator, "!=" | "not in") {
+            test.not()
+        } else {
+            test
+        }
+    };
+    match operator {
+        "==" | "!=" => {
+            let others = site
+                .components_of(Origin::Constant)
+                .filter(|it| right.is_literal() && it.text() != right.text());
+            for (other, score) in
+                shortlist(others.map(|it| (it, it.nearness * it.kind.chance(kind))), 6)
+            {
+                let both = Code::tuple(&[&right.code(), &other.code]);
+                out.replace(
+                    slot,
+                    subject.infix(if operator == "==" { "in" } else { "not in" }, &both),
+                    2,
+                    0.6 * score,
+                );
+            }
+            out.replace(
+                slot,
+                signed(subject.dot("startswith").call(&[&right.code()])),
+                2,
+                0.3 * kind.chance(TEXT),
+            );
+            if let ("type", [value]) = (left.name(), left.arguments()) {
+                out.replace(
+                    slot,
+                    signed(Code::atom("isinstance").call(&[&value.code(), &right.code()])),
+                    2,
+                    1.0,
+                );
+            }
+        }
+        "in" | "not in" => {
+            for method in ["startswith", "endswith"] {
+                out.replace(
+                    slot,
+                    signed(right.code().dot(method).call(&[&subject])),
+                    2,
+                    0.4 * kind.chance(TEXT),
+                );
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,176 @@
+//! An index or slice, added or changed: `xs` to `xs[1:]`, `xs[:i]` to `xs[i:]`.
+
+use crate::Usage;
+use crate::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
+use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
+use crate::proposals::Proposals;
+use crate::syntax::{Code, Kind, Node, Role};
+
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let node = slot.node;
+    if node.kind == Kind::Slice {
+        change_bounds(site, slot, out);
+    } else if node.role == Role::Index && node.kind != Kind::Tuple {
+        let likelihood = 0.25 * slot.kind.chance(INT);
+        // What takes its place is no expression.
+        let mut place = slot.clone();
+        place.usage = Usage::Other;
+        out.replace(
+            &place,
+            Code::atom(format!("{}:", node.code().item())),
+            1,
+            likelihood,
+        );
+        out.replace(
+            &place,
+            Code::atom(format!(":{}", node.code().item())),
+            1,
+            likelihood,
+        );
+    }
+    if slot.is_data && !node.is_literal() && !matches!(node.kind, Kind::List | Kind::Tuple) {
+        subscript(site, slot, out);
+    }
+}
+
+fn positions<'a>(site: &'a Site) -> Vec<(&'a Component, f32)> {
+    shortlist(
+        site.values()
+            .map(|it| (it, it.nearness * it.kind.chance(INT))),
+        5,
+    )
+}
+
+fn subscript(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let (node, code) = (slot.node, slot.node.code());
+    let place = factor(
+        matches!(node.role, Role::Receiver | Role::Container | Role::Test),
+        0.3,
+    );
+    let sequence = place * slot.kind.chance(SEQUENCE) * factor(!slot.kind.is_known(), 0.6);
+    let item = factor(node.role == Role::Iterable, 0.3);
+    for (index, likelihood) in [
+        ("1:", 0.8),
+        (":-1", 0.6),
+        ("::-1", 0.5),
+        ("0", 0.6 * item),
+        ("-1", 0.4 * item),
+        ("1", 0.2 * item),
+        ("1:-1", 0.15),
+    ] {
+        out.replace(slot, code.index(index), 2, sequence * likelihood);
+    }
+    for (position, score) in positions(site)
+        .into_iter()
+        .filter(|(it, _)| it.text() != node.text())
+    {
+        let (bound, cost) = (position.code.item(), 2 + position.extra_cost());
+        for (index, likelihood) in [
+            (format!("{bound}:"), 0.5),
+            (format!(":{bound}"), 0.5),
+            (bound.to_string(), 0.5 * item),
+        ] {
+            out.replace(
+                slot,
+                code.index(&index),
+                cost,
+                sequence * likelihood * score,
+            );
+        }
+    }
+    let keys = site.components.iter().filter(|it| {
+        matches!(it.origin, Origin::Local | Origin::Constant) && it.text() != node.text()
+    });
+    for (key, score) in shortlist(keys.map(|it| (it, it.nearness)), 5) {
+        let mapping = slot.kind.chance(DICT) * factor(slot.kind.may_be(UNKNOWN), 0.1);
+        out.replace(
+            slot,
+            code.index(key.text()),
+            2,
+            0.4 * place * mapping * score,
+        );
+    }
+    // The index was used for the item.
+    if slot.is_value() && node.kind == Kind::Name && node.role != Role::Index {
+        let containers = site
+            .variables()
+            .filter(|it| it.text() != node.text() && it.kind.is_known());
+        let scored = containers.map(|it| {
+            (
+                it,
+                it.nearness
+                    * it.kind
+                        .chance(DICT)
+                        .max(it.kind.chance(SEQUENCE) * slot.kind.chance(INT)),
+            )
+        });
+        for (container, score) in shortlist(scored, 4) {
+            out.replace(
+                slot,
+                container.code.index(node.text()),
+                2,
+                0.4 * place * score,
+            );
+        }
+    }
+}
+
+fn change_bounds(site: &Site, slot: &Slot, out: &mut Proposals) {
+    let bound = |role| {
+        slot.node
+            .children
+            .iter()
+            .find(|it| it.role == role)
+            .map_or("", |it: &Node| it.slice(&it.outer))
+    };
+    let [lower, upper, step] = [Role::Lower, Role::Upper, Role::Step].map(bound);
+    let mut offer = |lower: &str, upper: &str, step: &str, cost, likelihood| {
+        let colon = if step.is_empty() { "" } else { ":" };
+        out.replace(
+            slot,
+            Code::atom(format!("{lower}:{upper}{colon}{step}")),
+            cost,
+            likelihood,
+        );
+    };
+    offer(upper, lower, step, 1, 0.6);
+    offer("", upper, step, 1, 0.3);
+    offer(lower, "", step, 1, 0.3);
+    offer(
+        lower,
+        upper,
+        if step.is_empty() { "-1" } else { "" },
+        1,
+        0.1,
+    );
+    let positions = positions(site)
+        .into_iter()
+        .map(|(it, score)| (it.text(), 2, 0.6 * score));
+    for (new, cost, likelihood) in [("1", 1, 0.25), ("-1", 1, 0.3)]
+        .into_iter()
+        .chain(positions)
+    {
+        if lower.is_empty() {
+            offer(
+                new,
+                upper,
+                step,
+                cost,
+                likelihood * factor(new == "-1", 0.1),
+            );
+        }
+        if upper.is_empty() {
+            offer(lower, new, step, cost, likelihood * factor(new == "1", 0.1));
+        }
+    }
+    match (lower, upper) {
+        ("1", "") => offer("", "-1", step, 1, 0.4),
+        ("", "-1") => offer("1", "", step, 1, 0.4),
+        ("", _) | (_, "") => {}
+        // A length where an end was meant.
+        _ => offer(lower, &format!("{lower} + {upper}"), step, 2, 0.8),
+    }
+    if let [only] = &slot.node.children[..] {
+        out.replace(slot, only.code(), 1, 0.2);
+    }
+}

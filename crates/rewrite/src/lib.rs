@@ -1,0 +1,130 @@
+//! The search space of the expression level: ways to rewrite each statement, with their costs.
+//!
+//! `syntax` reads a file, `context` works out what is known at one statement, each of the
+//! `families` proposes changes, and `select` keeps the best that are distinct.
+
+mod application;
+mod candidate;
+mod context;
+mod families;
+mod proposals;
+mod select;
+mod syntax;
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+pub use application::{Application, Location, Term};
+pub use candidate::{Candidate, Family, Schema, Usage};
+use context::{Project, Sightings, Site};
+
+use regraft_core::patch::Side;
+use regraft_core::source::{Observations, PointId, Program};
+
+/// How many candidates [`Rewrites::peek`] keeps in all: about 150 MB.
+const MAX_KEPT: usize = 1_000_000;
+
+/// The candidates of a program. Those of a statement are made when they are first asked for.
+///
+/// ```
+/// use regraft_core::source::SourceFile;
+/// use regraft_rewrite::Rewrites;
+/// use regraft_core::source::{Level, PointId, PointOptions, Program};
+///
+/// let file = SourceFile { path: "m.py".into(), bytes: b"ok = size < 9\n".into() };
+/// let program = Program::new(vec![file], Level::Expression, PointOptions::default())?;
+/// let rewrites = Rewrites::new(program.into());
+/// assert_eq!(rewrites.candidates(PointId::new(0))[0].text(), b"size <= 9");
+/// # Ok::<(), regraft_core::Error>(())
+/// ```
+pub struct Rewrites {
+    project: Project,
+    observations: Observations,
+    /// One for each point.
+    candidates: Vec<OnceLock<Box<[Candidate]>>>,
+    kept: AtomicUsize,
+}
+
+impl Rewrites {
+    /// A line has no candidate.
+    pub fn new(program: Arc<Program>) -> Self {
+        Self {
+            candidates: program.points().iter().map(|_| OnceLock::new()).collect(),
+            project: Project::new(program),
+            observations: Observations::new(),
+            kept: AtomicUsize::new(0),
+        }
+    }
+
+    /// Chooses ingredients by what the tests showed, where they showed anything.
+    #[must_use]
+    pub fn with_observations(self, observations: Observations) -> Self {
+        Self {
+            observations,
+            ..Self::new(self.project.program)
+        }
+    }
+
+    /// The program whose statements are rewritten.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.project.program
+    }
+
+    /// A statement's candidates, by falling weight. Each parses, and no two have the same tree.
+    ///
+    /// # Panics
+    ///
+    /// Here and in the other methods, if the program has no such point.
+    pub fn candidates(&self, point: PointId) -> &[Candidate] {
+        self.candidates[point.index()].get_or_init(|| {
+            let candidates = self.generate(point);
+            self.kept.fetch_add(candidates.len(), Ordering::Relaxed);
+            candidates.into()
+        })
+    }
+
+    /// As [`Self::candidates`], for a caller that may visit every statement of a large project:
+    /// once a million candidates are kept, the others are made anew each time.
+    pub fn peek(&self, point: PointId) -> Cow<'_, [Candidate]> {
+        let is_kept = self.candidates[point.index()].get().is_some();
+        match is_kept || self.kept.load(Ordering::Relaxed) < MAX_KEPT {
+            true => self.candidates(point).into(),
+            false => self.generate(point).into(),
+        }
+    }
+
+    /// The schemas that apply to a statement, and where.
+    pub fn applications(&self, point: PointId) -> Vec<Application> {
+        let program = self.program();
+        let site = self.site(point, Side::Before);
+        site.map_or_else(Vec::new, |site| {
+            application::applications(&site, program.point(point), program)
+        })
+    }
+
+    /// The ingredients that are available at a statement, the likeliest first.
+    pub fn components(&self, point: PointId) -> Vec<Term> {
+        let site = self.site(point, Side::Before);
+        site.map_or_else(Vec::new, |site| application::components(&site))
+    }
+
+    fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
+        let program = Some(self.program()).filter(|it| !it.point(point).is_line())?;
+        let sightings = Sightings::at(point, program, &self.observations);
+        Site::new(&self.project, program.point(point), side, sightings)
+    }
+
+    fn generate(&self, point: PointId) -> Vec<Candidate> {
+        let Some(site) = self.site(point, Side::Before) else {
+            return Vec::new();
+        };
+        let mut proposals = families::propose(&site);
+        proposals.extend(
+            self.site(point, Side::After)
+                .iter()
+                .flat_map(families::propose),
+        );
+        select::candidates(&site, point, self.program().point(point), proposals)
+    }
+}

@@ -1,0 +1,214 @@
+//! Turns proposals into candidates: the best that parse, one for each syntax tree.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use ruff_python_ast::comparable::ComparableModModule;
+
+use super::context::Site;
+use super::proposals::{Proposal, Target, merit};
+use super::syntax::{Node, Role};
+use super::{Candidate, Family, Schema, Usage};
+use regraft_core::patch::{Place, Rewrite, Side};
+use regraft_core::source::{Point, PointId};
+use regraft_languages::python::identity::digest;
+use regraft_languages::python::parse::parse;
+
+const MAX_CANDIDATES: usize = 3000;
+
+/// The text that may be parsed for one statement, which gives a very long one fewer candidates.
+const MAX_PARSED_BYTES: usize = 16 << 20;
+
+/// The merit of all the changes that are not candidates, which takes its share of the weight.
+const MERIT_OF_THE_REST: f64 = 15.0;
+
+pub(super) fn candidates(
+    site: &Site,
+    target: PointId,
+    point: &Point,
+    mut proposals: Vec<Proposal>,
+) -> Vec<Candidate> {
+    proposals.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
+    let selector = Selector {
+        site,
+        target,
+        point,
+    };
+    let originals = selector.original_trees();
+    let mut positions = HashMap::new();
+    let (mut candidates, mut parsed_bytes) = (Vec::<Candidate>::new(), 0);
+    for proposal in &proposals {
+        let (piece, text) = selector.in_context(&proposal.target, &proposal.text);
+        parsed_bytes += text.len();
+        if candidates.len() == MAX_CANDIDATES || parsed_bytes > MAX_PARSED_BYTES {
+            break;
+        }
+        let Some(key) = tree(&text)
+            .map(|tree| (piece, tree))
+            .filter(|it| !originals.contains(it))
+        else {
+            continue;
+        };
+        if let Some(&position) = positions.get(&key) {
+            support(&mut candidates[position], proposal);
+        } else if let Some(candidate) = selector.candidate(proposal) {
+            positions.insert(key, candidates.len());
+            candidates.push(candidate);
+        }
+    }
+    candidates
+        .iter_mut()
+        .for_each(|it| it.weight = merit(it.cost, it.likelihood));
+    let total = MERIT_OF_THE_REST + candidates.iter().map(|it| it.weight).sum::<f64>();
+    candidates.iter_mut().for_each(|it| it.weight /= total);
+    candidates.sort_by(|one, other| other.weight.total_cmp(&one.weight));
+    candidates
+}
+
+/// A change is likelier for each further reason to make it, such as another place that has it.
+fn support(candidate: &mut Candidate, duplicate: &Proposal) {
+    let share = duplicate.merit() / merit(candidate.cost, 1.0);
+    candidate.likelihood += 0.5 * share as f32 * (1.0 - candidate.likelihood);
+}
+
+fn tree(text: &str) -> Option<blake3::Hash> {
+    let parsed = parse(text.as_bytes()).ok()?;
+    Some(digest(ComparableModModule::from(parsed.syntax())))
+}
+
+/// The pieces of a statement that are parsed apart, so that a change to a header does not cost
+/// a parse of its block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Piece {
+    Simple,
+    /// Of a compound statement, by its position.
+    Root(usize),
+    Keyword,
+    Guard,
+    Beside(Side),
+}
+
+struct Selector<'s, 'a> {
+    site: &'s Site<'a>,
+    target: PointId,
+    point: &'s Point,
+}
+
+impl Selector<'_, '_> {
+    fn original_trees(&self) -> HashSet<(Piece, blake3::Hash)> {
+        let statement = self.site.statement;
+        let roots = statement.roots.iter().enumerate().map(|(root, node)| {
+            let (span, usage) = (node.span.clone(), Usage::Other);
+            self.in_context(&Target::Expression { span, usage, root }, node.text())
+        });
+        let pieces: Vec<_> = match statement.form.is_simple() {
+            true => vec![(
+                Piece::Simple,
+                self.site.module.text(&statement.span).to_owned(),
+            )],
+            false => roots.collect(),
+        };
+        (pieces
+            .into_iter()
+            .filter_map(|(piece, text)| Some((piece, tree(&text)?))))
+        .collect()
+    }
+
+    /// A module that parses if the changed piece does.
+    fn in_context(&self, target: &Target, text: &str) -> (Piece, String) {
+        let (statement, source) = (self.site.statement, &self.site.module.source);
+        let splice = |whole: &Range<usize>, part: &Range<usize>| {
+            [
+                &source[whole.start..part.start],
+                text,
+                &source[part.end..whole.end],
+            ]
+            .concat()
+        };
+        match target {
+            Target::Expression { span, .. } | Target::Syntax(span)
+                if statement.form.is_simple() =>
+            {
+                (Piece::Simple, splice(&statement.span, span))
+            }
+            Target::Expression { span, root, .. } => {
+                let code = splice(&statement.roots[*root].outer, span);
+                let module = match statement.roots[*root].role {
+                    Role::Test => format!("if {code}: pass"),
+                    Role::Target => format!("for {code} in _: pass"),
+                    _ => format!("[{code}]"),
+                };
+                (Piece::Root(*root), module)
+            }
+            // As a name, a keyword parses and is told from the others.
+            Target::Syntax(_) => (Piece::Keyword, format!("_{text}")),
+            Target::Guard => (Piece::Guard, format!("if {text}: pass")),
+            // A statement's twin is the same on either side.
+            Target::Beside(_) if text == &source[statement.span.clone()] => {
+                (Piece::Beside(Side::Before), text.to_owned())
+            }
+            Target::Beside(side) => (Piece::Beside(*side), text.to_owned()),
+        }
+    }
+
+    fn candidate(&self, proposal: &Proposal) -> Option<Candidate> {
+        let part = |span| {
+            let Range { start, end } = self.site.in_file(self.point, span);
+            let [start, end] = [start, end].map(|offset| offset - self.point.span.start);
+            Place::Part { start, end }
+        };
+        let whole = self.point.span.clone();
+        let (schema, place, span, usage, root): (_, _, _, _, Option<&Node>) = match &proposal.target
+        {
+            Target::Expression { span, usage, root } => {
+                let schema = match proposal.family {
+                    Family::Tighten => Schema::Tighten,
+                    Family::Loosen => Schema::Loosen,
+                    _ => Schema::Expression,
+                };
+                (
+                    schema,
+                    part(span),
+                    self.site.in_file(self.point, span),
+                    *usage,
+                    Some(&self.site.statement.roots[*root]),
+                )
+            }
+            Target::Syntax(span) => (
+                Schema::Statement,
+                part(span),
+                self.site.in_file(self.point, span),
+                Usage::Other,
+                None,
+            ),
+            Target::Guard => (
+                Schema::Guard,
+                Place::Guard,
+                whole.clone(),
+                Usage::Truth,
+                None,
+            ),
+            Target::Beside(side) => (
+                Schema::Statement,
+                Place::Beside(*side),
+                whole.clone(),
+                Usage::Other,
+                None,
+            ),
+        };
+        let text = self.site.module.encode(&proposal.text)?;
+        Some(Candidate {
+            family: proposal.family,
+            schema,
+            cost: proposal.cost,
+            likelihood: proposal.likelihood,
+            span,
+            root: root.map_or(whole, |root| self.site.in_file(self.point, &root.outer)),
+            usage,
+            root_usage: root.map_or(usage, |root| Usage::of(root, None)),
+            weight: 0.0,
+            target: self.target,
+            rewrite: Rewrite { place, text },
+        })
+    }
+}

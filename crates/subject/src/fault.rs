@@ -1,0 +1,202 @@
+//! A subject with a fault in it.
+
+use std::path::{Path, PathBuf};
+
+use super::diff::Diff;
+use super::edit::{self, Edit};
+use super::seeding::Seeding;
+use super::subject::{KEYS, Subject};
+use crate::project::Project;
+use crate::yaml::{self, Node};
+use regraft_core::source::SourceFile;
+use regraft_core::{Error, Result};
+
+/// A faulty program: a subject, and the change that breaks it unless it is broken as it stands.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    id: String,
+    has_own_id: bool,
+    /// Its own file, and its subject's.
+    files: Vec<PathBuf>,
+    label: Option<String>,
+    subject: Subject,
+    change: Option<Change>,
+    seeding: Option<Seeding>,
+}
+
+#[derive(Clone, Debug)]
+enum Change {
+    Edits(Node, Vec<Edit>),
+    Diff(Diff),
+}
+
+impl Fault {
+    /// Reads and checks a fault file and the files that it names. Nothing is fetched or run.
+    pub fn load(path: &Path) -> Result<Self> {
+        let node = yaml::read(path)?;
+        let own = ["id", "subject", "label", "edits", "diff", "seeded"];
+        node.check_keys(&[&own[..], &KEYS].concat())?;
+        let label = node.get("label").map(Node::word).transpose()?;
+        let id = node.get("id").map(read_id).transpose()?;
+        let subject_file = node.get("subject").and_then(|it| it.path().ok());
+        Ok(Self {
+            has_own_id: id.is_some(),
+            id: id.map_or_else(|| id_of(path), Ok)?,
+            files: [path.to_owned()].into_iter().chain(subject_file).collect(),
+            label: label.map(str::to_owned),
+            subject: read_subject(&node)?.with_weights_of(&node)?,
+            change: read_change(&node)?,
+            seeding: node.get("seeded").map(Seeding::read).transpose()?,
+        })
+    }
+
+    /// Its `id`, or else `<folder>/<file stem>`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Whether its file gives the id, which then stays the same wherever the file is moved.
+    pub fn has_own_id(&self) -> bool {
+        self.has_own_id
+    }
+
+    /// The YAML files that it was read from.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// A note to show beside the id, such as "stand-in".
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    /// The program without the fault's change.
+    pub fn subject(&self) -> &Subject {
+        &self.subject
+    }
+
+    /// Whether it has edits or a diff, so that its subject is the unfaulted program.
+    pub fn is_seeded(&self) -> bool {
+        self.change.is_some()
+    }
+
+    /// How `regraft seed` made it, if it did.
+    pub fn seeding(&self) -> Option<&Seeding> {
+        self.seeding.as_ref()
+    }
+
+    /// The prepared subject with the fault in its targets' bytes. No file is written.
+    pub fn apply(&self, project: &Project) -> Result<Project> {
+        let mut faulty = project.clone();
+        let node = match &self.change {
+            None => return Ok(faulty),
+            Some(Change::Edits(node, edits)) => {
+                let file = project.targets.iter().find(|it| it.path == edits[0].file);
+                if let Some((seeding, file)) = self.seeding.as_ref().zip(file) {
+                    seeding.check_source(file)?;
+                }
+                apply_edits(edits, &mut faulty.targets)?;
+                node
+            }
+            Some(Change::Diff(diff)) => {
+                diff.apply(&mut faulty.targets)?;
+                &diff.node
+            }
+        };
+        if faulty.targets == project.targets {
+            return Err(
+                node.error("the fault changes nothing: the subject already reads like that")
+            );
+        }
+        Ok(faulty)
+    }
+}
+
+/// The bytes of `file` after `edits`, which is a list as a fault file would have it.
+pub fn edited(file: &SourceFile, edits: &str) -> Result<Vec<u8>> {
+    let edits = read_edits(&yaml::parse_text(Path::new("edits"), edits.to_owned())?)?;
+    let mut files = [file.clone()];
+    apply_edits(&edits, &mut files)?;
+    let [file] = files;
+    Ok(file.bytes)
+}
+
+fn read_edits(list: &Node) -> Result<Vec<Edit>> {
+    list.list()?.iter().map(Edit::read).collect()
+}
+
+fn read_id(node: &Node) -> Result<String> {
+    let id = node.word()?;
+    if id.contains(char::is_control) {
+        return Err(node.expected("a name on one line, such as dates/leap-year"));
+    }
+    Ok(id.to_owned())
+}
+
+fn id_of(path: &Path) -> Result<String> {
+    let path = std::path::absolute(path)?;
+    let folder = fs_err::canonicalize(path.parent().unwrap_or(&path))?;
+    let [folder, stem] = [folder.file_name(), path.file_stem()].map(Option::unwrap_or_default);
+    Ok(format!("{}/{}", folder.display(), stem.display()))
+}
+
+fn read_subject(fault: &Node) -> Result<Subject> {
+    // Weights name lines, which differ from one fault to the next.
+    let mut keys = KEYS.iter().filter(|key| **key != "weights");
+    let inline = keys.find_map(|key| fault.get(key));
+    if fault.get("subject").is_none() && inline.is_some() {
+        return Subject::read_keys(fault);
+    }
+    let subject = fault.require("subject", "subject.yaml")?;
+    if let Some(stray) = inline {
+        let key = stray.key();
+        return Err(stray.error(format!(
+            "`{key}` cannot stand beside `subject`; move it into the subject"
+        )));
+    }
+    if subject.is_map() {
+        return Subject::read(subject);
+    }
+    let path = subject.path()?;
+    if !path.is_file() {
+        let path = path.display();
+        return Err(subject.error(format!(
+            "{path} is not a file; paths are relative to this one"
+        )));
+    }
+    Subject::load(&path)
+}
+
+fn read_change(fault: &Node) -> Result<Option<Change>> {
+    Ok(match (fault.get("edits"), fault.get("diff")) {
+        (Some(_), Some(diff)) => return Err(diff.error("give `edits` or `diff`, not both")),
+        (Some(node), None) => {
+            let edits = read_edits(node)?;
+            (!edits.is_empty()).then(|| Change::Edits(node.clone(), edits))
+        }
+        (None, diff) => diff.map(Diff::read).transpose()?.map(Change::Diff),
+    })
+}
+
+fn apply_edits(edits: &[Edit], targets: &mut [SourceFile]) -> Result<()> {
+    let is_target = |edit: &Edit| targets.iter().any(|file| file.path == edit.file);
+    if let Some(stray) = edits.iter().find(|edit| !is_target(edit)) {
+        return Err(not_a_target(&stray.node, &stray.file, targets));
+    }
+    for file in targets {
+        let own: Vec<_> = edits.iter().filter(|edit| edit.file == file.path).collect();
+        if !own.is_empty() {
+            file.bytes = edit::apply(&own, file)?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn not_a_target(node: &Node, file: &str, targets: &[SourceFile]) -> Error {
+    let paths: Vec<_> = targets.iter().map(|target| target.path.as_str()).collect();
+    let guess = yaml::nearest(file, &paths).map(|path| format!(", or did you mean `{path}`?"));
+    node.error(format!(
+        "`{file}` is not a target, so no patch could mend it; add it to the subject's `targets`{}",
+        guess.unwrap_or_default()
+    ))
+}

@@ -1,0 +1,151 @@
+//! Choosing the files that patches may edit.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use glob::{MatchOptions, Pattern};
+use walkdir::{DirEntry, WalkDir};
+
+use super::beyond::OutwardLink;
+use regraft_core::source::SourceFile;
+use regraft_core::{Error, Result};
+
+const MAX_TARGET_BYTES: u64 = 16 << 20;
+
+/// The files under `root` that `pattern` names: a file, a glob, or a folder of Python files.
+///
+/// Test files are never targets, since a patch could otherwise pass by editing its tests.
+pub fn find_targets(root: &Path, pattern: &str) -> Result<Vec<SourceFile>> {
+    let refuse = |why: &str| Error::Input(format!("the target `{pattern}` {why}"));
+    let root = fs_err::canonicalize(root)?;
+    let outside = || refuse(&format!("is outside {}", root.display()));
+    let linked = |real| match inside(pattern) {
+        Some(path) => Error::Input(OutwardLink { path, real }.explain(&root)),
+        None => outside(),
+    };
+    let paths = match root.join(pattern).canonicalize() {
+        Ok(found) => {
+            let path = (found.strip_prefix(&root)).map_err(|_| linked(found.clone()))?;
+            if found.is_dir() {
+                let folder = Pattern::escape(&path.to_string_lossy());
+                matching(&root, &Path::new(&folder).join("**/*.py"))?
+            } else if is_test_file(path) {
+                return Err(refuse("is a test file, and tests are never edited"));
+            } else if found.is_file() {
+                BTreeSet::from([path.to_owned()])
+            } else {
+                return Err(refuse("is not an ordinary file"));
+            }
+        }
+        Err(_) => matching(&root, &inside(pattern).ok_or_else(outside)?)?,
+    };
+    if paths.is_empty() {
+        let root = root.display();
+        return Err(refuse(&format!("matches no file in {root}, tests apart")));
+    }
+    paths.iter().map(|path| read(&root, path)).collect()
+}
+
+/// `path` without any `./`, unless it could lead out of the folder that it is relative to.
+pub(super) fn inside(path: &str) -> Option<PathBuf> {
+    Path::new(path)
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .map(|part| matches!(part, Component::Normal(_)).then_some(part))
+        .collect()
+}
+
+fn matching(root: &Path, pattern: &Path) -> Result<BTreeSet<PathBuf>> {
+    let text = pattern.to_string_lossy();
+    let glob = Pattern::new(&text).map_err(|error| {
+        Error::Input(format!("the target `{text}` is not a glob: {}", error.msg))
+    })?;
+    let options = MatchOptions {
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+        ..MatchOptions::new()
+    };
+    let depth = if text.contains("**") {
+        usize::MAX
+    } else {
+        pattern.components().count()
+    };
+    Ok(own_files(root, depth)
+        .filter(|path| glob.matches_path_with(path, options))
+        .filter(|path| !is_test_file(path) && !may_be_test_file(path))
+        .collect())
+}
+
+/// The project's own files down to `depth`, from its root and in order.
+pub(super) fn own_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    own_entries(root, depth)
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+}
+
+/// As [`own_files`], with folders and links. No link is followed.
+pub(super) fn own_entries(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> {
+    WalkDir::new(root)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
+        .flatten()
+}
+
+fn is_foreign_folder(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    entry.file_type().is_dir()
+        && (name.starts_with('.')
+            || name == "__pycache__"
+            || entry.path().join("pyvenv.cfg").exists()
+            || entry.path().join("conda-meta").exists())
+}
+
+/// Whether a Python file is named as tests are, or lies among them.
+pub(super) fn may_hold_tests(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "py") && (is_test_file(path) || may_be_test_file(path))
+}
+
+fn is_test_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let by_name = name.strip_suffix(".py").is_some_and(|stem| {
+        stem.starts_with("test_") || stem.ends_with("_test") || stem == "conftest"
+    });
+    by_name || path.iter().any(|part| part == "tests")
+}
+
+/// These usually hold tests, but some libraries ship code under such names. Globs skip them, and
+/// a user who knows better can name them.
+fn may_be_test_file(path: &Path) -> bool {
+    let is_named = |name| path.file_stem().is_some_and(|stem| stem == name);
+    path.iter().any(|part| part == "test")
+        || is_named("test")
+        || is_named("tests")
+        || is_test_in_another_language(path)
+}
+
+/// Such as `test_a.c`, `a_test.go`, `a.spec.ts` and `ATest.java`.
+fn is_test_in_another_language(path: &Path) -> bool {
+    const ENDINGS: [&str; 7] = [
+        "_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests",
+    ];
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    path.extension().is_some_and(|it| it != "py")
+        && (stem.starts_with("test_") || ENDINGS.iter().any(|it| stem.ends_with(it)))
+}
+
+fn read(root: &Path, path: &Path) -> Result<SourceFile> {
+    let refuse = |why| Error::Input(format!("the target {} {why}", path.display()));
+    let file = root.join(path);
+    if fs_err::metadata(&file)?.len() > MAX_TARGET_BYTES {
+        return Err(refuse("is larger than the limit of 16 MiB"));
+    }
+    let path = path
+        .to_str()
+        .ok_or_else(|| refuse("needs a name in UTF-8"))?;
+    Ok(SourceFile {
+        path: path.to_owned(),
+        bytes: fs_err::read(file)?,
+    })
+}
