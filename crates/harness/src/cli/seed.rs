@@ -50,7 +50,7 @@ pub(super) struct Args {
     max_failing: Option<u32>,
     /// Give up on an operator after this many of its candidates in a row are discarded
     #[arg(long, value_name = "N", default_value_t = 300, value_parser = value_parser!(u32).range(1..))]
-    hang_timeout: u32,
+    patience: u32,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         mix: args.mix.clone().unwrap_or_default(),
         plastic_surgery: args.plastic_surgery,
         max_failing: args.max_failing.map(|it| it as usize),
-        hang_timeout: args.hang_timeout as usize,
+        patience: args.patience as usize,
     };
     let progress = Progress::new("Faults", args.count.into());
     let batch = seed(&machine, &bench, &options, &|| progress.advance(1))?;

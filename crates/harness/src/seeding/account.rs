@@ -92,7 +92,7 @@ impl fmt::Display for Account {
             Some(Stop::OutOfPatience) => {
                 write!(
                     out,
-                    "; gave up after {} in a row (see --hang_timeout)",
+                    "; gave up after {} in a row (see --patience)",
                     self.discarded_in_a_row
                 )
             }

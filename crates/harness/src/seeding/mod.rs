@@ -31,7 +31,7 @@ pub(crate) struct Options {
     pub plastic_surgery: bool,
     pub max_failing: Option<usize>,
     /// The candidates of an operator that may be discarded in a row.
-    pub hang_timeout: usize,
+    pub patience: usize,
 }
 
 /// A checked fault.

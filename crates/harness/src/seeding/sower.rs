@@ -117,7 +117,7 @@ impl<'a> Sower<'a> {
                 !self.machine.is_interrupted(),
                 regraft_core::Error::Interrupted
             );
-            if self.account(operator).discarded_in_a_row >= self.options.hang_timeout {
+            if self.account(operator).discarded_in_a_row >= self.options.patience {
                 self.account(operator).stopped = may_stop.then_some(Stop::OutOfPatience);
                 break;
             } else if let Some(mistake) = self.decks.get_mut(&operator).and_then(Iterator::next) {
