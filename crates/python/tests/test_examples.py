@@ -27,6 +27,6 @@ def test_deap_finds_a_true_front(repository):
 
 
 def test_the_manuals_code_runs(repository):
-    page = (repository / "docs/python.md").read_text()
+    page = (repository / "docs/reference/python.md").read_text()
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert "+++ b/billing.py" in printed(repository, "-c", "\n".join(blocks))

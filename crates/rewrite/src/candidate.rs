@@ -8,7 +8,7 @@ use super::syntax::{Kind, Node, Role};
 use regraft_core::patch::{Edit, Patch, Place, Rewrite};
 use regraft_core::source::{PointId, Program};
 
-/// A kind of change. `docs/expressions.md` has examples of each.
+/// A kind of change. `docs/reference/expressions.md` has examples of each.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
 )]

@@ -10,6 +10,7 @@
 
 mod page;
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use page::{Page, Treatment};
@@ -17,12 +18,10 @@ use page::{Page, Treatment};
 use crate::lab::{Lab, REGRAFT, repository, texts};
 
 fn pages() -> Vec<Page> {
-    let root = repository();
-    let docs = fs_err::read_dir(root.join("docs")).unwrap();
-    let docs = docs.map(|entry| entry.unwrap().path());
-    let paths = docs.chain([root.join("README.md")]);
-    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "md"));
-    paths.map(Page::read).collect()
+    let root = glob::Pattern::escape(repository().to_str().unwrap());
+    let patterns = ["*.md", "docs/**/*.md"].into_iter();
+    let paths = patterns.flat_map(|it| glob::glob(&format!("{root}/{it}")).unwrap());
+    paths.map(|path| Page::read(path.unwrap())).collect()
 }
 
 #[test]
@@ -31,7 +30,7 @@ fn its_commands_run() {
     let search_path = format!("{programs}:{}", std::env::var("PATH").unwrap());
     let (mut ran, mut failures) = (0, Vec::new());
     for page in pages() {
-        let lab = scratch();
+        let lab = LazyCell::new(scratch);
         for block in &page.blocks {
             let expected = match &block.treatment {
                 Treatment::Run { code } => *code,
