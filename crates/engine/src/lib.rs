@@ -4,14 +4,16 @@
 //! [`Baseline`] says how each test behaves and what it covers, a [`Suite`] is a choice of those
 //! tests with time limits, and an [`Engine`] judges variants by a suite.
 
+mod agent_files;
 mod baseline;
 mod engine;
 mod equivalence;
 mod fingerprint;
-mod inquiry;
+pub mod inquiry;
 mod levers;
 mod linked;
 mod machine;
+pub mod measure;
 mod outcome;
 mod prepared;
 mod redact;
@@ -20,6 +22,7 @@ mod surroundings;
 mod test_name;
 mod worker;
 
+pub use baseline::exclusion::{Exclusion, Exclusions};
 pub use baseline::quick::QuickSurvey;
 pub use baseline::{Baseline, Reference};
 pub use engine::Engine;
@@ -30,9 +33,9 @@ pub use inquiry::drift::Drift;
 pub use inquiry::effect::Effect;
 pub use inquiry::meters::{Cost, Meters, Start};
 pub use levers::{Lever, Levers};
-pub use machine::sandbox::{Enclosure, Exit};
-pub use machine::{Machine, STACK_BYTES};
+pub use machine::Machine;
 pub use outcome::{Outcome, TestResult};
 pub use prepared::PreparedProject;
+pub use regraft_sandbox::STACK_BYTES;
 pub use suite::{Suite, TimeLimits};
 pub use worker::world::Needs;

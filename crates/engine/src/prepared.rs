@@ -37,9 +37,9 @@ impl PreparedProject {
         Ok(Self {
             target_paths: paths.collect::<Result<_>>()?,
             machine: machine.clone(),
-            environment: Arc::new(Environment::new(&project, machine.scratch())?),
-            template: Arc::new(Template::new(&project.root, machine.scratch())?),
-            world: Arc::new(World::new(machine.sandbox())),
+            environment: Arc::new(Environment::new(&project, machine)?),
+            template: Arc::new(Template::new(&project.root, machine.sandbox().scratch())?),
+            world: Arc::new(World::new(machine.sandbox().protections())),
             project: Arc::new(project),
             measures_memory: false,
         })

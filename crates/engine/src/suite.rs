@@ -10,6 +10,7 @@ use super::engine::verdict::Verdict;
 use super::prepared::PreparedProject;
 use super::worker::attempt::{Case, Order};
 use super::worker::pool::{Pool, Recipe};
+use crate::baseline::exclusion::{Exclusion, Exclusions};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
@@ -71,7 +72,7 @@ pub struct Suite {
     load_limit: f64,
     seconds: f64,
     too_slow: bool,
-    excluded: BTreeMap<String, String>,
+    excluded: Exclusions,
 }
 
 impl Suite {
@@ -98,7 +99,7 @@ impl Suite {
             return Ok(suite);
         }
         suite.files = test_files(bench, wanted);
-        let mut excluded = BTreeMap::new();
+        let mut excluded = Exclusions::default();
         loop {
             let pool = Pool::new(suite.recipe(bench), None);
             let halting = suite.cases.iter().zip(&tests);
@@ -109,7 +110,11 @@ impl Suite {
                 limit: case.limit.or(limits.timeout),
                 id: case.id.clone(),
             }));
-            let now = results(&pool, &Vec::from_iter(&cases), &mut bench.machine.admit()?)?;
+            let now = results(
+                &pool,
+                &Vec::from_iter(&cases),
+                &mut bench.machine.sandbox().admit()?,
+            )?;
             let agrees = |test: &&Known| {
                 // A failing test that no longer loads could never pass.
                 let kind = |status| (status == TestStatus::Passed, status == TestStatus::Missing);
@@ -120,9 +125,9 @@ impl Suite {
             }
             // A test may rely on a file that holds no selected test being imported.
             if suite.files.take().is_none() {
-                let reason = || "behaves differently among the selected tests alone".to_owned();
-                let differing = tests.extract_if(.., |test| !agrees(test));
-                excluded.extend(differing.map(|test| (test.id.clone(), reason())));
+                for test in tests.extract_if(.., |test| !agrees(test)) {
+                    excluded.insert(&test.id, Exclusion::DiffersInSelection);
+                }
                 suite = Self::of(baseline, &tests, limits);
             }
         }
@@ -196,7 +201,7 @@ impl Suite {
             load_limit: (LOAD_FACTOR * baseline.load_seconds).max(LOAD_FLOOR),
             seconds,
             too_slow: limits.timeout.is_some_and(|timeout| seconds > timeout),
-            excluded: BTreeMap::new(),
+            excluded: Exclusions::default(),
         }
     }
 
@@ -234,7 +239,7 @@ impl Suite {
 
     /// Tests that were asked for and left out, each with the reason.
     pub fn excluded(&self) -> &BTreeMap<String, String> {
-        &self.excluded
+        self.excluded.sentences()
     }
 
     pub(super) fn recipe(&self, bench: &PreparedProject) -> Recipe {

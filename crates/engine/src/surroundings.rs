@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::agent_files::AGENT;
 use super::fingerprint::hash_of_files;
-use super::machine::agent_files::AGENT;
 use super::prepared::PreparedProject;
 use regraft_languages::python::purity::is_pure;
 use regraft_subject::cache::cache_dir;
@@ -92,7 +92,7 @@ pub(super) fn surroundings(bench: &PreparedProject, modules: &[PathBuf]) -> Stri
     let how = (
         env!("CARGO_PKG_VERSION"),
         machine.levers(),
-        machine.sandbox(),
+        machine.sandbox().protections(),
         bench.needs(),
     );
     add(format!("{how:?}").as_bytes());

@@ -1,11 +1,13 @@
 //! Names the tests that a baseline does not trust.
 
+use regraft_engine::Exclusion;
+
 /// The first few tests that are kept out of the verdicts, a line each.
 pub(crate) fn exclusions<'a>(tests: impl IntoIterator<Item = (&'a String, &'a String)>) -> String {
     const SHOWN: usize = 10;
     let mut tests = Vec::from_iter(tests);
     // Skipped tests are the most numerous and the least surprising.
-    tests.sort_by_key(|(_, reason)| reason.contains("skipped"));
+    tests.sort_by_key(|(_, reason)| reason.parse() == Ok(Exclusion::Skipped));
     let lines = tests.iter().take(SHOWN);
     let mut text: String = lines
         .map(|(id, why)| format!("\n  left out: {id} {why}"))

@@ -9,6 +9,10 @@ mod problem;
 mod program;
 mod records;
 mod session;
+#[allow(
+    unsafe_code,
+    reason = "PyO3 has no safe way to interrupt another thread"
+)]
 mod supervisor;
 
 use std::ffi::OsString;

@@ -4,12 +4,12 @@
 //! and guards ask that interpreter which operands fit.
 //!
 //! ```no_run
-//! use regraft_engine::{Levers, Machine};
+//! use regraft_sandbox::Sandbox;
 //! use regraft_subject::find_python;
 //! use regraft_smith::{Rules, Smith};
 //!
-//! let machine = Machine::new(2, Levers::PLAIN)?;
-//! let smith = Smith::new(&machine, find_python("python3")?, Rules::default());
+//! let sandbox = Sandbox::new(2, false)?;
+//! let smith = Smith::new(&sandbox, find_python("python3")?, Rules::default());
 //! let summary = smith.programs(7, 10, |program| Ok(println!("{}", program.source)))?;
 //! assert_eq!(summary.programs, 10);
 //! # Ok::<(), regraft_core::Error>(())
@@ -24,14 +24,13 @@ mod rules;
 mod subject;
 mod summary;
 mod syntax;
-mod usage;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use regraft_core::Result;
-use regraft_engine::Machine;
+use regraft_sandbox::Sandbox;
 
 pub use crate::compare::{Behaviour, Comparison, Difference, Example, Interpreter};
 use crate::generate::{Generator, Purpose};
@@ -40,7 +39,6 @@ pub use crate::rules::{Errors, Rules};
 pub use crate::subject::GeneratedSubject;
 pub use crate::summary::{ConstructSummary, Kept, Summary};
 use crate::syntax::Statement;
-pub use crate::usage::processor_time;
 
 /// How often a program is made before giving up on the interpreter.
 const ATTEMPTS: u64 = 3;
@@ -48,7 +46,7 @@ const ATTEMPTS: u64 = 3;
 /// A generator of programs. The same rules, seed and version of Python give the same ones.
 #[derive(Debug)]
 pub struct Smith {
-    machine: Machine,
+    sandbox: Sandbox,
     python: PathBuf,
     rules: Rules,
 }
@@ -73,10 +71,10 @@ impl RandomProgram {
 }
 
 impl Smith {
-    /// Statements will run in `python`, with one interpreter for each of the machine's jobs.
-    pub fn new(machine: &Machine, python: PathBuf, rules: Rules) -> Self {
+    /// Statements will run in `python`, with one interpreter for each of the sandbox's jobs.
+    pub fn new(sandbox: &Sandbox, python: PathBuf, rules: Rules) -> Self {
         Self {
-            machine: machine.clone(),
+            sandbox: sandbox.clone(),
             python,
             rules,
         }
@@ -125,7 +123,7 @@ impl Smith {
     ) -> Result<Vec<T>> {
         let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let serve = || -> Result<()> {
-            let mut live = Live::start(&self.machine, &self.python)?;
+            let mut live = Live::start(&self.sandbox, &self.python)?;
             loop {
                 let number = next.fetch_add(1, Ordering::Relaxed);
                 if number >= count {
@@ -138,7 +136,7 @@ impl Smith {
         let stop_the_others = |_: &_| next.store(count, Ordering::Relaxed);
         std::thread::scope(|scope| {
             let start = |_| scope.spawn(|| serve().inspect_err(stop_the_others));
-            let workers = Vec::from_iter((0..self.machine.jobs().min(count)).map(start));
+            let workers = Vec::from_iter((0..self.sandbox.jobs().min(count)).map(start));
             (workers.into_iter()).try_for_each(|it| it.join().expect("workers do not panic"))
         })?;
         let mut results = results.into_inner();

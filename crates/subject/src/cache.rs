@@ -74,7 +74,7 @@ impl Entry {
 
         tracing::debug!("running {command:?}");
         #[cfg(target_os = "linux")]
-        end_with_this_thread(command);
+        regraft_sandbox::system::end_with_this_thread(command);
         // The empty lock file serves as input. Whatever outlives a killed Regraft thereby keeps
         // the lock, and the next run does not build underneath it.
         let output = command
@@ -96,19 +96,6 @@ impl Entry {
         }
         let last = last_lines(&(printed + String::from_utf8_lossy(&output.stderr)));
         Err(Error::Input(format!("could not {doing}:\n  {last}")))
-    }
-}
-
-#[cfg(target_os = "linux")]
-fn end_with_this_thread(command: &mut Command) {
-    use std::os::unix::process::CommandExt;
-
-    // SAFETY: `prctl` is a bare system call, and takes no pointer here.
-    unsafe {
-        command.pre_exec(|| {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM, 0, 0, 0);
-            Ok(())
-        });
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use regraft_core::source::SourceFile;
+use regraft_sandbox::ResourceLimits;
 use serde::Serialize;
 
 use crate::results::ResultParser;
@@ -99,34 +100,4 @@ pub enum Tests {
         /// The arguments after `test`.
         args: Vec<String>,
     },
-}
-
-/// Bounds on what one candidate may use, apart from time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct ResourceLimits {
-    /// Memory of each process, in MiB.
-    pub memory_mb: u64,
-    /// Size of any one file, in MiB.
-    pub file_mb: u64,
-    /// Growth of the copy and the temporary folder together, in MiB.
-    pub disk_mb: u64,
-    /// Standard output and error together, in MiB.
-    pub output_mb: u64,
-    /// Processes alive at once.
-    pub processes: u64,
-    /// The soft limit on open files.
-    pub open_files: u64,
-}
-
-impl Default for ResourceLimits {
-    fn default() -> Self {
-        Self {
-            memory_mb: 2048,
-            file_mb: 128,
-            disk_mb: 512,
-            output_mb: 32,
-            processes: 256,
-            open_files: 1024,
-        }
-    }
 }

@@ -5,13 +5,14 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use crate::origin::Origin;
-use crate::project::{Project, ResourceLimits};
+use crate::project::Project;
 use crate::python::Interpreter;
 use crate::targets::{self, find_targets};
 use crate::testing::{Testing, located, read_command, read_weights};
 use crate::weights::Given;
 use crate::yaml::{self, Node};
 use regraft_core::Result;
+use regraft_sandbox::ResourceLimits;
 
 pub(crate) const KEYS: [&str; 10] = [
     "source",

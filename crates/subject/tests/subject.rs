@@ -8,7 +8,8 @@ use std::process::Command;
 
 use regraft_core::Result;
 use regraft_core::source::SourceFile;
-use regraft_subject::project::{Project, ResourceLimits, Tests};
+use regraft_sandbox::ResourceLimits;
+use regraft_subject::project::{Project, Tests};
 use regraft_subject::{Fault, Subject, find_python, find_targets};
 use tempfile::TempDir;
 

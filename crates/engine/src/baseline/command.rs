@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Baseline, FAILS_UNFAULTED, FLAKY, Known, Reference, SKIPPED, UNSTABLE_ID, tolerant};
+use super::{Baseline, Known, Reference, tolerant};
+use crate::baseline::exclusion::{Exclusion, Exclusions};
 use crate::baseline::import_check::{all_broken, check_imports};
 use crate::baseline::probed::ProbedRuns;
 use crate::baseline::survey::{PlainRuns, REPEATS, last_words, order};
-use crate::machine::gate::Permit;
 use crate::prepared::PreparedProject;
 use crate::suite::TimeLimits;
 use crate::worker::attempt::{Order, Run};
@@ -16,6 +16,7 @@ use regraft_core::coverage::Coverage;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
 use regraft_core::{Error, Result};
+use regraft_sandbox::Permit;
 use regraft_subject::results::{COMMAND, Results};
 
 /// Seconds for a build and its tests, above which fewer repeats are made.
@@ -98,14 +99,14 @@ impl Sighting {
     }
 
     /// Runs the command again with other hash seeds, and returns the tests whose results vary.
-    fn unstable(&self, bench: &PreparedProject, limit: f64) -> Result<BTreeMap<String, String>> {
+    fn unstable(&self, bench: &PreparedProject, limit: f64) -> Result<Exclusions> {
         // One that hangs is not waited for a second time.
         let count = match self.0.outcome.seconds {
             _ if self.hangs() => 0,
             ..QUICK_COMMAND => REPEATS,
             _ => 2,
         };
-        let others = bench.machine.each(1..=count, |seed, permit| {
+        let others = bench.machine.sandbox().each(1..=count, |seed, permit| {
             let recipe = Recipe {
                 hash_seed: Some(seed),
                 ..Recipe::new(bench)
@@ -115,13 +116,17 @@ impl Sighting {
         let ids: BTreeSet<_> = others.iter().chain([self]).flat_map(Self::ids).collect();
         let ids = Vec::from_iter(ids);
         let first = self.results(&ids);
-        let mut unstable = BTreeMap::new();
+        let mut unstable = Exclusions::default();
         for other in &others {
             for ((&id, (before, _)), (now, _)) in ids.iter().zip(&first).zip(other.results(&ids)) {
                 if (*before == TestStatus::Passed) != (now == TestStatus::Passed) {
                     let vanishes = [*before, now].contains(&TestStatus::Missing);
-                    let reason = if vanishes { UNSTABLE_ID } else { FLAKY };
-                    unstable.insert(id.clone(), reason.into());
+                    let reason = if vanishes {
+                        Exclusion::UnstableId
+                    } else {
+                        Exclusion::Flaky
+                    };
+                    unstable.insert(id, reason);
                 }
             }
         }
@@ -130,9 +135,9 @@ impl Sighting {
 
     /// Refuses a command by which no candidate can be judged. Of tests that are only counted,
     /// none can be left out, since another's failure would then be taken for its own.
-    fn check_trust(&self, trusted: usize, excluded: &BTreeMap<String, String>) -> Result<()> {
+    fn check_trust(&self, trusted: usize, excluded: &Exclusions) -> Result<()> {
         let is_nameless = self.0.reported.as_ref().is_some_and(Results::is_nameless);
-        match excluded.first_key_value() {
+        match excluded.iter().next() {
             Some((_, reason)) if is_nameless => Err(Error::Input(format!(
                 "the test command {reason}; mend that, or have it name its tests by `junit` or \
                  `pattern`, so that those can be left out:\n  {}",
@@ -148,17 +153,17 @@ impl Sighting {
 
 pub(super) fn reference(bench: &PreparedProject, limits: &TimeLimits) -> Result<Reference> {
     let (plain, limit) = (PlainRuns::new(bench), limits.for_unknown_test());
-    let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.admit()?)?;
+    let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.sandbox().admit()?)?;
     let Some(reported) = &seen.0.reported else {
         return Err(seen.without_result());
     };
     let (mut passing, mut excluded) = (Vec::new(), seen.unstable(bench, limit)?);
     for test in reported.tests() {
         match test.status {
-            _ if excluded.contains_key(&test.id) => {}
+            _ if excluded.contains(&test.id) => {}
             TestStatus::Passed => passing.push((test.id.clone(), seen.seconds())),
-            TestStatus::Skipped => drop(excluded.insert(test.id.clone(), SKIPPED.into())),
-            _ => drop(excluded.insert(test.id.clone(), FAILS_UNFAULTED.into())),
+            TestStatus::Skipped => excluded.insert(&test.id, Exclusion::Skipped),
+            _ => excluded.insert(&test.id, Exclusion::FailsUnfaulted),
         }
     }
     seen.check_trust(passing.len(), &excluded)?;
@@ -196,7 +201,7 @@ impl Baseline {
     ) -> Result<Self> {
         let trusted = reference.map_or(&[][..], |it| &it.passing);
         let plain = PlainRuns::new(bench);
-        let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.admit()?)?;
+        let seen = Sighting::take(&plain.pool, limit, &mut bench.machine.sandbox().admit()?)?;
         let whole = COMMAND.to_owned();
         let mut ids = Vec::from_iter(trusted.iter().map(|(id, _)| id).chain(seen.ids()));
         if ids.is_empty() {
@@ -211,9 +216,11 @@ impl Baseline {
             ids.push(&whole);
         }
         let mut excluded = reference.map(|it| it.excluded.clone()).unwrap_or_default();
-        excluded.extend(seen.unstable(bench, limit)?);
+        for (id, reason) in seen.unstable(bench, limit)?.iter() {
+            excluded.insert(id, reason);
+        }
         let mut listed = HashSet::new();
-        ids.retain(|&id| !excluded.contains_key(id) && listed.insert(id));
+        ids.retain(|&id| !excluded.contains(id) && listed.insert(id));
 
         let unfaulted_seconds = match reference {
             None if seen.hangs() => Some(start_up_seconds(bench, &plain.pool, limit)?),
@@ -223,7 +230,7 @@ impl Baseline {
         let mut tests = Vec::new();
         for (position, (&id, (status, error))) in ids.iter().zip(seen.results(&ids)).enumerate() {
             if status == TestStatus::Skipped && position >= trusted.len() {
-                excluded.insert(id.clone(), SKIPPED.into());
+                excluded.insert(id, Exclusion::Skipped);
                 coverage.tests.remove(id);
                 continue;
             }
@@ -258,7 +265,12 @@ impl Baseline {
 /// What the command takes to find its targets broken, in starting a runner or a compiler. Nothing
 /// else tells how long one that hangs may take once it is mended.
 fn start_up_seconds(bench: &PreparedProject, pool: &Pool, limit: f64) -> Result<f64> {
-    let run = run_once(pool, &all_broken(bench), limit, &mut bench.machine.admit()?)?;
+    let run = run_once(
+        pool,
+        &all_broken(bench),
+        limit,
+        &mut bench.machine.sandbox().admit()?,
+    )?;
     Ok(run.outcome.seconds)
 }
 
@@ -285,7 +297,7 @@ fn cover(
         &probed.cold,
         &Variant::default(),
         limit,
-        &mut bench.machine.admit()?,
+        &mut bench.machine.sandbox().admit()?,
     )?;
     let lines = probed.lines(&run);
     coverage.tests = ids.iter().map(|&id| (id.clone(), lines.clone())).collect();

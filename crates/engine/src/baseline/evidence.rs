@@ -84,7 +84,7 @@ fn trace(
         let (run, exit) = invocation.execute(
             Role::Helper,
             UNKNOWN_HELPER_LIMIT,
-            &mut bench.machine.admit()?,
+            &mut bench.machine.sandbox().admit()?,
         )?;
         let said = last_words(&run);
         if exit.is_err() {

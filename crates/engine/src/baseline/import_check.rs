@@ -43,7 +43,7 @@ pub(crate) fn check_imports(
         return Ok(());
     }
     let broken = all_broken(bench);
-    let mut permit = bench.machine.admit()?;
+    let mut permit = bench.machine.sandbox().admit()?;
     let intact = plain.pool.run(order(Some(cases)), &mut permit)?;
     let broken = Order {
         variant: &broken,

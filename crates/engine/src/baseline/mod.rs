@@ -3,6 +3,7 @@
 mod command;
 pub(super) mod derive;
 mod evidence;
+pub(super) mod exclusion;
 pub(super) mod import_check;
 pub(super) mod introspection;
 pub(super) mod loading;
@@ -31,9 +32,8 @@ use self::loading::ENDING;
 use self::ordering::{OrderDependence, failing_alone};
 use self::probed::ProbedRuns;
 use self::survey::{PlainRuns, cannot_load, list};
-use self::trust::{
-    FLAKY, QUICK_TESTS, Repeats, SKIPPED, Survey, UNSTABLE_ID, halting, worth_repeating,
-};
+use self::trust::{QUICK_TESTS, Repeats, Survey, halting, worth_repeating};
+use crate::baseline::exclusion::{Exclusion, Exclusions};
 use crate::prepared::PreparedProject;
 use crate::suite::TimeLimits;
 use crate::worker::attempt::{Case, Run};
@@ -41,14 +41,12 @@ use regraft_core::Result;
 use regraft_core::coverage::{Coverage, LineSet, Location};
 use regraft_core::outcome::TestStatus;
 
-const FAILS_UNFAULTED: &str = "fails without the fault";
-
 /// How the tests behave on a subject before a fault is seeded in it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     /// The tests that pass reliably, in order, each with its seconds.
     pub(super) passing: Vec<(String, f64)>,
-    pub(super) excluded: BTreeMap<String, String>,
+    pub(super) excluded: Exclusions,
     /// The files outside the project that loading the tests imports.
     #[serde(with = "crate::redact::paths")]
     pub(super) modules: Vec<PathBuf>,
@@ -84,23 +82,23 @@ impl Reference {
         let halts = |case: &&Case| together[&case.id].status != TestStatus::TimedOut;
         let suite = Vec::from_iter(cases.iter().filter(halts));
         let repeated = plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite)?;
-        let (mut passing, mut excluded) = (Vec::new(), BTreeMap::new());
+        let (mut passing, mut excluded) = (Vec::new(), Exclusions::default());
         for (case, result) in tests {
             let reason = match result.status {
-                TestStatus::Skipped => SKIPPED,
-                TestStatus::Missing => UNSTABLE_ID,
-                _ if repeated.varying.contains(&case.id) => FLAKY,
+                TestStatus::Skipped => Exclusion::Skipped,
+                TestStatus::Missing => Exclusion::UnstableId,
+                _ if repeated.varying.contains(&case.id) => Exclusion::Flaky,
                 TestStatus::Passed => {
                     passing.push((case.id.clone(), result.seconds));
                     continue;
                 }
-                TestStatus::TimedOut => "hangs without the fault",
-                _ => FAILS_UNFAULTED,
+                TestStatus::TimedOut => Exclusion::HangsUnfaulted,
+                _ => Exclusion::FailsUnfaulted,
             };
-            excluded.insert(case.id.clone(), reason.into());
+            excluded.insert(&case.id, reason);
         }
         let mut modules = listed.listing.modules;
-        modules.retain(|file| !bench.machine.scratch().holds(file));
+        modules.retain(|file| !bench.machine.sandbox().scratch().holds(file));
         let mut reference = Self {
             slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
             passing,
@@ -121,10 +119,10 @@ impl Reference {
 
     /// The tests that were left out only because they did not pass.
     pub(super) fn dormant(&self) -> impl Iterator<Item = &str> {
-        let excluded = self.excluded.iter();
-        let dormant =
-            excluded.filter(|(_, why)| [FAILS_UNFAULTED, SKIPPED].contains(&why.as_str()));
-        dormant.map(|(id, _)| id.as_str())
+        (self
+            .excluded
+            .because(&[Exclusion::FailsUnfaulted, Exclusion::Skipped]))
+        .map(String::as_str)
     }
 }
 
@@ -196,7 +194,7 @@ impl Known {
 pub struct Baseline {
     /// In the suite's own order.
     pub(super) tests: Vec<Known>,
-    pub(super) excluded: BTreeMap<String, String>,
+    pub(super) excluded: Exclusions,
     pub(super) coverage: Coverage,
     /// By target, the global and built-in names seen in any test.
     pub(super) globals: Vec<BTreeSet<String>>,
@@ -281,6 +279,12 @@ impl Baseline {
 
     /// The tests that are kept out of every verdict, each with the reason.
     pub fn excluded(&self) -> &BTreeMap<String, String> {
+        self.excluded.sentences()
+    }
+
+    /// The same, with reasons that can be compared.
+    #[doc(hidden)]
+    pub fn exclusions(&self) -> &Exclusions {
         &self.excluded
     }
 

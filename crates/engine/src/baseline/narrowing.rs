@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use super::loading::LOADING;
 use super::quick::QuickSurvey;
 use super::survey::{PlainRuns, passes};
-use super::trust::{FAILS_UNNAMED, NEEDS_UNNAMED, RUNS_AWAY_UNNAMED};
 use super::{Baseline, Known, tolerant};
+use crate::baseline::exclusion::Exclusion;
 use crate::prepared::PreparedProject;
 use crate::test_name::TestName;
 use crate::worker::attempt::Run;
@@ -50,10 +50,11 @@ impl Baseline {
     }
 
     fn choices(&self) -> String {
-        let unnamed = (self.excluded.iter())
-            .filter(|(_, why)| [FAILS_UNNAMED, RUNS_AWAY_UNNAMED].contains(&why.as_str()));
+        let unnamed = self
+            .excluded
+            .because(&[Exclusion::FailsUnnamed, Exclusion::RunsAwayUnnamed]);
         let mut failing = self.failing();
-        failing.extend(unnamed.map(|(id, _)| id.clone()));
+        failing.extend(unnamed.cloned());
         failing.truncate(SHOWN_TESTS);
         match failing.is_empty() {
             true => "no test fails".into(),
@@ -62,7 +63,7 @@ impl Baseline {
     }
 
     pub(super) fn leave_unloadable_alone(&mut self) {
-        self.excluded.insert(LOADING.into(), FAILS_UNNAMED.into());
+        self.excluded.insert(LOADING, Exclusion::FailsUnnamed);
     }
 
     /// Leaves out the failing tests that are not to be fixed.
@@ -89,9 +90,9 @@ impl Baseline {
         for test in &unnamed {
             let runs_away = test.status.abrupt_ending().is_some();
             let reason = if runs_away {
-                RUNS_AWAY_UNNAMED
+                Exclusion::RunsAwayUnnamed
             } else {
-                FAILS_UNNAMED
+                Exclusion::FailsUnnamed
             };
             self.leave_out(&test.id, reason);
         }
@@ -110,7 +111,7 @@ impl Baseline {
         let failing = BTreeSet::from_iter(self.failing());
         for (id, result) in now {
             match (failing.contains(&id), passes(&result)) {
-                (false, false) => self.leave_out(&id, NEEDS_UNNAMED),
+                (false, false) => self.leave_out(&id, Exclusion::NeedsUnnamed),
                 (true, true) => {
                     return Err(Error::Input(format!(
                         "{id} fails only after another failing test; give that to --fix too"
@@ -122,12 +123,12 @@ impl Baseline {
         Ok(())
     }
 
-    fn leave_out(&mut self, id: &str, reason: &str) {
+    fn leave_out(&mut self, id: &str, reason: Exclusion) {
         self.tests.retain(|test| test.id != id);
         for coverage in self.evidence.iter_mut().chain([&mut self.coverage]) {
             coverage.tests.remove(id);
         }
         self.tracebacks.remove(id);
-        self.excluded.insert(id.to_owned(), reason.into());
+        self.excluded.insert(id, reason);
     }
 }

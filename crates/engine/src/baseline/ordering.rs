@@ -97,25 +97,31 @@ impl Baseline {
             return Ok(());
         };
         let probed = ProbedRuns::new(bench);
-        let run = (probed.cold).run(order(Some(&suite[..=last])), &mut bench.machine.admit()?)?;
+        let run = (probed.cold).run(
+            order(Some(&suite[..=last])),
+            &mut bench.machine.sandbox().admit()?,
+        )?;
         let in_order = probed.by_test(run);
         let failing = dependent.iter().filter_map(|&at| {
             let result = together.get(&suite[at].id).filter(|it| !passes(it))?;
             Some((at, result))
         });
-        let causes = (bench.machine).each(failing.take(MOST_TRACED), |(at, result), permit| {
-            // The test ends as it does in the suite if it follows `enough`, and not from `too_few`.
-            let (mut enough, mut too_few) = (0, at);
-            while too_few - enough > 1 {
-                let start = enough.midpoint(too_few);
-                let now = results(&plain.pool, &suite[start..=at], permit)?;
-                match say_the_same(&now[&result.id], result) {
-                    true => enough = start,
-                    false => too_few = start,
-                }
-            }
-            Ok((at, enough))
-        })?;
+        let causes =
+            (bench.machine)
+                .sandbox()
+                .each(failing.take(MOST_TRACED), |(at, result), permit| {
+                    // The test ends as it does in the suite if it follows `enough`, and not from `too_few`.
+                    let (mut enough, mut too_few) = (0, at);
+                    while too_few - enough > 1 {
+                        let start = enough.midpoint(too_few);
+                        let now = results(&plain.pool, &suite[start..=at], permit)?;
+                        match say_the_same(&now[&result.id], result) {
+                            true => enough = start,
+                            false => too_few = start,
+                        }
+                    }
+                    Ok((at, enough))
+                })?;
         for (test, source) in dependent.iter().map(|&at| (at, at)).chain(causes) {
             if let Some(lines) = self.coverage.tests.get_mut(&suite[test].id)
                 && let Some(source) = in_order.get(&suite[source].id)

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::survey::{cannot_load, is_doubtful, order, retry};
-use crate::machine::gate::Permit;
 use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::worker::attempt::{Case, Run};
@@ -14,6 +13,7 @@ use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
 use regraft_core::outcome::TestStatus;
 use regraft_core::source::SourceFile;
 use regraft_languages::python::probes::{COMPILED, instrument, may_use_numba};
+use regraft_sandbox::Permit;
 
 /// One test's run with probes.
 pub(crate) struct Probed {
@@ -68,7 +68,7 @@ impl ProbedRuns {
         bench: &PreparedProject,
         cases: &[&Case],
     ) -> Result<Vec<Probed>> {
-        bench.machine.each(cases, |case, permit| {
+        bench.machine.sandbox().each(cases, |case, permit| {
             let mut run = self.alone(case, permit)?;
             if run.outcome.tests.iter().any(is_doubtful) {
                 run = retry(&run.outcome.tests, permit, |it| self.alone(case, it))?;

@@ -14,11 +14,11 @@ use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::suite::test_files;
 use crate::worker::attempt::{Case, Run};
-use crate::worker::layout::all_writable;
 use crate::worker::pool::{Pool, Recipe};
 use crate::worker::world::{Needs, Setting, Stage};
 use regraft_core::outcome::TestStatus;
 use regraft_core::{Error, Result};
+use regraft_sandbox::folders::all_writable;
 use regraft_subject::cache::cache_dir;
 
 /// Only a project in a folder of the user's has a world to compare with, and only as it is there.
@@ -35,7 +35,7 @@ pub(super) fn is_needed(bench: &PreparedProject) -> bool {
 pub(super) fn prove(bench: &PreparedProject, measured: &impl Measurement) -> Result<()> {
     let uses_copies = bench.world.uses_copies();
     // A build would leave its products in the user's folder, and a command its reports.
-    let can_run_in_place = bench.machine.sandbox().confines_writes()
+    let can_run_in_place = bench.machine.sandbox().protections().confines_writes()
         || uses_copies && !bench.builds() && (bench.has_agent() || bench.project.results.is_none());
     let in_place = can_run_in_place.then(|| Setting::of(Stage::InPlace));
     if let Some(in_place) = in_place
@@ -115,14 +115,17 @@ impl Proof<'_> {
         let ids = || self.cases.iter().map(|case| &case.id);
         // Loading the tests, and ending their session, are failures of all the files.
         let files = test_files(self.bench, ids()).filter(|_| ids().all(|id| id.contains("::")));
-        self.bench.machine.each(settings, |setting, permit| {
-            let recipe = Recipe {
-                setting: setting.cloned(),
-                files: files.clone(),
-                ..Recipe::new(self.bench)
-            };
-            Pool::new(recipe, None).run(order(Some(&self.cases)), permit)
-        })
+        self.bench
+            .machine
+            .sandbox()
+            .each(settings, |setting, permit| {
+                let recipe = Recipe {
+                    setting: setting.cloned(),
+                    files: files.clone(),
+                    ..Recipe::new(self.bench)
+                };
+                Pool::new(recipe, None).run(order(Some(&self.cases)), permit)
+            })
     }
 
     /// The usual and the better result of a test that does better in `setting` twice more, in the
@@ -218,7 +221,7 @@ fn refusal(bench: &PreparedProject, first: &TestResult, path: &Path) -> Error {
 fn difference(bench: &PreparedProject, what: &str) -> Error {
     let cause = match (
         bench.world.uses_copies(),
-        bench.machine.sandbox().has_views(),
+        bench.machine.sandbox().protections().has_views(),
     ) {
         (true, false) => {
             "Tests run in a copy, which lies at another path and can write only to itself, because \

@@ -100,7 +100,7 @@ impl QuickSurvey<'_> {
         let covered = complete(bench, &probed, &cases, &among.tests, covered)?;
         let together = match among.ending {
             Ending::Completed => {
-                let permit = &mut bench.machine.admit()?;
+                let permit = &mut bench.machine.sandbox().admit()?;
                 without_doubts(&plain.pool, &cases, among.tests, permit)?
             }
             _ => Waiting::new(bench, self, &among.tests, &covered).together(&plain, &covered)?,
@@ -144,7 +144,9 @@ fn until_one_hangs(
     }));
     let cases = Vec::from_iter(&cases);
     let pools = [&plain.pool, &probed.cold];
-    let runs = (bench.machine).each(pools, |pool, permit| pool.run(order(Some(&cases)), permit))?;
+    let runs = (bench.machine)
+        .sandbox()
+        .each(pools, |pool, permit| pool.run(order(Some(&cases)), permit))?;
     Ok(runs.try_into().expect("there is a run for each pool"))
 }
 

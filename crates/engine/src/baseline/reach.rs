@@ -40,7 +40,7 @@ impl Baseline {
             watch: Some(&Watch::Reach),
             ..order(Some(&cases))
         };
-        let run = (PlainRuns::new(bench).pool).run(order, &mut bench.machine.admit()?)?;
+        let run = (PlainRuns::new(bench).pool).run(order, &mut bench.machine.sandbox().admit()?)?;
         let mut found = None;
         for used in BTreeSet::from_iter(run.used) {
             match used {

@@ -73,7 +73,7 @@ impl<'a> Waiting<'a> {
         plain: &PlainRuns,
         covered: &[Probed],
     ) -> Result<BTreeMap<String, TestResult>> {
-        let permit = &mut self.bench.machine.admit()?;
+        let permit = &mut self.bench.machine.sandbox().admit()?;
         loop {
             let tests = (covered.iter()).filter(|it| !self.hanging.contains(&it.result.id));
             let cases = Vec::from_iter(tests.map(|test| Case {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::machine::gate::Permit;
 use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::suite::test_files;
@@ -12,6 +11,7 @@ use regraft_core::last_lines;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
 use regraft_core::{Error, Result};
+use regraft_sandbox::Permit;
 
 /// Seconds for loading the tests, before it is known how long that takes.
 const LOAD_LIMIT: f64 = 120.0;
@@ -52,12 +52,16 @@ impl PlainRuns {
 
     /// The results of the tests run together, in order.
     pub(crate) fn together(&self, cases: &[&Case]) -> Result<BTreeMap<String, TestResult>> {
-        results(&self.pool, cases, &mut self.bench.machine.admit()?)
+        results(
+            &self.pool,
+            cases,
+            &mut self.bench.machine.sandbox().admit()?,
+        )
     }
 
     /// The result of each test in a process of its own.
     pub(crate) fn each_alone(&self, cases: &[&Case]) -> Result<Vec<TestResult>> {
-        self.bench.machine.each(cases, |case, permit| {
+        self.bench.machine.sandbox().each(cases, |case, permit| {
             Ok(results(&self.pool, &[case], permit)?[&case.id].clone())
         })
     }
@@ -118,7 +122,7 @@ impl PlainRuns {
         files: &Option<Vec<String>>,
     ) -> Result<Vec<u32>> {
         let seeds = (1..=repeats).filter(|_| !tests.is_empty());
-        let runs = self.bench.machine.each(seeds, |seed, permit| {
+        let runs = self.bench.machine.sandbox().each(seeds, |seed, permit| {
             let recipe = Recipe {
                 hash_seed: Some(seed),
                 files: files.clone(),
@@ -235,7 +239,7 @@ pub(crate) fn without_doubts(
 
 /// Loads the tests and runs none.
 pub(crate) fn list(bench: &PreparedProject, pool: &Pool) -> Result<Run> {
-    let run = pool.run(order(None), &mut bench.machine.admit()?)?;
+    let run = pool.run(order(None), &mut bench.machine.sandbox().admit()?)?;
     match run.outcome.ending {
         Ending::Completed => Ok(run),
         _ => Err(cannot_load(&run)),

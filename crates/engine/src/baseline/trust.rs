@@ -11,6 +11,7 @@ use super::sharing::Sharing;
 use super::sources::Sources;
 use super::survey::{PlainRuns, REPEATS, Repetition, expectations, passes};
 use super::{Baseline, Known};
+use crate::baseline::exclusion::{Exclusion, Exclusions};
 use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::worker::attempt::{Case, Run};
@@ -24,13 +25,6 @@ pub(crate) const QUICK_TESTS: f64 = 1.0;
 const BRIEF_TESTS: f64 = 0.15;
 const BRIEF_REPEATS: f64 = 3.0;
 const FEWEST_REPEATS: u32 = 3;
-
-pub(crate) const SKIPPED: &str = "is skipped or expected to fail";
-pub(crate) const UNSTABLE_ID: &str = "has another id in each run";
-pub(crate) const FLAKY: &str = "is flaky, or depends on the hash seed";
-pub(crate) const FAILS_UNNAMED: &str = "fails, and --fix does not name it";
-pub(crate) const RUNS_AWAY_UNNAMED: &str = "hangs or crashes, and --fix does not name it";
-pub(crate) const NEEDS_UNNAMED: &str = "needs a failing test that --fix does not name";
 
 /// How hard to look for flaky tests.
 #[derive(Clone, Copy)]
@@ -61,7 +55,7 @@ pub(crate) struct Survey<'a> {
     pub together: BTreeMap<String, TestResult>,
     /// What a run of a sound program excluded. A test that is skipped or missing here, and was not
     /// there, fails.
-    pub excluded: Option<BTreeMap<String, String>>,
+    pub excluded: Option<Exclusions>,
     pub repeats: Repeats,
 }
 
@@ -99,11 +93,12 @@ impl Survey<'_> {
             plain.repeat(&disputed, &suite)?,
         ];
         let mut excluded = self.excluded.clone().unwrap_or_default();
-        let varying = repetitions.iter().flat_map(|it| &it.varying);
-        excluded.extend(varying.map(|id| (id.clone(), FLAKY.into())));
+        for id in repetitions.iter().flat_map(|it| &it.varying) {
+            excluded.insert(id, Exclusion::Flaky);
+        }
 
         let mut modules = self.listed.listing.modules.clone();
-        modules.retain(|file| !bench.machine.scratch().holds(file));
+        modules.retain(|file| !bench.machine.sandbox().scratch().holds(file));
         let sources = Sources::read(bench);
         let mut baseline = Baseline {
             introspection: Introspection::of(&sources, &modules),
@@ -125,14 +120,14 @@ impl Survey<'_> {
         for (&(case, result), probed) in tests.iter().zip(&self.probed) {
             let id = || case.id.clone();
             let reason = match result.status {
-                TestStatus::Skipped => Some(SKIPPED),
-                TestStatus::Missing => Some(UNSTABLE_ID),
+                TestStatus::Skipped => Some(Exclusion::Skipped),
+                TestStatus::Missing => Some(Exclusion::UnstableId),
                 _ => None,
             };
             if let (Some(reason), None) = (reason, &self.excluded) {
-                baseline.excluded.insert(id(), reason.into());
+                baseline.excluded.insert(&case.id, reason);
             }
-            if baseline.excluded.contains_key(&case.id) {
+            if baseline.excluded.contains(&case.id) {
                 continue;
             }
             baseline.coverage.tests.insert(id(), probed.lines.clone());

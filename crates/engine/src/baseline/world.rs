@@ -6,9 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::survey::{last_words, order, passes};
-use super::trust::{FLAKY, SKIPPED};
-use super::{Baseline, FAILS_UNFAULTED, Reference, proof, tolerant};
-use crate::machine::gate::Permit;
+use super::{Baseline, Reference, proof, tolerant};
+use crate::baseline::exclusion::{Exclusion, Exclusions};
 use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::worker::attempt::{Case, Run};
@@ -16,6 +15,7 @@ use crate::worker::pool::{Pool, Recipe};
 use crate::worker::world::Needs;
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
+use regraft_sandbox::Permit;
 use regraft_subject::results::COMMAND;
 
 /// Seconds for a test that was not timed, and for any other beyond twice its time.
@@ -25,14 +25,14 @@ const ROUNDS: usize = 3;
 
 /// A reference or a baseline.
 pub(super) trait Measurement {
-    fn left_out(&self) -> &BTreeMap<String, String>;
+    fn left_out(&self) -> &Exclusions;
 
     /// The tests that end, and reliably fail or are skipped.
     fn unpassed(&self) -> Vec<TestResult>;
 }
 
 impl Measurement for Reference {
-    fn left_out(&self) -> &BTreeMap<String, String> {
+    fn left_out(&self) -> &Exclusions {
         &self.excluded
     }
 
@@ -42,7 +42,7 @@ impl Measurement for Reference {
 }
 
 impl Measurement for Baseline {
-    fn left_out(&self) -> &BTreeMap<String, String> {
+    fn left_out(&self) -> &Exclusions {
         &self.excluded
     }
 
@@ -58,11 +58,11 @@ impl Measurement for Baseline {
     }
 }
 
-fn unpassed_among(left_out: &BTreeMap<String, String>) -> impl Iterator<Item = TestResult> {
+fn unpassed_among(left_out: &Exclusions) -> impl Iterator<Item = TestResult> {
     left_out.iter().filter_map(|(id, why)| {
-        let status = match why.as_str() {
-            SKIPPED => TestStatus::Skipped,
-            FAILS_UNFAULTED => TestStatus::Failed,
+        let status = match why {
+            Exclusion::Skipped => TestStatus::Skipped,
+            Exclusion::FailsUnfaulted => TestStatus::Failed,
             _ => return None,
         };
         Some(TestResult::new(id, status, String::new()))
@@ -120,8 +120,8 @@ fn results(pool: &Pool, cases: &[&Case], permit: &mut Permit) -> Result<Results>
 
 /// Whether tests that seemed flaky always pass while nothing else runs, and never in two runs at once.
 fn collide(bench: &PreparedProject, measured: &impl Measurement) -> Result<bool> {
-    let flaky = measured.left_out().iter().filter(|(_, why)| *why == FLAKY);
-    let cases = Vec::from_iter(flaky.map(|(id, _)| tolerant(id, SPARE_SECONDS)));
+    let flaky = measured.left_out().because(&[Exclusion::Flaky]);
+    let cases = Vec::from_iter(flaky.map(|id| tolerant(id, SPARE_SECONDS)));
     let (cases, pool) = (Vec::from_iter(&cases), Pool::new(Recipe::new(bench), None));
     let mut reliable = BTreeSet::from_iter(cases.iter().map(|case| &case.id));
     for _ in 0..ROUNDS {
@@ -130,6 +130,7 @@ fn collide(bench: &PreparedProject, measured: &impl Measurement) -> Result<bool>
         }
         let pair = bench
             .machine
+            .sandbox()
             .each(0..2, |_, permit| results(&pool, &cases, permit))?;
         let passes_in = |run: &Results, id: &String| run.get(id).is_some_and(passes);
         if reliable
@@ -140,6 +141,7 @@ fn collide(bench: &PreparedProject, measured: &impl Measurement) -> Result<bool>
         }
         let alone = bench
             .machine
+            .sandbox()
             .admit()?
             .alone(|permit| results(&pool, &cases, permit))?;
         reliable.retain(|id| passes_in(&alone, id));

@@ -9,13 +9,13 @@ use super::shortcut::Question;
 use super::verdict::Verdict;
 use crate::baseline::Baseline;
 use crate::baseline::survey::is_doubtful;
-use crate::machine::gate::Permit;
 use crate::outcome::{Outcome, TestResult};
 use crate::redact::redacted;
 use crate::worker::attempt::{Order, Run};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
+use regraft_sandbox::Permit;
 
 /// A race among a test's processes can be lost again, even in quiet.
 const MOST_TRIES: usize = 5;

@@ -9,8 +9,8 @@ use parking_lot::{Condvar, Mutex};
 
 use super::verdict::Verdict;
 use crate::levers::Lever;
-use crate::machine::gate::{Load, Permit};
 use regraft_core::Result;
+use regraft_sandbox::{Load, Permit};
 
 const CANCEL_CHECK: Duration = Duration::from_millis(250);
 

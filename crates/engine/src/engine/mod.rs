@@ -26,7 +26,6 @@ use crate::baseline::Baseline;
 use crate::baseline::survey::is_doubtful;
 use crate::equivalence::siblings::Families;
 use crate::levers::{Lever, Levers};
-use crate::machine::gate::Permit;
 use crate::outcome::Outcome;
 use crate::prepared::PreparedProject;
 use crate::suite::Suite;
@@ -37,6 +36,7 @@ use crate::worker::pool::Pool;
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
+use regraft_sandbox::Permit;
 use regraft_subject::cache::cache_dir;
 
 /// Raise this when a stored verdict would mean something else than it did.
@@ -90,7 +90,7 @@ impl Engine {
                 Err(error) => tracing::warn!("verdicts will not be kept: {error}"),
             }
         }
-        let script = bench.machine.scratch().agent("compiler.py");
+        let script = bench.machine.agent_file("compiler.py");
         Ok(Self {
             bench: bench.clone(),
             suite: suite.clone(),
@@ -127,7 +127,7 @@ impl Engine {
 
     /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.
     pub fn run(&self, variant: &Variant) -> Result<Outcome> {
-        let permit = &mut self.bench.machine.admit()?;
+        let permit = &mut self.bench.machine.sandbox().admit()?;
         let first = self.run_plainly(variant, &self.suite.cases, None, permit)?;
         let timed_out = self.timed_out(&first);
         Ok(
@@ -142,7 +142,7 @@ impl Engine {
     /// that load may have caused gets further tries.
     #[doc(hidden)]
     pub fn confirms(&self, variant: &Variant) -> Result<bool> {
-        let permit = &mut self.bench.machine.admit()?;
+        let permit = &mut self.bench.machine.sandbox().admit()?;
         let first = self.settle(variant, &self.suite.cases, 1, Doubt::Any, permit)?;
         let verdict = self.with_second_turn(variant, first, Ask::Below(1), permit)?;
         Ok(verdict.is_below(1))

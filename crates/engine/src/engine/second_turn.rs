@@ -16,7 +16,6 @@ use crate::baseline::probed::ProbedRuns;
 use crate::baseline::slow::loop_headers;
 use crate::baseline::survey::order;
 use crate::baseline::{Baseline, tolerant};
-use crate::machine::gate::Permit;
 use crate::suite::Suite;
 use crate::worker::attempt::{Case, Order};
 use regraft_core::Result;
@@ -24,6 +23,7 @@ use regraft_core::coverage::LineSet;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
 use regraft_languages::python::twins::{Side, Twins};
+use regraft_sandbox::Permit;
 
 /// The least limit in a second turn, as a multiple of that in the first.
 const FLOOR_FACTOR: f64 = 10.0;

@@ -11,12 +11,12 @@ use super::insight::Changes;
 use super::verdict::{Decider, Verdict};
 use crate::equivalence::following::Following;
 use crate::levers::Lever;
-use crate::machine::gate::Permit;
 use crate::worker::attempt::{Case, Order, Run};
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
 use regraft_languages::python::stand_in::{NO_SUCH_NAME, StandIn};
+use regraft_sandbox::Permit;
 
 /// Tests that take longer than this together gain little from a warm start.
 const SLOW_SECONDS: f64 = 2.0;

@@ -10,10 +10,10 @@ use parking_lot::{Condvar, Mutex};
 use super::verdict::Verdict;
 use super::{Ask, Engine};
 use crate::levers::Lever;
-use crate::machine::gate::Cancel;
-use crate::machine::spawn;
 use regraft_core::patch::Variant;
 use regraft_core::{Error, Result};
+use regraft_sandbox::Cancel;
+use regraft_sandbox::spawn;
 
 struct Running {
     cancel: Cancel,
@@ -127,7 +127,7 @@ impl Engine {
             let stream = &stream;
             for variant in variants {
                 stream.await_turn(most_running, until_below.then_some(machine.jobs()));
-                let mut permit = match machine.gate().admit(&stream.over) {
+                let mut permit = match machine.sandbox().limiter().admit(&stream.over) {
                     Err(Error::Interrupted) if !machine.is_interrupted() => break,
                     admitted => admitted?,
                 };

@@ -7,7 +7,6 @@ use parking_lot::Mutex;
 use crate::baseline::Baseline;
 use crate::baseline::survey::{REPEATS, manner};
 use crate::levers::{Lever, Levers};
-use crate::machine::gate::{Load, Permit};
 use crate::prepared::PreparedProject;
 use crate::suite::{Suite, test_files};
 use crate::worker::attempt::{Case, Order, Run};
@@ -16,6 +15,7 @@ use crate::worker::protocol::{ForkPoint, Swap};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
+use regraft_sandbox::{Load, Permit};
 
 /// Warm processes for one choice of test files.
 #[derive(Debug)]

@@ -10,10 +10,10 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use crate::engine::verdict::Verdict;
-use crate::machine::gate::{Load, Permit};
 use regraft_core::Result;
 use regraft_languages::python::holes::{Filling, Hole};
 use regraft_languages::python::terms::{Term, TermId, Terms};
+use regraft_sandbox::{Load, Permit};
 
 const CANCEL_CHECK: Duration = Duration::from_millis(250);
 /// From this size, a family's first run is the unedited expression's. It has the most to evaluate

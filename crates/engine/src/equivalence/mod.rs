@@ -17,10 +17,10 @@ use crate::engine::Engine;
 use crate::engine::shortcut::Question;
 use crate::engine::verdict::{Decider, Verdict};
 use crate::levers::Lever;
-use crate::machine::gate::Permit;
 use regraft_core::Result;
 use regraft_core::patch::Variant;
 use regraft_languages::python::holes::Rewriting;
+use regraft_sandbox::Permit;
 
 /// Seconds of evaluating on the side that may upset a test which checks its timing.
 const NOTICEABLE: f64 = 0.05;

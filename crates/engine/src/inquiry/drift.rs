@@ -64,7 +64,7 @@ impl Baseline {
         let cases = Vec::from_iter(&cases);
         // The original runs again, since what a test executes depends on the tests before it.
         let benches = [bench.clone(), bench.with_variant(variant)];
-        let runs = bench.machine.each(&benches, |bench, permit| {
+        let runs = bench.machine.sandbox().each(&benches, |bench, permit| {
             let probed = ProbedRuns::new(bench);
             let recipe = Recipe {
                 files: test_files(bench, cases.iter().map(|case| &case.id)),

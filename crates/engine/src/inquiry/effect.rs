@@ -4,12 +4,12 @@ use crate::baseline::survey::{PlainRuns, is_doubtful, manner};
 use crate::baseline::tolerant;
 use crate::engine::Engine;
 use crate::levers::Levers;
-use crate::machine::gate::Permit;
 use crate::outcome::TestResult;
 use crate::worker::attempt::{Case, Order};
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
+use regraft_sandbox::Permit;
 
 /// What became of the tests.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,17 +40,21 @@ impl Engine {
         most_failing: Option<usize>,
     ) -> Result<Vec<Effect>> {
         let too_many = most_failing.map(|most| most.saturating_add(1).min(u32::MAX as usize));
-        let runs = self.bench.machine.each(variants, |variant, permit| {
-            if let Some(effect) = self.screen(variant, too_many, permit)? {
-                return Ok(Err(effect));
-            }
-            Ok(match self.failures(variant, too_many, permit)? {
-                Ok(failures) if self.fail_in_forks(variant, &failures, permit)? => {
-                    Err(fails(&failures))
+        let runs = self
+            .bench
+            .machine
+            .sandbox()
+            .each(variants, |variant, permit| {
+                if let Some(effect) = self.screen(variant, too_many, permit)? {
+                    return Ok(Err(effect));
                 }
-                other => other,
-            })
-        })?;
+                Ok(match self.failures(variant, too_many, permit)? {
+                    Ok(failures) if self.fail_in_forks(variant, &failures, permit)? => {
+                        Err(fails(&failures))
+                    }
+                    other => other,
+                })
+            })?;
         let repeated = variants.iter().zip(runs).map(|(variant, run)| match run {
             Ok(failures) => self.repeat(variant, &failures),
             Err(effect) => Ok(effect),

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::Engine;
 use crate::levers::Lever;
-use crate::machine::gate::Permit;
 use crate::outcome::Outcome;
 use crate::prepared::PreparedProject;
 use crate::suite::Suite;
@@ -16,6 +15,7 @@ use crate::worker::protocol::ForkPoint;
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
+use regraft_sandbox::Permit;
 
 /// The factor on time limits while every allocation or line is traced.
 const TRACING: f64 = 50.0;
@@ -101,10 +101,13 @@ impl Meters {
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
         let cases = Vec::from_iter(&self.suite.cases);
-        self.bench.machine.each(variants, |variant, permit| {
-            let order = self.suite.order(variant, &cases);
-            Ok(self.plain.run(order, permit)?.outcome)
-        })
+        self.bench
+            .machine
+            .sandbox()
+            .each(variants, |variant, permit| {
+                let order = self.suite.order(variant, &cases);
+                Ok(self.plain.run(order, permit)?.outcome)
+            })
     }
 
     /// As [`Self::run_each`], with [`Outcome::peak_memory`].
@@ -112,11 +115,14 @@ impl Meters {
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
-        self.bench.machine.each(variants, |variant, permit| {
-            let mut run = self.trace(&self.memory, variant, permit)?;
-            run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
-            Ok(run.outcome)
-        })
+        self.bench
+            .machine
+            .sandbox()
+            .each(variants, |variant, permit| {
+                let mut run = self.trace(&self.memory, variant, permit)?;
+                run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
+                Ok(run.outcome)
+            })
     }
 
     /// Runs the variants in order while nothing else runs on the machine. Each
@@ -136,7 +142,8 @@ impl Meters {
             run.outcome.seconds = run.metered.seconds.unwrap_or_else(reported);
             Ok(run.outcome)
         };
-        (self.bench.machine.admit()?).alone(|permit| variants.map(|it| time(it, permit)).collect())
+        (self.bench.machine.sandbox().admit()?)
+            .alone(|permit| variants.map(|it| time(it, permit)).collect())
     }
 
     /// What each line that the tests execute in their own process costs on the unpatched program.
@@ -148,7 +155,14 @@ impl Meters {
         let recipe = metered(&self.plain.recipe, Meter::Profile(cost));
         let trace =
             |permit: &mut _| self.trace(&Pool::new(recipe, None), &Variant::default(), permit);
-        let lines = self.bench.machine.admit()?.alone(trace)?.metered.lines;
+        let lines = self
+            .bench
+            .machine
+            .sandbox()
+            .admit()?
+            .alone(trace)?
+            .metered
+            .lines;
         let located = |(file, line, cost)| (Location { file, line }, cost);
         Ok(lines.into_iter().map(located).collect())
     }

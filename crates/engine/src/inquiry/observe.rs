@@ -93,7 +93,7 @@ impl PreparedProject {
             terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),
             statements: lookouts.parts,
         };
-        let reports = self.machine.each(batches, |tests, permit| {
+        let reports = self.machine.sandbox().each(batches, |tests, permit| {
             let recipe = Recipe {
                 files: test_files(self, tests.iter().map(|test| &test.id)),
                 ..Recipe::new(self)

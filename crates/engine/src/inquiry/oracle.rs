@@ -6,15 +6,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use crate::baseline::exclusion::Exclusion;
 use crate::baseline::loading::LOADING;
 use crate::baseline::survey::{
     PlainRuns, REPEATS, last_words, list, order, passes, results, up_to_last,
 };
-use crate::baseline::trust::{
-    FAILS_UNNAMED, FLAKY, NEEDS_UNNAMED, RUNS_AWAY_UNNAMED, SKIPPED, UNSTABLE_ID,
-};
 use crate::baseline::{Baseline, Known, tolerant};
-use crate::machine::gate::Permit;
 use crate::outcome::TestResult;
 use crate::prepared::PreparedProject;
 use crate::worker::attempt::{Case, Order};
@@ -24,6 +21,7 @@ use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
 use regraft_core::text::Lines;
 use regraft_core::{Error, Result};
+use regraft_sandbox::Permit;
 use regraft_subject::results::COMMAND;
 
 /// Further hash seeds under which the mended tests must pass.
@@ -64,15 +62,16 @@ impl Baseline {
         }
         let unpatched = Variant::default();
         let oracle = Oracle::new(self, bench, &unpatched, hang_timeout);
-        let first = oracle.own_command(0, &mut bench.machine.admit()?)?;
+        let first = oracle.own_command(0, &mut bench.machine.sandbox().admit()?)?;
         first.map_or(Ok(None), |_| oracle.lasting_complaint())
     }
 
     /// How many of the excluded tests may fail on a variant that meets no [`Self::objection`].
     #[doc(hidden)]
     pub fn unchecked(&self) -> usize {
-        let may_fail = |why: &&String| ![SKIPPED, NEEDS_UNNAMED].contains(&why.as_str());
-        self.excluded.values().filter(may_fail).count()
+        let may_fail =
+            |(_, why): &(_, _)| ![Exclusion::Skipped, Exclusion::NeedsUnnamed].contains(why);
+        self.excluded.iter().filter(may_fail).count()
     }
 }
 
@@ -112,28 +111,28 @@ impl<'a> Oracle<'a> {
         suite?.map_or(seeds, |objection| Ok(Some(objection)))
     }
 
-    fn reason(&self, id: &str) -> Option<&str> {
-        self.baseline.excluded.get(id).map(String::as_str)
+    fn reason(&self, id: &str) -> Option<Exclusion> {
+        self.baseline.excluded.reason(id)
     }
 
-    fn any_left_out_as(&self, reasons: &[&str]) -> bool {
-        (self.baseline.excluded.values()).any(|why| reasons.contains(&why.as_str()))
+    fn any_left_out_as(&self, reasons: &[Exclusion]) -> bool {
+        self.baseline.excluded.because(reasons).next().is_some()
     }
 
     fn by_whole_suite(&self) -> Result<Option<String>> {
         if !self.patched.has_agent() {
             // The engines have run the command itself, and excused only these.
-            let has_excused = self.any_left_out_as(&[FLAKY, UNSTABLE_ID]);
+            let has_excused = self.any_left_out_as(&[Exclusion::Flaky, Exclusion::UnstableId]);
             return Ok(match has_excused {
                 true => self.by_each_test()?.0,
                 false => None,
             });
         }
-        if self.any_left_out_as(&[FAILS_UNNAMED, RUNS_AWAY_UNNAMED]) {
+        if self.any_left_out_as(&[Exclusion::FailsUnnamed, Exclusion::RunsAwayUnnamed]) {
             return Ok(self.by_each_test()?.0);
         }
         let machine = &self.patched.machine;
-        if (self.own_command(COMMAND_SEED, &mut machine.admit()?)?).is_none() {
+        if (self.own_command(COMMAND_SEED, &mut machine.sandbox().admit()?)?).is_none() {
             return Ok(None);
         }
         let (objection, any_failed) = self.by_each_test()?;
@@ -148,14 +147,15 @@ impl<'a> Oracle<'a> {
 
     /// Load or a flaky test may have failed the command. If not, it fails outside any test.
     fn lasting_complaint(&self) -> Result<Option<String>> {
-        let last_seed = if self.any_left_out_as(&[FLAKY]) {
+        let last_seed = if self.any_left_out_as(&[Exclusion::Flaky]) {
             REPEATS
         } else {
             0
         };
         let mut complaint = None;
         for seed in 0..=last_seed {
-            complaint = (self.patched.machine.admit()?).quietly(|it| self.own_command(seed, it))?;
+            complaint = (self.patched.machine.sandbox().admit()?)
+                .quietly(|it| self.own_command(seed, it))?;
             if complaint.is_none() {
                 break;
             }
@@ -224,27 +224,27 @@ impl<'a> Oracle<'a> {
             }
             listed.listing.tests
         } else {
-            let left_out = self.baseline.excluded.keys();
+            let left_out = self.baseline.excluded.iter().map(|(id, _)| id);
             trusted.iter().copied().chain(left_out).cloned().collect()
         };
-        let halting = (ids.iter()).filter(|id| self.reason(id) != Some(RUNS_AWAY_UNNAMED));
+        let halting = (ids.iter()).filter(|id| self.reason(id) != Some(Exclusion::RunsAwayUnnamed));
         let suite = Vec::from_iter(halting.map(|id| tolerant(id, self.limit)));
         let suite = Vec::from_iter(&suite);
-        let ids_vary = self.any_left_out_as(&[UNSTABLE_ID]);
+        let ids_vary = self.any_left_out_as(&[Exclusion::UnstableId]);
         let (mut flaky, mut any_failed) = (BTreeSet::new(), false);
         for (id, result) in plain.together(&suite)? {
             let is_trusted = trusted.contains(&id);
             let is_excused = match (self.reason(&id), result.status) {
                 (_, TestStatus::Passed) => continue,
-                (Some(NEEDS_UNNAMED), _) => false,
+                (Some(Exclusion::NeedsUnnamed), _) => false,
                 _ if is_trusted => false,
-                (Some(FLAKY), _) | (Some(UNSTABLE_ID), TestStatus::Failed) => {
+                (Some(Exclusion::Flaky), _) | (Some(Exclusion::UnstableId), TestStatus::Failed) => {
                     flaky.insert(id.clone());
                     true
                 }
                 (_, TestStatus::Skipped) => continue,
                 (_, TestStatus::Missing) if ids_vary => continue,
-                (Some(FAILS_UNNAMED), status) => status.abrupt_ending().is_none(),
+                (Some(Exclusion::FailsUnnamed), status) => status.abrupt_ending().is_none(),
                 _ => false,
             };
             if !is_excused {
@@ -287,11 +287,15 @@ impl<'a> Oracle<'a> {
             ..Recipe::new(bench)
         };
         let cases = up_to_last(suite, |id| counts.contains_key(id));
-        let now = results(&Pool::new(recipe, None), cases, &mut bench.machine.admit()?)?;
+        let now = results(
+            &Pool::new(recipe, None),
+            cases,
+            &mut bench.machine.sandbox().admit()?,
+        )?;
         for (id, count) in counts {
             // A command may report a test only when it fails.
             let is_absent = |it: &TestResult| {
-                it.status == TestStatus::Missing && self.reason(id) == Some(UNSTABLE_ID)
+                it.status == TestStatus::Missing && self.reason(id) == Some(Exclusion::UnstableId)
             };
             *count += u32::from(now.get(id).is_some_and(|it| passes(it) || is_absent(it)));
         }

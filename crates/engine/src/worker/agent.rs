@@ -24,7 +24,7 @@ impl Recipe {
             Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
         };
         let mut command = bench.environment.command(&project.python, folder)?;
-        command.arg(bench.machine.scratch().agent("launch.py"));
+        command.arg(bench.machine.agent_file("launch.py"));
         let mut session = self.spawn(command, true, folder)?;
         session.send(&Setup {
             runner,

@@ -10,12 +10,12 @@ use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Use, W
 use super::session::{Session, Silence};
 use crate::baseline::loading::{ENDING, LOADING};
 use crate::inquiry::meters::Metered;
-use crate::machine::gate::Permit;
-use crate::machine::monitor::Reading;
 use crate::outcome::{Outcome, TestResult};
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
+use regraft_sandbox::Permit;
+use regraft_sandbox::Reading;
 use regraft_subject::results::Results;
 
 /// Bytes of captured output that are searched for values.

@@ -7,11 +7,11 @@ use super::folder::Folder;
 use super::launch::Role;
 use super::pool::Recipe;
 use super::session::Silence;
-use crate::machine::gate::Permit;
-use crate::machine::monitor::Reading;
 use crate::outcome::TestResult;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::{Error, Result};
+use regraft_sandbox::Permit;
+use regraft_sandbox::Reading;
 use regraft_subject::results::{ExitCode, ResultParser, Results, TestRun};
 
 /// Seconds for a build that has never been timed, and for the writing of coverage.

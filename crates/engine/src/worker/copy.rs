@@ -16,7 +16,7 @@ const MOST_NEIGHBOURS: usize = 500;
 /// for what is not copied. Tests can then ask git and read `../data`.
 pub(super) fn make(bench: &PreparedProject, folder: &Path) -> io::Result<PathBuf> {
     let (root, template) = (&bench.project.root, &bench.template);
-    let is_linked = bench.machine.sandbox().confines_writes();
+    let is_linked = bench.machine.sandbox().protections().confines_writes();
     let top = neighbourhood(root).filter(|_| is_linked);
     // The root may itself be a package, whose name matters.
     let inside = top.and_then(|top| root.strip_prefix(top).ok());

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 
 use super::folder::Folder;
-use crate::machine::scratch::Scratch;
+use crate::machine::Machine;
 use regraft_core::{Error, Result};
 use regraft_subject::project::Project;
 
@@ -69,7 +69,7 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
-    pub(crate) fn new(project: &Project, scratch: &Scratch) -> Result<Self> {
+    pub(crate) fn new(project: &Project, machine: &Machine) -> Result<Self> {
         let is_inherited = |name: &OsStr| {
             let name = name.to_string_lossy();
             !WITHHELD
@@ -84,7 +84,7 @@ impl Environment {
         };
         let mut variables: BTreeMap<_, _> =
             (std::env::vars_os().filter(|(name, _)| is_inherited(name))).collect();
-        let interpreter = describe(project, scratch)?;
+        let interpreter = describe(project, machine)?;
         let search_path = std::env::var_os("PATH").unwrap_or_default();
         let beside_python = project.python.parent().map(Path::to_owned);
         let programs = (beside_python.into_iter()).chain(std::env::split_paths(&search_path));
@@ -144,14 +144,14 @@ fn join_paths(paths: impl Iterator<Item = PathBuf>) -> io::Result<OsString> {
     std::env::join_paths(paths).map_err(io::Error::other)
 }
 
-fn describe(project: &Project, scratch: &Scratch) -> Result<Interpreter> {
+fn describe(project: &Project, machine: &Machine) -> Result<Interpreter> {
     let unusable = |cause: &dyn std::fmt::Display| {
         let python = project.python.display();
         Error::Input(format!("cannot use the interpreter {python}: {cause}"))
     };
     let output = Command::new(&project.python)
         .arg("-B")
-        .arg(scratch.agent("describe.py"))
+        .arg(machine.agent_file("describe.py"))
         .env_remove("PYTHONPATH")
         .env_remove("PYTHONPYCACHEPREFIX")
         .stdin(Stdio::null())

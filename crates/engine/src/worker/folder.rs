@@ -15,12 +15,12 @@ use super::layout::{OWN_FOLDER, mounts};
 use super::stamp::Stamp;
 use super::template::Template;
 use super::world::{Setting, Stage};
-use crate::machine::room::Share;
-use crate::machine::sandbox::{Place, Source, View, Yard};
-use crate::machine::scratch::{OwnedFolder, short_folder};
 use crate::prepared::PreparedProject;
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
+use regraft_sandbox::Share;
+use regraft_sandbox::{OwnedFolder, short_folder};
+use regraft_sandbox::{Source, View, Workplace, Written, Yard};
 
 const OUTPUT_KEPT: u64 = 64 << 10;
 const PEAK_MEMORY: &str = "tmp/regraft-peak-memory";
@@ -62,7 +62,7 @@ impl Folder {
         base: &[SourceFile],
         setting: Setting,
     ) -> io::Result<Self> {
-        let scratch = bench.machine.scratch();
+        let scratch = bench.machine.sandbox().scratch();
         let owned = scratch.folder()?;
         let own = owned.0.join(if setting.stage == Stage::View {
             "own"
@@ -113,7 +113,11 @@ impl Folder {
         let (layers, spare) = (self.owned.0.join("layers"), self.owned.0.join("spare"));
         fs_err::create_dir(&layers)?;
         let mounts = mounts(bench, &self.setting.writable, &self.own, &spare)?;
-        let view = bench.machine.sandbox().view(&layers, &mounts)?;
+        let view = bench
+            .machine
+            .sandbox()
+            .protections()
+            .view(&layers, &mounts)?;
         for (number, mount) in mounts.into_iter().enumerate() {
             let merged = view.path(&mount.at);
             self.layers.push(match mount.source {
@@ -164,15 +168,15 @@ impl Folder {
         Ok(())
     }
 
-    pub(crate) fn place(&self) -> Place<'_> {
+    pub(crate) fn place(&self) -> Workplace<'_> {
         match (&self.view, self.setting.stage) {
-            (Some(view), _) => Place::View {
+            (Some(view), _) => Workplace::View {
                 view,
                 root: &self.root,
                 network: self.setting.network,
                 writable: &self.writable,
             },
-            (None, stage) => Place::Folder(Yard {
+            (None, stage) => Workplace::Folder(Yard {
                 temporary: self.short.as_ref().map(|it| it.0.as_path()),
                 refused: self.setting.notes_refusals.then_some(&self.refused),
                 // A user namespace would hide who owns a file.
@@ -336,13 +340,6 @@ impl Folder {
         files
     }
 
-    /// Bytes written here since the folder was clean.
-    pub(crate) fn growth(&self) -> u64 {
-        let bytes = self.layers.iter().map(Layer::bytes).sum();
-        self.share.set(bytes);
-        bytes.saturating_sub(self.layers.iter().map(Layer::clean_bytes).sum())
-    }
-
     /// Where the agent's `peak_memory.py` leaves its count of bytes.
     pub(crate) fn peak_memory_file(&self) -> PathBuf {
         self.writable().join(PEAK_MEMORY)
@@ -365,10 +362,6 @@ impl Folder {
     /// The file that takes standard output and error.
     pub(crate) fn output(&self) -> io::Result<File> {
         self.output.try_clone()
-    }
-
-    pub(crate) fn output_bytes(&self) -> u64 {
-        self.output.metadata().map_or(0, |metadata| metadata.len())
     }
 
     pub(crate) fn output_tail(&self) -> io::Result<Vec<u8>> {
@@ -399,5 +392,18 @@ impl Folder {
         file.write_all_at(&vec![0; count], 0)?;
         hits.resize(count, 0);
         Ok(hits)
+    }
+}
+
+impl Written for Folder {
+    /// Bytes written here since the folder was clean.
+    fn growth(&self) -> u64 {
+        let bytes = self.layers.iter().map(Layer::bytes).sum();
+        self.share.set(bytes);
+        bytes.saturating_sub(self.layers.iter().map(Layer::clean_bytes).sum())
+    }
+
+    fn output_bytes(&self) -> u64 {
+        self.output.metadata().map_or(0, |metadata| metadata.len())
     }
 }

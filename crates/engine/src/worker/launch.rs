@@ -36,7 +36,7 @@ impl Recipe {
                 command = bench.environment.command(&bench.project.python, folder)?;
                 command
                     .args(["-I", "-S"])
-                    .arg(bench.machine.scratch().agent("peak_memory.py"));
+                    .arg(bench.machine.agent_file("peak_memory.py"));
                 command.arg(folder.peak_memory_file()).args(words);
             } else {
                 command = bench.environment.command(Path::new(program), folder)?;
@@ -63,7 +63,10 @@ impl Recipe {
             self.hash_seed
                 .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
         );
-        let (sandbox, limits) = (self.bench.machine.sandbox(), &self.bench.project.limits);
+        let (sandbox, limits) = (
+            self.bench.machine.sandbox().protections(),
+            &self.bench.project.limits,
+        );
         Session::start(sandbox, command, is_agent, folder, limits)
     }
 }

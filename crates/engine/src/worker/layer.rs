@@ -13,8 +13,8 @@ use walkdir::WalkDir;
 
 use super::stamp::Stamp;
 use super::template::copy_entry;
-use crate::machine::room::BLOCK;
-use crate::machine::scratch::remove;
+use regraft_sandbox::BLOCK;
+use regraft_sandbox::remove;
 
 const BYTECODE: &str = "__pycache__";
 /// The agent's `probes.py` looks for this name.

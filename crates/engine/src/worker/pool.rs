@@ -14,18 +14,19 @@ use super::command::Invocation;
 use super::folder::Folder;
 use super::protocol::{Event, ForkPoint};
 use super::session::Session;
-use super::trouble::{PAUSES, Trouble, diagnose, last_killed_for_memory};
+use super::trouble::{PAUSES, Trouble, diagnose};
 use super::world::{Needs, Setting};
 use crate::baseline::Baseline;
-use crate::baseline::trust::SKIPPED;
+use crate::baseline::exclusion::Exclusion;
 use crate::inquiry::meters::Meter;
-use crate::machine::gate::Permit;
-use crate::machine::room::LEAST_FREE;
-use crate::machine::sandbox::Network;
 use crate::prepared::PreparedProject;
 use regraft_core::outcome::Ending;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
+use regraft_sandbox::LEAST_FREE;
+use regraft_sandbox::Network;
+use regraft_sandbox::Permit;
+use regraft_sandbox::shortage::last_killed_for_memory;
 use regraft_subject::project::Tests;
 use regraft_subject::results::{ExitCode, Results, TestRun};
 
@@ -72,7 +73,10 @@ impl Recipe {
     pub(crate) fn knowing(self, baseline: &Baseline) -> Self {
         let trusted = baseline.tests.iter().map(|test| &test.id);
         // A test that was skipped need not pass, but a patch must not make it fail.
-        let excused = baseline.excluded.iter().filter(|(_, why)| *why != SKIPPED);
+        let excused = baseline
+            .excluded
+            .iter()
+            .filter(|(_, why)| *why != Exclusion::Skipped);
         let known = Arc::new(trusted.chain(excused.map(|(id, _)| id)).cloned().collect());
         Self { known, ..self }
     }
@@ -224,7 +228,7 @@ impl Pool {
                     }
                     _ => return Ok((aftermath != Aftermath::Refused).then_some(run)),
                 },
-                Err(Error::Io(error)) => (bench.machine.scratch().shortage(LEAST_FREE))
+                Err(Error::Io(error)) => (bench.machine.sandbox().scratch().shortage(LEAST_FREE))
                     .unwrap_or_else(|| error.to_string()),
                 Err(other) => return Err(other),
             };
@@ -264,7 +268,7 @@ impl Pool {
 
     /// Where space is short, only a pool's last warm process is worth keeping.
     fn keep(&self, worker: Worker) {
-        let is_full = self.recipe.bench.machine.scratch().room.is_full();
+        let is_full = self.recipe.bench.machine.sandbox().scratch().room.is_full();
         let mut idle = self.idle.lock();
         if !is_full || worker.warm.is_some() && idle.is_empty() {
             idle.push(worker);

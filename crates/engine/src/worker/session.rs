@@ -1,7 +1,7 @@
 //! One contained process, and the conversation with the agent in it.
 
 use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::time::Duration;
@@ -10,13 +10,13 @@ use serde::Serialize;
 
 use super::folder::Folder;
 use super::protocol::Event;
-use crate::machine::gate::Permit;
-use crate::machine::monitor::Monitor;
-use crate::machine::process_tree::ProcessTree;
-use crate::machine::sandbox::{Contained, Sandbox};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
-use regraft_subject::project::ResourceLimits;
+use regraft_sandbox::Monitor;
+use regraft_sandbox::Permit;
+use regraft_sandbox::ResourceLimits;
+use regraft_sandbox::system::is_readable;
+use regraft_sandbox::{Contained, Protections};
 
 /// Far above the list of a very large suite's tests.
 const LONGEST_MESSAGE: usize = 256 << 20;
@@ -55,7 +55,7 @@ pub(crate) struct Session {
 impl Session {
     /// Starts `command`, giving it the socket as standard input if it is the agent.
     pub(crate) fn start(
-        sandbox: Sandbox,
+        protections: Protections,
         mut command: Command,
         is_agent: bool,
         folder: &Folder,
@@ -67,10 +67,10 @@ impl Session {
             command.stdin(OwnedFd::from(far));
             socket = Some(near);
         }
-        let process = sandbox.spawn(command, folder.place(), limits)?;
+        let process = protections.spawn(command, folder.place(), limits)?;
         Ok(Self {
             socket: socket.map_or_else(|| process.end_signal(), Ok)?,
-            monitor: Monitor::new(ProcessTree::new(process.root()), *limits),
+            monitor: Monitor::new(&process, *limits),
             process,
             unread: Vec::new(),
             scanned: 0,
@@ -103,11 +103,12 @@ impl Session {
                 if let Some(limit) = self.monitor.look(folder, permit) {
                     return Ok(Err(Silence::OverLimit(limit)));
                 }
-                if self.monitor.now().own >= deadline && !self.is_readable(Duration::ZERO) {
+                if self.monitor.now().own >= deadline && !is_readable(&self.socket, Duration::ZERO)
+                {
                     return Ok(Err(Silence::Deadline));
                 }
             }
-            if self.is_readable(wait.min(Duration::from_secs_f64(left))) {
+            if is_readable(&self.socket, wait.min(Duration::from_secs_f64(left))) {
                 let mut chunk = [0; 16 << 10];
                 match self.socket.read(&mut chunk) {
                     Ok(0) | Err(_) => return Ok(Err(Silence::Ended)),
@@ -130,7 +131,7 @@ impl Session {
     ) -> Result<bool> {
         let give_up = self.monitor.now().own + SETTLING_SECONDS;
         while self.monitor.now().own < give_up {
-            if kill && !self.monitor.tree.kill_children() {
+            if kill && !self.monitor.kill_children() {
                 return Ok(false);
             }
             match self.next(self.monitor.now().own + 0.01, folder, permit)? {
@@ -158,16 +159,5 @@ impl Session {
         }
         self.scanned = self.unread.len();
         None
-    }
-
-    fn is_readable(&self, wait: Duration) -> bool {
-        let mut wanted = libc::pollfd {
-            fd: self.socket.as_raw_fd(),
-            events: libc::POLLIN,
-            revents: 0,
-        };
-        let milliseconds = wait.as_micros().div_ceil(1000) as libc::c_int;
-        // SAFETY: the pointer is to one live value.
-        unsafe { libc::poll(&mut wanted, 1, milliseconds) > 0 }
     }
 }

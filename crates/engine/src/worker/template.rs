@@ -13,10 +13,10 @@ use std::time::SystemTime;
 use parking_lot::RwLock;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::machine::room::LEAST_FREE;
-use crate::machine::sandbox::MIB;
-use crate::machine::scratch::{OwnedFolder, Scratch};
 use regraft_core::{Error, Result};
+use regraft_sandbox::LEAST_FREE;
+use regraft_sandbox::MIB;
+use regraft_sandbox::{OwnedFolder, Scratch};
 
 const MOST_FILES: usize = 100_000;
 const MOST_BYTES: u64 = 2048 * MIB;

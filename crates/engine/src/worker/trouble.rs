@@ -3,16 +3,15 @@
 //! A full disk or a failed fork looks like any other failure of a test. So a failure with a sign of
 //! one is never taken at once: the run is repeated, and if the sign stays, the machine is examined.
 
-use std::io::Write;
 use std::time::{Duration, Instant};
 
-use parking_lot::Mutex;
+use regraft_sandbox::shortage::{can_start_threads, is_over_quota, last_killed_for_memory};
 
 use super::attempt::Run;
-use crate::machine::room::LEAST_FREE;
-use crate::machine::sandbox::MIB;
 use crate::prepared::PreparedProject;
 use regraft_core::outcome::{Ending, TestStatus};
+use regraft_sandbox::LEAST_FREE;
+use regraft_sandbox::MIB;
 
 /// What is waited before each try of a run. A shortage is often another candidate's doing.
 pub(super) const PAUSES: [Duration; 4] = [
@@ -34,8 +33,6 @@ const NO_PROCESS: [&str; 6] = [
 ];
 /// How shells, `make`, compilers and Python report that a child was killed.
 const KILLED: [&str; 3] = ["Killed", "SIGKILL", "signal 9"];
-/// Threads that the harness must be able to start, for the machine not to be short of them.
-const SPARE_THREADS: usize = 32;
 
 pub(super) enum Trouble {
     None,
@@ -76,7 +73,7 @@ pub(super) fn diagnose(bench: &PreparedProject, run: &Run, started: Instant) -> 
             .failures()
             .any(|it| it.status == TestStatus::Crashed);
     let has_children = !bench.can_fork() || run.outcome.failures().any(|it| it.spawned);
-    if let Some(shortage) = bench.machine.scratch().shortage(needed) {
+    if let Some(shortage) = bench.machine.sandbox().scratch().shortage(needed) {
         Trouble::Found(shortage)
     } else if says(&[OVER_QUOTA]) && is_over_quota() {
         Trouble::Found(
@@ -96,40 +93,4 @@ pub(super) fn diagnose(bench: &PreparedProject, run: &Run, started: Instant) -> 
     } else {
         Trouble::None
     }
-}
-
-/// The system does not count a quota in the space that it calls free.
-fn is_over_quota() -> bool {
-    let written =
-        tempfile::tempfile().and_then(|mut it| it.write_all(&vec![1; LEAST_FREE as usize]));
-    written.is_err()
-}
-
-/// Threads count against the same limits as processes.
-fn can_start_threads() -> bool {
-    let gate = Mutex::new(());
-    std::thread::scope(|scope| {
-        let _held = gate.lock();
-        (0..SPARE_THREADS).all(|_| {
-            let thread = std::thread::Builder::new().stack_size(64 << 10);
-            thread.spawn_scoped(scope, || drop(gate.lock())).is_ok()
-        })
-    })
-}
-
-/// When the kernel was last seen to have killed a process for want of memory. Only Linux says.
-pub(super) fn last_killed_for_memory() -> Option<Instant> {
-    static SEEN: Mutex<Option<(u64, Option<Instant>)>> = Mutex::new(None);
-    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
-    let count = counters
-        .lines()
-        .find_map(|line| line.strip_prefix("oom_kill "))?
-        .parse()
-        .ok()?;
-    let mut seen = SEEN.lock();
-    let (known, when) = seen.get_or_insert((count, None));
-    if count > *known {
-        (*known, *when) = (count, Some(Instant::now()));
-    }
-    *when
 }

@@ -15,10 +15,10 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::attempt::{Case, Run};
-use super::layout::coverable;
 use super::trouble::said;
-use crate::machine::sandbox::{Network, Sandbox};
 use regraft_core::outcome::{Ending, TestStatus};
+use regraft_sandbox::folders::coverable;
+use regraft_sandbox::{Network, Protections};
 
 const READ_ONLY: &str = "Read-only file system";
 /// What an overlay says of a write below another user's folder.
@@ -105,15 +105,15 @@ struct Knowledge {
 /// Shared by all the faults of a subject.
 #[derive(Debug)]
 pub(crate) struct World {
-    sandbox: Sandbox,
+    protections: Protections,
     known: Mutex<Knowledge>,
     is_proven: AtomicBool,
 }
 
 impl World {
-    pub(crate) fn new(sandbox: Sandbox) -> Self {
+    pub(crate) fn new(protections: Protections) -> Self {
         Self {
-            sandbox,
+            protections,
             known: Mutex::default(),
             is_proven: AtomicBool::new(false),
         }
@@ -128,7 +128,7 @@ impl World {
         if more.turns && !needs.turns {
             tracing::info!("Two runs of the tests disturb each other, so they run one at a time");
         }
-        if more.copies && !needs.copies && !self.sandbox.confines_writes() {
+        if more.copies && !needs.copies && !self.protections.confines_writes() {
             tracing::warn!(
                 "the tests need copies, from which a candidate could write outside by an absolute path (no Landlock)"
             );
@@ -140,7 +140,7 @@ impl World {
     }
 
     pub(crate) fn uses_copies(&self) -> bool {
-        !self.sandbox.has_views() || self.known.lock().needs.copies
+        !self.protections.has_views() || self.known.lock().needs.copies
     }
 
     /// Whether the tests were shown to behave in a copy as they do for the user.

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_engine::{Baseline, Engine, Levers, Reference, Suite};
+use regraft_engine::{Engine, Levers, Suite, measure};
 use regraft_subject::results::{Junit, Pattern, Pyggi, ResultParser, Results, TestRun};
 
 use crate::support::{Engines, FIX, MISS, Sample, words};
@@ -76,9 +76,9 @@ fn a_program_that_dies_before_any_result_can_be_repaired() {
 fn untrustworthy_named_tests_are_left_out() {
     let unfaulted = tap("a=1 b=0 c=$((PYTHONHASHSEED % 2))", ":");
     let limits = unfaulted.limits;
-    let reference = Reference::measure(&unfaulted.bench(2, Levers::PLAIN), &limits).unwrap();
+    let reference = measure::reference(&unfaulted.bench(2, Levers::PLAIN), &limits).unwrap();
     let sample = unfaulted.replacing("m.sh", ("a=1", "exit 1;"));
-    let baseline = Baseline::measure(&sample.bench(2, Levers::PLAIN), Some(&reference), &limits);
+    let baseline = measure::baseline(&sample.bench(2, Levers::PLAIN), Some(&reference), &limits);
     let baseline = baseline.unwrap();
     assert_eq!(Vec::from_iter(baseline.excluded().keys()), ["b", "c"]);
     let suite = Suite::whole(&baseline, &limits);
@@ -219,7 +219,7 @@ fn peak_memory_is_the_commands_own() {
     let check = "dd if=/dev/zero of=/dev/null count=1 bs=$size; echo ok a";
     let sample = shell("size=1", check, Pattern::new(TAP).unwrap());
     let bench = sample.bench(1, Levers::PLAIN).measuring_memory();
-    let baseline = Baseline::measure(&bench, None, &sample.limits).unwrap();
+    let baseline = measure::baseline(&bench, None, &sample.limits).unwrap();
     let engine = Engine::new(&bench, &baseline, &Suite::whole(&baseline, &sample.limits)).unwrap();
     let peak = |size: u64| {
         let variant = Variant::new(bench.targets(), [(0, format!("size={size}").into())]);
@@ -235,7 +235,7 @@ fn a_command_that_hangs_keeps_the_time_that_it_needs_to_start() {
     let slow_start = (". ./", "sleep 0.2; . ./");
     let mut sample = tap("sleep 60; a=1 b=1 c=1", ":").replacing("check.sh", slow_start);
     sample.limits.test_timeout_floor = 0.01;
-    let baseline = Baseline::quick(&sample.bench(2, Levers::PLAIN), 1.0).unwrap();
+    let baseline = measure::quick(&sample.bench(2, Levers::PLAIN), 1.0).unwrap();
     let suite = Suite::whole(&baseline, &sample.limits);
     Engines::new(sample, baseline, &suite).accept(&[("sleep 60;", "")]);
 }

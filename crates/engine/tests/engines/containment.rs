@@ -5,7 +5,7 @@
 
 use regraft_core::outcome::Ending;
 use regraft_engine::{Decider, Lever, Levers, Machine};
-use regraft_subject::project::ResourceLimits;
+use regraft_sandbox::ResourceLimits;
 
 use crate::support::{Engines, Sample, unprivileged};
 

@@ -24,7 +24,7 @@ fn faulty_library(seed: u64) -> Sample {
     let mut rules = Rules::default();
     rules.statements = 30;
     let machine = Machine::new(1, Levers::PLAIN).unwrap();
-    let smith = Smith::new(&machine, sample.project.python.clone(), rules);
+    let smith = Smith::new(machine.sandbox(), sample.project.python.clone(), rules);
     for file in smith.subject(seed).unwrap().files {
         sample = sample.with(file.path.trim_start_matches("src/"), file.bytes);
     }

@@ -3,6 +3,8 @@
 //! `REGRAFT_TEST_PYTHON` names another interpreter than `python3`, and `REGRAFT_TEST_PYTEST`
 //! another requirement for pytest. `scripts/test-interpreters` runs `agent` with several.
 
+#![allow(unsafe_code, reason = "tests send signals and set limits")]
+
 mod agent;
 mod baselines;
 mod caches;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use regraft_core::source::{Level, PointId, PointOptions, Program};
-use regraft_engine::{Baseline, Reference};
+use regraft_engine::{inquiry, measure};
 
 use crate::support::{Sample, fast};
 
@@ -18,16 +18,16 @@ fn values_are_seen_without_effects_even_in_a_test_that_hangs() {
     let faulty = sample.read("m.py");
     let sample = sample.replacing("m.py", ("while left:", "while left > 0:"));
     let sample = sample.replacing("m.py", ("count + 1", "count or 1"));
-    let reference = Reference::measure(&sample.bench(2, fast()), &sample.limits).unwrap();
+    let reference = measure::reference(&sample.bench(2, fast()), &sample.limits).unwrap();
     let sample = sample.with("m.py", faulty);
     let bench = sample.bench(2, fast());
-    let baseline = Baseline::measure(&bench, Some(&reference), &sample.limits).unwrap();
+    let baseline = measure::baseline(&bench, Some(&reference), &sample.limits).unwrap();
     assert_eq!(baseline.failing(), ["test_total", "test_spin"]);
 
     let files = bench.targets().to_vec();
     let program = Program::new(files, Level::Statement, PointOptions::default()).unwrap();
     let points = Vec::from_iter((0..program.points().len()).map(PointId::new));
-    let seen = bench.observe_repeatably(&baseline, &sample.limits, &program);
+    let seen = inquiry::observe_repeatably(&baseline, &bench, &sample.limits, &program);
     let seen = seen.unwrap();
     let at = |start: &str| {
         let begins = |it: &&PointId| program.text(**it).starts_with(start.as_bytes());

@@ -1,7 +1,7 @@
 //! Baselines that are derived from another, or taken from the cache.
 
 use regraft_core::source::SourceFile;
-use regraft_engine::{Baseline, Levers, Reference};
+use regraft_engine::{Baseline, Levers, Reference, measure};
 use tempfile::TempDir;
 
 use crate::caches::pinned;
@@ -31,8 +31,8 @@ fn a_derived_baseline_is_the_measured_one() {
         .with("m.py", MODULE)
         .with("test_m.py", TESTS);
     let (bench, limits) = (sample.bench(2, fast()), &sample.limits);
-    let reference = Reference::measure(&bench, limits).unwrap();
-    let unfaulted = Baseline::unfaulted(&bench, &reference, limits).unwrap();
+    let reference = measure::reference(&bench, limits).unwrap();
+    let unfaulted = measure::unfaulted(&bench, &reference, limits).unwrap();
     // No two runs take just as long.
     let first_time = |it| serde_json::to_value(it).unwrap()["tests"][0]["alone_seconds"].clone();
     for (fault, is_derived) in [
@@ -44,10 +44,8 @@ fn a_derived_baseline_is_the_measured_one() {
             path: "m.py".into(),
             bytes: MODULE.replace("    x += 1\n", fault).into(),
         }]);
-        let derived = unfaulted
-            .with_fault(&bench, &faulty, &reference, limits)
-            .unwrap();
-        let measured = Baseline::measure(&faulty, Some(&reference), limits).unwrap();
+        let derived = measure::with_fault(&unfaulted, &bench, &faulty, &reference, limits).unwrap();
+        let measured = measure::baseline(&faulty, Some(&reference), limits).unwrap();
         assert_eq!(derived.failing().len(), if is_derived { 1 } else { 2 });
         assert_eq!(derived.passing(), measured.passing());
         assert_eq!(derived.excluded(), measured.excluded());
@@ -74,9 +72,9 @@ fn a_cached_baseline_is_used_only_while_it_holds() {
             // They hold times, so two that are equal are one measurement.
             let recall = |sample: &Sample| {
                 let (bench, limits) = (sample.bench(2, Levers::FAST), &sample.limits);
-                let measure = || Baseline::measure(&bench, None, limits);
-                let baseline = Baseline::recall(&bench, None, limits, measure).unwrap();
-                (Reference::recall(&bench, limits).unwrap(), baseline)
+                let measure = || measure::baseline(&bench, None, limits);
+                let baseline = measure::cached_baseline(&bench, None, limits, measure).unwrap();
+                (measure::cached_reference(&bench, limits).unwrap(), baseline)
             };
             let first = recall(&sample);
             let stored = |it: &(Reference, Baseline)| serde_json::to_value(it).unwrap();

@@ -1,7 +1,7 @@
 //! Tests that are slow, or become so when they are mended, and tests that run away.
 
 use regraft_core::outcome::Ending;
-use regraft_engine::{Baseline, QuickSurvey};
+use regraft_engine::{QuickSurvey, measure};
 
 use crate::support::{Sample, fast};
 
@@ -68,7 +68,7 @@ fn a_test_that_runs_out_of_memory_keeps_its_coverage() {
         .with("m.py", source)
         .with("test_m.py", tests);
     sample.project.limits.memory_mb = 100;
-    let baseline = Baseline::quick(&sample.bench(2, fast()), 30.0).unwrap();
+    let baseline = measure::quick(&sample.bench(2, fast()), 30.0).unwrap();
     assert_eq!(baseline.failing(), ["test_grow"]);
     assert_eq!(baseline.passing().len(), 2);
     assert!(

@@ -11,8 +11,8 @@ use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::Program;
 use regraft_core::source::SourceFile;
 use regraft_engine::{
-    Baseline, Decider, Engine, Lever, Levers, Machine, Needs, PreparedProject, Reference, Suite,
-    TimeLimits, Verdict,
+    Baseline, Decider, Engine, Lever, Levers, Machine, Needs, PreparedProject, Suite, TimeLimits,
+    Verdict, measure,
 };
 use regraft_subject::project::{Project, Tests};
 use regraft_subject::{Subject, find_python};
@@ -241,7 +241,7 @@ impl Sample {
 
     pub(crate) fn baseline(&self) -> Result<Baseline> {
         let bench = self.bench(2, fast());
-        let baseline = Baseline::measure(&bench, None, &self.limits);
+        let baseline = measure::baseline(&bench, None, &self.limits);
         self.needs.get_or_init(|| bench.needs());
         baseline
     }
@@ -254,10 +254,10 @@ impl Sample {
 
     /// Measures the tests as they are, and then puts a fault in `m.py`.
     pub(crate) fn seed(self, fault: (&str, &str)) -> Engines {
-        let reference = Reference::measure(&self.bench(2, fast()), &self.limits).unwrap();
+        let reference = measure::reference(&self.bench(2, fast()), &self.limits).unwrap();
         let sample = self.replacing("m.py", fault);
         let bench = sample.bench(2, fast());
-        let baseline = Baseline::measure(&bench, Some(&reference), &sample.limits).unwrap();
+        let baseline = measure::baseline(&bench, Some(&reference), &sample.limits).unwrap();
         let suite = Suite::whole(&baseline, &sample.limits);
         Engines::new(sample, baseline, &suite)
     }

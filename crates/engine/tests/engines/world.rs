@@ -7,7 +7,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixListener;
 use std::path::Path;
 
-use regraft_engine::{Lever, Levers, Machine};
+use regraft_engine::{Lever, Levers, Machine, measure};
 use tempfile::TempDir;
 
 use crate::support::{Sample, as_each_user, unprivileged};
@@ -240,7 +240,7 @@ fn the_user_may_edit_the_project_during_a_run() {
     let sample = project(&[]);
     let (baseline, bench) = (sample.baseline().unwrap(), sample.bench(2, Levers::PLAIN));
     let sample = sample.with("test_m.py", "broken").with("m.py", "broken");
-    let again = regraft_engine::Baseline::measure(&bench, None, &sample.limits);
+    let again = measure::baseline(&bench, None, &sample.limits);
     // A copy is compared with the user's folder, and then rightly differs.
     assert_eq!(
         again.ok().map(|it| it.failing()),

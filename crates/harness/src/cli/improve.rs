@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 use regraft_core::source::Level;
 use regraft_core::source::SourceFile;
-use regraft_engine::{Baseline, PreparedProject};
+use regraft_engine::{PreparedProject, measure};
 use regraft_search::{Algorithm, End, Objective, Operator};
 use serde_json::json;
 
@@ -136,7 +136,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (machine, _signals) = args.machine.start()?;
     let bench = PreparedProject::new(&machine, project)?;
     tracing::info!("Running and profiling the tests");
-    let baseline = Baseline::quick(&bench, options.test_timeout)?;
+    let baseline = measure::quick(&bench, options.test_timeout)?;
     warn_of_exclusions(&exclusions(baseline.excluded()));
 
     let progress = Progress::new("Evaluations", args.budget.into());

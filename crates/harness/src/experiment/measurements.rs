@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
-use regraft_engine::{Baseline, PreparedProject, Reference, TimeLimits};
+use regraft_engine::{Baseline, PreparedProject, Reference, TimeLimits, measure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -74,13 +74,13 @@ impl<'a> Measurements<'a> {
         let bench = &applied.bench;
         let baseline = self.once(applied.key("baseline", bench, limits), || {
             let reference = applied.unfaulted.as_ref().map(|bench| {
-                let recall = || Ok(Reference::recall(bench, limits)?);
+                let recall = || Ok(measure::cached_reference(bench, limits)?);
                 self.once(applied.key("reference", bench, limits), recall)
             });
             let reference = reference.transpose()?;
             // What is refused stays out of the cache, but another command may have put it there.
             let measure = || accepted(self.measure(applied, reference.as_ref(), limits)?);
-            accepted(Baseline::recall(
+            accepted(measure::cached_baseline(
                 &applied.bench,
                 reference.as_ref(),
                 limits,
@@ -103,11 +103,17 @@ impl<'a> Measurements<'a> {
             .as_ref()
             .filter(|_| applied.shares_subject);
         let Some((bench, reference)) = shared.zip(reference) else {
-            return Ok(Baseline::measure(&applied.bench, reference, limits)?);
+            return Ok(measure::baseline(&applied.bench, reference, limits)?);
         };
-        let recall = || Ok(Baseline::unfaulted(bench, reference, limits)?);
+        let recall = || Ok(measure::unfaulted(bench, reference, limits)?);
         let unfaulted: Baseline = self.once(applied.key("unfaulted", bench, limits), recall)?;
-        Ok(unfaulted.with_fault(bench, &applied.bench, reference, limits)?)
+        Ok(measure::with_fault(
+            &unfaulted,
+            bench,
+            &applied.bench,
+            reference,
+            limits,
+        )?)
     }
 }
 

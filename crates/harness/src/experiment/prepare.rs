@@ -11,7 +11,9 @@ use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, Program};
 use regraft_core::weights::Weights;
-use regraft_engine::{Baseline, Engine, Machine, PreparedProject, SubjectFiles, Suite, TimeLimits};
+use regraft_engine::{
+    Baseline, Engine, Machine, PreparedProject, SubjectFiles, Suite, TimeLimits, inquiry,
+};
 use regraft_localise::Focus;
 use regraft_report::record;
 use regraft_search::Space;
@@ -274,7 +276,7 @@ fn prepare_fault(
                 &(limits, spec.settings.except_bodies),
             );
             measurements.once(key, || {
-                let seen = bench.observe_repeatably(&arena.baseline, &limits, &program)?;
+                let seen = inquiry::observe_repeatably(&arena.baseline, bench, &limits, &program)?;
                 Ok(serde_json::to_string(&seen)?)
             })
         });

@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use regraft_core::patch::Variant;
 use regraft_core::source::{Level, Observations, PointOptions, Program};
-use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits};
+use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
 use regraft_report::findings::Findings;
 use regraft_search::{
     Algorithm, End, Evaluator, Goal, Objective, Operator, Parameters, Sides, Space, Timing,
@@ -112,7 +112,9 @@ pub(crate) fn improve(
     let program = Program::new(files, level, PointOptions::default())?;
     let weights = profile_weights(&engine, baseline, &program, &goal)?;
     let seen = match level {
-        Level::Expression => bench.observe(baseline, &limits, &program, weights.targets())?,
+        Level::Expression => {
+            inquiry::observe(baseline, bench, &limits, &program, weights.targets())?
+        }
         _ => Observations::new(),
     };
     let space = Space::new(program.into(), weights, &options.operators, Sides::Both)?;
@@ -145,7 +147,7 @@ pub(crate) fn improve(
         if !options.fitness.contains(&Objective::Size) && engine.run(&tidy)?.passed() {
             variant = tidy;
         }
-        let objection = baseline.objection(bench, &variant, options.test_timeout)?;
+        let objection = inquiry::objection(baseline, bench, &variant, options.test_timeout)?;
         objection.map(|why| format!("with the best patch, {why}"))
     };
     Ok(Report {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use regraft_core::source::{Level, Observations};
 use regraft_core::{Error, Result};
 use regraft_engine::{
-    Baseline, Engine, Levers, Machine, PreparedProject, Reference, Suite, TimeLimits,
+    Baseline, Engine, Levers, Machine, PreparedProject, Suite, TimeLimits, inquiry, measure,
 };
 use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, profile_weights};
 use regraft_subject::project::Project;
@@ -142,7 +142,7 @@ impl ProblemBuilder {
             false => settings.focus(&program, &baseline).weights,
         };
         let seen = match level {
-            Level::Expression => bench.observe_repeatably(&baseline, &limits, &program)?,
+            Level::Expression => inquiry::observe_repeatably(&baseline, &bench, &limits, &program)?,
             _ => Observations::default(),
         };
         let space = settings.space(program, weights, seen)?;
@@ -187,9 +187,9 @@ impl ProblemBuilder {
         let mut reference = None;
         if let Some(fault) = fault.filter(Fault::is_seeded) {
             let faulty = bench.with_targets(fault.apply(&project)?.targets);
-            (reference, bench) = (Some(Reference::measure(&bench, limits)?), faulty);
+            (reference, bench) = (Some(measure::reference(&bench, limits)?), faulty);
         }
-        let baseline = Baseline::measure(&bench, reference.as_ref(), limits)?;
+        let baseline = measure::baseline(&bench, reference.as_ref(), limits)?;
         refuse_test_holders(&bench, &baseline)?;
         let left_out = exclusions(baseline.excluded());
         if baseline.failing().is_empty() && self.goal.names().is_empty() {

@@ -8,7 +8,7 @@ use regraft_core::source::SourceFile;
 use regraft_core::source::{
     Level, Observations, PointId, PointOptions, Program, StatementKind, Structure,
 };
-use regraft_engine::{Baseline, PreparedProject, TimeLimits};
+use regraft_engine::{Baseline, PreparedProject, TimeLimits, inquiry};
 use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
 use regraft_rewrite::Rewrites;
 
@@ -95,7 +95,13 @@ impl Code {
             Some(points_of(&self.statements, suspect.file)[suspect.statement?])
         });
         let limits = TimeLimits::default();
-        let seen = bench.observe(baseline, &limits, &self.statements, &Vec::from_iter(points))?;
+        let seen = inquiry::observe(
+            baseline,
+            bench,
+            &limits,
+            &self.statements,
+            &Vec::from_iter(points),
+        )?;
         self.observations.clone_from(&seen);
         self.rewrites =
             (Rewrites::new(Arc::clone(&self.statements)).with_observations(seen)).into();

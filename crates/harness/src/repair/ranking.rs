@@ -8,7 +8,7 @@ use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_core::source::tree_identity;
 use regraft_core::{Error, Result};
-use regraft_engine::Drift;
+use regraft_engine::{Drift, inquiry};
 
 use super::fix::Fix;
 use super::lane::Lane;
@@ -84,7 +84,7 @@ pub(super) fn consider(context: Context, root: &Lane, fix: Fix, report: &mut Rep
     // The check is mostly one long process, which leaves a processor for the comparison.
     let (variant, hang_timeout) = (&repair.variant, context.hang_timeout());
     let (compared, objection) = std::thread::scope(|scope| {
-        let check = scope.spawn(|| baseline.objection(bench, variant, hang_timeout));
+        let check = scope.spawn(|| inquiry::objection(baseline, bench, variant, hang_timeout));
         let compared = is_first.then(|| drift(context, root, &repair));
         (compared, check.join())
     });
@@ -112,7 +112,8 @@ fn drift(context: Context, root: &Lane, repair: &Repair) -> Result<Option<Drift>
             let line = structure.map_or(line, |it| it.first_line_at(line));
             Location { file, line }
         });
-    match baseline.drift(
+    match inquiry::drift(
+        baseline,
         bench,
         &repair.variant,
         &edited.collect(),

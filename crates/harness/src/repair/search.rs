@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use regraft_core::{Error, Result};
-use regraft_engine::{Baseline, PreparedProject, QuickSurvey};
+use regraft_engine::{Baseline, PreparedProject, QuickSurvey, inquiry, measure};
 
 use super::fix::Fix;
 use super::lane::{Gain, Lane, Wanted};
@@ -48,10 +48,10 @@ fn open(
     baseline: Baseline,
     report: &mut Report,
 ) -> Result<Option<Lane>> {
-    baseline.check_names(bench, &context.options.to_fix)?;
+    measure::check_names(&baseline, bench, &context.options.to_fix)?;
     report.baseline = Some(baseline.clone());
     if baseline.failing().is_empty() {
-        return match baseline.complaint(bench, context.hang_timeout())? {
+        return match inquiry::command_failure(&baseline, bench, context.hang_timeout())? {
             Some(complaint) => Err(Error::Input(format!(
                 "no single test fails, so there is none to repair by; yet {complaint}"
             ))),
@@ -59,7 +59,7 @@ fn open(
         };
     }
     (context.on_event)(Event::Measured(&baseline));
-    report.out_of_reach = baseline.out_of_reach(bench)?;
+    report.out_of_reach = inquiry::out_of_reach(&baseline, bench)?;
     let lane = Lane::new(context, Fix::default(), bench.clone(), baseline)?;
     report.suspects = lane.agenda.suspects.clone();
     if lane.code.lines.points().is_empty() {

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use regraft_core::coverage::{Coverage, Location};
-use regraft_engine::{Baseline, Engine, Machine, PreparedProject, Reference, Suite, TimeLimits};
+use regraft_engine::{Engine, Machine, PreparedProject, Suite, TimeLimits, measure};
 
 use self::account::Account;
 use self::deck::{Site, shuffled};
@@ -72,7 +72,7 @@ pub(crate) fn seed(
     kept: &dyn Fn(),
 ) -> Result<Batch> {
     let limits = TimeLimits::default();
-    let baseline = Baseline::unfaulted(bench, &Reference::recall(bench, &limits)?, &limits)?;
+    let baseline = measure::unfaulted(bench, &measure::cached_reference(bench, &limits)?, &limits)?;
     let (passing, left_out) = (baseline.passing(), exclusions(baseline.excluded()));
     ensure!(
         !passing.is_empty(),

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, tree_identity};
-use regraft_engine::{Engine, Machine};
+use regraft_engine::{Engine, Machine, inquiry};
 use regraft_subject::{edited, locate};
 
 use super::account::{self, Account, Discard, Stop};
@@ -90,9 +90,11 @@ impl<'a> Sower<'a> {
         let variants = candidates
             .iter()
             .map(|it| self.variant(it.mistake.file, &it.faulty.bytes));
-        let effects = self
-            .engine
-            .effects(&Vec::from_iter(variants), self.options.max_failing)?;
+        let effects = inquiry::effects(
+            &self.engine,
+            &Vec::from_iter(variants),
+            self.options.max_failing,
+        )?;
         let mut checked = Vec::from_iter(effects.into_iter().map(account::failing));
         self.check_undos(&candidates, &mut checked)?;
         for (candidate, checked) in candidates.into_iter().zip(checked) {

@@ -1,5 +1,7 @@
 //! The program, as a user calls it.
 
+#![allow(unsafe_code, reason = "tests send signals and set limits")]
+
 mod commands;
 mod encodings;
 mod expressions;

@@ -8,8 +8,8 @@ use rand::seq::IndexedRandom;
 use regraft_core::patch::{Edit, Patch, Side};
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId, PointOptions, Program, tree_identity};
-use regraft_engine::{Levers, Machine};
 use regraft_rewrite::Rewrites;
+use regraft_sandbox::Sandbox;
 use regraft_smith::{Errors, Rules, Smith};
 use regraft_subject::find_python;
 
@@ -21,8 +21,8 @@ static FILES: LazyLock<Vec<SourceFile>> = LazyLock::new(|| {
     let seed = std::env::var("REGRAFT_TEST_SEED").map_or(0, |it| it.parse().unwrap());
     let mut rules = Rules::default();
     (rules.statements, rules.errors) = (60, Errors::Keep);
-    let machine = Machine::new(1, Levers::PLAIN).unwrap();
-    let smith = Smith::new(&machine, find_python("python3").unwrap(), rules);
+    let sandbox = Sandbox::new(1, false).unwrap();
+    let smith = Smith::new(&sandbox, find_python("python3").unwrap(), rules);
     let files = Mutex::new(Vec::new());
     let keep = |it: regraft_smith::RandomProgram| {
         files.lock().unwrap().push(file(&it.name, it.source));

@@ -9,7 +9,7 @@ use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::{Level, Observations, PointId, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_engine::{
-    Baseline, Engine, Levers, Machine, PreparedProject, Reference, Suite, TimeLimits,
+    Baseline, Engine, Levers, Machine, PreparedProject, Suite, TimeLimits, inquiry, measure,
 };
 use regraft_localise::{CoverageModel, Method, Weighting};
 use regraft_search::{Operator, Sides, Space, stream_for};
@@ -60,8 +60,8 @@ impl Workload {
         let faulty = bench.with_targets(project.targets.clone());
         let name = format!("{}-{protocol:?}.json", faulty.fingerprint());
         let (baseline, suite) = kept(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), || {
-            let reference = Reference::measure(&bench, &limits)?;
-            let baseline = Baseline::measure(&faulty, Some(&reference), &limits)?;
+            let reference = measure::reference(&bench, &limits)?;
+            let baseline = measure::baseline(&faulty, Some(&reference), &limits)?;
             let files = project.targets.clone();
             let lines = Program::new(files, Level::Line, PointOptions::default())?;
             let (failing, passing) = (baseline.failing(), baseline.passing());
@@ -104,8 +104,9 @@ impl Workload {
         let program = Program::new(self.project.targets.clone(), level, options)?;
         let weights = self.weights(&program);
         let observations = match level {
-            Level::Expression => (self.bench(Levers::FAST)?).observe_repeatably(
+            Level::Expression => inquiry::observe_repeatably(
                 &self.baseline,
+                &self.bench(Levers::FAST)?,
                 &TimeLimits::default(),
                 &program,
             )?,

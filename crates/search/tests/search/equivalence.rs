@@ -7,7 +7,7 @@ use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_engine::{
-    Baseline, Decider, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits,
+    Decider, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits, measure,
 };
 use regraft_search::{Algorithm, Evaluator, Parameters, Sides, Space, Stream, stream_for};
 use regraft_subject::discover;
@@ -88,7 +88,7 @@ fn the_same_patches_are_plausible_and_searches_take_the_same_steps() {
         let benches = machines
             .each_ref()
             .map(|it| PreparedProject::new(it, project.clone()).unwrap());
-        let baseline = Baseline::quick(&benches[0], 30.0).unwrap();
+        let baseline = measure::quick(&benches[0], 30.0).unwrap();
         let suite = Suite::whole(&baseline, &limits);
         let program = Program::new(project.targets, Level::Expression, PointOptions::default());
         let program = Arc::new(program.unwrap());

@@ -14,7 +14,7 @@ use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_engine::{
-    Baseline, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits,
+    Baseline, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits, measure,
 };
 use regraft_search::{
     Algorithm, Evaluation, Evaluator, Operator, Parameters, SearchResult, Sides, Space, stream_for,
@@ -61,7 +61,7 @@ impl Subject {
         let machine = Machine::new(jobs, levers).unwrap();
         let bench = PreparedProject::new(&machine, project).unwrap();
         let limits = TimeLimits::default();
-        let baseline = Baseline::measure(&bench, None, &limits).unwrap();
+        let baseline = measure::baseline(&bench, None, &limits).unwrap();
         Self {
             program: program(source),
             engine: Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits)).unwrap(),

@@ -5,9 +5,9 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use regraft_core::{Error, Result};
-use regraft_engine::{Enclosure, Exit, Machine};
+use regraft_sandbox::ResourceLimits;
+use regraft_sandbox::{Exit, Sandbox, SandboxedCommand};
 use regraft_subject::find_python;
-use regraft_subject::project::ResourceLimits;
 use serde::Serialize;
 
 const PROGRAM: &str = "program.py";
@@ -39,7 +39,7 @@ pub struct Behaviour {
 impl Interpreter {
     /// Finds a name on `PATH` or a path, and checks that it runs a trivial program. Each run may
     /// take `timeout`. A wrapper script is run as it is, not replaced by the interpreter behind it.
-    pub fn find(machine: &Machine, name: &str, timeout: Duration) -> Result<Self> {
+    pub fn find(sandbox: &Sandbox, name: &str, timeout: Duration) -> Result<Self> {
         let is_shim = |path: &Path| path.parent().is_some_and(|it| it.ends_with("shims"));
         let path = match which::which(name) {
             // A version manager's shim is slow, and depends on the folder that it starts in.
@@ -51,7 +51,7 @@ impl Interpreter {
             path,
             timeout,
         };
-        let mut enclosure = Enclosure::new(machine)?;
+        let mut enclosure = SandboxedCommand::new(sandbox)?;
         let trial = interpreter.run(&mut enclosure, "f''\n")?;
         if !trial.is_normal() {
             let complaints = read(&enclosure, "stderr")?;
@@ -69,7 +69,7 @@ impl Interpreter {
         &self.name
     }
 
-    pub(super) fn run(&self, enclosure: &mut Enclosure, source: &str) -> Result<Behaviour> {
+    pub(super) fn run(&self, enclosure: &mut SandboxedCommand, source: &str) -> Result<Behaviour> {
         let file = |name| fs_err::File::create(enclosure.path().join(name));
         fs_err::write(enclosure.path().join(PROGRAM), source)?;
         let mut command = Command::new(&self.path);
@@ -104,7 +104,7 @@ impl Interpreter {
     }
 }
 
-fn read(enclosure: &Enclosure, name: &str) -> Result<String> {
+fn read(enclosure: &SandboxedCommand, name: &str) -> Result<String> {
     let bytes = fs_err::read(enclosure.path().join(name))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -6,7 +6,7 @@ mod shrink;
 use std::collections::BTreeMap;
 
 use regraft_core::Result;
-use regraft_engine::Enclosure;
+use regraft_sandbox::SandboxedCommand;
 use serde::Serialize;
 
 pub use self::interpreter::{Behaviour, Interpreter};
@@ -103,7 +103,7 @@ impl Smith {
     }
 
     fn behaviours(&self, interpreters: &[Interpreter], source: &str) -> Result<Vec<Behaviour>> {
-        let mut enclosure = Enclosure::new(&self.machine)?;
+        let mut enclosure = SandboxedCommand::new(&self.sandbox)?;
         let mut behaviours: Vec<Behaviour> = Vec::new();
         for interpreter in interpreters {
             let behaviour = interpreter.run(&mut enclosure, source)?;
@@ -127,7 +127,7 @@ impl Smith {
         let origin = RandomProgram::new(seed, number, &statements);
         let witness = interpreters.iter().find(|it| it.name() == departing);
         let witness = witness.expect("it is one of those that ran");
-        let mut enclosure = Enclosure::new(&self.machine)?;
+        let mut enclosure = SandboxedCommand::new(&self.sandbox)?;
         let mut symptom = |source: &str| -> Result<Option<String>> {
             let reference = interpreters[0].run(&mut enclosure, source)?;
             let behaviour = witness.run(&mut enclosure, source)?;

@@ -15,8 +15,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use regraft_core::{Error, Result};
-use regraft_engine::{Enclosure, Machine};
-use regraft_subject::project::ResourceLimits;
+use regraft_sandbox::ResourceLimits;
+use regraft_sandbox::{Sandbox, SandboxedCommand};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -102,13 +102,13 @@ pub(crate) struct Live {
     socket: BufReader<UnixStream>,
     /// Requests that need no answer travel with the next that does.
     unsent: Vec<u8>,
-    enclosure: Enclosure,
-    machine: Machine,
+    enclosure: SandboxedCommand,
+    sandbox: Sandbox,
 }
 
 impl Live {
-    pub(crate) fn start(machine: &Machine, python: &Path) -> Result<Self> {
-        let mut enclosure = Enclosure::new(machine)?;
+    pub(crate) fn start(sandbox: &Sandbox, python: &Path) -> Result<Self> {
+        let mut enclosure = SandboxedCommand::new(sandbox)?;
         for (name, text) in FILES {
             fs_err::write(enclosure.path().join(name), text)?;
         }
@@ -132,7 +132,7 @@ impl Live {
             socket: BufReader::new(socket),
             unsent: Vec::new(),
             enclosure,
-            machine: machine.clone(),
+            sandbox: sandbox.clone(),
         })
     }
 
@@ -199,7 +199,7 @@ impl Live {
         let _ = self.socket.get_mut().write_all(&self.unsent);
         self.unsent.clear();
         let (mut line, start) = (Vec::new(), Instant::now());
-        while !self.machine.is_interrupted() {
+        while !self.sandbox.is_interrupted() {
             match self.socket.read_until(b'\n', &mut line) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
                     if start.elapsed() > PATIENCE {

@@ -1,4 +1,3 @@
-use regraft_engine::Levers;
 use regraft_subject::find_python;
 
 use super::*;
@@ -29,8 +28,8 @@ const CHANGES: &str = "v0[0] = True; v0[1].append(5); v1['b'].add(6); v1['a'] = 
 
 pub(crate) fn begun() -> Live {
     let python = std::env::var("REGRAFT_TEST_PYTHON").unwrap_or("python3".into());
-    let machine = Machine::new(1, Levers::PLAIN).unwrap();
-    let mut live = Live::start(&machine, &find_python(&python).unwrap()).unwrap();
+    let sandbox = Sandbox::new(1, false).unwrap();
+    let mut live = Live::start(&sandbox, &find_python(&python).unwrap()).unwrap();
     live.begin(&Rules::default());
     live
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use regraft_core::source::SourceFile;
-use regraft_engine::Baseline;
+use regraft_engine::{Baseline, Exclusion};
 use regraft_subject::project::{Project, Tests};
 
 use super::account::{count, doubts, edits};
@@ -121,7 +121,7 @@ fn describe(baseline: &Baseline, seconds: f64) {
         baseline
             .excluded()
             .iter()
-            .filter(|it| !it.1.contains("skipped")),
+            .filter(|it| it.1.parse() != Ok(Exclusion::Skipped)),
     );
     warn_of_exclusions(&left_out);
 }

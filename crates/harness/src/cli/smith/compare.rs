@@ -49,7 +49,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (ProgramArgs { count, shared, .. }, rules) = (&args.programs, args.programs.rules()?);
     let (machine, _guard) = shared.machine()?;
     let timeout = Duration::from_secs(args.timeout as u64);
-    let find = |name: &String| Interpreter::find(&machine, name, timeout);
+    let find = |name: &String| Interpreter::find(machine.sandbox(), name, timeout);
     let interpreters = args
         .python
         .iter()
@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     // A wrapper may take nothing but a file, and then cannot run the statements.
     let python = args.python.iter().find_map(|name| find_python(name).ok());
     let smith = Smith::new(
-        &machine,
+        machine.sandbox(),
         python.map_or_else(|| find_python("python3"), Ok)?,
         rules,
     );

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use regraft_smith::{ConstructSummary, Smith, Summary, processor_time};
+use regraft_sandbox::system::processor_time;
+use regraft_smith::{ConstructSummary, Smith, Summary};
 use regraft_subject::find_python;
 use serde::Serialize;
 
@@ -41,7 +42,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let (ProgramArgs { count, shared, .. }, rules) = (&args.programs, args.programs.rules()?);
     let (start, used_before) = (Instant::now(), processor_time());
     let (machine, _guard) = shared.machine()?;
-    let smith = Smith::new(&machine, find_python(&args.python)?, rules.clone());
+    let smith = Smith::new(machine.sandbox(), find_python(&args.python)?, rules.clone());
     let progress = Progress::new("Programs", *count as u64);
     let summary = smith.programs(shared.seed, *count, |program| {
         write_new(&args.out.join(program.name), program.source.as_bytes())?;

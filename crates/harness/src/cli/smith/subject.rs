@@ -27,7 +27,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<()> {
     let rules = args.shared.rules()?;
     let (machine, _guard) = args.shared.machine()?;
-    let smith = Smith::new(&machine, find_python(&args.python)?, rules);
+    let smith = Smith::new(machine.sandbox(), find_python(&args.python)?, rules);
     let subject = smith.subject(args.shared.seed)?;
     let files = subject.files.iter();
     let files = files.map(|file| (args.out.join(&file.path), &file.bytes[..]));

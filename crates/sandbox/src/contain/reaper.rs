@@ -35,7 +35,7 @@ pub(super) fn continue_in_child() -> io::Result<()> {
 
 /// Forks. The child returns, to become the command. The parent waits until the command ends or
 /// the harness lets go of `lifeline`, even by dying, and then kills everything below itself.
-pub(super) fn keep(lifeline: RawFd) -> io::Result<()> {
+pub(super) fn stand_by(lifeline: RawFd) -> io::Result<()> {
     extern "C" fn wake(_: c_int) {}
     // SAFETY: system calls on valid pointers, in a process that has one thread.
     unsafe {
@@ -43,7 +43,7 @@ pub(super) fn keep(lifeline: RawFd) -> io::Result<()> {
         libc::signal(libc::SIGCHLD, wake as *const () as libc::sighandler_t);
         let command = check(libc::fork())?;
         if command == 0 {
-            // Without a PID namespace, a candidate can kill its keeper.
+            // Without a PID namespace, a candidate can kill its reaper.
             #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL, 0, 0, 0);
             return check(libc::setpgid(0, 0)).map(drop);
@@ -77,7 +77,7 @@ pub(super) fn keep(lifeline: RawFd) -> io::Result<()> {
     }
 }
 
-/// Keeps signals, from a terminal or a candidate, away from the keeper.
+/// Keeps signals, from a terminal or a candidate, away from the reaper.
 pub(super) fn block_signals() {
     // SAFETY: the set is initialised.
     unsafe { libc::sigprocmask(libc::SIG_SETMASK, &all_signals(), null_mut()) };
@@ -142,7 +142,7 @@ fn exit_code(status: c_int) -> c_int {
     }
 }
 
-/// A keeper never calls `exec`, so it must itself close the harness's other descriptors.
+/// A reaper never calls `exec`, so it must itself close the harness's other descriptors.
 pub(super) unsafe fn close_from(first: c_int) {
     // SAFETY: the caller uses none of these descriptors again.
     unsafe {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::attributes::{Filter, Supervisor, guard};
 use super::linux::{Namespaces, WriteRules, write};
 use super::view::Entrance;
-use super::{Place, Sandbox};
+use super::{Protections, Workplace};
 
 #[derive(Default)]
 pub(super) struct Walls {
@@ -18,17 +18,20 @@ pub(super) struct Walls {
 
 impl Walls {
     /// The supervisor, if there is one, is to be started once the command is.
-    pub(super) fn new(sandbox: Sandbox, place: Place) -> io::Result<(Self, Option<Supervisor>)> {
-        let namespaces = |folder| sandbox.namespaces.then(|| Namespaces::new(folder));
+    pub(super) fn new(
+        protections: Protections,
+        place: Workplace,
+    ) -> io::Result<(Self, Option<Supervisor>)> {
+        let namespaces = |folder| protections.namespaces.then(|| Namespaces::new(folder));
         let rules = |folders: &[PathBuf]| {
-            sandbox
+            protections
                 .write_rules
                 .then(|| WriteRules::new(folders))
                 .transpose()
         };
         let (mut walls, mut supervisor) = (Self::default(), None);
         match place {
-            Place::View {
+            Workplace::View {
                 view,
                 root,
                 network,
@@ -39,11 +42,11 @@ impl Walls {
                 // A read-only mount does not keep root from writing to a device.
                 walls.rules = rules(writable)?;
             }
-            Place::Folder(yard) => {
+            Workplace::Folder(yard) => {
                 let folder = yard.folder;
                 let shared_memory = Path::new("/dev/shm");
                 let is_covered =
-                    sandbox.namespaces && yard.is_apart && !folder.starts_with(shared_memory);
+                    protections.namespaces && yard.is_apart && !folder.starts_with(shared_memory);
                 // Mounted on /dev/shm, it no longer lies beneath the folder, and needs its own rule.
                 let memory = if is_covered {
                     folder.join("shm")
@@ -52,14 +55,14 @@ impl Walls {
                 };
                 walls.namespaces = namespaces(Some(folder)).filter(|_| yard.is_apart);
                 walls.rules = rules(&[yard.folders(), vec![memory]].concat())?;
-                let shared = if sandbox.write_rules {
+                let shared = if protections.write_rules {
                     shared_memory
                 } else {
                     Path::new("/")
                 };
                 // Without the rules, no write is refused.
-                let refused = yard.refused.filter(|_| sandbox.write_rules).cloned();
-                let guard = sandbox
+                let refused = yard.refused.filter(|_| protections.write_rules).cloned();
+                let guard = protections
                     .guards_attributes
                     .then(|| guard(yard.folders(), shared, refused));
                 (walls.filter, supervisor) = guard.transpose()?.unzip();
@@ -68,7 +71,7 @@ impl Walls {
         Ok((walls, supervisor))
     }
 
-    /// What the keeper shares with the command. Does not allocate.
+    /// What the reaper shares with the command. Does not allocate.
     pub(super) fn enter(&self) -> io::Result<()> {
         // If the machine runs out of memory, a candidate goes before the harness or the user's work.
         let _ = write(c"/proc/self/oom_score_adj", "1000");

@@ -1,7 +1,7 @@
 //! The agent's source, which is embedded in the binary.
 
 macro_rules! embed {
-    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("../agent/", $path)))),*] };
+    ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("agent/", $path)))),*] };
 }
 
 /// The Python files that run beside the tests.

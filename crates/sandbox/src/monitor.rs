@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::gate::{Load, Permit};
+use super::contain::Contained;
+use super::limiter::{Load, Permit};
+use super::limits::{MIB, ResourceLimits};
 use super::process_tree::ProcessTree;
-use super::sandbox::MIB;
-use crate::worker::folder::Folder;
-use regraft_subject::project::ResourceLimits;
 
 const FIRST_LOOK: Duration = Duration::from_millis(12);
 const BUSY_LOOKS: Duration = Duration::from_millis(80);
@@ -18,7 +17,7 @@ const MOST_DELAY: f64 = 0.95;
 
 /// A moment in a run.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reading {
+pub struct Reading {
     /// Seconds that the run would have taken so far on an idle machine.
     pub own: f64,
     /// Seconds that it has waited for a processor.
@@ -27,15 +26,24 @@ pub(crate) struct Reading {
 
 impl Reading {
     /// Whether load since `earlier` was enough to upset a test that checks its timing.
-    pub(crate) fn disturbed_since(self, earlier: Self) -> bool {
+    pub fn disturbed_since(self, earlier: Self) -> bool {
         let delay = self.delay - earlier.delay;
         delay > 0.05 && delay > 0.1 * (self.own - earlier.own)
     }
 }
 
+/// What a command has written, which only the owner of its folder can tell.
+pub trait Written {
+    /// Bytes of files.
+    fn growth(&self) -> u64;
+
+    /// Bytes of standard output and error.
+    fn output_bytes(&self) -> u64;
+}
+
 #[derive(Debug)]
-pub(crate) struct Monitor {
-    pub tree: ProcessTree,
+pub struct Monitor {
+    tree: ProcessTree,
     limits: ResourceLimits,
     started: Instant,
     delay: Duration,
@@ -49,10 +57,10 @@ pub(crate) struct Monitor {
 }
 
 impl Monitor {
-    pub(crate) fn new(tree: ProcessTree, limits: ResourceLimits) -> Self {
+    pub fn new(command: &Contained, limits: ResourceLimits) -> Self {
         let now = Instant::now();
         Self {
-            tree,
+            tree: ProcessTree::new(command.root()),
             limits,
             started: now,
             delay: Duration::ZERO,
@@ -64,19 +72,19 @@ impl Monitor {
         }
     }
 
-    pub(crate) fn restart(&mut self) {
+    pub fn restart(&mut self) {
         let now = Instant::now();
         (self.started, self.phase, self.looked, self.looked_at_disk) = (now, now, now, now);
         (self.delay, self.asleep) = (Duration::ZERO, false);
     }
 
     /// A new test starts, and with it, as a rule, a burst of work.
-    pub(crate) fn begin_phase(&mut self, permit: &mut Permit) {
+    pub fn begin_phase(&mut self, permit: &mut Permit) {
         (self.phase, self.asleep) = (Instant::now(), false);
         permit.set(Load::Busy);
     }
 
-    pub(crate) fn now(&self) -> Reading {
+    pub fn now(&self) -> Reading {
         let wall = self.started.elapsed().as_secs_f64();
         let delay = self.delay.as_secs_f64().min(wall * MOST_DELAY);
         Reading {
@@ -85,7 +93,7 @@ impl Monitor {
         }
     }
 
-    pub(crate) fn until_next_look(&self) -> Duration {
+    pub fn until_next_look(&self) -> Duration {
         let longest = if self.asleep {
             ASLEEP_LOOKS
         } else {
@@ -96,7 +104,7 @@ impl Monitor {
     }
 
     /// Brings the clock and the permit up to date. Returns the limit that is exceeded, if any.
-    pub(crate) fn look(&mut self, folder: &Folder, permit: &mut Permit) -> Option<&'static str> {
+    pub fn look(&mut self, written: &impl Written, permit: &mut Permit) -> Option<&'static str> {
         let interval = std::mem::replace(&mut self.looked, Instant::now()).elapsed();
         self.has_worked |= !self.asleep;
         if let Some(activity) = self.tree.look(self.limits.processes) {
@@ -116,15 +124,21 @@ impl Monitor {
         }
         if self.has_worked && self.looked_at_disk.elapsed() > DISK_LOOKS {
             (self.looked_at_disk, self.has_worked) = (Instant::now(), false);
-            if folder.growth() > self.limits.disk_mb.saturating_mul(MIB) {
+            if written.growth() > self.limits.disk_mb.saturating_mul(MIB) {
                 return Some("too much written to disk");
             }
         }
-        self.check_output(folder)
+        self.check_output(written)
     }
 
-    pub(crate) fn check_output(&self, folder: &Folder) -> Option<&'static str> {
+    /// Kills the command's children, whose own children then become the command's.
+    /// False where the system does not say who they are.
+    pub fn kill_children(&self) -> bool {
+        self.tree.kill_children()
+    }
+
+    pub fn check_output(&self, written: &impl Written) -> Option<&'static str> {
         let most = self.limits.output_mb.saturating_mul(MIB);
-        (folder.output_bytes() > most).then_some("too much output")
+        (written.output_bytes() > most).then_some("too much output")
     }
 }

@@ -5,15 +5,14 @@
 use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::RawFd;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::ptr::null;
 
 use libc::{AT_FDCWD, c_char, c_int, c_long, c_uint};
 
-use super::keeper::check;
-use super::linux::mount;
+use super::linux::{c_path, mount};
+use super::reaper::check;
 use super::{Mount, Source, Storage};
 
 // From <linux/mount.h>.
@@ -24,11 +23,7 @@ const OPEN_TREE_CLONE: c_uint = 1;
 const MOVE_MOUNT_F_EMPTY_PATH: c_uint = 4;
 const MOUNT_ATTR_RDONLY: u64 = 1;
 
-pub(super) fn c_path(path: impl AsRef<Path>) -> io::Result<CString> {
-    Ok(CString::new(path.as_ref().as_os_str().as_bytes())?)
-}
-
-enum Kind {
+enum MountKind {
     Overlay {
         /// A link to the lower folder, an upper folder and a work folder. They have short relative
         /// names, since commas and colons in a path would be read as separators.
@@ -39,8 +34,8 @@ enum Kind {
     ReadOnly,
 }
 
-struct Step {
-    kind: Kind,
+struct Pending {
+    kind: MountKind,
     source: CString,
     at: CString,
     is_needed: bool,
@@ -51,24 +46,24 @@ struct Step {
 pub(super) struct Mounter {
     layers: CString,
     storage: Storage,
-    steps: Vec<Step>,
+    pending: Vec<Pending>,
     position: usize,
 }
 
 impl Mounter {
     pub(super) fn new(layers: &Path, storage: Storage, mounts: &[Mount]) -> io::Result<Self> {
-        let step = |(number, mount): (usize, &Mount)| {
+        let prepare = |(number, mount): (usize, &Mount)| {
             let name = |part| c_path(format!("{number}.{part}"));
             let (source, kind) = match &mount.source {
                 Source::Overlay(lower) => {
                     let names = [name("lower")?, name("upper")?, name("work")?];
                     let mode = mount.at.metadata().map_or(0o755, |it| it.mode() & 0o7777);
-                    (lower, Kind::Overlay { names, mode })
+                    (lower, MountKind::Overlay { names, mode })
                 }
-                Source::Writable(folder) => (folder, Kind::Writable),
-                Source::ReadOnly => (&mount.at, Kind::ReadOnly),
+                Source::Writable(folder) => (folder, MountKind::Writable),
+                Source::ReadOnly => (&mount.at, MountKind::ReadOnly),
             };
-            Ok(Step {
+            Ok(Pending {
                 kind,
                 source: c_path(source)?,
                 at: c_path(&mount.at)?,
@@ -79,10 +74,10 @@ impl Mounter {
         Ok(Self {
             layers: c_path(layers)?,
             storage,
-            steps: mounts
+            pending: mounts
                 .iter()
                 .enumerate()
-                .map(step)
+                .map(prepare)
                 .collect::<io::Result<_>>()?,
             position: usize::MAX,
         })
@@ -103,26 +98,30 @@ impl Mounter {
         }
         // SAFETY: the path is terminated.
         check(unsafe { libc::chdir(self.layers.as_ptr()) })?;
-        self.each(|step| {
-            step.detached = match &step.kind {
-                Kind::Overlay { names, mode } => Some(overlay(&step.source, names, *mode)?),
-                Kind::Writable => Some(clone_tree(&step.source)?),
-                Kind::ReadOnly => None,
+        self.each(|mount| {
+            mount.detached = match &mount.kind {
+                MountKind::Overlay { names, mode } => Some(overlay(&mount.source, names, *mode)?),
+                MountKind::Writable => Some(clone_tree(&mount.source)?),
+                MountKind::ReadOnly => None,
             };
             Ok(())
         })?;
         make_all_read_only()?;
-        self.each(|step| {
-            step.detached = Some(step.detached.map_or_else(|| clone_tree(&step.source), Ok)?);
+        self.each(|mount| {
+            mount.detached = Some(
+                mount
+                    .detached
+                    .map_or_else(|| clone_tree(&mount.source), Ok)?,
+            );
             Ok(())
         })?;
-        self.each(|step| step.detached.map_or(Ok(()), |it| attach(it, step)))
+        self.each(|mount| mount.detached.map_or(Ok(()), |it| attach(it, mount)))
     }
 
-    fn each(&mut self, work: impl Fn(&mut Step) -> io::Result<()>) -> io::Result<()> {
-        for (position, step) in self.steps.iter_mut().enumerate() {
-            if let Err(error) = work(step)
-                && step.is_needed
+    fn each(&mut self, work: impl Fn(&mut Pending) -> io::Result<()>) -> io::Result<()> {
+        for (position, mount) in self.pending.iter_mut().enumerate() {
+            if let Err(error) = work(mount)
+                && mount.is_needed
             {
                 self.position = position;
                 return Err(error);
@@ -189,18 +188,18 @@ fn make_all_read_only() -> io::Result<()> {
     .map(drop)
 }
 
-fn attach(mount: RawFd, step: &Step) -> io::Result<()> {
-    let (none, at) = (c"".as_ptr(), step.at.as_ptr());
+fn attach(detached: RawFd, mount: &Pending) -> io::Result<()> {
+    let (none, at) = (c"".as_ptr(), mount.at.as_ptr());
     // SAFETY: the strings are terminated.
     unsafe {
-        if step.is_needed {
+        if mount.is_needed {
             // If it is missing, it lies in an overlay that is attached already.
             libc::mkdir(at, 0o755);
         }
         let flags = MOVE_MOUNT_F_EMPTY_PATH;
         check_call(libc::syscall(
             libc::SYS_move_mount,
-            mount,
+            detached,
             none,
             AT_FDCWD,
             at,

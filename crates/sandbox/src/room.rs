@@ -6,49 +6,49 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::sandbox::MIB;
+use super::limits::MIB;
 
 /// With less than this free, any failure of a test may be the disk's doing.
-pub(crate) const LEAST_FREE: u64 = 16 * MIB;
+pub const LEAST_FREE: u64 = 16 * MIB;
 const MOST_HELD: u64 = 2048 * MIB;
 /// The smallest space that a file takes.
-pub(crate) const BLOCK: u64 = 4096;
+pub const BLOCK: u64 = 4096;
 
 /// Once the workers hold more than the bound, no more run at once than there are jobs, and those
 /// that finish are not kept.
 #[derive(Debug)]
-pub(crate) struct Room {
+pub struct Room {
     held: AtomicU64,
     bound: u64,
 }
 
 impl Room {
-    pub(crate) fn new(free: u64) -> Self {
+    pub fn new(free: u64) -> Self {
         Self {
             held: AtomicU64::new(0),
             bound: MOST_HELD.min(free / 4),
         }
     }
 
-    pub(crate) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.held.load(Ordering::Relaxed) > self.bound
     }
 }
 
 /// One worker's part of the room, which is given back when dropped.
 #[derive(Debug)]
-pub(crate) struct Share {
+pub struct Share {
     room: Arc<Room>,
     bytes: AtomicU64,
 }
 
 impl Share {
-    pub(crate) fn new(room: &Arc<Room>) -> Self {
+    pub fn new(room: &Arc<Room>) -> Self {
         let (room, bytes) = (Arc::clone(room), AtomicU64::new(0));
         Self { room, bytes }
     }
 
-    pub(crate) fn set(&self, bytes: u64) {
+    pub fn set(&self, bytes: u64) {
         let before = self.bytes.swap(bytes, Ordering::Relaxed);
         (self.room.held).fetch_add(bytes.wrapping_sub(before), Ordering::Relaxed);
     }

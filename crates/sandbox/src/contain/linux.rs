@@ -3,6 +3,7 @@
 use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::ptr::null;
 
@@ -10,8 +11,7 @@ use landlock::{
     ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
-use super::keeper::{check, continue_in_child};
-use super::mounts::c_path;
+use super::reaper::{check, continue_in_child};
 
 /// Devices that tests write to in the ordinary course of things.
 const DEVICES: [&str; 6] = [
@@ -67,6 +67,10 @@ impl Namespaces {
         }
         Ok(())
     }
+}
+
+pub(super) fn c_path(path: impl AsRef<Path>) -> io::Result<CString> {
+    Ok(CString::new(path.as_ref().as_os_str().as_bytes())?)
 }
 
 pub(super) fn mount(source: &CStr, target: &CStr, flags: libc::c_ulong) -> io::Result<()> {

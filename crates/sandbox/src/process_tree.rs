@@ -80,8 +80,6 @@ impl ProcessTree {
         Some(activity)
     }
 
-    /// Kills the command's children, whose own children then become the command's.
-    /// False where the system does not say who they are.
     pub(crate) fn kill_children(&self) -> bool {
         for child in self.command.into_iter().flat_map(children) {
             // SAFETY: the call takes no pointer.

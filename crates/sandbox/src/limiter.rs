@@ -14,30 +14,31 @@ const SLEEPERS_PER_JOB: usize = 24;
 /// Candidates that may wait for another's result. Each holds a thread.
 const MOST_PARKED: usize = 768;
 const CANCEL_CHECK: Duration = Duration::from_millis(25);
+const PARKED_CHECK: Duration = Duration::from_millis(250);
 /// How long a quiet run waits for the others.
 const QUIET_WAIT: Duration = Duration::from_secs(3);
 
 /// A request to stop, shared by those who may make it and those who must heed it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    pub(crate) fn set(&self) {
+    pub fn set(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn clear(&self) {
+    pub fn clear(&self) {
         self.0.store(false, Ordering::Relaxed);
     }
 
-    pub(crate) fn is_set(&self) -> bool {
+    pub fn is_set(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }
 
 /// What the holder of a permit is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Load {
+pub enum Load {
     Busy,
     /// It has been busy with one test for so long that it may be in an endless loop.
     Grinding,
@@ -53,8 +54,9 @@ struct Holders {
     wanting_quiet: usize,
 }
 
+/// Keeps `jobs` processors busy. With `overlap`, holders that sleep make way for others.
 #[derive(Debug)]
-pub(crate) struct Gate {
+pub struct LoadLimiter {
     jobs: usize,
     overlap: bool,
     room: Arc<Room>,
@@ -64,11 +66,12 @@ pub(crate) struct Gate {
     quiet_turn: Mutex<()>,
     /// Held by the one run that may use what runs cannot share.
     sole_turn: Mutex<()>,
+    /// While it is set, all work fails with [`Error::Interrupted`].
     pub interrupt: Cancel,
 }
 
-impl Gate {
-    pub(crate) fn new(jobs: usize, overlap: bool, room: Arc<Room>) -> Self {
+impl LoadLimiter {
+    pub fn new(jobs: usize, overlap: bool, room: Arc<Room>) -> Self {
         Self {
             jobs,
             overlap,
@@ -101,12 +104,12 @@ impl Gate {
         self.has_processor(holders) && holders.by_load[Load::Parked as usize] < MOST_PARKED
     }
 
-    pub(crate) fn has_vacancy(&self) -> bool {
+    pub fn has_vacancy(&self) -> bool {
         self.has_room(&self.holders.lock())
     }
 
     /// Waits until a processor is free.
-    pub(crate) fn admit(&self, cancel: &Cancel) -> Result<Permit<'_>> {
+    pub fn admit(&self, cancel: &Cancel) -> Result<Permit<'_>> {
         let mut holders = self.holders.lock();
         loop {
             if cancel.is_set() || self.interrupt.is_set() {
@@ -117,7 +120,7 @@ impl Gate {
             if self.has_room(&holders) {
                 holders.by_load[Load::Busy as usize] += 1;
                 return Ok(Permit {
-                    gate: self,
+                    limiter: self,
                     load: Load::Busy,
                     cancel: cancel.clone(),
                 });
@@ -138,17 +141,17 @@ impl Gate {
 
 /// Leave to use a processor.
 #[derive(Debug)]
-pub(crate) struct Permit<'a> {
-    gate: &'a Gate,
+pub struct Permit<'a> {
+    limiter: &'a LoadLimiter,
     load: Load,
     cancel: Cancel,
 }
 
 impl<'a> Permit<'a> {
     /// Never waits: tests that wake up are running already.
-    pub(crate) fn set(&mut self, load: Load) {
+    pub fn set(&mut self, load: Load) {
         if load != self.load {
-            self.gate.change(|holders| {
+            self.limiter.change(|holders| {
                 holders.by_load[self.load as usize] -= 1;
                 holders.by_load[load as usize] += 1;
             });
@@ -158,12 +161,12 @@ impl<'a> Permit<'a> {
 
     /// Waits for a processor again, if it was given up. Hundreds of holders may be woken by one
     /// result, and must not all start tests at once.
-    pub(crate) fn resume(&mut self) -> Result<()> {
+    pub fn resume(&mut self) -> Result<()> {
         if self.load == Load::Parked {
-            let mut holders = self.gate.holders.lock();
-            while !self.gate.has_processor(&holders) {
+            let mut holders = self.limiter.holders.lock();
+            while !self.limiter.has_processor(&holders) {
                 self.check()?;
-                self.gate.vacancy.wait_for(&mut holders, CANCEL_CHECK);
+                self.limiter.vacancy.wait_for(&mut holders, CANCEL_CHECK);
             }
             holders.by_load[Load::Parked as usize] -= 1;
             holders.by_load[Load::Busy as usize] += 1;
@@ -174,9 +177,9 @@ impl<'a> Permit<'a> {
 
     /// Waits until no other holder has the turn. It does not then wait for a processor, since a
     /// quiet run that keeps all others out may be waiting for the turn too.
-    pub(crate) fn take_turn(&mut self) -> Result<MutexGuard<'a, ()>> {
-        let gate = self.gate;
-        let mut turn = gate.sole_turn.try_lock();
+    pub fn take_turn(&mut self) -> Result<MutexGuard<'a, ()>> {
+        let limiter = self.limiter;
+        let mut turn = limiter.sole_turn.try_lock();
         loop {
             if let Some(turn) = turn {
                 self.set(Load::Busy);
@@ -184,12 +187,21 @@ impl<'a> Permit<'a> {
             }
             self.set(Load::Parked);
             self.check()?;
-            turn = gate.sole_turn.try_lock_for(CANCEL_CHECK);
+            turn = limiter.sole_turn.try_lock_for(CANCEL_CHECK);
         }
     }
 
+    /// Gives up the processor, and waits a while for another holder's result. The caller looks
+    /// again at what it waits for, and [resumes](Self::resume) before it runs anything.
+    pub fn park<T>(&mut self, signal: &Condvar, guard: &mut MutexGuard<T>) -> Result<()> {
+        self.set(Load::Parked);
+        self.check()?;
+        signal.wait_for(guard, PARKED_CHECK);
+        Ok(())
+    }
+
     /// Does nothing for a while. It still counts as busy, so that no other work takes its place.
-    pub(crate) fn pause(&self, time: Duration) -> Result<()> {
+    pub fn pause(&self, time: Duration) -> Result<()> {
         let start = Instant::now();
         while start.elapsed() < time {
             self.check()?;
@@ -199,14 +211,14 @@ impl<'a> Permit<'a> {
     }
 
     /// Frees the permit from the request that it was admitted under, and returns one of its own.
-    pub(crate) fn own_cancel(&mut self) -> Cancel {
+    pub fn own_cancel(&mut self) -> Cancel {
         self.cancel = Cancel::default();
         self.cancel.clone()
     }
 
     /// Fails if the work is no longer wanted.
-    pub(crate) fn check(&self) -> Result<()> {
-        match self.cancel.is_set() || self.gate.interrupt.is_set() {
+    pub fn check(&self) -> Result<()> {
+        match self.cancel.is_set() || self.limiter.interrupt.is_set() {
             true => Err(Error::Interrupted),
             false => Ok(()),
         }
@@ -214,28 +226,28 @@ impl<'a> Permit<'a> {
 
     /// Does `work` while nothing new is admitted, once the busy have finished, gone to sleep or
     /// begun to grind.
-    pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let gate = self.gate;
-        let _wish = WishForQuiet::new(gate);
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let limiter = self.limiter;
+        let _wish = WishForQuiet::new(limiter);
         self.set(Load::Parked);
-        let _turn = gate.quiet_turn.lock();
+        let _turn = limiter.quiet_turn.lock();
         let any_busy = |holders: &mut Holders| holders.by_load[Load::Busy as usize] > 0;
-        (gate.calm).wait_while_for(&mut gate.holders.lock(), any_busy, QUIET_WAIT);
+        (limiter.calm).wait_while_for(&mut limiter.holders.lock(), any_busy, QUIET_WAIT);
         self.set(Load::Busy);
         work(self)
     }
 
     /// Does `work` once no other holder runs anything, however long that takes.
-    pub(crate) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.quietly(|permit| {
-            let mut holders = permit.gate.holders.lock();
+            let mut holders = permit.limiter.holders.lock();
             while holders.by_load[..Load::Parked as usize]
                 .iter()
                 .sum::<usize>()
                 > 1
             {
                 permit.check()?;
-                permit.gate.calm.wait_for(&mut holders, CANCEL_CHECK);
+                permit.limiter.calm.wait_for(&mut holders, CANCEL_CHECK);
             }
             drop(holders);
             work(permit)
@@ -244,12 +256,12 @@ impl<'a> Permit<'a> {
 }
 
 /// Keeps new work out until it is dropped, as it also is if a user's hook panics.
-struct WishForQuiet<'a>(&'a Gate);
+struct WishForQuiet<'a>(&'a LoadLimiter);
 
 impl<'a> WishForQuiet<'a> {
-    fn new(gate: &'a Gate) -> Self {
-        gate.change(|holders| holders.wanting_quiet += 1);
-        Self(gate)
+    fn new(limiter: &'a LoadLimiter) -> Self {
+        limiter.change(|holders| holders.wanting_quiet += 1);
+        Self(limiter)
     }
 }
 
@@ -261,7 +273,7 @@ impl Drop for WishForQuiet<'_> {
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        (self.gate).change(|holders| holders.by_load[self.load as usize] -= 1);
+        (self.limiter).change(|holders| holders.by_load[self.load as usize] -= 1);
     }
 }
 
@@ -272,11 +284,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_panic_in_a_quiet_run_leaves_the_gate_open() {
-        let gate = Gate::new(2, false, Room::new(u64::MAX).into());
-        let mut permit = gate.admit(&Cancel::default()).unwrap();
-        assert!(!permit.quietly(|_| gate.has_vacancy()));
+    fn a_panic_in_a_quiet_run_lets_work_in_again() {
+        let limiter = LoadLimiter::new(2, false, Room::new(u64::MAX).into());
+        let mut permit = limiter.admit(&Cancel::default()).unwrap();
+        assert!(!permit.quietly(|_| limiter.has_vacancy()));
         catch_unwind(AssertUnwindSafe(|| permit.quietly(|_| panic!("a hook")))).unwrap_err();
-        assert!(gate.has_vacancy());
+        assert!(limiter.has_vacancy());
     }
 }

@@ -15,12 +15,13 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-use super::keeper::{block_signals, check, close_from};
-use super::mounts::{Mounter, c_path};
+use super::linux::{c_path, write};
+use super::mounts::Mounter;
+use super::reaper::{block_signals, check, close_from};
 use super::{Mount, Network, Storage};
 
 #[derive(Debug)]
-pub(crate) struct View {
+pub struct View {
     user: File,
     mounts: File,
     network: File,
@@ -68,18 +69,18 @@ impl View {
 
     /// How the harness reaches what a command in the view calls `path`. A link to an absolute path
     /// would lead out of the view, so `path` must pass through none.
-    pub(crate) fn path(&self, path: &Path) -> PathBuf {
+    pub fn path(&self, path: &Path) -> PathBuf {
         let inside = path.strip_prefix("/").unwrap_or(path);
         Path::new(&format!("/proc/self/fd/{}", self.root.as_raw_fd())).join(inside)
     }
 
     /// What has been written to the overlay at this position among the mounts.
-    pub(crate) fn upper(&self, mount: usize) -> PathBuf {
+    pub fn upper(&self, mount: usize) -> PathBuf {
         format!("/proc/self/fd/{}/{mount}.upper", self.layers.as_raw_fd()).into()
     }
 
     /// Whether anything in the view has tried to reach an address at which it found nobody.
-    pub(crate) fn has_missed_a_service(&self) -> bool {
+    pub fn has_missed_a_service(&self) -> bool {
         let mut bytes = [0; 4096];
         let length = self.counters.read_at(&mut bytes, 0).unwrap_or(0);
         let text = String::from_utf8_lossy(&bytes[..length]);
@@ -198,9 +199,9 @@ fn map_users(process: &Path) -> io::Result<()> {
 /// Does not allocate.
 fn start_loopback() -> io::Result<()> {
     // A port that the last candidate used would otherwise stay taken for a minute.
-    let _ = super::linux::write(c"/proc/sys/net/ipv4/tcp_max_tw_buckets", "0");
+    let _ = write(c"/proc/sys/net/ipv4/tcp_max_tw_buckets", "0");
     // Containers allow anyone a low port, and tests written for them rely on it.
-    let _ = super::linux::write(c"/proc/sys/net/ipv4/ip_unprivileged_port_start", "0");
+    let _ = write(c"/proc/sys/net/ipv4/ip_unprivileged_port_start", "0");
     // SAFETY: the request is a live value, with a terminated name.
     unsafe {
         let socket = check(libc::socket(libc::AF_INET, libc::SOCK_DGRAM, 0))?;

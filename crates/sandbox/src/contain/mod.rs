@@ -1,15 +1,21 @@
 //! Starting a command so that it harms nothing and leaves nothing behind.
+//!
+//! A command runs in a [`View`], where it sees the user's files and can change none, or else in a
+//! folder outside which Landlock and seccomp refuse its writes. Which of these a system offers is
+//! found by trying them, and what is missing is named in [`Protections::gaps`].
+//!
+//! Between `fork` and `exec`, the child is a copy of a threaded process, and may not allocate or
+//! take a lock. So all that it needs is made beforehand.
 
 #[cfg(target_os = "linux")]
 mod attributes;
 #[cfg(not(target_os = "linux"))]
 mod elsewhere;
-mod enclosure;
-mod keeper;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "linux")]
 mod mounts;
+mod reaper;
 #[cfg(target_os = "linux")]
 mod view;
 #[cfg(target_os = "linux")]
@@ -25,15 +31,12 @@ use std::process::{Child, Command};
 use std::sync::{Arc, OnceLock};
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use elsewhere::View;
-pub use enclosure::{Enclosure, Exit};
+pub use elsewhere::View;
 #[cfg(target_os = "linux")]
-pub(crate) use view::View;
+pub use view::View;
 
 use super::scratch::Scratch;
-use regraft_subject::project::ResourceLimits;
-
-pub(crate) const MIB: u64 = 1 << 20;
+use crate::limits::ResourceLimits;
 
 /// How much containment is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
@@ -49,13 +52,13 @@ pub(crate) enum Containment {
 
 /// One mount of a [`View`].
 #[derive(Clone, Debug)]
-pub(crate) struct Mount {
+pub struct Mount {
     pub at: PathBuf,
     pub source: Source,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Source {
+pub enum Source {
     /// This folder can be read, and whatever is written stays in the view.
     Overlay(PathBuf),
     /// This folder itself, which is the worker's own.
@@ -74,7 +77,7 @@ enum Storage {
 
 /// The network of a command in a view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Network {
+pub enum Network {
     /// The view's own loopback, and nothing else.
     #[default]
     Private,
@@ -84,7 +87,7 @@ pub(crate) enum Network {
 
 /// Where a command runs, and what it may change there.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Place<'a> {
+pub enum Workplace<'a> {
     Folder(Yard<'a>),
     View {
         view: &'a View,
@@ -98,7 +101,7 @@ pub(crate) enum Place<'a> {
 
 /// A place among the user's files, with leave to change only a folder or two.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Yard<'a> {
+pub struct Yard<'a> {
     pub folder: &'a Path,
     pub temporary: Option<&'a Path>,
     /// Takes the first other place that the command tries to write to.
@@ -108,7 +111,7 @@ pub(crate) struct Yard<'a> {
 }
 
 impl<'a> Yard<'a> {
-    pub(crate) fn new(folder: &'a Path) -> Self {
+    pub fn new(folder: &'a Path) -> Self {
         Self {
             folder,
             temporary: None,
@@ -128,20 +131,20 @@ impl<'a> Yard<'a> {
 
 /// The protections that this system offers.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sandbox {
+pub struct Protections {
     views: Option<Storage>,
     namespaces: bool,
     write_rules: bool,
     guards_attributes: bool,
 }
 
-impl Sandbox {
+impl Protections {
     /// Tries each protection that is `asked` for on a command that does nothing.
     pub(crate) fn strongest(asked: Containment, scratch: &Scratch) -> io::Result<Self> {
         let (folder, none) = (scratch.folder()?, Self::default());
-        let place = Place::Folder(Yard::new(&folder.0));
+        let place = Workplace::Folder(Yard::new(&folder.0));
         let beyond_basic = asked > Containment::Basic;
-        let mut sandbox = Self {
+        let mut protections = Self {
             views: None,
             namespaces: beyond_basic
                 && Self {
@@ -164,17 +167,17 @@ impl Sandbox {
         for storage in [Storage::Scratch, Storage::Memory] {
             let trial = Self {
                 views: Some(storage),
-                ..sandbox
+                ..protections
             };
-            if asked == Containment::Full && sandbox.namespaces && trial.can_show(scratch)? {
-                sandbox = trial;
+            if asked == Containment::Full && protections.namespaces && trial.can_show(scratch)? {
+                protections = trial;
                 break;
             }
         }
-        Ok(sandbox)
+        Ok(protections)
     }
 
-    fn works(self, place: Place) -> bool {
+    fn works(self, place: Workplace) -> bool {
         let mut nothing = Command::new("/bin/sh");
         nothing.args(["-c", ":"]);
         let started = self.spawn(nothing, place, &ResourceLimits::default());
@@ -194,7 +197,7 @@ impl Sandbox {
         let view =
             view.inspect_err(|error| tracing::debug!("no view in {:?}: {error}", self.views));
         Ok(view.is_ok_and(|view| {
-            let place = Place::View {
+            let place = Workplace::View {
                 view: &view,
                 root: &at.0,
                 network: Network::Private,
@@ -205,17 +208,17 @@ impl Sandbox {
         }))
     }
 
-    pub(crate) fn has_views(self) -> bool {
+    pub fn has_views(self) -> bool {
         self.views.is_some()
     }
 
-    /// Whether a command in a [`Place::Folder`] is kept from writing elsewhere.
-    pub(crate) fn confines_writes(self) -> bool {
+    /// Whether a command in a [`Workplace::Folder`] is kept from writing elsewhere.
+    pub fn confines_writes(self) -> bool {
         self.write_rules
     }
 
     /// Makes the mounts in order, keeping their upper folders in `layers`.
-    pub(crate) fn view(self, layers: &Path, mounts: &[Mount]) -> io::Result<View> {
+    pub fn view(self, layers: &Path, mounts: &[Mount]) -> io::Result<View> {
         match self.views {
             #[cfg(target_os = "linux")]
             Some(storage) => View::new(layers, storage, mounts),
@@ -224,7 +227,7 @@ impl Sandbox {
     }
 
     /// What a candidate can still do here.
-    pub(crate) fn gaps(self) -> Vec<&'static str> {
+    pub fn gaps(self) -> Vec<&'static str> {
         let mut gaps = Vec::new();
         if !self.namespaces {
             gaps.push("see and signal your other processes (no PID namespace)");
@@ -241,10 +244,10 @@ impl Sandbox {
         gaps
     }
 
-    pub(crate) fn spawn(
+    pub fn spawn(
         self,
         mut command: Command,
-        place: Place,
+        place: Workplace,
         limits: &ResourceLimits,
     ) -> io::Result<Contained> {
         let (lifeline, far_end) = UnixStream::pair()?;
@@ -253,33 +256,33 @@ impl Sandbox {
         let (walls, supervisor) = walls::Walls::new(self, place)?;
         let is_apart = !matches!(
             place,
-            Place::Folder(Yard {
+            Workplace::Folder(Yard {
                 is_apart: false,
                 ..
             })
         );
-        let keepers = 1 + usize::from(self.namespaces && is_apart);
+        let reapers = 1 + usize::from(self.namespaces && is_apart);
         let prepare = move || {
-            keeper::block_signals();
+            reaper::block_signals();
             // SAFETY: the call takes no pointer.
             unsafe { libc::setsid() };
             #[cfg(target_os = "linux")]
             walls.enter()?;
-            keeper::keep(far_end.as_raw_fd())?;
-            keeper::restore_signals();
-            keeper::adopt_orphans();
-            keeper::withhold_descriptors();
+            reaper::stand_by(far_end.as_raw_fd())?;
+            reaper::restore_signals();
+            reaper::adopt_orphans();
+            reaper::withhold_descriptors();
             #[cfg(target_os = "linux")]
             walls.close()?;
-            set_limits(&limits);
+            limits.impose();
             Ok(())
         };
         // SAFETY: `prepare` makes only system calls; it neither allocates nor locks.
         unsafe { command.pre_exec(prepare) };
-        let keeper = command.spawn()?;
+        let reaper = command.spawn()?;
         let contained = Contained {
-            keeper,
-            keepers,
+            reaper,
+            reapers,
             lifeline,
         };
         #[cfg(target_os = "linux")]
@@ -290,66 +293,41 @@ impl Sandbox {
     }
 }
 
-/// Sets the soft limits, as far as the hard ones allow. None of them counts the memory in use, as
-/// opposed to the address space that a sanitizer or a JVM reserves, so that limit is polled.
-fn set_limits(limits: &ResourceLimits) {
-    for (resource, wanted) in [
-        (libc::RLIMIT_FSIZE, limits.file_mb.saturating_mul(MIB)),
-        (libc::RLIMIT_NOFILE, limits.open_files),
-        (libc::RLIMIT_CORE, 0),
-    ] {
-        change_soft_limit(resource as libc::c_int, |_| wanted);
-    }
-}
-
-pub(crate) fn change_soft_limit(resource: libc::c_int, change: impl Fn(u64) -> u64) {
-    let mut limit = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
-    // SAFETY: the pointers are to a live value.
-    unsafe {
-        libc::getrlimit(resource as _, &mut limit);
-        limit.rlim_cur = change(limit.rlim_cur).min(limit.rlim_max);
-        libc::setrlimit(resource as _, &limit);
-    }
-}
-
 /// A running command. Dropping it ends the command and all its descendants.
 #[derive(Debug)]
-pub(crate) struct Contained {
-    keeper: Child,
-    keepers: usize,
+pub struct Contained {
+    reaper: Child,
+    reapers: usize,
     lifeline: UnixStream,
 }
 
 impl Contained {
     /// The process at the top, and how many generations below it the command is.
     pub(crate) fn root(&self) -> (u32, usize) {
-        (self.keeper.id(), self.keepers)
+        (self.reaper.id(), self.reapers)
     }
 
     /// A socket that reaches its end when the command has ended.
-    pub(crate) fn end_signal(&self) -> io::Result<UnixStream> {
+    pub fn end_signal(&self) -> io::Result<UnixStream> {
         self.lifeline.try_clone()
     }
 
     /// Waits for the command. None if a signal ended it.
-    pub(crate) fn exit_code(&mut self) -> Option<i32> {
-        let code = self.keeper.wait().ok()?.code()?;
+    pub fn exit_code(&mut self) -> Option<i32> {
+        let code = self.reaper.wait().ok()?.code()?;
         (!(129..160).contains(&code)).then_some(code)
     }
 }
 
 impl Drop for Contained {
     fn drop(&mut self) {
-        // Either fails only if the keeper has gone already.
+        // Either fails only if the reaper has gone already.
         let _ = self.lifeline.shutdown(Shutdown::Both);
-        if let Ok(None) = self.keeper.try_wait() {
-            // Without a PID namespace, a candidate can stop its keeper.
-            // SAFETY: the call takes no pointer, and the keeper is a child not yet reaped.
-            unsafe { libc::kill(self.keeper.id() as libc::pid_t, libc::SIGCONT) };
+        if let Ok(None) = self.reaper.try_wait() {
+            // Without a PID namespace, a candidate can stop its reaper.
+            // SAFETY: the call takes no pointer, and the reaper is a child not yet reaped.
+            unsafe { libc::kill(self.reaper.id() as libc::pid_t, libc::SIGCONT) };
         }
-        let _ = self.keeper.wait();
+        let _ = self.reaper.wait();
     }
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use super::{Contained, MIB, Place, Yard, change_soft_limit};
-use crate::Machine;
-use crate::machine::scratch::OwnedFolder;
+use super::contain::{Contained, Workplace, Yard};
+use super::limits::{MIB, ResourceLimits, change_soft_limit};
+use super::sandbox::Sandbox;
+use super::scratch::OwnedFolder;
 use regraft_core::{Error, Result};
-use regraft_subject::project::ResourceLimits;
 
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 
@@ -18,14 +18,14 @@ const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 ///
 /// Dropping it ends the command with all its descendants, and removes the folder.
 #[derive(Debug)]
-pub struct Enclosure {
+pub struct SandboxedCommand {
     // Dropped in this order.
     running: Option<Contained>,
     folder: OwnedFolder,
-    machine: Machine,
+    sandbox: Sandbox,
 }
 
-/// How the command of an [`Enclosure`] ended.
+/// How the command of a [`SandboxedCommand`] ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     /// By itself, with this code.
@@ -36,13 +36,13 @@ pub enum Exit {
     Timeout,
 }
 
-impl Enclosure {
+impl SandboxedCommand {
     /// An empty folder, with nothing running.
-    pub fn new(machine: &Machine) -> Result<Self> {
+    pub fn new(sandbox: &Sandbox) -> Result<Self> {
         Ok(Self {
             running: None,
-            folder: machine.scratch().folder()?,
-            machine: machine.clone(),
+            folder: sandbox.scratch().folder()?,
+            sandbox: sandbox.clone(),
         })
     }
 
@@ -65,8 +65,8 @@ impl Enclosure {
                 Ok(())
             })
         };
-        let place = Place::Folder(Yard::new(folder));
-        self.running = Some(self.machine.sandbox().spawn(command, place, limits)?);
+        let place = Workplace::Folder(Yard::new(folder));
+        self.running = Some(self.sandbox.protections().spawn(command, place, limits)?);
         Ok(())
     }
 
@@ -80,7 +80,7 @@ impl Enclosure {
         let mut end = running.end_signal()?;
         end.set_read_timeout(Some(INTERRUPT_CHECK))?;
         let start = Instant::now();
-        while !self.machine.is_interrupted() {
+        while !self.sandbox.is_interrupted() {
             match end.read(&mut [0]).map_err(|error| error.kind()) {
                 Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) if start.elapsed() < limit => {}
                 Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) => return Ok(Exit::Timeout),

@@ -1,4 +1,4 @@
-//! The temporary folder that holds one run's agent, snapshots and workers.
+//! The temporary folder that holds all of one run's files.
 
 use std::fs::{File, Permissions};
 use std::io;
@@ -7,15 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::agent_files::AGENT;
+use super::limits::MIB;
 use super::room::{LEAST_FREE, Room, free_bytes};
-use super::sandbox::MIB;
 
 const PREFIX: &str = "regraft-run-";
 const LOCK: &str = "lock";
 
 #[derive(Debug)]
-pub(crate) struct Scratch {
+pub struct Scratch {
     root: OwnedFolder,
     made: AtomicU64,
     pub room: Arc<Room>,
@@ -44,15 +43,11 @@ impl Scratch {
         if let Some(shortage) = scratch.shortage(LEAST_FREE) {
             return Err(io::Error::new(io::ErrorKind::StorageFull, shortage));
         }
-        fs_err::create_dir_all(scratch.agent("regraft_agent"))?;
-        for (path, text) in AGENT {
-            fs_err::write(scratch.agent(path), text)?;
-        }
         Ok(scratch)
     }
 
     /// What to tell the user, if fewer bytes are free than are `needed`.
-    pub(crate) fn shortage(&self, needed: u64) -> Option<String> {
+    pub fn shortage(&self, needed: u64) -> Option<String> {
         let (free, root) = (free_bytes(&self.root.0), &self.root.0);
         (free < needed).then(|| {
             format!(
@@ -65,16 +60,16 @@ impl Scratch {
         })
     }
 
-    pub(crate) fn agent(&self, file: &str) -> PathBuf {
-        self.root.0.join("agent").join(file)
+    pub fn path(&self) -> &Path {
+        &self.root.0
     }
 
-    pub(crate) fn holds(&self, path: &Path) -> bool {
-        path.starts_with(&self.root.0)
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(self.path())
     }
 
     /// A new folder. All have names of one length, as tests may depend on a path's.
-    pub(crate) fn folder(&self) -> io::Result<OwnedFolder> {
+    pub fn folder(&self) -> io::Result<OwnedFolder> {
         let number = self.made.fetch_add(1, Ordering::Relaxed);
         let path = self.root.0.join(format!("{number:06x}"));
         fs_err::create_dir(&path)?;
@@ -88,7 +83,7 @@ pub(crate) fn is_scratch(path: &Path) -> bool {
 }
 
 /// A folder beside the scratch folders, for tests whose sockets' paths would be too long in one.
-pub(crate) fn short_folder() -> io::Result<OwnedFolder> {
+pub fn short_folder() -> io::Result<OwnedFolder> {
     let made = tempfile::Builder::new()
         .prefix("r")
         .rand_bytes(3)
@@ -111,7 +106,7 @@ fn remove_abandoned(parent: &Path, user: u32) {
 
 /// A folder that is removed when dropped.
 #[derive(Debug)]
-pub(crate) struct OwnedFolder(pub PathBuf);
+pub struct OwnedFolder(pub PathBuf);
 
 impl Drop for OwnedFolder {
     fn drop(&mut self) {
@@ -122,7 +117,7 @@ impl Drop for OwnedFolder {
 }
 
 /// Removes a file or a tree, even one whose permissions a test took away.
-pub(crate) fn remove(path: &Path) -> io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     if !path.symlink_metadata()?.is_dir() {
         return std::fs::remove_file(path);
     }

@@ -20,7 +20,7 @@ use std::time::{Duration, SystemTime};
 
 use libc::{c_int, c_long, seccomp_notif, sock_filter};
 
-use super::keeper::check;
+use super::reaper::check;
 
 /// The same on every architecture, and not in `libc` for all.
 const FCHMODAT2: c_long = 452;

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 /// No value of it can be made.
 #[derive(Debug)]
-pub(crate) enum View {}
+pub enum View {}
 
 impl View {
-    pub(crate) fn path(&self, _: &Path) -> PathBuf {
+    pub fn path(&self, _: &Path) -> PathBuf {
         match *self {}
     }
 
-    pub(crate) fn upper(&self, _: usize) -> PathBuf {
+    pub fn upper(&self, _: usize) -> PathBuf {
         match *self {}
     }
 
-    pub(crate) fn has_missed_a_service(&self) -> bool {
+    pub fn has_missed_a_service(&self) -> bool {
         match *self {}
     }
 }

@@ -1,0 +1,92 @@
+//! The sandbox, the levers and the agent's files, which all of a run's engines share.
+
+use std::path::PathBuf;
+use std::thread;
+
+use regraft_core::Result;
+use regraft_sandbox::Sandbox;
+
+use crate::agent_files::AGENT;
+use crate::levers::{Lever, Levers};
+
+/// The resources on which candidates run. Clones share them.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    sandbox: Sandbox,
+    levers: Levers,
+}
+
+impl Machine {
+    /// Keeps `jobs` processors busy, using the given levers; with none, it is the plain engine.
+    ///
+    /// Logs a warning if this system cannot contain candidates fully. Setting
+    /// `REGRAFT_CONTAINMENT` to `copy` does without views, and `basic` also without namespaces and
+    /// Landlock.
+    pub fn new(jobs: usize, levers: Levers) -> Result<Self> {
+        let sandbox = Sandbox::new(jobs, levers.has(Lever::Overlap))?;
+        let machine = Self { sandbox, levers };
+        fs_err::create_dir_all(machine.agent_file("regraft_agent"))?;
+        for (path, text) in AGENT {
+            fs_err::write(machine.agent_file(path), text)?;
+        }
+        Ok(machine)
+    }
+
+    /// How many processors this process may use.
+    pub fn all_processors() -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
+    }
+
+    /// How many processors it keeps busy.
+    pub fn jobs(&self) -> usize {
+        self.sandbox.jobs()
+    }
+
+    /// The levers in use.
+    pub fn levers(&self) -> Levers {
+        self.levers
+    }
+
+    /// What a candidate could still do on this system; empty where containment is full.
+    pub fn containment_gaps(&self) -> Vec<&'static str> {
+        self.sandbox.protections().gaps()
+    }
+
+    /// Whether tests can run at their project's own path, and need no copy of it.
+    pub fn has_views(&self) -> bool {
+        self.sandbox.protections().has_views()
+    }
+
+    /// Whether more work could start at once.
+    #[doc(hidden)]
+    pub fn has_idle_processor(&self) -> bool {
+        self.sandbox.limiter().has_vacancy()
+    }
+
+    /// Ends all running candidates. Work under way or begun later fails with
+    /// [`Error::Interrupted`](regraft_core::Error::Interrupted).
+    pub fn interrupt(&self) {
+        self.sandbox.limiter().interrupt.set();
+    }
+
+    /// Lets new work start after [`Machine::interrupt`], once the interrupted work has ended.
+    #[doc(hidden)]
+    pub fn resume(&self) {
+        self.sandbox.limiter().interrupt.clear();
+    }
+
+    /// Whether it is interrupted.
+    pub fn is_interrupted(&self) -> bool {
+        self.sandbox.is_interrupted()
+    }
+
+    /// Where its processes run.
+    #[doc(hidden)]
+    pub fn sandbox(&self) -> &Sandbox {
+        &self.sandbox
+    }
+
+    pub(crate) fn agent_file(&self, name: &str) -> PathBuf {
+        self.sandbox.scratch().path().join("agent").join(name)
+    }
+}

@@ -1,0 +1,48 @@
+//! System calls that the standard library lacks, so that no other crate needs unsafe code.
+
+use std::os::fd::AsRawFd;
+use std::time::Duration;
+
+/// Whether there is something to read, or the end, within `wait`.
+pub fn is_readable(source: &impl AsRawFd, wait: Duration) -> bool {
+    let mut wanted = libc::pollfd {
+        fd: source.as_raw_fd(),
+        events: libc::POLLIN,
+        revents: 0,
+    };
+    let milliseconds = wait.as_micros().div_ceil(1000) as libc::c_int;
+    // SAFETY: the pointer is to one live value.
+    unsafe { libc::poll(&mut wanted, 1, milliseconds) > 0 }
+}
+
+/// Has the command sent SIGTERM when the thread that starts it ends.
+#[cfg(target_os = "linux")]
+pub fn end_with_this_thread(command: &mut std::process::Command) {
+    use std::os::unix::process::CommandExt;
+
+    // SAFETY: `prctl` is a bare system call, and takes no pointer here.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGTERM, 0, 0, 0);
+            Ok(())
+        });
+    }
+}
+
+/// The processor time of this process and of its children that have ended.
+pub fn processor_time() -> Duration {
+    let used = |who| {
+        // SAFETY: the structure is plain numbers, and the pointer is to a live one.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        [usage.ru_utime, usage.ru_stime]
+    };
+    let times = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(used);
+    let duration = |time: &libc::timeval| {
+        Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+    };
+    times.as_flattened().iter().map(duration).sum()
+}
