@@ -1,41 +1,45 @@
 //! Running candidates: the plain engine, which is the reference, and the fast one.
 //!
-//! A [`Machine`] holds what all runs share. A [`PreparedProject`] is one project on it. Its
-//! [`Baseline`] says how each test behaves and what it covers, a [`Suite`] is a choice of those
-//! tests with time limits, and an [`Engine`] judges variants by a suite.
+//! A [`Machine`] holds what all runs share, and a [`PreparedProject`] is one project on it.
+//! [`measure`] gives its [`Baseline`], which says how each test behaves and what it covers. A
+//! [`Suite`] is a choice of those tests with time limits, and an [`Engine`] judges variants by a
+//! suite. [`inquiry`] has the questions whose answer is no [`Verdict`].
+//!
+//! Underneath, `worker` runs one request in the sandbox, and speaks the `protocol` with the Python
+//! agent in `agent/`.
 
 mod agent_files;
 mod baseline;
 mod engine;
-mod equivalence;
-mod fingerprint;
+mod findings;
 pub mod inquiry;
 mod levers;
-mod linked;
 mod machine;
 pub mod measure;
 mod outcome;
-mod prepared;
+mod project;
+mod protocol;
 mod redact;
+mod run;
+mod runs;
 mod suite;
-mod surroundings;
-mod test_name;
+mod time_limits;
+mod verdict;
 mod worker;
 
-pub use baseline::exclusion::{Exclusion, Exclusions};
-pub use baseline::quick::QuickSurvey;
-pub use baseline::{Baseline, Reference};
-pub use engine::Engine;
-pub use engine::verdict::{Decider, Verdict};
-pub use equivalence::siblings::{Sibling, Siblings};
-pub use fingerprint::{ListedFiles, SubjectFiles};
-pub use inquiry::drift::Drift;
-pub use inquiry::effect::Effect;
-pub use inquiry::meters::{Cost, Meters, Start};
+pub use baseline::{Baseline, Exclusion, Exclusions, Reference};
+pub use engine::{Engine, Sibling, Siblings};
+pub use findings::Decider;
+pub use inquiry::{Drift, Effect, Meters, Start};
 pub use levers::{Lever, Levers};
 pub use machine::Machine;
+pub use measure::QuickSurvey;
 pub use outcome::{Outcome, TestResult};
-pub use prepared::PreparedProject;
+pub use project::PreparedProject;
+pub use project::fingerprint::{ListedFiles, SubjectFiles};
+pub use project::world::Needs;
+pub use protocol::Cost;
 pub use regraft_sandbox::STACK_BYTES;
-pub use suite::{Suite, TimeLimits};
-pub use worker::world::Needs;
+pub use suite::Suite;
+pub use time_limits::TimeLimits;
+pub use verdict::Verdict;

@@ -92,3 +92,20 @@ impl Outcome {
             .filter(|test| test.status != TestStatus::Passed)
     }
 }
+
+pub(crate) fn passes(result: &TestResult) -> bool {
+    result.status == TestStatus::Passed
+}
+
+/// A failure's status and type of exception. Its message may hold an address or a path.
+pub(crate) fn manner(status: TestStatus, error: &str) -> (TestStatus, String) {
+    (
+        status,
+        error.split(':').next().unwrap_or_default().to_owned(),
+    )
+}
+
+/// Whether a test may have failed only because the machine was busy.
+pub(crate) fn is_doubtful(result: &TestResult) -> bool {
+    (result.disturbed || result.spawned) && result.status == TestStatus::Failed
+}

@@ -3,6 +3,7 @@
 //! Stores are shared and published, and a failing assertion may show a password. The engines only
 //! ask whether two errors are of one type, or are the same, so a type and a hash are enough.
 
+use regraft_core::Result;
 use serde::Serializer;
 
 const HASH_MARK: &str = ": #";

@@ -2,73 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use serde::{Deserialize, Serialize};
-
-use super::baseline::survey::results;
-use super::baseline::{Baseline, Known};
-use super::engine::verdict::Verdict;
-use super::prepared::PreparedProject;
-use super::worker::attempt::{Case, Order};
-use super::worker::pool::{Pool, Recipe};
-use crate::baseline::exclusion::{Exclusion, Exclusions};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
-use regraft_subject::project::Tests;
+use serde::{Deserialize, Serialize};
 
-/// Seconds after which a test that has never been timed counts as hanging.
-const UNKNOWN_TEST_LIMIT: f64 = 30.0;
+use crate::baseline::{Baseline, Exclusion, Exclusions, TestRecord};
+use crate::project::PreparedProject;
+use crate::run::{Case, RunRequest};
+use crate::runs::plain::results;
+use crate::time_limits::{TimeLimits, UNKNOWN_TEST_LIMIT};
+use crate::verdict::Verdict;
+use crate::worker::pool::Pool;
+use crate::worker::spec::WorkerSpec;
+
 /// Loading the tests gets this multiple of its usual time, and at least the floor.
 const LOAD_FACTOR: f64 = 10.0;
 const LOAD_FLOOR: f64 = 5.0;
 
-/// Time limits, in seconds of a run's own time: waiting for a processor does not count.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TimeLimits {
-    /// For all of a candidate's tests together.
-    pub timeout: Option<f64>,
-    /// For each test, as a multiple of its time at baseline.
-    pub test_timeout: Option<f64>,
-    /// The least that `test_timeout` allows any test.
-    pub test_timeout_floor: f64,
-}
-
-impl Default for TimeLimits {
-    fn default() -> Self {
-        Self {
-            timeout: None,
-            test_timeout: Some(10.0),
-            test_timeout_floor: 1.0,
-        }
-    }
-}
-
-impl TimeLimits {
-    pub(super) fn for_unknown_test(&self) -> f64 {
-        let stated = self.timeout.unwrap_or(0.0).max(self.test_timeout_floor);
-        stated.max(UNKNOWN_TEST_LIMIT)
-    }
-
-    /// For a test that takes `seconds` without the fault, and now runs with probes.
-    pub(super) fn for_surveying(&self, seconds: f64) -> f64 {
-        let own = self.for_test(seconds).or(self.timeout);
-        own.unwrap_or(UNKNOWN_TEST_LIMIT) + 2.0 * seconds + 1.0
-    }
-
-    fn for_test(&self, seconds: f64) -> Option<f64> {
-        (self.test_timeout).map(|factor| (factor * seconds).max(self.test_timeout_floor))
-    }
-}
-
 /// Selected tests, in the suite's own order, with their limits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Suite {
-    pub(super) cases: Vec<Case>,
+    pub(crate) cases: Vec<Case>,
     /// The positions of those that fail at baseline.
-    pub(super) failing: BTreeSet<u32>,
+    pub(crate) failing: BTreeSet<u32>,
     /// The only test files to collect.
-    pub(super) files: Option<Vec<String>>,
-    pub(super) limits: TimeLimits,
+    pub(crate) files: Option<Vec<String>>,
+    pub(crate) limits: TimeLimits,
     load_limit: f64,
     seconds: f64,
     too_slow: bool,
@@ -80,13 +40,13 @@ impl Suite {
     /// behave without the others as they did among them. Those that do not are excluded.
     /// A failing test that depends on the tests before it brings them along.
     pub fn select(
-        bench: &PreparedProject,
+        project: &PreparedProject,
         baseline: &Baseline,
         ids: &[String],
         limits: &TimeLimits,
     ) -> Result<Self> {
         let mut wanted: HashSet<_> = ids.iter().collect();
-        let needs_earlier = |test: &Known| {
+        let needs_earlier = |test: &TestRecord| {
             test.is_order_dependent()
                 && test.status != TestStatus::Passed
                 && wanted.contains(&test.id)
@@ -98,10 +58,10 @@ impl Suite {
         if suite.too_slow || tests.len() == baseline.tests.len() {
             return Ok(suite);
         }
-        suite.files = test_files(bench, wanted);
+        suite.files = project.test_files(wanted);
         let mut excluded = Exclusions::default();
         loop {
-            let pool = Pool::new(suite.recipe(bench), None);
+            let pool = Pool::new(suite.spec(project), None);
             let halting = suite.cases.iter().zip(&tests);
             let halting = halting.filter(|(_, test)| test.status != TestStatus::TimedOut);
             let cases = Vec::from_iter(halting.map(|(case, _)| Case {
@@ -110,12 +70,8 @@ impl Suite {
                 limit: case.limit.or(limits.timeout),
                 id: case.id.clone(),
             }));
-            let now = results(
-                &pool,
-                &Vec::from_iter(&cases),
-                &mut bench.machine.sandbox().admit()?,
-            )?;
-            let agrees = |test: &&Known| {
+            let now = results(&pool, &Vec::from_iter(&cases), &mut project.admit()?)?;
+            let agrees = |test: &&TestRecord| {
                 // A failing test that no longer loads could never pass.
                 let kind = |status| (status == TestStatus::Passed, status == TestStatus::Missing);
                 (now.get(&test.id)).is_none_or(|it| kind(it.status) == kind(test.status))
@@ -158,7 +114,7 @@ impl Suite {
         suite
     }
 
-    fn of(baseline: &Baseline, tests: &[&Known], limits: &TimeLimits) -> Self {
+    fn of(baseline: &Baseline, tests: &[&TestRecord], limits: &TimeLimits) -> Self {
         let passing = baseline
             .tests
             .iter()
@@ -192,7 +148,7 @@ impl Suite {
                 may_not_load: test.status == TestStatus::Missing,
             });
         }
-        let fails = |&(_, test): &(u32, &&Known)| test.status != TestStatus::Passed;
+        let fails = |&(_, test): &(u32, &&TestRecord)| test.status != TestStatus::Passed;
         Self {
             cases,
             failing: (0..).zip(tests).filter(fails).map(|(at, _)| at).collect(),
@@ -217,13 +173,13 @@ impl Suite {
 
     /// How many of the tests that fail on the faulty program were seen to pass.
     pub fn mended_by(&self, verdict: &Verdict) -> usize {
-        let runs = verdict.passed.iter().cloned();
+        let runs = verdict.findings.passed.iter().cloned();
         runs.map(|run| self.failing.range(run).count()).sum()
     }
 
     /// How many of the tests that pass on the faulty program were seen to fail.
     pub fn broken_by(&self, verdict: &Verdict) -> usize {
-        let failed = verdict.failed.iter();
+        let failed = verdict.findings.failed.iter();
         failed.filter(|test| !self.failing.contains(test)).count()
     }
 
@@ -242,32 +198,28 @@ impl Suite {
         self.excluded.sentences()
     }
 
-    pub(super) fn recipe(&self, bench: &PreparedProject) -> Recipe {
-        Recipe {
+    pub(crate) fn spec(&self, project: &PreparedProject) -> WorkerSpec {
+        WorkerSpec {
             files: self.files.clone(),
-            ..Recipe::new(bench)
+            ..WorkerSpec::new(project)
         }
     }
 
-    pub(super) fn order<'a>(&self, variant: &'a Variant, cases: &'a [&'a Case]) -> Order<'a> {
-        Order {
+    /// The tests at these positions.
+    pub(crate) fn cases_at<'a>(&self, tests: impl IntoIterator<Item = &'a u32>) -> Vec<&Case> {
+        Vec::from_iter(tests.into_iter().map(|&test| &self.cases[test as usize]))
+    }
+
+    pub(crate) fn request<'a>(
+        &self,
+        variant: &'a Variant,
+        cases: &'a [&'a Case],
+    ) -> RunRequest<'a> {
+        RunRequest {
             variant,
-            swaps: &[],
-            watch: None,
-            cases: Some(cases),
-            stop_after: None,
             load_limit: self.load_limit,
             total_limit: self.limits.timeout,
+            ..RunRequest::of(cases)
         }
     }
-}
-
-/// The files that hold these tests, if the runner can leave the others unimported.
-pub(super) fn test_files<'a>(
-    bench: &PreparedProject,
-    ids: impl IntoIterator<Item = &'a String>,
-) -> Option<Vec<String>> {
-    let files = ids.into_iter().filter_map(|id| id.split("::").next());
-    let is_pytest = matches!(bench.project.tests, Tests::Pytest(_));
-    is_pytest.then(|| Vec::from_iter(BTreeSet::from_iter(files.map(String::from))))
 }

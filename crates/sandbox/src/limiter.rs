@@ -57,7 +57,7 @@ struct Holders {
 /// Keeps `jobs` processors busy. With `overlap`, holders that sleep make way for others.
 #[derive(Debug)]
 pub struct LoadLimiter {
-    jobs: usize,
+    pub jobs: usize,
     overlap: bool,
     room: Arc<Room>,
     holders: Mutex<Holders>,

@@ -21,7 +21,6 @@ pub struct Sandbox(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    jobs: usize,
     limiter: LoadLimiter,
     protections: Protections,
     scratch: Scratch,
@@ -50,7 +49,6 @@ impl Sandbox {
             tracing::warn!("containment is partial: a candidate could {gaps}");
         }
         Ok(Self(Arc::new(Shared {
-            jobs,
             limiter: LoadLimiter::new(jobs, overlap, scratch.room.clone()),
             protections,
             scratch,
@@ -59,7 +57,7 @@ impl Sandbox {
 
     /// How many processors it keeps busy.
     pub fn jobs(&self) -> usize {
-        self.0.jobs
+        self.0.limiter.jobs
     }
 
     pub fn limiter(&self) -> &LoadLimiter {

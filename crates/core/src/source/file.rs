@@ -75,6 +75,16 @@ pub trait Language: Sync {
     /// Whether a line is neither blank nor a comment.
     fn has_code(&self, line: &[u8]) -> bool;
 
+    /// Whether the lines that a test executes in such a file can be recorded by probes.
+    fn has_probes(&self) -> bool {
+        false
+    }
+
+    /// Whether the project's own interpreter compiles and imports such a file.
+    fn is_interpreted(&self) -> bool {
+        false
+    }
+
     /// Whether a line's indentation decides what it means.
     fn heeds_indentation(&self) -> bool {
         false

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use regraft_core::Result;
 use serde::{Deserialize, Serialize, Serializer};
 use strum::{Display, EnumString};
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::suite::Suite;
 use regraft_core::patch::Variant;
-use regraft_core::source::SourceFile;
-use regraft_core::source::Structure;
+use regraft_core::source::{SourceFile, Structure};
+
+use crate::suite::Suite;
 
 /// The targets whose doctests are among a suite's tests.
 #[derive(Debug)]
@@ -34,8 +34,7 @@ impl Doctests {
     pub(super) fn are_changed_by(&self, variant: &Variant, targets: &[SourceFile]) -> bool {
         variant.changed().iter().any(|(file, bytes)| {
             self.0.get(file).is_some_and(|old| {
-                let (path, bytes) = (targets[*file].path.clone(), bytes.clone());
-                let new = SourceFile { path, bytes }.structure();
+                let new = targets[*file].with_bytes(bytes).structure();
                 new.is_some_and(|new| new.examples() != old.examples())
             })
         })

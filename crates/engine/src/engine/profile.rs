@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use crate::baseline::ordering::OrderDependence;
-use crate::baseline::{Baseline, Known};
-use crate::prepared::PreparedProject;
 use regraft_core::coverage::LineSet;
 use regraft_core::outcome::TestStatus;
 
+use crate::baseline::{Baseline, OrderDependence, TestRecord};
+
 /// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
-const CHEAP_COMPANY: f64 = 0.02;
+const CHEAP_SECONDS: f64 = 0.02;
 
 /// What the shortcuts know of one test.
 #[derive(Debug, Default)]
@@ -54,9 +53,9 @@ impl Stretch {
 }
 
 pub(super) fn profiles(
-    bench: &PreparedProject,
+    runs_tests_apart: bool,
     baseline: &Baseline,
-    tests: &[Option<&Known>],
+    tests: &[Option<&TestRecord>],
 ) -> Vec<Profile> {
     let (mut in_suite, mut positions) = (Stretch::empty(), HashMap::new());
     let mut profiles = Vec::<Profile>::new();
@@ -66,32 +65,32 @@ pub(super) fn profiles(
             profiles.push(Profile::default());
             continue;
         };
-        let mut company = match test.order_dependence {
+        let mut needed = match test.order_dependence {
             OrderDependence::Seen => in_suite.clone(),
             OrderDependence::RuledOut => Stretch::empty(),
-            _ if bench.has_agent() && in_suite.seconds <= CHEAP_COMPANY => in_suite.clone(),
+            _ if runs_tests_apart && in_suite.seconds <= CHEAP_SECONDS => in_suite.clone(),
             _ => Stretch::empty(),
         };
         let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
-        for stretch in [&mut in_suite, &mut company] {
+        for stretch in [&mut in_suite, &mut needed] {
             stretch.add(test.seconds, own);
         }
-        let (follows_all, mut follows) = (company.count > 1, Vec::new());
+        let (follows_all, mut follows) = (needed.count > 1, Vec::new());
         let suppliers = test.follows.iter().filter(|_| !follows_all);
         for &position in suppliers.filter_map(|id| positions.get(id)) {
             let supplier: &Profile = &profiles[position as usize];
-            company.add(supplier.seconds, supplier.coverage.as_ref());
+            needed.add(supplier.seconds, supplier.coverage.as_ref());
             follows.push(position);
         }
         positions.insert(&test.id, profiles.len() as u32);
         if test.status != TestStatus::Passed {
-            let (id, earlier, seconds) = (&test.id, company.count - 1, company.seconds);
-            let shares_runs = company.lines.is_some() && !test.needs_company;
+            let (id, earlier, seconds) = (&test.id, needed.count - 1, needed.seconds);
+            let shares_runs = needed.lines.is_some() && !test.plain_only;
             tracing::debug!(earlier, seconds, shares_runs, "how the shortcuts run {id}");
         }
         profiles.push(Profile {
-            coverage: company.lines,
-            forkable: !test.needs_company,
+            coverage: needed.lines,
+            forkable: !test.plain_only,
             follows_all,
             follows,
             seconds: test.seconds,

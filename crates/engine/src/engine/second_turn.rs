@@ -9,21 +9,20 @@
 
 use std::collections::HashMap;
 
-use super::doubt::Doubt;
-use super::verdict::{Decider, Verdict};
-use super::{Ask, Engine};
-use crate::baseline::probed::ProbedRuns;
-use crate::baseline::slow::loop_headers;
-use crate::baseline::survey::order;
-use crate::baseline::{Baseline, tolerant};
-use crate::suite::Suite;
-use crate::worker::attempt::{Case, Order};
 use regraft_core::Result;
 use regraft_core::coverage::LineSet;
-use regraft_core::outcome::{Ending, TestStatus};
+use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
 use regraft_languages::python::twins::{Side, Twins};
 use regraft_sandbox::Permit;
+
+use super::retry_policy::RetryPolicy;
+use super::suite_runner::{Extent, SuiteRunner};
+use crate::baseline::Baseline;
+use crate::findings::{Decider, Findings};
+use crate::run::{Case, RunRequest};
+use crate::runs::probed::loop_headers;
+use crate::suite::Suite;
 
 /// The least limit in a second turn, as a multiple of that in the first.
 const FLOOR_FACTOR: f64 = 10.0;
@@ -45,7 +44,7 @@ pub(super) enum Turn<'a> {
     Granted(&'a [Case]),
     Refused,
     /// Other tests reject it.
-    Needless(Verdict),
+    Needless(Findings),
 }
 
 impl SecondTurn {
@@ -79,129 +78,85 @@ impl SecondTurn {
             independent,
         })
     }
-}
 
-impl Engine {
-    /// Makes every timeout final, for a caller that has its own way of giving more time.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn without_second_turns(mut self) -> Self {
-        self.second_turn = None;
-        self
-    }
-
-    /// The `first` verdict on a candidate, or the one that it gets with more time.
-    pub(super) fn with_second_turn(
+    /// Whether a candidate on which some tests have `timed_out` runs again.
+    pub(super) fn decide(
         &self,
-        variant: &Variant,
-        first: Verdict,
-        ask: Ask,
-        permit: &mut Permit,
-    ) -> Result<Verdict> {
-        let bound = match ask {
-            Ask::Below(bound) | Ask::Count(bound) => bound,
-            Ask::Full => usize::MAX,
-        };
-        let mut verdict = match (
-            self.next_turn(variant, &first.timed_out, bound, permit)?,
-            ask,
-        ) {
-            (Turn::Refused, _) | (Turn::Needless(_), Ask::Full) => return Ok(first),
-            (Turn::Needless(verdict), _) => verdict,
-            (Turn::Granted(cases), Ask::Full) => self.judge_in_full(variant, cases, permit)?,
-            (Turn::Granted(cases), _) => {
-                self.settle(variant, cases, bound, Doubt::Unexpected(bound), permit)?
-            }
-        };
-        verdict.seconds += first.seconds;
-        Ok(verdict)
-    }
-
-    pub(super) fn next_turn(
-        &self,
+        tests: &SuiteRunner,
         variant: &Variant,
         timed_out: &[u32],
         bound: usize,
         permit: &mut Permit,
     ) -> Result<Turn<'_>> {
-        let (Some(turn), Some(last)) = (&self.second_turn, timed_out.last()) else {
+        let suite = &tests.suite;
+        let gains = |&test: &u32| self.cases[test as usize] != suite.cases[test as usize];
+        let Some(last) = timed_out.last().filter(|_| timed_out.iter().any(gains)) else {
             return Ok(Turn::Refused);
         };
-        let limit = |cases: &[Case], test: u32| cases[test as usize].limit;
-        if (timed_out.iter()).all(|&it| limit(&turn.cases, it) == limit(&self.suite.cases, it)) {
-            return Ok(Turn::Refused);
-        }
-        // A command's tests cannot be run apart.
-        if !self.bench.has_agent() {
-            return Ok(Turn::Granted(&turn.cases));
+        if !tests.runner.runs_tests_apart() {
+            return Ok(Turn::Granted(&self.cases));
         }
         permit.resume()?;
         let mut stuck = timed_out.to_vec();
-        if !timed_out.iter().all(|it| turn.hanging.contains_key(it)) {
-            let fails = |test: &u32| self.suite.failing.contains(test);
-            let others = (turn.independent.iter()).filter(|it| fails(it) != fails(last));
-            let others = self.judge_some(variant, others.copied(), bound, permit)?;
+        if !timed_out.iter().all(|it| self.hanging.contains_key(it)) {
+            let fails = |test: &u32| suite.failing.contains(test);
+            let others = (self.independent.iter()).filter(|it| fails(it) != fails(last));
+            let others = run_some(tests, variant, &suite.cases_at(others), bound, permit)?;
             if others.timed_out.is_empty() {
-                return Ok(match others.rejects(bound) {
+                return Ok(match others.reject(bound) {
                     true => Turn::Needless(others),
-                    false => Turn::Granted(&turn.cases),
+                    false => Turn::Granted(&self.cases),
                 });
             }
             stuck.extend(others.timed_out);
         }
         for test in stuck {
-            if self.may_be_slow(variant, test, turn, permit)? {
-                return Ok(Turn::Granted(&turn.cases));
+            if self.may_be_slow(tests, variant, test, permit)? {
+                return Ok(Turn::Granted(&self.cases));
             }
         }
         Ok(Turn::Refused)
-    }
-
-    /// Runs some tests in a new process, with their first limits.
-    fn judge_some(
-        &self,
-        variant: &Variant,
-        tests: impl Iterator<Item = u32>,
-        bound: usize,
-        permit: &mut Permit,
-    ) -> Result<Verdict> {
-        let cases = Vec::from_iter(tests.map(|test| &self.suite.cases[test as usize]));
-        let mut verdict = Verdict::new(Ending::Stopped, Decider::Plain);
-        if !cases.is_empty() {
-            let order = Order {
-                stop_after: Some(bound),
-                ..self.suite.order(variant, &cases)
-            };
-            let run = self.plain.run(order, permit)?;
-            self.absorb(&mut verdict, &run, Doubt::Any);
-            if run.outcome.ending != Ending::Completed {
-                verdict.ending = run.outcome.ending;
-            }
-        }
-        Ok(verdict)
     }
 
     /// Whether the variant soon takes a stuck test to a new line of the original, or holds up one
     /// that used to halt without any `while` loop.
     fn may_be_slow(
         &self,
+        SuiteRunner { suite, runner, .. }: &SuiteRunner,
         variant: &Variant,
         test: u32,
-        turn: &SecondTurn,
         permit: &mut Permit,
     ) -> Result<bool> {
-        let seconds = self.suite.limits.test_timeout_floor / 2.0;
-        let case = tolerant(&self.suite.cases[test as usize].id, seconds);
-        let bench = self.bench.with_variant(variant);
-        let probed = ProbedRuns::new(&bench);
-        let run = probed.cold.run(order(Some(&[&case])), permit)?;
-        let (lines, hung_at) = (probed.lines(&run), turn.hanging.get(&test));
-        if hung_at.is_none() && !lines.intersects(&loop_headers(&bench)) {
+        let seconds = suite.limits.test_timeout_floor / 2.0;
+        let case = Case::tolerant(&suite.cases[test as usize].id, seconds);
+        let lines = runner.lines_run(variant, &case, permit)?;
+        let hung_at = self.hanging.get(&test);
+        if hung_at.is_none() && !lines.intersects(&loop_headers(&variant.files(runner.targets()))) {
             return Ok(true);
         }
-        let known = hung_at.unwrap_or(&turn.executed);
-        let twins = Twins::new(self.bench.targets(), variant);
-        let lines = twins.common(&lines, Side::Variant);
+        let known = hung_at.unwrap_or(&self.executed);
+        let lines = Twins::new(runner.targets(), variant).common(&lines, Side::Variant);
         Ok(lines.iter().any(|line| !known.contains(line)))
     }
+}
+
+/// Runs some tests in a new process, with their first limits.
+fn run_some(
+    tests: &SuiteRunner,
+    variant: &Variant,
+    cases: &[&Case],
+    bound: usize,
+    permit: &mut Permit,
+) -> Result<Findings> {
+    let mut findings = Findings::new(Decider::Plain);
+    if !cases.is_empty() {
+        let request = RunRequest {
+            stop_after: Some(bound),
+            ..tests.suite.request(variant, cases)
+        };
+        let run = tests.runner.run(request, permit)?;
+        tests.record(&mut findings, &run, Extent::Part, RetryPolicy::Any);
+        findings.note_ending(run.outcome.ending);
+    }
+    Ok(findings)
 }

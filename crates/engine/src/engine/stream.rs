@@ -1,4 +1,8 @@
 //! Judges a sequence of candidates on all processors, with the results of doing so one by one.
+//!
+//! A search must take the same path on one processor as on fifty. So verdicts are returned in the
+//! order of their candidates, whichever finishes first. A candidate that is accepted or fails
+//! cancels only those after it, and what those came to, errors included, is dropped unseen.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -6,14 +10,13 @@ use std::time::Duration;
 use std::{io, thread};
 
 use parking_lot::{Condvar, Mutex};
-
-use super::verdict::Verdict;
-use super::{Ask, Engine};
-use crate::levers::Lever;
 use regraft_core::patch::Variant;
 use regraft_core::{Error, Result};
-use regraft_sandbox::Cancel;
-use regraft_sandbox::spawn;
+use regraft_sandbox::{Cancel, LoadLimiter, spawn};
+
+use super::judge::{Ask, Judge};
+use crate::levers::Lever;
+use crate::verdict::Verdict;
 
 struct Running {
     cancel: Cancel,
@@ -74,93 +77,55 @@ impl Stream {
     }
 }
 
-impl Engine {
-    /// Judges the variants in order, up to and including the first on which fewer than `bound`
-    /// tests fail. More variants may be drawn than are judged.
-    pub fn judge_until_below(
-        &self,
-        variants: impl IntoIterator<Item = Variant>,
-        bound: usize,
-    ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Ask::Below(bound), true)
-    }
-
-    /// Finds out, for every variant, whether fewer than `bound` tests fail.
-    pub fn judge_each(
-        &self,
-        variants: impl IntoIterator<Item = Variant>,
-        bound: usize,
-    ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Ask::Below(bound), false)
-    }
-
-    /// As [`Self::judge_each`], but where the shortcuts have counted some failures and found that
-    /// there are no others, no plain run confirms them. Read the result with [`Verdict::count`].
-    pub fn count_each(
-        &self,
-        variants: impl IntoIterator<Item = Variant>,
-        bound: usize,
-    ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Ask::Count(bound), false)
-    }
-
-    /// The plain engine's verdict on every variant.
-    pub fn judge_each_in_full(
-        &self,
-        variants: impl IntoIterator<Item = Variant>,
-    ) -> Result<Vec<Verdict>> {
-        self.stream(variants, Ask::Full, false)
-    }
-
-    fn stream(
-        &self,
-        variants: impl IntoIterator<Item = Variant>,
-        ask: Ask,
-        until_below: bool,
-    ) -> Result<Vec<Verdict>> {
-        let machine = &self.bench.machine;
-        let is_last = |it: &Verdict| until_below && matches!(ask, Ask::Below(n) if it.is_below(n));
-        let one_by_one = until_below && !self.levers.has(Lever::Speculation);
-        let most_running = if one_by_one { 1 } else { usize::MAX };
-        let stream = Stream::default();
-        thread::scope(|scope| {
-            let stream = &stream;
-            for variant in variants {
-                stream.await_turn(most_running, until_below.then_some(machine.jobs()));
-                let mut permit = match machine.sandbox().limiter().admit(&stream.over) {
-                    Err(Error::Interrupted) if !machine.is_interrupted() => break,
-                    admitted => admitted?,
-                };
-                let Some(index) = stream.begin(permit.own_cancel()) else {
-                    break;
-                };
-                spawn(scope, move || {
-                    let promising = || {
-                        let mut state = stream.state.lock();
-                        state
-                            .running
-                            .entry(index)
-                            .and_modify(|it| it.promising = true);
-                    };
-                    let judge =
-                        AssertUnwindSafe(|| self.judge(&variant, ask, &mut permit, &promising));
-                    // The panic is printed already. Without a result, the stream would wait for ever.
-                    let result = catch_unwind(judge).unwrap_or_else(|_| {
-                        Err(io::Error::other("a bug in Regraft ended an evaluation").into())
-                    });
-                    let is_last = result.as_ref().is_ok_and(is_last);
-                    stream.finish(index, result, is_last);
-                })?;
-            }
-            Ok::<_, Error>(())
-        })?;
-        let mut verdicts = Vec::new();
-        for result in stream.state.into_inner().results.into_iter().flatten() {
-            verdicts.push(result?);
-            if verdicts.last().is_some_and(is_last) {
+/// The variants' verdicts in order, up to and including the first that is below `until_below`.
+pub(super) fn judge_in_order(
+    judge: &Judge,
+    limiter: &LoadLimiter,
+    variants: impl IntoIterator<Item = Variant>,
+    ask: Ask,
+    until_below: Option<usize>,
+) -> Result<Vec<Verdict>> {
+    let is_last = |it: &Verdict| until_below.is_some_and(|bound| it.is_below(bound));
+    let one_by_one = until_below.is_some() && !judge.tests.levers.has(Lever::Speculation);
+    let most_running = if one_by_one { 1 } else { usize::MAX };
+    let stream = Stream::default();
+    thread::scope(|scope| {
+        let stream = &stream;
+        for variant in variants {
+            stream.await_turn(most_running, until_below.map(|_| limiter.jobs));
+            let mut permit = match limiter.admit(&stream.over) {
+                Err(Error::Interrupted) if !limiter.interrupt.is_set() => break,
+                admitted => admitted?,
+            };
+            let Some(index) = stream.begin(permit.own_cancel()) else {
                 break;
-            }
+            };
+            spawn(scope, move || {
+                let promising = || {
+                    let mut state = stream.state.lock();
+                    state
+                        .running
+                        .entry(index)
+                        .and_modify(|it| it.promising = true);
+                };
+                let work =
+                    AssertUnwindSafe(|| judge.verdict(&variant, ask, &mut permit, &promising));
+                // The panic is printed already. Without a result, the stream would wait for ever.
+                let result = catch_unwind(work).unwrap_or_else(|_| {
+                    Err(io::Error::other("a bug in Regraft ended an evaluation").into())
+                });
+                let is_last = result.as_ref().is_ok_and(is_last);
+                stream.finish(index, result, is_last);
+            })?;
         }
-        Ok(verdicts)
+        Ok::<_, Error>(())
+    })?;
+    let mut verdicts = Vec::new();
+    for result in stream.state.into_inner().results.into_iter().flatten() {
+        verdicts.push(result?);
+        if verdicts.last().is_some_and(is_last) {
+            break;
+        }
     }
+    Ok(verdicts)
 }

@@ -3,19 +3,20 @@
 use std::collections::HashSet;
 
 use parking_lot::Mutex;
-
-use crate::baseline::Baseline;
-use crate::baseline::survey::{REPEATS, manner};
-use crate::levers::{Lever, Levers};
-use crate::prepared::PreparedProject;
-use crate::suite::{Suite, test_files};
-use crate::worker::attempt::{Case, Order, Run};
-use crate::worker::pool::{Pool, Recipe};
-use crate::worker::protocol::{ForkPoint, Swap};
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
-use regraft_core::patch::Variant;
 use regraft_sandbox::{Load, Permit};
+
+use crate::baseline::Baseline;
+use crate::levers::{Lever, Levers};
+use crate::outcome::manner;
+use crate::project::PreparedProject;
+use crate::protocol::{ForkPoint, Swap};
+use crate::run::{Run, RunRequest, UNEDITED};
+use crate::runs::plain::REPEATS;
+use crate::suite::Suite;
+use crate::worker::pool::Pool;
+use crate::worker::spec::WorkerSpec;
 
 /// Warm processes for one choice of test files.
 #[derive(Debug)]
@@ -26,11 +27,11 @@ struct Pools {
 }
 
 impl Pools {
-    fn new(recipe: Recipe) -> Self {
+    fn new(spec: WorkerSpec) -> Self {
         Self {
-            collected: Pool::new(recipe.clone(), Some(ForkPoint::Collected)),
+            collected: Pool::new(spec.clone(), Some(ForkPoint::Collected)),
             fresh: [ForkPoint::Started, ForkPoint::Imported]
-                .map(|it| Pool::new(recipe.clone(), Some(it))),
+                .map(|it| Pool::new(spec.clone(), Some(it))),
         }
     }
 }
@@ -49,6 +50,7 @@ struct Narrow {
 #[derive(Debug)]
 pub(crate) struct Warm {
     levers: Levers,
+    suite: Suite,
     whole: Pools,
     narrow: Option<Narrow>,
     /// For swaps under each further hash seed.
@@ -56,16 +58,16 @@ pub(crate) struct Warm {
 }
 
 impl Warm {
-    pub(crate) fn new(bench: &PreparedProject, baseline: &Baseline, suite: &Suite) -> Self {
+    pub(crate) fn new(project: &PreparedProject, baseline: &Baseline, suite: &Suite) -> Self {
         let ids = suite.failing.iter().map(|&it| &suite.cases[it as usize].id);
         let ids = HashSet::<_>::from_iter(ids);
         let failing = Vec::from_iter(baseline.tests.iter().filter(|it| ids.contains(&it.id)));
-        let files = test_files(bench, failing.iter().map(|test| &test.id));
-        let is_narrower = files != test_files(bench, suite.cases.iter().map(|case| &case.id));
+        let files = project.test_files(failing.iter().map(|test| &test.id));
+        let is_narrower = files != project.test_files(suite.cases.iter().map(|case| &case.id));
         let narrow = is_narrower.then(|| Narrow {
-            pools: Pools::new(Recipe {
+            pools: Pools::new(WorkerSpec {
                 files,
-                ..suite.recipe(bench)
+                ..suite.spec(project)
             }),
             expected: failing
                 .iter()
@@ -73,26 +75,25 @@ impl Warm {
                 .collect(),
             faithful: Mutex::new(None),
         });
-        let levers = bench.machine.levers();
+        let levers = project.machine.levers();
         let seeds = (1..=REPEATS).filter(|_| levers.has(Lever::Swap));
-        let reseeded = seeds.map(|seed| Recipe {
+        let reseeded = seeds.map(|seed| WorkerSpec {
             hash_seed: Some(seed),
-            ..suite.recipe(bench)
+            ..suite.spec(project)
         });
         Self {
             levers,
+            suite: suite.clone(),
             reseeded: Vec::from_iter(reseeded.map(|it| Pool::new(it, Some(ForkPoint::Collected)))),
-            whole: Pools::new(suite.recipe(bench)),
+            whole: Pools::new(suite.spec(project)),
             narrow,
         }
     }
 
-    /// Runs `order`, by `swaps` if there are any that turn the original into its variant.
-    /// None if no warm process can. `only_failing` says that its tests all fail at baseline.
+    /// As `TestRunner::run_warm`.
     pub(crate) fn run(
         &self,
-        suite: &Suite,
-        order: Order,
+        request: RunRequest,
         swaps: Option<&[Swap]>,
         only_failing: bool,
         permit: &mut Permit,
@@ -103,16 +104,20 @@ impl Warm {
             return Ok(None);
         }
         let pools = match &self.narrow {
-            Some(narrow) if only_failing && narrow.is_faithful(suite, permit)? => &narrow.pools,
+            Some(narrow) if only_failing && narrow.is_faithful(&self.suite, permit)? => {
+                &narrow.pools
+            }
             _ => &self.whole,
         };
         if let Some(swaps) = swaps
-            && let Some(run) = pools.collected.try_run(Order { swaps, ..order }, permit)?
+            && let Some(run) = pools
+                .collected
+                .try_run(RunRequest { swaps, ..request }, permit)?
         {
             return Ok(Some((run, Lever::Swap)));
         }
         for pool in pools.fresh.iter().filter(|_| forks) {
-            if let Some(run) = pool.try_run(order, permit)? {
+            if let Some(run) = pool.try_run(request, permit)? {
                 return Ok(Some((run, Lever::Fork)));
             }
         }
@@ -130,16 +135,11 @@ impl Narrow {
             Some(faithful) => faithful,
             None => {
                 permit.set(Load::Busy);
-                let cases: Vec<&Case> = suite
-                    .failing
-                    .iter()
-                    .map(|&it| &suite.cases[it as usize])
-                    .collect();
-                let original = Variant::default();
+                let cases = suite.cases_at(&suite.failing);
                 let run = self
                     .pools
                     .collected
-                    .try_run(suite.order(&original, &cases), permit)?;
+                    .try_run(suite.request(&UNEDITED, &cases), permit)?;
                 let tests = run.iter().flat_map(|run| &run.outcome.tests);
                 tests
                     .map(|it| manner(it.status, &it.error))

@@ -2,36 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use crate::engine::Engine;
-use crate::levers::Lever;
-use crate::outcome::Outcome;
-use crate::prepared::PreparedProject;
-use crate::suite::Suite;
-use crate::worker::attempt::{Case, Order, Run};
-use crate::worker::pool::{Pool, Recipe};
-use crate::worker::protocol::ForkPoint;
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
 use regraft_sandbox::Permit;
 
+use crate::engine::Engine;
+use crate::levers::Lever;
+use crate::outcome::Outcome;
+use crate::project::PreparedProject;
+use crate::protocol::{Cost, ForkPoint, Meter};
+use crate::run::{Case, Run, RunRequest};
+use crate::suite::Suite;
+use crate::worker::pool::Pool;
+use crate::worker::spec::WorkerSpec;
+
 /// The factor on time limits while every allocation or line is traced.
 const TRACING: f64 = 50.0;
-
-/// What a profile charges to each line, with all that the line calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Cost {
-    /// Seconds.
-    Time,
-    /// Bytes allocated.
-    Memory,
-    /// Lines executed.
-    Executions,
-}
 
 /// Where a timed run takes place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,30 +29,11 @@ pub enum Start {
     New,
 }
 
-/// What the agent is to measure.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Meter {
-    Time,
-    Memory,
-    Profile(Cost),
-}
-
-/// What it has measured.
-#[derive(Debug, Default, Deserialize)]
-pub(crate) struct Metered {
-    seconds: Option<f64>,
-    bytes: Option<u64>,
-    /// Each with its target, its number and its cost.
-    #[serde(default)]
-    lines: Vec<(usize, u32, f64)>,
-}
-
 /// Measures variants on all the tests of an engine's suite. Under pytest and unittest, starting
 /// the interpreter and loading the tests are left out.
 #[derive(Debug)]
 pub struct Meters {
-    bench: PreparedProject,
+    project: PreparedProject,
     suite: Suite,
     plain: Pool,
     memory: Pool,
@@ -77,21 +45,21 @@ pub struct Meters {
 impl Meters {
     /// Starts no process until one is needed.
     pub fn new(engine: &Engine) -> Self {
-        let recipe = &engine.plain.recipe;
-        let timed = |fork_when| Pool::new(metered(recipe, Meter::Time), fork_when);
-        let weighed = Recipe {
-            bench: engine.bench.clone().measuring_memory(),
-            ..metered(recipe, Meter::Memory)
+        let (spec, project) = (engine.workers.spec(), engine.project());
+        let timed = |fork_when| Pool::new(metered(spec, Meter::Time), fork_when);
+        let weighed = WorkerSpec {
+            project: project.clone().measuring_memory(),
+            ..metered(spec, Meter::Memory)
         };
         let forks = [ForkPoint::Started, ForkPoint::Imported].into_iter();
-        let forks = forks.filter(|_| engine.levers.has(Lever::Fork));
+        let forks = forks.filter(|_| project.machine.levers().has(Lever::Fork));
         Self {
-            plain: Pool::new(recipe.clone(), None),
+            plain: Pool::new(spec.clone(), None),
             memory: Pool::new(weighed, None),
             timed: timed(None),
             timed_forks: forks.map(Some).map(timed).collect(),
-            bench: engine.bench.clone(),
-            suite: engine.suite.clone(),
+            project: project.clone(),
+            suite: engine.suite().clone(),
         }
     }
 
@@ -101,13 +69,10 @@ impl Meters {
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
         let cases = Vec::from_iter(&self.suite.cases);
-        self.bench
-            .machine
-            .sandbox()
-            .each(variants, |variant, permit| {
-                let order = self.suite.order(variant, &cases);
-                Ok(self.plain.run(order, permit)?.outcome)
-            })
+        self.project.sandbox().each(variants, |variant, permit| {
+            let request = self.suite.request(variant, &cases);
+            Ok(self.plain.run(request, permit)?.outcome)
+        })
     }
 
     /// As [`Self::run_each`], with [`Outcome::peak_memory`].
@@ -115,14 +80,11 @@ impl Meters {
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
-        self.bench
-            .machine
-            .sandbox()
-            .each(variants, |variant, permit| {
-                let mut run = self.trace(&self.memory, variant, permit)?;
-                run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
-                Ok(run.outcome)
-            })
+        self.project.sandbox().each(variants, |variant, permit| {
+            let mut run = self.trace(&self.memory, variant, permit)?;
+            run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
+            Ok(run.outcome)
+        })
     }
 
     /// Runs the variants in order while nothing else runs on the machine. Each
@@ -142,43 +104,35 @@ impl Meters {
             run.outcome.seconds = run.metered.seconds.unwrap_or_else(reported);
             Ok(run.outcome)
         };
-        (self.bench.machine.sandbox().admit()?)
-            .alone(|permit| variants.map(|it| time(it, permit)).collect())
+        (self.project.admit()?).alone(|permit| variants.map(|it| time(it, permit)).collect())
     }
 
     /// What each line that the tests execute in their own process costs on the unpatched program.
     /// Empty for a test command.
     pub fn profile(&self, cost: Cost) -> Result<BTreeMap<Location, f64>> {
-        if !self.bench.has_agent() {
+        if !self.project.has_agent() {
             return Ok(BTreeMap::new());
         }
-        let recipe = metered(&self.plain.recipe, Meter::Profile(cost));
+        let spec = metered(&self.plain.spec, Meter::Profile(cost));
         let trace =
-            |permit: &mut _| self.trace(&Pool::new(recipe, None), &Variant::default(), permit);
-        let lines = self
-            .bench
-            .machine
-            .sandbox()
-            .admit()?
-            .alone(trace)?
-            .metered
-            .lines;
+            |permit: &mut _| self.trace(&Pool::new(spec, None), &Variant::default(), permit);
+        let lines = self.project.admit()?.alone(trace)?.metered.lines;
         let located = |(file, line, cost)| (Location { file, line }, cost);
         Ok(lines.into_iter().map(located).collect())
     }
 
     fn time(&self, variant: &Variant, start: Start, permit: &mut Permit) -> Result<Run> {
         let cases = Vec::from_iter(&self.suite.cases);
-        let order = self.suite.order(variant, &cases);
+        let request = self.suite.request(variant, &cases);
         for pool in self.timed_forks.iter().filter(|_| start == Start::Forked) {
             // A test may fail only because it notices the fork.
-            if let Some(run) = pool.try_run(order, permit)?
+            if let Some(run) = pool.try_run(request, permit)?
                 && run.outcome.passed()
             {
                 return Ok(run);
             }
         }
-        self.timed.run(order, permit)
+        self.timed.run(request, permit)
     }
 
     fn trace(&self, pool: &Pool, variant: &Variant, permit: &mut Permit) -> Result<Run> {
@@ -188,21 +142,21 @@ impl Meters {
             ..case.clone()
         }));
         let cases = Vec::from_iter(&cases);
-        let order = self.suite.order(variant, &cases);
-        let total_limit = slowed(order.total_limit);
+        let request = self.suite.request(variant, &cases);
+        let total_limit = slowed(request.total_limit);
         pool.run(
-            Order {
+            RunRequest {
                 total_limit,
-                ..order
+                ..request
             },
             permit,
         )
     }
 }
 
-fn metered(recipe: &Recipe, meter: Meter) -> Recipe {
-    Recipe {
+fn metered(spec: &WorkerSpec, meter: Meter) -> WorkerSpec {
+    WorkerSpec {
         meter: Some(meter),
-        ..recipe.clone()
+        ..spec.clone()
     }
 }

@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::baseline::survey::order;
-use crate::baseline::{Baseline, Known};
-use crate::prepared::PreparedProject;
-use crate::suite::{TimeLimits, test_files};
-use crate::worker::attempt::{Case, Order};
-use crate::worker::pool::{Pool, Recipe};
-use crate::worker::protocol::{Report, Sighting, Watch};
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::outcome::TestStatus;
 use regraft_core::source::{Observations, PointId, Program, Seen};
 use regraft_languages::python::lookouts::Lookouts;
+
+use crate::baseline::{Baseline, TestRecord};
+use crate::project::PreparedProject;
+use crate::protocol::{Sighting, Watch, WatchReport};
+use crate::run::{Case, RunRequest};
+use crate::time_limits::TimeLimits;
+use crate::worker::pool::Pool;
+use crate::worker::spec::WorkerSpec;
 
 const MOST_FAILING: usize = 16;
 /// Tests that hang or crash, each of which needs a process of its own.
@@ -29,107 +30,105 @@ const OBSERVING_SECONDS: f64 = 10.0;
 /// Seconds for a test that hangs. Only its first visits to a statement are recorded.
 const HANG_SECONDS: f64 = 0.5;
 
-impl PreparedProject {
-    /// The types, short values and attribute names in scope at `points`, in the failing tests and
-    /// in some quick passing ones. No property or other method of the program's is called.
-    ///
-    /// `program` holds this workbench's targets, at statement or expression level. Nothing is seen
-    /// in a subprocess, or under a test command.
-    pub fn observe(
-        &self,
-        baseline: &Baseline,
-        limits: &TimeLimits,
-        program: &Program,
-        points: &[PointId],
-    ) -> Result<Observations> {
-        let batches = choose_tests(baseline, program, points, SLOW_SECONDS);
-        self.observe_batches(&batches, limits, program, points)
-    }
+/// The types, short values and attribute names in scope at `points`, in the failing tests and
+/// in some quick passing ones. No property or other method of the program's is called.
+///
+/// `program` holds the project's targets, at statement or expression level. Nothing is seen
+/// in a subprocess, or under a test command.
+pub fn observe(
+    baseline: &Baseline,
+    project: &PreparedProject,
+    limits: &TimeLimits,
+    program: &Program,
+    points: &[PointId],
+) -> Result<Observations> {
+    let batches = choose_tests(baseline, program, points, SLOW_SECONDS);
+    observe_batches(project, &batches, limits, program, points)
+}
 
-    /// As [`Self::observe`] at every statement that a failing test reaches, but the same in every
-    /// run: no test is chosen by its time, and only what is seen twice is kept, which leaves out
-    /// such values as temporary names.
-    pub fn observe_repeatably(
-        &self,
-        baseline: &Baseline,
-        limits: &TimeLimits,
-        program: &Program,
-    ) -> Result<Observations> {
-        let mut reached = baseline.coverage.at_import.clone();
-        for id in baseline.failing() {
-            baseline
-                .coverage
-                .tests
-                .get(&id)
-                .inspect(|lines| reached.union_with(lines));
-        }
-        let points = (0..program.points().len()).map(PointId::new);
-        let points = &Vec::from_iter(points.filter(|&it| reached.contains(line(program, it))));
-        let batches = choose_tests(baseline, program, points, f64::INFINITY);
-        let mut first = self.observe_batches(&batches, limits, program, points)?;
-        let mut second = self.observe_batches(&batches, limits, program, points)?;
-        for (point, observed) in &mut first {
-            let again = second.remove(point).unwrap_or_default();
-            keep_common(&mut observed.failing, again.failing);
-            keep_common(&mut observed.passing, again.passing);
-        }
-        Ok(first)
+/// As [`observe`] at every statement that a failing test reaches, but the same in every
+/// run: no test is chosen by its time, and only what is seen twice is kept, which leaves out
+/// such values as temporary names.
+pub fn observe_repeatably(
+    baseline: &Baseline,
+    project: &PreparedProject,
+    limits: &TimeLimits,
+    program: &Program,
+) -> Result<Observations> {
+    let mut reached = baseline.coverage.at_import.clone();
+    for id in baseline.failing() {
+        baseline
+            .coverage
+            .tests
+            .get(&id)
+            .inspect(|lines| reached.union_with(lines));
     }
+    let points = (0..program.points().len()).map(PointId::new);
+    let points = &Vec::from_iter(points.filter(|&it| reached.contains(line(program, it))));
+    let batches = choose_tests(baseline, program, points, f64::INFINITY);
+    let mut first = observe_batches(project, &batches, limits, program, points)?;
+    let mut second = observe_batches(project, &batches, limits, program, points)?;
+    for (point, observed) in &mut first {
+        let again = second.remove(point).unwrap_or_default();
+        keep_common(&mut observed.failing, again.failing);
+        keep_common(&mut observed.passing, again.passing);
+    }
+    Ok(first)
+}
 
-    fn observe_batches(
-        &self,
-        batches: &[Vec<&Known>],
-        limits: &TimeLimits,
-        program: &Program,
-        points: &[PointId],
-    ) -> Result<Observations> {
-        let mut observations = Observations::new();
-        if !self.can_fork() || points.is_empty() {
-            return Ok(observations);
-        }
-        let lookouts = Lookouts::new(program, points);
-        let parts = lookouts.parts.iter().flatten();
-        let watch = Watch::Values {
-            terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),
-            statements: lookouts.parts,
+fn observe_batches(
+    project: &PreparedProject,
+    batches: &[Vec<&TestRecord>],
+    limits: &TimeLimits,
+    program: &Program,
+    points: &[PointId],
+) -> Result<Observations> {
+    let mut observations = Observations::new();
+    if !project.can_fork() || points.is_empty() {
+        return Ok(observations);
+    }
+    let lookouts = Lookouts::new(program, points);
+    let parts = lookouts.parts.iter().flatten();
+    let watch = Watch::Values {
+        terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),
+        statements: lookouts.parts,
+    };
+    let reports = project.sandbox().each(batches, |tests, permit| {
+        let spec = WorkerSpec {
+            files: project.test_files(tests.iter().map(|test| &test.id)),
+            ..WorkerSpec::new(project)
         };
-        let reports = self.machine.sandbox().each(batches, |tests, permit| {
-            let recipe = Recipe {
-                files: test_files(self, tests.iter().map(|test| &test.id)),
-                ..Recipe::new(self)
+        let cases = Vec::from_iter(tests.iter().map(|test| case(test, limits)));
+        let cases = Vec::from_iter(&cases);
+        let request = RunRequest {
+            variant: &lookouts.variant,
+            watch: Some(&watch),
+            ..RunRequest::of(&cases)
+        };
+        Ok(Pool::new(spec, None).run(request, permit)?.reports)
+    })?;
+    for (tests, reports) in batches.iter().zip(reports) {
+        let sightings = reports.into_iter().flat_map(|report| match report {
+            WatchReport::Saw(sightings) => sightings,
+            _ => Vec::new(),
+        });
+        for Sighting(number, text, kind, value, attributes, methods) in sightings {
+            let Some(point) = points.get(number) else {
+                continue;
             };
-            let cases = Vec::from_iter(tests.iter().map(|test| case(test, limits)));
-            let cases = Vec::from_iter(&cases);
-            let order = Order {
-                variant: &lookouts.variant,
-                watch: Some(&watch),
-                ..order(Some(&cases))
+            let observed = observations.entry(point.index()).or_default();
+            let by_text = match tests[0].status {
+                TestStatus::Passed => &mut observed.passing,
+                _ => &mut observed.failing,
             };
-            Ok(Pool::new(recipe, None).run(order, permit)?.reports)
-        })?;
-        for (tests, reports) in batches.iter().zip(reports) {
-            let sightings = reports.into_iter().flat_map(|report| match report {
-                Report::Saw(sightings) => sightings,
-                _ => Vec::new(),
-            });
-            for Sighting(number, text, kind, value, attributes, methods) in sightings {
-                let Some(point) = points.get(number) else {
-                    continue;
-                };
-                let observed = observations.entry(point.index()).or_default();
-                let by_text = match tests[0].status {
-                    TestStatus::Passed => &mut observed.passing,
-                    _ => &mut observed.failing,
-                };
-                let seen = by_text.entry(text).or_default();
-                seen.types.insert(kind);
-                seen.values.extend(value);
-                seen.attributes.extend(attributes);
-                seen.methods.extend(methods);
-            }
+            let seen = by_text.entry(text).or_default();
+            seen.types.insert(kind);
+            seen.values.extend(value);
+            seen.attributes.extend(attributes);
+            seen.methods.extend(methods);
         }
-        Ok(observations)
     }
+    Ok(observations)
 }
 
 /// The tests for each process. Those of one all pass or all fail.
@@ -138,9 +137,9 @@ fn choose_tests<'a>(
     program: &Program,
     points: &[PointId],
     slowest: f64,
-) -> Vec<Vec<&'a Known>> {
+) -> Vec<Vec<&'a TestRecord>> {
     let lines = Vec::from_iter(points.iter().map(|&point| line(program, point)));
-    let reached = |test: &Known| {
+    let reached = |test: &TestRecord| {
         let covered = baseline.coverage.tests.get(&test.id);
         let is_reached = |&at: &usize| covered.is_some_and(|it| it.contains(lines[at]));
         Vec::from_iter((0..lines.len()).filter(is_reached))
@@ -177,7 +176,7 @@ fn line(program: &Program, point: PointId) -> Location {
     }
 }
 
-fn case(test: &Known, limits: &TimeLimits) -> Case {
+fn case(test: &TestRecord, limits: &TimeLimits) -> Case {
     Case {
         id: test.id.clone(),
         limit: Some(match test.status {

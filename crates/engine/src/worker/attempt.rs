@@ -1,107 +1,19 @@
 //! One request to one process, from its first event to its last.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::folder::Folder;
-use super::protocol::{Event, Listing, Observation, Report, Request, Swap, Use, Watch};
-use super::session::{Session, Silence};
-use crate::baseline::loading::{ENDING, LOADING};
-use crate::inquiry::meters::Metered;
-use crate::outcome::{Outcome, TestResult};
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
-use regraft_core::patch::Variant;
-use regraft_sandbox::Permit;
-use regraft_sandbox::Reading;
-use regraft_subject::results::Results;
+use regraft_sandbox::{Permit, Reading};
+
+use super::folder::Folder;
+use super::session::{Session, Silence};
+use crate::outcome::TestResult;
+use crate::protocol::{Event, Request};
+use crate::run::{Case, ENDING, LOADING, Run, RunRequest};
 
 /// Bytes of captured output that are searched for values.
 const MOST_PRINTED: usize = 32 << 20;
-
-/// A test to run, and what to allow it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Case {
-    pub id: String,
-    /// Seconds.
-    pub limit: Option<f64>,
-    /// If it hangs or crashes, that is one failure and the other tests go on.
-    pub may_not_halt: bool,
-    /// If it cannot be loaded, that is one failure and the other tests go on.
-    pub may_not_load: bool,
-}
-
-/// What to run.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Order<'a> {
-    pub variant: &'a Variant,
-    /// How a process that has collected the tests becomes the variant.
-    pub swaps: &'a [Swap<'a>],
-    /// What the agent does at the calls that have been written into the variant.
-    pub watch: Option<&'a Watch>,
-    /// None lists the tests and runs none.
-    pub cases: Option<&'a [&'a Case]>,
-    pub stop_after: Option<usize>,
-    /// Seconds for loading the tests.
-    pub load_limit: f64,
-    /// Seconds for everything.
-    pub total_limit: Option<f64>,
-}
-
-/// An outcome, with what a survey also wants to know.
-#[derive(Debug)]
-pub(crate) struct Run {
-    pub outcome: Outcome,
-    pub listing: Listing,
-    pub seen_loading: Observation,
-    /// One for each test that ran to its end.
-    pub seen_testing: Vec<Observation>,
-    pub probes: Vec<u8>,
-    pub reports: Vec<Report>,
-    pub used: Vec<Use>,
-    /// What the agent's runner captured of the tests' output.
-    pub printed: Vec<u8>,
-    /// All that a test command reported.
-    pub reported: Option<Results>,
-    pub metered: Metered,
-    pub load_seconds: f64,
-    /// Load may have lengthened it by more than the clock shows.
-    pub disturbed: bool,
-    /// A warm process's child was ended by SIGKILL, or could not be forked. The machine may be to
-    /// blame for the crash.
-    pub killed: bool,
-    /// It was given the machine's own network.
-    pub used_network: bool,
-    /// Something in it tried to reach a service that its own network lacks.
-    pub missed_a_service: bool,
-    /// The first place outside its copy that it tried to write to, if that was watched.
-    pub refused_write: Option<PathBuf>,
-}
-
-impl Run {
-    pub(crate) fn new() -> Self {
-        Self {
-            outcome: Outcome::new(Ending::Completed),
-            listing: Listing::default(),
-            seen_loading: Observation::default(),
-            seen_testing: Vec::new(),
-            probes: Vec::new(),
-            reports: Vec::new(),
-            used: Vec::new(),
-            printed: Vec::new(),
-            reported: None,
-            metered: Metered::default(),
-            load_seconds: 0.0,
-            disturbed: false,
-            killed: false,
-            used_network: false,
-            missed_a_service: false,
-            refused_write: None,
-        }
-    }
-}
 
 /// The state in which an attempt leaves its process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,7 +31,7 @@ pub(crate) enum Aftermath {
 }
 
 pub(crate) struct Attempt<'a> {
-    order: Order<'a>,
+    request: RunRequest<'a>,
     run: Run,
     /// The tests yet to report, last first. None until they are collected.
     waiting: Option<Vec<&'a Case>>,
@@ -127,9 +39,9 @@ pub(crate) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub(crate) fn new(order: Order<'a>) -> Self {
+    pub(crate) fn new(request: RunRequest<'a>) -> Self {
         Self {
-            order,
+            request,
             run: Run::new(),
             waiting: None,
             phase: Reading::default(),
@@ -145,10 +57,10 @@ impl<'a> Attempt<'a> {
     ) -> Result<(Run, Aftermath)> {
         let ids = |cases: &[&'a Case]| cases.iter().map(|case| case.id.as_str()).collect();
         session.send(&Request {
-            tests: self.order.cases.map(ids),
-            swaps: self.order.swaps,
-            watch: self.order.watch,
-            stop_after: self.order.stop_after,
+            tests: self.request.cases.map(ids),
+            swaps: self.request.swaps,
+            watch: self.request.watch,
+            stop_after: self.request.stop_after,
         })?;
         let aftermath = loop {
             match session.next(self.deadline(), folder, permit)? {
@@ -166,10 +78,10 @@ impl<'a> Attempt<'a> {
     fn deadline(&self) -> f64 {
         let limit = match &self.waiting {
             Some(waiting) if let Some(case) = waiting.last() => case.limit,
-            _ => Some(self.order.load_limit),
+            _ => Some(self.request.load_limit),
         };
         let own = limit.map_or(f64::INFINITY, |limit| self.phase.own + limit);
-        own.min(self.order.total_limit.unwrap_or(f64::INFINITY))
+        own.min(self.request.total_limit.unwrap_or(f64::INFINITY))
     }
 
     fn handle(
@@ -251,7 +163,7 @@ impl<'a> Attempt<'a> {
     /// False if the run is over, because tests that should load did not.
     fn collected(&mut self, missing: &[String], errors: &[String]) -> bool {
         let missing: HashSet<_> = missing.iter().collect();
-        let cases = self.order.cases.unwrap_or_default().iter().copied();
+        let cases = self.request.cases.unwrap_or_default().iter().copied();
         let (absent, mut present): (Vec<_>, Vec<_>) =
             cases.partition(|it| missing.contains(&it.id));
         self.run.outcome.message = errors.join("\n");

@@ -2,24 +2,24 @@
 
 use std::collections::HashSet;
 
-use super::attempt::{Order, Run};
-use super::folder::Folder;
-use super::launch::Role;
-use super::pool::Recipe;
-use super::session::Silence;
-use crate::outcome::TestResult;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::{Error, Result};
-use regraft_sandbox::Permit;
-use regraft_sandbox::Reading;
+use regraft_sandbox::{Permit, Reading};
 use regraft_subject::results::{ExitCode, ResultParser, Results, TestRun};
+
+use super::folder::Folder;
+use super::launch::{Role, start_program};
+use super::session::Silence;
+use super::spec::WorkerSpec;
+use crate::outcome::TestResult;
+use crate::run::{Run, RunRequest};
 
 /// Seconds for a build that has never been timed, and for the writing of coverage.
 pub(crate) const UNKNOWN_HELPER_LIMIT: f64 = 1800.0;
 
 /// One of the project's programs, to be run in a worker's folder.
 pub(crate) struct Invocation<'a> {
-    pub recipe: &'a Recipe,
+    pub spec: &'a WorkerSpec,
     pub folder: &'a Folder,
     pub words: &'a [String],
 }
@@ -34,7 +34,7 @@ impl Invocation<'_> {
         permit: &mut Permit,
     ) -> Result<(Run, Result<i32, Silence>)> {
         let folder = self.folder;
-        let mut session = self.recipe.start_program(self.words, role, folder)?;
+        let mut session = start_program(self.spec, self.words, role, folder)?;
         session.monitor.begin_phase(permit);
         let silence = session.next(limit, folder, permit)?.err();
         let now = session.monitor.now();
@@ -60,8 +60,9 @@ impl Invocation<'_> {
     }
 
     /// Runs it as the build. The run is completed if the tests can follow.
-    pub(crate) fn build(&self, order: Order, permit: &mut Permit) -> Result<Run> {
-        let limit = (order.total_limit).map_or(order.load_limit, |it| it.min(order.load_limit));
+    pub(crate) fn build(&self, request: RunRequest, permit: &mut Permit) -> Result<Run> {
+        let limit =
+            (request.total_limit).map_or(request.load_limit, |it| it.min(request.load_limit));
         let (mut run, exit) = self.execute(Role::Helper, limit, permit)?;
         let outcome = &mut run.outcome;
         match exit {
@@ -75,18 +76,16 @@ impl Invocation<'_> {
         Ok(run)
     }
 
-    /// Runs it as the test command. It runs all its tests, whichever the order asks about.
-    pub(crate) fn test(&self, order: Order, permit: &mut Permit) -> Result<Run> {
-        let cases = order.cases.unwrap_or_default();
+    /// Runs it as the test command. It runs all its tests, whichever the request asks about.
+    pub(crate) fn test(&self, request: RunRequest, permit: &mut Permit) -> Result<Run> {
+        let cases = request.cases.unwrap_or_default();
         let limits = cases.iter().map(|it| it.limit.unwrap_or(f64::INFINITY));
-        let limit = limits.reduce(f64::max).unwrap_or(order.load_limit);
-        let limit = limit.min(order.total_limit.unwrap_or(f64::INFINITY));
+        let limit = limits.reduce(f64::max).unwrap_or(request.load_limit);
+        let limit = limit.min(request.total_limit.unwrap_or(f64::INFINITY));
         let (mut run, exit) = match self.execute(Role::Tests, limit, permit) {
             // The program may itself be a target, or a product of one.
-            Err(Error::Input(why)) if !order.variant.changed().is_empty() => {
-                let mut run = Run::new();
-                (run.outcome.ending, run.outcome.message) = (Ending::NoResult, why);
-                return Ok(run);
+            Err(Error::Input(why)) if !request.variant.changed().is_empty() => {
+                return Ok(Run::ended(Ending::NoResult, why));
             }
             executed => executed?,
         };
@@ -124,7 +123,7 @@ impl Invocation<'_> {
         let asked = cases
             .iter()
             .map(|it| result(&it.id, explained(lookup(&it.id))));
-        run.outcome.tests = asked.chain(self.newcomers(order, &results)).collect();
+        run.outcome.tests = asked.chain(self.newcomers(request, &results)).collect();
         run.outcome.values.clone_from(&results.values);
         drop(lookup);
         run.reported = Some(results);
@@ -133,8 +132,8 @@ impl Invocation<'_> {
 
     fn parse(&self, exit_code: i32) -> Result<Result<Results, String>> {
         let run = TestRun::new(self.folder.whole_output()?, exit_code);
-        let results = match &self.recipe.bench.project.results {
-            Some(parser) if !self.recipe.as_user => {
+        let results = match &self.spec.project.results {
+            Some(parser) if !self.spec.as_user => {
                 parser.parse(&run.with_files(&self.folder.files, self.folder.written()))
             }
             _ => ExitCode.parse(&run),
@@ -143,11 +142,16 @@ impl Invocation<'_> {
     }
 
     /// The failing tests that the baseline did not see, as when its run stopped at a failure.
-    fn newcomers(&self, order: Order, results: &Results) -> Vec<TestResult> {
-        let asked: HashSet<_> = order.cases.into_iter().flatten().map(|it| &it.id).collect();
+    fn newcomers(&self, request: RunRequest, results: &Results) -> Vec<TestResult> {
+        let asked: HashSet<_> = request
+            .cases
+            .into_iter()
+            .flatten()
+            .map(|it| &it.id)
+            .collect();
         (results.tests().iter())
             .filter(|it| it.status == TestStatus::Failed)
-            .filter(|it| !asked.contains(&it.id) && !self.recipe.known.contains(&it.id))
+            .filter(|it| !asked.contains(&it.id) && !self.spec.known.contains(&it.id))
             .map(|it| TestResult::new(&it.id, it.status, it.error.clone()))
             .collect()
     }

@@ -26,8 +26,8 @@ impl Compilers {
         }
     }
 
-    /// The interpreter's complaint, or None if the source compiles.
-    pub(crate) fn complaint(&self, source: &[u8]) -> io::Result<Option<String>> {
+    /// What the interpreter says against the source, if it does not compile.
+    pub(crate) fn compile_error(&self, source: &[u8]) -> io::Result<Option<String>> {
         let idle = self.idle.lock().pop();
         let answered = idle.and_then(|mut it| Some((it.ask(source).ok()?, it)));
         let (answer, compiler) = match answered {

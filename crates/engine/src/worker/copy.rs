@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use super::layout::neighbourhood;
-use crate::prepared::PreparedProject;
+use crate::project::PreparedProject;
 
 /// A folder with more entries, such as `/tmp`, is no part of the project.
 const MOST_NEIGHBOURS: usize = 500;
@@ -14,9 +14,9 @@ const MOST_NEIGHBOURS: usize = 500;
 ///
 /// Where candidates cannot write through a link, links stand for what is around the project and
 /// for what is not copied. Tests can then ask git and read `../data`.
-pub(super) fn make(bench: &PreparedProject, folder: &Path) -> io::Result<PathBuf> {
-    let (root, template) = (&bench.project.root, &bench.template);
-    let is_linked = bench.machine.sandbox().protections().confines_writes();
+pub(super) fn copy_project(project: &PreparedProject, folder: &Path) -> io::Result<PathBuf> {
+    let (root, snapshot) = (&project.root, &project.snapshot);
+    let is_linked = project.sandbox().protections().confines_writes();
     let top = neighbourhood(root).filter(|_| is_linked);
     // The root may itself be a package, whose name matters.
     let inside = top.and_then(|top| root.strip_prefix(top).ok());
@@ -25,9 +25,9 @@ pub(super) fn make(bench: &PreparedProject, folder: &Path) -> io::Result<PathBuf
             .or(root.file_name().map(Path::new))
             .unwrap_or("project".as_ref()),
     );
-    template.copy_to(&copy)?;
+    snapshot.copy_to(&copy)?;
     // Hypothesis and build tools must be able to write to their caches.
-    let unpinned = template.unpinned().filter(|it| {
+    let unpinned = snapshot.unpinned().filter(|it| {
         is_linked && !it.ends_with(".hypothesis") && !root.join(it).join("CACHEDIR.TAG").exists()
     });
     for path in unpinned {

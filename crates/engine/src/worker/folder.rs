@@ -8,19 +8,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use super::copy;
-use super::environment::PLACES;
+use regraft_core::patch::Variant;
+use regraft_core::source::SourceFile;
+use regraft_sandbox::{OwnedFolder, Share, Source, View, Workplace, Written, Yard, short_folder};
+
+use super::copy::copy_project;
 use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode, source_of};
 use super::layout::{OWN_FOLDER, mounts};
 use super::stamp::Stamp;
-use super::template::Template;
-use super::world::{Setting, Stage};
-use crate::prepared::PreparedProject;
-use regraft_core::patch::Variant;
-use regraft_core::source::SourceFile;
-use regraft_sandbox::Share;
-use regraft_sandbox::{OwnedFolder, short_folder};
-use regraft_sandbox::{Source, View, Workplace, Written, Yard};
+use crate::project::PreparedProject;
+use crate::project::environment::PLACES;
+use crate::project::snapshot::Snapshot;
+use crate::project::world::{Setting, Staging};
 
 const OUTPUT_KEPT: u64 = 64 << 10;
 const PEAK_MEMORY: &str = "tmp/regraft-peak-memory";
@@ -44,7 +43,7 @@ pub(crate) struct Folder {
     writable: Vec<PathBuf>,
     /// The clean state of the folders that hold a copy.
     around: Vec<Option<Stamp>>,
-    template: Arc<Template>,
+    snapshot: Arc<Snapshot>,
     /// Each target's path from the root, through no link.
     targets: Arc<[PathBuf]>,
     output: File,
@@ -58,20 +57,20 @@ pub(crate) struct Folder {
 impl Folder {
     /// A view or a copy in which the targets hold `base`, or else the user's own folder as it is.
     pub(crate) fn new(
-        bench: &PreparedProject,
+        project: &PreparedProject,
         base: &[SourceFile],
         setting: Setting,
     ) -> io::Result<Self> {
-        let scratch = bench.machine.sandbox().scratch();
+        let scratch = project.sandbox().scratch();
         let owned = scratch.folder()?;
-        let own = owned.0.join(if setting.stage == Stage::View {
+        let own = owned.0.join(if setting.staging == Staging::View {
             "own"
         } else {
             ""
         });
         // No real home or temporary folder is empty, and tests that list one rely on that.
-        let parts: &[_] = match setting.stage {
-            Stage::View => &["tmp"],
+        let parts: &[_] = match setting.staging {
+            Staging::View => &["tmp"],
             _ => &["tmp/home/.cache", "tmp/home/.config", "shm"],
         };
         parts
@@ -86,38 +85,34 @@ impl Folder {
             short: setting.moves_temporary.then(short_folder).transpose()?,
             refused: Arc::default(),
             setting,
-            root: bench.project.root.clone(),
-            files: bench.project.root.clone(),
+            root: project.root.clone(),
+            files: project.root.clone(),
             own: own.components().collect(),
             layers: Vec::new(),
             writable: Vec::new(),
             around: Vec::new(),
-            template: Arc::clone(&bench.template),
-            targets: Arc::clone(&bench.target_paths),
+            snapshot: Arc::clone(&project.snapshot),
+            targets: Arc::clone(&project.target_paths),
             output,
             edited: Vec::new(),
             is_new: true,
             share: Share::new(&scratch.room),
         };
-        match folder.setting.stage {
-            Stage::View => folder.make_view(bench)?,
-            Stage::Copy => folder.make_copy(bench)?,
-            Stage::InPlace => return Ok(folder),
+        match folder.setting.staging {
+            Staging::View => folder.make_view(project)?,
+            Staging::Copy => folder.make_copy(project)?,
+            Staging::InPlace => return Ok(folder),
         }
-        folder.fill(bench, base)?;
+        folder.fill(project, base)?;
         folder.remember();
         Ok(folder)
     }
 
-    fn make_view(&mut self, bench: &PreparedProject) -> io::Result<()> {
+    fn make_view(&mut self, project: &PreparedProject) -> io::Result<()> {
         let (layers, spare) = (self.owned.0.join("layers"), self.owned.0.join("spare"));
         fs_err::create_dir(&layers)?;
-        let mounts = mounts(bench, &self.setting.writable, &self.own, &spare)?;
-        let view = bench
-            .machine
-            .sandbox()
-            .protections()
-            .view(&layers, &mounts)?;
+        let mounts = mounts(project, &self.setting.writable, &self.own, &spare)?;
+        let view = project.sandbox().protections().view(&layers, &mounts)?;
         for (number, mount) in mounts.into_iter().enumerate() {
             let merged = view.path(&mount.at);
             self.layers.push(match mount.source {
@@ -138,12 +133,12 @@ impl Folder {
         Ok(())
     }
 
-    fn make_copy(&mut self, bench: &PreparedProject) -> io::Result<()> {
-        self.share.set(self.template.bytes);
-        self.root = copy::make(bench, &self.own.join("copy"))?;
+    fn make_copy(&mut self, project: &PreparedProject) -> io::Result<()> {
+        self.share.set(self.snapshot.bytes);
+        self.root = copy_project(project, &self.own.join("copy"))?;
         self.files.clone_from(&self.root);
         self.layers = vec![
-            Layer::plain(self.root.clone(), Some(self.template.path().into())),
+            Layer::plain(self.root.clone(), Some(self.snapshot.path().into())),
             Layer::plain(self.own.join("tmp"), None),
             Layer::plain(self.own.join("shm"), None),
         ];
@@ -152,8 +147,8 @@ impl Folder {
     }
 
     /// Puts in the shared bytecode, and the targets' `base`.
-    fn fill(&self, bench: &PreparedProject, base: &[SourceFile]) -> io::Result<()> {
-        for (path, bytes) in self.template.bytecode.read().iter() {
+    fn fill(&self, project: &PreparedProject, base: &[SourceFile]) -> io::Result<()> {
+        for (path, bytes) in self.snapshot.bytecode.read().iter() {
             let path = self.files.join(path);
             // Bytecode is only a cache.
             let _ = std::fs::create_dir(path.with_file_name(""));
@@ -161,7 +156,7 @@ impl Folder {
         }
         for (target, file) in base.iter().enumerate() {
             // A build must find every target newer than its products.
-            if !bench.can_fork() || !self.template.holds(&self.targets[target], &file.bytes) {
+            if !project.can_fork() || !self.snapshot.holds(&self.targets[target], &file.bytes) {
                 self.write(target, &file.bytes)?;
             }
         }
@@ -169,18 +164,18 @@ impl Folder {
     }
 
     pub(crate) fn place(&self) -> Workplace<'_> {
-        match (&self.view, self.setting.stage) {
+        match (&self.view, self.setting.staging) {
             (Some(view), _) => Workplace::View {
                 view,
                 root: &self.root,
                 network: self.setting.network,
                 writable: &self.writable,
             },
-            (None, stage) => Workplace::Folder(Yard {
+            (None, staging) => Workplace::Folder(Yard {
                 temporary: self.short.as_ref().map(|it| it.0.as_path()),
                 refused: self.setting.notes_refusals.then_some(&self.refused),
                 // A user namespace would hide who owns a file.
-                is_apart: stage != Stage::InPlace,
+                is_apart: staging != Staging::InPlace,
                 ..Yard::new(&self.own)
             }),
         }
@@ -201,13 +196,13 @@ impl Folder {
             .moves_temporary
             .then_some(("_JAVA_OPTIONS", java.into()));
         let temporary = ("TMPDIR", temporary.into());
-        match self.setting.stage {
-            Stage::View => users.collect(),
-            Stage::Copy => [("HOME", self.own.join("tmp/home").into()), temporary]
+        match self.setting.staging {
+            Staging::View => users.collect(),
+            Staging::Copy => [("HOME", self.own.join("tmp/home").into()), temporary]
                 .into_iter()
                 .chain(java)
                 .collect(),
-            Stage::InPlace => users
+            Staging::InPlace => users
                 .chain([("PYTHONDONTWRITEBYTECODE", "1".into()), temporary])
                 .collect(),
         }
@@ -255,14 +250,14 @@ impl Folder {
         let is_untouched = |source: PathBuf| {
             let stamp = Stamp::of(&self.files.join(&source));
             stamp
-                .is_some_and(|it| it.is_file() && it.is_copy_of(&self.template.path().join(source)))
+                .is_some_and(|it| it.is_file() && it.is_copy_of(&self.snapshot.path().join(source)))
         };
         for path in project.bytecode() {
-            if !self.template.bytecode.read().contains_key(&path)
+            if !self.snapshot.bytecode.read().contains_key(&path)
                 && source_of(&path).is_some_and(is_untouched)
                 && let Ok(bytes) = std::fs::read(self.files.join(&path))
             {
-                self.template.bytecode.write().insert(path, bytes);
+                self.snapshot.bytecode.write().insert(path, bytes);
             }
         }
     }
@@ -308,10 +303,10 @@ impl Folder {
         file.set_len(bytes.len() as u64)?;
         // Later than every build product in the project, even one from a clock that runs ahead,
         // and by enough for tools that count in whole seconds.
-        file.set_modified(SystemTime::now().max(self.template.newest + Duration::from_secs(1)))?;
+        file.set_modified(SystemTime::now().max(self.snapshot.newest + Duration::from_secs(1)))?;
         // It may also have been compiled under the name of a link.
         let path = &self.targets[target];
-        let mut names = self.template.links_to(path).chain([path]);
+        let mut names = self.snapshot.links_to(path).chain([path]);
         names.try_for_each(|name| remove_bytecode(&self.files.join(name)))
     }
 

@@ -1,14 +1,18 @@
-//! Starting one of the project's own programs in a worker's folder.
+//! Starting the agent, or one of the project's own programs, in a worker's folder.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::folder::Folder;
-use super::pool::Recipe;
-use super::session::Session;
 use regraft_core::{Error, Result};
+use regraft_subject::project::Tests;
+
+use super::folder::Folder;
+use super::session::Session;
+use super::spec::WorkerSpec;
+use crate::project::environment::{Environment, join_paths, session_variables};
+use crate::protocol::{ForkPoint, Setup};
 
 /// What one of the project's programs is run for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,57 +22,110 @@ pub(crate) enum Role {
     Helper,
 }
 
-impl Recipe {
-    /// Starts one of the project's own programs in `folder`.
-    pub(crate) fn start_program(
-        &self,
-        words: &[String],
-        role: Role,
-        folder: &Folder,
-    ) -> Result<Session> {
-        let Some((program, args)) = words.split_first() else {
-            return Err(Error::Input("the test command is empty".into()));
-        };
-        let (bench, mut tries) = (&self.bench, 0);
-        loop {
-            let mut command;
-            if role == Role::Tests && bench.measures_memory {
-                command = bench.environment.command(&bench.project.python, folder)?;
-                command
-                    .args(["-I", "-S"])
-                    .arg(bench.machine.agent_file("peak_memory.py"));
-                command.arg(folder.peak_memory_file()).args(words);
-            } else {
-                command = bench.environment.command(Path::new(program), folder)?;
-                command.args(args);
+/// Starts the agent in `folder`.
+pub(crate) fn start_agent(
+    spec: &WorkerSpec,
+    folder: &Folder,
+    fork_when: Option<ForkPoint>,
+) -> Result<Session> {
+    let project = &spec.project;
+    let (runner, args) = match &project.tests {
+        Tests::Pytest(args) => ("pytest", args.clone()),
+        Tests::Unittest(args) => ("unittest", args.clone()),
+        Tests::Django { manage, args } => ("django", [std::slice::from_ref(manage), args].concat()),
+        Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
+    };
+    let mut command = command_in(&project.environment, &project.python, folder)?;
+    command.arg(project.machine.agent_file("launch.py"));
+    let mut session = spawn(spec, command, true, folder)?;
+    session.send(&Setup {
+        runner,
+        args: &args,
+        fork_when,
+        files: spec.files.as_deref(),
+        root: &folder.root,
+        folder: folder.writable(),
+        lent_packages: project.lent_packages.as_slice(),
+        targets: (project.targets.iter().map(|it| folder.root.join(&it.path))).collect(),
+        meter: spec.meter,
+        survey: spec.probes.is_some(),
+    })?;
+    Ok(session)
+}
+
+/// Starts one of the project's own programs in `folder`.
+pub(crate) fn start_program(
+    spec: &WorkerSpec,
+    words: &[String],
+    role: Role,
+    folder: &Folder,
+) -> Result<Session> {
+    let Some((program, args)) = words.split_first() else {
+        return Err(Error::Input("the test command is empty".into()));
+    };
+    let (project, mut tries) = (&spec.project, 0);
+    loop {
+        let mut command;
+        if role == Role::Tests && project.measures_memory {
+            command = command_in(&project.environment, &project.python, folder)?;
+            command
+                .args(["-I", "-S"])
+                .arg(project.machine.agent_file("peak_memory.py"));
+            command.arg(folder.peak_memory_file()).args(words);
+        } else {
+            command = command_in(&project.environment, Path::new(program), folder)?;
+            command.args(args);
+        }
+        match spawn(spec, command, false, folder) {
+            // A process forked while the program was being written holds it open for a moment.
+            Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
+                tries += 1;
+                std::thread::sleep(Duration::from_millis(10));
             }
-            match self.spawn(command, false, folder) {
-                // A process forked while the program was being written holds it open for a moment.
-                Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
-                    tries += 1;
-                    std::thread::sleep(Duration::from_millis(10));
-                }
-                started => return started.map_err(|error| cannot_start(program, error)),
-            }
+            started => return started.map_err(|error| cannot_start(program, error)),
         }
     }
+}
 
-    pub(super) fn spawn(
-        &self,
-        mut command: Command,
-        is_agent: bool,
-        folder: &Folder,
-    ) -> io::Result<Session> {
-        command.envs(
-            self.hash_seed
-                .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
-        );
-        let (sandbox, limits) = (
-            self.bench.machine.sandbox().protections(),
-            &self.bench.project.limits,
-        );
-        Session::start(sandbox, command, is_agent, folder, limits)
-    }
+fn spawn(
+    spec: &WorkerSpec,
+    mut command: Command,
+    is_agent: bool,
+    folder: &Folder,
+) -> io::Result<Session> {
+    command.envs(
+        spec.hash_seed
+            .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
+    );
+    let (sandbox, limits) = (spec.project.sandbox().protections(), &spec.project.limits);
+    Session::start(sandbox, command, is_agent, folder, limits)
+}
+
+/// A command that starts in `folder`'s project, imports from it, and writes to its output file.
+fn command_in(environment: &Environment, program: &Path, folder: &Folder) -> io::Result<Command> {
+    let roots = environment.import_roots.iter();
+    // A path with the separator in it can be given only from the folder where tests start.
+    let base = if folder.root.to_string_lossy().contains(':') {
+        Path::new(".")
+    } else {
+        &folder.root
+    };
+    let roots = roots.map(|root| base.join(root).components().collect::<PathBuf>());
+    let mut command = Command::new(program);
+    command
+        .current_dir(&folder.root)
+        .env_clear()
+        .env("PWD", &folder.root)
+        // numba does not notice that a callee in another file has changed.
+        .env("NUMBA_CACHE_DIR", folder.writable().join("tmp/numba"))
+        .env("PYTHONPATH", join_paths(roots)?)
+        .envs(session_variables())
+        .envs(folder.variables())
+        .envs(&environment.variables)
+        .stdin(Stdio::null())
+        .stdout(folder.output()?)
+        .stderr(folder.output()?);
+    Ok(command)
 }
 
 /// Only a program that is at fault is bad input. A failed fork is the machine's doing.

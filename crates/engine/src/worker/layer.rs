@@ -9,12 +9,11 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use regraft_sandbox::{BLOCK, remove};
 use walkdir::WalkDir;
 
 use super::stamp::Stamp;
-use super::template::copy_entry;
-use regraft_sandbox::BLOCK;
-use regraft_sandbox::remove;
+use crate::project::snapshot::copy_entry;
 
 const BYTECODE: &str = "__pycache__";
 /// The agent's `probes.py` looks for this name.

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::environment::PLACES;
-use super::template::copy_entry;
-use crate::prepared::PreparedProject;
 use regraft_sandbox::folders::{coverable, holds_a_mount, is_writable, mount_points, sockets};
 use regraft_sandbox::{Mount, Source};
+
+use crate::project::PreparedProject;
+use crate::project::environment::PLACES;
+use crate::project::snapshot::copy_entry;
 
 /// Where a view shows the worker's own folder. The agent's `probes.py` knows it too.
 pub(super) const OWN_FOLDER: &str = "/tmp/.regraft";
@@ -29,18 +30,18 @@ struct Layout<'a> {
 
 /// The mounts in order. `own` becomes the worker's own folder, and others may be made in `spare`.
 pub(super) fn mounts(
-    bench: &PreparedProject,
+    project: &PreparedProject,
     writable: &BTreeSet<PathBuf>,
     own: &Path,
     spare: &Path,
 ) -> io::Result<Vec<Mount>> {
-    let root = &bench.project.root;
+    let root = &project.root;
     let mut layout = Layout {
         mounts: Vec::new(),
         mount_points: mount_points(),
         spare,
     };
-    layout.add(root, Source::Overlay(bench.template.path().into()));
+    layout.add(root, Source::Overlay(project.snapshot.path().into()));
     layout.add(OWN_FOLDER, Source::Writable(own.into()));
     let named = PLACES
         .iter()
@@ -56,7 +57,7 @@ pub(super) fn mounts(
     let (further, usual): (Vec<_>, Vec<_>) = places
         .into_iter()
         .partition(|it| writable.contains(it) && !is_usual(it));
-    let unpinned = bench.template.unpinned().map(|it| root.join(it));
+    let unpinned = project.snapshot.unpinned().map(|it| root.join(it));
     // Overlays are given out in this order, and an outer one serves the usual folders in it.
     for place in usual.into_iter().chain(unpinned).chain(further) {
         if place.starts_with(root) || writable.contains(&place) || !layout.is_overlaid(&place) {

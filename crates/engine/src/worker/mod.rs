@@ -1,19 +1,19 @@
 //! Running one variant in a clean view or copy of the project.
+//!
+//! A [`Pool`](pool::Pool) lends each run a worker: a `Folder` in which the tests see the project,
+//! and perhaps a warm process to fork from. Afterwards nothing of the run is left alive, and the
+//! folder is either restored or thrown away, so no candidate sees what another did.
 
-mod agent;
-pub(super) mod attempt;
-pub(super) mod command;
-pub(super) mod compiler;
+mod attempt;
+pub(crate) mod command;
+pub(crate) mod compiler;
 mod copy;
-pub(super) mod environment;
-pub(super) mod folder;
-pub(super) mod launch;
+pub(crate) mod folder;
+pub(crate) mod launch;
 mod layer;
-pub(super) mod layout;
-pub(super) mod pool;
-pub(super) mod protocol;
-pub(super) mod session;
-pub(super) mod stamp;
-pub(super) mod template;
+mod layout;
+pub(crate) mod pool;
+mod session;
+pub(crate) mod spec;
+mod stamp;
 mod trouble;
-pub(super) mod world;

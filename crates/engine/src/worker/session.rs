@@ -6,17 +6,14 @@ use std::os::unix::net::UnixStream;
 use std::process::Command;
 use std::time::Duration;
 
+use regraft_core::Result;
+use regraft_core::outcome::TestStatus;
+use regraft_sandbox::system::is_readable;
+use regraft_sandbox::{Contained, Monitor, Permit, Protections, ResourceLimits};
 use serde::Serialize;
 
 use super::folder::Folder;
-use super::protocol::Event;
-use regraft_core::Result;
-use regraft_core::outcome::TestStatus;
-use regraft_sandbox::Monitor;
-use regraft_sandbox::Permit;
-use regraft_sandbox::ResourceLimits;
-use regraft_sandbox::system::is_readable;
-use regraft_sandbox::{Contained, Protections};
+use crate::protocol::Event;
 
 /// Far above the list of a very large suite's tests.
 const LONGEST_MESSAGE: usize = 256 << 20;

@@ -1,20 +1,22 @@
 //! Tells a run that the machine spoilt from one that failed by itself.
 //!
-//! A full disk or a failed fork looks like any other failure of a test. So a failure with a sign of
-//! one is never taken at once: the run is repeated, and if the sign stays, the machine is examined.
+//! Trouble is never a verdict. A full disk or a failed fork looks like any other failure of a test,
+//! and taken for one it would lose a repair, and be cached. So after any failure the machine is
+//! examined. If it is short of something, the run is repeated, and the last try ends in an error.
+//! If only the run's own words suggest trouble, the failure counts once it has come again.
 
 use std::time::{Duration, Instant};
 
-use regraft_sandbox::shortage::{can_start_threads, is_over_quota, last_killed_for_memory};
-
-use super::attempt::Run;
-use crate::prepared::PreparedProject;
+use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
-use regraft_sandbox::LEAST_FREE;
-use regraft_sandbox::MIB;
+use regraft_sandbox::shortage::{can_start_threads, is_over_quota, last_killed_for_memory};
+use regraft_sandbox::{LEAST_FREE, MIB};
+
+use crate::project::PreparedProject;
+use crate::run::{Run, said};
 
 /// What is waited before each try of a run. A shortage is often another candidate's doing.
-pub(super) const PAUSES: [Duration; 4] = [
+const PAUSES: [Duration; 4] = [
     Duration::ZERO,
     Duration::ZERO,
     Duration::from_millis(300),
@@ -42,26 +44,32 @@ pub(super) enum Trouble {
     Found(String),
 }
 
-/// What went wrong in a run, in its own words. Nothing if it passed.
-pub(super) fn said(run: &Run) -> String {
-    let outcome = &run.outcome;
-    if outcome.passed() && outcome.message.is_empty() {
-        return String::new();
+/// The result of the first try that can be believed. Each `attempt` is to wait the given time first.
+pub(super) fn until_sound<T>(
+    mut attempt: impl FnMut(Duration) -> Result<(T, Trouble)>,
+) -> Result<T> {
+    let mut cause = String::new();
+    for (tries, pause) in (1..).zip(PAUSES) {
+        match attempt(pause)? {
+            (_, Trouble::Found(found)) => {
+                tracing::debug!("a run is repeated: {found}");
+                cause = found;
+            }
+            (_, Trouble::Suspected(times)) if tries < times => {}
+            (result, _) => return Ok(result),
+        }
     }
-    let printed = &run.printed[run.printed.len().saturating_sub(64 << 10)..];
-    let streams = [&outcome.output[..], printed].map(String::from_utf8_lossy);
-    let errors = outcome.failures().map(|test| &*test.error);
-    Vec::from_iter(errors.chain([&*outcome.message, &streams[0], &streams[1]])).join("\n")
+    Err(std::io::Error::other(format!("the tests could not be run: {cause}")).into())
 }
 
 /// Examines a run that began at `started`, once its files have been removed.
-pub(super) fn diagnose(bench: &PreparedProject, run: &Run, started: Instant) -> Trouble {
+pub(super) fn diagnose(project: &PreparedProject, run: &Run, started: Instant) -> Trouble {
     if run.outcome.passed() && run.outcome.message.is_empty() {
         return Trouble::None;
     }
     let said = said(run);
     let says = |signs: &[&str]| signs.iter().any(|sign| said.contains(sign));
-    let allowed = bench.project.limits.disk_mb.saturating_mul(MIB);
+    let allowed = project.limits.disk_mb.saturating_mul(MIB);
     let needed = if says(&DISK_FULL) {
         allowed.max(LEAST_FREE)
     } else {
@@ -72,8 +80,8 @@ pub(super) fn diagnose(bench: &PreparedProject, run: &Run, started: Instant) -> 
             .outcome
             .failures()
             .any(|it| it.status == TestStatus::Crashed);
-    let has_children = !bench.can_fork() || run.outcome.failures().any(|it| it.spawned);
-    if let Some(shortage) = bench.machine.sandbox().scratch().shortage(needed) {
+    let has_children = !project.can_fork() || run.outcome.failures().any(|it| it.spawned);
+    if let Some(shortage) = project.sandbox().scratch().shortage(needed) {
         Trouble::Found(shortage)
     } else if says(&[OVER_QUOTA]) && is_over_quota() {
         Trouble::Found(
@@ -92,5 +100,39 @@ pub(super) fn diagnose(bench: &PreparedProject, run: &Run, started: Instant) -> 
         Trouble::Suspected(2)
     } else {
         Trouble::None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use regraft_core::Error;
+
+    use super::*;
+
+    /// The number of the try that counts, and the pauses that were asked for.
+    fn tries(trouble: impl Fn(usize) -> Trouble) -> (Result<usize>, Vec<Duration>) {
+        let mut pauses = Vec::new();
+        let result = until_sound(|pause| {
+            pauses.push(pause);
+            Ok((pauses.len(), trouble(pauses.len())))
+        });
+        (result, pauses)
+    }
+
+    #[test]
+    fn a_shortage_is_waited_out_or_is_an_error() {
+        let full = || Trouble::Found("the disk is full".into());
+        let (passing, _) = tries(|count| if count < 4 { full() } else { Trouble::None });
+        assert_eq!(passing.unwrap(), 4);
+        let (lasting, pauses) = tries(|_| full());
+        assert!(matches!(lasting, Err(Error::Io(it)) if it.to_string().contains("disk is full")));
+        assert_eq!(pauses, PAUSES);
+    }
+
+    #[test]
+    fn a_suspect_failure_counts_once_it_has_come_again() {
+        assert_eq!(tries(|_| Trouble::None).0.unwrap(), 1);
+        assert_eq!(tries(|_| Trouble::Suspected(2)).0.unwrap(), 2);
+        assert_eq!(tries(|_| Trouble::Suspected(3)).0.unwrap(), 3);
     }
 }

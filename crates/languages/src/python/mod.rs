@@ -70,6 +70,14 @@ impl Language for Python {
             .is_some_and(|&first| first != b'#')
     }
 
+    fn has_probes(&self) -> bool {
+        true
+    }
+
+    fn is_interpreted(&self) -> bool {
+        true
+    }
+
     fn heeds_indentation(&self) -> bool {
         true
     }

@@ -1,0 +1,141 @@
+//! Checks that a measurement shows the tests' own behaviour, and not Regraft's doing.
+//!
+//! Two things could be taken for a flaky test or a bug: that runs share something and so disturb
+//! each other, and that a view or a copy lacks something of the user's world.
+
+use std::collections::BTreeSet;
+
+use regraft_core::Result;
+use regraft_core::outcome::TestStatus;
+use regraft_sandbox::Permit;
+
+use super::proof::{ById, SPARE_SECONDS, needs_proof, prove, results_of};
+use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
+use crate::outcome::{TestResult, passes};
+use crate::project::PreparedProject;
+use crate::project::world::Needs;
+use crate::run::{Case, RunRequest};
+use crate::worker::pool::Pool;
+use crate::worker::spec::WorkerSpec;
+
+/// A test that fails by a coin toss is taken to collide once in twenty times, which costs only time.
+const ROUNDS: usize = 3;
+
+/// A reference or a baseline.
+pub(super) trait Measurement {
+    fn left_out(&self) -> &Exclusions;
+
+    /// The tests that end, and reliably fail or are skipped.
+    fn unpassed(&self) -> Vec<TestResult>;
+}
+
+impl Measurement for Reference {
+    fn left_out(&self) -> &Exclusions {
+        &self.excluded
+    }
+
+    fn unpassed(&self) -> Vec<TestResult> {
+        unpassed_among(&self.excluded).collect()
+    }
+}
+
+impl Measurement for Baseline {
+    fn left_out(&self) -> &Exclusions {
+        &self.excluded
+    }
+
+    fn unpassed(&self) -> Vec<TestResult> {
+        let tests = self.tests.iter();
+        let failing =
+            tests.filter(|it| matches!(it.status, TestStatus::Failed | TestStatus::Missing));
+        let failing = failing.map(|it| TestResult {
+            seconds: it.longest_seconds(),
+            ..TestResult::new(&it.id, it.status, it.error.clone())
+        });
+        failing.chain(unpassed_among(&self.excluded)).collect()
+    }
+}
+
+fn unpassed_among(left_out: &Exclusions) -> impl Iterator<Item = TestResult> {
+    left_out.iter().filter_map(|(id, why)| {
+        let status = match why {
+            Exclusion::Skipped => TestStatus::Skipped,
+            Exclusion::FailsUnfaulted => TestStatus::Failed,
+            _ => return None,
+        };
+        Some(TestResult::new(id, status, String::new()))
+    })
+}
+
+/// Measures until the tests turn out to need nothing more than they had.
+pub(super) fn checked<T: Measurement>(
+    project: &PreparedProject,
+    measure: impl Fn() -> Result<T>,
+) -> Result<T> {
+    loop {
+        let needs = project.needs();
+        let measured = measure();
+        if let Ok(measured) = &measured
+            && !project.needs().turns
+            && collide(project, measured)?
+        {
+            project.provide(&Needs {
+                turns: true,
+                ..Needs::default()
+            });
+        }
+        if let Ok(measured) = &measured
+            && project.needs() == needs
+            && needs_proof(project)
+        {
+            prove(project, &measured.unpassed())?;
+            if project.needs() == needs {
+                project.world.note_proof();
+            }
+        }
+        if project.needs() == needs {
+            return measured;
+        }
+    }
+}
+
+fn results(pool: &Pool, cases: &[&Case], permit: &mut Permit) -> Result<ById> {
+    Ok(results_of(&pool.run(RunRequest::of(cases), permit)?))
+}
+
+/// Whether tests that seemed flaky always pass while nothing else runs, and never in two runs at once.
+fn collide(project: &PreparedProject, measured: &impl Measurement) -> Result<bool> {
+    let flaky = measured.left_out().because(&[Exclusion::Flaky]);
+    let cases = Vec::from_iter(flaky.map(|id| Case::tolerant(id, SPARE_SECONDS)));
+    let (cases, pool) = (
+        Vec::from_iter(&cases),
+        Pool::new(WorkerSpec::new(project), None),
+    );
+    let mut reliable = BTreeSet::from_iter(cases.iter().map(|case| &case.id));
+    for _ in 0..ROUNDS {
+        if reliable.is_empty() {
+            return Ok(false);
+        }
+        let pair = project
+            .sandbox()
+            .each(0..2, |_, permit| results(&pool, &cases, permit))?;
+        let passes_in = |run: &ById, id: &String| run.get(id).is_some_and(passes);
+        if reliable
+            .iter()
+            .all(|id| pair.iter().all(|run| passes_in(run, id)))
+        {
+            return Ok(false);
+        }
+        let alone = project
+            .admit()?
+            .alone(|permit| results(&pool, &cases, permit))?;
+        reliable.retain(|id| passes_in(&alone, id));
+        if reliable
+            .iter()
+            .all(|id| pair.iter().all(|run| passes_in(run, id)))
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,145 @@
+//! Measurements for an experiment, in which every test also runs alone.
+
+use std::collections::BTreeMap;
+
+use regraft_core::Result;
+use regraft_core::outcome::TestStatus;
+
+use super::checks::checked;
+use super::command::{command_baseline, command_reference};
+use super::ordering::failing_alone;
+use super::trust::{QUICK_TESTS, Repeats, Survey, halting, worth_repeating};
+use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
+use crate::project::PreparedProject;
+use crate::run::{Case, ENDING, Run, cannot_load};
+use crate::runs::plain::{PlainRuns, list};
+use crate::runs::probed::ProbedRuns;
+use crate::time_limits::TimeLimits;
+
+/// How the tests behave on a subject before a fault is seeded in it.
+pub fn reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Reference> {
+    checked(project, || survey_reference(project, limits))
+}
+
+fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Reference> {
+    if !project.has_agent() {
+        return command_reference(project, limits);
+    }
+    let plain = PlainRuns::new(project);
+    let listed = list(project, &plain.pool)?;
+    if listed.listing.tests.is_empty() {
+        return Err(cannot_load(&listed));
+    }
+    warn_of_load_errors(&listed);
+    let limit = limits.for_unknown_test();
+    let ids = listed.listing.tests.iter().filter(|id| *id != ENDING);
+    let cases = Vec::from_iter(ids.map(|id| Case::tolerant(id, limit)));
+    let together = plain.together(&Vec::from_iter(&cases))?;
+    let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
+    let halts = |case: &&Case| together[&case.id].status != TestStatus::TimedOut;
+    let suite = Vec::from_iter(cases.iter().filter(halts));
+    let repeated = plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite)?;
+    let (mut passing, mut excluded) = (Vec::new(), Exclusions::default());
+    for (case, result) in tests {
+        let reason = match result.status {
+            TestStatus::Skipped => Exclusion::Skipped,
+            TestStatus::Missing => Exclusion::UnstableId,
+            _ if repeated.varying.contains(&case.id) => Exclusion::Flaky,
+            TestStatus::Passed => {
+                passing.push((case.id.clone(), result.seconds));
+                continue;
+            }
+            TestStatus::TimedOut => Exclusion::HangsUnfaulted,
+            _ => Exclusion::FailsUnfaulted,
+        };
+        excluded.insert(&case.id, reason);
+    }
+    let mut modules = listed.listing.modules;
+    modules.retain(|file| !project.sandbox().scratch().holds(file));
+    let mut reference = Reference {
+        slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
+        passing,
+        excluded,
+        modules,
+        failing_alone: None,
+    };
+    reference.failing_alone = Some(failing_alone(project, &plain, &reference.cases(limits))?);
+    Ok(reference)
+}
+
+/// Runs every test among the others and, with coverage, alone. Tests that disagree with
+/// themselves, or that `reference` does not trust, are excluded.
+///
+/// Fails if the tests cannot be loaded, or do not import the targets from the copy.
+pub fn baseline(
+    project: &PreparedProject,
+    reference: Option<&Reference>,
+    limits: &TimeLimits,
+) -> Result<Baseline> {
+    checked(project, || survey_baseline(project, reference, limits))
+}
+
+fn survey_baseline(
+    project: &PreparedProject,
+    reference: Option<&Reference>,
+    limits: &TimeLimits,
+) -> Result<Baseline> {
+    if !project.has_agent() {
+        let seconds = reference.and_then(Reference::command_seconds);
+        let limit = seconds.map_or(limits.for_unknown_test(), |it| limits.for_surveying(it));
+        return command_baseline(project, reference, limit);
+    }
+    let (plain, probed) = (PlainRuns::new(project), ProbedRuns::new(project));
+    let listed = list(project, &probed.cold)?;
+    let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
+    let cases = Vec::from_iter(&cases);
+    let alone = probed.each_alone(project, &cases)?;
+    let coverage = probed.before_any_test(&listed);
+    drop(probed);
+    let survey = Survey {
+        together: plain.together(&halting(&cases, &alone))?,
+        listed,
+        coverage,
+        cases,
+        probed: alone,
+        excluded: reference.map(|it| it.excluded.clone()),
+        repeats: Repeats::Thorough,
+    };
+    let mut baseline = survey.conclude(project, &plain)?;
+    for test in &mut baseline.tests {
+        test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
+        if let Some(failing_alone) = reference.and_then(|it| it.failing_alone.as_ref()) {
+            let fails_alone = failing_alone.contains(&test.id);
+            test.order_dependence = test.order_dependence.given_unfaulted(fails_alone);
+        }
+    }
+    Ok(baseline)
+}
+
+/// The tests that the reference trusts, with their times there; without one, all that load.
+fn cases_to_survey<'a>(
+    listed: &Run,
+    reference: Option<&'a Reference>,
+    limits: &TimeLimits,
+) -> Result<(Vec<Case>, BTreeMap<&'a str, f64>)> {
+    let Some(reference) = reference else {
+        // Passing the tests that do load would be no repair.
+        if listed.listing.tests.is_empty() || !listed.outcome.message.is_empty() {
+            return Err(cannot_load(listed));
+        }
+        let ids = listed.listing.tests.iter();
+        let cases = ids.map(|id| Case::tolerant(id, limits.for_unknown_test()));
+        return Ok((cases.collect(), BTreeMap::new()));
+    };
+    let seconds = (reference.passing.iter()).map(|(id, seconds)| (id.as_str(), *seconds));
+    Ok((reference.cases(limits), seconds.collect()))
+}
+
+fn warn_of_load_errors(listed: &Run) {
+    if !listed.outcome.message.is_empty() {
+        tracing::warn!(
+            "some tests are left out, since without any fault {}",
+            cannot_load(listed)
+        );
+    }
+}

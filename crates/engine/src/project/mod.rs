@@ -1,0 +1,160 @@
+//! One project, ready to be run on a machine.
+
+pub(crate) mod environment;
+pub(crate) mod fingerprint;
+mod linked;
+pub(crate) mod snapshot;
+pub(crate) mod surroundings;
+pub(crate) mod world;
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use regraft_core::Result;
+use regraft_core::patch::Variant;
+use regraft_core::source::SourceFile;
+use regraft_sandbox::{Permit, Sandbox};
+use regraft_subject::project::{Project, Tests};
+
+use self::environment::Environment;
+use self::fingerprint::SubjectFiles;
+use self::snapshot::{Snapshot, target_path};
+use self::world::{Needs, World};
+use crate::machine::Machine;
+
+/// A project on a [`Machine`]. Its files are pinned as they were when it was made.
+#[derive(Clone, Debug)]
+pub struct PreparedProject {
+    pub(crate) machine: Machine,
+    project: Arc<Project>,
+    pub(crate) environment: Arc<Environment>,
+    pub(crate) snapshot: Arc<Snapshot>,
+    /// Where each target is written.
+    pub(crate) target_paths: Arc<[PathBuf]>,
+    pub(crate) world: Arc<World>,
+    pub(crate) measures_memory: bool,
+}
+
+impl PreparedProject {
+    /// Takes a snapshot of the project's files.
+    pub fn new(machine: &Machine, mut project: Project) -> Result<Self> {
+        project.root = fs_err::canonicalize(&project.root)?;
+        let paths = project
+            .targets
+            .iter()
+            .map(|it| target_path(&project.root, &it.path));
+        Ok(Self {
+            target_paths: paths.collect::<Result<_>>()?,
+            machine: machine.clone(),
+            environment: Arc::new(Environment::new(&project, machine)?),
+            snapshot: Arc::new(Snapshot::new(&project.root, machine.sandbox().scratch())?),
+            world: Arc::new(World::new(machine.sandbox().protections())),
+            project: Arc::new(project),
+            measures_memory: false,
+        })
+    }
+
+    /// The same project with other contents in its target files, such as a seeded fault.
+    #[must_use]
+    pub fn with_targets(&self, targets: Vec<SourceFile>) -> Self {
+        let project = Project {
+            targets,
+            ..Project::clone(&self.project)
+        };
+        Self {
+            project: Arc::new(project),
+            ..self.clone()
+        }
+    }
+
+    /// The same project with the variant in its targets.
+    #[must_use]
+    pub fn with_variant(&self, variant: &Variant) -> Self {
+        self.with_targets(variant.files(self.targets()))
+    }
+
+    /// The same project, whose test command's outcomes give the peak resident size of its largest
+    /// process. Each run then also starts an interpreter, and is never smaller than a few MiB.
+    #[must_use]
+    pub fn measuring_memory(self) -> Self {
+        Self {
+            measures_memory: true,
+            ..self
+        }
+    }
+
+    /// The files that variants change.
+    pub fn targets(&self) -> &[SourceFile] {
+        &self.targets
+    }
+
+    /// The interpreter's name and version.
+    pub fn interpreter(&self) -> &str {
+        &self.environment.interpreter.name
+    }
+
+    /// A hash of the project's files, its way of testing and its interpreter's version. It is the
+    /// same on another machine.
+    pub fn fingerprint(&self) -> String {
+        SubjectFiles::inside(self, &HashSet::new()).fingerprint(self)
+    }
+
+    /// What measuring has shown its tests to need. It belongs with any baseline that is stored.
+    #[doc(hidden)]
+    pub fn needs(&self) -> Needs {
+        self.world.needs()
+    }
+
+    /// Gives its tests what they were earlier found to need.
+    #[doc(hidden)]
+    pub fn provide(&self, needs: &Needs) {
+        self.world.provide(needs);
+    }
+
+    pub(crate) fn sandbox(&self) -> &Sandbox {
+        self.machine.sandbox()
+    }
+
+    /// Waits until a processor is free.
+    pub(crate) fn admit(&self) -> Result<Permit<'_>> {
+        self.sandbox().admit()
+    }
+
+    /// The files that hold these tests, if the runner can leave the others unimported.
+    pub(crate) fn test_files<'a>(
+        &self,
+        ids: impl IntoIterator<Item = &'a String>,
+    ) -> Option<Vec<String>> {
+        let files = ids.into_iter().filter_map(|id| id.split("::").next());
+        let is_pytest = matches!(self.tests, Tests::Pytest(_));
+        is_pytest.then(|| Vec::from_iter(BTreeSet::from_iter(files.map(String::from))))
+    }
+
+    pub(crate) fn has_agent(&self) -> bool {
+        !matches!(self.tests, Tests::Command(_))
+    }
+
+    pub(crate) fn builds(&self) -> bool {
+        !self.build.is_empty()
+    }
+
+    /// A process that is older than a candidate's build cannot stand for one that follows it.
+    pub(crate) fn can_fork(&self) -> bool {
+        self.has_agent() && !self.builds()
+    }
+
+    /// Whether the fingerprint covers all of the project, so that verdicts may outlive this run.
+    pub(crate) fn is_identified(&self) -> bool {
+        (self.results.as_ref()).is_none_or(|parser| parser.identity().is_some())
+    }
+}
+
+impl Deref for PreparedProject {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.project
+    }
+}

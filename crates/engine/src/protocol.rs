@@ -1,0 +1,236 @@
+//! The messages between the harness and the agent, one JSON value a line.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use regraft_core::coverage::Location;
+use regraft_core::outcome::TestStatus;
+use regraft_languages::python::change::EditedFunction;
+use regraft_languages::python::terms::{Term, TermId};
+use serde::{Deserialize, Serialize};
+
+/// How far a warm process gets before it forks a child for each request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ForkPoint {
+    /// The test runner and its plugins are imported, and nothing of the project.
+    Imported,
+    /// The runner is configured and about to collect, and no target is imported.
+    Started,
+    /// The tests are collected.
+    Collected,
+}
+
+/// What a profile charges to each line, with all that the line calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cost {
+    /// Seconds.
+    Time,
+    /// Bytes allocated.
+    Memory,
+    /// Lines executed.
+    Executions,
+}
+
+/// What the agent is to measure.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Meter {
+    Time,
+    Memory,
+    Profile(Cost),
+}
+
+/// What it has measured.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Metered {
+    pub seconds: Option<f64>,
+    pub bytes: Option<u64>,
+    /// Each with its target, its number and its cost.
+    #[serde(default)]
+    pub lines: Vec<(usize, u32, f64)>,
+}
+
+/// The first message to a process.
+#[derive(Debug, Serialize)]
+pub(crate) struct Setup<'a> {
+    pub runner: &'a str,
+    /// For Django, the first is the path of `manage.py`.
+    pub args: &'a [String],
+    /// None for a process that serves one request itself.
+    pub fork_when: Option<ForkPoint>,
+    /// The only test files to collect.
+    pub files: Option<&'a [String]>,
+    pub root: &'a Path,
+    /// Where the agent may keep files.
+    pub folder: &'a Path,
+    /// Folders to put last on the import path.
+    pub lent_packages: &'a [PathBuf],
+    pub targets: Vec<PathBuf>,
+    /// Whether to send [`Event::Observed`].
+    pub survey: bool,
+    pub meter: Option<Meter>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Request<'a> {
+    /// The tests to run, in order. None asks for the list of all tests, and runs none.
+    pub tests: Option<Vec<&'a str>>,
+    pub swaps: &'a [Swap<'a>],
+    /// Failures after which to run no further test.
+    pub stop_after: Option<usize>,
+    pub watch: Option<&'a Watch>,
+}
+
+/// What the agent is to do when the variant calls `__regraft_watch__`.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum Watch {
+    /// Record the variables, and the values of each numbered statement's parts.
+    Values {
+        terms: Vec<(TermId, Term)>,
+        statements: Vec<Vec<(String, TermId)>>,
+    },
+    Siblings(SiblingWatch),
+    /// Send [`Event::Used`]. The variant calls nothing.
+    Reach,
+}
+
+/// Code under the root that the tests use and that no edit changes.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub(crate) enum Use {
+    /// They load an extension module.
+    Compiled { file: PathBuf },
+    /// They load a module through a link out of the root, and may call a function of it.
+    Linked {
+        file: PathBuf,
+        real: PathBuf,
+        called: bool,
+    },
+}
+
+/// Compare the followers' values with the leader's.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct SiblingWatch {
+    /// The target that holds the call.
+    pub file: usize,
+    pub terms: Vec<(TermId, Term)>,
+    /// The variables whose readers the call passes, in order.
+    pub names: Vec<String>,
+    pub leader: TermId,
+    pub followers: Vec<TermId>,
+    pub by_truth: bool,
+    /// Processor seconds after which to give up.
+    pub budget: f64,
+}
+
+/// What a watch has found.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum WatchReport {
+    Saw(Vec<Sighting>),
+    Parted(Parting),
+    /// The tests are over and cannot have noticed the watch. These followers never differed.
+    Agreed {
+        followers: Vec<TermId>,
+        seconds: f64,
+    },
+}
+
+/// The followers who left the leader at one visit.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Parting {
+    /// How many tests were over by then.
+    pub finished: usize,
+    /// By the value that they had.
+    pub groups: Vec<Vec<TermId>>,
+    /// The terms that could not be evaluated, parts included.
+    pub impure: Vec<TermId>,
+}
+
+/// A statement's number, an expression, its type, its value if short, its attributes and methods.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Sighting(
+    pub usize,
+    pub String,
+    pub String,
+    pub Option<String>,
+    pub Vec<String>,
+    pub Vec<String>,
+);
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Swap<'a> {
+    pub file: usize,
+    #[serde(flatten)]
+    pub function: &'a EditedFunction,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Listing {
+    pub tests: Vec<String>,
+    /// The files of the modules that collecting imported.
+    pub modules: Vec<PathBuf>,
+    /// The targets in which a test is collected or written, doctests apart.
+    pub holders: BTreeSet<usize>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct Observation {
+    /// A target was opened as text.
+    pub read_source: bool,
+    /// A target was opened for a traceback or a warning.
+    pub quoted_source: bool,
+    /// Another process was run, whose reads cannot be seen.
+    pub ran_process: bool,
+    /// New global names, by target.
+    pub globals: Vec<(usize, String)>,
+    /// The probes that fired, where several tests share a process.
+    pub probes: Vec<usize>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// A warm process awaits requests.
+    Ready,
+    Unforkable {
+        reason: String,
+    },
+    Unswappable,
+    Listed(Listing),
+    /// The requested tests that are not missing will now run, in order.
+    Collected {
+        missing: Vec<String>,
+        errors: Vec<String>,
+    },
+    Observed(Observation),
+    Used(Use),
+    Watched {
+        report: WatchReport,
+    },
+    /// Output that the runner captured.
+    Printed {
+        text: String,
+    },
+    Tested {
+        status: TestStatus,
+        error: String,
+        frames: Vec<Location>,
+        raised_at: String,
+        in_teardown: bool,
+        spawned: bool,
+        seconds: f64,
+    },
+    Metered(Metered),
+    Done,
+    /// The child was ended by SIGKILL, or could not be forked.
+    Killed,
+    /// The child has ended and left processes behind.
+    Orphans,
+    /// The child and all that it started have ended.
+    Exited,
+}
