@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::record::Cell;
-
 /// The parts that a trial lacks are empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
@@ -13,6 +11,12 @@ pub struct Findings {
     pub ablation: Vec<Contribution>,
     /// The Pareto front, if the search kept one.
     pub front: Option<Front>,
+}
+
+impl Findings {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A difference in one fitness, from pairs of runs that took no part in the search.
@@ -63,27 +67,4 @@ pub struct Member {
     pub patch: String,
     /// The same as a unified diff. It quotes the subject's source.
     pub diff: String,
-}
-
-impl Findings {
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
-impl Cell {
-    /// Whether its trials improve a program that passes its tests, instead of repairing one.
-    pub fn is_improvement(&self) -> bool {
-        self.settings.get("fitness").is_some_and(|it| it != "tests")
-    }
-}
-
-/// A fitness's name with its unit.
-pub(crate) fn label(fitness: &str) -> String {
-    match fitness {
-        "tests" => "failing tests".to_owned(),
-        "time" => "time (s)".to_owned(),
-        "memory" | "size" => format!("{fitness} (bytes)"),
-        other => other.to_owned(),
-    }
 }

@@ -2,9 +2,11 @@
 
 mod truth;
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
 
 pub use self::truth::{Localisation, Rank, Seeding};
 use crate::findings::Findings;
@@ -16,6 +18,28 @@ pub struct Experiment {
     pub plan: Plan,
     /// The finished trials, in plan order.
     pub trials: Vec<Trial>,
+}
+
+impl Experiment {
+    /// The searches for a repair, which can be compared by success and its cost. A census is no
+    /// sample of runs, and an improvement does not end with its success.
+    pub(crate) fn repair_searches(&self) -> Cow<'_, Self> {
+        let is_other = |cell: &&Cell| cell.key.is_census() || cell.is_improvement();
+        let others: HashSet<_> = self
+            .plan
+            .cells
+            .iter()
+            .filter(is_other)
+            .map(|it| &it.key)
+            .collect();
+        let mut rest = Cow::Borrowed(self);
+        if !others.is_empty() {
+            let Self { plan, trials } = rest.to_mut();
+            plan.cells.retain(|cell| !others.contains(&cell.key));
+            trials.retain(|trial| !others.contains(&trial.cell));
+        }
+        rest
+    }
 }
 
 /// The matrix, expanded, with what was measured before any search.
@@ -67,12 +91,22 @@ pub struct Fault {
     pub localisation: Option<Localisation>,
 }
 
+impl Fault {
+    /// The id and any label, as in `sh/fault-01 (stand-in)`.
+    pub fn title(&self) -> String {
+        match &self.label {
+            Some(label) => format!("{} ({label})", self.id),
+            None => self.id.clone(),
+        }
+    }
+}
+
 /// Where a cell stands in the matrix.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CellKey {
     /// The fault's id.
     pub fault: String,
-    /// `line`, `statement` or `expression`.
+    /// The level's name, such as `statement`.
     pub level: String,
     /// The strategy's name.
     pub algorithm: String,
@@ -111,9 +145,17 @@ pub struct Cell {
     pub failing_tests: usize,
 }
 
+impl Cell {
+    /// Whether its trials improve a program that passes its tests, instead of repairing one.
+    pub fn is_improvement(&self) -> bool {
+        self.settings.get("fitness").is_some_and(|it| it != "tests")
+    }
+}
+
 /// How a trial ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     /// A patch passed every selected test on the plain engine.
     Repaired,
@@ -153,7 +195,7 @@ pub struct Trial {
     pub history: Vec<Step>,
     /// The engine that ran it.
     pub engine: String,
-    /// Evaluations by the lever that decided them.
+    /// Evaluations by the shortcut that decided them.
     pub decided_by: BTreeMap<String, u64>,
     /// Candidates that the fast engine would have accepted and the plain engine rejected.
     pub overturned: u64,
@@ -171,6 +213,27 @@ pub struct Trial {
     pub findings: Findings,
 }
 
+impl Trial {
+    /// Whether it found a plausible patch, or a gain.
+    pub fn succeeded(&self) -> bool {
+        self.repaired() || self.status == Status::Improved
+    }
+
+    /// Only a repair ends with its success, so that its evaluations are what that cost.
+    pub(crate) fn repaired(&self) -> bool {
+        self.status == Status::Repaired
+    }
+
+    pub(crate) fn searched(&self) -> bool {
+        self.status != Status::BaselineTimeout
+    }
+
+    /// None if it evaluated nothing.
+    pub(crate) fn compile_rate(&self) -> Option<f64> {
+        (self.evaluations > 0).then(|| self.compiled as f64 / self.evaluations as f64)
+    }
+}
+
 /// Which single edits are plausible, and so how likely a search is to draw one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Census {
@@ -183,6 +246,19 @@ pub struct Census {
     /// For some budgets, the cell's among them, the chance that so many draws by weight, without
     /// replacement, include a plausible edit. Empty unless every edit was tried.
     pub chances: BTreeMap<u64, f64>,
+}
+
+impl Census {
+    /// The probability that one draw is a plausible edit.
+    pub fn mass(&self) -> f64 {
+        (self.plausible.iter()).fold(0.0, |mass, edit| mass + edit.probability)
+    }
+
+    /// The chance of a plausible edit within `budget` draws, if that is on the stored curve.
+    pub fn chance(&self, budget: u64) -> Option<f64> {
+        let complete = self.tried == self.edits;
+        self.chances.get(&budget).copied().filter(|_| complete)
+    }
 }
 
 /// A single edit that passes every selected test.
@@ -216,15 +292,28 @@ pub struct Sampled {
     pub fate: Fate,
     /// What the full run took.
     pub seconds: f64,
-    /// The lever that had decided it in the search.
+    /// The shortcut that had decided it in the search.
     pub decided_by: String,
-    /// Whether the full run contradicts what that lever claimed.
+    /// Whether the full run contradicts what that shortcut claimed.
     pub contradicted: bool,
 }
 
-/// What became of a candidate. The last two are the valid ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// What became of a candidate, worst first. The last two are the valid ones.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Fate {
     /// It does not compile.
     SyntaxError,
@@ -242,6 +331,12 @@ pub enum Fate {
     Passed,
 }
 
+impl Fate {
+    pub(crate) fn in_words(self) -> String {
+        self.to_string().replace('_', " ")
+    }
+}
+
 /// A plausible patch, minimised.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Repair {
@@ -256,8 +351,21 @@ pub struct Repair {
 }
 
 /// How strong the evidence for a patch is, strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum RepairClass {
     /// It gives the syntax tree of the unfaulted program.
     SameTree,
@@ -267,12 +375,23 @@ pub enum RepairClass {
     SelectedTests,
 }
 
+impl RepairClass {
+    /// What the class shows, in words.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::SameTree => "correct: the same tree as the unfaulted program",
+            Self::WholeSuite => "passes the whole suite",
+            Self::SelectedTests => "passes only the selected tests",
+        }
+    }
+}
+
 /// One cell of a published table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Published {
     /// The id of our fault that it corresponds to.
     pub fault: String,
-    /// `line`, `statement` or `expression`.
+    /// The level's name, such as `statement`.
     pub level: String,
     /// Runs made.
     pub runs: u64,

@@ -148,7 +148,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
             tracing::info!("Measuring the best patches again");
         }
     })?;
-    for table in report.findings.tables() {
+    for table in regraft_report::findings_tables(&report.findings) {
         tracing::info!("\n{}\n{}", table.caption(), table.to_string().trim_end());
     }
     match &report.gain {
@@ -157,7 +157,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         Err(_) => {}
     }
     if let (Some(path), Some(front)) = (&args.plot, &report.findings.front) {
-        front.plot(path)?;
+        regraft_report::plot_front(front, path)?;
         tracing::info!("The Pareto front is in {}", path.display());
     }
     let variant = match &report.gain {

@@ -108,7 +108,7 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
             rows,
         ));
     }
-    let tables = trial.findings.tables().into_iter();
+    let tables = regraft_report::findings_tables(&trial.findings).into_iter();
     parts.extend(tables.map(|it| format!("{}\n{}", it.caption(), it.to_string().trim_end())));
     parts.push(match &trial.repair {
         Some(repair) => {

@@ -1,9 +1,9 @@
 //! Tests of difference: between two cells, across faults, and against published results.
 
 use std::collections::HashMap;
-use std::hash::Hash;
 
-use super::{Analysis, Measures, grouped};
+use super::{Analysis, MeasuredCell};
+use crate::grouping::group_by;
 use crate::record::Published;
 use crate::stats::proportions::{Contingency, Proportion};
 use crate::stats::ranks::{MannWhitney, Wilcoxon, mann_whitney, wilcoxon};
@@ -22,9 +22,9 @@ pub(super) const SUCCESS_RATE: &str = "success rate";
 
 /// Two cells of a fault that differ in one dimension.
 pub(crate) struct Comparison<'a> {
-    pub(crate) axis: &'a str,
-    pub(crate) a: &'a Measures<'a>,
-    pub(crate) b: &'a Measures<'a>,
+    pub(crate) dimension: &'a str,
+    pub(crate) a: &'a MeasuredCell<'a>,
+    pub(crate) b: &'a MeasuredCell<'a>,
     pub(crate) fisher_p: Option<f64>,
     pub(crate) fisher_holm: Option<f64>,
     pub(crate) odds_ratio: Option<Estimate>,
@@ -33,13 +33,13 @@ pub(crate) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    fn new(axis: &'a str, a: &'a Measures<'a>, b: &'a Measures<'a>) -> Self {
+    fn new(dimension: &'a str, a: &'a MeasuredCell<'a>, b: &'a MeasuredCell<'a>) -> Self {
         let counts = Contingency::new(a.success(), b.success());
         // A success beyond the other side's budget is no better than that side's failures.
-        let budget = a.cell.budget.min(b.cell.budget);
+        let budget = a.planned.budget.min(b.planned.budget);
         let [of_a, of_b] = [a, b].map(|cell| cell.censored_evaluations(budget));
         Self {
-            axis,
+            dimension,
             a,
             b,
             fisher_p: counts.as_ref().map(Contingency::fisher_p),
@@ -56,8 +56,8 @@ impl<'a> Comparison<'a> {
     }
 
     /// Equal for the comparisons that ask the same question of different faults.
-    fn question(&self, dimensions: &[&str]) -> [Vec<&'a str>; 2] {
-        [self.a, self.b].map(|cell| cell.values(dimensions))
+    fn question(&self, dimensions: &[&str]) -> Vec<&'a str> {
+        [self.a.values(dimensions), self.b.values(dimensions)].concat()
     }
 
     pub(crate) fn thin(&self) -> Option<bool> {
@@ -67,7 +67,7 @@ impl<'a> Comparison<'a> {
 
     pub(crate) fn few_successes(&self) -> Option<bool> {
         self.evaluations
-            .map(|_| self.a.totals.successes + self.b.totals.successes < FEW_SUCCESSES)
+            .map(|_| self.a.successes + self.b.successes < FEW_SUCCESSES)
     }
 }
 
@@ -76,28 +76,18 @@ impl<'a> Comparison<'a> {
 pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
     let dimensions = analysis.dimensions();
     let mut pairs = Vec::new();
-    for (_, cells) in grouped(&analysis.cells, |cell| &cell.fault.id) {
-        for &axis in &dimensions {
-            let fixed: Vec<&str> = dimensions
-                .iter()
-                .copied()
-                .filter(|&name| name != axis)
-                .collect();
-            let varied = cells
-                .iter()
-                .copied()
-                .filter(|cell| !cell.value(axis).is_empty());
-            let groups = grouped(varied, |cell| cell.values(&fixed));
-            for (_, alike) in &groups {
+    for cells in analysis.by_fault() {
+        for &dimension in &dimensions {
+            let fixed = analysis.dimensions_but(dimension);
+            let varied = cells.iter().filter(|it| !it.value(dimension).is_empty());
+            let groups = group_by(varied.copied(), |cell| cell.values(&fixed));
+            for alike in &groups {
                 for (index, a) in alike.iter().enumerate() {
-                    pairs.extend(
-                        alike[index + 1..]
-                            .iter()
-                            .map(|b| Comparison::new(axis, a, b)),
-                    );
+                    let later = alike[index + 1..].iter();
+                    pairs.extend(later.map(|b| Comparison::new(dimension, a, b)));
                 }
             }
-            pairs.extend(across_ignored_axes(axis, &groups));
+            pairs.extend(across_ignored_axes(dimension, &fixed, &groups));
         }
     }
     let question = |pair: &Comparison<'a>| pair.question(&dimensions);
@@ -112,20 +102,25 @@ pub(crate) fn pairs<'a>(analysis: &'a Analysis<'a>) -> Vec<Comparison<'a>> {
 
 /// The pairs between groups whose fixed values differ only where one side ignores the axis.
 fn across_ignored_axes<'a>(
-    axis: &'a str,
-    groups: &[(Vec<&str>, Vec<&'a Measures<'a>>)],
+    dimension: &'a str,
+    fixed: &[&str],
+    groups: &[Vec<&'a MeasuredCell<'a>>],
 ) -> Vec<Comparison<'a>> {
+    let agree = |a: &MeasuredCell, b: &MeasuredCell| {
+        let mut values = fixed.iter().map(|name| (a.value(name), b.value(name)));
+        values.all(|(a, b)| a == b || a.is_empty() || b.is_empty())
+    };
     let mut pairs = Vec::new();
-    if !groups.iter().any(|(values, _)| values.contains(&"")) {
-        return pairs;
-    }
-    let agree = |(a, b): (&&str, &&str)| a == b || a.is_empty() || b.is_empty();
-    for (index, (ours, left)) in groups.iter().enumerate() {
-        let later = groups[index + 1..].iter();
-        for (_, right) in later.filter(|(theirs, _)| ours.iter().zip(theirs).all(agree)) {
+    for (index, left) in groups.iter().enumerate() {
+        for right in groups[index + 1..]
+            .iter()
+            .filter(|it| agree(left[0], it[0]))
+        {
             for a in left {
-                let differing = right.iter().filter(|b| b.value(axis) != a.value(axis));
-                pairs.extend(differing.map(|b| Comparison::new(axis, a, b)));
+                let differing = right
+                    .iter()
+                    .filter(|b| b.value(dimension) != a.value(dimension));
+                pairs.extend(differing.map(|b| Comparison::new(dimension, a, b)));
             }
         }
     }
@@ -168,7 +163,7 @@ pub(crate) fn across_faults<'a>(
     ];
     let dimensions = analysis.dimensions();
     let mut rows = Vec::new();
-    for (_, asked) in grouped(pairs, |pair| pair.question(&dimensions)) {
+    for asked in group_by(pairs, |pair| pair.question(&dimensions)) {
         for (measure, difference) in measures {
             let differences: Vec<f64> = asked.iter().copied().filter_map(difference).collect();
             rows.push(AcrossFaults {
@@ -183,7 +178,7 @@ pub(crate) fn across_faults<'a>(
     }
     adjust(
         &mut rows,
-        |row| row.measure,
+        |row| [row.measure],
         |row| Some((row.test?.p, &mut row.holm)),
     );
     rows
@@ -191,7 +186,7 @@ pub(crate) fn across_faults<'a>(
 
 /// One of our cells beside the published one for its fault and level.
 pub(crate) struct Replication<'a> {
-    pub(crate) ours: &'a Measures<'a>,
+    pub(crate) ours: &'a MeasuredCell<'a>,
     pub(crate) theirs: &'a Published,
     pub(crate) fisher_p: Option<f64>,
     pub(crate) holm: Option<f64>,
@@ -211,8 +206,8 @@ pub(crate) fn replications<'a>(analysis: &'a Analysis<'a>) -> Vec<Replication<'a
         .iter()
         .map(|row| ((&row.fault, &row.level), row))
         .collect();
-    let beside = |ours: &'a Measures<'a>| {
-        let theirs = *published.get(&(&ours.fault.id, &ours.cell.key.level))?;
+    let beside = |ours: &'a MeasuredCell<'a>| {
+        let theirs = *published.get(&(&ours.fault.id, &ours.planned.key.level))?;
         let counts = Proportion {
             successes: theirs.successes.min(theirs.runs),
             runs: theirs.runs,
@@ -237,13 +232,16 @@ pub(crate) fn replications<'a>(analysis: &'a Analysis<'a>) -> Vec<Replication<'a
 
 /// Applies Holm's method within each family. `test` gives a row's p-value, if it has one, and the
 /// place for the adjusted value.
-pub(super) fn adjust<T, K: Clone + Eq + Hash>(
+pub(super) fn adjust<T, K: IntoIterator<Item: AsRef<str>>>(
     rows: &mut [T],
     family: impl Fn(&T) -> K,
     test: impl Fn(&mut T) -> Option<(f64, &mut Option<f64>)>,
 ) {
-    for (_, members) in grouped(rows, |row| family(row)) {
-        let (raw, places): (Vec<_>, Vec<_>) = members.into_iter().filter_map(&test).unzip();
+    let families = group_by(0..rows.len(), |row| family(&rows[row]));
+    let mut tests = Vec::from_iter(rows.iter_mut().map(test));
+    for members in families {
+        let tested = members.into_iter().filter_map(|row| tests[row].take());
+        let (raw, places): (Vec<_>, Vec<_>) = tested.unzip();
         for (place, adjusted) in places.into_iter().zip(holm(&raw)) {
             *place = Some(adjusted);
         }

@@ -1,12 +1,13 @@
 //! Faults that have something in common, and what was measured of them together.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use super::compare::{AcrossFaults, Comparison, SUCCESS_RATE, across_faults, adjust};
-use super::{Analysis, Measures, grouped};
+use super::{Analysis, MeasuredCell};
+use crate::grouping::group_by;
 
 /// A fault's value of a property, after the place of that value among the others.
-type Property = fn(&Measures) -> Option<(usize, String)>;
+type Property = fn(&MeasuredCell) -> Option<(usize, String)>;
 
 const PROPERTIES: [(&str, Property); 7] = [
     ("folder", |cell| named(cell.fault.id.split_once('/')?.0)),
@@ -17,9 +18,11 @@ const PROPERTIES: [(&str, Property); 7] = [
         named(cell.fault.seeding.as_ref()?.family.as_ref()?)
     }),
     ("needs", |cell| named(&cell.fault.seeding.as_ref()?.needs)),
-    ("undo", |cell| named(&undo_levels(cell)?)),
+    ("undo", |cell| {
+        named(&cell.fault.seeding.as_ref()?.undo_levels())
+    }),
     ("failing_tests", |cell| {
-        let (place, range) = match cell.cell.failing_tests {
+        let (place, range) = match cell.planned.failing_tests {
             ..=1 => (0, "1"),
             2..=5 => (1, "2 to 5"),
             6..=20 => (2, "6 to 20"),
@@ -36,47 +39,38 @@ fn named(value: &str) -> Option<(usize, String)> {
     Some((0, value.to_owned()))
 }
 
-/// The levels at which a seeded fault can be undone, as `line+statement` or `none`.
-pub(crate) fn undo_levels(cell: &Measures) -> Option<String> {
-    Some(match &cell.fault.seeding.as_ref()?.undo[..] {
-        [] => "none".to_owned(),
-        levels => levels.join("+"),
-    })
-}
-
 /// The faults that have one value of one property.
 #[derive(Clone)]
-pub(crate) struct Group<'a> {
+pub(crate) struct FaultGroup<'a> {
     pub(crate) property: &'static str,
     pub(crate) value: String,
     /// The first cell of each fault.
-    pub(crate) faults: Vec<&'a Measures<'a>>,
+    pub(crate) faults: Vec<&'a MeasuredCell<'a>>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> FaultGroup<'a> {
     pub(crate) fn of_all(analysis: &'a Analysis<'a>) -> Self {
-        let faults = grouped(&analysis.cells, |cell| &cell.fault.id);
         Self {
             property: "all",
             value: String::new(),
-            faults: faults.into_iter().map(|(_, cells)| cells[0]).collect(),
+            faults: analysis.by_fault().iter().map(|cells| cells[0]).collect(),
         }
     }
 
     /// Tells the cells of its faults from the others.
-    pub(crate) fn membership(&self) -> impl Fn(&Measures) -> bool + use<'a> {
+    pub(crate) fn membership(&self) -> impl Fn(&MeasuredCell) -> bool + use<'a> {
         let ids: HashSet<&'a String> = self.faults.iter().map(|it| &it.fault.id).collect();
         move |cell| ids.contains(&cell.fault.id)
     }
 
     /// The formulas by which its faults were ranked, each with the ranks.
-    pub(crate) fn scores(&self) -> Vec<Score<'a>> {
+    pub(crate) fn ranks(&self) -> Vec<FormulaRanks<'a>> {
         let known = self.faults.iter().flat_map(|it| &it.fault.localisation);
         let ranks = known.flat_map(|it| it.ranks.iter().map(move |rank| (rank, it.executable)));
-        let by_formula = grouped(ranks, |(rank, _)| rank.formula.as_str()).into_iter();
-        by_formula
-            .map(|(formula, ranks)| Score {
-                formula,
+        group_by(ranks, |(rank, _)| [&rank.formula])
+            .into_iter()
+            .map(|ranks| FormulaRanks {
+                formula: &ranks[0].0.formula,
                 exams: (ranks.iter().map(|(it, lines)| it.average() / *lines as f64)).collect(),
                 ranks: ranks.iter().map(|(rank, _)| rank.average()).collect(),
             })
@@ -86,22 +80,22 @@ impl<'a> Group<'a> {
 
 /// The groups by each property that tells some faults from others. There are none for one
 /// subject's faults that `seed` did not make: those are few, and the tables show them one by one.
-pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<Group<'a>> {
-    let all = Group::of_all(analysis).faults;
+pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<FaultGroup<'a>> {
+    let all = FaultGroup::of_all(analysis).faults;
     let mut groups = Vec::new();
     for (property, value_of) in PROPERTIES {
-        let mut by_value = BTreeMap::<_, Vec<_>>::new();
-        for &fault in &all {
-            if let Some(value) = value_of(fault) {
-                by_value.entry(value).or_default().push(fault);
-            }
-        }
-        by_value.retain(|_, faults| faults.len() < all.len());
-        groups.extend(by_value.into_iter().map(|((_, value), faults)| Group {
-            property,
-            value,
-            faults,
-        }));
+        let mut valued = Vec::from_iter(all.iter().filter_map(|&it| Some((value_of(it)?, it))));
+        valued.sort_by(|a, b| a.0.cmp(&b.0));
+        let alike = group_by(&valued, |((_, value), _)| [value]).into_iter();
+        groups.extend(
+            alike
+                .filter(|it| it.len() < all.len())
+                .map(|faults| FaultGroup {
+                    property,
+                    value: faults[0].0.1.clone(),
+                    faults: faults.iter().map(|(_, fault)| *fault).collect(),
+                }),
+        );
     }
     let is_batch = all.iter().any(|it| it.fault.seeding.is_some())
         || groups
@@ -114,7 +108,7 @@ pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<Group<'a>> {
 pub(crate) fn differences<'a>(
     analysis: &'a Analysis<'a>,
     pairs: &'a [Comparison<'a>],
-) -> Vec<(Group<'a>, AcrossFaults<'a>)> {
+) -> Vec<(FaultGroup<'a>, AcrossFaults<'a>)> {
     let mut rows = Vec::new();
     for group in groups(analysis) {
         let holds = group.membership();
@@ -125,21 +119,21 @@ pub(crate) fn differences<'a>(
     }
     adjust(
         &mut rows,
-        |(group, _)| group.property,
+        |(group, _)| [group.property],
         |(_, it)| Some((it.test?.p, &mut it.holm)),
     );
     rows
 }
 
 /// How well one formula ranks some faults.
-pub(crate) struct Score<'a> {
+pub(crate) struct FormulaRanks<'a> {
     pub(crate) formula: &'a str,
     pub(crate) ranks: Vec<f64>,
     /// Each rank as a share of the executable lines.
     pub(crate) exams: Vec<f64>,
 }
 
-impl Score<'_> {
+impl FormulaRanks<'_> {
     pub(crate) fn within(&self, top: u32) -> u64 {
         self.ranks
             .iter()

@@ -1,19 +1,13 @@
 //! The measures that only the sample of full runs can give.
 
+use strum::VariantArray;
+
 use crate::record::{Fate, Sampled, Trial};
-use crate::stats::survey::{self, Counted};
+use crate::stats::survey::{self, Stratum};
 use crate::stats::{Estimate, mean, skewed_mean};
 
-/// Every fate, worst first, with its name.
-pub(crate) const FATES: [(Fate, &str); 7] = [
-    (Fate::SyntaxError, "syntax error"),
-    (Fate::ImportError, "import error"),
-    (Fate::Timeout, "timeout"),
-    (Fate::ResourceLimit, "resource limit"),
-    (Fate::Crash, "crash"),
-    (Fate::FailedTests, "failed tests"),
-    (Fate::Passed, "passed"),
-];
+/// The share of the candidates that met each fate, in the order of [`Fate`].
+pub(crate) type FateShares = [f64; Fate::VARIANTS.len()];
 
 pub(super) fn valid_rate(trials: &[&Trial]) -> Option<Estimate> {
     compiled_share(trials, |fate| {
@@ -21,10 +15,10 @@ pub(super) fn valid_rate(trials: &[&Trial]) -> Option<Estimate> {
     })
 }
 
-/// The share of each of [`FATES`], weighted as the valid rate is.
-pub(super) fn fates(trials: &[&Trial]) -> Option<[f64; FATES.len()]> {
-    let mut shares = [0.0; FATES.len()];
-    for (share, (wanted, _)) in shares.iter_mut().zip(FATES).skip(1) {
+/// Weighted as the valid rate is.
+pub(super) fn fates(trials: &[&Trial]) -> Option<FateShares> {
+    let mut shares = FateShares::default();
+    for (share, &wanted) in shares.iter_mut().zip(Fate::VARIANTS).skip(1) {
         *share = compiled_share(trials, |fate| fate == wanted)?.value;
     }
     shares[0] = (1.0 - shares.iter().sum::<f64>()).max(0.0);
@@ -37,14 +31,14 @@ fn compiled_share(trials: &[&Trial], wanted: impl Fn(Fate) -> bool) -> Option<Es
         return None;
     }
     let counted = |trial: &&Trial| {
-        Some(Counted {
+        Some(Stratum {
             weight: trial.compile_rate()?,
             size: trial.compiled,
             sampled: stratum(trial, true).count() as u64,
             hits: stratum(trial, true).filter(|run| wanted(run.fate)).count() as u64,
         })
     };
-    let strata: Vec<Counted> = trials.iter().filter_map(counted).collect();
+    let strata: Vec<Stratum> = trials.iter().filter_map(counted).collect();
     Some(survey::weighted_share(&strata)?.map(|sum| (sum / strata.len() as f64).min(1.0)))
 }
 

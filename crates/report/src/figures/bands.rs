@@ -1,21 +1,23 @@
-//! Figures with a band for each fault and, within it, a lane for each cell.
+//! Figures with a band for each fault and, within it, a row for each cell.
 //!
 //! Faults run down the page, so that their names stay horizontal and any number of them fits one
 //! column. What does not fit a page continues on another, on the same scale.
 
 use plotters::style::text_anchor::HPos;
+use strum::VariantArray;
 
-use super::Series;
+use super::axes::{Legend, Scale, XAxis};
 use super::canvas::{Canvas, Drawn, LINE, MARGIN, MUTED, STRIPE, Symbol, WIDTH, widest, wrap};
-use super::frame::{Axis, Legend, Scale};
 use super::marks::{FATE_COLOURS, Mark};
-use crate::Error;
-use crate::analysis::{Analysis, FATES, Measures, grouped};
+use super::series::Series;
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::error::Error;
+use crate::record::Fate;
 
 /// Eight and a half inches, which leaves a page room for a caption.
 const MAX_HEIGHT: i32 = 2448;
 /// A fault with more cells gets several bands, so that each fits a page.
-const MAX_LANES: usize = 16;
+const MAX_ROWS: usize = 16;
 const PADDING: i32 = 5;
 /// Between the plot and the text on either side.
 const GAP: i32 = 22;
@@ -23,21 +25,14 @@ const GAP: i32 = 22;
 const NO_SERIES: Symbol = Symbol::swatch(MUTED);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Quantity {
     Rate,
     /// A positive amount, measured on the successful runs, whose number is shown.
     Cost,
     Fates,
 }
 
-pub(super) struct Plot {
-    pub(super) kind: Kind,
-    pub(super) axis_title: &'static str,
-    /// Called only for cells that were searched.
-    pub(super) mark: fn(&Measures) -> Mark,
-}
-
-struct Lane {
+struct Row {
     label: Vec<String>,
     mark: Mark,
     symbol: Symbol,
@@ -45,110 +40,121 @@ struct Lane {
 }
 
 struct Band {
-    /// The fault's name above the lanes, if they have labels of their own.
+    /// The fault's name above the rows, if they have labels of their own.
     heading: Vec<String>,
     /// Otherwise, its name beside them.
     label: Vec<String>,
-    lanes: Vec<Lane>,
+    rows: Vec<Row>,
 }
 
-impl Plot {
-    /// The SVG of each page.
-    pub(super) fn pages(&self, analysis: &Analysis, series: &Series) -> Result<Vec<String>, Error> {
-        let labelled = self.kind == Kind::Fates || series.members.len() > Symbol::SERIES.len();
-        let bands = self.bands(analysis, series, labelled && series.members.len() > 1);
-        let lanes = || bands.iter().flat_map(|band| &band.lanes);
-        let labels = bands
-            .iter()
-            .flat_map(|band| &band.label)
-            .chain(lanes().flat_map(|lane| &lane.label));
-        let axis = Axis {
-            scale: match self.kind {
-                Kind::Cost => Scale::log_around(lanes().flat_map(|lane| lane.mark.extent())),
-                Kind::Rate | Kind::Fates => Scale::Percent,
-            },
-            title: self.axis_title,
-            ends: (
-                MARGIN + widest(labels) + GAP,
-                WIDTH
-                    - MARGIN
-                    - GAP
-                    - widest(lanes().filter_map(|lane| lane.count.as_ref())).max(GAP),
-            ),
-        };
-        let entries = match self.kind {
-            Kind::Fates => FATE_COLOURS
-                .into_iter()
-                .zip(FATES)
-                .map(|(colour, (_, name))| (Symbol::swatch(colour), name.to_owned()))
-                .collect(),
-            _ if labelled => Vec::new(),
-            _ => Symbol::SERIES
-                .into_iter()
-                .zip(series.members.iter().map(|(name, _)| name.clone()))
-                .collect(),
-        };
-        let legend = Legend::new(analysis.partial().as_slice(), &entries);
-        let pages = paginate(&bands, MAX_HEIGHT - legend.height - Axis::HEIGHT);
-        pages
+/// The SVG of each page. `mark` is called only for cells that were searched.
+pub(super) fn pages(
+    analysis: &Analysis,
+    quantity: Quantity,
+    title: &str,
+    mark: fn(&MeasuredCell) -> Mark,
+) -> Result<Vec<String>, Error> {
+    let series = &Series::new(analysis);
+    let labelled = quantity == Quantity::Fates || series.members.len() > Symbol::SERIES.len();
+    let bands = bands(
+        analysis,
+        series,
+        quantity,
+        mark,
+        labelled && series.members.len() > 1,
+    );
+    let rows = || bands.iter().flat_map(|band| &band.rows);
+    let labels = bands
+        .iter()
+        .flat_map(|band| &band.label)
+        .chain(rows().flat_map(|row| &row.label));
+    let axis = XAxis {
+        scale: match quantity {
+            Quantity::Cost => Scale::log_around(rows().flat_map(|row| row.mark.extent())),
+            Quantity::Rate | Quantity::Fates => Scale::Percent,
+        },
+        title,
+        ends: (
+            MARGIN + widest(labels) + GAP,
+            WIDTH - MARGIN - GAP - widest(rows().filter_map(|row| row.count.as_ref())).max(GAP),
+        ),
+    };
+    let entries = match quantity {
+        Quantity::Fates => FATE_COLOURS
             .into_iter()
-            .map(|bands| page(bands, &legend, &axis))
-            .collect()
-    }
+            .zip(Fate::VARIANTS)
+            .map(|(colour, fate)| (Symbol::swatch(colour), fate.in_words()))
+            .collect(),
+        _ if labelled => Vec::new(),
+        _ => Symbol::SERIES
+            .into_iter()
+            .zip(series.members.iter().map(|(name, _)| name.clone()))
+            .collect(),
+    };
+    let legend = Legend::new(analysis.partial().as_slice(), &entries);
+    let pages = paginate(&bands, MAX_HEIGHT - legend.height - XAxis::HEIGHT);
+    pages
+        .into_iter()
+        .map(|bands| page(bands, &legend, &axis))
+        .collect()
+}
 
-    fn bands(&self, analysis: &Analysis, series: &Series, labelled: bool) -> Vec<Band> {
-        let lane = |cell: &&Measures| Lane {
-            label: if labelled {
-                wrap(&series.name(cell), WIDTH / 2)
-            } else {
-                Vec::new()
-            },
-            mark: cell
-                .absence()
-                .map_or_else(|| (self.mark)(cell), Mark::Absent),
-            symbol: if self.kind == Kind::Fates {
-                NO_SERIES
-            } else {
-                series.symbol(cell)
-            },
-            count: (self.kind == Kind::Cost && cell.totals.successes > 0)
-                .then(|| format!("n={}", cell.totals.successes)),
+fn bands(
+    analysis: &Analysis,
+    series: &Series,
+    quantity: Quantity,
+    mark: fn(&MeasuredCell) -> Mark,
+    labelled: bool,
+) -> Vec<Band> {
+    let row = |cell: &&MeasuredCell| Row {
+        label: if labelled {
+            wrap(&series.name(cell), WIDTH / 2)
+        } else {
+            Vec::new()
+        },
+        mark: cell.absence().map_or_else(|| mark(cell), Mark::Absent),
+        symbol: if quantity == Quantity::Fates {
+            NO_SERIES
+        } else {
+            series.symbol(cell)
+        },
+        count: (quantity == Quantity::Cost && cell.successes > 0)
+            .then(|| format!("n={}", cell.successes)),
+    };
+    let mut bands = Vec::new();
+    for cells in analysis.by_fault() {
+        let fault = cells[0].fault;
+        let name = |width| match wrap(&fault.title(), width) {
+            lines if lines.len() == 1 => lines,
+            // Wrapped apart, so that a long id cannot crowd the label out.
+            _ => [
+                wrap(&fault.id, width),
+                fault
+                    .label
+                    .iter()
+                    .flat_map(|label| wrap(&format!("({label})"), width))
+                    .collect(),
+            ]
+            .concat(),
         };
-        let mut bands = Vec::new();
-        for (_, cells) in grouped(&analysis.cells, |cell| &cell.fault.id) {
-            let fault = cells[0].fault;
-            let name = |width| match wrap(&fault.title(), width) {
-                lines if lines.len() == 1 => lines,
-                // Wrapped apart, so that a long id cannot crowd the label out.
-                _ => [
-                    wrap(&fault.id, width),
-                    fault
-                        .label
-                        .iter()
-                        .flat_map(|label| wrap(&format!("({label})"), width))
-                        .collect(),
-                ]
-                .concat(),
-            };
-            for cells in cells.chunks(MAX_LANES) {
-                let lanes = cells.iter().map(lane).collect();
-                bands.push(if labelled {
-                    Band {
-                        heading: name(WIDTH - 2 * MARGIN),
-                        label: Vec::new(),
-                        lanes,
-                    }
-                } else {
-                    Band {
-                        heading: Vec::new(),
-                        label: name(WIDTH * 3 / 10),
-                        lanes,
-                    }
-                });
-            }
+        for cells in cells.chunks(MAX_ROWS) {
+            let rows = cells.iter().map(row).collect();
+            bands.push(if labelled {
+                Band {
+                    heading: name(WIDTH - 2 * MARGIN),
+                    label: Vec::new(),
+                    rows,
+                }
+            } else {
+                Band {
+                    heading: Vec::new(),
+                    label: name(WIDTH * 3 / 10),
+                    rows,
+                }
+            });
         }
-        bands
     }
+    bands
 }
 
 /// Splits the bands into pages of about equal height.
@@ -168,14 +174,14 @@ fn paginate(bands: &[Band], room: i32) -> Vec<&[Band]> {
     pages
 }
 
-fn page(bands: &[Band], legend: &Legend, axis: &Axis) -> Result<String, Error> {
+fn page(bands: &[Band], legend: &Legend, axis: &XAxis) -> Result<String, Error> {
     let mut bottom = legend.height;
     let mut placed = Vec::new();
     for band in bands {
         placed.push((band, bottom));
         bottom += band.height();
     }
-    Canvas::svg(bottom + Axis::HEIGHT, |canvas| {
+    Canvas::svg(bottom + XAxis::HEIGHT, |canvas| {
         legend.draw(canvas)?;
         for (band, top) in placed.iter().step_by(2) {
             canvas.rectangle([(0, *top), (WIDTH, top + band.height())], STRIPE)?;
@@ -187,23 +193,23 @@ fn page(bands: &[Band], legend: &Legend, axis: &Axis) -> Result<String, Error> {
     })
 }
 
-impl Lane {
+impl Row {
     fn height(&self) -> i32 {
         LINE * self.label.len().max(1) as i32
     }
 }
 
 impl Band {
-    fn lanes_height(&self) -> i32 {
-        self.lanes.iter().map(Lane::height).sum()
+    fn rows_height(&self) -> i32 {
+        self.rows.iter().map(Row::height).sum()
     }
 
     fn height(&self) -> i32 {
-        let beside = self.lanes_height().max(LINE * self.label.len() as i32);
+        let beside = self.rows_height().max(LINE * self.label.len() as i32);
         LINE * self.heading.len() as i32 + beside + 2 * PADDING
     }
 
-    fn draw(&self, canvas: &Canvas, axis: &Axis, top: i32) -> Drawn {
+    fn draw(&self, canvas: &Canvas, axis: &XAxis, top: i32) -> Drawn {
         let heading = LINE * self.heading.len() as i32;
         let middle = top + (heading + self.height()) / 2;
         canvas.block(
@@ -212,23 +218,24 @@ impl Band {
             HPos::Left,
         )?;
         canvas.block(&self.label, (MARGIN, middle), HPos::Left)?;
-        let first = &self.lanes[0];
+        let first = &self.rows[0];
         let one_reason = matches!(first.mark, Mark::Absent(_))
-            && self.lanes.iter().all(|lane| {
-                lane.mark == first.mark && lane.label.is_empty() && lane.count.is_none()
-            });
+            && self
+                .rows
+                .iter()
+                .all(|row| row.mark == first.mark && row.label.is_empty() && row.count.is_none());
         if one_reason {
             return first.mark.draw(canvas, axis, middle, NO_SERIES);
         }
-        let mut lane_top = middle - self.lanes_height() / 2;
-        for lane in &self.lanes {
-            let y = lane_top + lane.height() / 2;
-            canvas.block(&lane.label, (axis.ends.0 - GAP, y), HPos::Right)?;
-            lane.mark.draw(canvas, axis, y, lane.symbol)?;
-            if let Some(count) = &lane.count {
+        let mut row_top = middle - self.rows_height() / 2;
+        for row in &self.rows {
+            let y = row_top + row.height() / 2;
+            canvas.block(&row.label, (axis.ends.0 - GAP, y), HPos::Right)?;
+            row.mark.draw(canvas, axis, y, row.symbol)?;
+            if let Some(count) = &row.count {
                 canvas.text(count, (WIDTH - MARGIN, y), HPos::Right, MUTED)?;
             }
-            lane_top += lane.height();
+            row_top += row.height();
         }
         Ok(())
     }

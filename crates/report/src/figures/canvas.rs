@@ -6,8 +6,8 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::Error;
-use crate::table::format::one_line;
+use crate::error::Error;
+use crate::format::one_line;
 
 pub(super) const UNITS_AN_INCH: f32 = 288.0;
 /// Three and a half inches.

@@ -2,25 +2,27 @@
 
 use plotters::style::text_anchor::HPos;
 
-use super::Series;
+use super::axes::{Legend, Scale, XAxis};
 use super::canvas::{Canvas, GRID, INK, LINE, MARGIN, Point, Symbol, WIDTH};
-use super::frame::{Axis, Legend, Scale};
-use crate::Error;
-use crate::analysis::{Analysis, Measures, grouped};
+use super::series::Series;
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::error::Error;
+use crate::grouping::group_by;
 
 const PLOT_HEIGHT: i32 = 520;
 const LEFT: i32 = 112;
 
 /// The SVG of each page, which holds at most as many curves as there are symbols.
-pub(super) fn pages(analysis: &Analysis, series: &Series) -> Result<Vec<String>, Error> {
-    let budgets = analysis.cells.iter().map(|cell| cell.cell.budget as f64);
-    let axis = Axis {
+pub(super) fn pages(analysis: &Analysis) -> Result<Vec<String>, Error> {
+    let series = Series::new(analysis);
+    let budgets = analysis.cells.iter().map(|cell| cell.planned.budget as f64);
+    let axis = XAxis {
         scale: Scale::log_around(budgets.chain([1.0])),
         title: "Budget (evaluations, log scale)",
         ends: (LEFT, WIDTH - 5 * MARGIN),
     };
     let warnings: Vec<String> = analysis.partial().into_iter().collect();
-    let page = |members: &[(String, Vec<&Measures>)]| {
+    let page = |members: &[(String, Vec<&MeasuredCell>)]| {
         let entries: Vec<_> = Symbol::SERIES
             .into_iter()
             .zip(members.iter().map(legend_entry))
@@ -32,7 +34,7 @@ pub(super) fn pages(analysis: &Analysis, series: &Series) -> Result<Vec<String>,
         let top = legend.height + LINE / 2;
         let bottom = top + PLOT_HEIGHT;
         let height_of = |share| Scale::Percent.place(share, (bottom, top));
-        Canvas::svg(bottom + Axis::HEIGHT, |canvas| {
+        Canvas::svg(bottom + XAxis::HEIGHT, |canvas| {
             legend.draw(canvas)?;
             for (share, label) in Scale::Percent.ticks() {
                 let y = height_of(share);
@@ -69,7 +71,7 @@ pub(super) fn pages(analysis: &Analysis, series: &Series) -> Result<Vec<String>,
         .collect()
 }
 
-fn legend_entry((name, cells): &(String, Vec<&Measures>)) -> String {
+fn legend_entry((name, cells): &(String, Vec<&MeasuredCell>)) -> String {
     match cells.iter().filter(|cell| cell.absence().is_none()).count() {
         0 => format!("{name} (not searched)"),
         searched if searched < cells.len() => {
@@ -80,21 +82,18 @@ fn legend_entry((name, cells): &(String, Vec<&Measures>)) -> String {
 }
 
 /// Names the labels of the faults that the curves pool.
-fn pooling(members: &[(String, Vec<&Measures>)]) -> Option<String> {
+fn pooling(members: &[(String, Vec<&MeasuredCell>)]) -> Option<String> {
     let searched = members
         .iter()
         .flat_map(|(_, cells)| cells)
         .filter(|cell| cell.absence().is_none());
-    let faults = grouped(searched, |cell| &cell.fault.id);
-    let labels = grouped(
-        faults
-            .iter()
-            .filter_map(|(_, cells)| cells[0].fault.label.as_ref()),
-        |label| *label,
-    );
-    let counts: Vec<String> = labels
+    let faults = group_by(searched, |cell| [&cell.fault.id]);
+    let labels = faults
         .iter()
-        .map(|(label, faults)| format!("{} {label}", faults.len()))
+        .filter_map(|cells| cells[0].fault.label.as_ref());
+    let counts: Vec<String> = group_by(labels, |label| [label])
+        .iter()
+        .map(|same| format!("{} {}", same.len(), same[0]))
         .collect();
     (!counts.is_empty()).then(|| {
         format!(
@@ -106,12 +105,12 @@ fn pooling(members: &[(String, Vec<&Measures>)]) -> Option<String> {
 }
 
 /// The corners of the curve, as evaluations and shares. Each searched fault weighs the same.
-fn steps(cells: &[&Measures]) -> Vec<(f64, f64)> {
+fn steps(cells: &[&MeasuredCell]) -> Vec<(f64, f64)> {
     let searched: Vec<_> = cells
         .iter()
         .filter(|cell| cell.absence().is_none())
         .collect();
-    let Some(budget) = searched.iter().map(|cell| cell.cell.budget).max() else {
+    let Some(budget) = searched.iter().map(|cell| cell.planned.budget).max() else {
         return Vec::new();
     };
     let mut rises = Vec::new();

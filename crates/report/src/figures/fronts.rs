@@ -4,13 +4,13 @@ use std::path::Path;
 
 use plotters::style::text_anchor::HPos;
 
-use super::Figure;
+use super::axes::{Legend, Scale, XAxis};
 use super::canvas::{Canvas, Drawn, GRID, INK, LINE, MARGIN, MUTED, Symbol, WIDTH, widest, wrap};
 use super::export::Drawing;
-use super::frame::{Axis, Legend, Scale};
-use crate::Error;
 use crate::analysis::Analysis;
-use crate::findings::{Front, Member, label};
+use crate::error::Error;
+use crate::findings::{Front, Member};
+use crate::format;
 
 const PLOT_HEIGHT: i32 = 440;
 const PANELS_A_PAGE: usize = 3;
@@ -22,7 +22,7 @@ struct Panel<'a> {
     across: usize,
 }
 
-pub(crate) fn figure(analysis: &Analysis) -> Result<Figure, Error> {
+pub(super) fn pages(analysis: &Analysis) -> Result<Vec<String>, Error> {
     let mut panels = Vec::new();
     for cell in &analysis.cells {
         let trials = cell.searched.iter();
@@ -35,29 +35,19 @@ pub(crate) fn figure(analysis: &Analysis) -> Result<Figure, Error> {
         );
         panels.extend(Panel::all(&[title], &Vec::from_iter(fronts)));
     }
-    Ok(Figure {
-        name: "pareto",
-        caption: "The Pareto front of each NSGA-II trial. Lower is better, and a ring marks the \
-            unpatched program.",
-        pages: panels
-            .chunks(PANELS_A_PAGE)
-            .map(page)
-            .collect::<Result<_, _>>()?,
-    })
+    panels.chunks(PANELS_A_PAGE).map(page).collect()
 }
 
-impl Front {
-    /// Draws it into a file: PNG or PDF if the name ends so, and otherwise SVG.
-    pub fn plot(&self, path: &Path) -> Result<(), Error> {
-        let svg = page(&Panel::all(&[], &[("Pareto front".to_owned(), self)]))?;
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let bytes = match extension.to_str() {
-            Some("png") => Drawing::new(&svg)?.to_png()?,
-            Some("pdf") => Drawing::new(&svg)?.to_pdf()?,
-            _ => svg.into_bytes(),
-        };
-        Ok(fs_err::write(path, bytes)?)
-    }
+/// Draws a front into a file: PNG or PDF if the name ends so, and otherwise SVG.
+pub fn plot_front(front: &Front, path: &Path) -> Result<(), Error> {
+    let svg = page(&Panel::all(&[], &[("Pareto front".to_owned(), front)]))?;
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let bytes = match extension.to_str() {
+        Some("png") => Drawing::new(&svg)?.to_png()?,
+        Some("pdf") => Drawing::new(&svg)?.to_pdf()?,
+        _ => svg.into_bytes(),
+    };
+    Ok(fs_err::write(path, bytes)?)
 }
 
 fn page(panels: &[Panel]) -> Result<String, Error> {
@@ -92,7 +82,7 @@ impl<'a> Panel<'a> {
     }
 
     fn height(&self) -> i32 {
-        self.legend.height + LINE / 2 + PLOT_HEIGHT + Axis::HEIGHT
+        self.legend.height + LINE / 2 + PLOT_HEIGHT + XAxis::HEIGHT
     }
 
     fn draw(&self, canvas: &Canvas) -> Drawn {
@@ -101,13 +91,13 @@ impl<'a> Panel<'a> {
             |member: &Member, index: usize| member.values.get(index).copied().unwrap_or(0.0);
         let scale = |index| Scale::linear_around(members().map(|it| value(it, index)));
         let title = |index: usize, room| {
-            let lines = wrap(&label(&self.fronts[0].1.objectives[index]), room);
+            let lines = wrap(&format::fitness(&self.fronts[0].1.objectives[index]), room);
             lines.into_iter().next().unwrap_or_default()
         };
         let (top, upward) = (self.legend.height + LINE / 2, scale(0));
         let (bottom, ticks) = (top + PLOT_HEIGHT, upward.ticks());
         let left = 4 * MARGIN + LINE + widest(ticks.iter().map(|(_, text)| text));
-        let axis = Axis {
+        let axis = XAxis {
             scale: scale(self.across),
             title: &title(self.across, WIDTH - left),
             ends: (left, WIDTH - 6 * MARGIN),

@@ -2,14 +2,16 @@
 
 use plotters::style::text_anchor::HPos;
 use plotters::style::{Color, RGBColor};
+use strum::VariantArray;
 
+use super::axes::XAxis;
 use super::canvas::{Canvas, DEEP_BLUE, Drawn, LEMON, ORANGE, PURPLE, SKY, Symbol, VERMILION};
-use super::frame::Axis;
-use crate::analysis::FATES;
+use crate::analysis::FateShares;
+use crate::record::Fate;
 use crate::stats::{Estimate, quartiles};
 
-/// In the order of [`FATES`]. The valid ones are blue.
-pub(super) const FATE_COLOURS: [RGBColor; FATES.len()] = [
+/// In the order of [`Fate`]. The valid ones are blue.
+pub(super) const FATE_COLOURS: [RGBColor; Fate::VARIANTS.len()] = [
     RGBColor(170, 170, 170),
     PURPLE,
     ORANGE,
@@ -28,7 +30,7 @@ pub(super) enum Mark {
     Interval(Estimate),
     Box(BoxPlot),
     /// The share of each fate.
-    Stack([f64; FATES.len()]),
+    Stack(FateShares),
 }
 
 impl Mark {
@@ -44,7 +46,7 @@ impl Mark {
         }
     }
 
-    pub(super) fn draw(&self, canvas: &Canvas, axis: &Axis, y: i32, symbol: Symbol) -> Drawn {
+    pub(super) fn draw(&self, canvas: &Canvas, axis: &XAxis, y: i32, symbol: Symbol) -> Drawn {
         let at = |value: f64| (axis.place(value), y);
         let bar = |from: f64, to: f64| {
             [

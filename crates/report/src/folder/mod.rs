@@ -11,7 +11,7 @@ use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use crate::Error;
+use crate::error::Error;
 
 /// The name of the list of a report's files.
 pub const MANIFEST: &str = "regraft.manifest";

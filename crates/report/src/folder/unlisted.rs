@@ -5,9 +5,8 @@
 
 use std::path::Path;
 
-use crate::figures::page_stem;
-use crate::output::{FIGURE_FORMATS, PAGE, RECORDS, TABLE_FORMATS, paths};
-use crate::tables;
+use crate::layout::{CSV_FILES, PAGE, figure_paths, table_paths};
+use crate::tables::TableSpec;
 
 /// Each figure, and how its caption starts on such a page.
 const CAPTIONS: [(&str, &str); 7] = [
@@ -22,26 +21,25 @@ const CAPTIONS: [(&str, &str); 7] = [
 
 /// Their paths from `dir`; none if it holds no report.
 pub(super) fn report_files(dir: &Path) -> Vec<String> {
-    let starts = |name: &str, columns: &[&str]| {
-        let bytes = std::fs::read(dir.join(name)).unwrap_or_default();
-        columns.iter().any(|it| bytes.starts_with(it.as_bytes()))
-    };
     let page = std::fs::read_to_string(dir.join(PAGE)).unwrap_or_default();
     if !page.contains(": Regraft report</title>") {
         return Vec::new();
     }
-    let records = RECORDS.into_iter().chain(["plausible_edits", "fronts"]);
-    let records = records.map(|name| format!("{name}.csv"));
-    let records = records.filter(|name| starts(name, &["fault,label,"]));
+    let is_ours = |name: &&str| {
+        std::fs::read(dir.join(name)).is_ok_and(|bytes| bytes.starts_with(b"fault,label,"))
+    };
+    let csv_files = CSV_FILES.iter().map(|it| it.name).filter(is_ours);
     let is_shown = |name: &&str| page.contains(&format!("<h3 id=\"table-{name}\">"));
-    let tables = tables::NAMES.into_iter().filter(is_shown);
+    let tables = TableSpec::all()
+        .into_iter()
+        .map(|it| it.name)
+        .filter(is_shown);
     let figures = CAPTIONS.into_iter().flat_map(|(name, caption)| {
         let pages = page.matches(&format!("<figcaption>{caption}")).count();
-        (1..=pages).map(|page| page_stem(name, page))
+        (1..=pages).flat_map(|page| figure_paths(name, page))
     });
-    records
-        .chain([PAGE.to_owned()])
-        .chain(tables.flat_map(|name| paths("tables", name, TABLE_FORMATS)))
-        .chain(figures.flat_map(|stem| paths("figures", &stem, FIGURE_FORMATS)))
+    (csv_files.chain([PAGE]).map(String::from))
+        .chain(tables.flat_map(table_paths))
+        .chain(figures)
         .collect()
 }

@@ -15,6 +15,16 @@ pub struct Seeding {
     pub needs: String,
 }
 
+impl Seeding {
+    /// As `line+statement`, or `none`.
+    pub(crate) fn undo_levels(&self) -> String {
+        match &self.undo[..] {
+            [] => "none".to_owned(),
+            levels => levels.join("+"),
+        }
+    }
+}
+
 /// Where a fault is, and where each formula ranks it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Localisation {

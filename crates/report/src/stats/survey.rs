@@ -7,7 +7,7 @@ use super::proportions::wilson;
 
 /// A stratum whose sampled members were each a hit or a miss.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Counted {
+pub(crate) struct Stratum {
     pub(crate) weight: f64,
     pub(crate) size: u64,
     pub(crate) sampled: u64,
@@ -18,7 +18,7 @@ pub(crate) struct Counted {
 ///
 /// What was seen is known. The share among the unseen gets a Wilson interval on Kish's effective
 /// sample size, which has width even if the sample holds only hits.
-pub(crate) fn weighted_share(strata: &[Counted]) -> Option<Estimate> {
+pub(crate) fn weighted_share(strata: &[Stratum]) -> Option<Estimate> {
     let (mut seen_hits, mut unseen, mut unseen_hits, mut unit_variance) = (0.0, 0.0, 0.0, 0.0);
     let mut heaviest_member = 0.0_f64;
     for stratum in strata.iter().filter(|stratum| stratum.size > 0) {

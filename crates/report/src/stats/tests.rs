@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::proportions::{Contingency, Proportion};
 use super::ranks::{mann_whitney, wilcoxon};
-use super::survey::{Counted, weighted_share};
+use super::survey::{Stratum, weighted_share};
 use super::{Estimate, holm, quartiles, skewed_mean};
 
 /// `None` stands for infinity.
@@ -172,7 +172,7 @@ fn rounding_does_not_break_ties_between_differences() {
 
 #[test]
 fn a_complete_sample_has_no_error() {
-    let share = weighted_share(&[Counted {
+    let share = weighted_share(&[Stratum {
         weight: 0.5,
         size: 8,
         sampled: 8,
@@ -183,7 +183,7 @@ fn a_complete_sample_has_no_error() {
 
 #[test]
 fn a_small_sample_of_hits_alone_gets_wilsons_interval() {
-    let share = weighted_share(&[Counted {
+    let share = weighted_share(&[Stratum {
         weight: 1.0,
         size: 1 << 40,
         sampled: 20,
@@ -200,7 +200,7 @@ fn a_small_sample_of_hits_alone_gets_wilsons_interval() {
 #[test]
 fn a_stratum_without_a_sample_gives_no_estimate() {
     assert_eq!(
-        weighted_share(&[Counted {
+        weighted_share(&[Stratum {
             weight: 1.0,
             size: 3,
             sampled: 0,
@@ -266,7 +266,7 @@ fn intervals_of_the_valid_rate_cover_the_truth() {
             let weight = 0.3 + 0.1 * (index % 7) as f64;
             truth += weight * population.iter().sum::<f64>() / population.len() as f64;
             let (size, sampled) = (population.len() as u64, sample.len() as u64);
-            strata.push(Counted {
+            strata.push(Stratum {
                 weight,
                 size,
                 sampled,

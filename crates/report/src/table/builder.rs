@@ -1,21 +1,21 @@
 //! Builds a table column by column, from any kind of row.
 
-use super::format::{self, Format};
 use super::{Column, Field, Table, Value};
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::format::{self, Format};
 use crate::stats::Estimate;
 
-pub(crate) struct Builder<'a, R> {
+pub(crate) struct TableBuilder<'a, R> {
     rows: &'a [R],
     table: Table,
-    group: String,
+    upper_heading: String,
     /// The indices of the fields that are named after a matrix's axes.
     axes: Vec<usize>,
 }
 
-impl<'a, R> Builder<'a, R> {
-    pub(crate) fn new(name: &'static str, caption: &str, rows: &'a [R]) -> Self {
+impl<'a, R> TableBuilder<'a, R> {
+    pub(crate) fn new(caption: &str, rows: &'a [R]) -> Self {
         let table = Table {
-            name,
             caption: caption.to_owned(),
             notes: Vec::new(),
             height: rows.len(),
@@ -25,7 +25,7 @@ impl<'a, R> Builder<'a, R> {
         Self {
             rows,
             table,
-            group: String::new(),
+            upper_heading: String::new(),
             axes: Vec::new(),
         }
     }
@@ -69,9 +69,9 @@ impl<'a, R> Builder<'a, R> {
             })
     }
 
-    /// Puts the columns that follow under a shared heading; an empty one ends the group.
-    pub(crate) fn group(&mut self, heading: &str) -> &mut Self {
-        heading.clone_into(&mut self.group);
+    /// Puts the columns that follow under a shared heading; an empty one ends that.
+    pub(crate) fn under(&mut self, heading: &str) -> &mut Self {
+        heading.clone_into(&mut self.upper_heading);
         self
     }
 
@@ -82,6 +82,16 @@ impl<'a, R> Builder<'a, R> {
         text: impl Fn(&'a R) -> S,
     ) -> &mut Self {
         self.column(heading, false, text)
+    }
+
+    /// Adds a text to both views.
+    pub(crate) fn text(
+        &mut self,
+        name: &str,
+        heading: &str,
+        text: impl Fn(&'a R) -> &'a str,
+    ) -> &mut Self {
+        self.field(name, &text).words(heading, text)
     }
 
     /// Adds a column for people, aligned right.
@@ -125,6 +135,16 @@ impl<'a, R> Builder<'a, R> {
             .digits(heading, |row| format::estimate(estimate(row), shown))
     }
 
+    /// Lets `add` add each level's column and fields, under `heading`.
+    pub(crate) fn by_level(
+        &mut self,
+        heading: &str,
+        levels: &[&str],
+        add: impl for<'t> Fn(&'t mut Self, &str) -> &'t mut Self,
+    ) -> &mut Self {
+        (levels.iter()).fold(self.under(heading), |table, level| add(table, level))
+    }
+
     /// Adds each of `notes`, of which an `Option` holds one or none.
     pub(crate) fn notes<S: AsRef<str>>(&mut self, notes: impl IntoIterator<Item = S>) -> &mut Self {
         self.table.notes.extend(
@@ -133,6 +153,69 @@ impl<'a, R> Builder<'a, R> {
                 .map(|note| format::one_line(note.as_ref())),
         );
         self
+    }
+
+    /// Adds the fault, its label and `dimensions`: what tells one row's cell from another's.
+    pub(crate) fn identify(
+        &mut self,
+        analysis: &Analysis,
+        dimensions: &[&str],
+        cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>,
+    ) -> &mut Self {
+        self.fault(&cell)
+            .dimensions(analysis, dimensions, |row, name| {
+                Some(cell(row).value(name))
+            })
+    }
+
+    pub(crate) fn fault(&mut self, cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>) -> &mut Self {
+        self.field("fault", |row| cell(row).fault.id.as_str())
+            .field("label", |row| cell(row).fault.label.as_deref())
+            .words("Fault", |row| cell(row).fault.title())
+    }
+
+    /// People are spared a column that names the only algorithm.
+    pub(crate) fn dimensions(
+        &mut self,
+        analysis: &Analysis,
+        dimensions: &[&str],
+        value: impl Fn(&'a R, &str) -> Option<&'a str>,
+    ) -> &mut Self {
+        for &name in dimensions {
+            let heading = match name {
+                "level" => "Level",
+                "algorithm" => "Algorithm",
+                axis => axis,
+            };
+            self.axis_field(name, |row| value(row, name));
+            let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
+            if !sole_algorithm {
+                self.words(heading, |row| value(row, name).unwrap_or(""));
+            }
+        }
+        self
+    }
+
+    /// Adds the fields `searched` and `successes`, and shows them under `heading`.
+    pub(crate) fn successes(
+        &mut self,
+        heading: &str,
+        cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>,
+    ) -> &mut Self {
+        self.field("searched", |row| cell(row).searched.len())
+            .field("successes", |row| cell(row).successes)
+            .digits(heading, |row| cell(row).successes_in_words())
+    }
+
+    /// Says what is missing from the results.
+    pub(crate) fn caveats(&mut self, analysis: &Analysis) -> &mut Self {
+        let unsearched = analysis
+            .cells
+            .iter()
+            .any(|cell| cell.runs > 0 && cell.searched.is_empty());
+        self.notes(analysis.partial()).notes(unsearched.then_some(
+            "Not searched: the faulty program's own tests exceed the time limit (baseline_timeout).",
+        ))
     }
 
     /// People are spared the columns that have no text.
@@ -161,7 +244,7 @@ impl<'a, R> Builder<'a, R> {
         text: impl Fn(&'a R) -> S,
     ) -> &mut Self {
         self.table.columns.push(Column {
-            group: self.group.clone(),
+            upper_heading: self.upper_heading.clone(),
             heading: format::one_line(heading),
             numeric,
             texts: self

@@ -7,68 +7,66 @@ use super::Table;
 /// A longer table continues in another float: `longtable` does not work in two-column papers.
 const ROWS_A_FLOAT: usize = 36;
 
-impl Table {
-    pub(crate) fn to_latex(&self) -> String {
-        let floats: Vec<String> = (0..self.height.max(1))
-            .step_by(ROWS_A_FLOAT)
-            .map(|first| self.float(first..self.height.min(first + ROWS_A_FLOAT)))
-            .collect();
-        // LaTeX can hold back only so many floats.
-        format!(
-            "% Needs \\usepackage{{booktabs,graphicx}}\n{}",
-            floats.join("\\clearpage\n")
-        )
-    }
+pub(crate) fn latex(name: &str, table: &Table) -> String {
+    let floats: Vec<String> = (0..table.height.max(1))
+        .step_by(ROWS_A_FLOAT)
+        .map(|first| float(name, table, first..table.height.min(first + ROWS_A_FLOAT)))
+        .collect();
+    // LaTeX can hold back only so many floats.
+    format!(
+        "% Needs \\usepackage{{booktabs,graphicx}}\n{}",
+        floats.join("\\clearpage\n")
+    )
+}
 
-    fn float(&self, rows: Range<usize>) -> String {
-        let caption = escape(&self.caption);
-        let alignment: String = self
-            .columns
-            .iter()
-            .map(|column| if column.numeric { 'r' } else { 'l' })
-            .collect();
-        let mut lines = vec![
-            r"\begin{table*}[tp]".to_owned(),
-            r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\abovetopsep}{4pt}".to_owned(),
-            match rows.start {
-                0 => format!(r"\caption{{{caption}}}\label{{tab:{}}}", self.name),
-                _ => format!(r"\addtocounter{{table}}{{-1}}\caption[]{{{caption} (continued)}}"),
-            },
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%".to_owned(),
-            format!(r"\begin{{tabular}}{{{alignment}}}"),
-            r"\toprule".to_owned(),
-        ];
-        lines.extend(self.group_headings());
-        lines.push(line(
-            self.columns.iter().map(|column| escape(&column.heading)),
+fn float(name: &str, table: &Table, rows: Range<usize>) -> String {
+    let caption = escape(&table.caption);
+    let alignment: String = table
+        .columns
+        .iter()
+        .map(|column| if column.numeric { 'r' } else { 'l' })
+        .collect();
+    let mut lines = vec![
+        r"\begin{table*}[tp]".to_owned(),
+        r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\abovetopsep}{4pt}".to_owned(),
+        match rows.start {
+            0 => format!(r"\caption{{{caption}}}\label{{tab:{name}}}"),
+            _ => format!(r"\addtocounter{{table}}{{-1}}\caption[]{{{caption} (continued)}}"),
+        },
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%".to_owned(),
+        format!(r"\begin{{tabular}}{{{alignment}}}"),
+        r"\toprule".to_owned(),
+    ];
+    lines.extend(upper_headings(table));
+    lines.push(line(
+        table.columns.iter().map(|column| escape(&column.heading)),
+    ));
+    lines.push(r"\midrule".to_owned());
+    lines.extend(rows.map(|row| line(table.row(row).map(escape))));
+    lines.extend([r"\bottomrule", r"\end{tabular}}"].map(String::from));
+    if !table.notes.is_empty() {
+        let notes = escape(&table.notes.join(" "));
+        lines.push(format!(
+            r"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"
         ));
-        lines.push(r"\midrule".to_owned());
-        lines.extend(rows.map(|row| line(self.row(row).map(escape))));
-        lines.extend([r"\bottomrule", r"\end{tabular}}"].map(String::from));
-        if !self.notes.is_empty() {
-            let notes = escape(&self.notes.join(" "));
-            lines.push(format!(
-                r"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"
-            ));
-        }
-        lines.push("\\end{table*}\n".to_owned());
-        lines.join("\n")
     }
+    lines.push("\\end{table*}\n".to_owned());
+    lines.join("\n")
+}
 
-    fn group_headings(&self) -> Option<String> {
-        let (mut headings, mut rules, mut done) = (Vec::new(), String::new(), 0);
-        for (heading, span) in self.groups() {
-            headings.push(format!(
-                r"\multicolumn{{{span}}}{{c}}{{{}}}",
-                escape(heading)
-            ));
-            if !heading.is_empty() {
-                rules += &format!(r"\cmidrule(lr){{{}-{}}}", done + 1, done + span);
-            }
-            done += span;
+fn upper_headings(table: &Table) -> Option<String> {
+    let (mut headings, mut rules, mut done) = (Vec::new(), String::new(), 0);
+    for (heading, span) in table.upper_headings() {
+        headings.push(format!(
+            r"\multicolumn{{{span}}}{{c}}{{{}}}",
+            escape(heading)
+        ));
+        if !heading.is_empty() {
+            rules += &format!(r"\cmidrule(lr){{{}-{}}}", done + 1, done + span);
         }
-        (done > 0).then(|| format!("{}\n{rules}", line(headings.into_iter())))
+        done += span;
     }
+    (done > 0).then(|| format!("{}\n{rules}", line(headings.into_iter())))
 }
 
 fn line(cells: impl Iterator<Item = String>) -> String {

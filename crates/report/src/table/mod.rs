@@ -1,20 +1,18 @@
 //! A table in two views: raw fields for programs, and formatted columns for people.
 
 mod builder;
-pub(crate) mod format;
-mod latex;
-mod text;
+pub(crate) mod latex;
+pub(crate) mod markdown;
+mod terminal;
 
 use serde::Serialize;
 
-pub(crate) use self::builder::Builder;
-use crate::Error;
+pub(crate) use self::builder::TableBuilder;
+use crate::error::Error;
 
 /// A table of results. `Display` rounds it to fit a terminal of 100 columns.
 #[derive(Clone, Debug)]
 pub struct Table {
-    /// The stem of its files.
-    pub(crate) name: &'static str,
     pub(crate) caption: String,
     /// Sentences to read with it.
     pub(crate) notes: Vec<String>,
@@ -32,7 +30,7 @@ struct Field {
 #[derive(Clone, Debug)]
 struct Column {
     /// The heading that it shares with its neighbours, or empty.
-    group: String,
+    upper_heading: String,
     heading: String,
     numeric: bool,
     texts: Vec<String>,
@@ -41,9 +39,9 @@ struct Column {
 impl Column {
     /// The heading, for formats that have one row of them.
     fn full_heading(&self) -> String {
-        match self.group.as_str() {
+        match self.upper_heading.as_str() {
             "" => self.heading.clone(),
-            group => format!("{group}: {}", self.heading),
+            upper => format!("{upper}: {}", self.heading),
         }
     }
 }
@@ -121,13 +119,19 @@ impl Table {
     }
 
     /// The upper row of headings, each with the number of columns under it; empty if not needed.
-    pub(crate) fn groups(&self) -> Vec<(&str, usize)> {
-        if self.columns.iter().all(|column| column.group.is_empty()) {
+    pub(crate) fn upper_headings(&self) -> Vec<(&str, usize)> {
+        if self
+            .columns
+            .iter()
+            .all(|column| column.upper_heading.is_empty())
+        {
             return Vec::new();
         }
-        let spans = self.columns.chunk_by(|a, b| a.group == b.group);
+        let spans = self
+            .columns
+            .chunk_by(|a, b| a.upper_heading == b.upper_heading);
         spans
-            .map(|span| (span[0].group.as_str(), span.len()))
+            .map(|span| (span[0].upper_heading.as_str(), span.len()))
             .collect()
     }
 

@@ -1,68 +1,97 @@
 //! How far the fast engine's shortcuts were used, and whether full runs bore them out.
 
-use std::collections::BTreeMap;
-
+use super::{Section, TableSpec};
 use crate::analysis::Analysis;
-use crate::table::format::percent;
-use crate::table::{Builder, Table};
+use crate::format::percent;
+use crate::grouping::Groups;
+use crate::record::Sampled;
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("audit", Section::Audit, 10, |it| contradictions(it.all))
+}
+inventory::submit! {
+    TableSpec::new("levers", Section::Audit, 20, |it| decisions(it.all))
+}
 
 /// What it decides is a full run already, and is not run again.
-const NO_LEVER: &str = "plain";
+const NO_SHORTCUT: &str = "plain";
 
-#[derive(Clone, Copy, Default)]
-struct Checks {
+/// The full runs that checked one shortcut, or all of them.
+struct Checks<'a> {
+    shortcut: &'a str,
     sampled: u64,
     contradicted: u64,
-    /// Recorded for trials, not for levers.
+    /// Recorded for trials, not for shortcuts.
     overturned: Option<u64>,
 }
 
-/// The checks of each lever, and of all together.
-fn checks<'a>(analysis: &Analysis<'a>) -> (BTreeMap<&'a str, Checks>, Checks) {
-    let mut levers: BTreeMap<&str, Checks> = BTreeMap::new();
-    let mut total = Checks::default();
-    for (trial, _) in &analysis.trials {
-        *total.overturned.get_or_insert(0) += trial.overturned;
-        // A lever that the sample missed must show as unchecked, not vanish.
-        for lever in trial.decided_by.keys().filter(|it| *it != NO_LEVER) {
-            levers.entry(lever).or_default();
-        }
-        for run in trial.sample.iter().filter(|it| it.decided_by != NO_LEVER) {
-            for checks in [levers.entry(&run.decided_by).or_default(), &mut total] {
-                checks.sampled += 1;
-                checks.contradicted += u64::from(run.contradicted);
-            }
-        }
-    }
-    (levers, total)
+fn full_runs<'a>(analysis: &Analysis<'a>) -> impl Iterator<Item = &'a Sampled> {
+    let runs = analysis.trials.iter().flat_map(|(trial, _)| &trial.sample);
+    runs.filter(|run| run.decided_by != NO_SHORTCUT)
 }
 
-/// The audit in one line; none before any trial has finished.
-pub(super) fn verdict(analysis: &Analysis) -> Option<String> {
-    let (
-        _,
-        Checks {
-            sampled,
-            contradicted,
-            overturned,
-        },
-    ) = checks(analysis);
+fn total(analysis: &Analysis) -> Checks<'static> {
+    let overturned = analysis.trials.iter().map(|(trial, _)| trial.overturned);
+    Checks {
+        shortcut: "total",
+        sampled: full_runs(analysis).count() as u64,
+        contradicted: full_runs(analysis).filter(|run| run.contradicted).count() as u64,
+        overturned: overturned.reduce(|sum, count| sum + count),
+    }
+}
+
+fn by_shortcut<'a>(analysis: &Analysis<'a>) -> Vec<Checks<'a>> {
+    let checked = full_runs(analysis).map(|run| (run.decided_by.as_str(), 1, run.contradicted));
+    // A shortcut that the sample missed must show as unchecked, not vanish.
+    let used = evaluations(analysis)
+        .into_iter()
+        .map(|(name, _)| (name, 0, false));
+    let rows = checked.chain(used.filter(|row| row.0 != NO_SHORTCUT));
+    let groups = Groups::new(rows, |row| [row.0]);
+    let (sampled, contradicted) = (groups.sums(|row| row.1), groups.sums(|row| row.2.into()));
+    let checks = |(group, rows): (usize, Vec<(&'a str, _, _)>)| Checks {
+        shortcut: rows[0].0,
+        sampled: sampled[group],
+        contradicted: contradicted[group],
+        overturned: None,
+    };
+    let mut checks = Vec::from_iter(groups.members().into_iter().enumerate().map(checks));
+    checks.sort_by_key(|it| it.shortcut);
+    checks
+}
+
+/// How many evaluations each shortcut decided, by its name.
+fn evaluations<'a>(analysis: &Analysis<'a>) -> Vec<(&'a str, u64)> {
+    let counts = analysis
+        .trials
+        .iter()
+        .flat_map(|(trial, _)| &trial.decided_by);
+    let groups = Groups::new(counts, |(name, _)| [name]);
+    let names = groups.members().into_iter().map(|rows| rows[0].0.as_str());
+    let mut rows = Vec::from_iter(names.zip(groups.sums(|(_, &count)| count)));
+    rows.sort_unstable();
+    rows
+}
+
+/// None before any trial has finished.
+pub(super) fn in_one_line(analysis: &Analysis) -> Option<String> {
+    let total = total(analysis);
     Some(format!(
-        "Audit: {contradicted} of {sampled} full runs contradicted a shortcut; acceptances overturned: {}.",
-        overturned?
+        "Audit: {} of {} full runs contradicted a shortcut; acceptances overturned: {}.",
+        total.contradicted, total.sampled, total.overturned?
     ))
 }
 
-pub(super) fn contradictions(analysis: &Analysis) -> Table {
-    let (levers, total) = checks(analysis);
-    let rows: Vec<_> = levers.into_iter().chain([("total", total)]).collect();
-    let mut table = Builder::new("audit", "Audit of the shortcuts", &rows);
+fn contradictions(analysis: &Analysis) -> Table {
+    let mut rows = by_shortcut(analysis);
+    rows.push(total(analysis));
+    let mut table = TableBuilder::new("Audit of the shortcuts", &rows);
     table
-        .field("lever", |row| row.0)
-        .words("Lever", |row| row.0)
-        .count("sampled", "Sampled", |row| Some(row.1.sampled))
-        .count("contradicted", "Contradicted", |row| Some(row.1.contradicted))
-        .count("overturned", "Overturned", |row| row.1.overturned)
+        .text("lever", "Lever", |row| row.shortcut)
+        .count("sampled", "Sampled", |row| Some(row.sampled))
+        .count("contradicted", "Contradicted", |row| Some(row.contradicted))
+        .count("overturned", "Overturned", |row| row.overturned)
         .notes(analysis.partial())
         .notes(["Sampled evaluations were run again in full on the plain engine. Contradicted: that run \
             disagreed with the lever. Overturned: the fast engine would have accepted a candidate \
@@ -70,25 +99,12 @@ pub(super) fn contradictions(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn levers(analysis: &Analysis) -> Table {
-    let mut counts: BTreeMap<&str, u64> = BTreeMap::new();
-    for (lever, count) in analysis
-        .trials
-        .iter()
-        .flat_map(|(trial, _)| &trial.decided_by)
-    {
-        *counts.entry(lever).or_default() += count;
-    }
-    let total: u64 = counts.values().sum();
-    let rows: Vec<_> = counts.into_iter().collect();
-    let mut table = Builder::new(
-        "levers",
-        "Evaluations by the lever that decided them",
-        &rows,
-    );
+fn decisions(analysis: &Analysis) -> Table {
+    let rows = evaluations(analysis);
+    let total: u64 = rows.iter().map(|(_, count)| count).sum();
+    let mut table = TableBuilder::new("Evaluations by the lever that decided them", &rows);
     table
-        .field("lever", |row| row.0)
-        .words("Lever", |row| row.0)
+        .text("lever", "Lever", |row| row.0)
         .count("evaluations", "Evaluations", |row| Some(row.1))
         .number("share", "%", percent, |row| {
             (total > 0).then(|| row.1 as f64 / total as f64)

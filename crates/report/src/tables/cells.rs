@@ -1,11 +1,19 @@
 //! The tables with a row for each cell.
 
-use super::records::stored_name;
-use super::{audit, successes};
-use crate::analysis::{Analysis, FATES, Measures};
-use crate::record::RepairClass;
-use crate::table::format::{BLANK, amount, percent, tenths};
-use crate::table::{Builder, Table};
+use strum::VariantArray;
+
+use super::{Section, TableSpec, audit};
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::format::{BLANK, amount, percent, tenths};
+use crate::record::{Fate, RepairClass};
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("effort", Section::Results, 20, |it| effort(it.searches))
+}
+inventory::submit! {
+    TableSpec::new("fates", Section::Search, 30, |it| fates(it.searches))
+}
 
 pub(super) const MEASURES_NOTE: &str = "Evaluations and seconds are means over the successful runs. \
     Seconds are estimates of a run alone on the plain engine. Brackets hold 95% intervals: of a valid \
@@ -13,71 +21,63 @@ pub(super) const MEASURES_NOTE: &str = "Evaluations and seconds are means over t
     Patches are distinct plausible ones; in parentheses, those that restore the unfaulted syntax tree.";
 
 pub(crate) fn summary(analysis: &Analysis) -> Table {
-    let mut table = by_cell("summary", "Summary", analysis);
+    let mut table = by_cell("Summary", analysis);
     // An axis of that name has given the column already.
     if !analysis.dimensions().contains(&"budget") {
-        table.field("budget", |cell| cell.cell.budget);
+        table.field("budget", |cell| cell.planned.budget);
     }
     table
         .field("planned", |cell| {
-            cell.cell.key.seeds(&analysis.plan.seeds).len()
+            cell.planned.key.seeds(&analysis.plan.seeds).len()
         })
         .field("runs", |cell| cell.runs)
-        .field("searched", |cell| cell.searched.len())
-        .field("successes", |cell| cell.totals.successes)
-        .digits("Successes", successes)
+        .successes("Successes", |cell| cell)
         .estimate_fields("success_rate", |cell| {
-            (cell.success().estimate()).filter(|_| !cell.cell.key.is_census())
+            (cell.success().estimate()).filter(|_| !cell.planned.key.is_census())
         })
-        .field("compile_rate", |cell| cell.totals.compile_rate)
+        .field("compile_rate", |cell| cell.compile_rate)
         .estimate("valid_rate", "Valid %", percent, |cell| cell.valid_rate)
         .number("mean_evaluations", "Evals", tenths, |cell| {
-            cell.totals.mean_evaluations
+            cell.mean_evaluations
         });
     quartile_fields(&mut table);
     table
-        .field("expected_evaluations", Measures::expected_evaluations)
+        .field("expected_evaluations", MeasuredCell::expected_evaluations)
         .estimate("seconds", "Seconds", amount, |cell| cell.seconds)
         .estimate_fields("all_runs_seconds", |cell| cell.seconds_of_all)
         .field("plausible", |cell| cell.patches.len())
         .digits("Patches", patches);
-    for class in [
-        RepairClass::SameTree,
-        RepairClass::WholeSuite,
-        RepairClass::SelectedTests,
-    ] {
-        table.field(&stored_name(class), |cell| cell.patches_of_class(class));
+    for &class in RepairClass::VARIANTS {
+        table.field(&class.to_string(), |cell| cell.patches_of_class(class));
     }
-    let has_census = analysis.cells.iter().any(|cell| cell.cell.key.is_census());
     table
         .notes([MEASURES_NOTE])
-        .notes(has_census.then_some(
+        .notes(analysis.has_census().then_some(
             "A census is one run of every single edit; its patch is the first plausible one.",
         ))
-        .notes(audit::verdict(analysis));
+        .notes(audit::in_one_line(analysis));
     table.finish()
 }
 
-pub(super) fn effort(analysis: &Analysis) -> Table {
-    let mut table = by_cell("effort", "Success and effort over all runs", analysis);
-    table
-        .field("searched", |cell| cell.searched.len())
-        .field("successes", |cell| cell.totals.successes)
-        .digits("Successes", successes)
-        .estimate("success_rate", "Success %", percent, |cell| {
-            cell.success().estimate()
-        });
+fn effort(analysis: &Analysis) -> Table {
+    let mut table = by_cell("Success and effort over all runs", analysis);
+    table.successes("Successes", |cell| cell).estimate(
+        "success_rate",
+        "Success %",
+        percent,
+        |cell| cell.success().estimate(),
+    );
     quartile_fields(&mut table);
     table
-        .group("Evaluations to success")
+        .under("Evaluations to success")
         .digits("median [quartiles]", quartiles)
         .number(
             "expected_evaluations",
             "expected",
             tenths,
-            Measures::expected_evaluations,
+            MeasuredCell::expected_evaluations,
         )
-        .group("")
+        .under("")
         .estimate("all_runs_seconds", "Seconds a run", amount, |cell| {
             cell.seconds_of_all
         })
@@ -90,8 +90,8 @@ pub(super) fn effort(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn fates(analysis: &Analysis) -> Table {
-    let mut table = by_cell("fates", "What became of the candidates", analysis);
+fn fates(analysis: &Analysis) -> Table {
+    let mut table = by_cell("What became of the candidates", analysis);
     table
         .count("sampled", "Sampled", |cell| {
             Some(
@@ -101,32 +101,25 @@ pub(super) fn fates(analysis: &Analysis) -> Table {
                     .sum(),
             )
         })
-        .group("Candidates (%)");
-    for (index, (fate, heading)) in FATES.into_iter().enumerate() {
-        table.number(
-            &format!("{}_rate", stored_name(fate)),
-            heading,
-            percent,
-            |cell| Some(cell.fates?[index]),
-        );
+        .under("Candidates (%)");
+    for (index, fate) in Fate::VARIANTS.iter().enumerate() {
+        table.number(&format!("{fate}_rate"), &fate.in_words(), percent, |cell| {
+            Some(cell.fates?[index])
+        });
     }
     table.notes(["Means over trials, estimated from the sample of full runs."]);
     table.finish()
 }
 
-fn by_cell<'a>(
-    name: &'static str,
-    caption: &str,
-    analysis: &'a Analysis<'a>,
-) -> Builder<'a, Measures<'a>> {
-    let mut table = Builder::new(name, caption, &analysis.cells);
+fn by_cell<'a>(caption: &str, analysis: &'a Analysis<'a>) -> TableBuilder<'a, MeasuredCell<'a>> {
+    let mut table = TableBuilder::new(caption, &analysis.cells);
     table
         .identify(analysis, &analysis.dimensions(), |cell| cell)
         .caveats(analysis);
     table
 }
 
-fn quartile_fields(table: &mut Builder<Measures>) {
+fn quartile_fields(table: &mut TableBuilder<MeasuredCell>) {
     for (index, name) in ["q1_evaluations", "median_evaluations", "q3_evaluations"]
         .into_iter()
         .enumerate()
@@ -137,7 +130,7 @@ fn quartile_fields(table: &mut Builder<Measures>) {
     }
 }
 
-fn quartiles(cell: &Measures) -> String {
+fn quartiles(cell: &MeasuredCell) -> String {
     let Some(quartiles) = cell.evaluation_quartiles() else {
         return BLANK.to_owned();
     };
@@ -156,7 +149,7 @@ fn quartiles(cell: &Measures) -> String {
 }
 
 /// `plausible (correct)`.
-pub(super) fn patches(cell: &Measures) -> String {
+pub(super) fn patches(cell: &MeasuredCell) -> String {
     match cell.patches.len() {
         0 => BLANK.to_owned(),
         count => format!("{count} ({})", cell.patches_of_class(RepairClass::SameTree)),

@@ -2,18 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::successes;
+use super::{Section, TableSpec, has_census};
 use crate::analysis::Analysis;
-use crate::analysis::census::{Counted, censuses, predictions};
-use crate::table::format::{amount, p_value, percent, tenths};
-use crate::table::{Builder, Table};
+use crate::analysis::census::{CellCensus, censuses, predictions};
+use crate::format::{amount, p_value, percent, tenths};
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("census", Section::Census, 10, |it| counts(it.all))
+        .only_if(has_census)
+}
+inventory::submit! {
+    TableSpec::new("census_curve", Section::Census, 20, |it| curves(it.all))
+        .only_if(has_census)
+}
+inventory::submit! {
+    TableSpec::new("census_check", Section::Census, 30, |it| check(it.all))
+        .only_if(has_census)
+}
 
 const CHANCE_NOTE: &str =
     "Chance: that a budget of draws, by weight and without replacement, includes a plausible edit.";
 
 pub(crate) fn counts(analysis: &Analysis) -> Table {
     let rows = censuses(analysis);
-    let mut table = by_census("census", "Census of the single edits", analysis, &rows);
+    let mut table = by_census("Census of the single edits", analysis, &rows);
     table
         .count("edits", "Edits", |row| Some(row.census.edits))
         .count("tried", "Tried", |row| Some(row.census.tried))
@@ -27,15 +40,15 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
             |row| Some(row.census.mass()),
         );
     let varies_budget = analysis.dimensions().contains(&"budget");
-    let serves_all = |row: &Counted| varies_budget && row.cell.value("budget").is_empty();
+    let serves_all = |row: &CellCensus| varies_budget && row.cell.value("budget").is_empty();
     // An axis of that name has given the column already.
     if !varies_budget {
-        table.count("budget", "Budget", |row| Some(row.cell.cell.budget));
+        table.count("budget", "Budget", |row| Some(row.cell.planned.budget));
     }
     table
         .number("chance", "Chance %", percent, |row| {
             row.census
-                .chance(row.cell.cell.budget)
+                .chance(row.cell.planned.budget)
                 .filter(|_| !serves_all(row))
         })
         .caveats(analysis)
@@ -52,11 +65,11 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn curves(analysis: &Analysis) -> Table {
+fn curves(analysis: &Analysis) -> Table {
     let rows = censuses(analysis);
     let caption = "Chance (%) of a plausible edit by budget";
-    let mut table = by_census("census_curve", caption, analysis, &rows);
-    table.group("Budget");
+    let mut table = by_census(caption, analysis, &rows);
+    table.under("Budget");
     for &budget in BTreeSet::from_iter(rows.iter().flat_map(|row| row.census.chances.keys())) {
         let heading = budget.to_string();
         table.number(&format!("chance_{budget}"), &heading, percent, |row| {
@@ -67,23 +80,21 @@ pub(super) fn curves(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn check(analysis: &Analysis) -> Table {
+fn check(analysis: &Analysis) -> Table {
     let rows = predictions(analysis);
     let caption = "Successes beside those that the census predicts";
-    let mut table = Builder::new("census_check", caption, &rows);
+    let mut table = TableBuilder::new(caption, &rows);
     table
         .identify(analysis, &analysis.dimensions(), |row| row.cell)
         .number("chance", "Chance %", percent, |row| Some(row.chance))
-        .group("Successes")
+        .under("Successes")
         .number("expected_successes", "expected", tenths, |row| {
             Some(row.chance * row.cell.searched.len() as f64)
         })
-        .field("searched", |row| row.cell.searched.len())
-        .field("successes", |row| row.cell.totals.successes)
-        .digits("observed", |row| successes(row.cell))
+        .successes("observed", |row| row.cell)
         .number("binomial_p", "p", p_value, |row| Some(row.binomial_p))
         .number("binomial_p_holm", "Holm", p_value, |row| row.holm)
-        .group("")
+        .under("")
         .field("exact", |row| row.exact)
         .words("Note", |row| if row.exact { "" } else { "not exact" })
         .caveats(analysis)
@@ -102,27 +113,26 @@ pub(crate) fn plausible_edits(analysis: &Analysis) -> Table {
         .iter()
         .flat_map(|it| it.census.plausible.iter().map(|edit| (it.cell, edit)))
         .collect();
-    let mut table = Builder::new("plausible_edits", "Plausible single edits", &rows);
+    let mut table = TableBuilder::new("Plausible single edits", &rows);
     table
-        .identify(analysis, &dimensions(analysis), |(cell, _)| cell)
+        .identify(
+            analysis,
+            &analysis.dimensions_but("algorithm"),
+            |(cell, _)| cell,
+        )
         .field("probability", |(_, edit)| edit.probability)
         .field("patch", |(_, edit)| edit.patch.as_str());
     table.finish()
 }
 
 fn by_census<'a>(
-    name: &'static str,
     caption: &str,
     analysis: &Analysis,
-    rows: &'a [Counted<'a>],
-) -> Builder<'a, Counted<'a>> {
-    let mut table = Builder::new(name, caption, rows);
-    table.identify(analysis, &dimensions(analysis), |row| row.cell);
+    rows: &'a [CellCensus<'a>],
+) -> TableBuilder<'a, CellCensus<'a>> {
+    let mut table = TableBuilder::new(caption, rows);
+    table.identify(analysis, &analysis.dimensions_but("algorithm"), |row| {
+        row.cell
+    });
     table
-}
-
-fn dimensions<'a>(analysis: &Analysis<'a>) -> Vec<&'a str> {
-    let mut dimensions = analysis.dimensions();
-    dimensions.retain(|&name| name != "algorithm");
-    dimensions
 }

@@ -2,35 +2,47 @@
 
 use std::collections::HashSet;
 
-use super::successes;
-use crate::analysis::Analysis;
+use super::{Section, TableSpec};
 use crate::analysis::compare::{
-    AcrossFaults, Comparison, FEW_SUCCESSES, Replication, THIN_FAULTS, THIN_RUNS,
+    AcrossFaults, Comparison, FEW_SUCCESSES, Replication, THIN_FAULTS, THIN_RUNS, across_faults,
+    replications,
 };
-use crate::table::format::{amount, hundredths, p_value, percent, tenths};
-use crate::table::{Builder, Table};
+use crate::analysis::{Analysis, Inputs};
+use crate::format::{amount, hundredths, p_value, percent, tenths};
+use crate::table::{Table, TableBuilder};
 
-pub(crate) fn comparisons(analysis: &Analysis, pairs: &[Comparison]) -> Table {
-    let mut table = Builder::new("comparisons", "Differences within each fault", pairs);
+inventory::submit! {
+    TableSpec::new("comparisons", Section::Differences, 10, comparisons)
+}
+inventory::submit! {
+    TableSpec::new("wilcoxon", Section::Differences, 20, wilcoxon)
+}
+inventory::submit! {
+    TableSpec::new("published", Section::Differences, 30, |it| published(it.searches))
+}
+
+pub(crate) fn comparisons(inputs: &Inputs) -> Table {
+    let (analysis, pairs) = (inputs.searches, inputs.comparisons);
+    let mut table = TableBuilder::new("Differences within each fault", pairs);
+    table.fault(|pair| pair.a);
+    question_columns(&mut table, analysis, |pair| pair);
     table
-        .fault(|pair| pair.a)
-        .question(analysis, |pair| pair)
-        .group("Successes")
+        .under("Successes")
         .field("searched_a", |pair| pair.a.searched.len())
-        .field("successes_a", |pair| pair.a.totals.successes)
-        .digits("a", |pair| successes(pair.a))
+        .field("successes_a", |pair| pair.a.successes)
+        .digits("a", |pair| pair.a.successes_in_words())
         .field("searched_b", |pair| pair.b.searched.len())
-        .field("successes_b", |pair| pair.b.totals.successes)
-        .digits("b", |pair| successes(pair.b))
+        .field("successes_b", |pair| pair.b.successes)
+        .digits("b", |pair| pair.b.successes_in_words())
         .estimate("odds_ratio", "odds ratio", amount, |pair| pair.odds_ratio)
         .number("fisher_p", "p", p_value, |pair| pair.fisher_p)
         .number("fisher_p_holm", "Holm", p_value, |pair| pair.fisher_holm)
-        .group("Evaluations")
+        .under("Evaluations")
         .number("mann_whitney_u", "U", tenths, |pair| Some(pair.evaluations?.u))
         .number("a12", "A12", hundredths, |pair| Some(pair.evaluations?.a12))
         .number("mann_whitney_p", "p", p_value, |pair| Some(pair.evaluations?.p))
         .number("mann_whitney_p_holm", "Holm", p_value, |pair| pair.evaluations_holm)
-        .group("")
+        .under("")
         .field("thin", Comparison::thin)
         .field("few_successes", Comparison::few_successes)
         .words("Note", |pair| match (pair.thin(), pair.few_successes()) {
@@ -48,32 +60,31 @@ pub(crate) fn comparisons(analysis: &Analysis, pairs: &[Comparison]) -> Table {
     table.finish()
 }
 
-pub(super) fn wilcoxon(analysis: &Analysis, rows: &[AcrossFaults]) -> Table {
-    let mut table = Builder::new("wilcoxon", "Differences across faults", rows);
-    table
-        .signed_ranks(analysis, |row| row)
-        .caveats(analysis)
-        .notes([format!(
-            "Wilcoxon's signed-rank test, paired by fault. A difference is a's rate less b's or, for \
+fn wilcoxon(inputs: &Inputs) -> Table {
+    let analysis = inputs.searches;
+    let rows = &across_faults(analysis, inputs.comparisons);
+    let mut table = TableBuilder::new("Differences across faults", rows);
+    signed_rank_columns(&mut table, analysis, |row| row);
+    table.caveats(analysis).notes([format!(
+        "Wilcoxon's signed-rank test, paired by fault. A difference is a's rate less b's or, for \
              evaluations, A12 less 0.5. Holm adjusts each measure across the rows. Thin: under \
              {THIN_FAULTS} faults differ, so p cannot fall below 0.05."
-        )]);
+    )]);
     table.finish()
 }
 
-pub(super) fn published(analysis: &Analysis, rows: &[Replication]) -> Table {
+fn published(analysis: &Analysis) -> Table {
+    let rows = &replications(analysis);
     let matched: HashSet<_> = rows
         .iter()
         .map(|row| (&row.theirs.fault, &row.theirs.level))
         .collect();
     let unmatched = analysis.plan.published.len() - matched.len();
-    let mut table = Builder::new("published", "These results beside the published ones", rows);
+    let mut table = TableBuilder::new("These results beside the published ones", rows);
     table
         .identify(analysis, &analysis.dimensions(), |row| row.ours)
-        .group("Successes")
-        .field("searched", |row| row.ours.searched.len())
-        .field("successes", |row| row.ours.totals.successes)
-        .digits("ours", |row| successes(row.ours))
+        .under("Successes")
+        .successes("ours", |row| row.ours)
         .field("published_runs", |row| row.theirs.runs)
         .field("published_successes", |row| row.theirs.successes)
         .digits("theirs", |row| {
@@ -81,29 +92,29 @@ pub(super) fn published(analysis: &Analysis, rows: &[Replication]) -> Table {
         })
         .number("fisher_p", "p", p_value, |row| row.fisher_p)
         .number("fisher_p_holm", "Holm", p_value, |row| row.holm)
-        .group("Valid %")
+        .under("Valid %")
         .estimate("valid_rate", "ours", percent, |row| row.ours.valid_rate)
         .number("published_valid_rate", "theirs", percent, |row| {
             Some(row.theirs.valid_percent? / 100.0)
         })
-        .group("Evaluations")
+        .under("Evaluations")
         .number("mean_evaluations", "ours", tenths, |row| {
-            row.ours.totals.mean_evaluations
+            row.ours.mean_evaluations
         })
         .number("published_mean_evaluations", "theirs", tenths, |row| {
             row.theirs.evaluations
         })
-        .group("Seconds")
+        .under("Seconds")
         .estimate("seconds", "ours", amount, |row| row.ours.seconds)
         .number("published_seconds", "theirs", amount, |row| {
             row.theirs.seconds
         })
-        .group("Patches")
+        .under("Patches")
         .count("plausible", "ours", |row| {
             row.fisher_p.map(|_| row.ours.patches.len() as u64)
         })
         .count("published_plausible", "theirs", |row| row.theirs.plausible)
-        .group("")
+        .under("")
         .field("thin", Replication::thin)
         .words("Note", |row| thin_note(row.thin()))
         .caveats(analysis)
@@ -116,57 +127,56 @@ pub(super) fn published(analysis: &Analysis, rows: &[Replication]) -> Table {
     table.finish()
 }
 
-impl<'a, R> Builder<'a, R> {
-    /// Adds a question that was asked of many faults, and Wilcoxon's answer.
-    pub(super) fn signed_ranks(
-        &mut self,
-        analysis: &Analysis,
-        asked: impl Fn(&'a R) -> &'a AcrossFaults<'a>,
-    ) -> &mut Self {
-        let test = |row| asked(row).test;
-        self.question(analysis, |row| asked(row).example)
-            .field("measure", |row| asked(row).measure)
-            .words("Measure", |row| asked(row).measure)
-            .group("Faults")
-            .count("faults", "paired", |row| Some(asked(row).faults as u64))
-            .count("a_higher", "a higher", |row| {
-                Some(test(row)?.positive as u64)
-            })
-            .count("b_higher", "b higher", |row| {
-                Some(test(row)?.negative as u64)
-            })
-            .group("")
-            .number(
-                "median_difference",
-                "Median difference",
-                hundredths,
-                |row| asked(row).median_difference,
-            )
-            .number("wilcoxon_w", "W", tenths, |row| Some(test(row)?.w))
-            .number("wilcoxon_p", "p", p_value, |row| Some(test(row)?.p))
-            .number("wilcoxon_p_holm", "Holm", p_value, |row| asked(row).holm)
-            .field("thin", |row| asked(row).thin())
-            .words("Note", |row| thin_note(asked(row).thin()))
-    }
-
-    /// Adds what is held fixed, and the two values that are compared.
-    fn question(
-        &mut self,
-        analysis: &Analysis,
-        pair: impl Fn(&'a R) -> &'a Comparison<'a>,
-    ) -> &mut Self {
-        let a = |row| pair(row).a.value(pair(row).axis);
-        let b = |row| pair(row).b.value(pair(row).axis);
-        self.dimensions(analysis, &analysis.dimensions(), |row, name| {
-            (name != pair(row).axis).then(|| pair(row).fixed(name))
+/// Adds a question that was asked of many faults, and Wilcoxon's answer.
+pub(super) fn signed_rank_columns<'a, R>(
+    table: &mut TableBuilder<'a, R>,
+    analysis: &Analysis,
+    asked: impl Fn(&'a R) -> &'a AcrossFaults<'a>,
+) {
+    let test = |row| asked(row).test;
+    question_columns(table, analysis, |row| asked(row).example);
+    table
+        .text("measure", "Measure", |row| asked(row).measure)
+        .under("Faults")
+        .count("faults", "paired", |row| Some(asked(row).faults as u64))
+        .count("a_higher", "a higher", |row| {
+            Some(test(row)?.positive as u64)
         })
-        .field("axis", |row| pair(row).axis)
+        .count("b_higher", "b higher", |row| {
+            Some(test(row)?.negative as u64)
+        })
+        .under("")
+        .number(
+            "median_difference",
+            "Median difference",
+            hundredths,
+            |row| asked(row).median_difference,
+        )
+        .number("wilcoxon_w", "W", tenths, |row| Some(test(row)?.w))
+        .number("wilcoxon_p", "p", p_value, |row| Some(test(row)?.p))
+        .number("wilcoxon_p_holm", "Holm", p_value, |row| asked(row).holm)
+        .field("thin", |row| asked(row).thin())
+        .words("Note", |row| thin_note(asked(row).thin()));
+}
+
+/// Adds what is held fixed, and the two values that are compared.
+fn question_columns<'a, R>(
+    table: &mut TableBuilder<'a, R>,
+    analysis: &Analysis,
+    pair: impl Fn(&'a R) -> &'a Comparison<'a>,
+) {
+    let a = |row| pair(row).a.value(pair(row).dimension);
+    let b = |row| pair(row).b.value(pair(row).dimension);
+    table
+        .dimensions(analysis, &analysis.dimensions(), |row, name| {
+            (name != pair(row).dimension).then(|| pair(row).fixed(name))
+        })
+        .field("axis", |row| pair(row).dimension)
         .field("a", a)
         .field("b", b)
         .words("Compared (a / b)", |row| {
-            format!("{}: {} / {}", pair(row).axis, a(row), b(row))
-        })
-    }
+            format!("{}: {} / {}", pair(row).dimension, a(row), b(row))
+        });
 }
 
 fn thin_note(thin: Option<bool>) -> &'static str {

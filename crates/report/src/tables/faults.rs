@@ -1,11 +1,24 @@
 //! The faults whose true location is known, and how well it is found.
 
-use crate::analysis::groups::{Group, Score, groups, undo_levels};
-use crate::analysis::{Analysis, Measures};
+use super::groups::group_columns;
+use super::{Section, TableSpec, has_several_faults};
+use crate::analysis::groups::{FaultGroup, FormulaRanks, groups};
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::format::{BLANK, percent, tenths};
 use crate::record::{Localisation, Rank, Seeding};
 use crate::stats::{mean, median};
-use crate::table::format::{BLANK, percent, tenths};
-use crate::table::{Builder, Table};
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("localisation", Section::Localisation, 10, |it| localisation(it.all))
+}
+inventory::submit! {
+    TableSpec::new("localisation_groups", Section::Localisation, 20, |it| localisation_by_group(it.all))
+        .only_if(has_several_faults)
+}
+inventory::submit! {
+    TableSpec::new("faults", Section::Localisation, 30, |it| list(it.all))
+}
 
 const TOPS: [u32; 4] = [1, 3, 5, 10];
 
@@ -13,11 +26,11 @@ const RANK_NOTE: &str = "A fault's rank is that of its best true line. Tied line
     their positions, and lines that no failing test executes tie last. For omitted code, the true \
     lines are the statements on either side of the gap.";
 
-pub(super) fn list(analysis: &Analysis) -> Table {
-    let all = Group::of_all(analysis);
+fn list(analysis: &Analysis) -> Table {
+    let all = FaultGroup::of_all(analysis);
     let mut rows = all.faults.clone();
-    rows.retain(|cell| seeding(cell).is_some() || known(cell).is_some());
-    let mut table = Builder::new("faults", "The faults and their ranks", &rows);
+    rows.retain(|cell| seeding(cell).is_some() || localised(cell).is_some());
+    let mut table = TableBuilder::new("The faults and their ranks", &rows);
     table.fault(|cell| cell);
     let texts: [(&str, &str, Text); 5] = [
         ("operator", "Operator", |cell| {
@@ -25,8 +38,10 @@ pub(super) fn list(analysis: &Analysis) -> Table {
         }),
         ("family", "Family", |cell| seeding(cell)?.family.clone()),
         ("needs", "Needs", |cell| Some(seeding(cell)?.needs.clone())),
-        ("undo", "Undone at", undo_levels),
-        ("location", "Location", |cell| known(cell).map(location)),
+        ("undo", "Undone at", |cell| {
+            seeding(cell).map(Seeding::undo_levels)
+        }),
+        ("location", "Location", |cell| localised(cell).map(location)),
     ];
     for (name, heading, text) in texts {
         table
@@ -35,11 +50,13 @@ pub(super) fn list(analysis: &Analysis) -> Table {
     }
     table
         .count("failing_tests", "Failing", |cell| {
-            Some(cell.cell.failing_tests as u64)
+            Some(cell.planned.failing_tests as u64)
         })
-        .count("executable", "Lines", |cell| Some(known(cell)?.executable))
-        .group("Rank");
-    for Score { formula, .. } in all.scores() {
+        .count("executable", "Lines", |cell| {
+            Some(localised(cell)?.executable)
+        })
+        .under("Rank");
+    for FormulaRanks { formula, .. } in all.ranks() {
         table
             .field(&format!("{formula}_rank"), |cell| {
                 Some(rank(cell, formula)?.average())
@@ -58,79 +75,74 @@ pub(super) fn list(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn localisation(analysis: &Analysis) -> Table {
-    let rows = Group::of_all(analysis).scores();
-    let mut table = Builder::new("localisation", "Localisation by formula", &rows);
-    table.scores(|score| score);
+fn localisation(analysis: &Analysis) -> Table {
+    let rows = FaultGroup::of_all(analysis).ranks();
+    let mut table = TableBuilder::new("Localisation by formula", &rows);
+    rank_columns(&mut table, |ranks| ranks);
     table.finish()
 }
 
-pub(super) fn localisation_by_group(analysis: &Analysis) -> Table {
+fn localisation_by_group(analysis: &Analysis) -> Table {
     let groups = groups(analysis);
-    let scores =
-        (groups.iter()).flat_map(|it| it.scores().into_iter().map(move |score| (it, score)));
-    let rows = Vec::from_iter(scores);
-    let mut table = Builder::new(
-        "localisation_groups",
-        "Localisation by group of faults",
-        &rows,
-    );
-    table
-        .name_group(|(group, _)| group)
-        .scores(|(_, score)| score);
+    let ranks = (groups.iter()).flat_map(|it| it.ranks().into_iter().map(move |ranks| (it, ranks)));
+    let rows = Vec::from_iter(ranks);
+    let mut table = TableBuilder::new("Localisation by group of faults", &rows);
+    group_columns(&mut table, |(group, _)| group);
+    rank_columns(&mut table, |(_, ranks)| ranks);
     table.finish()
 }
 
-impl<'a, R> Builder<'a, R> {
-    fn scores(&mut self, score: impl Fn(&'a R) -> &'a Score<'a>) -> &mut Self {
-        self.field("formula", |row| score(row).formula)
-            .words("Formula", |row| score(row).formula)
-            .count(
-                "faults",
-                "Faults",
-                |row| Some(score(row).ranks.len() as u64),
-            )
-            .group("Faults in the top");
-        for top in TOPS {
-            self.count(&format!("top_{top}"), &top.to_string(), |row| {
-                Some(score(row).within(top))
-            });
-        }
-        self.group("")
-            .number("median_rank", "Median rank", tenths, |row| {
-                median(&score(row).ranks)
-            })
-            .group("EXAM %")
-            .number("mean_exam", "mean", percent, |row| {
-                mean(score(row).exams.iter().copied())
-            })
-            .number("median_exam", "median", percent, |row| {
-                median(&score(row).exams)
-            })
-            .notes([
-                RANK_NOTE,
-                "EXAM is the rank as a share of the targets' executable lines.",
-            ])
+fn rank_columns<'a, R>(
+    table: &mut TableBuilder<'a, R>,
+    of: impl Fn(&'a R) -> &'a FormulaRanks<'a>,
+) {
+    table
+        .text("formula", "Formula", |row| of(row).formula)
+        .count("faults", "Faults", |row| Some(of(row).ranks.len() as u64))
+        .under("Faults in the top");
+    for top in TOPS {
+        table.count(&format!("top_{top}"), &top.to_string(), |row| {
+            Some(of(row).within(top))
+        });
     }
+    table
+        .under("")
+        .number("median_rank", "Median rank", tenths, |row| {
+            median(&of(row).ranks)
+        })
+        .under("EXAM %")
+        .number("mean_exam", "mean", percent, |row| {
+            mean(of(row).exams.iter().copied())
+        })
+        .number("median_exam", "median", percent, |row| {
+            median(&of(row).exams)
+        })
+        .notes([
+            RANK_NOTE,
+            "EXAM is the rank as a share of the targets' executable lines.",
+        ]);
 }
 
-type Text = fn(&Measures) -> Option<String>;
+type Text = fn(&MeasuredCell) -> Option<String>;
 
-fn seeding<'a>(cell: &Measures<'a>) -> Option<&'a Seeding> {
+fn seeding<'a>(cell: &MeasuredCell<'a>) -> Option<&'a Seeding> {
     cell.fault.seeding.as_ref()
 }
 
-fn known<'a>(cell: &Measures<'a>) -> Option<&'a Localisation> {
+fn localised<'a>(cell: &MeasuredCell<'a>) -> Option<&'a Localisation> {
     cell.fault.localisation.as_ref()
 }
 
-fn rank<'a>(cell: &Measures<'a>, formula: &str) -> Option<&'a Rank> {
-    known(cell)?.ranks.iter().find(|it| it.formula == formula)
+fn rank<'a>(cell: &MeasuredCell<'a>, formula: &str) -> Option<&'a Rank> {
+    localised(cell)?
+        .ranks
+        .iter()
+        .find(|it| it.formula == formula)
 }
 
 /// As `a.py:3,4 b.py:10`.
-fn location(known: &Localisation) -> String {
-    let files = known.lines.chunk_by(|a, b| a.0 == b.0).map(|lines| {
+fn location(localised: &Localisation) -> String {
+    let files = localised.lines.chunk_by(|a, b| a.0 == b.0).map(|lines| {
         let numbers = Vec::from_iter(lines.iter().map(|(_, line)| line.to_string()));
         format!("{}:{}", lines[0].0, numbers.join(","))
     });

@@ -1,30 +1,41 @@
 //! The tables of gains, ablations and Pareto fronts.
 
-use crate::analysis::{Analysis, Measures};
-use crate::findings::{Change, Contribution, Findings, Front, label};
+use super::{Section, TableSpec};
+use crate::analysis::{Analysis, MeasuredCell};
+use crate::findings::{Change, Contribution, Findings, Front};
+use crate::format::{self, percent, significant};
 use crate::record::Trial;
 use crate::stats::{Estimate, quartiles};
-use crate::table::format::{self, percent, significant};
-use crate::table::{Builder, Table};
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("improvements", Section::Improvement, 10, |it| improvements(it.all))
+}
+inventory::submit! {
+    TableSpec::new("gains", Section::Improvement, 20, |it| gains(it.all))
+}
+inventory::submit! {
+    TableSpec::new("ablation", Section::Ablation, 10, |it| ablations(it.all))
+}
 
 const CHANGE_NOTE: &str = "Medians of interleaved pairs of runs that took no part in the search. \
     Brackets hold 95% intervals.";
 
 /// A row for each cell that improves a program.
 pub(crate) fn improvements(analysis: &Analysis) -> Table {
-    let rows = Vec::from_iter(analysis.cells.iter().filter(|it| it.cell.is_improvement()));
-    let mut table = Builder::new("improvements", "Improvements", &rows);
+    let rows = Vec::from_iter(
+        analysis
+            .cells
+            .iter()
+            .filter(|it| it.planned.is_improvement()),
+    );
+    let mut table = TableBuilder::new("Improvements", &rows);
     table.identify(analysis, &analysis.dimensions(), |cell| cell);
     // An axis of that name has given the column already.
     if !analysis.dimensions().contains(&"fitness") {
-        (table.field("fitness", |it| it.cell.settings["fitness"].as_str()))
-            .words("Fitness", |it| &it.cell.settings["fitness"]);
+        table.text("fitness", "Fitness", |it| &it.planned.settings["fitness"]);
     }
-    table
-        .field("searched", |cell| cell.searched.len())
-        .field("successes", |cell| cell.totals.successes)
-        .digits("Gains", |cell| super::successes(cell))
-        .group("Change %");
+    table.successes("Gains", |cell| cell).under("Change %");
     for (index, name) in ["q1", "median", "q3"].into_iter().enumerate() {
         table.number(&format!("{name}_change"), name, percent, |cell| {
             Some(quartiles(&changes_in_first_fitness(cell)?)?[index])
@@ -37,7 +48,7 @@ pub(crate) fn improvements(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-fn changes_in_first_fitness(cell: &Measures) -> Option<Vec<f64>> {
+fn changes_in_first_fitness(cell: &MeasuredCell) -> Option<Vec<f64>> {
     let share = |trial: &&Trial| match trial.findings.changes.first() {
         Some(change) if trial.succeeded() => Some(change.relative?[0]),
         _ => Some(0.0),
@@ -46,14 +57,9 @@ fn changes_in_first_fitness(cell: &Measures) -> Option<Vec<f64>> {
 }
 
 /// A row for each fitness of each trial whose patch was measured again.
-pub(super) fn gains(analysis: &Analysis) -> Table {
+fn gains(analysis: &Analysis) -> Table {
     let rows = by_trial(analysis, |it| &it.changes);
-    let mut table = of_trials(
-        "gains",
-        "Each trial's patch, measured again",
-        analysis,
-        &rows,
-    );
+    let mut table = of_trials("Each trial's patch, measured again", analysis, &rows);
     (table.field("success", |row| row.trial.succeeded())).words("Gain", |row| {
         if row.trial.succeeded() { "yes" } else { "no" }
     });
@@ -63,9 +69,9 @@ pub(super) fn gains(analysis: &Analysis) -> Table {
 }
 
 /// A row for each edit of a patch that has several, and for each fitness.
-pub(super) fn ablations(analysis: &Analysis) -> Table {
+fn ablations(analysis: &Analysis) -> Table {
     let rows = by_trial(analysis, effects);
-    let mut table = of_trials("ablation", ABLATION, analysis, &rows);
+    let mut table = of_trials(ABLATION, analysis, &rows);
     ablation_columns(&mut table, |row| row.item);
     table.finish()
 }
@@ -80,7 +86,7 @@ pub(crate) fn fronts(analysis: &Analysis) -> Table {
             })
         })
     });
-    let mut table = of_trials("fronts", "Pareto fronts", analysis, &rows);
+    let mut table = of_trials("Pareto fronts", analysis, &rows);
     table
         .field("member", |row| row.item.0)
         .field("objective", |row| row.item.2.0.as_str())
@@ -89,25 +95,23 @@ pub(crate) fn fronts(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-impl Findings {
-    /// A table for each of its parts that says something.
-    pub fn tables(&self) -> Vec<Table> {
-        let mut changes = Builder::new("gains", "The patch, measured again", &self.changes);
-        change_columns(&mut changes, Some);
-        changes.notes([CHANGE_NOTE]);
-        let effects = Vec::from_iter(effects(self));
-        let mut ablation = Builder::new("ablation", ABLATION, &effects);
-        ablation_columns(&mut ablation, |effect| *effect);
-        let tables = self.front.iter().map(members);
-        let tables = tables.chain([ablation.finish(), changes.finish()]);
-        tables.filter(|table| table.height > 0).collect()
-    }
+/// A table for each part of one trial's findings that says something.
+pub fn findings_tables(findings: &Findings) -> Vec<Table> {
+    let mut changes = TableBuilder::new("The patch, measured again", &findings.changes);
+    change_columns(&mut changes, Some);
+    changes.notes([CHANGE_NOTE]);
+    let effects = Vec::from_iter(effects(findings));
+    let mut ablation = TableBuilder::new(ABLATION, &effects);
+    ablation_columns(&mut ablation, |effect| *effect);
+    let tables = findings.front.iter().map(members);
+    let tables = tables.chain([ablation.finish(), changes.finish()]);
+    tables.filter(|table| table.height > 0).collect()
 }
 
 fn members(front: &Front) -> Table {
-    let mut table = Builder::new("fronts", "The Pareto front", &front.members);
+    let mut table = TableBuilder::new("The Pareto front", &front.members);
     for (index, name) in front.objectives.iter().enumerate() {
-        table.number(name, &label(name), significant, |it| {
+        table.number(name, &format::fitness(name), significant, |it| {
             it.values.get(index).copied()
         });
     }
@@ -132,10 +136,9 @@ fn effects(findings: &Findings) -> impl Iterator<Item = Effect<'_>> {
     })
 }
 
-fn ablation_columns<'a, R>(table: &mut Builder<'a, R>, effect: impl Fn(&'a R) -> Effect<'a>) {
+fn ablation_columns<'a, R>(table: &mut TableBuilder<'a, R>, effect: impl Fn(&'a R) -> Effect<'a>) {
     table
-        .field("edit", |row| effect(row).0.edit.as_str())
-        .words("Edit", |row| &effect(row).0.edit)
+        .text("edit", "Edit", |row| &effect(row).0.edit)
         .field("failing_without", |row| effect(row).0.failing)
         .digits("Failing without", |row| {
             (effect(row).0.failing).map_or_else(|| "invalid".to_owned(), |it| it.to_string())
@@ -143,7 +146,10 @@ fn ablation_columns<'a, R>(table: &mut Builder<'a, R>, effect: impl Fn(&'a R) ->
     change_columns(table, |row| effect(row).1);
 }
 
-fn change_columns<'a, R>(table: &mut Builder<'a, R>, of: impl Fn(&'a R) -> Option<&'a Change>) {
+fn change_columns<'a, R>(
+    table: &mut TableBuilder<'a, R>,
+    of: impl Fn(&'a R) -> Option<&'a Change>,
+) {
     let estimate = |[value, low, high]: [f64; 3]| Estimate {
         value,
         interval: Some((low, high)),
@@ -153,7 +159,9 @@ fn change_columns<'a, R>(table: &mut Builder<'a, R>, of: impl Fn(&'a R) -> Optio
     let shown = |row, text: &dyn Fn(&Change) -> String| of(row).map(text).unwrap_or_default();
     table
         .field("measure", |row| Some(of(row)?.fitness.as_str()))
-        .words("Measure", |row| shown(row, &|it| label(&it.fitness)))
+        .words("Measure", |row| {
+            shown(row, &|it| format::fitness(&it.fitness))
+        })
         .field("before", |row| Some(of(row)?.before))
         .digits("Before", |row| shown(row, &|it| significant(it.before)))
         .field("after", |row| Some(of(row)?.after))
@@ -165,8 +173,8 @@ fn change_columns<'a, R>(table: &mut Builder<'a, R>, of: impl Fn(&'a R) -> Optio
         });
 }
 
-struct Row<'a, T> {
-    cell: &'a Measures<'a>,
+struct TrialRow<'a, T> {
+    cell: &'a MeasuredCell<'a>,
     trial: &'a Trial,
     item: T,
 }
@@ -174,21 +182,20 @@ struct Row<'a, T> {
 fn by_trial<'a, Items: IntoIterator>(
     analysis: &'a Analysis,
     items: impl Fn(&'a Findings) -> Items,
-) -> Vec<Row<'a, Items::Item>> {
+) -> Vec<TrialRow<'a, Items::Item>> {
     let rows = analysis.trials.iter().flat_map(|&(trial, cell)| {
         let cell = &analysis.cells[cell];
-        (items(&trial.findings).into_iter()).map(move |item| Row { cell, trial, item })
+        (items(&trial.findings).into_iter()).map(move |item| TrialRow { cell, trial, item })
     });
     rows.collect()
 }
 
 fn of_trials<'a, T>(
-    name: &'static str,
     caption: &str,
     analysis: &Analysis,
-    rows: &'a [Row<'a, T>],
-) -> Builder<'a, Row<'a, T>> {
-    let mut table = Builder::new(name, caption, rows);
+    rows: &'a [TrialRow<'a, T>],
+) -> TableBuilder<'a, TrialRow<'a, T>> {
+    let mut table = TableBuilder::new(caption, rows);
     table
         .identify(analysis, &analysis.dimensions(), |row| row.cell)
         .count("seed", "Seed", |row| Some(row.trial.seed));

@@ -1,72 +1,81 @@
 //! The results of the searches, for groups of faults.
 
-use crate::analysis::compare::{Comparison, THIN_FAULTS};
-use crate::analysis::groups::{self, Group};
-use crate::analysis::{Analysis, Measures, side_by_side};
+use super::differences::signed_rank_columns;
+use super::{Section, TableSpec, has_several_faults};
+use crate::analysis::compare::THIN_FAULTS;
+use crate::analysis::groups::{self, FaultGroup};
+use crate::analysis::pivot::{PivotRow, pivot};
+use crate::analysis::{Analysis, Inputs, MeasuredCell};
+use crate::format::percent;
 use crate::record::RepairClass;
 use crate::stats::mean;
-use crate::table::format::percent;
-use crate::table::{Builder, Table};
+use crate::table::{Table, TableBuilder};
+
+inventory::submit! {
+    TableSpec::new("groups", Section::Groups, 10, |it| results(it.searches))
+        .only_if(has_several_faults)
+}
+inventory::submit! {
+    TableSpec::new("group_differences", Section::Groups, 20, differences)
+        .only_if(has_several_faults)
+}
 
 /// The cells of a group's faults that differ only in their level.
-struct Row<'a> {
-    group: Group<'a>,
-    cells: Vec<&'a Measures<'a>>,
+struct GroupRow<'a> {
+    group: &'a FaultGroup<'a>,
+    cells: PivotRow<'a>,
 }
 
-impl<'a> Row<'a> {
-    fn searched_at(&self, level: &str) -> impl Iterator<Item = &'a Measures<'a>> {
-        let cells = self.cells.iter().copied();
-        cells.filter(move |cell| cell.cell.key.level == level && !cell.searched.is_empty())
+impl<'a> GroupRow<'a> {
+    fn searched_at(&self, level: &str) -> impl Iterator<Item = &'a MeasuredCell<'a>> {
+        (self.cells.all_at(level)).filter(|cell| !cell.searched.is_empty())
     }
 }
 
-type Counted = fn(&Measures) -> bool;
-type Rate = fn(&Measures) -> Option<f64>;
+type Condition = fn(&MeasuredCell) -> bool;
+type Rate = fn(&MeasuredCell) -> Option<f64>;
 
-pub(super) fn results(analysis: &Analysis) -> Table {
-    let dimensions = &analysis.dimensions()[1..];
-    let parts = groups::groups(analysis);
-    let whole = (!parts.is_empty()).then(|| Group::of_all(analysis));
+fn results(analysis: &Analysis) -> Table {
+    let dimensions = &analysis.dimensions_but("level");
+    let mut groups = groups::groups(analysis);
+    if !groups.is_empty() {
+        groups.insert(0, FaultGroup::of_all(analysis));
+    }
     let mut rows = Vec::new();
-    for group in whole.into_iter().chain(parts) {
+    for group in &groups {
         let holds = group.membership();
-        let cells = analysis.cells.iter().filter(|cell| holds(cell));
-        for cells in side_by_side(cells, dimensions) {
-            let group = group.clone();
-            rows.push(Row { group, cells });
-        }
+        let cells = pivot(analysis.cells.iter().filter(|cell| holds(cell)), dimensions);
+        rows.extend(cells.into_iter().map(|cells| GroupRow { group, cells }));
     }
     let levels = analysis.values("level");
-    let mut table = Builder::new("groups", "Repair results by group of faults", &rows);
+    let mut table = TableBuilder::new("Repair results by group of faults", &rows);
+    group_columns(&mut table, |row| row.group);
     table
-        .name_group(|row| &row.group)
         .dimensions(analysis, dimensions, |row, name| {
-            Some(row.cells[0].value(name))
+            Some(row.cells.first().value(name))
         })
         .count(
             "faults",
             "Faults",
             |row| Some(row.group.faults.len() as u64),
-        );
-    for &level in &levels {
-        table.field(&format!("{level}_searched"), |row| {
-            row.searched_at(level).count()
+        )
+        .by_level("", &levels, |table, level| {
+            table.field(&format!("{level}_searched"), |row| {
+                row.searched_at(level).count()
+            })
         });
-    }
-    let counts: [(&str, &str, Counted); 2] = [
-        ("repaired", "Repaired", |cell| cell.totals.successes > 0),
+    let counts: [(&str, &str, Condition); 2] = [
+        ("repaired", "Repaired", |cell| cell.successes > 0),
         ("restored", "Restored", |cell| {
             cell.patches_of_class(RepairClass::SameTree) > 0
         }),
     ];
-    for (name, heading, counted) in counts {
-        table.group(heading);
-        for &level in &levels {
+    for (name, heading, holds) in counts {
+        table.by_level(heading, &levels, |table, level| {
             table.count(&format!("{level}_{name}"), level, |row| {
-                Some(row.searched_at(level).filter(|cell| counted(cell)).count() as u64)
-            });
-        }
+                Some(row.searched_at(level).filter(|cell| holds(cell)).count() as u64)
+            })
+        });
     }
     let rates: [(&str, &str, Rate); 2] = [
         ("success_rate", "Success %", |cell| {
@@ -75,12 +84,11 @@ pub(super) fn results(analysis: &Analysis) -> Table {
         ("valid_rate", "Valid %", |cell| Some(cell.valid_rate?.value)),
     ];
     for (name, heading, rate) in rates {
-        table.group(heading);
-        for &level in &levels {
+        table.by_level(heading, &levels, |table, level| {
             table.number(&format!("{level}_{name}"), level, percent, |row| {
                 mean(row.searched_at(level).filter_map(rate))
-            });
-        }
+            })
+        });
     }
     table.caveats(analysis).notes([
         "Repaired: faults for which some run found a plausible patch. Restored: those for which one \
@@ -89,12 +97,13 @@ pub(super) fn results(analysis: &Analysis) -> Table {
     table.finish()
 }
 
-pub(super) fn differences(analysis: &Analysis, pairs: &[Comparison]) -> Table {
-    let rows = groups::differences(analysis, pairs);
-    let mut table = Builder::new("group_differences", "Differences within each group", &rows);
+fn differences(inputs: &Inputs) -> Table {
+    let analysis = inputs.searches;
+    let rows = groups::differences(analysis, inputs.comparisons);
+    let mut table = TableBuilder::new("Differences within each group", &rows);
+    group_columns(&mut table, |(group, _)| group);
+    signed_rank_columns(&mut table, analysis, |(_, asked)| asked);
     table
-        .name_group(|(group, _)| group)
-        .signed_ranks(analysis, |(_, asked)| asked)
         .caveats(analysis)
         .notes([format!(
             "Wilcoxon's signed-rank test, paired by fault; a row in which no fault differs is left \
@@ -103,11 +112,12 @@ pub(super) fn differences(analysis: &Analysis, pairs: &[Comparison]) -> Table {
     table.finish()
 }
 
-impl<'a, R> Builder<'a, R> {
-    pub(super) fn name_group(&mut self, group: impl Fn(&'a R) -> &'a Group<'a>) -> &mut Self {
-        self.field("property", |row| group(row).property)
-            .words("By", |row| group(row).property.replace('_', " "))
-            .field("group", |row| group(row).value.as_str())
-            .words("Group", |row| &group(row).value)
-    }
+pub(super) fn group_columns<'a, R>(
+    table: &mut TableBuilder<'a, R>,
+    group: impl Fn(&'a R) -> &'a FaultGroup<'a>,
+) {
+    table
+        .field("property", |row| group(row).property)
+        .words("By", |row| group(row).property.replace('_', " "))
+        .text("group", "Group", |row| &group(row).value);
 }

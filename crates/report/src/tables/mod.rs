@@ -1,4 +1,7 @@
 //! What each table holds.
+//!
+//! To add a table, write a function from [`Inputs`] to a [`Table`] in a new module here, and submit
+//! a [`TableSpec`] beside it. Its files under `tables/` and its place on the page follow from that.
 
 pub(crate) mod audit;
 pub(crate) mod cells;
@@ -7,128 +10,99 @@ pub(crate) mod differences;
 mod faults;
 pub(crate) mod findings;
 mod groups;
-pub(crate) mod paper;
+mod paper;
 pub(crate) mod records;
 
-use crate::analysis::compare::{self, Comparison};
-use crate::analysis::{Analysis, Measures};
-use crate::table::{Builder, Table};
+use strum::{Display, VariantArray};
 
-/// The stem of every table that [`all`] can give.
-pub(crate) const NAMES: [&str; 21] = [
-    "table3",
-    "table4",
-    "table5",
-    "effort",
-    "fates",
-    "comparisons",
-    "wilcoxon",
-    "published",
-    "groups",
-    "group_differences",
-    "faults",
-    "localisation",
-    "localisation_groups",
-    "census",
-    "census_curve",
-    "census_check",
-    "improvements",
-    "gains",
-    "ablation",
-    "audit",
-    "levers",
-];
+use crate::analysis::Inputs;
+use crate::record::CellKey;
+use crate::table::Table;
 
-/// The tables under `tables/`, but for those with no rows. `searches` is `analysis` without
-/// its censuses and improvements.
-pub(crate) fn all(analysis: &Analysis, searches: &Analysis, pairs: &[Comparison]) -> Vec<Table> {
-    let mut tables = vec![
-        paper::points(analysis),
-        paper::tests(analysis),
-        paper::results(searches),
-        cells::effort(searches),
-        cells::fates(searches),
-        differences::comparisons(searches, pairs),
-        differences::wilcoxon(searches, &compare::across_faults(searches, pairs)),
-        differences::published(searches, &compare::replications(searches)),
-        groups::results(searches),
-        groups::differences(searches, pairs),
-        faults::list(analysis),
-        faults::localisation(analysis),
-        faults::localisation_by_group(analysis),
-        census::counts(analysis),
-        census::curves(analysis),
-        census::check(analysis),
-        findings::improvements(analysis),
-        findings::gains(analysis),
-        findings::ablations(analysis),
-        audit::contradictions(analysis),
-        audit::levers(analysis),
-    ];
-    tables.retain(|table| table.height > 0);
-    tables
+/// The sections of the page, in its order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, VariantArray)]
+pub(crate) enum Section {
+    Groups,
+    Results,
+    Improvement,
+    Figures,
+    Differences,
+    Census,
+    Localisation,
+    Search,
+    Ablation,
+    Audit,
 }
 
-impl<'a, R> Builder<'a, R> {
-    /// Adds the fault, its label and `dimensions`: what tells one row's cell from another's.
-    fn identify(
-        &mut self,
-        analysis: &Analysis,
-        dimensions: &[&str],
-        cell: impl Fn(&'a R) -> &'a Measures<'a>,
-    ) -> &mut Self {
-        self.fault(&cell)
-            .dimensions(analysis, dimensions, |row, name| {
-                Some(cell(row).value(name))
-            })
-    }
+/// A table that a report has if it has rows.
+pub(crate) struct TableSpec {
+    /// The stem of its files.
+    pub(crate) name: &'static str,
+    pub(crate) section: Section,
+    /// Its place in the section, lowest first.
+    order: u32,
+    pub(crate) build: fn(&Inputs) -> Table,
+    /// Whether a matrix of these cells can give it rows. If not, a file of its name is in no
+    /// report's way.
+    pub(crate) is_possible: fn(&[&CellKey]) -> bool,
+}
 
-    fn fault(&mut self, cell: impl Fn(&'a R) -> &'a Measures<'a>) -> &mut Self {
-        self.field("fault", |row| cell(row).fault.id.as_str())
-            .field("label", |row| cell(row).fault.label.as_deref())
-            .words("Fault", |row| cell(row).fault.title())
-    }
+inventory::collect!(TableSpec);
 
-    /// People are spared a column that names the only algorithm.
-    fn dimensions(
-        &mut self,
-        analysis: &Analysis,
-        dimensions: &[&str],
-        value: impl Fn(&'a R, &str) -> Option<&'a str>,
-    ) -> &mut Self {
-        for &name in dimensions {
-            let heading = match name {
-                "level" => "Level",
-                "algorithm" => "Algorithm",
-                axis => axis,
-            };
-            self.axis_field(name, |row| value(row, name));
-            let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
-            if !sole_algorithm {
-                self.words(heading, |row| value(row, name).unwrap_or(""));
-            }
+impl TableSpec {
+    const fn new(
+        name: &'static str,
+        section: Section,
+        order: u32,
+        build: fn(&Inputs) -> Table,
+    ) -> Self {
+        Self {
+            name,
+            section,
+            order,
+            build,
+            is_possible: |_| true,
         }
-        self
     }
 
-    /// Says what is missing from the results.
-    fn caveats(&mut self, analysis: &Analysis) -> &mut Self {
-        let unsearched = analysis
-            .cells
-            .iter()
-            .any(|cell| cell.runs > 0 && cell.searched.is_empty());
-        self.notes(analysis.partial()).notes(unsearched.then_some(
-            "Not searched: the faulty program's own tests exceed the time limit (baseline_timeout).",
-        ))
+    const fn only_if(self, is_possible: fn(&[&CellKey]) -> bool) -> Self {
+        Self {
+            is_possible,
+            ..self
+        }
+    }
+
+    /// In the order of the page.
+    pub(crate) fn all() -> Vec<&'static Self> {
+        let mut all = Vec::from_iter(inventory::iter::<Self>);
+        all.sort_by_key(|it| (it.section, it.order, it.name));
+        all
     }
 }
 
-/// `successes/runs`, or why there are none.
-fn successes(cell: &Measures) -> String {
-    let success = cell.success();
-    let census = cell.cell.key.is_census().then_some("census");
-    cell.absence().or(census).map_or_else(
-        || format!("{}/{}", success.successes, success.runs),
-        String::from,
-    )
+pub(crate) fn has_census(cells: &[&CellKey]) -> bool {
+    cells.iter().any(|cell| cell.is_census())
+}
+
+pub(crate) fn has_fronts(cells: &[&CellKey]) -> bool {
+    cells.iter().any(|cell| cell.algorithm == "nsga2")
+}
+
+fn has_several_faults(cells: &[&CellKey]) -> bool {
+    cells.iter().any(|cell| cell.fault != cells[0].fault)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::TableSpec;
+
+    #[test]
+    fn no_two_tables_share_a_name_or_a_place() {
+        let all = TableSpec::all();
+        let names = HashSet::<_>::from_iter(all.iter().map(|it| it.name));
+        let places = HashSet::<_>::from_iter(all.iter().map(|it| (it.section as u8, it.order)));
+        assert_eq!([names.len(), places.len()], [all.len(); 2]);
+    }
 }

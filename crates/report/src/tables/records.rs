@@ -1,14 +1,12 @@
 //! The tables that list records one by one, for programs alone.
 
-use serde::Serialize;
-
 use crate::analysis::Analysis;
-use crate::table::{Builder, Table};
+use crate::table::{Table, TableBuilder};
 
 /// Apart from `wall_s`, nothing here may depend on the engine, the jobs or an interruption.
 pub(crate) fn trials(analysis: &Analysis) -> Table {
     let cell = |row: &(_, usize)| &analysis.cells[row.1];
-    let mut table = Builder::new("trials", "Trials", &analysis.trials);
+    let mut table = TableBuilder::new("Trials", &analysis.trials);
     table
         .field("fault", |row| cell(row).fault.id.as_str())
         .field("label", |row| cell(row).fault.label.as_deref());
@@ -17,7 +15,7 @@ pub(crate) fn trials(analysis: &Analysis) -> Table {
     }
     table
         .field("seed", |(trial, _)| trial.seed)
-        .field("status", |(trial, _)| stored_name(trial.status))
+        .field("status", |(trial, _)| trial.status.to_string())
         .field("success", |(trial, _)| trial.succeeded())
         .field("evaluations", |(trial, _)| trial.evaluations)
         .field("compiled", |(trial, _)| trial.compiled)
@@ -35,11 +33,11 @@ pub(crate) fn patches(analysis: &Analysis) -> Table {
         .iter()
         .flat_map(|cell| cell.patches.iter().map(move |found| (cell, found)))
         .collect();
-    let mut table = Builder::new("patches", "Distinct plausible patches", &rows);
+    let mut table = TableBuilder::new("Distinct plausible patches", &rows);
     table
         .identify(analysis, &analysis.dimensions(), |(cell, _)| cell)
         .field("number", |(_, found)| found.patch.number)
-        .field("class", |(_, found)| stored_name(found.patch.class))
+        .field("class", |(_, found)| found.patch.class.to_string())
         .field("runs", |(_, found)| found.seeds.len())
         .field("seeds", |(_, found)| {
             found
@@ -51,12 +49,4 @@ pub(crate) fn patches(analysis: &Analysis) -> Table {
         })
         .field("patch", |(_, found)| found.patch.repair.patch.as_str());
     table.finish()
-}
-
-/// A variant's name as the records spell it.
-pub(super) fn stored_name(variant: impl Serialize) -> String {
-    serde_json::json!(variant)
-        .as_str()
-        .unwrap_or_default()
-        .to_owned()
 }

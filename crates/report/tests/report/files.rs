@@ -240,3 +240,38 @@ fn users_text_stays_text() {
     }
     assert!(!summary(&experiment).unwrap().to_string().contains('\u{1b}'));
 }
+
+#[test]
+fn any_level_algorithm_or_setting_is_reported() {
+    let mut experiment = Matrix {
+        faults: 2,
+        levels: &["line", "all"],
+        algorithms: &["best_first", "random"],
+        ..Matrix::default()
+    }
+    .run();
+    let newer = experiment.plan.cells.last_mut().unwrap();
+    newer.settings.insert("ranker".into(), "likelihood".into());
+    let report = Report::of(&experiment);
+    for file in report.files().iter().filter(|file| file.ends_with(".csv")) {
+        assert!(!report.rows(file).is_empty(), "{file}");
+    }
+    assert_eq!(
+        pick(
+            &report.rows("tables/table5.csv")[0],
+            "algorithm,line_searched,all_searched"
+        ),
+        "best_first,4,4"
+    );
+    let compared = report.rows("comparisons.csv");
+    assert_eq!(pick(&compared[0], "algorithm,a,b"), "best_first,line,all");
+    assert_eq!(pick(&compared[3], "level,a,b"), "all,best_first,random");
+    assert!(report.text("tables/table5.tex").contains(r"best\_first"));
+    assert!(
+        report
+            .text("figures/successes.svg")
+            .contains("all, best_first")
+    );
+    let page = report.text("report.html").replace("&#x2f;", "/");
+    assert!(page.contains("likelihood for demo/fault-02"));
+}

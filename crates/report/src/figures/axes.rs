@@ -149,13 +149,13 @@ impl Scale {
 }
 
 /// A horizontal axis.
-pub(super) struct Axis<'a> {
+pub(super) struct XAxis<'a> {
     pub(super) scale: Scale,
     pub(super) title: &'a str,
     pub(super) ends: (i32, i32),
 }
 
-impl Axis<'_> {
+impl XAxis<'_> {
     /// The room that the ticks and the title take under the plot.
     pub(super) const HEIGHT: i32 = 3 * LINE;
 

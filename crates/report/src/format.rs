@@ -73,3 +73,13 @@ pub(crate) fn one_line(text: &str) -> String {
         " ",
     )
 }
+
+/// A fitness's name with its unit.
+pub(crate) fn fitness(name: &str) -> String {
+    match name {
+        "tests" => "failing tests".to_owned(),
+        "time" => "time (s)".to_owned(),
+        "memory" | "size" => format!("{name} (bytes)"),
+        other => other.to_owned(),
+    }
+}

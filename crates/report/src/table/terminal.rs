@@ -1,4 +1,4 @@
-//! A table for a terminal, and in Markdown.
+//! A table for a terminal.
 
 use std::fmt;
 
@@ -40,40 +40,4 @@ fn terminal_grid() -> comfy_table::Table {
         .set_content_arrangement(ContentArrangement::Dynamic)
         .set_width(TERMINAL_WIDTH);
     grid
-}
-
-impl Table {
-    pub(crate) fn to_markdown(&self) -> String {
-        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let rule = |column: &Column| if column.numeric { "--:" } else { ":--" }.to_owned();
-        let mut text = format!("**{}**\n\n", self.caption);
-        text += &line(
-            self.columns
-                .iter()
-                .map(|column| escape(&column.full_heading()))
-                .collect(),
-        );
-        text += &line(self.columns.iter().map(rule).collect());
-        for row in 0..self.height {
-            text += &line(self.row(row).map(escape).collect());
-        }
-        for note in &self.notes {
-            text += &format!("\n{}\n", escape(note));
-        }
-        text
-    }
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    let mut previous = ' ';
-    for character in text.chars() {
-        // Brackets make a link only before a parenthesis, so intervals can stay legible.
-        if "\\`*_<>|&~$".contains(character) || (previous, character) == (']', '(') {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-        previous = character;
-    }
-    escaped
 }
