@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regraft_core::coverage::Location;
 use regraft_core::outcome::TestStatus;
-use regraft_languages::python::change::EditedFunction;
+use regraft_languages::python::impact::EditedFunction;
 use regraft_languages::python::terms::{Term, TermId};
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::context::Site;
 use super::syntax::{Form, Kind, Node};
-use super::{Candidate, Schema, Usage};
+use super::{RewriteCandidate, Schema, Usage};
 use regraft_core::source::{Point, Program};
 use regraft_core::text::Lines;
 
@@ -20,9 +20,9 @@ pub struct Application {
     /// How the expression is used.
     pub context: Usage,
     /// That of the expression, or else of the statement.
-    pub location: Location,
+    pub location: Extent,
     /// None for a guard or a new statement.
-    pub expression: Option<Term>,
+    pub expression: Option<ExpressionInfo>,
     #[serde(skip)]
     root: Range<usize>,
 }
@@ -30,7 +30,7 @@ pub struct Application {
 /// A range of a file. Lines and columns count from 1, columns count bytes, and the end is included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[allow(missing_docs)]
-pub struct Location {
+pub struct Extent {
     pub begin_line: u32,
     pub begin_column: usize,
     pub end_line: u32,
@@ -39,7 +39,7 @@ pub struct Location {
 
 /// An expression or a component.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Term {
+pub struct ExpressionInfo {
     /// For an expression its syntax, such as `compare`; for a component its origin, such as `local`.
     pub kind: &'static str,
     /// The types that it may have; none if nothing is known.
@@ -48,12 +48,12 @@ pub struct Term {
     pub repr: String,
     /// Its parts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub args: Vec<Term>,
+    pub args: Vec<ExpressionInfo>,
 }
 
 impl Application {
     /// Whether `candidate`, which is of the same statement, comes of this application.
-    pub fn gives(&self, candidate: &Candidate) -> bool {
+    pub fn gives(&self, candidate: &RewriteCandidate) -> bool {
         candidate.schema == self.schema && candidate.root == self.root
     }
 }
@@ -99,8 +99,8 @@ pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec
     all
 }
 
-pub(super) fn components(site: &Site) -> Vec<Term> {
-    let terms = site.components.iter().map(|component| Term {
+pub(super) fn components(site: &Site) -> Vec<ExpressionInfo> {
+    let terms = site.components.iter().map(|component| ExpressionInfo {
         kind: component.origin.into(),
         types: component.kind.names().collect(),
         repr: component.text().to_owned(),
@@ -109,12 +109,12 @@ pub(super) fn components(site: &Site) -> Vec<Term> {
     terms.collect()
 }
 
-fn term(site: &Site, node: &Node) -> Term {
+fn term(site: &Site, node: &Node) -> ExpressionInfo {
     let repr = match node.children.is_empty() || node.kind == Kind::Formatted {
         true => node.text().to_owned(),
         false => Vec::from_iter(node.symbols.iter().map(|span| node.slice(span))).join(" "),
     };
-    Term {
+    ExpressionInfo {
         kind: node.kind.into(),
         types: site.type_of(node).names().collect(),
         repr,
@@ -126,9 +126,9 @@ fn term(site: &Site, node: &Node) -> Term {
     }
 }
 
-fn location(lines: &Lines, span: &Range<usize>) -> Location {
+fn location(lines: &Lines, span: &Range<usize>) -> Extent {
     let column = |offset: usize| offset + 1 - lines.spans()[lines.index_at(offset)].start;
-    Location {
+    Extent {
         begin_line: lines.number_at(span.start),
         begin_column: column(span.start),
         end_line: lines.number_at(span.end - 1),

@@ -8,82 +8,6 @@ use super::syntax::{Kind, Node, Role};
 use regraft_core::patch::{Edit, Patch, Place, Rewrite};
 use regraft_core::source::{PointId, Program};
 
-/// A kind of change. `docs/reference/expressions.md` has examples of each.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
-pub enum Family {
-    /// Another operator.
-    Operator,
-    /// A variable in place of another, or of a larger expression.
-    Variable,
-    /// Another literal.
-    Constant,
-    /// One operand in place of its operation.
-    Simplify,
-    /// A new condition in place of the whole of one.
-    Comparison,
-    /// A clause joined to a condition with `and`.
-    Tighten,
-    /// A clause joined to a condition with `or`.
-    Loosen,
-    /// An `if` around the statement.
-    Guard,
-    /// One more or one less.
-    OffByOne,
-    /// `not` or a minus sign, added or removed.
-    Negation,
-    /// Two arguments, operands, elements or variables exchanged.
-    Swap,
-    /// Parentheses moved.
-    Grouping,
-    /// A call around an expression.
-    Wrap,
-    /// A call's argument or receiver in place of the call.
-    Unwrap,
-    /// Another function, method or exception.
-    Callee,
-    /// Another attribute, or one more.
-    Attribute,
-    /// An argument added or removed.
-    Argument,
-    /// An operand added.
-    Operand,
-    /// An element added or removed.
-    Element,
-    /// An index or slice added or changed.
-    Slice,
-    /// A copy in place of an alias.
-    Copy,
-    /// Another test for `None`, emptiness or membership, or a default.
-    Presence,
-    /// A conditional expression or a comprehension's filter.
-    Conditional,
-    /// The same expressions in another kind of statement.
-    Form,
-    /// A new assignment.
-    Assignment,
-    /// A new call of a method.
-    MethodCall,
-    /// A new `return`, `raise`, `break` or `continue`.
-    EarlyExit,
-    /// Code from elsewhere in the project, with its names adapted.
-    Borrowed,
-}
-
-impl Family {
-    /// Whether it builds new code from several components, rather than varying what is there.
-    pub(super) fn combines_components(self) -> bool {
-        use Family::{Assignment, Comparison, EarlyExit, Guard, Loosen, MethodCall, Tighten};
-        matches!(
-            self,
-            Comparison | Tighten | Loosen | Guard | Assignment | MethodCall | EarlyExit
-        )
-    }
-}
-
 /// The shape of a change to a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -130,9 +54,11 @@ impl Usage {
 
 /// One way to rewrite a statement.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Candidate {
-    /// The kind of change.
-    pub family: Family,
+pub struct RewriteCandidate {
+    /// The name of its kind of change, such as `operator`.
+    pub family: &'static str,
+    /// Whether it takes a clause out of a condition.
+    pub drops_clause: bool,
     /// Its shape.
     pub(super) schema: Schema,
     /// Its syntactic distance from the original: 1 for an operator or a leaf, 2 for an added
@@ -153,7 +79,7 @@ pub struct Candidate {
     pub(super) rewrite: Rewrite,
 }
 
-impl Candidate {
+impl RewriteCandidate {
     /// The edit that makes it.
     pub fn edit(&self) -> Edit {
         Edit::Rewrite {

@@ -1,13 +1,14 @@
 //! The search space of the expression level: ways to rewrite each statement, with their costs.
 //!
 //! `syntax` reads a file, `context` works out what is known at one statement, each of the
-//! `families` proposes changes, and `select` keeps the best that are distinct.
+//! `families` drafts changes, and `select` keeps the best that are distinct.
 
 mod application;
 mod candidate;
 mod context;
+mod drafts;
 mod families;
-mod proposals;
+mod family;
 mod select;
 mod syntax;
 
@@ -15,9 +16,10 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-pub use application::{Application, Location, Term};
-pub use candidate::{Candidate, Family, Schema, Usage};
-use context::{Project, Sightings, Site};
+pub use application::{Application, ExpressionInfo, Extent};
+pub use candidate::{RewriteCandidate, Schema, Usage};
+use context::{ProgramIndex, Sightings, Site};
+pub use family::family_names;
 
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};
@@ -39,10 +41,10 @@ const MAX_KEPT: usize = 1_000_000;
 /// # Ok::<(), regraft_core::Error>(())
 /// ```
 pub struct Rewrites {
-    project: Project,
+    index: ProgramIndex,
     observations: Observations,
     /// One for each point.
-    candidates: Vec<OnceLock<Box<[Candidate]>>>,
+    candidates: Vec<OnceLock<Box<[RewriteCandidate]>>>,
     kept: AtomicUsize,
 }
 
@@ -51,7 +53,7 @@ impl Rewrites {
     pub fn new(program: Arc<Program>) -> Self {
         Self {
             candidates: program.points().iter().map(|_| OnceLock::new()).collect(),
-            project: Project::new(program),
+            index: ProgramIndex::new(program),
             observations: Observations::new(),
             kept: AtomicUsize::new(0),
         }
@@ -62,13 +64,13 @@ impl Rewrites {
     pub fn with_observations(self, observations: Observations) -> Self {
         Self {
             observations,
-            ..Self::new(self.project.program)
+            ..Self::new(self.index.program)
         }
     }
 
     /// The program whose statements are rewritten.
     pub fn program(&self) -> &Arc<Program> {
-        &self.project.program
+        &self.index.program
     }
 
     /// A statement's candidates, by falling weight. Each parses, and no two have the same tree.
@@ -76,7 +78,7 @@ impl Rewrites {
     /// # Panics
     ///
     /// Here and in the other methods, if the program has no such point.
-    pub fn candidates(&self, point: PointId) -> &[Candidate] {
+    pub fn candidates(&self, point: PointId) -> &[RewriteCandidate] {
         self.candidates[point.index()].get_or_init(|| {
             let candidates = self.generate(point);
             self.kept.fetch_add(candidates.len(), Ordering::Relaxed);
@@ -86,7 +88,7 @@ impl Rewrites {
 
     /// As [`Self::candidates`], for a caller that may visit every statement of a large project:
     /// once a million candidates are kept, the others are made anew each time.
-    pub fn peek(&self, point: PointId) -> Cow<'_, [Candidate]> {
+    pub fn peek(&self, point: PointId) -> Cow<'_, [RewriteCandidate]> {
         let is_kept = self.candidates[point.index()].get().is_some();
         match is_kept || self.kept.load(Ordering::Relaxed) < MAX_KEPT {
             true => self.candidates(point).into(),
@@ -104,7 +106,7 @@ impl Rewrites {
     }
 
     /// The ingredients that are available at a statement, the likeliest first.
-    pub fn components(&self, point: PointId) -> Vec<Term> {
+    pub fn components(&self, point: PointId) -> Vec<ExpressionInfo> {
         let site = self.site(point, Side::Before);
         site.map_or_else(Vec::new, |site| application::components(&site))
     }
@@ -112,19 +114,19 @@ impl Rewrites {
     fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
         let program = Some(self.program()).filter(|it| !it.point(point).is_line())?;
         let sightings = Sightings::at(point, program, &self.observations);
-        Site::new(&self.project, program.point(point), side, sightings)
+        Site::new(&self.index, program.point(point), side, sightings)
     }
 
-    fn generate(&self, point: PointId) -> Vec<Candidate> {
+    fn generate(&self, point: PointId) -> Vec<RewriteCandidate> {
         let Some(site) = self.site(point, Side::Before) else {
             return Vec::new();
         };
-        let mut proposals = families::propose(&site);
-        proposals.extend(
+        let mut drafts = family::drafts_at(&site);
+        drafts.extend(
             self.site(point, Side::After)
                 .iter()
-                .flat_map(families::propose),
+                .flat_map(family::drafts_at),
         );
-        select::candidates(&site, point, self.program().point(point), proposals)
+        select::candidates(&site, point, self.program().point(point), drafts)
     }
 }

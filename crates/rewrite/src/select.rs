@@ -1,4 +1,4 @@
-//! Turns proposals into candidates: the best that parse, one for each syntax tree.
+//! Turns drafts into candidates: the best that parse, one for each syntax tree.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -6,9 +6,10 @@ use std::ops::Range;
 use ruff_python_ast::comparable::ComparableModModule;
 
 use super::context::Site;
-use super::proposals::{Proposal, Target, merit};
+use super::drafts::{Draft, Target, merit};
+use super::family::Family;
 use super::syntax::{Node, Role};
-use super::{Candidate, Family, Schema, Usage};
+use super::{RewriteCandidate, Schema, Usage};
 use regraft_core::patch::{Place, Rewrite, Side};
 use regraft_core::source::{Point, PointId};
 use regraft_languages::python::identity::digest;
@@ -26,9 +27,9 @@ pub(super) fn candidates(
     site: &Site,
     target: PointId,
     point: &Point,
-    mut proposals: Vec<Proposal>,
-) -> Vec<Candidate> {
-    proposals.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
+    mut drafts: Vec<(&Family, Draft)>,
+) -> Vec<RewriteCandidate> {
+    drafts.sort_by(|(_, one), (_, other)| other.merit().total_cmp(&one.merit()));
     let selector = Selector {
         site,
         target,
@@ -36,9 +37,9 @@ pub(super) fn candidates(
     };
     let originals = selector.original_trees();
     let mut positions = HashMap::new();
-    let (mut candidates, mut parsed_bytes) = (Vec::<Candidate>::new(), 0);
-    for proposal in &proposals {
-        let (piece, text) = selector.in_context(&proposal.target, &proposal.text);
+    let (mut candidates, mut parsed_bytes) = (Vec::<RewriteCandidate>::new(), 0);
+    for (family, draft) in &drafts {
+        let (piece, text) = selector.in_context(&draft.target, &draft.text);
         parsed_bytes += text.len();
         if candidates.len() == MAX_CANDIDATES || parsed_bytes > MAX_PARSED_BYTES {
             break;
@@ -50,8 +51,8 @@ pub(super) fn candidates(
             continue;
         };
         if let Some(&position) = positions.get(&key) {
-            support(&mut candidates[position], proposal);
-        } else if let Some(candidate) = selector.candidate(proposal) {
+            support(&mut candidates[position], draft);
+        } else if let Some(candidate) = selector.candidate(family, draft) {
             positions.insert(key, candidates.len());
             candidates.push(candidate);
         }
@@ -66,7 +67,7 @@ pub(super) fn candidates(
 }
 
 /// A change is likelier for each further reason to make it, such as another place that has it.
-fn support(candidate: &mut Candidate, duplicate: &Proposal) {
+fn support(candidate: &mut RewriteCandidate, duplicate: &Draft) {
     let share = duplicate.merit() / merit(candidate.cost, 1.0);
     candidate.likelihood += 0.5 * share as f32 * (1.0 - candidate.likelihood);
 }
@@ -151,29 +152,21 @@ impl Selector<'_, '_> {
         }
     }
 
-    fn candidate(&self, proposal: &Proposal) -> Option<Candidate> {
+    fn candidate(&self, family: &Family, draft: &Draft) -> Option<RewriteCandidate> {
         let part = |span| {
             let Range { start, end } = self.site.in_file(self.point, span);
             let [start, end] = [start, end].map(|offset| offset - self.point.span.start);
             Place::Part { start, end }
         };
         let whole = self.point.span.clone();
-        let (schema, place, span, usage, root): (_, _, _, _, Option<&Node>) = match &proposal.target
-        {
-            Target::Expression { span, usage, root } => {
-                let schema = match proposal.family {
-                    Family::Tighten => Schema::Tighten,
-                    Family::Loosen => Schema::Loosen,
-                    _ => Schema::Expression,
-                };
-                (
-                    schema,
-                    part(span),
-                    self.site.in_file(self.point, span),
-                    *usage,
-                    Some(&self.site.statement.roots[*root]),
-                )
-            }
+        let (schema, place, span, usage, root): (_, _, _, _, Option<&Node>) = match &draft.target {
+            Target::Expression { span, usage, root } => (
+                family.schema,
+                part(span),
+                self.site.in_file(self.point, span),
+                *usage,
+                Some(&self.site.statement.roots[*root]),
+            ),
             Target::Syntax(span) => (
                 Schema::Statement,
                 part(span),
@@ -196,12 +189,13 @@ impl Selector<'_, '_> {
                 None,
             ),
         };
-        let text = self.site.module.encode(&proposal.text)?;
-        Some(Candidate {
-            family: proposal.family,
+        let text = self.site.module.encode(&draft.text)?;
+        Some(RewriteCandidate {
+            family: family.name,
+            drops_clause: family.drops_operands && usage == Usage::Truth,
             schema,
-            cost: proposal.cost,
-            likelihood: proposal.likelihood,
+            cost: draft.cost,
+            likelihood: draft.likelihood,
             span,
             root: root.map_or(whole, |root| self.site.in_file(self.point, &root.outer)),
             usage,

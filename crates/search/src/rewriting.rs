@@ -6,7 +6,7 @@ use rand::RngExt;
 use regraft_core::patch::Edit;
 use regraft_core::source::PointId;
 use regraft_core::weights::Weights;
-use regraft_rewrite::{Candidate, Rewrites};
+use regraft_rewrite::{RewriteCandidate, Rewrites};
 
 use crate::Stream;
 
@@ -50,7 +50,7 @@ impl Rewriting {
             rest -= it.weight();
             rest < 0.0
         });
-        drawn.or(candidates.last()).map(Candidate::edit)
+        drawn.or(candidates.last()).map(RewriteCandidate::edit)
     }
 
     /// Every rewrite with the chance of drawing it, target by target and the cheapest first.
@@ -76,6 +76,6 @@ impl Rewriting {
     }
 }
 
-fn total(candidates: &[Candidate]) -> f64 {
-    candidates.iter().map(Candidate::weight).sum()
+fn total(candidates: &[RewriteCandidate]) -> f64 {
+    candidates.iter().map(RewriteCandidate::weight).sum()
 }

@@ -38,7 +38,7 @@ enum Action {
 
 /// What the edits do at one line.
 #[derive(Default)]
-struct Site<'a> {
+struct AtLine<'a> {
     before: Vec<Cow<'a, [u8]>>,
     /// What stands in the line's place, if it is changed: nothing, or lines of text.
     instead: Option<Vec<Cow<'a, [u8]>>>,
@@ -67,22 +67,22 @@ impl Edit {
     fn record<'a>(
         &'a self,
         original: &[Line<'a>],
-        sites: &mut BTreeMap<usize, Site<'a>>,
+        at_lines: &mut BTreeMap<usize, AtLine<'a>>,
     ) -> Result<()> {
         let line = self.lines.within(original, &self.file)?[0].text;
         let lines_of = |text: &'a Text| text.lines(line, original, &self.file);
-        let site = sites.entry(self.lines.first).or_default();
+        let at_line = at_lines.entry(self.lines.first).or_default();
         let mut instead = match &self.action {
             Action::InsertBefore(text) => {
-                site.before.extend(lines_of(text)?);
+                at_line.before.extend(lines_of(text)?);
                 return Ok(());
             }
             Action::InsertAfter(text) => {
-                site.after.extend(lines_of(text)?);
+                at_line.after.extend(lines_of(text)?);
                 return Ok(());
             }
             Action::Repeat => {
-                site.after.push(line.into());
+                at_line.after.push(line.into());
                 return Ok(());
             }
             Action::Delete => Vec::new(),
@@ -94,8 +94,12 @@ impl Edit {
             }
         };
         for number in self.lines.first..=self.lines.last {
-            let site = sites.entry(number).or_default();
-            if site.instead.replace(std::mem::take(&mut instead)).is_some() {
+            let at_line = at_lines.entry(number).or_default();
+            if at_line
+                .instead
+                .replace(std::mem::take(&mut instead))
+                .is_some()
+            {
                 return Err(self.node.error(format!(
                     "line {number} of {} is already replaced or deleted; join the two edits",
                     self.file
@@ -170,7 +174,7 @@ impl Action {
 pub(super) fn apply(edits: &[&Edit], file: &SourceFile) -> Result<Vec<u8>> {
     let original = endings::split(&file.bytes);
     let is_utf8 = str::from_utf8(&file.bytes).is_ok();
-    let mut sites = BTreeMap::<usize, Site<'_>>::new();
+    let mut at_lines = BTreeMap::<usize, AtLine<'_>>::new();
     for edit in edits {
         if !is_utf8 && !edit.action.writes_only_ascii() {
             let path = &file.path;
@@ -178,18 +182,18 @@ pub(super) fn apply(edits: &[&Edit], file: &SourceFile) -> Result<Vec<u8>> {
                 "{path} is not UTF-8, so the new text must be ASCII"
             )));
         }
-        edit.record(&original, &mut sites)?;
+        edit.record(&original, &mut at_lines)?;
     }
     let mut edited = Vec::with_capacity(original.len());
-    let untouched = Site::default();
+    let untouched = AtLine::default();
     for (number, line) in (1..).zip(&original) {
-        let site = sites.get(&number).unwrap_or(&untouched);
-        edited.extend(site.before.iter().map(|text| Line::new(text)));
-        match &site.instead {
+        let at_line = at_lines.get(&number).unwrap_or(&untouched);
+        edited.extend(at_line.before.iter().map(|text| Line::new(text)));
+        match &at_line.instead {
             Some(texts) => edited.extend(texts.iter().map(|text| Line::new(text))),
             None => edited.push(*line),
         }
-        edited.extend(site.after.iter().map(|text| Line::new(text)));
+        edited.extend(at_line.after.iter().map(|text| Line::new(text)));
     }
     Ok(endings::join(&edited, &file.bytes))
 }

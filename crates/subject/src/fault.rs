@@ -20,12 +20,12 @@ pub struct Fault {
     files: Vec<PathBuf>,
     label: Option<String>,
     subject: Subject,
-    change: Option<Change>,
+    injection: Option<Injection>,
     seeding: Option<Seeding>,
 }
 
 #[derive(Clone, Debug)]
-enum Change {
+enum Injection {
     Edits(Node, Vec<Edit>),
     Diff(Diff),
 }
@@ -45,7 +45,7 @@ impl Fault {
             files: [path.to_owned()].into_iter().chain(subject_file).collect(),
             label: label.map(str::to_owned),
             subject: read_subject(&node)?.with_weights_of(&node)?,
-            change: read_change(&node)?,
+            injection: read_injection(&node)?,
             seeding: node.get("seeded").map(Seeding::read).transpose()?,
         })
     }
@@ -77,7 +77,7 @@ impl Fault {
 
     /// Whether it has edits or a diff, so that its subject is the unfaulted program.
     pub fn is_seeded(&self) -> bool {
-        self.change.is_some()
+        self.injection.is_some()
     }
 
     /// How `regraft seed` made it, if it did.
@@ -88,9 +88,9 @@ impl Fault {
     /// The prepared subject with the fault in its targets' bytes. No file is written.
     pub fn apply(&self, project: &Project) -> Result<Project> {
         let mut faulty = project.clone();
-        let node = match &self.change {
+        let node = match &self.injection {
             None => return Ok(faulty),
-            Some(Change::Edits(node, edits)) => {
+            Some(Injection::Edits(node, edits)) => {
                 let file = project.targets.iter().find(|it| it.path == edits[0].file);
                 if let Some((seeding, file)) = self.seeding.as_ref().zip(file) {
                     seeding.check_source(file)?;
@@ -98,7 +98,7 @@ impl Fault {
                 apply_edits(edits, &mut faulty.targets)?;
                 node
             }
-            Some(Change::Diff(diff)) => {
+            Some(Injection::Diff(diff)) => {
                 diff.apply(&mut faulty.targets)?;
                 &diff.node
             }
@@ -167,14 +167,14 @@ fn read_subject(fault: &Node) -> Result<Subject> {
     Subject::load(&path)
 }
 
-fn read_change(fault: &Node) -> Result<Option<Change>> {
+fn read_injection(fault: &Node) -> Result<Option<Injection>> {
     Ok(match (fault.get("edits"), fault.get("diff")) {
         (Some(_), Some(diff)) => return Err(diff.error("give `edits` or `diff`, not both")),
         (Some(node), None) => {
             let edits = read_edits(node)?;
-            (!edits.is_empty()).then(|| Change::Edits(node.clone(), edits))
+            (!edits.is_empty()).then(|| Injection::Edits(node.clone(), edits))
         }
-        (None, diff) => diff.map(Diff::read).transpose()?.map(Change::Diff),
+        (None, diff) => diff.map(Diff::read).transpose()?.map(Injection::Diff),
     })
 }
 

@@ -91,7 +91,7 @@ impl Config {
         self.pytest_args()?;
         let program = &self.test_command[0];
         let found = which::which_in(program, std::env::var_os("PATH"), root).ok()?;
-        if is_python(program) {
+        if is_interpreter(program) {
             return Some(found);
         }
         // A link, as pipx makes, leads to the environment that holds pytest.
@@ -104,7 +104,7 @@ impl Config {
         match &self.test_command[..] {
             [program, args @ ..] if is_pytest(program) => Some(args),
             [program, flag, module, args @ ..]
-                if is_python(program) && flag == "-m" && module == "pytest" =>
+                if is_interpreter(program) && flag == "-m" && module == "pytest" =>
             {
                 Some(args)
             }
@@ -123,7 +123,7 @@ fn is_pytest(program: &str) -> bool {
     ["pytest", "py.test"].contains(&bare_name(program))
 }
 
-fn is_python(program: &str) -> bool {
+fn is_interpreter(program: &str) -> bool {
     bare_name(program) == "python"
 }
 

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use regraft_core::Result;
 use regraft_core::coverage::{LineSet, Location};
 use regraft_core::patch::Variant;
-use regraft_languages::python::change::{Analysis, Change, Original};
-use regraft_languages::python::holes::Rewriting;
-use regraft_languages::python::sites::Site;
+use regraft_languages::python::holes::RewrittenExpression;
+use regraft_languages::python::impact::{Analysis, Impact, Original};
+use regraft_languages::python::regions::ChangedRegion;
 
 use super::cache::Key;
 use super::profile::{Profile, profiles};
@@ -18,21 +18,21 @@ use crate::suite::Suite;
 
 /// The change in each of a variant's files, in the variant's order.
 #[derive(Debug)]
-pub(crate) struct Changes(pub Vec<(usize, Change)>);
+pub(crate) struct Changes(pub Vec<(usize, Impact)>);
 
 impl Changes {
-    pub(crate) fn sites(&self) -> impl Iterator<Item = (usize, &Site)> {
-        (self.0.iter()).flat_map(|(file, change)| change.sites.iter().map(|site| (*file, site)))
+    pub(crate) fn sites(&self) -> impl Iterator<Item = (usize, &ChangedRegion)> {
+        (self.0.iter()).flat_map(|(file, change)| change.regions.iter().map(|site| (*file, site)))
     }
 
     /// Each site's line, if every site has one.
-    pub(crate) fn lines(&self, line: impl Fn(&Site) -> Option<u32>) -> Option<LineSet> {
+    pub(crate) fn lines(&self, line: impl Fn(&ChangedRegion) -> Option<u32>) -> Option<LineSet> {
         let location = |(file, site)| line(site).map(|line| Location { file, line });
         self.sites().map(location).collect()
     }
 
     /// Its file, and the one expression or guard by which the variant differs, if that is all.
-    pub(crate) fn rewriting(&self, in_closures: bool) -> Option<(usize, &Rewriting)> {
+    pub(crate) fn rewriting(&self, in_closures: bool) -> Option<(usize, &RewrittenExpression)> {
         let mut sites = self.sites();
         let (file, site) = sites.next().filter(|_| sites.next().is_none())?;
         let rewriting = site.rewriting.as_ref();

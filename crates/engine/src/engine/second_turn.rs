@@ -13,7 +13,7 @@ use regraft_core::Result;
 use regraft_core::coverage::LineSet;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
-use regraft_languages::python::twins::{Side, Twins};
+use regraft_languages::python::common_lines::{CommonLines, Version};
 use regraft_sandbox::Permit;
 
 use super::retry_policy::RetryPolicy;
@@ -135,7 +135,7 @@ impl SecondTurn {
             return Ok(true);
         }
         let known = hung_at.unwrap_or(&self.executed);
-        let lines = Twins::new(runner.targets(), variant).common(&lines, Side::Variant);
+        let lines = CommonLines::new(runner.targets(), variant).common(&lines, Version::Variant);
         Ok(lines.iter().any(|line| !known.contains(line)))
     }
 }

@@ -4,7 +4,7 @@ use regraft_core::Result;
 use regraft_core::coverage::LineSet;
 use regraft_core::outcome::TestStatus;
 use regraft_core::patch::Variant;
-use regraft_languages::python::twins::{Side, Twins};
+use regraft_languages::python::common_lines::{CommonLines, Version};
 
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
@@ -72,11 +72,11 @@ pub fn drift(
         Ok(probed.by_test(Pool::new(spec, None).run(RunRequest::of(&cases), permit)?))
     })?;
 
-    let twins = Twins::new(project.targets(), variant);
+    let twins = CommonLines::new(project.targets(), variant);
     let changed = runs[0].iter().filter(|(id, before)| {
         let after = runs[1].get(*id);
-        let before = twins.common(&before.lines, Side::Original);
-        after.is_none_or(|after| before != twins.common(&after.lines, Side::Variant))
+        let before = twins.common(&before.lines, Version::Original);
+        after.is_none_or(|after| before != twins.common(&after.lines, Version::Variant))
     });
     Ok(Drift {
         compared: cases.len(),

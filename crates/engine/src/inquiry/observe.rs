@@ -7,7 +7,7 @@ use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::outcome::TestStatus;
 use regraft_core::source::{Observations, PointId, Program, Seen};
-use regraft_languages::python::lookouts::Lookouts;
+use regraft_languages::python::value_probes::ValueProbes;
 
 use crate::baseline::{Baseline, TestRecord};
 use crate::project::PreparedProject;
@@ -87,7 +87,7 @@ fn observe_batches(
     if !project.can_fork() || points.is_empty() {
         return Ok(observations);
     }
-    let lookouts = Lookouts::new(program, points);
+    let lookouts = ValueProbes::new(program, points);
     let parts = lookouts.parts.iter().flatten();
     let watch = Watch::Values {
         terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),

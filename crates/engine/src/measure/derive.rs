@@ -7,7 +7,7 @@ use regraft_core::Result;
 use regraft_core::coverage::{LineSet, Location};
 use regraft_core::outcome::TestStatus;
 use regraft_core::text::Lines;
-use regraft_languages::python::change::{Analysis, Original};
+use regraft_languages::python::impact::{Analysis, Original};
 
 use super::thorough::baseline;
 use crate::baseline::{Baseline, Reference, TestRecord};
@@ -126,7 +126,7 @@ impl Footprint {
             let Analysis::Changed(change) = original.analyse(&new.bytes) else {
                 return None;
             };
-            for site in &change.sites {
+            for site in &change.regions {
                 let line = site.reached_through?;
                 if baseline
                     .coverage

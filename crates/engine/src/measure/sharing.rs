@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use regraft_core::coverage::{LineSet, Location};
 use regraft_core::text::{Lines, identifiers};
-use regraft_languages::python::sharing::{Code, changes, functions, shared_names};
+use regraft_languages::python::sharing::{ModuleRole, changes, functions, shared_names};
 
 use super::sources::{Sources, mentions};
 
@@ -108,7 +108,7 @@ impl Program {
         let targets = sources.targets.iter().enumerate();
         let targets = Vec::from_iter(targets.filter(|(_, it)| it.language().is_interpreted()));
         let own = targets.iter();
-        let own = Vec::from_iter(own.map(|(_, it)| shared_names(&it.bytes, Code::Program)));
+        let own = Vec::from_iter(own.map(|(_, it)| shared_names(&it.bytes, ModuleRole::Program)));
         let mut program = Self {
             names: own.iter().flatten().cloned().collect(),
             ..Self::default()
@@ -152,10 +152,10 @@ impl TestModule {
     fn read(name: &str, sources: &Sources) -> Self {
         let mut module = Self::default();
         for text in sources.modules_named_in("conftest") {
-            module.shared.extend(shared_names(text, Code::Tests));
+            module.shared.extend(shared_names(text, ModuleRole::Tests));
         }
         for text in sources.modules_named_in(name) {
-            module.shared.extend(shared_names(text, Code::Tests));
+            module.shared.extend(shared_names(text, ModuleRole::Tests));
             for (function, range) in functions(text) {
                 let said = Names::from_iter(words(text.get(range).unwrap_or_default()));
                 if !function.starts_with("test") && !SET_UPS.contains(&function.as_str()) {

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use regraft_core::patch::{Edit, Patch, Side};
 use regraft_core::source::{Level, PointId, Statement, StatementKind, Structure};
 use regraft_localise::Suspect;
-use regraft_rewrite::{Family, Usage};
 
 use super::code::{Code, points_of};
 use super::copies;
@@ -144,8 +143,7 @@ fn rewrites(code: &Code, point: PointId) -> Proposals {
             level: Level::Expression,
             family: candidate.family.to_string(),
             // Whether a guard or an early exit takes anything away shows in the passing tests.
-            drops_behaviour: candidate.family == Family::Simplify
-                && candidate.usage == Usage::Truth,
+            drops_behaviour: candidate.drops_clause,
             chance: candidate.weight(),
         })
     }))

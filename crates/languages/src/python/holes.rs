@@ -13,7 +13,7 @@ use super::terms::{TermId, Terms};
 
 /// A statement that differs from the original in one outermost expression, or by a guard.
 #[derive(Debug)]
-pub struct Rewriting {
+pub struct RewrittenExpression {
     /// Where the original statement, or its `elif`, begins.
     pub statement: usize,
     /// The original expression. None for a guard.
@@ -23,7 +23,7 @@ pub struct Rewriting {
     pub is_condition: bool,
 }
 
-impl Rewriting {
+impl RewrittenExpression {
     pub(super) fn between(old: &Stmt, old_text: &str, new: &Stmt, new_text: &str) -> Option<Self> {
         if let Stmt::If(guard) = new
             && let ([guarded], []) = (&guard.body[..], &guard.elif_else_clauses[..])

@@ -2,28 +2,28 @@
 //! by which tests are watched.
 
 mod blocks;
-pub mod change;
+pub mod common_lines;
 pub mod encoding;
 pub mod holes;
 pub mod identity;
+pub mod impact;
 mod layout;
-pub mod lookouts;
 mod nesting;
 pub mod parse;
 pub mod probes;
 pub mod purity;
+pub mod regions;
 mod reindent;
 mod roots;
 mod scope;
 pub mod sharing;
-pub mod sites;
 mod splice;
 pub mod stand_in;
 mod statement_edits;
 mod statements;
 pub mod terms;
 mod tidy;
-pub mod twins;
+pub mod value_probes;
 
 use std::any::Any;
 

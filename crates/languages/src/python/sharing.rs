@@ -25,7 +25,7 @@ const LOGGING: &[&str] = &[
 
 /// Which objects of a module are likely to be changed while the tests run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Code {
+pub enum ModuleRole {
     /// Only those that start empty or that a function changes. Most others are constants.
     Program,
     /// Also any that is made for a whole module, class or session.
@@ -33,11 +33,11 @@ pub enum Code {
 }
 
 /// The names of a module's objects that outlive a test.
-pub fn shared_names(bytes: &[u8], code: Code) -> Vec<String> {
+pub fn shared_names(bytes: &[u8], role: ModuleRole) -> Vec<String> {
     let (mut names, mut globals, mut written) = (Vec::new(), Vec::new(), Vec::new());
     visit(bytes, |statement, is_in_function| match statement {
         Stmt::Global(it) => names.extend(it.names.iter().map(ToString::to_string)),
-        Stmt::FunctionDef(it) if code == Code::Tests => {
+        Stmt::FunctionDef(it) if role == ModuleRole::Tests => {
             let mut decorators = it.decorator_list.iter();
             let has_scope = |text| identifiers(text).any(|(word, _)| word == b"scope");
             let is_wide =
@@ -46,7 +46,7 @@ pub fn shared_names(bytes: &[u8], code: Code) -> Vec<String> {
         }
         Stmt::Expr(it) if is_in_function => written.extend(receiver(&it.value).and_then(variable)),
         _ => match assignment(statement) {
-            Some((Expr::Name(name), value)) if !is_in_function => match may_change(value, code) {
+            Some((Expr::Name(name), value)) if !is_in_function => match may_change(value, role) {
                 true => names.push(name.id.to_string()),
                 false => globals.push(name.id.to_string()),
             },
@@ -139,15 +139,15 @@ fn receiver(call: &Expr) -> Option<&Expr> {
     (!LOGGING.contains(&method.attr.as_str())).then_some(&method.value)
 }
 
-fn may_change(value: &Expr, code: Code) -> bool {
+fn may_change(value: &Expr, role: ModuleRole) -> bool {
     match value {
-        Expr::List(it) => it.elts.is_empty() || code == Code::Tests,
-        Expr::Dict(it) => it.items.is_empty() || code == Code::Tests,
+        Expr::List(it) => it.elts.is_empty() || role == ModuleRole::Tests,
+        Expr::Dict(it) => it.items.is_empty() || role == ModuleRole::Tests,
         Expr::Call(it) => {
             let container = it.func.as_name_expr().map(|name| name.id.as_str());
             let is_empty = matches!(container, Some("set" | "dict" | "list" | "deque"))
                 && it.arguments.is_empty();
-            is_empty || container == Some("defaultdict") || code == Code::Tests
+            is_empty || container == Some("defaultdict") || role == ModuleRole::Tests
         }
         _ => false,
     }
@@ -172,12 +172,15 @@ mod tests {
         let text = "LIMIT = 3\nlog = []\nshop = Shop()\n\
             @fixture(scope='module')\ndef wide(): own = []\n@fixture\ndef narrow(): global count\n\
             class T:\n  def setUpClass(cls): cls.cart = 1\n  def setUp(self): self.mine = []\n";
-        let names = |code| {
-            let mut names = shared_names(text.as_bytes(), code);
+        let names = |role| {
+            let mut names = shared_names(text.as_bytes(), role);
             names.sort();
             names
         };
-        assert_eq!(names(Code::Program), ["cart", "count", "log"]);
-        assert_eq!(names(Code::Tests), ["cart", "count", "log", "shop", "wide"]);
+        assert_eq!(names(ModuleRole::Program), ["cart", "count", "log"]);
+        assert_eq!(
+            names(ModuleRole::Tests),
+            ["cart", "count", "log", "shop", "wide"]
+        );
     }
 }

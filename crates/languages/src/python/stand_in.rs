@@ -24,7 +24,7 @@ const INTROSPECTION: [&str; 9] = [
     "co_varnames",
 ];
 
-/// What may be put in the place of a site's new statements.
+/// What may be put in the place of a region's new statements.
 #[derive(Debug, PartialEq, Eq)]
 pub enum StandIn {
     /// They do nothing that the program can notice.

@@ -17,7 +17,7 @@ pub struct TermId(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Form {
+enum TermForm {
     And,
     Attribute,
     Binary,
@@ -37,7 +37,7 @@ enum Form {
 
 /// A form, its name, symbol or text, and its operands in the order of evaluation.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Term(Form, Box<str>, Box<[TermId]>);
+pub struct Term(TermForm, Box<str>, Box<[TermId]>);
 
 #[derive(Debug, Default)]
 pub struct Terms {
@@ -48,7 +48,7 @@ pub struct Terms {
 impl Term {
     /// The variable that it reads, if that is all that it does.
     pub fn name(&self) -> Option<&str> {
-        (self.0 == Form::Name).then_some(&self.1)
+        (self.0 == TermForm::Name).then_some(&self.1)
     }
 }
 
@@ -71,20 +71,20 @@ impl Terms {
     pub(super) fn add(&mut self, expression: &Expr, source: &str) -> Option<TermId> {
         let (form, label, operands): (_, &str, Vec<&Expr>) = match expression {
             it if is_target(it) => return None,
-            Expr::Name(it) => (Form::Name, &it.id, vec![]),
-            Expr::Attribute(it) => (Form::Attribute, unmangled(&it.attr)?, vec![&it.value]),
-            Expr::Subscript(it) => (Form::Subscript, "", vec![&it.value, &it.slice]),
-            Expr::BinOp(it) => (Form::Binary, it.op.as_str(), vec![&it.left, &it.right]),
-            Expr::UnaryOp(it) if it.op == UnaryOp::Not => (Form::Not, "", vec![&it.operand]),
-            Expr::UnaryOp(it) => (Form::Unary, it.op.as_str(), vec![&it.operand]),
-            Expr::If(it) => (Form::If, "", vec![&it.test, &it.body, &it.orelse]),
-            Expr::Tuple(it) => (Form::Display, "tuple", it.iter().collect()),
-            Expr::List(it) => (Form::Display, "list", it.iter().collect()),
-            Expr::Set(it) => (Form::Display, "set", it.iter().collect()),
+            Expr::Name(it) => (TermForm::Name, &it.id, vec![]),
+            Expr::Attribute(it) => (TermForm::Attribute, unmangled(&it.attr)?, vec![&it.value]),
+            Expr::Subscript(it) => (TermForm::Subscript, "", vec![&it.value, &it.slice]),
+            Expr::BinOp(it) => (TermForm::Binary, it.op.as_str(), vec![&it.left, &it.right]),
+            Expr::UnaryOp(it) if it.op == UnaryOp::Not => (TermForm::Not, "", vec![&it.operand]),
+            Expr::UnaryOp(it) => (TermForm::Unary, it.op.as_str(), vec![&it.operand]),
+            Expr::If(it) => (TermForm::If, "", vec![&it.test, &it.body, &it.orelse]),
+            Expr::Tuple(it) => (TermForm::Display, "tuple", it.iter().collect()),
+            Expr::List(it) => (TermForm::Display, "list", it.iter().collect()),
+            Expr::Set(it) => (TermForm::Display, "set", it.iter().collect()),
             Expr::Dict(it) => {
                 let pairs = it.iter().map(|it| Some([it.key.as_ref()?, &it.value]));
                 let pairs: Option<Vec<_>> = pairs.collect();
-                (Form::Display, "dict", pairs?.concat())
+                (TermForm::Display, "dict", pairs?.concat())
             }
             Expr::Slice(it) => {
                 let bounds = [&it.lower, &it.upper, &it.step].map(|bound| match bound {
@@ -92,12 +92,12 @@ impl Terms {
                     None => Some(self.constant("None")),
                 });
                 let bounds = bounds.into_iter().collect::<Option<_>>()?;
-                return Some(self.intern(Form::Display, "slice", bounds));
+                return Some(self.intern(TermForm::Display, "slice", bounds));
             }
             Expr::BoolOp(it) => {
                 let form = match it.op {
-                    BoolOp::And => Form::And,
-                    BoolOp::Or => Form::Or,
+                    BoolOp::And => TermForm::And,
+                    BoolOp::Or => TermForm::Or,
                 };
                 let operands = self.add_all(&it.values, source)?;
                 return self.chain(form, operands);
@@ -105,7 +105,7 @@ impl Terms {
             Expr::Compare(it) => return self.comparison(it, source),
             Expr::Call(it) => return self.call(it, source),
             Expr::FString(it) => return self.format(it, source),
-            it if it.is_literal_expr() => (Form::Constant, &source[it.range()], vec![]),
+            it if it.is_literal_expr() => (TermForm::Constant, &source[it.range()], vec![]),
             _ => return None,
         };
         let operands = self.add_all(operands, source)?;
@@ -113,7 +113,7 @@ impl Terms {
     }
 
     fn constant(&mut self, text: &str) -> TermId {
-        self.intern(Form::Constant, text, vec![])
+        self.intern(TermForm::Constant, text, vec![])
     }
 
     fn add_all<'a>(
@@ -124,7 +124,7 @@ impl Terms {
         (expressions.into_iter().map(|it| self.add(it, source))).collect()
     }
 
-    fn intern(&mut self, form: Form, label: &str, operands: Vec<TermId>) -> TermId {
+    fn intern(&mut self, form: TermForm, label: &str, operands: Vec<TermId>) -> TermId {
         let term = Term(form, label.into(), operands.into());
         *self.ids.entry(term).or_insert_with_key(|term| {
             self.terms.push(term.clone());
@@ -132,7 +132,7 @@ impl Terms {
         })
     }
 
-    fn chain(&mut self, form: Form, operands: Vec<TermId>) -> Option<TermId> {
+    fn chain(&mut self, form: TermForm, operands: Vec<TermId>) -> Option<TermId> {
         (operands.into_iter().rev()).reduce(|rest, first| self.intern(form, "", vec![first, rest]))
     }
 
@@ -142,13 +142,13 @@ impl Terms {
         let operands = self.add_all(operands, source)?;
         let links = (compare.ops.iter().zip(operands.windows(2))).map(|(op, pair)| {
             let form = match op {
-                CmpOp::Is | CmpOp::IsNot => Form::Identity,
-                _ => Form::Compare,
+                CmpOp::Is | CmpOp::IsNot => TermForm::Identity,
+                _ => TermForm::Compare,
             };
             self.intern(form, op.as_str(), pair.to_vec())
         });
         let links = links.collect();
-        self.chain(Form::And, links)
+        self.chain(TermForm::And, links)
     }
 
     /// The label names the keywords, which are the last operands.
@@ -158,7 +158,7 @@ impl Terms {
         let names: Vec<_> = names.collect::<Option<_>>()?;
         let positional = [&*call.func].into_iter().chain(&call.arguments.args);
         let operands = self.add_all(positional.chain(keywords.map(|it| &it.value)), source)?;
-        Some(self.intern(Form::Call, &names.join(" "), operands))
+        Some(self.intern(TermForm::Call, &names.join(" "), operands))
     }
 
     /// An f-string is the sum of its pieces, each a template for `str.format` with one field at most.
@@ -183,10 +183,11 @@ impl Terms {
                     }
                     InterpolatedStringElement::Interpolation(_) => return None,
                 };
-                pieces.push(self.intern(Form::Format, &template, operands));
+                pieces.push(self.intern(TermForm::Format, &template, operands));
             }
         }
-        (pieces.into_iter()).reduce(|sum, piece| self.intern(Form::Binary, "+", vec![sum, piece]))
+        (pieces.into_iter())
+            .reduce(|sum, piece| self.intern(TermForm::Binary, "+", vec![sum, piece]))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::types::{OBJECT, Type, UNKNOWN};
-use super::{File, Site, library};
+use super::{FileIndex, Site, library};
 use crate::syntax::{Binding, Node, Scope};
 
 /// How many generations of base classes are followed.
@@ -35,7 +35,7 @@ impl<'a> Members<'a> {
         }
     }
 
-    fn add_class(&mut self, file: &'a File, class: usize, likelihood: f32) {
+    fn add_class(&mut self, file: &'a FileIndex, class: usize, likelihood: f32) {
         for (name, &binding) in &file.module.scopes[class].bindings {
             let is_method =
                 matches!(binding, Binding::Definition(it) if !file.module.scopes[it].is_property);
@@ -90,7 +90,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn add_lineage(&self, members: &mut Members<'a>, file: &'a File, class: usize) {
+    fn add_lineage(&self, members: &mut Members<'a>, file: &'a FileIndex, class: usize) {
         let mut generation = vec![(file, class)];
         for depth in 0..ANCESTORS {
             for &(file, class) in &generation {
@@ -132,7 +132,7 @@ impl<'a> Site<'a> {
         }
     }
 
-    fn definition(&self, name: &str) -> Option<(&'a File, usize)> {
+    fn definition(&self, name: &str) -> Option<(&'a FileIndex, usize)> {
         let mut files = self.files.iter().filter(|_| !name.is_empty());
         files.find_map(|&file| Some((file, file.definitions(name).next()?.0)))
     }

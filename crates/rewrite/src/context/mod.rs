@@ -3,10 +3,10 @@
 mod components;
 mod conditions;
 mod facts;
+mod index;
 pub(super) mod library;
 mod members;
 pub(super) mod names;
-mod project;
 mod sightings;
 mod site;
 mod slots;
@@ -15,7 +15,7 @@ pub(super) mod types;
 
 pub(super) use components::{Component, Origin};
 pub(super) use conditions::{Condition, negation};
-pub(super) use project::{File, Project};
+pub(super) use index::{FileIndex, ProgramIndex};
 pub(super) use sightings::Sightings;
 pub(super) use site::Site;
 pub(super) use slots::Slot;

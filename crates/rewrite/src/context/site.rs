@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::facts::{Facts, Uses};
 use super::types::{CALLABLE, OBJECT, Type, UNKNOWN};
 use super::{
-    Component, Condition, File, Origin, Project, Sightings, Slot, components, conditions, library,
-    slots,
+    Component, Condition, FileIndex, Origin, ProgramIndex, Sightings, Slot, components, conditions,
+    library, slots,
 };
 use crate::syntax::{Binding, Code, Form, Kind, Module, Node, Scope, Statement};
 use regraft_core::patch::Side;
@@ -21,7 +21,7 @@ const MAX_BYTES: usize = 64 << 10;
 
 pub(crate) struct Site<'a> {
     /// Its own file first.
-    pub(crate) files: Vec<&'a File>,
+    pub(crate) files: Vec<&'a FileIndex>,
     pub(crate) module: &'a Module,
     /// The statement's position in the module.
     pub(crate) index: usize,
@@ -40,12 +40,12 @@ pub(crate) struct Site<'a> {
 impl<'a> Site<'a> {
     /// None if the statement is one that is left alone, or nothing is added on that side of it.
     pub(crate) fn new(
-        project: &'a Project,
+        program: &'a ProgramIndex,
         point: &Point,
         side: Side,
         sightings: Sightings<'a>,
     ) -> Option<Self> {
-        let module = &project.file(point.file).module;
+        let module = &program.file(point.file).module;
         let index = module.statement_at(point.span.start)?;
         let statement = &module.statements[index];
 
@@ -59,7 +59,7 @@ impl<'a> Site<'a> {
             return None;
         }
         let mut site = Self {
-            files: project.neighbourhood(point.file),
+            files: program.neighbourhood(point.file),
             module,
             index,
             statement,

@@ -4,10 +4,13 @@ use crate::context::library::{self, OPTIONAL_ARGUMENTS};
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, DICT, UNKNOWN};
 use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Node, Parameter, Precedence};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("argument", &[Rule::Slot(150, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let call = slot.node;
     if call.kind != Kind::Call {
         return;
@@ -54,7 +57,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn respell(site: &Site, slot: &Slot, argument: &Node, out: &mut Proposals) {
+fn respell(site: &Site, slot: &Slot, argument: &Node, out: &mut Drafts) {
     let call = slot.node;
     let mut offer = |text: &str, likelihood| {
         out.replace(

@@ -3,11 +3,23 @@
 use crate::context::names::similarity;
 use crate::context::types::*;
 use crate::context::{Component, Origin, Site, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Binding, Form, Kind, Node, Role};
 use regraft_core::patch::Side;
 
-pub(super) fn propose(site: &Site, out: &mut Proposals) {
+inventory::submit!(
+    Family::new(
+        "assignment",
+        &[
+            Rule::Addition(320, propose),
+            Rule::Addition(330, super::normalisation::propose)
+        ]
+    )
+    .combining_components()
+);
+
+fn propose(site: &Site, out: &mut Drafts) {
     let variables = site.variables().filter(|it| {
         it.text() != "self" && !is_next_assigned(site, it) && site.is_read_later(it.text())
     });
@@ -49,7 +61,7 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
 }
 
 /// The attributes that the class reads and its constructor does not set.
-fn initialise_fields(site: &Site, out: &mut Proposals) {
+fn initialise_fields(site: &Site, out: &mut Drafts) {
     if site.scope().name != "__init__" {
         return;
     }
@@ -102,7 +114,7 @@ fn need(site: &Site, variable: &Component) -> f32 {
     }
 }
 
-fn assign(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
+fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let wanted = target.kind.known_or(UNKNOWN);
     let values = site
         .values_and_constants()
@@ -150,7 +162,7 @@ fn assign(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
     }
 }
 
-fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
+fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let (name, number) = (target.text(), target.kind.chance(NUMBER));
     out.add(format!("{name} += 1"), 2, 0.9 * need * number);
     out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
@@ -181,7 +193,7 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Proposals) {
 }
 
 /// `memo[n] = steps` and `del memo[n]`.
-fn change_entries(site: &Site, table: &Component, out: &mut Proposals) {
+fn change_entries(site: &Site, table: &Component, out: &mut Drafts) {
     let is_filled = site.uses(table.text()).is_none_or(|it| it.writes > 1);
     let need = table.kind.chance(DICT) * table.nearness * factor(is_filled, 0.3);
     let others = site.values().filter(|it| it.text() != table.text());

@@ -3,10 +3,13 @@
 use crate::context::names::similarity;
 use crate::context::types::OBJECT;
 use crate::context::{Site, Slot, factor, library, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Kind, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("attribute", &[Rule::Slot(140, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if node.kind == Kind::Attribute && node.role != Role::Callee {
         let (receiver, old) = (node.children[0].text(), node.symbol());

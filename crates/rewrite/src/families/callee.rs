@@ -4,10 +4,13 @@ use crate::context::library::{self, EXCEPTIONS, METHODS};
 use crate::context::names::similarity;
 use crate::context::types::CALLABLE;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("callee", &[Rule::Slot(130, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let arguments = slot
         .parent
@@ -33,7 +36,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &mut Proposals) {
+fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &mut Drafts) {
     let old = slot.node.text();
     for (rank, name) in library::alternatives(old)
         .filter(|name| site.has_name(name))
@@ -77,7 +80,7 @@ fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &m
     }
 }
 
-fn propose_methods(site: &Site, slot: &Slot, arguments: usize, out: &mut Proposals) {
+fn propose_methods(site: &Site, slot: &Slot, arguments: usize, out: &mut Drafts) {
     let node = slot.node;
     let (receiver, old) = (&node.children[0], node.symbol());
     let (kind, is_missing) = (site.type_of(receiver), site.lacks(receiver.text(), old));

@@ -2,11 +2,14 @@
 
 use crate::context::types::{INT, SIZED, UNKNOWN};
 use crate::context::{Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Precedence, Role};
 use regraft_core::text::words;
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("conditional", &[Rule::Slot(240, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if node.kind == Kind::Comprehension {
         filter(site, slot, out);
@@ -83,7 +86,7 @@ fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
     shortlist(all, count)
 }
 
-fn filter(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn filter(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let Some(last) = node.children.last().filter(|it| it.role == Role::Iterable) else {
         return;

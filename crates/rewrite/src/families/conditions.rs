@@ -1,22 +1,37 @@
 //! The schemas that need a new condition: tighten, loosen, replace and guard.
 
+use crate::Schema;
 use crate::context::{Site, Slot, factor};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Form, Kind, Node, Precedence, Role};
 use regraft_core::text::is_in_word;
+
+inventory::submit!(
+    Family::new("tighten", &[Rule::Slot(210, tighten)])
+        .combining_components()
+        .with_schema(Schema::Tighten)
+);
+inventory::submit!(
+    Family::new("loosen", &[Rule::Slot(220, loosen)])
+        .combining_components()
+        .with_schema(Schema::Loosen)
+);
+inventory::submit!(Family::new("comparison", &[Rule::Slot(230, replace)]).combining_components());
+inventory::submit!(Family::new("guard", &[Rule::Statement(300, guard)]).combining_components());
 
 /// A condition within a larger expression gets only the likeliest so many.
 const FOR_INNER_CONDITIONS: usize = 40;
 
-pub(super) fn tighten(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn tighten(site: &Site, slot: &Slot, out: &mut Drafts) {
     join(site, slot, "and", out);
 }
 
-pub(super) fn loosen(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn loosen(site: &Site, slot: &Slot, out: &mut Drafts) {
     join(site, slot, "or", out);
 }
 
-fn join(site: &Site, slot: &Slot, operator: &str, out: &mut Proposals) {
+fn join(site: &Site, slot: &Slot, operator: &str, out: &mut Drafts) {
     if !slot.is_condition() || slot.node.is_literal() {
         return;
     }
@@ -63,7 +78,7 @@ fn protects(clause: &Code, condition: &Node) -> bool {
     })
 }
 
-pub(super) fn replace(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn replace(site: &Site, slot: &Slot, out: &mut Drafts) {
     if slot.is_condition() {
         // A literal has no behaviour to lose.
         let (cost, share) = if slot.node.is_literal() {
@@ -90,7 +105,7 @@ pub(super) fn replace(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-pub(super) fn guard(site: &Site, out: &mut Proposals) {
+fn guard(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
     // A variable that is first assigned here would be left without a value.
     let defines = statement

@@ -2,10 +2,19 @@
 
 use crate::Usage;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new(
+    "constant",
+    &[
+        Rule::Slot(30, propose),
+        Rule::Slot(40, super::strings::propose)
+    ]
+));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if !slot.is_data || matches!(node.role, Role::Receiver | Role::Container) && !node.is_literal()
     {
@@ -69,7 +78,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn propose_numbers(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose_numbers(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if let Some(value) = node.integer() {
         let tenth = if value % 10 == 0 { value / 10 } else { value };

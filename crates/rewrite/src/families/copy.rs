@@ -2,10 +2,13 @@
 
 use crate::context::types::{DICT, LIST, MUTABLE, OBJECT, SET};
 use crate::context::{Site, Slot, factor};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Binding, Kind, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("copy", &[Rule::Slot(190, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let is_kept = matches!(
         node.role,

@@ -1,13 +1,18 @@
 //! A new way out: `if not items: return []`, `continue`, a missing `return`.
 
 use crate::context::{Site, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::Form;
 use regraft_core::patch::Side;
 
+inventory::submit!(
+    Family::new("early_exit", &[Rule::Addition(350, propose)]).combining_components()
+);
+
 const CONDITIONS: usize = 40;
 
-pub(super) fn propose(site: &Site, out: &mut Proposals) {
+fn propose(site: &Site, out: &mut Drafts) {
     let exits = exits(site);
     if site.side == Side::After {
         let is_functions_end = site

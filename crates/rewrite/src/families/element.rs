@@ -1,11 +1,14 @@
 //! An element added or removed, and a value put into a collection or taken out of one.
 
 use crate::context::types::{BOOL, LIST, Type, UNKNOWN};
-use crate::context::{File, Origin, Site, Slot, factor, library, shortlist};
-use crate::proposals::Proposals;
+use crate::context::{FileIndex, Origin, Site, Slot, factor, library, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Node, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("element", &[Rule::Slot(170, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     match node.kind {
         Kind::List | Kind::Tuple | Kind::Set => {
@@ -101,7 +104,7 @@ fn is_second_of_isinstance(call: &Node, node: &Node) -> bool {
             .is_some_and(|it| it.span == node.span)
 }
 
-fn remove(slot: &Slot, out: &mut Proposals) {
+fn remove(slot: &Slot, out: &mut Drafts) {
     let (node, elements) = (slot.node, &slot.node.children);
     for index in 0..elements.len() {
         let likelihood = 0.5 / (1.0 + elements.len() as f32 / 4.0);
@@ -131,7 +134,7 @@ fn remove(slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn remove_entries(slot: &Slot, out: &mut Proposals) {
+fn remove_entries(slot: &Slot, out: &mut Drafts) {
     let parts = &slot.node.children;
     for (index, key) in parts
         .iter()
@@ -152,7 +155,7 @@ fn remove_entries(slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn add(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn add(site: &Site, slot: &Slot, out: &mut Drafts) {
     let (node, elements) = (slot.node, &slot.node.children);
     let with = |index, item: &Code| match (node.kind, elements.len()) {
         (Kind::Tuple, 0) => Code::tuple(&[item]),
@@ -172,7 +175,10 @@ fn add(site: &Site, slot: &Slot, out: &mut Proposals) {
         )
     });
     // What shares a collection with these elements elsewhere.
-    let word = elements.first().and_then(File::word).unwrap_or_default();
+    let word = elements
+        .first()
+        .and_then(FileIndex::word)
+        .unwrap_or_default();
     let collections = site.files[0]
         .nodes_near(word)
         .filter(|it| matches!(it.kind, Kind::List | Kind::Tuple | Kind::Set));
@@ -199,7 +205,7 @@ fn add(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// One more class for `isinstance` or `except`.
-fn widen_classes(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn widen_classes(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let usual = if node.role == Role::Caught {
         library::EXCEPTIONS

@@ -2,10 +2,19 @@
 
 use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
 use crate::context::{Site, Slot, factor, library, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Form, Kind, Node, Precedence};
 
-pub(super) fn propose(site: &Site, out: &mut Proposals) {
+inventory::submit!(Family::new(
+    "form",
+    &[
+        Rule::Slot(250, propose_in_expression),
+        Rule::Statement(290, propose)
+    ]
+));
+
+fn propose(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
     let keyword = |length| statement.span.start..statement.span.start + length;
     let mut restatements = Vec::new();
@@ -37,7 +46,7 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
 }
 
 /// `yield` and `yield from`, and the brackets of a comprehension.
-pub(super) fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Drafts) {
     let (node, text) = (slot.node, slot.node.text());
     match (node.kind, &node.children[..]) {
         (Kind::Other, [value]) if text.starts_with("yield") => {

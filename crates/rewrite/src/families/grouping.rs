@@ -1,10 +1,13 @@
 //! Parentheses moved: `a + b / 2` to `(a + b) / 2`, `len(a - 1)` to `len(a) - 1`.
 
 use crate::context::{Site, Slot};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Kind, Node};
 
-pub(super) fn propose(_: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("grouping", &[Rule::Slot(90, propose)]));
+
+fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let mut offer = |code, likelihood| out.replace(slot, code, 1, likelihood);
     if let Some((left, outer, right)) = node.infix() {

@@ -4,10 +4,15 @@ use crate::context::library::METHODS;
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, MUTABLE, NONE, OBJECT};
 use crate::context::{Component, Site, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Binding, Code, Kind, Role};
 
-pub(super) fn propose(site: &Site, out: &mut Proposals) {
+inventory::submit!(
+    Family::new("method_call", &[Rule::Addition(340, propose)]).combining_components()
+);
+
+fn propose(site: &Site, out: &mut Drafts) {
     let collections = site.values().map(|it| {
         let is_dead =
             !site.is_read_later(it.text()) && site.binding(it.text()) != Some(Binding::Parameter);
@@ -59,7 +64,7 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
     }
 }
 
-fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Proposals) {
+fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Drafts) {
     let items = site
         .values()
         .filter(|it| it.text() != "self" && !it.text().contains(receiver.text()));
@@ -103,7 +108,7 @@ fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Pro
     }
 }
 
-fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Proposals) {
+fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
     let members = site.members(receiver, "").into_iter();
     let methods = members.filter(|&(name, it)| it.is_method && name != site.scope().name);
     // A method that is called for its effect elsewhere, or never, is the kind that gets forgotten.

@@ -3,10 +3,13 @@
 use crate::Usage;
 use crate::context::types::{BOOL, NUMBER};
 use crate::context::{Site, Slot, factor, negation};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Role};
 
-pub(super) fn propose(_: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("negation", &[Rule::Slot(60, propose)]));
+
+fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let is_negated = slot.parent.is_some_and(|it| it.kind == Kind::Unary);
     if !slot.is_data || is_negated || node.kind == Kind::Bool {

@@ -6,7 +6,7 @@ use super::converters::converters;
 use crate::context::names::similarity;
 use crate::context::types::*;
 use crate::context::{Component, Site, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
 use crate::syntax::Binding;
 
 /// In these, `_` is the variable.
@@ -33,7 +33,7 @@ const CORRECTIONS: [(Type, &str, &str); 6] = [
     (TUPLE, "isinstance(_, tuple)", "list(_)"),
 ];
 
-pub(super) fn propose(site: &Site, out: &mut Proposals) {
+pub(super) fn propose(site: &Site, out: &mut Drafts) {
     let variables = site
         .variables()
         .filter(|it| it.text() != "self" && site.is_read_later(it.text()));
@@ -48,7 +48,7 @@ pub(super) fn propose(site: &Site, out: &mut Proposals) {
     }
 }
 
-fn convert(site: &Site, variable: &Component, need: f32, out: &mut Proposals) {
+fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
     let name = variable.text();
     for (kind, conversion) in CONVERSIONS {
         let fit = variable.kind.chance(kind);
@@ -82,7 +82,7 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Proposals) {
     }
 }
 
-fn supply_default(site: &Site, variable: &Component, out: &mut Proposals) {
+fn supply_default(site: &Site, variable: &Component, out: &mut Drafts) {
     let name = variable.text();
     if variable.kind.may_be(NONE) {
         let wanted = variable.kind.known_or(INT.or(STR).or(LIST).or(DICT));

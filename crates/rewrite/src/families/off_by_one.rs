@@ -2,10 +2,13 @@
 
 use crate::context::types::INT;
 use crate::context::{Site, Slot};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Node, Role};
 
-pub(super) fn propose(_: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("off_by_one", &[Rule::Slot(50, propose)]));
+
+fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if !slot.is_value() {
         return;

@@ -2,8 +2,11 @@
 
 use crate::context::types::*;
 use crate::context::{Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::Role;
+
+inventory::submit!(Family::new("operand", &[Rule::Slot(160, propose)]));
 
 /// An operator, the type of its operands, and how often its right and its left one are missing.
 const OPERATIONS: [(&str, Type, f32, f32); 10] = [
@@ -19,7 +22,7 @@ const OPERATIONS: [(&str, Type, f32, f32); 10] = [
     ("-", SET, 0.5, 0.0),
 ];
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if !slot.is_value() || matches!(node.role, Role::Receiver | Role::Container) {
         return;

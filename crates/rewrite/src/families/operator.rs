@@ -2,8 +2,17 @@
 
 use crate::context::types::*;
 use crate::context::{Site, Slot, factor};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Form, Kind, Node, Precedence};
+
+inventory::submit!(Family::new(
+    "operator",
+    &[
+        Rule::Slot(10, propose),
+        Rule::Statement(260, propose_assignments)
+    ]
+));
 
 const COMPARISONS: [&str; 10] = [
     "<", "<=", ">", ">=", "==", "!=", "is", "is not", "in", "not in",
@@ -12,7 +21,7 @@ const ARITHMETIC: [&str; 12] = [
     "+", "-", "*", "/", "//", "%", "**", "&", "|", "^", "<<", ">>",
 ];
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     for (symbol, operands) in node.symbols.iter().zip(node.children.windows(2)) {
         let (old, left, right) = (node.slice(symbol), &operands[0], &operands[1]);
@@ -77,7 +86,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// A boundary is often wrong in its operator and its constant at once: `n == 0` for `n <= 1`.
-fn propose_with_bound(slot: &Slot, out: &mut Proposals) {
+fn propose_with_bound(slot: &Slot, out: &mut Drafts) {
     if let Some((left, "==" | "!=" | "<" | "<=" | ">" | ">=", right)) = slot.node.infix()
         && let Some(bound) = right.integer()
     {
@@ -96,7 +105,7 @@ fn propose_with_bound(slot: &Slot, out: &mut Proposals) {
     }
 }
 
-pub(super) fn propose_assignments(site: &Site, out: &mut Proposals) {
+fn propose_assignments(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
     let (Some(span), Some((target, value))) = (&statement.operator, statement.assignment()) else {
         return;

@@ -4,10 +4,13 @@ use crate::Usage;
 use crate::context::names::similarity;
 use crate::context::types::*;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Node, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("presence", &[Rule::Slot(200, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     if !slot.is_data || slot.node.is_literal() {
         return;
     }
@@ -40,7 +43,7 @@ fn subject_of<'a>(slot: &Slot<'a>) -> Option<(&'a Node, bool)> {
 }
 
 /// `if x` to `if x is not None`, and back.
-fn retest(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn retest(site: &Site, slot: &Slot, out: &mut Drafts) {
     let Some((subject, is_present)) = subject_of(slot) else {
         return;
     };
@@ -133,7 +136,7 @@ fn defaults(site: &Site, slot: &Slot) -> Vec<(Code, f32)> {
 }
 
 /// `d[k]` to `d.get(k)`, `a.b` to `getattr(a, 'b', None)`, `x` to `x or []`.
-fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
     let (node, code) = (slot.node, slot.node.code());
     let defaults = defaults(site, slot);
     match (node.kind, &node.children[..]) {
@@ -222,7 +225,7 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// `x == a` to `x in (a, b)` or `x.startswith(a)`.
-fn test_membership(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn test_membership(site: &Site, slot: &Slot, out: &mut Drafts) {
     let Some((left, operator, right)) = slot.node.infix() else {
         return;
     };

@@ -2,10 +2,13 @@
 
 use crate::Usage;
 use crate::context::{Site, Slot};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Kind, Node, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("simplify", &[Rule::Slot(100, propose)]).dropping_operands());
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let mut keep = |part: &Node, likelihood: f32| {
         out.replace(

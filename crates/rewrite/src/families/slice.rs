@@ -3,10 +3,13 @@
 use crate::Usage;
 use crate::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
 use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Node, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("slice", &[Rule::Slot(180, propose)]));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if node.kind == Kind::Slice {
         change_bounds(site, slot, out);
@@ -41,7 +44,7 @@ fn positions<'a>(site: &'a Site) -> Vec<(&'a Component, f32)> {
     )
 }
 
-fn subscript(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
     let (node, code) = (slot.node, slot.node.code());
     let place = factor(
         matches!(node.role, Role::Receiver | Role::Container | Role::Test),
@@ -115,7 +118,7 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-fn change_bounds(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn change_bounds(site: &Site, slot: &Slot, out: &mut Drafts) {
     let bound = |role| {
         slot.node
             .children

@@ -2,7 +2,7 @@
 
 use crate::context::names::similarity;
 use crate::context::{Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
 use crate::syntax::{Code, Kind};
 
 const MAX_BYTES: usize = 200;
@@ -25,7 +25,7 @@ const SLIPS: [(&str, &str); 14] = [
     ("}", "!r}"),
 ];
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let text = slot.node.text();
     if !matches!(slot.node.kind, Kind::String | Kind::Bytes | Kind::Formatted)
         || text.len() > MAX_BYTES

@@ -3,13 +3,23 @@
 use crate::context::names::similarity;
 use crate::context::types::NUMBER;
 use crate::context::{Site, Slot, factor};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Form, Kind, Node, Role};
+
+inventory::submit!(Family::new(
+    "swap",
+    &[
+        Rule::Slot(70, propose),
+        Rule::Slot(80, propose_order_of_calls),
+        Rule::Statement(280, propose_throughout)
+    ]
+));
 
 /// In a longer list, only neighbours are exchanged.
 const MAX_DISTANCE: usize = 4;
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let (parts, likelihood): (Vec<&Node>, _) = match (node.kind, &node.children[..]) {
         (Kind::Call, [_, arguments @ ..]) => {
@@ -83,7 +93,7 @@ fn gain_in_names(site: &Site, call: &Node, positions: [usize; 2]) -> f32 {
 }
 
 /// `f(g(x))` to `g(f(x))`, and `x.f().g()` to `x.g().f()`.
-pub(super) fn propose_order_of_calls(_: &Site, slot: &Slot, out: &mut Proposals) {
+fn propose_order_of_calls(_: &Site, slot: &Slot, out: &mut Drafts) {
     let outer = slot.node;
     let inner = match outer.arguments() {
         [inner] if inner.arguments().len() == 1 => Some((inner, &inner.children[1])),
@@ -105,7 +115,7 @@ fn value_of(argument: &Node) -> &Node {
 }
 
 /// The sides of an assignment, and two variables wherever one expression has them.
-pub(super) fn propose_throughout(site: &Site, out: &mut Proposals) {
+fn propose_throughout(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
     if let (Form::Assign, Some((target, value))) = (statement.form, statement.assignment())
         && value.is_place()

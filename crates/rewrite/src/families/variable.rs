@@ -2,10 +2,19 @@
 
 use crate::context::names::similarity;
 use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Form, Kind, Node, Role};
 
-pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new(
+    "variable",
+    &[
+        Rule::Slot(20, propose),
+        Rule::Statement(270, propose_throughout)
+    ]
+));
+
+fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let is_assigned = node.role == Role::Target
         && matches!(
@@ -63,7 +72,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// Every use of one variable in the statement, where there are several.
-pub(super) fn propose_throughout(site: &Site, out: &mut Proposals) {
+fn propose_throughout(site: &Site, out: &mut Drafts) {
     for whole in site.slots.iter().filter(|it| it.parent.is_none()) {
         for slot in site
             .slots

@@ -4,10 +4,14 @@ use super::converters::converters;
 use crate::context::library::{self, METHODS, WRAPPERS};
 use crate::context::types::*;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Code, Kind, Role};
 
-pub(super) fn wrap(site: &Site, slot: &Slot, out: &mut Proposals) {
+inventory::submit!(Family::new("wrap", &[Rule::Slot(110, wrap)]));
+inventory::submit!(Family::new("unwrap", &[Rule::Slot(120, unwrap)]));
+
+fn wrap(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     call_it(site, slot, out);
     wrap_both_sides(site, slot, out);
@@ -48,7 +52,7 @@ pub(super) fn wrap(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// `a == b` to `a.lower() == b.lower()`.
-fn wrap_both_sides(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn wrap_both_sides(site: &Site, slot: &Slot, out: &mut Drafts) {
     let comparison = slot
         .node
         .infix()
@@ -83,7 +87,7 @@ fn wrap_both_sides(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// `f` to `f()`.
-fn call_it(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn call_it(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if matches!(node.kind, Kind::Name | Kind::Attribute)
         && !matches!(node.role, Role::Callee | Role::Target | Role::Caught)
@@ -108,7 +112,7 @@ fn call_it(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// `x` to `max(x, 0)`, and `best = x` to `best = max(best, x)`.
-fn clamp(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn clamp(site: &Site, slot: &Slot, out: &mut Drafts) {
     let number = slot.kind.chance(NUMBER) * factor(slot.node.role == Role::Operand, 0.2);
     let target = site
         .statement
@@ -141,7 +145,7 @@ fn clamp(site: &Site, slot: &Slot, out: &mut Proposals) {
 }
 
 /// The functions that the project has or imports, and its calls on the same expression.
-fn use_the_projects(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn use_the_projects(site: &Site, slot: &Slot, out: &mut Drafts) {
     let (node, code) = (slot.node, slot.node.code());
     for (callee, score) in converters(site, node.name(), slot.kind) {
         out.replace(slot, callee.call(&[&code]), 2, 0.7 * score);
@@ -171,7 +175,7 @@ fn use_the_projects(site: &Site, slot: &Slot, out: &mut Proposals) {
     }
 }
 
-pub(super) fn unwrap(site: &Site, slot: &Slot, out: &mut Proposals) {
+fn unwrap(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     if node.kind != Kind::Call || node.role == Role::Discarded {
         return;

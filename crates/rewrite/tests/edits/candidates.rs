@@ -6,7 +6,7 @@ use rand::RngExt;
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, Observations, PointId, PointOptions, Program, tree_identity};
-use regraft_rewrite::{Candidate, Family, Rewrites, Usage};
+use regraft_rewrite::{RewriteCandidate, Rewrites, Usage};
 use serde_json::json;
 
 use crate::samples::{awkward_files, content, file, program, rng};
@@ -16,7 +16,7 @@ fn rewrites(files: impl Into<Vec<SourceFile>>) -> Rewrites {
 }
 
 /// The candidates of the last statement of `source`.
-fn last_candidates(source: &str, observed: Option<serde_json::Value>) -> Vec<Candidate> {
+fn last_candidates(source: &str, observed: Option<serde_json::Value>) -> Vec<RewriteCandidate> {
     let rewrites = rewrites([file("m.py", source)]);
     let last = rewrites.program().points().len() - 1;
     let observations =
@@ -30,7 +30,7 @@ fn last_candidates(source: &str, observed: Option<serde_json::Value>) -> Vec<Can
 /// The last line of each of the variants that those candidates make.
 fn last_lines(source: &str, observed: Option<serde_json::Value>) -> Vec<String> {
     let program = program([file("m.py", source)], Level::Expression);
-    let line = |candidate: &Candidate| {
+    let line = |candidate: &RewriteCandidate| {
         let variant = content(&program, &Patch::from_iter([candidate.edit()])).remove(0);
         String::from_utf8(variant)
             .unwrap()
@@ -59,14 +59,15 @@ fn candidates_parse_differ_and_keep_their_ids() {
         for _ in 0..3 {
             let point = PointId::new(rng.random_range(0..program.points().len()));
             let (candidates, applications) = (first.candidates(point), first.applications(point));
-            let ids = |all: &[Candidate]| Vec::from_iter(all.iter().map(|it| it.id(program)));
+            let ids =
+                |all: &[RewriteCandidate]| Vec::from_iter(all.iter().map(|it| it.id(program)));
             assert_eq!(ids(candidates), ids(second.candidates(point)));
             assert_eq!(
                 HashSet::<String>::from_iter(ids(candidates)).len(),
                 candidates.len()
             );
             assert!(candidates.is_sorted_by(|one, next| one.weight() >= next.weight()));
-            assert!(candidates.iter().map(Candidate::weight).sum::<f64>() < 1.0);
+            assert!(candidates.iter().map(RewriteCandidate::weight).sum::<f64>() < 1.0);
 
             let mut trees = HashSet::from([tree_identity(&source)]);
             for candidate in candidates.iter().filter(|_| rng.random_bool(0.1)) {
@@ -185,7 +186,7 @@ fn a_value_that_only_failing_tests_see_suggests_the_guard() {
     let guards = candidates
         .iter()
         .filter(|it| it.place() == Place::Guard)
-        .map(Candidate::text);
+        .map(RewriteCandidate::text);
     assert_eq!(
         HashSet::from_iter(guards.take(2)),
         HashSet::from([&b"c"[..], b"c is not None"])
@@ -212,7 +213,7 @@ fn code_is_borrowed_from_other_files() {
     let mut borrowed = rewrites
         .candidates(PointId::new(3))
         .iter()
-        .filter(|it| it.family == Family::Borrowed);
+        .filter(|it| it.family == "borrowed");
     assert_eq!(
         borrowed.next().unwrap().text(),
         b"tile.side ** 2 - tile.hole"

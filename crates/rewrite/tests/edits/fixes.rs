@@ -5,8 +5,7 @@ use std::process::Command;
 use rand::RngExt;
 use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointId};
-use regraft_rewrite::{Family, Rewrites};
-use strum::VariantArray;
+use regraft_rewrite::{Rewrites, family_names};
 
 use crate::samples::{content, file, program, rng};
 
@@ -47,7 +46,7 @@ impl Case {
 
     /// The place, from 1, of the candidate that gives exactly the mended text among those of its
     /// statement, and its family.
-    fn rank(&self) -> Option<(usize, Family)> {
+    fn rank(&self) -> Option<(usize, &'static str)> {
         let rewrites =
             Rewrites::new(program([file("m.py", &*self.faulty)], Level::Expression).into());
         let program = rewrites.program();
@@ -72,7 +71,8 @@ fn cases() -> impl Iterator<Item = Case> {
 
 #[test]
 fn common_fixes_are_found_early_and_need_every_family() {
-    let (mut ranks, mut missed, mut unused) = (Vec::new(), Vec::new(), Family::VARIANTS.to_vec());
+    let (mut ranks, mut missed, mut unused) =
+        (Vec::new(), Vec::new(), Vec::from_iter(family_names()));
     for case in cases() {
         match case.rank() {
             Some((rank, family)) => {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::{Level, PointId};
 use regraft_engine::{Decider, Lever, Levers, Verdict};
-use regraft_rewrite::{Candidate, Rewrites, Usage};
+use regraft_rewrite::{RewriteCandidate, Rewrites, Usage};
 
 use crate::fast_and_cold;
 use crate::meter::measure;
@@ -36,7 +36,7 @@ enum Kind {
 }
 
 impl Kind {
-    fn of(candidate: &Candidate) -> Option<Self> {
+    fn of(candidate: &RewriteCandidate) -> Option<Self> {
         match (candidate.place(), candidate.root_usage) {
             (Place::Guard, _) => Some(Self::Guards),
             (Place::Part { .. }, Usage::Truth) => Some(Self::Conditions),

@@ -39,7 +39,7 @@ impl ResultParser for Junit {
         if files.is_empty() {
             return Err(format!("it writes no file `{}`", self.0));
         }
-        let mut report = Report::default();
+        let mut report = Collector::default();
         for (path, bytes) in files {
             // A failure's text may quote whatever bytes the candidate produced.
             let read = report.read(&String::from_utf8_lossy(&bytes));
@@ -59,7 +59,7 @@ impl ResultParser for Junit {
 }
 
 #[derive(Default)]
-struct Report {
+struct Collector {
     tests: Vec<Reported>,
     values: BTreeMap<String, f64>,
     groups: Groups,
@@ -76,7 +76,7 @@ enum Element {
     Other,
 }
 
-impl Report {
+impl Collector {
     fn read(&mut self, text: &str) -> Result<(), String> {
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;

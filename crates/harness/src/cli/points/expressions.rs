@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::{PointId, Program};
-use regraft_rewrite::{Application, Candidate, Rewrites, Schema, Term};
+use regraft_rewrite::{Application, ExpressionInfo, RewriteCandidate, Rewrites, Schema};
 use serde::Serialize;
 
 use super::{Args, Row, abridged};
@@ -16,7 +16,7 @@ struct Statement {
     #[serde(flatten)]
     point: Row,
     applications: Vec<Application>,
-    components: Vec<Term>,
+    components: Vec<ExpressionInfo>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +82,7 @@ pub(super) fn print(args: &Args, program: Arc<Program>, rows: Vec<(PointId, Row)
 fn candidates(rewrites: &Rewrites, point: PointId) -> Vec<Listed> {
     let (program, applications) = (rewrites.program(), rewrites.applications(point));
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-    let listed = |candidate: &Candidate| Listed {
+    let listed = |candidate: &RewriteCandidate| Listed {
         id: candidate.id(program),
         application: (applications.iter().find(|it| it.gives(candidate)))
             .map_or_else(String::new, |it| it.id.clone()),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::MAX_NODES;
 use crate::context::names::similarity;
-use crate::context::{File, Site, factor, shortlist};
+use crate::context::{FileIndex, Site, factor, shortlist};
 use crate::syntax::{Binding, Code, Form, Kind, Node, Role, Statement};
 
 /// So many renamings of one piece are kept.
@@ -14,7 +14,7 @@ const BEAM: usize = 6;
 /// A statement that resembles one at the site.
 pub(super) struct Donor<'a> {
     site: &'a Site<'a>,
-    pub(super) file: &'a File,
+    pub(super) file: &'a FileIndex,
     pub(super) statement: &'a Statement,
     /// What the site's statement has in the place of each of the donor's variables.
     counterparts: BTreeMap<&'a str, &'a Node>,
@@ -26,7 +26,7 @@ type Renaming<'a> = Vec<(&'a str, Code)>;
 impl<'a> Donor<'a> {
     pub(super) fn new(
         site: &'a Site<'a>,
-        file: &'a File,
+        file: &'a FileIndex,
         statement: &'a Statement,
         model: &'a Statement,
     ) -> Self {

@@ -4,11 +4,17 @@ mod adapt;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::context::{File, Site, factor, shortlist};
-use crate::proposals::Proposals;
+use crate::context::{FileIndex, Site, factor, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 use crate::syntax::{Form, Kind, Node, Role, Statement};
 use adapt::Donor;
 use regraft_core::patch::Side;
+
+inventory::submit!(Family::new(
+    "borrowed",
+    &[Rule::Statement(310, replace), Rule::Addition(360, add)]
+));
 
 /// A word that more statements of a file have says nothing about any of them.
 const MAX_MENTIONS: usize = 300;
@@ -17,7 +23,7 @@ const DONORS: usize = 24;
 const MAX_NODES: usize = 30;
 
 /// Replaces the statement, or a part of it, by the like part of a similar statement.
-pub(super) fn replace(site: &Site, out: &mut Proposals) {
+fn replace(site: &Site, out: &mut Drafts) {
     for (donor, resemblance) in donors(site) {
         let other = donor.statement;
         if other.form.is_simple() && site.statement.form.is_simple() {
@@ -77,7 +83,7 @@ pub(super) fn replace(site: &Site, out: &mut Proposals) {
 }
 
 /// Adds what goes with a similar statement on this side, or that statement itself.
-pub(super) fn add(site: &Site, out: &mut Proposals) {
+fn add(site: &Site, out: &mut Drafts) {
     add_companions(site, donors(site), site.side, out);
     // What follows the previous statement elsewhere goes before this one too.
     if let (Side::Before, Some(previous)) = (site.side, site.statement.previous) {
@@ -85,7 +91,7 @@ pub(super) fn add(site: &Site, out: &mut Proposals) {
     }
 }
 
-fn add_companions(site: &Site, donors: Vec<(Donor, f32)>, side: Side, out: &mut Proposals) {
+fn add_companions(site: &Site, donors: Vec<(Donor, f32)>, side: Side, out: &mut Drafts) {
     for (donor, resemblance) in donors {
         let statements = &donor.file.module.statements;
         let companion = if side == Side::Before {
@@ -169,7 +175,7 @@ fn is_worth_borrowing(node: &Node) -> bool {
 }
 
 fn words<'a>(nodes: impl Iterator<Item = &'a Node>) -> BTreeSet<&'a str> {
-    nodes.filter_map(File::word).collect()
+    nodes.filter_map(FileIndex::word).collect()
 }
 
 /// The share of their words that two expressions have in common.

@@ -11,7 +11,7 @@ use std::cell::RefCell;
 
 use regraft_core::Result;
 use regraft_core::patch::Variant;
-use regraft_languages::python::holes::Rewriting;
+use regraft_languages::python::holes::RewrittenExpression;
 use regraft_sandbox::Permit;
 
 use self::family::{Assignment, Lead, Split};
@@ -87,7 +87,7 @@ impl Equivalence {
         context: Context,
         lead: Lead,
         question: Question,
-        rewriting: &Rewriting,
+        rewriting: &RewrittenExpression,
         permit: &mut Permit,
     ) -> Result<Option<Findings>> {
         let (file, bytes) = &question.variant.changed()[0];
@@ -138,7 +138,12 @@ impl Equivalence {
 
 /// The variant's file with the leader in the hole, and the agent's call before it. The functions
 /// that read the names leave their meaning to the interpreter, in whatever scope the hole is.
-fn watched(bytes: &[u8], rewriting: &Rewriting, lead: &Lead, names: &[String]) -> Vec<u8> {
+fn watched(
+    bytes: &[u8],
+    rewriting: &RewrittenExpression,
+    lead: &Lead,
+    names: &[String],
+) -> Vec<u8> {
     let [start, end] =
         [lead.hole.range.start, lead.hole.range.end].map(|it| rewriting.new.start + it);
     let readers = Vec::from_iter(names.iter().map(|name| format!("lambda: {name}"))).join(", ");

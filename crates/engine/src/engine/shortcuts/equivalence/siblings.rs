@@ -7,8 +7,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use regraft_core::patch::Place;
 use regraft_core::source::PointId;
-use regraft_languages::python::holes::Rewriting;
-use regraft_rewrite::{Candidate, Rewrites};
+use regraft_languages::python::holes::RewrittenExpression;
+use regraft_rewrite::{RewriteCandidate, Rewrites};
 
 use super::family::Family;
 
@@ -36,7 +36,7 @@ impl Siblings for Rewrites {
         else {
             return Vec::new();
         };
-        let sibling = |it: &Candidate| match it.place() {
+        let sibling = |it: &RewriteCandidate| match it.place() {
             Place::Part { .. } => Some(Sibling::Replacement(it.span.clone(), it.text().into())),
             Place::Guard => Some(Sibling::Guard(it.text().into())),
             _ => None,
@@ -70,7 +70,7 @@ impl Families {
         &self,
         file: usize,
         bytes: &[u8],
-        rewriting: &Rewriting,
+        rewriting: &RewrittenExpression,
     ) -> Option<Arc<Family>> {
         let (source, old) = (self.source.get()?, &rewriting.old);
         // A statement without a guard has one that always holds.

@@ -18,24 +18,24 @@ use regraft_core::text::Lines;
 /// The most parts of one statement whose values are recorded, the outer first.
 const MOST_PARTS: usize = 48;
 
-/// A program with a look-out before each chosen statement.
+/// A program with a probe before each chosen statement.
 #[derive(Debug)]
-pub struct Lookouts {
+pub struct ValueProbes {
     pub variant: Variant,
     pub terms: Terms,
     /// For each chosen statement, the text and term of its parts.
     pub parts: Vec<Vec<(String, TermId)>>,
 }
 
-impl Lookouts {
-    /// A statement's look-out has its position in `points` for a number.
+impl ValueProbes {
+    /// A statement's probe has its position in `points` for a number.
     pub fn new(program: &Program, points: &[PointId]) -> Self {
         let mut chosen = vec![HashMap::new(); program.files().len()];
         for (number, &point) in points.iter().enumerate() {
             let point = program.point(point);
             chosen[point.file].insert(point.span.start, number);
         }
-        let mut lookouts = Self {
+        let mut probes = Self {
             variant: Variant::default(),
             terms: Terms::default(),
             parts: vec![Vec::new(); points.len()],
@@ -43,13 +43,13 @@ impl Lookouts {
         let files = program.files().iter().zip(&chosen).enumerate();
         let files = files.filter(|(_, (_, chosen))| !chosen.is_empty());
         let files = files.filter_map(|(index, (file, chosen))| {
-            Some((index, lookouts.post(&file.bytes, chosen)?))
+            Some((index, probes.insert(&file.bytes, chosen)?))
         });
-        lookouts.variant = Variant::new(program.files(), Vec::from_iter(files));
-        lookouts
+        probes.variant = Variant::new(program.files(), Vec::from_iter(files));
+        probes
     }
 
-    fn post(&mut self, bytes: &[u8], chosen: &HashMap<usize, usize>) -> Option<Vec<u8>> {
+    fn insert(&mut self, bytes: &[u8], chosen: &HashMap<usize, usize>) -> Option<Vec<u8>> {
         let (parsed, text) = (parse(bytes).ok()?, parser_text(bytes));
         let runs = |it: &&Stmt| !is_bare_string(it) && !is_future_import(it);
         let first = parsed.suite().iter().find(runs)?;
@@ -59,7 +59,7 @@ impl Lookouts {
         } else {
             newline
         };
-        // In a process without the agent, no look-out is ever due.
+        // In a process without the agent, no probe is ever due.
         let preamble = format!(
             "__import__('builtins').__dict__.setdefault('__regraft_due__', bytes({})){separator}",
             self.parts.len()

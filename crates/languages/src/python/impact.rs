@@ -12,7 +12,7 @@ use super::blocks::{blocks, is_future_import};
 use super::encoding::foreign_encoding;
 use super::identity::may_escape_surrogate;
 use super::parse::{ParseFailure, parse};
-use super::sites::{Comparison, Site};
+use super::regions::{ChangedRegion, Comparison};
 use super::stand_in::Globals;
 use regraft_core::source::SourceFile;
 use regraft_core::text::Lines;
@@ -24,13 +24,13 @@ pub enum Analysis {
     BadSyntax,
     /// Nothing: only the interpreter can say.
     Unknown,
-    Changed(Change),
+    Changed(Impact),
 }
 
 #[derive(Debug)]
-pub struct Change {
+pub struct Impact {
     /// Where the trees differ. There are none if only comments and layout do.
-    pub sites: Vec<Site>,
+    pub regions: Vec<ChangedRegion>,
     /// The outermost functions whose text differs.
     pub functions: Vec<EditedFunction>,
     /// No code outside those functions differs, so the file compiles if they do.
@@ -164,8 +164,8 @@ impl Original {
         if coding_lines(text) != coding_lines(&self.text) || self.touches_surrogate(variant) {
             return Analysis::Unknown;
         }
-        if let Some(change) = self.within_one_function(text) {
-            return Analysis::Changed(change);
+        if let Some(impact) = self.within_one_function(text) {
+            return Analysis::Changed(impact);
         }
         match parse(variant) {
             Ok(parsed) => Analysis::Changed(self.across_the_file(text, parsed.suite())),
@@ -200,7 +200,7 @@ impl Original {
     }
 
     /// Most edits lie in one function, and parsing that alone is many times quicker.
-    fn within_one_function(&self, text: &str) -> Option<Change> {
+    fn within_one_function(&self, text: &str) -> Option<Impact> {
         let (old, new) = (self.text.as_bytes(), text.as_bytes());
         let first = self.line_start(common_prefix(old, new));
         let begun = self.functions.partition_point(|it| it.start < first);
@@ -230,10 +230,10 @@ impl Original {
             return None;
         }
         let shift = function.lines.start as isize - (source.len() - own.len()) as isize;
-        let sites = comparison.finish(self.globals.as_ref(), shift).0;
+        let regions = comparison.finish(self.globals.as_ref(), shift).0;
         let old = statement.as_function_def_stmt()?;
-        Some(Change {
-            sites,
+        Some(Impact {
+            regions,
             functions: vec![EditedFunction {
                 name: old.name.to_string(),
                 old_line: line,
@@ -244,10 +244,10 @@ impl Original {
         })
     }
 
-    fn across_the_file(&self, text: &str, body: &[Stmt]) -> Change {
+    fn across_the_file(&self, text: &str, body: &[Stmt]) -> Impact {
         let mut comparison = Comparison::new(&self.text, &self.lines, text);
         comparison.scope(&self.module.body, body);
-        let (mut sites, pairs, mut confined) = comparison.finish(self.globals.as_ref(), 0);
+        let (mut regions, pairs, mut confined) = comparison.finish(self.globals.as_ref(), 0);
         let lines = Lines::new(text.as_bytes());
         let mut functions = Vec::new();
         for (old, new) in pairs {
@@ -270,12 +270,12 @@ impl Original {
             }
         }
         if !confined {
-            sites
+            regions
                 .iter_mut()
-                .for_each(|site| site.swap_unless_run = None);
+                .for_each(|region| region.swap_unless_run = None);
         }
-        Change {
-            sites,
+        Impact {
+            regions,
             functions,
             confined,
         }

@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
-use super::context::{Site, Slot, factor};
+use super::Usage;
+use super::context::{Site, Slot};
 use super::syntax::{Code, Node, Precedence};
-use super::{Family, Usage};
 use regraft_core::patch::Side;
 use regraft_core::text::{is_in_word, words};
 
 /// Anything less likely is nonsense, such as a string where a number was.
 const MIN_LIKELIHOOD: f32 = 0.006;
 
-/// Where a proposal's text goes. Spans are offsets into the module's source.
+/// Where a draft's text goes. Spans are offsets into the module's source.
 #[derive(Clone)]
 pub(super) enum Target {
     Expression {
@@ -25,15 +25,14 @@ pub(super) enum Target {
     Beside(Side),
 }
 
-pub(super) struct Proposal {
-    pub(super) family: Family,
+pub(super) struct Draft {
     pub(super) target: Target,
     pub(super) text: String,
     pub(super) cost: u32,
     pub(super) likelihood: f32,
 }
 
-impl Proposal {
+impl Draft {
     pub(super) fn merit(&self) -> f64 {
         merit(self.cost, self.likelihood)
     }
@@ -44,24 +43,26 @@ pub(super) fn merit(cost: u32, likelihood: f32) -> f64 {
     f64::from(likelihood) / f64::from(cost * cost)
 }
 
-pub(super) struct Proposals<'a> {
+pub(super) struct Drafts<'a> {
     site: &'a Site<'a>,
     /// Names that exist only within the statement's comprehensions and lambdas.
     inner_names: Vec<&'a str>,
-    /// The family that is now proposing.
-    pub(super) family: Family,
-    pub(super) all: Vec<Proposal>,
+    all: Vec<Draft>,
 }
 
-impl<'a> Proposals<'a> {
+impl<'a> Drafts<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Self {
         let inner_names = site.statement.roots.iter().flat_map(Node::inner_names);
         Self {
             site,
             inner_names: inner_names.filter(|name| !site.has_name(name)).collect(),
-            family: Family::Operator,
             all: Vec::new(),
         }
+    }
+
+    /// Takes out what has been drafted so far.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Draft> {
+        self.all.drain(..)
     }
 
     /// Puts `code` in the place of the slot's expression.
@@ -121,12 +122,8 @@ impl<'a> Proposals<'a> {
 
     fn push(&mut self, target: Target, text: String, cost: u32, likelihood: f32) {
         if likelihood >= MIN_LIKELIHOOD {
-            let (family, likelihood) = (self.family, likelihood.min(1.0));
-            // These offer hundreds of guesses, of which only the best deserve an early turn.
-            let likelihood =
-                likelihood * factor(family.combines_components(), likelihood.sqrt().sqrt());
-            self.all.push(Proposal {
-                family,
+            let likelihood = likelihood.min(1.0);
+            self.all.push(Draft {
                 target,
                 text,
                 cost,

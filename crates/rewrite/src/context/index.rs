@@ -10,33 +10,33 @@ use regraft_core::source::Program;
 /// Ingredients come from a statement's own file and so many others, however large the project.
 const NEIGHBOURS: usize = 15;
 
-pub(crate) struct Project {
+pub(crate) struct ProgramIndex {
     pub(crate) program: Arc<Program>,
-    files: Vec<OnceLock<File>>,
+    files: Vec<OnceLock<FileIndex>>,
 }
 
-pub(crate) struct File {
+pub(crate) struct FileIndex {
     pub(crate) module: Module,
     /// One for each scope.
     facts: Vec<OnceLock<Facts>>,
     /// The functions and classes that have each name.
     definitions: BTreeMap<String, Vec<usize>>,
-    /// The statements that have each [word](File::word), in order.
+    /// The statements that have each [word](FileIndex::word), in order.
     mentions: BTreeMap<String, Vec<usize>>,
 }
 
-impl Project {
+impl ProgramIndex {
     pub(crate) fn new(program: Arc<Program>) -> Self {
         let files = program.files().iter().map(|_| OnceLock::new()).collect();
         Self { program, files }
     }
 
-    pub(super) fn file(&self, index: usize) -> &File {
-        self.files[index].get_or_init(|| File::read(&self.program.files()[index].bytes))
+    pub(super) fn file(&self, index: usize) -> &FileIndex {
+        self.files[index].get_or_init(|| FileIndex::read(&self.program.files()[index].bytes))
     }
 
     /// A file, then those that it imports, then the nearest others.
-    pub(super) fn neighbourhood(&self, own: usize) -> Vec<&File> {
+    pub(super) fn neighbourhood(&self, own: usize) -> Vec<&FileIndex> {
         let imported = &self.file(own).module.imported;
         let mut indices = Vec::from_iter(0..self.files.len());
         indices.sort_by_cached_key(|&index| {
@@ -54,7 +54,7 @@ impl Project {
     }
 }
 
-impl File {
+impl FileIndex {
     fn read(bytes: &[u8]) -> Self {
         let module = Module::read(bytes);
         let mut definitions = BTreeMap::<_, Vec<_>>::new();

@@ -8,7 +8,7 @@ use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::blocks::{blocks, is_bare_string, is_future_import, same_header};
-use super::holes::Rewriting;
+use super::holes::RewrittenExpression;
 use super::identity::digest;
 use super::scope::Names;
 use super::splice::shifted;
@@ -17,25 +17,25 @@ use regraft_core::text::Lines;
 
 /// A run of statements that stands in the place of another, possibly empty, run.
 #[derive(Debug)]
-pub struct Site {
+pub struct ChangedRegion {
     /// Equal for the same statements in the same place, however they are laid out.
     pub identity: blake3::Hash,
-    /// A line of the original. A run that never executes it cannot notice this site.
+    /// A line of the original. A run that never executes it cannot notice this region.
     pub reached_through: Option<u32>,
     /// A line of the original. If importing does not execute it, a process that has imported the
     /// original becomes the variant by swapping the outermost function's code.
     pub swap_unless_run: Option<u32>,
     /// The bytes of the new statements in the variant, and what may take their place.
     pub stand_in: Option<(Range<usize>, StandIn)>,
-    /// Set where the agent can read the site's variables without the program noticing.
-    pub rewriting: Option<Rewriting>,
+    /// Set where the agent can read the region's variables without the program noticing.
+    pub rewriting: Option<RewrittenExpression>,
     /// It lies in a function that is inside another.
     pub in_closure: bool,
 }
 
-/// A site while the scopes around it are still being examined.
+/// A region while the scopes around it are still being examined.
 struct Draft<'a> {
-    site: Site,
+    region: ChangedRegion,
     added: TextRange,
     statements: &'a [Stmt],
     /// What the new statements read first.
@@ -75,21 +75,21 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// The sites, the outermost functions whose text differs, and whether nothing else does.
+    /// The regions, the outermost functions whose text differs, and whether nothing else does.
     /// `shift` turns an offset in the new text into one in the variant.
     pub(super) fn finish(
         self,
         globals: Option<&Globals>,
         shift: isize,
-    ) -> (Vec<Site>, Vec<FunctionPair<'a>>, bool) {
-        // One site could bind the name that another reads.
+    ) -> (Vec<ChangedRegion>, Vec<FunctionPair<'a>>, bool) {
+        // One region could bind the name that another reads.
         let alone = self.drafts.len() == 1;
         let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
-        let sites = self.drafts.into_iter().map(|draft| {
+        let regions = self.drafts.into_iter().map(|draft| {
             let context = alone.then_some(draft.context);
             let around = draft
                 .around
-                .filter(|_| draft.site.reached_through.is_some());
+                .filter(|_| draft.region.reached_through.is_some());
             let stand_in = match around
                 .is_some_and(|it| is_inert(draft.statements, self.new_text, it, globals))
             {
@@ -99,16 +99,16 @@ impl<'a> Comparison<'a> {
             let added = shifted(draft.added.to_std_range(), shift);
             let texts = [draft.context, &self.new_text[draft.added]];
             let rewriting = draft
-                .site
+                .region
                 .rewriting
                 .filter(|_| !texts.into_iter().any(may_introspect));
-            Site {
+            ChangedRegion {
                 stand_in: stand_in.map(|stand_in| (added, stand_in)),
                 rewriting: rewriting.map(|it| it.shifted(shift)),
-                ..draft.site
+                ..draft.region
             }
         });
-        (sites.collect(), self.outermost, self.confined)
+        (regions.collect(), self.outermost, self.confined)
     }
 
     fn line(&self, statement: &Stmt) -> u32 {
@@ -137,14 +137,14 @@ impl<'a> Comparison<'a> {
         } in hunks(&old_texts, &new_texts)
         {
             if removed.len() != added.len() {
-                self.add_site(old, removed, &new[added], has_docstring);
+                self.add_region(old, removed, &new[added], has_docstring);
                 continue;
             }
             for (was, now) in removed.zip(added) {
                 if !self.statements(&old[was], &new[now]) {
                     self.confined &= self.function_depth > 0;
                     if ComparableStmt::from(&old[was]) != ComparableStmt::from(&new[now]) {
-                        self.add_site(old, was..was + 1, &new[now..=now], has_docstring);
+                        self.add_region(old, was..was + 1, &new[now..=now], has_docstring);
                     }
                 }
             }
@@ -169,8 +169,9 @@ impl<'a> Comparison<'a> {
                     // Closures that exist already keep their old code.
                     let definition = self.line(old);
                     for draft in &mut self.drafts[first..] {
-                        draft.site.swap_unless_run = draft.site.swap_unless_run.map(|_| definition);
-                        draft.site.in_closure = true;
+                        draft.region.swap_unless_run =
+                            draft.region.swap_unless_run.map(|_| definition);
+                        draft.region.in_closure = true;
                     }
                 }
             }
@@ -193,7 +194,7 @@ impl<'a> Comparison<'a> {
         let drafts = self.drafts[first..].iter_mut();
         for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
             draft.widen(Some(definition));
-            draft.site.rewriting = None;
+            draft.region.rewriting = None;
             if is_generic || self.function_depth > 0 {
                 // What a class binds is seen from outside it.
                 draft.statements = &[];
@@ -204,7 +205,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Takes account of what the function's sites do to the meaning of its names.
+    /// Takes account of what the function's regions do to the meaning of its names.
     fn leave_function(&mut self, first: usize, old: &'a StmtFunctionDef, new: &'a StmtFunctionDef) {
         if first == self.drafts.len() {
             return;
@@ -239,7 +240,7 @@ impl<'a> Comparison<'a> {
         (self.drafts[first..].iter_mut()).for_each(|draft| draft.widen(line));
     }
 
-    fn add_site(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
+    fn add_region(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
         let trees = Vec::from_iter(added.iter().map(ComparableStmt::from));
         let identity = digest((old.first().map(Ranged::start), &removed, trees));
         // What follows a block's last statement is reached through that statement.
@@ -250,14 +251,16 @@ impl<'a> Comparison<'a> {
         self.new_globals |= !Names::of(added).declared.is_empty();
         let extent = added.first().zip(added.last());
         self.drafts.push(Draft {
-            site: Site {
+            region: ChangedRegion {
                 identity,
                 reached_through: line,
                 swap_unless_run: line,
                 stand_in: None,
                 in_closure: false,
                 rewriting: match (&old[removed], added) {
-                    ([was], [now]) => Rewriting::between(was, self.old_text, now, self.new_text),
+                    ([was], [now]) => {
+                        RewrittenExpression::between(was, self.old_text, now, self.new_text)
+                    }
                     _ => None,
                 },
             },
@@ -280,9 +283,9 @@ impl Draft<'_> {
         }
     }
 
-    /// The site can be noticed as soon as `line` runs or, without one, by any test.
+    /// The region can be noticed as soon as `line` runs or, without one, by any test.
     fn widen(&mut self, line: Option<u32>) {
-        self.site.reached_through = self.site.reached_through.and(line);
-        self.site.swap_unless_run = self.site.swap_unless_run.and(line);
+        self.region.reached_through = self.region.reached_through.and(line);
+        self.region.swap_unless_run = self.region.swap_unless_run.and(line);
     }
 }
