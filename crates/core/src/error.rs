@@ -1,5 +1,8 @@
 //! Broken input or infrastructure. What a candidate does wrong is an outcome, never an error.
 
+use std::fmt::Display;
+use std::path::Path;
+
 /// Why Regraft cannot go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -13,6 +16,14 @@ pub enum Error {
     /// The work was cancelled, by a signal or because its result is no longer needed.
     #[error("interrupted")]
     Interrupted,
+}
+
+impl Error {
+    /// A fault in one line of a user's file.
+    #[doc(hidden)]
+    pub fn at_line(path: &Path, line: impl Display, why: impl Display) -> Self {
+        Self::Input(format!("{}:{line}: {why}", path.display()))
+    }
 }
 
 /// A result whose error is Regraft's own.

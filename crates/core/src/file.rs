@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use crate::text::without_mark;
 use crate::{Error, Result};
 
 /// The file's bytes, unless there are more than `most`, a whole number of MiB.
@@ -17,4 +18,17 @@ pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
         return Err(refuse(format!("is larger than the limit of {mib} MiB")));
     }
     Ok(bytes)
+}
+
+/// As [`read_at_most`], for a file that must be UTF-8. A byte-order mark is left out.
+pub fn read_text(path: &Path, most: u64) -> Result<String> {
+    let bytes = read_at_most(path, most)?;
+    let bytes = without_mark(&bytes);
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()]
+            .split(|&it| it == b'\n')
+            .count();
+        Error::at_line(path, line, "this is not UTF-8 text; save the file as UTF-8")
+    });
+    text.map(str::to_owned)
 }

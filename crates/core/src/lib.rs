@@ -6,9 +6,12 @@ pub mod coverage;
 pub mod diff;
 mod error;
 pub mod file;
+pub mod names;
 pub mod outcome;
 pub mod patch;
 pub mod source;
+mod structure;
+pub mod syntax;
 pub mod text;
 pub mod weights;
 

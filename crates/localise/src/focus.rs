@@ -5,13 +5,25 @@ use regraft_core::source::Program;
 use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
 use crate::weights::{weights_as_given, weights_from_scores, weights_of_set};
 use crate::{CoverageModel, Formula, Spectrum, TieBreak};
 
 /// How suspiciousness becomes the chance of being edited.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Weighting {
     /// Falling with each point's place in the ranking.
@@ -23,7 +35,7 @@ pub enum Weighting {
     Uniform,
 }
 
-named!(Weighting, "weighting", Scores => "scores", Top => "top", Uniform => "uniform");
+regraft_core::named!(Weighting, "weighting");
 
 /// How to localise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

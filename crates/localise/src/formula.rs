@@ -2,14 +2,25 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
-
 /// A suspiciousness formula.
 ///
 /// Of `F` failing and `P` passing tests, `f` and `p` cover the line. Only lines with `f > 0` are
 /// scored, so every score is positive and finite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Formula {
     /// `f / sqrt(F * (f + p))`.
@@ -18,6 +29,8 @@ pub enum Formula {
     /// `(f/F) / (f/F + p/P)`, or 1 if no test passes.
     Tarantula,
     /// `f² / (p + F - f)`. A zero denominator counts as 1/2, which beats every other line.
+    #[serde(rename = "dstar")]
+    #[strum(serialize = "dstar")]
     DStar,
     /// `f - p / (P + 1)`.
     Op2,
@@ -25,8 +38,7 @@ pub enum Formula {
     Jaccard,
 }
 
-named!(Formula, "formula", Ochiai => "ochiai", Tarantula => "tarantula", DStar => "dstar",
-    Op2 => "op2", Jaccard => "jaccard");
+regraft_core::named!(Formula, "formula");
 
 /// Numbers of tests.
 #[derive(Clone, Copy, Debug)]

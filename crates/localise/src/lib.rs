@@ -18,7 +18,6 @@
 mod focus;
 mod formula;
 mod model;
-mod names;
 mod ranking;
 mod spectrum;
 mod suspects;

@@ -5,11 +5,22 @@ use std::ops::Range;
 use regraft_core::coverage::{Coverage, FileLines, Location};
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
-
 /// When a line counts as covered. Lines executed at import count as executed by every test.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum CoverageModel {
     /// When it was executed.
@@ -21,7 +32,7 @@ pub enum CoverageModel {
     NotMissing,
 }
 
-named!(CoverageModel, "coverage model", Executed => "executed", NotMissing => "not_missing");
+regraft_core::named!(CoverageModel, "coverage model");
 
 /// The lines whose execution makes one line covered.
 pub(crate) enum Witnesses {

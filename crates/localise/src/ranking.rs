@@ -6,11 +6,22 @@ use std::hash::Hash;
 use regraft_core::coverage::Location;
 use serde::{Deserialize, Serialize};
 
-use crate::names::named;
-
 /// Which rank the lines that share a score get.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case", try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum TieBreak {
     /// The last of their positions: the worst case for a reader of the list.
@@ -22,7 +33,7 @@ pub enum TieBreak {
     Average,
 }
 
-named!(TieBreak, "tie-break", Max => "max", Min => "min", Average => "average");
+regraft_core::named!(TieBreak, "tie-break");
 
 /// One ranked line.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -188,7 +188,8 @@ impl Code<'_> {
                     let best = users.entry(name).or_default();
                     *best = best.max(chance);
                 }
-                if node.function.is_none() && node.kind == StatementKind::Other {
+                let is_named = node.kind.is_definition() || node.kind == StatementKind::Import;
+                if node.function.is_none() && !is_named && !node.kind.is_jump() {
                     definitions.extend(node.names.iter().map(|name| ((file, number), name)));
                 }
             }

@@ -116,3 +116,19 @@ fn a_large_suite_on_a_large_program_is_localised() {
     let second = Location { file: 0, line: 2 };
     assert_eq!(spectrum.passing_tests_covering(&[second]), ["p0"]);
 }
+
+#[test]
+fn names_are_read_in_any_spelling_and_written_in_one() {
+    let typed = r#"["DStar", "AVERAGE", "Not-Missing"]"#;
+    let read: (Formula, TieBreak, CoverageModel) = serde_json::from_str(typed).unwrap();
+    let written = serde_json::to_string(&read).unwrap();
+    assert_eq!(written, r#"["dstar","average","not_missing"]"#);
+}
+
+#[test]
+fn an_unknown_name_is_told_the_known_ones() {
+    assert_eq!(
+        "mean".parse::<TieBreak>().unwrap_err().to_string(),
+        "unknown tie-break `mean`; use `max`, `min` or `average`"
+    );
+}

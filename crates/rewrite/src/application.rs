@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::candidate::{RewriteCandidate, Schema, Usage};
 use super::context::Site;
-use super::syntax::{Form, Kind, Node};
-use super::{RewriteCandidate, Schema, Usage};
 use regraft_core::source::{Point, Program};
+use regraft_core::syntax::{Expression, Kind};
 use regraft_core::text::Lines;
 
 /// One schema at one place. Each candidate belongs to one application.
@@ -82,7 +82,7 @@ pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec
     }
     let guard = (site.takes_statements()).then_some((Schema::Guard, Usage::Truth));
     let statement =
-        (site.statement.form != Form::Definition).then_some((Schema::Statement, Usage::Other));
+        (!site.statement.kind.is_definition()).then_some((Schema::Statement, Usage::Other));
     all.extend(
         guard
             .into_iter()
@@ -109,7 +109,7 @@ pub(super) fn components(site: &Site) -> Vec<ExpressionInfo> {
     terms.collect()
 }
 
-fn term(site: &Site, node: &Node) -> ExpressionInfo {
+fn term(site: &Site, node: &Expression) -> ExpressionInfo {
     let repr = match node.children.is_empty() || node.kind == Kind::Formatted {
         true => node.text().to_owned(),
         false => Vec::from_iter(node.symbols.iter().map(|span| node.slice(span))).join(" "),

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::syntax::{Kind, Node, Role};
 use regraft_core::patch::{Edit, Patch, Place, Rewrite};
 use regraft_core::source::{PointId, Program};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 /// The shape of a change to a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
@@ -39,7 +39,7 @@ pub enum Usage {
 }
 
 impl Usage {
-    pub(super) fn of(node: &Node, parent: Option<(&Node, Self)>) -> Self {
+    pub(super) fn of(node: &Expression, parent: Option<(&Expression, Self)>) -> Self {
         let passes_truth_on = matches!(parent, Some((parent, Self::Truth)) if matches!(parent.kind, Kind::Boolean | Kind::Conditional));
         let has_slice = node.children.iter().any(|it| it.kind == Kind::Slice);
         match node.kind {

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::Usage;
 use super::context::{Site, Slot};
-use super::syntax::{Code, Node, Precedence};
+use crate::candidate::Usage;
+use crate::code::Code;
 use regraft_core::patch::Side;
+use regraft_core::syntax::{Expression, Precedence};
 use regraft_core::text::{is_in_word, words};
 
 /// Anything less likely is nonsense, such as a string where a number was.
@@ -52,7 +53,11 @@ pub(super) struct Drafts<'a> {
 
 impl<'a> Drafts<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Self {
-        let inner_names = site.statement.roots.iter().flat_map(Node::inner_names);
+        let inner_names = site
+            .statement
+            .roots
+            .iter()
+            .flat_map(Expression::inner_names);
         Self {
             site,
             inner_names: inner_names.filter(|name| !site.has_name(name)).collect(),
@@ -154,7 +159,7 @@ impl<'a> Drafts<'a> {
 }
 
 /// Adds the parentheses that `code` needs, and drops those that only the old expression needed.
-fn fit(old: &Node, code: Code) -> (Range<usize>, String) {
+fn fit(old: &Expression, code: Code) -> (Range<usize>, String) {
     let has_parentheses = old.outer != old.span;
     let is_as_tight = code.precedence >= old.floor;
     if !has_parentheses {

@@ -1,16 +1,16 @@
 //! The search space of the expression level: ways to rewrite each statement, with their costs.
 //!
-//! `syntax` reads a file, `context` works out what is known at one statement, each of the
+//! A file's language reads it, `context` works out what is known at one statement, each of the
 //! `families` drafts changes, and `select` keeps the best that are distinct.
 
 mod application;
 mod candidate;
+mod code;
 mod context;
 mod drafts;
 mod families;
 mod family;
 mod select;
-mod syntax;
 
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,11 +18,13 @@ use std::sync::{Arc, OnceLock};
 
 pub use application::{Application, ExpressionInfo, Extent};
 pub use candidate::{RewriteCandidate, Schema, Usage};
-use context::{ProgramIndex, Sightings, Site};
+use context::{Knowledge, ProgramIndex, Sightings, Site};
 pub use family::family_names;
 
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};
+// Languages register themselves, so they need only be linked.
+use regraft_languages as _;
 
 /// How many candidates [`Rewrites::peek`] keeps in all: about 150 MB.
 const MAX_KEPT: usize = 1_000_000;
@@ -114,7 +116,7 @@ impl Rewrites {
     fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
         let program = Some(self.program()).filter(|it| !it.point(point).is_line())?;
         let sightings = Sightings::at(point, program, &self.observations);
-        Site::new(&self.index, program.point(point), side, sightings)
+        Knowledge::new(&self.index, program.point(point), side, sightings).map(Site::new)
     }
 
     fn generate(&self, point: PointId) -> Vec<RewriteCandidate> {

@@ -3,17 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use ruff_python_ast::comparable::ComparableModModule;
-
+use super::candidate::{RewriteCandidate, Schema, Usage};
 use super::context::Site;
 use super::drafts::{Draft, Target, merit};
 use super::family::Family;
-use super::syntax::{Node, Role};
-use super::{RewriteCandidate, Schema, Usage};
 use regraft_core::patch::{Place, Rewrite, Side};
 use regraft_core::source::{Point, PointId};
-use regraft_languages::python::identity::digest;
-use regraft_languages::python::parse::parse;
+use regraft_core::syntax::{Expression, Role};
 
 const MAX_CANDIDATES: usize = 3000;
 
@@ -44,7 +40,9 @@ pub(super) fn candidates(
         if candidates.len() == MAX_CANDIDATES || parsed_bytes > MAX_PARSED_BYTES {
             break;
         }
-        let Some(key) = tree(&text)
+        let Some(key) = site
+            .syntax
+            .tree_hash(&text)
             .map(|tree| (piece, tree))
             .filter(|it| !originals.contains(it))
         else {
@@ -72,11 +70,6 @@ fn support(candidate: &mut RewriteCandidate, duplicate: &Draft) {
     candidate.likelihood += 0.5 * share as f32 * (1.0 - candidate.likelihood);
 }
 
-fn tree(text: &str) -> Option<blake3::Hash> {
-    let parsed = parse(text.as_bytes()).ok()?;
-    Some(digest(ComparableModModule::from(parsed.syntax())))
-}
-
 /// The pieces of a statement that are parsed apart, so that a change to a header does not cost
 /// a parse of its block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -102,7 +95,7 @@ impl Selector<'_, '_> {
             let (span, usage) = (node.span.clone(), Usage::Other);
             self.in_context(&Target::Expression { span, usage, root }, node.text())
         });
-        let pieces: Vec<_> = match statement.form.is_simple() {
+        let pieces: Vec<_> = match statement.kind.is_simple() {
             true => vec![(
                 Piece::Simple,
                 self.site.module.text(&statement.span).to_owned(),
@@ -111,13 +104,14 @@ impl Selector<'_, '_> {
         };
         (pieces
             .into_iter()
-            .filter_map(|(piece, text)| Some((piece, tree(&text)?))))
+            .filter_map(|(piece, text)| Some((piece, self.site.syntax.tree_hash(&text)?))))
         .collect()
     }
 
     /// A module that parses if the changed piece does.
     fn in_context(&self, target: &Target, text: &str) -> (Piece, String) {
         let (statement, source) = (self.site.statement, &self.site.module.source);
+        let syntax = self.site.syntax;
         let splice = |whole: &Range<usize>, part: &Range<usize>| {
             [
                 &source[whole.start..part.start],
@@ -128,22 +122,20 @@ impl Selector<'_, '_> {
         };
         match target {
             Target::Expression { span, .. } | Target::Syntax(span)
-                if statement.form.is_simple() =>
+                if statement.kind.is_simple() =>
             {
                 (Piece::Simple, splice(&statement.span, span))
             }
             Target::Expression { span, root, .. } => {
                 let code = splice(&statement.roots[*root].outer, span);
-                let module = match statement.roots[*root].role {
-                    Role::Test => format!("if {code}: pass"),
-                    Role::Target => format!("for {code} in _: pass"),
-                    _ => format!("[{code}]"),
-                };
-                (Piece::Root(*root), module)
+                (
+                    Piece::Root(*root),
+                    syntax.embed(&code, statement.roots[*root].role),
+                )
             }
             // As a name, a keyword parses and is told from the others.
             Target::Syntax(_) => (Piece::Keyword, format!("_{text}")),
-            Target::Guard => (Piece::Guard, format!("if {text}: pass")),
+            Target::Guard => (Piece::Guard, syntax.embed(text, Role::Test)),
             // A statement's twin is the same on either side.
             Target::Beside(_) if text == &source[statement.span.clone()] => {
                 (Piece::Beside(Side::Before), text.to_owned())
@@ -159,36 +151,37 @@ impl Selector<'_, '_> {
             Place::Part { start, end }
         };
         let whole = self.point.span.clone();
-        let (schema, place, span, usage, root): (_, _, _, _, Option<&Node>) = match &draft.target {
-            Target::Expression { span, usage, root } => (
-                family.schema,
-                part(span),
-                self.site.in_file(self.point, span),
-                *usage,
-                Some(&self.site.statement.roots[*root]),
-            ),
-            Target::Syntax(span) => (
-                Schema::Statement,
-                part(span),
-                self.site.in_file(self.point, span),
-                Usage::Other,
-                None,
-            ),
-            Target::Guard => (
-                Schema::Guard,
-                Place::Guard,
-                whole.clone(),
-                Usage::Truth,
-                None,
-            ),
-            Target::Beside(side) => (
-                Schema::Statement,
-                Place::Beside(*side),
-                whole.clone(),
-                Usage::Other,
-                None,
-            ),
-        };
+        let (schema, place, span, usage, root): (_, _, _, _, Option<&Expression>) =
+            match &draft.target {
+                Target::Expression { span, usage, root } => (
+                    family.schema,
+                    part(span),
+                    self.site.in_file(self.point, span),
+                    *usage,
+                    Some(&self.site.statement.roots[*root]),
+                ),
+                Target::Syntax(span) => (
+                    Schema::Statement,
+                    part(span),
+                    self.site.in_file(self.point, span),
+                    Usage::Other,
+                    None,
+                ),
+                Target::Guard => (
+                    Schema::Guard,
+                    Place::Guard,
+                    whole.clone(),
+                    Usage::Truth,
+                    None,
+                ),
+                Target::Beside(side) => (
+                    Schema::Statement,
+                    Place::Beside(*side),
+                    whole.clone(),
+                    Usage::Other,
+                    None,
+                ),
+            };
         let text = self.site.module.encode(&draft.text)?;
         Some(RewriteCandidate {
             family: family.name,

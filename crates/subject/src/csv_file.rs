@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 
-use regraft_core::file::read_at_most;
+use regraft_core::file::read_text;
 use regraft_core::{Error, Result};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
@@ -26,15 +26,7 @@ pub struct CsvFile {
 impl CsvFile {
     /// Reads a file of at most `most` bytes. Each of `required` lists the names that one column may have.
     pub fn read(path: &Path, most: u64, required: &[&[&str]]) -> Result<Self> {
-        let bytes = read_at_most(path, most)?;
-        let text = str::from_utf8(&bytes).map_err(|error| {
-            let line = 1 + newlines(&bytes[..error.valid_up_to()]);
-            located(
-                path,
-                line,
-                "this is not UTF-8; save the file as CSV in UTF-8",
-            )
-        })?;
+        let text = &read_text(path, most)?;
         let found = |record: &StringRecord| {
             let names = Vec::from_iter(record.iter().map(normal_name));
             let is_there = |column: &&&[&str]| names.iter().any(|it| column.contains(&it.as_str()));
@@ -136,12 +128,8 @@ impl CsvFile {
 
     /// An error that names the file and `line`.
     pub fn error(&self, line: u64, why: &str) -> Error {
-        located(&self.path, line, why)
+        Error::at_line(&self.path, line, why)
     }
-}
-
-pub(crate) fn located(path: &Path, line: u64, why: &str) -> Error {
-    Error::Input(format!("{}:{line}: {why}", path.display()))
 }
 
 /// The rows that are not empty, each with its line.

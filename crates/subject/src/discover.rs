@@ -13,6 +13,7 @@ use super::targets::{may_hold_tests, own_files};
 use super::{find_python, find_targets};
 use crate::project::{Project, Tests};
 use regraft_core::source::SourceFile;
+use regraft_core::text::lossy_text;
 use regraft_core::{Error, Result};
 
 /// Folders in which people keep a project's virtual environment, the likeliest first.
@@ -223,7 +224,7 @@ fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()>
 pub(super) fn needs_pytest(path: &Path) -> bool {
     let text = text_of(path);
     let has_line = |starts: &[&str]| {
-        let mut lines = text.trim_start_matches('\u{feff}').lines();
+        let mut lines = text.lines();
         lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
     };
     let has_bare_class = text
@@ -235,7 +236,7 @@ pub(super) fn needs_pytest(path: &Path) -> bool {
 }
 
 pub(super) fn text_of(path: &Path) -> String {
-    String::from_utf8_lossy(&fs_err::read(path).unwrap_or_default()).into_owned()
+    lossy_text(&fs_err::read(path).unwrap_or_default()).into_owned()
 }
 
 /// Whether the file is named as discovery wants, and is not just data or a helper.

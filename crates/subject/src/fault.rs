@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::diff::Diff;
-use super::edit::{self, Edit};
 use super::seeding::Seeding;
 use super::subject::{KEYS, Subject};
+use super::written_edit::WrittenEdit;
 use crate::project::Project;
 use crate::yaml::{self, Node};
+use regraft_core::diff::{Refusal, UnifiedDiff};
+use regraft_core::file::read_at_most;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
@@ -24,10 +25,11 @@ pub struct Fault {
     seeding: Option<Seeding>,
 }
 
+/// What breaks the subject, with where the fault's file says so.
 #[derive(Clone, Debug)]
 enum Injection {
-    Edits(Node, Vec<Edit>),
-    Diff(Diff),
+    Edits(Node, Vec<WrittenEdit>),
+    Diff(Node, UnifiedDiff),
 }
 
 impl Fault {
@@ -98,9 +100,9 @@ impl Fault {
                 apply_edits(edits, &mut faulty.targets)?;
                 node
             }
-            Some(Injection::Diff(diff)) => {
-                diff.apply(&mut faulty.targets)?;
-                &diff.node
+            Some(Injection::Diff(node, diff)) => {
+                apply_diff(node, diff, &mut faulty.targets)?;
+                node
             }
         };
         if faulty.targets == project.targets {
@@ -110,19 +112,6 @@ impl Fault {
         }
         Ok(faulty)
     }
-}
-
-/// The bytes of `file` after `edits`, which is a list as a fault file would have it.
-pub fn edited(file: &SourceFile, edits: &str) -> Result<Vec<u8>> {
-    let edits = read_edits(&yaml::parse_text(Path::new("edits"), edits.to_owned())?)?;
-    let mut files = [file.clone()];
-    apply_edits(&edits, &mut files)?;
-    let [file] = files;
-    Ok(file.bytes)
-}
-
-fn read_edits(list: &Node) -> Result<Vec<Edit>> {
-    list.list()?.iter().map(Edit::read).collect()
 }
 
 fn read_id(node: &Node) -> Result<String> {
@@ -171,28 +160,48 @@ fn read_injection(fault: &Node) -> Result<Option<Injection>> {
     Ok(match (fault.get("edits"), fault.get("diff")) {
         (Some(_), Some(diff)) => return Err(diff.error("give `edits` or `diff`, not both")),
         (Some(node), None) => {
-            let edits = read_edits(node)?;
+            let edits = node.list()?.iter().map(WrittenEdit::read);
+            let edits: Vec<_> = edits.collect::<Result<_>>()?;
             (!edits.is_empty()).then(|| Injection::Edits(node.clone(), edits))
         }
-        (None, diff) => diff.map(Diff::read).transpose()?.map(Injection::Diff),
+        (None, diff) => diff.map(read_diff).transpose()?,
     })
 }
 
-fn apply_edits(edits: &[Edit], targets: &mut [SourceFile]) -> Result<()> {
-    let is_target = |edit: &Edit| targets.iter().any(|file| file.path == edit.file);
+fn read_diff(node: &Node) -> Result<Injection> {
+    if node.word()?.contains('\n') {
+        return Err(node.expected("the path of a file that holds the diff"));
+    }
+    let bytes = node.locate(read_at_most(&node.path()?, yaml::MAX_BYTES))?;
+    let diff = UnifiedDiff::new(&bytes).map_err(|why| node.error(why))?;
+    Ok(Injection::Diff(node.clone(), diff))
+}
+
+fn apply_edits(edits: &[WrittenEdit], targets: &mut [SourceFile]) -> Result<()> {
+    let is_target = |edit: &WrittenEdit| targets.iter().any(|file| file.path == edit.file);
     if let Some(stray) = edits.iter().find(|edit| !is_target(edit)) {
         return Err(not_a_target(&stray.node, &stray.file, targets));
     }
     for file in targets {
         let own: Vec<_> = edits.iter().filter(|edit| edit.file == file.path).collect();
         if !own.is_empty() {
-            file.bytes = edit::apply(&own, file)?;
+            file.bytes = WrittenEdit::apply(&own, file)?;
         }
     }
     Ok(())
 }
 
-pub(super) fn not_a_target(node: &Node, file: &str, targets: &[SourceFile]) -> Error {
+fn apply_diff(node: &Node, diff: &UnifiedDiff, targets: &mut [SourceFile]) -> Result<()> {
+    diff.apply(targets).map_err(|refusal| match &refusal {
+        Refusal::NoTarget(name) => not_a_target(node, name, targets),
+        Refusal::Mismatch(..) => node.error(format!(
+            "{refusal}; it must lead from the subject as it stands to the faulty program"
+        )),
+        _ => node.error(refusal),
+    })
+}
+
+fn not_a_target(node: &Node, file: &str, targets: &[SourceFile]) -> Error {
     let paths: Vec<_> = targets.iter().map(|target| target.path.as_str()).collect();
     let guess = yaml::nearest(file, &paths).map(|path| format!(", or did you mean `{path}`?"));
     node.error(format!(

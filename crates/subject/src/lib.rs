@@ -3,12 +3,11 @@
 pub mod beyond;
 pub mod cache;
 pub mod csv_file;
-mod diff;
 mod discover;
 mod django;
-mod edit;
 mod fault;
 mod lending;
+pub mod line_edit;
 mod locate;
 mod origin;
 pub mod project;
@@ -19,12 +18,15 @@ mod seeding;
 mod subject;
 mod targets;
 mod testing;
-mod text;
 pub mod weights;
+mod written_edit;
 pub mod yaml;
 
+// Languages register themselves, so they need only be linked.
+use regraft_languages as _;
+
 pub use discover::discover;
-pub use fault::{Fault, edited};
+pub use fault::Fault;
 pub use locate::locate;
 pub use python::find_python;
 pub use seeding::{Seeding, checksum};

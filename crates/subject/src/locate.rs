@@ -7,7 +7,6 @@ use regraft_core::diff::{Hunk, hunks};
 use regraft_core::coverage::Location;
 use regraft_core::source::SourceFile;
 use regraft_core::text::endings::{self, indentation};
-use regraft_languages::python::probes::instrument;
 
 /// The true lines of a faulty program, in order: the first line of each statement or clause that
 /// the fault adds or changes and, where it only omits code, those on either side of the gap.
@@ -24,7 +23,7 @@ pub fn locate(unfaulted: &[SourceFile], faulty: &[SourceFile]) -> Vec<Location> 
 
 fn true_lines(unfaulted: &SourceFile, faulty: &SourceFile) -> BTreeSet<u32> {
     let ((_, old), (numbers, new)) = (code(unfaulted), code(faulty));
-    let probed = instrument(faulty, 0, 0, false).1.executable;
+    let probed = faulty.language().executable_lines(faulty);
     // Every line can be ranked in a file that has no probes.
     let is_start = |&at: &usize| probed.is_empty() || probed.binary_search(&numbers[at]).is_ok();
     let depth = |line| indentation(line).len();

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::project::{Project, Tests};
 use crate::results::Pyggi;
 use crate::yaml;
+use regraft_core::file::read_text;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
@@ -41,13 +42,8 @@ impl Config {
     }
 
     fn read(path: PathBuf) -> Result<Self> {
-        let json: Value = serde_json::from_str(&yaml::read_text(&path)?).map_err(|why| {
-            Error::Input(format!(
-                "{}:{}: it is not JSON: {why}",
-                path.display(),
-                why.line()
-            ))
-        })?;
+        let json: Value = serde_json::from_str(&read_text(&path, yaml::MAX_BYTES)?)
+            .map_err(|why| Error::at_line(&path, why.line(), format!("it is not JSON: {why}")))?;
         let lacks = |key: &str, what: &str| error(&path, &format!("`{key}` must be {what}"));
         let target_files = serde_json::from_value::<Vec<String>>(json["target_files"].clone()).ok();
         let test_command = json["test_command"].as_str().and_then(shlex::split);

@@ -8,7 +8,7 @@ use crate::origin::Origin;
 use crate::project::Project;
 use crate::python::Interpreter;
 use crate::targets::{self, find_targets};
-use crate::testing::{Testing, located, read_command, read_weights};
+use crate::testing::{Testing, read_command, read_weights};
 use crate::weights::Given;
 use crate::yaml::{self, Node};
 use regraft_core::Result;
@@ -139,7 +139,7 @@ impl Subject {
         let root = self.origin.fetch(environment)?;
         let mut targets = BTreeMap::new();
         for Written { path, node } in &self.targets {
-            let files = located(node, find_targets(&root, &path.to_string_lossy()))?;
+            let files = node.locate(find_targets(&root, &path.to_string_lossy()))?;
             targets.extend(files.into_iter().map(|file| (file.path.clone(), file)));
         }
         if let Some(absent) = self

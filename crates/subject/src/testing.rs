@@ -7,7 +7,7 @@ use crate::project::Tests;
 use crate::results::{Junit, Pattern, Pyggi, ResultParser};
 use crate::weights::Given;
 use crate::yaml::Node;
-use regraft_core::{Error, Result};
+use regraft_core::Result;
 
 const RUNNERS: [&str; 5] = ["pytest", "unittest", "django", "command", "pyggi"];
 
@@ -79,15 +79,13 @@ fn read_parser(node: &Node, runner: &str) -> Result<Option<Arc<dyn ResultParser>
     Ok(match (runner, node.get("pattern"), node.get("junit")) {
         (_, Some(_), Some(junit)) => return Err(junit.error("give `pattern` or `junit`, not both")),
         ("command", None, Some(junit)) => {
-            Some(Arc::new(located(junit, Junit::new(&read_glob(junit)?))?))
+            Some(Arc::new(junit.locate(Junit::new(&read_glob(junit)?))?))
         }
         ("pyggi", Some(stray), _) | (_, _, Some(stray)) => {
             let key = stray.key();
             return Err(stray.error(format!("{runner} gives its own results; remove `{key}`")));
         }
-        (_, Some(pattern), None) => {
-            Some(Arc::new(located(pattern, Pattern::new(pattern.text()?))?))
-        }
+        (_, Some(pattern), None) => Some(Arc::new(pattern.locate(Pattern::new(pattern.text()?))?)),
         ("pyggi", None, None) => Some(Arc::new(Pyggi)),
         (_, None, None) => None,
     })
@@ -103,7 +101,7 @@ pub(super) fn read_weights(node: &Node) -> Result<Given> {
         (Some(csv), None, None) => Given::csv(&csv.path()?),
         (None, Some(lcov), command) => {
             let command = command.map(read_command).transpose()?.unwrap_or_default();
-            located(lcov, Given::lcov(&read_glob(lcov)?, command))
+            lcov.locate(Given::lcov(&read_glob(lcov)?, command))
         }
         _ => Err(node.error(format!("write `weights` as {FORMS}"))),
     }
@@ -115,14 +113,6 @@ pub(super) fn read_command(node: &Node) -> Result<Vec<String>> {
         true => Err(node.error(format!("`{}` is blank; give it a command", node.key()))),
         false => Ok(words),
     }
-}
-
-/// Gives an error of the user's the file and line of `node`.
-pub(super) fn located<T>(node: &Node, result: Result<T>) -> Result<T> {
-    result.map_err(|error| match error {
-        Error::Input(message) => node.error(message),
-        other => other,
-    })
 }
 
 fn read_glob(node: &Node) -> Result<String> {

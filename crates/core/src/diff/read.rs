@@ -6,8 +6,8 @@ use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
 
 use super::hunks;
 use crate::source::SourceFile;
-use crate::text::BYTE_ORDER_MARK;
 use crate::text::endings::{self, Line};
+use crate::text::without_mark;
 
 /// Why a diff cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -34,14 +34,7 @@ impl UnifiedDiff {
         let mut text = Vec::with_capacity(bytes.len());
         for line in endings::split(bytes) {
             let (sign, rest) = line.text.split_at(line.text.len().min(1));
-            text.extend(
-                [
-                    sign,
-                    rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest),
-                    b"\n",
-                ]
-                .concat(),
-            );
+            text.extend([sign, without_mark(rest), b"\n"].concat());
         }
         let diff = Self { text };
         diff.patches()?;

@@ -9,7 +9,8 @@ use std::fmt::Debug;
 
 use super::{Program, Structure};
 use crate::patch::plan::Plan;
-use crate::text::{Lines, line_spans};
+use crate::syntax::ExpressionSyntax;
+use crate::text::{Lines, line_spans, words_and_marks};
 
 /// The size of the largest file that is parsed or edited.
 const MAX_FILE_MIB: usize = 16;
@@ -88,6 +89,27 @@ pub trait Language: Sync {
     /// Whether a line's indentation decides what it means.
     fn heeds_indentation(&self) -> bool {
         false
+    }
+
+    /// What a block that would be empty must hold, if it must hold anything.
+    fn empty_statement(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The words and marks of any piece of code, without those by which two spellings of one
+    /// program may differ.
+    fn tokens<'a>(&self, code: &'a [u8]) -> Vec<&'a [u8]> {
+        (line_spans(code).flat_map(|line| words_and_marks(&code[line]))).collect()
+    }
+
+    /// The lines that coverage tells apart, in order. None are listed if it is not measured.
+    fn executable_lines(&self, _file: &SourceFile) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// None if its expressions are not rewritten.
+    fn expressions(&self) -> Option<&'static dyn ExpressionSyntax> {
+        None
     }
 }
 

@@ -1,16 +1,26 @@
 //! The granularity of edits.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 
 use super::SourceFile;
-use crate::Error;
 
 /// What one modification point is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
 #[serde(rename_all = "lowercase", try_from = "String")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Level {
     /// A physical line, in any language.
@@ -44,40 +54,7 @@ impl Level {
     }
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Line => "line",
-            Self::Statement => "statement",
-            Self::Expression => "expression",
-            Self::All => "all",
-        })
-    }
-}
-
-impl FromStr for Level {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name.trim().to_ascii_lowercase().as_str() {
-            "line" => Ok(Self::Line),
-            "statement" | "ast" => Ok(Self::Statement),
-            "expression" => Ok(Self::Expression),
-            "all" => Ok(Self::All),
-            _ => Err(Error::Input(format!(
-                "unknown level `{name}`; use `line`, `statement`, `expression` or `all`"
-            ))),
-        }
-    }
-}
-
-impl TryFrom<String> for Level {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self, Error> {
-        name.parse()
-    }
-}
+crate::named!(Level, "level", "ast" => Statement);
 
 #[cfg(test)]
 mod tests {

@@ -4,10 +4,9 @@ mod file;
 mod level;
 mod observations;
 mod program;
-mod structure;
 
+pub use crate::structure::{Statement, StatementKind, Structure};
 pub use file::{Language, Parsed, SourceFile, Tree, check_size, tree_identity};
 pub use level::Level;
 pub use observations::{Observations, Observed, Seen};
 pub use program::{Point, PointId, PointOptions, Program};
-pub use structure::{Statement, StatementKind, Structure};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{BYTE_ORDER_MARK, Lines};
+use super::lines::{BYTE_ORDER_MARK, Lines};
 
 /// One line and what ends it. Only the last line of a file can end in nothing.
 #[derive(Clone, Copy)]

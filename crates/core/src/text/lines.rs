@@ -1,8 +1,18 @@
 //! Physical lines, ended by LF, CRLF or a lone CR, as Python counts them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
+}
+
+/// Text in an unknown encoding, without a byte-order mark and with U+FFFD for what is not UTF-8.
+pub fn lossy_text(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(without_mark(bytes))
+}
 
 /// Where the lines of one file are. Indices count from 0.
 #[derive(Clone, Debug)]
@@ -45,7 +55,7 @@ impl Lines {
 }
 
 pub fn line_spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut start = bytes.len() - bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).len();
+    let mut start = bytes.len() - without_mark(bytes).len();
     std::iter::from_fn(move || {
         let rest = bytes.get(start..).filter(|rest| !rest.is_empty())?;
         let ending = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r'));

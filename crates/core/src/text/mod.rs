@@ -4,5 +4,6 @@ pub mod endings;
 mod lines;
 mod words;
 
-pub use lines::{BYTE_ORDER_MARK, Lines, line_spans};
-pub use words::{has_word, identifiers, is_in_word, words};
+pub(crate) use lines::without_mark;
+pub use lines::{Lines, line_spans, lossy_text};
+pub use words::{has_word, identifiers, is_in_word, is_word_byte, words, words_and_marks};

@@ -159,13 +159,8 @@ impl ProblemBuilder {
     }
 
     fn read_settings(&self) -> Result<Settings> {
-        let pairs = self
-            .settings
-            .iter()
-            .map(|(name, value)| format!("{name}: {value}"));
-        let text = format!("{{{}}}", Vec::from_iter(pairs).join(", "));
-        let mut settings =
-            read_settings(&yaml::parse_text("settings".as_ref(), text)?, &MATRIX_ONLY)?;
+        let pairs = self.settings.iter().map(|(key, text)| (&**key, &**text));
+        let mut settings = read_settings(&yaml::settings(pairs)?, &MATRIX_ONLY)?;
         if let Some(operators) = &self.operators {
             settings.operators.clone_from(operators);
         }

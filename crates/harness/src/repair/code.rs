@@ -5,9 +5,7 @@ use std::sync::Arc;
 use regraft_core::Result;
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
-use regraft_core::source::{
-    Level, Observations, PointId, PointOptions, Program, StatementKind, Structure,
-};
+use regraft_core::source::{Level, Observations, PointId, PointOptions, Program, Structure};
 use regraft_engine::{Baseline, PreparedProject, TimeLimits, inquiry};
 use regraft_localise::{CoverageModel, Formula, Spectrum, Suspect, TieBreak, suspects};
 use regraft_rewrite::Rewrites;
@@ -131,7 +129,7 @@ impl Code {
     pub(super) fn is_stranded_by(&self, variant: &Variant) -> bool {
         let stranded = |structure: &Structure| {
             let nodes = structure.statements();
-            let jumps = nodes.iter().filter(|node| node.kind == StatementKind::Jump);
+            let jumps = nodes.iter().filter(|node| node.kind.is_jump());
             jumps
                 .filter(|jump| nodes.get(jump.end).is_some_and(|it| it.block == jump.block))
                 .count()

@@ -41,7 +41,7 @@ pub(super) fn of_statements(
     // Nothing runs after a jump, and an `elif` has no place beside it.
     let sides: &[Side] = match here.kind {
         StatementKind::Elif => &[],
-        StatementKind::Jump => &[Side::Before],
+        kind if kind.is_jump() => &[Side::Before],
         _ => &[Side::Before, Side::After],
     };
     propose(program, points[number], &[around], ingredients, sides)

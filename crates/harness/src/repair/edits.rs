@@ -152,7 +152,7 @@ fn rewrites(code: &Code, point: PointId) -> Proposals {
 pub(super) fn is_definition(node: &Statement) -> bool {
     matches!(
         node.kind,
-        StatementKind::Function(_) | StatementKind::Class(_) | StatementKind::Import
+        StatementKind::Function | StatementKind::Class | StatementKind::Import
     )
 }
 
@@ -216,8 +216,7 @@ fn of_statement(nodes: &[Statement], points: &[PointId], number: usize) -> Vec<P
                 proposals.push(proposal("move", MOVE / far, &moving(past)));
             } else {
                 let sides = [Side::Before, Side::After].into_iter();
-                let sides =
-                    sides.filter(|&side| side == Side::Before || there.kind != StatementKind::Jump);
+                let sides = sides.filter(|&side| side == Side::Before || !there.kind.is_jump());
                 proposals.extend(sides.map(|side| proposal("move", MOVE / far, &moving(side))));
             }
             let is_apart = there.end <= number || other > number;

@@ -1,16 +1,17 @@
 //! A batch as a folder of fault files and a matrix.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail};
 use fs_err::File;
-use regraft_core::source::Level;
 use regraft_core::source::SourceFile;
 use regraft_subject::checksum;
+use regraft_subject::line_edit::{Action, LineEdit, NewLines};
 
-use super::outline::program;
-use super::{Operator, Seeded};
+use super::batch::Seeded;
+use super::mix::Operator;
 
 const MATRIX: &str = "matrix.yaml";
 /// Of the names of failing tests, so that a fault stays within the limit of a YAML file.
@@ -62,7 +63,7 @@ impl Folder {
             let stem = format!("fault-{number:0width$}");
             let path = self.dir.join(format!("{stem}.yaml"));
             let id = quoted(&format!("{}/{stem}", self.name).replace(char::is_control, " "));
-            let (subject, edits) = (quoted(&self.subject), &fault.edits);
+            let (subject, edits) = (quoted(&self.subject), edits(fault, &targets[fault.file]));
             let record = record(fault, &targets[fault.file]).join("\n  ");
             let text = format!(
                 "# Written by `regraft seed` with seed {seed}.\nid: {id}\nsubject: {subject}\nedits:\n{edits}seeded:\n  {record}\n"
@@ -84,10 +85,7 @@ impl Folder {
             .name
             .replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
         let name = String::from_iter(name.chars().take(40));
-        let levels = match targets
-            .iter()
-            .all(|it| program(it, Level::Statement).is_ok())
-        {
+        let levels = match targets.iter().all(|it| it.structure().is_some()) {
             true => "line, statement, expression",
             false => "line",
         };
@@ -112,6 +110,36 @@ impl Folder {
         File::create_new(&path)?.write_all((lines.join("\n") + "\n").as_bytes())?;
         Ok(path)
     }
+}
+
+/// The items under `edits`, a line each.
+fn edits(fault: &Seeded, file: &SourceFile) -> String {
+    let range = |lines: &RangeInclusive<u32>| match lines.clone().into_inner() {
+        (first, last) if first == last => format!("line: {first}"),
+        (first, last) => format!("line: {first}, to: {last}"),
+    };
+    let new = |lines: &NewLines| match lines {
+        NewLines::Written(text) => quoted(text),
+        NewLines::Copied { lines, indent_as } => {
+            let indent_as = indent_as.map(|line| format!(", indent_as: {line}"));
+            format!("{{{}{}}}", range(lines), indent_as.unwrap_or_default())
+        }
+    };
+    let item = |LineEdit { lines, action }: &LineEdit| {
+        let action = match action {
+            Action::Delete => "delete: true".to_owned(),
+            Action::Repeat => "repeat: true".to_owned(),
+            Action::Replace(lines) => format!("replace: {}", new(lines)),
+            Action::InsertBefore(lines) => format!("insert_before: {}", new(lines)),
+            Action::InsertAfter(lines) => format!("insert_after: {}", new(lines)),
+            Action::Substitute { find, replace } => {
+                format!("find: {}, replace: {}", quoted(find), quoted(replace))
+            }
+        };
+        let (path, lines) = (quoted(&file.path), range(lines));
+        format!("  - {{file: {path}, {lines}, {action}}}\n")
+    };
+    fault.edits.iter().map(item).collect()
 }
 
 /// The lines under `seeded`.
@@ -161,7 +189,7 @@ fn relative(to: &Path, from: &Path) -> PathBuf {
 }
 
 /// A YAML scalar on one line, whatever the text holds.
-pub(super) fn quoted(text: &str) -> String {
+fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|it| match it {
         '"' | '\\' => format!("\\{it}"),
         '\0'..' '

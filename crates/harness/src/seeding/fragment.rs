@@ -1,68 +1,37 @@
 //! A change within one line, as the shortest `find` and `replace` that make it.
 
-use std::fmt;
-
-use regraft_core::source::SourceFile;
-use regraft_core::source::{Level, PointId};
-
-use super::files::quoted;
-use super::outline::{Outline, is_word_byte, program};
+use regraft_core::diff::differing;
+use regraft_core::text::{is_word_byte, line_spans};
+use regraft_subject::line_edit::{Action, LineEdit};
 
 /// A fault file must not carry its subject's code.
 const MOST_BYTES: usize = 40;
 
-pub(super) struct Fragment {
-    line: u32,
-    find: String,
-    replace: String,
-}
-
-impl Fragment {
-    /// None if several lines differ, or no short fragment shows the difference.
-    pub(super) fn new(original: &Outline, changed: &[u8]) -> Option<Self> {
-        let path = original.file().path.clone();
-        let changed = program(
-            &SourceFile {
-                path,
-                bytes: changed.to_vec(),
-            },
-            Level::Line,
-        )
-        .ok()?;
-        let new = |line: u32| changed.text(PointId::new(line as usize - 1));
-        let count =
-            Some(original.line_count()).filter(|&it| it as usize == changed.points().len())?;
-        let [line] = Vec::from_iter((1..=count).filter(|&it| original.line(it) != new(it)))[..]
-        else {
-            return None;
-        };
-        let (find, replace) = unique_difference(original.line(line), new(line))?;
-        let text = |bytes: &[u8]| {
-            let text = str::from_utf8(bytes)
-                .ok()
-                .filter(|it| it.len() <= MOST_BYTES);
-            text.map(String::from)
-        };
-        Some(Self {
-            line,
-            find: text(find)?,
-            replace: text(replace)?,
-        })
-    }
-}
-
-impl fmt::Display for Fragment {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (find, replace) = (quoted(&self.find), quoted(&self.replace));
-        write!(out, "line: {}, find: {find}, replace: {replace}", self.line)
-    }
+/// None if several lines differ, or no short fragment shows the difference.
+pub(super) fn substitution(old: &[u8], new: &[u8]) -> Option<LineEdit> {
+    let [old, new] = [old, new].map(|it| Vec::from_iter(line_spans(it).map(|line| &it[line])));
+    let (removed, added) = differing(&old, &new);
+    let line = removed.start as u32 + 1;
+    let ([old], [new]) = (&old[removed], &new[added]) else {
+        return None;
+    };
+    let (find, replace) = unique_difference(old, new)?;
+    let text = |bytes: &[u8]| {
+        String::from_utf8(bytes.into())
+            .ok()
+            .filter(|it| it.len() <= MOST_BYTES)
+    };
+    let (find, replace) = (text(find)?, text(replace)?);
+    Some(LineEdit {
+        lines: line..=line,
+        action: Action::Substitute { find, replace },
+    })
 }
 
 /// What differs between two lines, widened to whole words and until it occurs once in `old`.
 fn unique_difference<'a>(old: &'a [u8], new: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
-    let mut head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
-    let mut tail = ends.take_while(|(a, b)| a == b).count();
+    let (differs, _) = differing(old, new);
+    let (mut head, mut tail) = (differs.start, old.len() - differs.end);
     let splits_word = |line: &[u8], at: usize| {
         at > 0
             && line

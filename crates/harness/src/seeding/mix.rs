@@ -3,26 +3,14 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use regraft_core::names::look_up;
 use serde::Serialize;
-use strum::{Display, EnumString, VariantArray, VariantNames};
+use strum::{Display, VariantArray};
 
 /// A way to break a program.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Display,
-    EnumString,
-    VariantArray,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display, VariantArray)]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Operator {
     Delete,
     Insert,
@@ -37,12 +25,7 @@ pub(crate) struct Mix(BTreeMap<Operator, f64>);
 
 impl Default for Mix {
     fn default() -> Self {
-        Self(
-            <Operator as VariantArray>::VARIANTS
-                .iter()
-                .map(|&it| (it, 1.0))
-                .collect(),
-        )
+        Self(Operator::VARIANTS.iter().map(|&it| (it, 1.0)).collect())
     }
 }
 
@@ -53,10 +36,7 @@ impl FromStr for Mix {
         let mut weights = BTreeMap::new();
         for part in text.split(',').map(str::trim).filter(|it| !it.is_empty()) {
             let (name, weight) = part.split_once(['=', ':']).unwrap_or((part, "1"));
-            let operator: Operator = name.trim().parse().map_err(|_| {
-                let known = <Operator as VariantNames>::VARIANTS.join(", ");
-                format!("unknown operator `{name}`; use {known}")
-            })?;
+            let operator: Operator = look_up("operator", name, &[]).map_err(|it| it.to_string())?;
             let weight = (weight.trim().parse().ok())
                 .filter(|weight| (0.0..=1e6).contains(weight))
                 .ok_or(format!(

@@ -10,13 +10,13 @@ use std::num::Wrapping;
 use std::sync::Arc;
 
 use regraft_core::patch::{Edit, Patch, Place, Side};
-use regraft_core::source::SourceFile;
-use regraft_core::source::{Level, PointId, Program, tree_identity};
+use regraft_core::source::{
+    Language, Level, PointId, PointOptions, Program, SourceFile, tree_identity,
+};
+use regraft_core::text::line_spans;
 use regraft_rewrite::Rewrites;
 use serde::Serialize;
 use strum::Display;
-
-use super::outline::{is_trivia, is_word_byte, program};
 
 pub(super) const LEVELS: [Level; 3] = [Level::Line, Level::Statement, Level::Expression];
 const SIDES: [Side; 2] = [Side::Before, Side::After];
@@ -49,15 +49,17 @@ pub(super) fn undos<'a>(
     faulty: &'a SourceFile,
     levels: &'a [Level],
 ) -> impl Iterator<Item = Undo> + 'a {
-    let is_python = faulty.is_python();
+    let language = faulty.language();
     let goal = LazyCell::new(move || Goal {
         identity: tree_identity(unfaulted),
-        tokens: tokens(&unfaulted.bytes, is_python),
-        missing: sum(&unfaulted.bytes, is_python) - sum(&faulty.bytes, is_python),
+        tokens: language.tokens(&unfaulted.bytes),
+        missing: sum(language, &unfaulted.bytes) - sum(language, &faulty.bytes),
         edges: edges(unfaulted, faulty),
-        is_python,
+        language,
     });
-    let programs = levels.iter().filter_map(|&it| program(faulty, it).ok());
+    let programs = levels
+        .iter()
+        .filter_map(|&it| Program::new(vec![faulty.clone()], it, PointOptions::default()).ok());
     programs.filter_map(move |it| goal.undo(&Arc::new(it)))
 }
 
@@ -70,7 +72,7 @@ struct Goal<'a> {
     missing: Sum,
     /// The lines of the faulty file at both ends of what differs.
     edges: Vec<u32>,
-    is_python: bool,
+    language: &'static dyn Language,
 }
 
 impl Goal<'_> {
@@ -91,7 +93,7 @@ impl Goal<'_> {
             let (_, bytes) = patch.apply(program).changed().first()?.clone();
             let path = program.files()[0].path.clone();
             let undone = SourceFile { path, bytes };
-            let restores = tokens(&undone.bytes, self.is_python) == self.tokens
+            let restores = self.language.tokens(&undone.bytes) == self.tokens
                 && tree_identity(&undone) == self.identity;
             restores.then(|| Undo {
                 level: program.level(),
@@ -103,7 +105,7 @@ impl Goal<'_> {
     }
 
     fn grafts(&self, program: &Program, near: &[PointId]) -> Vec<(Needs, Vec<Edit>)> {
-        let sum_of = |point| sum(program.text(point), self.is_python);
+        let sum_of = |point| sum(self.language, program.text(point));
         let mut texts = HashSet::new();
         let points = (0..program.points().len()).map(PointId::new);
         let points = points.filter(|&it| texts.insert(program.text(it)));
@@ -151,9 +153,10 @@ impl Goal<'_> {
         let candidates = near.iter().flat_map(|&point| rewrites.candidates(point));
         let fitting = candidates.filter(|it| match it.place() {
             Place::Part { .. } => {
-                sum(it.text(), true) == self.missing + sum(&bytes[it.span.clone()], true)
+                sum(self.language, it.text())
+                    == self.missing + sum(self.language, &bytes[it.span.clone()])
             }
-            _ => sum(it.text(), true) == self.missing,
+            _ => sum(self.language, it.text()) == self.missing,
         });
         fitting
             .map(|it| (Needs::Rewrite, vec![it.edit()]))
@@ -164,14 +167,11 @@ impl Goal<'_> {
 /// The first and last lines of code that differ, each with its neighbours.
 fn edges(unfaulted: &SourceFile, faulty: &SourceFile) -> Vec<u32> {
     let [old, new] = [unfaulted, faulty].map(|file| {
-        let is_code = |line: &[u8]| match file.is_python() {
-            true => !is_trivia(line),
-            false => !line.trim_ascii().is_empty(),
-        };
+        let lines = line_spans(&file.bytes).map(|line| &file.bytes[line]);
         Vec::from_iter(
             (1..)
-                .zip(lines(&file.bytes))
-                .filter(|(_, line)| is_code(line)),
+                .zip(lines)
+                .filter(|(_, line)| file.language().has_code(line)),
         )
     });
     let head = old.iter().zip(&new).take_while(|(a, b)| a.1 == b.1).count();
@@ -184,44 +184,13 @@ fn edges(unfaulted: &SourceFile, faulty: &SourceFile) -> Vec<u32> {
         .collect()
 }
 
-/// Lines as points count them.
-fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = bytes.split(|&it| it == b'\n');
-    lines.flat_map(|line| {
-        line.strip_suffix(b"\r")
-            .unwrap_or(line)
-            .split(|&it| it == b'\r')
-    })
-}
-
-fn sum(text: &[u8], is_python: bool) -> Sum {
+fn sum(language: &dyn Language, text: &[u8]) -> Sum {
     let hash = |token: &[u8]| {
         let mut hasher = DefaultHasher::new();
         hasher.write(token);
         Wrapping(hasher.finish())
     };
-    tokens(text, is_python).into_iter().map(hash).sum()
-}
-
-/// Words and marks, without those by which two spellings of one syntax tree may differ.
-fn tokens(text: &[u8], is_python: bool) -> Vec<&[u8]> {
-    let mut tokens = Vec::new();
-    for line in lines(text) {
-        let mut quote = None;
-        for token in line.chunk_by(|a, b| is_word_byte(a) && is_word_byte(b)) {
-            match token {
-                [b' ' | b'\t'] => {}
-                _ if !is_python => tokens.push(token),
-                b"#" if quote.is_none() => break,
-                b"'" | b"\"" if quote.is_none() => quote = Some(token),
-                b"'" | b"\"" => quote = quote.filter(|&open| open != token),
-                [b'(' | b')' | b',' | b':' | b';' | b'\\'] | b"pass" | b"else" => {}
-                b"elif" => tokens.push(b"if"),
-                _ => tokens.push(token),
-            }
-        }
-    }
-    tokens
+    language.tokens(text).into_iter().map(hash).sum()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use regraft_core::syntax::Module;
 use regraft_core::text::line_spans;
 
 /// Letters that begin no string prefix, escape or keyword and continue no number.
@@ -89,20 +90,17 @@ pub(super) fn parser_text(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// A file that is not UTF-8 as text, with one character for each byte.
-pub struct Bytewise {
+pub(super) struct Bytewise {
     pub text: String,
     /// The same in ASCII, with the same offsets, so that the parser ignores its `coding:` line.
     pub for_parser: String,
 }
 
 impl Bytewise {
-    /// Letters with no case and no other form. They stand for bytes that might read as ASCII.
-    const LETTERS: u32 = 0xa000;
-
-    pub fn new(bytes: &[u8]) -> Self {
+    pub(super) fn new(bytes: &[u8]) -> Self {
         let scheme = foreign_encoding(bytes).map_or(Scheme::Apart, |name| Scheme::of(&name));
         let character = |(byte, is_foreign): (u8, bool)| {
-            let letter = char::from_u32(Self::LETTERS + u32::from(byte));
+            let letter = char::from_u32(Module::DISGUISED + u32::from(byte));
             (letter.filter(|_| is_foreign && scheme != Scheme::Apart)).unwrap_or(char::from(byte))
         };
         let text: String = marked(bytes, scheme).map(character).collect();
@@ -112,12 +110,6 @@ impl Bytewise {
         };
         let for_parser = text.bytes().map(letter).collect();
         Self { text, for_parser }
-    }
-
-    /// The byte that a character of such text stands for.
-    pub fn byte(character: char) -> Option<u8> {
-        let number = u32::from(character);
-        u8::try_from(number.checked_sub(Self::LETTERS).unwrap_or(number)).ok()
     }
 }
 
@@ -137,7 +129,7 @@ fn inert_letter(byte: u8) -> char {
 }
 
 /// The encoding that a `coding:` line declares, if the file would read otherwise as UTF-8.
-pub fn foreign_encoding(bytes: &[u8]) -> Option<String> {
+pub(super) fn foreign_encoding(bytes: &[u8]) -> Option<String> {
     let name = line_spans(bytes)
         .take(2)
         .map(|span| bytes[span].trim_ascii_start())

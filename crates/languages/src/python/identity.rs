@@ -11,7 +11,7 @@ use ruff_text_size::Ranged;
 use super::blocks::is_bare_string;
 use super::encoding::foreign_encoding;
 use super::parse::parse;
-use regraft_core::text::line_spans;
+use regraft_core::text::{line_spans, words_and_marks};
 
 /// A hash that two files share when their syntax trees are equal, and only then.
 ///
@@ -21,6 +21,31 @@ use regraft_core::text::line_spans;
 /// counts too.
 pub(super) fn identity(bytes: &[u8]) -> blake3::Hash {
     hash_tree(bytes).unwrap_or_else(|| blake3::hash(bytes))
+}
+
+/// A hash of the tree just as the parser gives it. None if there is none.
+pub(super) fn exact(text: &str) -> Option<blake3::Hash> {
+    let parsed = parse(text.as_bytes()).ok()?;
+    Some(digest(ComparableModModule::from(parsed.syntax())))
+}
+
+/// A rough likeness for code that need not parse: two texts with one identity have these in common.
+pub(super) fn tokens(code: &[u8]) -> Vec<&[u8]> {
+    let mut tokens = Vec::<&[u8]>::new();
+    for line in line_spans(code) {
+        let mut quote = None;
+        for token in words_and_marks(&code[line]) {
+            match token {
+                b"#" if quote.is_none() => break,
+                b"'" | b"\"" if quote.is_none() => quote = Some(token),
+                b"'" | b"\"" => quote = quote.filter(|&open| open != token),
+                [b'(' | b')' | b',' | b':' | b';' | b'\\'] | b"pass" | b"else" => {}
+                b"elif" => tokens.push(b"if"),
+                _ => tokens.push(token),
+            }
+        }
+    }
+    tokens
 }
 
 fn hash_tree(bytes: &[u8]) -> Option<blake3::Hash> {
@@ -111,7 +136,7 @@ impl Transformer for ElseIfToElif {
 }
 
 /// A hash of `value` that does not collide.
-pub fn digest(value: impl Hash) -> blake3::Hash {
+pub(super) fn digest(value: impl Hash) -> blake3::Hash {
     let mut digest = Digest(blake3::Hasher::new());
     value.hash(&mut digest);
     digest.0.finalize()

@@ -3,13 +3,14 @@
 
 mod blocks;
 pub mod common_lines;
-pub mod encoding;
+mod encoding;
 pub mod holes;
-pub mod identity;
+mod identity;
 pub mod impact;
 mod layout;
+mod lower;
 mod nesting;
-pub mod parse;
+mod parse;
 pub mod probes;
 pub mod purity;
 pub mod regions;
@@ -20,19 +21,19 @@ pub mod sharing;
 mod splice;
 pub mod stand_in;
 mod statement_edits;
-mod statements;
 pub mod terms;
 mod tidy;
+mod tree;
 pub mod value_probes;
-
-use std::any::Any;
+mod walk;
 
 use regraft_core::patch::plan::Plan;
 use regraft_core::source::{Language, Parsed, Program, SourceFile, Structure, Tree};
+use regraft_core::syntax::{ExpressionSyntax, Module, Role};
 use regraft_core::text::Lines;
 
 use self::parse::ParseFailure;
-use self::statements::Outline;
+use self::tree::PythonTree;
 
 struct Python;
 
@@ -48,8 +49,8 @@ impl Language for Python {
     }
 
     fn parse(&self, SourceFile { path, bytes }: &SourceFile, lines: &Lines) -> Parsed {
-        match Outline::new(bytes, lines) {
-            Ok(outline) => Ok(Box::new(outline)),
+        match PythonTree::new(bytes, lines) {
+            Ok(tree) => Ok(Box::new(tree)),
             Err(ParseFailure::Syntax { offset, message }) => {
                 let line = lines.number_at(offset);
                 Err(format!(
@@ -81,9 +82,48 @@ impl Language for Python {
     fn heeds_indentation(&self) -> bool {
         true
     }
+
+    fn empty_statement(&self) -> Option<&'static str> {
+        Some("pass")
+    }
+
+    fn tokens<'a>(&self, code: &'a [u8]) -> Vec<&'a [u8]> {
+        identity::tokens(code)
+    }
+
+    fn executable_lines(&self, file: &SourceFile) -> Vec<u32> {
+        probes::instrument(file, 0, 0, false).1.executable
+    }
+
+    fn expressions(&self) -> Option<&'static dyn ExpressionSyntax> {
+        Some(&Python)
+    }
 }
 
-impl Tree for Outline {
+impl ExpressionSyntax for Python {
+    fn read(&self, bytes: &[u8], structure: &Structure) -> Option<Module> {
+        lower::module(bytes, structure)
+    }
+
+    fn import_name<'a>(&self, path: &'a str) -> &'a str {
+        let path = path.trim_end_matches(".py").trim_end_matches("/__init__");
+        path.rsplit('/').next().unwrap_or(path)
+    }
+
+    fn embed(&self, expression: &str, role: Role) -> String {
+        match role {
+            Role::Test => format!("if {expression}: pass"),
+            Role::Target => format!("for {expression} in _: pass"),
+            _ => format!("[{expression}]"),
+        }
+    }
+
+    fn tree_hash(&self, statements: &str) -> Option<blake3::Hash> {
+        identity::exact(statements)
+    }
+}
+
+impl Tree for PythonTree {
     fn structure(&self) -> &Structure {
         &self.structure
     }
@@ -95,12 +135,4 @@ impl Tree for Outline {
     fn tidy(&self, old: &[u8], new: &[u8]) -> Vec<u8> {
         tidy::tidy(old, new)
     }
-}
-
-/// The tree of a file of which a statement is edited or copied.
-fn outline(program: &Program, file: usize) -> &Outline {
-    let tree = program
-        .tree(file)
-        .and_then(|tree| (tree as &dyn Any).downcast_ref());
-    tree.expect("statements are copied only within their language")
 }

@@ -15,7 +15,7 @@ const MAX_OPEN_BRACKETS: usize = 200;
 
 /// Why a file has no tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ParseFailure {
+pub(super) enum ParseFailure {
     /// The grammar rejects the file at this byte.
     Syntax { offset: usize, message: String },
     /// The file was not parsed, for this reason. It may be valid Python.
@@ -25,7 +25,7 @@ pub enum ParseFailure {
 /// Parses a module. Ranges are offsets into `bytes`.
 ///
 /// In a file that is not UTF-8, names and strings hold a letter for each byte outside ASCII.
-pub fn parse(bytes: &[u8]) -> Result<Parsed<ModModule>, ParseFailure> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Parsed<ModModule>, ParseFailure> {
     check_size(bytes).map_err(ParseFailure::BeyondLimits)?;
     let text = parser_text(bytes);
     check_nesting(&text)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use regraft_core::source::Program;
 
 use super::layout::{Layout, Margin, leading_space};
-use super::outline;
+use super::tree::PythonTree;
 
 /// Takes one block of a file, and those nested in it, to a new indentation.
 pub(super) struct Shift {
@@ -31,7 +31,7 @@ impl Shift {
     ) {
         let bytes = &program.files()[self.file].bytes;
         let lines = program.lines(self.file);
-        let layout = &outline(program, self.file).layout;
+        let layout = &PythonTree::of(program, self.file).layout;
         let first = lines.index_at(span.start);
         for index in first..=lines.index_at(span.end) {
             let line = lines.spans()[index].clone();

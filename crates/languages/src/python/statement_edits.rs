@@ -1,17 +1,21 @@
 //! Applies edits to statements, in one pass over the file's bytes.
 //!
-//! The result parses to the tree that the same edits make of CPython's `ast`. Two layouts cannot
-//! hold every statement, and are rewritten when they must: a shared line (`a; b`, `if x: y`) is
-//! split to make room for a compound statement, and `elif` is spelt out as `else:` and `if`.
+//! The result must parse to the tree that the same edits make of CPython's `ast`, and every byte
+//! that no edit concerns must stay: comments, line endings, and the value of each string. Otherwise
+//! a diff would hold changes that nobody asked for, and verdicts would depend on layout.
+//!
+//! Two layouts cannot hold every statement, and are rewritten when they must: a shared line
+//! (`a; b`, `if x: y`) is split to make room for a compound statement, and `elif` is spelt out as
+//! `else:` and `if`.
 
 use std::collections::BTreeMap;
 
 use regraft_core::patch::plan::{Addition, AtPoint, Fate, Part, Plan};
-use regraft_core::source::{PointId, Program};
+use regraft_core::source::StatementKind::{Elif, If};
+use regraft_core::source::{PointId, Program, Statement};
 
-use super::outline;
 use super::reindent::Shift;
-use super::statements::{Lead, Outline, Setting, Shape};
+use super::tree::{Lead, PythonTree, Setting};
 
 /// What `elif` has more than `if`.
 const EL: &[u8] = b"el";
@@ -19,15 +23,15 @@ const EL: &[u8] = b"el";
 pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
     let Plan { mut changes, parts } = plan;
     let bytes = &program.files()[file].bytes;
-    let outline = outline(program, file);
-    let split = lines_to_split(program, outline, &changes);
+    let tree = PythonTree::of(program, file);
+    let split = lines_to_split(program, tree, &changes);
     for &number in split.keys() {
         changes.entry(number).or_default();
     }
     let mut writer = Writer {
         program,
         file,
-        outline,
+        tree,
         out: Vec::with_capacity(bytes.len() + 1024),
         consumed: 0,
         open: Vec::new(),
@@ -35,10 +39,10 @@ pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
         parts: &parts,
     };
     for (number, change) in &changes {
-        let target = &outline.settings[*number];
-        writer.close_up_to(target.span.start);
-        writer.write_parts_before(target.span.start);
-        let is_void = target.span.start < writer.consumed;
+        let target = Written::new(tree, *number);
+        writer.close_up_to(target.statement.span.start);
+        writer.write_parts_before(target.statement.span.start);
+        let is_void = target.statement.span.start < writer.consumed;
         if !is_void {
             writer.open(target, change, split.get(number).copied());
         }
@@ -51,21 +55,21 @@ pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
 /// The statements that must get a line of their own, each with what leads their present line.
 fn lines_to_split(
     program: &Program,
-    outline: &Outline,
+    tree: &PythonTree,
     changes: &BTreeMap<usize, AtPoint>,
 ) -> BTreeMap<usize, Lead> {
     let mut split = BTreeMap::new();
     for (&number, change) in changes {
         let is_compound = |addition| match addition {
-            Addition::Copy(point) => statement(program, point).shape != Shape::Simple,
+            Addition::Copy(point) => Written::at(program, point).statement.kind.is_compound(),
             Addition::New(text) => text.contains(&b'\n'),
         };
-        if shares_line(&outline.settings[number])
+        if shares_line(&tree.settings[number])
             && !split.contains_key(&number)
             && (!change.guards.is_empty() || change.additions().any(is_compound))
         {
-            let mates = outline.line_mates(number);
-            let lead = outline.settings[mates.start].lead;
+            let mates = tree.line_mates(number);
+            let lead = tree.settings[mates.start].lead;
             split.extend(mates.map(|mate| (mate, lead)));
         }
     }
@@ -76,11 +80,34 @@ fn shares_line(statement: &Setting) -> bool {
     statement.lead != Lead::Nothing || statement.line_end.is_none()
 }
 
-fn statement(program: &Program, point: PointId) -> &Setting {
-    let point = program.point(point);
-    &outline(program, point.file).settings[point
-        .statement
-        .expect("a plan copies statements to statements")]
+/// A statement of the original, and how it is set.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    statement: &'a Statement,
+    setting: &'a Setting,
+}
+
+impl<'a> Written<'a> {
+    fn new(tree: &'a PythonTree, number: usize) -> Self {
+        Self {
+            statement: &tree.structure.statements()[number],
+            setting: &tree.settings[number],
+        }
+    }
+
+    fn at(program: &'a Program, point: PointId) -> Self {
+        let point = program.point(point);
+        let number = (point.statement).expect("a plan copies statements to statements");
+        Self::new(PythonTree::of(program, point.file), number)
+    }
+
+    /// Where its text begins if an `elif` is to read `if`.
+    fn start_as_if(self) -> usize {
+        match self.statement.kind {
+            Elif => self.statement.span.start + EL.len(),
+            _ => self.statement.span.start,
+        }
+    }
 }
 
 /// How the statements that end up at a target are set out.
@@ -93,7 +120,7 @@ struct Placement {
 
 /// A target whose end has not been reached.
 struct Open<'a> {
-    target: &'a Setting,
+    target: Written<'a>,
     after: &'a [Addition<'a>],
     place: Placement,
     /// The length of [`Writer::shifts`] before it was opened.
@@ -103,7 +130,7 @@ struct Open<'a> {
 struct Writer<'a> {
     program: &'a Program,
     file: usize,
-    outline: &'a Outline,
+    tree: &'a PythonTree,
     out: Vec<u8>,
     /// The original has been copied or skipped up to this offset.
     consumed: usize,
@@ -117,26 +144,26 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Writes all that precedes the target, and the target too unless it is kept.
-    fn open(&mut self, target: &'a Setting, change: &'a AtPoint, split: Option<Lead>) {
+    fn open(&mut self, target: Written<'a>, change: &'a AtPoint, split: Option<Lead>) {
         let mut place = Placement {
-            indentation: self.indentation(target.block),
-            inline: split.is_none() && shares_line(target),
+            indentation: self.indentation(target.setting.block),
+            inline: split.is_none() && shares_line(target.setting),
         };
-        let spell_out = target.shape == Shape::Elif && !self.leaves_a_lone_if(change);
+        let spell_out = target.statement.kind == Elif && !self.leaves_a_lone_if(change);
         if spell_out || matches!(split, Some(Lead::Header(_))) {
-            place.indentation.extend(self.outline.layout.step());
+            place.indentation.extend(self.tree.layout.step());
         }
-        match (split, target.lead) {
+        match (split, target.setting.lead) {
             (Some(_), Lead::Header(end) | Lead::Sibling(end)) => {
                 self.copy_up_to(end);
                 self.separate(&place);
             }
-            _ => self.copy_up_to(target.span.start),
+            _ => self.copy_up_to(target.statement.span.start),
         }
         let outer_shifts = self.shifts.len();
         if spell_out {
             self.begin_block(b"else:", target, &place);
-        } else if target.shape == Shape::Elif {
+        } else if target.statement.kind == Elif {
             self.out.extend_from_slice(EL);
         }
         for &addition in &change.before {
@@ -145,12 +172,12 @@ impl<'a> Writer<'a> {
         }
         let mut guarded = place.clone();
         for &condition in &change.guards {
-            guarded.indentation.extend(self.outline.layout.step());
+            guarded.indentation.extend(self.tree.layout.step());
             self.begin_block(&[b"if ", condition, b":"].concat(), target, &guarded);
         }
-        self.consumed = target.span.end;
+        self.consumed = target.statement.span.end;
         match change.fate {
-            Fate::Kept => self.consumed = start_as_if(target),
+            Fate::Kept => self.consumed = target.start_as_if(),
             Fate::Deleted => self.out.extend_from_slice(b"pass"),
             Fate::Replaced(ingredient) => self.write_ingredient(ingredient, &guarded),
         }
@@ -163,22 +190,25 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `header`, and moves what follows of the target to the block that it begins.
-    fn begin_block(&mut self, header: &[u8], target: &Setting, block: &Placement) {
+    fn begin_block(&mut self, header: &[u8], target: Written, block: &Placement) {
         self.out.extend_from_slice(header);
         self.separate(block);
         self.shifts.push(Shift {
             file: self.file,
-            block: target.block,
+            block: target.setting.block,
             to: block.indentation.clone(),
         });
     }
 
     /// Finishes the open targets that end by `offset`, innermost first.
     fn close_up_to(&mut self, offset: usize) {
-        while let Some(open) = self.open.pop_if(|open| open.target.span.end <= offset) {
+        while let Some(open) = self
+            .open
+            .pop_if(|open| open.target.statement.span.end <= offset)
+        {
             // A comment at the end of the line stays with the code that it describes.
-            let line_end = open.target.line_end.filter(|_| !open.place.inline);
-            self.copy_up_to(line_end.unwrap_or(open.target.span.end));
+            let line_end = open.target.setting.line_end.filter(|_| !open.place.inline);
+            self.copy_up_to(line_end.unwrap_or(open.target.statement.span.end));
             for &addition in open.after {
                 self.separate(&open.place);
                 self.write_addition(addition, &open.place);
@@ -188,12 +218,7 @@ impl<'a> Writer<'a> {
     }
 
     fn leaves_a_lone_if(&self, change: &AtPoint) -> bool {
-        let is_if = |point| {
-            matches!(
-                statement(self.program, point).shape,
-                Shape::If | Shape::Elif
-            )
-        };
+        let is_if = |point| matches!(Written::at(self.program, point).statement.kind, If | Elif);
         change.before.is_empty()
             && change.after.is_empty()
             && change.guards.is_empty()
@@ -201,7 +226,7 @@ impl<'a> Writer<'a> {
     }
 
     fn indentation(&self, block: usize) -> Vec<u8> {
-        let layout = &self.outline.layout;
+        let layout = &self.tree.layout;
         match self.shifts.last() {
             Some(shift) => shift.indentation(layout, block),
             None => layout.blocks[block].written.clone(),
@@ -231,19 +256,19 @@ impl<'a> Writer<'a> {
                 self.separate(place);
             }
             let depth = line.iter().take_while(|&&byte| byte == b'\t').count();
-            self.out.extend(self.outline.layout.step().repeat(depth));
+            self.out.extend(self.tree.layout.step().repeat(depth));
             self.out.extend_from_slice(&line[depth..]);
         }
     }
 
     fn write_ingredient(&mut self, point: PointId, place: &Placement) {
-        let ingredient = statement(self.program, point);
+        let ingredient = Written::at(self.program, point);
         let shift = Shift {
             file: self.program.point(point).file,
-            block: ingredient.block,
+            block: ingredient.setting.block,
             to: place.indentation.clone(),
         };
-        let span = start_as_if(ingredient)..ingredient.span.end;
+        let span = ingredient.start_as_if()..ingredient.statement.span.end;
         shift.copy(self.program, span, self.newline(), &mut self.out);
     }
 
@@ -276,13 +301,5 @@ impl<'a> Writer<'a> {
             Some(shift) => shift.copy(self.program, span, self.newline(), &mut self.out),
             None => self.out.extend_from_slice(&bytes[span]),
         }
-    }
-}
-
-/// Where a statement's text begins if an `elif` is to read `if`.
-fn start_as_if(statement: &Setting) -> usize {
-    match statement.shape {
-        Shape::Elif => statement.span.start + EL.len(),
-        _ => statement.span.start,
     }
 }

@@ -3,11 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::facts::MAX_PHRASE_BYTES;
-use super::site::is_constant_name;
+use super::knowledge::{Knowledge, is_constant_name};
+use super::scores::factor;
+use super::slots::Slot;
 use super::types::{BOOL, FLOAT, INT, NONE, STR, Type};
-use super::{Site, factor, library};
-use crate::syntax::{Binding, Code, Kind, Node, Role};
+use super::{library, members};
+use crate::code::{Code, Spelling};
 use regraft_core::patch::Side;
+use regraft_core::syntax::{Binding, Expression, Kind, Role};
 
 /// Calls that change nothing, and so can be repeated.
 const PURE: &str = "len abs min max int str type get lower upper strip";
@@ -51,7 +54,41 @@ impl Component {
     }
 }
 
-pub(super) fn at(site: &Site) -> Vec<Component> {
+/// Those of one site, the nearest first.
+pub(crate) struct Components(Vec<Component>);
+
+impl Components {
+    pub(super) fn at(site: &Knowledge, slots: &[Slot]) -> Self {
+        Self(find(site, slots))
+    }
+
+    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Component> {
+        self.0.iter()
+    }
+
+    /// The components that are not functions.
+    pub(crate) fn values_and_constants(&self) -> impl Iterator<Item = &Component> + Clone {
+        self.iter().filter(|it| it.origin != Origin::Function)
+    }
+
+    /// The components that are not literals or functions.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &Component> + Clone {
+        self.iter()
+            .filter(|it| !matches!(it.origin, Origin::Constant | Origin::Function))
+    }
+
+    /// Local variables and attributes of `self`.
+    pub(crate) fn variables(&self) -> impl Iterator<Item = &Component> + Clone {
+        self.iter()
+            .filter(|it| matches!(it.origin, Origin::Local | Origin::Field))
+    }
+
+    pub(crate) fn of(&self, origin: Origin) -> impl Iterator<Item = &Component> + Clone {
+        self.iter().filter(move |it| it.origin == origin)
+    }
+}
+
+fn find(site: &Knowledge, slots: &[Slot]) -> Vec<Component> {
     let mut finder = Finder {
         site,
         mentions: BTreeMap::new(),
@@ -74,7 +111,7 @@ pub(super) fn at(site: &Site) -> Vec<Component> {
     finder.add_names();
     finder.add_fields();
     finder.add_phrases_and_literals();
-    finder.add_seen_values();
+    finder.add_seen_values(slots);
 
     let mut components = Vec::from_iter(finder.found.into_values());
     components.sort_by(|one, other| other.nearness.total_cmp(&one.nearness));
@@ -93,9 +130,9 @@ pub(super) fn at(site: &Site) -> Vec<Component> {
 }
 
 struct Finder<'s, 'a> {
-    site: &'s Site<'a>,
+    site: &'s Knowledge<'a>,
     /// The nearest use of each small expression, and its distance in statements.
-    mentions: BTreeMap<&'a str, (&'a Node, usize)>,
+    mentions: BTreeMap<&'a str, (&'a Expression, usize)>,
     found: BTreeMap<String, Component>,
 }
 
@@ -145,7 +182,12 @@ impl Finder<'_, '_> {
 
     fn add_names(&mut self) {
         let site = self.site;
-        for name in site.statement.roots.iter().flat_map(Node::inner_names) {
+        for name in site
+            .statement
+            .roots
+            .iter()
+            .flat_map(Expression::inner_names)
+        {
             self.add_variable(name, Origin::Local, 1.0);
         }
         for scope in site.module.visible(site.statement.scope) {
@@ -170,7 +212,7 @@ impl Finder<'_, '_> {
 
     fn add_fields(&mut self) {
         if self.site.has_name("self") {
-            let members = self.site.members("self", "").into_iter();
+            let members = members::of(self.site, "self", "").into_iter();
             for (name, member) in members.filter(|(_, member)| !member.is_method) {
                 self.add_variable(
                     &format!("self.{name}"),
@@ -218,8 +260,8 @@ impl Finder<'_, '_> {
         }
     }
 
-    fn is_phrase(&self, node: &Node) -> bool {
-        let is_pure = |part: &Node| match part.kind {
+    fn is_phrase(&self, node: &Expression) -> bool {
+        let is_pure = |part: &Expression| match part.kind {
             Kind::Name => self.found.contains_key(part.text()) || self.site.has_name(part.text()),
             Kind::Call => library::lists(PURE, part.name()),
             Kind::Attribute | Kind::Subscript | Kind::Slice | Kind::Binary | Kind::Tuple => true,
@@ -234,10 +276,10 @@ impl Finder<'_, '_> {
     }
 
     /// The numbers and strings that the statement's own expressions had in the failing tests.
-    fn add_seen_values(&mut self) {
+    fn add_seen_values(&mut self, slots: &[Slot]) {
         let site = self.site;
-        let values = site.slots.iter().flat_map(|slot| {
-            let [failing, passing] = site.seen_apart(slot.node.text());
+        let values = slots.iter().flat_map(|slot| {
+            let [failing, passing] = site.sightings.seen_apart(slot.node.text());
             let is_usual = move |value| passing.is_none_or(|it| it.values.contains(value));
             failing
                 .into_iter()

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::library;
 use super::types::*;
-use crate::syntax::{Form, Kind, Module, Node, Role, Statement};
+use super::{inference, library};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Module, ParsedStatement, Role};
 
 /// Longer expressions are seldom written twice.
 pub(super) const MAX_PHRASE_BYTES: usize = 60;
@@ -39,7 +40,7 @@ impl Facts {
             .iter()
             .take_while(|it| it.statements.start < range.end);
         for parameter in within.flat_map(|it| &it.parameters) {
-            let annotated = parameter.annotation.as_ref().map(Type::annotated);
+            let annotated = parameter.annotation.as_ref().map(inference::annotated);
             let default = parameter.default.as_ref().map(|it| facts.infer(it));
             let given = annotated
                 .unwrap_or_default()
@@ -79,11 +80,11 @@ impl Facts {
         }
     }
 
-    fn infer(&self, node: &Node) -> Type {
-        Type::of(node, &|text| self.type_of(text))
+    fn infer(&self, node: &Expression) -> Type {
+        inference::type_of(node, &|text| self.type_of(text))
     }
 
-    fn entry(&mut self, node: &Node) -> Option<&mut Uses> {
+    fn entry(&mut self, node: &Expression) -> Option<&mut Uses> {
         (node.is_place() && node.span.len() <= MAX_PHRASE_BYTES)
             .then(|| self.uses.entry(node.text().to_owned()).or_default())
     }
@@ -93,7 +94,7 @@ impl Facts {
         uses.given = uses.given.or(given);
     }
 
-    fn need(&mut self, node: &Node, needed: Type) {
+    fn need(&mut self, node: &Expression, needed: Type) {
         if needed.is_known()
             && let Some(uses) = self.entry(node)
         {
@@ -107,25 +108,25 @@ impl Facts {
         }
     }
 
-    fn write(&mut self, node: &Node) {
+    fn write(&mut self, node: &Expression) {
         self.entry(node)
             .into_iter()
             .for_each(|uses| uses.writes += 1);
     }
 
-    fn read_statement(&mut self, statement: &Statement) {
-        match (statement.form, &statement.roots[..]) {
-            (Form::Assign, [targets @ .., value]) => {
+    fn read_statement(&mut self, statement: &ParsedStatement) {
+        match (statement.kind, &statement.roots[..]) {
+            (StatementKind::Assign, [targets @ .., value]) => {
                 targets.iter().for_each(|it| self.assign(it, value))
             }
-            (Form::Augmented, [target, value]) => self.agree(target, value),
-            (Form::Return, [value]) => self.returned = self.returned.or(self.infer(value)),
-            (Form::For, [target, iterable]) => self.iterate(target, iterable),
+            (StatementKind::Augmented, [target, value]) => self.agree(target, value),
+            (StatementKind::Return, [value]) => self.returned = self.returned.or(self.infer(value)),
+            (StatementKind::For, [target, iterable]) => self.iterate(target, iterable),
             _ => {}
         }
     }
 
-    fn assign(&mut self, target: &Node, value: &Node) {
+    fn assign(&mut self, target: &Expression, value: &Expression) {
         if target.kind == Kind::Tuple && value.kind == Kind::Tuple {
             (target.children.iter().zip(&value.children))
                 .for_each(|(target, value)| self.assign(target, value));
@@ -134,7 +135,7 @@ impl Facts {
         }
     }
 
-    fn iterate(&mut self, target: &Node, iterable: &Node) {
+    fn iterate(&mut self, target: &Expression, iterable: &Expression) {
         match (iterable.name(), target.children.first()) {
             ("range", None) => self.give(target.text(), INT),
             ("enumerate", Some(counter)) => self.give(counter.text(), INT),
@@ -143,12 +144,12 @@ impl Facts {
     }
 
     /// Two operands that are probably of one type.
-    fn agree(&mut self, one: &Node, other: &Node) {
+    fn agree(&mut self, one: &Expression, other: &Expression) {
         self.need(one, self.infer(other));
         self.need(other, self.infer(one));
     }
 
-    fn read(&mut self, node: &Node) {
+    fn read(&mut self, node: &Expression) {
         if node.role == Role::Target {
             self.write(node);
         } else if let Some(uses) = self.entry(node) {
@@ -194,7 +195,7 @@ impl Facts {
         }
     }
 
-    fn read_member(&mut self, receiver: &Node, attribute: &Node) {
+    fn read_member(&mut self, receiver: &Expression, attribute: &Expression) {
         let (name, is_called) = (attribute.symbol(), attribute.role == Role::Callee);
         let Some(uses) = self.entry(receiver) else {
             return;

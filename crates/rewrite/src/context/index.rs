@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::facts::Facts;
-use crate::syntax::{Kind, Module, Node, Scope, Statement};
 use regraft_core::source::Program;
+use regraft_core::syntax::{Expression, ExpressionSyntax, Kind, Module, ParsedStatement, Scope};
 
 /// Ingredients come from a statement's own file and so many others, however large the project.
 const NEIGHBOURS: usize = 15;
@@ -32,7 +32,17 @@ impl ProgramIndex {
     }
 
     pub(super) fn file(&self, index: usize) -> &FileIndex {
-        self.files[index].get_or_init(|| FileIndex::read(&self.program.files()[index].bytes))
+        self.files[index].get_or_init(|| {
+            let file = &self.program.files()[index];
+            let read = |syntax: &dyn ExpressionSyntax| {
+                syntax.read(&file.bytes, self.program.structure(index)?)
+            };
+            FileIndex::new(self.syntax(index).and_then(read).unwrap_or_default())
+        })
+    }
+
+    pub(super) fn syntax(&self, index: usize) -> Option<&'static dyn ExpressionSyntax> {
+        self.program.files()[index].language().expressions()
     }
 
     /// A file, then those that it imports, then the nearest others.
@@ -41,11 +51,10 @@ impl ProgramIndex {
         let mut indices = Vec::from_iter(0..self.files.len());
         indices.sort_by_cached_key(|&index| {
             let path = &self.program.files()[index].path;
-            let path = path.trim_end_matches(".py").trim_end_matches("/__init__");
-            let name = path.rsplit('/').next().unwrap_or(path);
+            let name = self.syntax(index).map(|it| it.import_name(path));
             (
                 index != own,
-                !imported.iter().any(|it| it == name),
+                !imported.iter().any(|it| Some(&**it) == name),
                 index.abs_diff(own),
             )
         });
@@ -55,8 +64,7 @@ impl ProgramIndex {
 }
 
 impl FileIndex {
-    fn read(bytes: &[u8]) -> Self {
-        let module = Module::read(bytes);
+    fn new(module: Module) -> Self {
         let mut definitions = BTreeMap::<_, Vec<_>>::new();
         for (index, scope) in module.scopes.iter().enumerate() {
             definitions
@@ -82,7 +90,7 @@ impl FileIndex {
     }
 
     /// What a node adds to the vocabulary of its statement.
-    pub(crate) fn word(node: &Node) -> Option<&str> {
+    pub(crate) fn word(node: &Expression) -> Option<&str> {
         match node.kind {
             Kind::Name | Kind::Attribute | Kind::Keyword => {
                 Some(node.name()).filter(|&it| it != "self")
@@ -99,13 +107,13 @@ impl FileIndex {
     }
 
     /// The nodes of the first statements that have `word`.
-    pub(crate) fn nodes_near(&self, word: &str) -> impl Iterator<Item = &Node> {
+    pub(crate) fn nodes_near(&self, word: &str) -> impl Iterator<Item = &Expression> {
         const STATEMENTS: usize = 50;
         let statements = self.mentions(word).iter().take(STATEMENTS);
         let statements = statements.map(|&index| &self.module.statements[index]);
         statements
             .filter(|it| !it.is_table())
-            .flat_map(Statement::nodes)
+            .flat_map(ParsedStatement::nodes)
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {

@@ -4,38 +4,22 @@ mod components;
 mod conditions;
 mod facts;
 mod index;
+mod inference;
+mod knowledge;
 pub(super) mod library;
 mod members;
 pub(super) mod names;
+mod scores;
 mod sightings;
 mod site;
 mod slots;
-mod surroundings;
 pub(super) mod types;
 
 pub(super) use components::{Component, Origin};
-pub(super) use conditions::{Condition, negation};
+pub(super) use conditions::negation;
 pub(super) use index::{FileIndex, ProgramIndex};
+pub(super) use knowledge::Knowledge;
+pub(super) use scores::{factor, shortlist};
 pub(super) use sightings::Sightings;
 pub(super) use site::Site;
 pub(super) use slots::Slot;
-
-/// The best `count` of some scored choices. Scores fall with rank, so that a crowd of equal
-/// choices does not outweigh a family that has few.
-pub(super) fn shortlist<T>(
-    choices: impl IntoIterator<Item = (T, f32)>,
-    count: usize,
-) -> Vec<(T, f32)> {
-    let mut choices = Vec::from_iter(choices);
-    choices.sort_by(|one, other| other.1.total_cmp(&one.1));
-    choices.truncate(count);
-    for (rank, (_, score)) in choices.iter_mut().enumerate() {
-        *score /= 1.0 + rank as f32 / count as f32;
-    }
-    choices
-}
-
-/// A factor of a likelihood that is 1 unless `applies`.
-pub(super) fn factor(applies: bool, factor: f32) -> f32 {
-    if applies { factor } else { 1.0 }
-}

@@ -1,6 +1,5 @@
 //! What the tests showed at a site. They are samples, so what they lack is unlikely, not impossible.
 
-use super::Site;
 use super::types::{DICT, LIST, OBJECT, SET, Type};
 use regraft_core::source::{Level, Observations, Observed, PointId, Program, Seen};
 
@@ -28,47 +27,25 @@ impl<'a> Sightings<'a> {
             near: near.into_iter().map(|(_, observed)| observed).collect(),
         }
     }
-}
 
-fn apart<'a>(observed: &'a Observed, text: &str) -> [Option<&'a Seen>; 2] {
-    [observed.failing.get(text), observed.passing.get(text)]
-}
+    /// Each expression that any test saw at this very statement.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &'a String> {
+        (self.own.into_iter()).flat_map(|it| it.failing.keys().chain(it.passing.keys()))
+    }
 
-impl<'a> Site<'a> {
     /// What the failing and the passing tests saw of an expression at this very statement.
     pub(super) fn seen_apart(&self, text: &str) -> [Option<&'a Seen>; 2] {
-        self.sightings.own.map_or([None; 2], |it| apart(it, text))
+        self.own.map_or([None; 2], |it| apart(it, text))
     }
 
     /// What any test saw of it here or, unless it is a name that may mean something else there, nearby.
     pub(super) fn seen(&self, text: &str) -> impl Iterator<Item = &'a Seen> + use<'a> {
-        let near = self
-            .sightings
-            .near
-            .iter()
-            .filter(|_| text.contains(['.', '[', '(']));
-        let mut all = self
-            .sightings
-            .own
-            .iter()
-            .chain(near)
-            .map(|it| apart(it, text));
+        let near = self.near.iter().filter(|_| text.contains(['.', '[', '(']));
+        let mut all = self.own.iter().chain(near).map(|it| apart(it, text));
         all.find(|it| *it != [None; 2])
             .into_iter()
             .flatten()
             .flatten()
-    }
-
-    /// Whether the tests showed the function's variables, and this one had no value.
-    pub(super) fn seems_unbound(&self, name: &str) -> bool {
-        let mut seen = self
-            .sightings
-            .own
-            .iter()
-            .flat_map(|it| it.failing.keys().chain(it.passing.keys()));
-        self.scope().is_function
-            && self.seen(name).next().is_none()
-            && seen.any(|it| self.scope().bindings.contains_key(it))
     }
 
     pub(crate) fn seen_classes(&self, text: &str) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -92,4 +69,8 @@ impl<'a> Site<'a> {
                 .fold(kind, |all, (_, it)| all.or(it)),
         )
     }
+}
+
+fn apart<'a>(observed: &'a Observed, text: &str) -> [Option<&'a Seen>; 2] {
+    [observed.failing.get(text), observed.passing.get(text)]
 }

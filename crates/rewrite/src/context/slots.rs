@@ -1,9 +1,13 @@
 //! The parts of a statement that can be replaced.
 
+use super::knowledge::Knowledge;
+use super::library;
+use super::scores::factor;
 use super::types::{BOOL, NONE, Type, UNKNOWN};
-use super::{Site, factor, library};
-use crate::Usage;
-use crate::syntax::{Form, Kind, Node, Role};
+use crate::candidate::Usage;
+use crate::code::Spelling;
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Role};
 
 /// The parts of a longer statement after so many are left alone.
 const MAX_SLOTS: usize = 400;
@@ -17,8 +21,8 @@ const MESSAGES: &str = "debug info warn warning error exception critical log";
 
 #[derive(Clone)]
 pub(crate) struct Slot<'a> {
-    pub(crate) node: &'a Node,
-    pub(crate) parent: Option<&'a Node>,
+    pub(crate) node: &'a Expression,
+    pub(crate) parent: Option<&'a Expression>,
     /// Which of the statement's roots it is in.
     pub(crate) root: usize,
     pub(crate) usage: Usage,
@@ -63,7 +67,7 @@ impl Slot<'_> {
     }
 }
 
-pub(super) fn of<'a>(site: &Site<'a>) -> Vec<Slot<'a>> {
+pub(super) fn of<'a>(site: &Knowledge<'a>) -> Vec<Slot<'a>> {
     let mut slots = Vec::new();
     for (index, root) in site.statement.roots.iter().enumerate() {
         let slot = Slot {
@@ -89,7 +93,7 @@ pub(super) fn of<'a>(site: &Site<'a>) -> Vec<Slot<'a>> {
 }
 
 /// Completes a slot of which only the surroundings are filled in, and adds it and those within.
-fn visit<'a>(site: &Site<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
+fn visit<'a>(site: &Knowledge<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
     if slots.len() == MAX_SLOTS {
         return;
     }
@@ -104,7 +108,7 @@ fn visit<'a>(site: &Site<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
         slots.push(slot.clone());
     }
 
-    let is_raised = site.statement.form == Form::Raise && slot.parent.is_none();
+    let is_raised = site.statement.kind == StatementKind::Raise && slot.parent.is_none();
     if node.kind == Kind::Formatted {
         slot.quotes.extend(node.text().chars().last());
     }
@@ -128,7 +132,7 @@ fn visit<'a>(site: &Site<'a>, mut slot: Slot<'a>, slots: &mut Vec<Slot<'a>>) {
 }
 
 /// The names that a comprehension or lambda has bound by the time that its child `index` runs.
-fn bound_for(parent: &Node, index: usize) -> Vec<&str> {
+fn bound_for(parent: &Expression, index: usize) -> Vec<&str> {
     let clauses = match (parent.kind, parent.children[index].role) {
         (Kind::Lambda, _) => {
             return parent
@@ -143,10 +147,10 @@ fn bound_for(parent: &Node, index: usize) -> Vec<&str> {
         _ => &[],
     };
     let targets = clauses.iter().filter(|it| it.role == Role::Target);
-    targets.flat_map(Node::assigned).collect()
+    targets.flat_map(Expression::assigned).collect()
 }
 
 /// Whether a failing test gave it a type that no passing test did.
-fn is_odd_when_failing(site: &Site, node: &Node) -> bool {
-    matches!(site.seen_apart(node.text()), [Some(failing), Some(passing)] if !failing.types.is_subset(&passing.types))
+fn is_odd_when_failing(site: &Knowledge, node: &Expression) -> bool {
+    matches!(site.sightings.seen_apart(node.text()), [Some(failing), Some(passing)] if !failing.types.is_subset(&passing.types))
 }

@@ -1,8 +1,5 @@
 //! Rough types, which make candidates more or less likely and never decide a verdict.
 
-use super::library;
-use crate::syntax::{Kind, Node, Role};
-
 /// The kinds of value that an expression may have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Type(u16);
@@ -23,6 +20,8 @@ pub(crate) const CALLABLE: Type = Type(1 << 12);
 /// An instance of any other class.
 pub(crate) const OBJECT: Type = Type(1 << 13);
 pub(crate) const UNKNOWN: Type = Type(1 << 14);
+/// That of no value.
+pub(super) const NEVER: Type = Type(0);
 
 pub(crate) const NUMBER: Type = INT.or(FLOAT);
 pub(crate) const TEXT: Type = STR.or(BYTES);
@@ -110,7 +109,9 @@ impl Type {
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let found = NAMES.iter().find(|(_, names)| library::lists(names, name));
+        let found = NAMES
+            .iter()
+            .find(|(_, names)| names.split(' ').any(|it| it == name));
         found.map(|&(kind, _)| kind)
     }
 
@@ -140,74 +141,5 @@ impl Type {
         all.into_iter()
             .filter(move |(kind, _)| self.may_be(*kind))
             .map(|(_, blank)| blank)
-    }
-
-    pub(super) fn annotated(annotation: &Node) -> Self {
-        let union = |nodes: &[Node]| nodes.iter().map(Self::annotated).fold(Self(0), Self::or);
-        match (annotation.kind, &annotation.children[..]) {
-            (Kind::None, _) => NONE,
-            (Kind::Binary | Kind::Tuple, members) => union(members),
-            (Kind::Subscript, [generic, members]) => match generic.name() {
-                "Optional" => Self::annotated(members).or(NONE),
-                "Union" => Self::annotated(members),
-                _ => Self::annotated(generic),
-            },
-            _ => Self::named(annotation.name()).unwrap_or(UNKNOWN),
-        }
-    }
-
-    /// The type of `node`, given those that are `known` by their text.
-    pub(super) fn of(node: &Node, known: &dyn Fn(&str) -> Option<Self>) -> Self {
-        match (Self::by_shape(node, known), known(node.text())) {
-            (shape, Some(known)) if shape.may_be(UNKNOWN) => known,
-            (shape, _) => shape,
-        }
-    }
-
-    fn by_shape(node: &Node, known: &dyn Fn(&str) -> Option<Self>) -> Self {
-        let child = |index: usize| Self::of(&node.children[index], known);
-        match node.kind {
-            Kind::Number if node.text().contains(['.', 'e']) && !node.text().contains('x') => FLOAT,
-            Kind::Number => INT,
-            Kind::String | Kind::Formatted => STR,
-            Kind::Bytes => BYTES,
-            Kind::Bool | Kind::Compare => BOOL,
-            Kind::None => NONE,
-            Kind::List => LIST,
-            Kind::Tuple => TUPLE,
-            Kind::Set => SET,
-            Kind::Dict => DICT,
-            Kind::Lambda => CALLABLE,
-            Kind::Comprehension if node.children[0].role == Role::Key => DICT,
-            Kind::Comprehension if node.text().starts_with('[') => LIST,
-            Kind::Comprehension if node.text().starts_with('{') => SET,
-            Kind::Comprehension => ITERATOR,
-            Kind::Unary if node.negated().is_some() => BOOL,
-            Kind::Unary => NUMBER,
-            Kind::Boolean => (0..node.children.len()).map(child).fold(Self(0), Self::or),
-            Kind::Conditional => child(0).or(child(2)),
-            Kind::Binary => Self::of_operation(child(0), node.symbol(), child(1)),
-            Kind::Subscript => match child(0) {
-                container if node.children[1].kind == Kind::Slice || container == STR => container,
-                _ => UNKNOWN,
-            },
-            Kind::Call => library::result(node.name(), node.receiver().is_some()),
-            _ => UNKNOWN,
-        }
-    }
-
-    fn of_operation(left: Self, operator: &str, right: Self) -> Self {
-        let either = left.or(right);
-        match operator {
-            "%" if left.may_be(TEXT) => left,
-            "+" | "*" if either.may_be(SEQUENCE) && !left.and(right).may_be(NUMBER) => {
-                either.and(SEQUENCE)
-            }
-            "|" | "&" | "-" | "^" if either.may_be(SET) => SET,
-            "/" if !either.may_be(OBJECT) => FLOAT,
-            _ if either.may_be(NUMBER) => either.and(NUMBER),
-            "-" | "*" | "//" | "%" | "**" | "<<" | ">>" => NUMBER,
-            _ => UNKNOWN,
-        }
     }
 }

@@ -1,12 +1,13 @@
 //! An argument added, removed, renamed or unpacked.
 
+use crate::code::{Code, Spelling};
 use crate::context::library::{self, OPTIONAL_ARGUMENTS};
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, DICT, UNKNOWN};
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Node, Parameter, Precedence};
+use regraft_core::syntax::{Expression, Kind, Parameter, Precedence};
 
 inventory::submit!(Family::new("argument", &[Rule::Slot(150, propose)]));
 
@@ -57,7 +58,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
 }
 
-fn respell(site: &Site, slot: &Slot, argument: &Node, out: &mut Drafts) {
+fn respell(site: &Site, slot: &Slot, argument: &Expression, out: &mut Drafts) {
     let call = slot.node;
     let mut offer = |text: &str, likelihood| {
         out.replace(
@@ -110,9 +111,9 @@ fn respell(site: &Site, slot: &Slot, argument: &Node, out: &mut Drafts) {
 }
 
 /// Each new argument with its position and likelihood.
-fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
+fn additions(site: &Site, call: &Expression) -> Vec<(usize, String, f32)> {
     let (name, arguments) = (call.name(), call.arguments());
-    let is_named = |it: &Node| it.kind == Kind::Keyword || it.text().starts_with("**");
+    let is_named = |it: &Expression| it.kind == Kind::Keyword || it.text().starts_with("**");
     let positional = arguments.iter().take_while(|it| !is_named(it)).count();
     let end = arguments
         .iter()
@@ -198,6 +199,7 @@ fn additions(site: &Site, call: &Node) -> Vec<(usize, String, f32)> {
         );
     let room = site.takes(name, arguments.len() + 1) * factor(is_fixed, 0.0);
     let unused = site
+        .components
         .values_and_constants()
         .filter(|it| arguments.iter().all(|given| given.text() != it.text()));
     for (value, score) in shortlist(unused.map(|it| (it, it.nearness)), 10) {
@@ -219,6 +221,7 @@ fn values_for(site: &Site, parameter: &Parameter) -> impl Iterator<Item = (Strin
     let default = parameter.default.as_ref();
     let wanted = default.map_or(UNKNOWN, |it| site.type_of(it).known_or(UNKNOWN));
     let values = site
+        .components
         .values_and_constants()
         .filter(|it| default.is_none_or(|default| default.text() != it.text()));
     let scored = values.map(|it| {

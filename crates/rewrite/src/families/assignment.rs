@@ -5,8 +5,9 @@ use crate::context::types::*;
 use crate::context::{Component, Origin, Site, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Binding, Form, Kind, Node, Role};
 use regraft_core::patch::Side;
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Binding, Expression, Kind, Role};
 
 inventory::submit!(
     Family::new(
@@ -20,14 +21,19 @@ inventory::submit!(
 );
 
 fn propose(site: &Site, out: &mut Drafts) {
-    let variables = site.variables().filter(|it| {
+    let variables = site.components.variables().filter(|it| {
         it.text() != "self" && !is_next_assigned(site, it) && site.is_read_later(it.text())
     });
     for (target, need) in shortlist(variables.map(|it| (it, need(site, it))), 10) {
         assign(site, target, need, out);
         update(site, target, need, out);
     }
-    for table in site.variables().filter(|it| it.kind.may_be(DICT)).take(4) {
+    for table in site
+        .components
+        .variables()
+        .filter(|it| it.kind.may_be(DICT))
+        .take(4)
+    {
         change_entries(site, table, out);
     }
     if site.has_name("self") {
@@ -70,7 +76,8 @@ fn initialise_fields(site: &Site, out: &mut Drafts) {
             .any(|(it, _)| it.roots.iter().any(|root| root.text() == field))
     };
     for field in site
-        .components_of(Origin::Field)
+        .components
+        .of(Origin::Field)
         .filter(|it| !is_set(it.text()))
     {
         if site.is_read(field.text()) {
@@ -88,9 +95,9 @@ fn initialise_fields(site: &Site, out: &mut Drafts) {
 
 /// Whether the statement that would follow overwrites it at once.
 fn is_next_assigned(site: &Site, variable: &Component) -> bool {
-    let is_it = |node: &Node| node.text() == variable.text();
+    let is_it = |node: &Expression| node.text() == variable.text();
     site.side == Side::Before
-        && site.statement.form == Form::Assign
+        && site.statement.kind == StatementKind::Assign
         && site
             .statement
             .assignment()
@@ -117,6 +124,7 @@ fn need(site: &Site, variable: &Component) -> f32 {
 fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let wanted = target.kind.known_or(UNKNOWN);
     let values = site
+        .components
         .values_and_constants()
         .filter(|it| it.text() != target.text());
     let scored = values.map(|it| {
@@ -166,7 +174,7 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let (name, number) = (target.text(), target.kind.chance(NUMBER));
     out.add(format!("{name} += 1"), 2, 0.9 * need * number);
     out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
-    let others = site.values().filter(|it| it.text() != name);
+    let others = site.components.values().filter(|it| it.text() != name);
     for (other, score) in shortlist(
         others.map(|it| (it, it.nearness * it.kind.chance(target.kind))),
         5,
@@ -196,7 +204,10 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
 fn change_entries(site: &Site, table: &Component, out: &mut Drafts) {
     let is_filled = site.uses(table.text()).is_none_or(|it| it.writes > 1);
     let need = table.kind.chance(DICT) * table.nearness * factor(is_filled, 0.3);
-    let others = site.values().filter(|it| it.text() != table.text());
+    let others = site
+        .components
+        .values()
+        .filter(|it| it.text() != table.text());
     let is_key = |it: &Component| site.is_key_of(it.text(), table.text());
     let near = shortlist(
         others.map(|it| (it, it.nearness * factor(is_key(it), 3.0))),

@@ -1,11 +1,12 @@
 //! Another attribute, or one more: `node.left` to `node.right`, `node` to `node.value`.
 
+use crate::code::Spelling;
 use crate::context::names::similarity;
 use crate::context::types::OBJECT;
 use crate::context::{Site, Slot, factor, library, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Kind, Role};
+use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("attribute", &[Rule::Slot(140, propose)]));
 

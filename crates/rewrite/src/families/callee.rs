@@ -1,12 +1,13 @@
 //! Another function, method or exception.
 
+use crate::code::{Code, Spelling};
 use crate::context::library::{self, EXCEPTIONS, METHODS};
 use crate::context::names::similarity;
 use crate::context::types::CALLABLE;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Role};
+use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("callee", &[Rule::Slot(130, propose)]));
 

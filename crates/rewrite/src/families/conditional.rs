@@ -1,10 +1,11 @@
 //! A conditional expression around a value, and a filter for a comprehension.
 
+use crate::code::{Code, Spelling};
 use crate::context::types::{INT, SIZED, UNKNOWN};
 use crate::context::{Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Precedence, Role};
+use regraft_core::syntax::{Kind, Precedence, Role};
 use regraft_core::text::words;
 
 inventory::submit!(Family::new("conditional", &[Rule::Slot(240, propose)]));
@@ -58,6 +59,7 @@ fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
     let mut all = vec![(Code::atom("None"), 0.6)];
     all.extend(kind.blanks().map(|blank| (site.literal(blank), 0.9)));
     for other in site
+        .components
         .values_and_constants()
         .filter(|it| it.text() != node.text())
     {
@@ -72,6 +74,7 @@ fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
             site.type_of(argument)
         };
         let others = site
+            .components
             .variables()
             .filter(|it| !argument.text().contains(it.text()));
         all.extend(others.map(|it| {

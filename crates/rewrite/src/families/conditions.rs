@@ -1,10 +1,12 @@
 //! The schemas that need a new condition: tighten, loosen, replace and guard.
 
-use crate::Schema;
+use crate::candidate::Schema;
+use crate::code::{Code, Spelling};
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Form, Kind, Node, Precedence, Role};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Precedence, Role};
 use regraft_core::text::is_in_word;
 
 inventory::submit!(
@@ -51,8 +53,8 @@ fn join(site: &Site, slot: &Slot, operator: &str, out: &mut Drafts) {
 }
 
 /// Whether a clause must come first, because it tests what the condition takes for granted.
-fn protects(clause: &Code, condition: &Node) -> bool {
-    let is_tested = |node: &Node| {
+fn protects(clause: &Code, condition: &Expression) -> bool {
+    let is_tested = |node: &Expression| {
         let mut ends = clause
             .text
             .match_indices(node.text())
@@ -62,7 +64,7 @@ fn protects(clause: &Code, condition: &Node) -> bool {
                 && !clause.text[end..].starts_with(|next| is_in_word(next) || ".[".contains(next))
         })
     };
-    let can_fail = |node: &&Node| match node.kind {
+    let can_fail = |node: &&Expression| match node.kind {
         Kind::Attribute | Kind::Subscript | Kind::Call | Kind::Binary => true,
         Kind::Compare => {
             !matches!(node.symbol(), "==" | "!=" | "is" | "is not")
@@ -111,13 +113,13 @@ fn guard(site: &Site, out: &mut Drafts) {
     let defines = statement
         .roots
         .iter()
-        .flat_map(Node::assigned)
+        .flat_map(Expression::assigned)
         .any(|name| !site.has_name(name));
-    let share = match statement.form {
-        Form::Pass => 0.0,
+    let share = match statement.kind {
+        StatementKind::Pass => 0.0,
         // Tightening does the same.
-        Form::If if !statement.has_else => 0.0,
-        Form::Assign if defines => 0.05,
+        StatementKind::If if !statement.has_else => 0.0,
+        StatementKind::Assign if defines => 0.05,
         form if form.is_simple() => 0.6,
         _ => 0.25,
     };

@@ -1,10 +1,11 @@
 //! Another literal, or a literal in place of an expression.
 
-use crate::Usage;
+use crate::candidate::Usage;
+use crate::code::{Code, Spelling};
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Role};
+use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new(
     "constant",
@@ -34,7 +35,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     if slot.usage == Usage::Truth {
         // A constant condition only switches code off or on, but `while True` is an idiom.
-        if slot.parent.is_none() && site.statement.form.is_loop() {
+        if slot.parent.is_none() && site.statement.kind.is_loop() {
             out.replace(slot, Code::atom("True"), 2, 0.2);
         }
         return;
@@ -45,7 +46,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         _ => (2, 0.15, 4),
     };
     let constants = site
-        .components_of(Origin::Constant)
+        .components
+        .of(Origin::Constant)
         .filter(|it| it.text() != node.text());
     for (constant, score) in shortlist(
         constants.map(|it| (it, slot.fit(it.kind) * it.nearness)),

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::code::Code;
 use crate::context::library::{self, MODULE_WRAPPERS};
 use crate::context::names::similarity;
 use crate::context::types::Type;
 use crate::context::{Origin, Site, factor, shortlist};
-use crate::syntax::{Binding, Code, Role};
+use regraft_core::syntax::{Binding, Role};
 
 /// The callees, other than built-in ones, for a value with this name and type.
 pub(super) fn converters(site: &Site, name: &str, kind: Type) -> Vec<(Code, f32)> {
@@ -21,7 +22,7 @@ pub(super) fn converters(site: &Site, name: &str, kind: Type) -> Vec<(Code, f32)
             .filter(|it| it.takes(1) && it.gives_value)?;
         Some(0.4 + similarity(&function.signature().first()?.name, name))
     };
-    for function in site.components_of(Origin::Function) {
+    for function in site.components.of(Origin::Function) {
         let is_class = function.text().starts_with(char::is_uppercase);
         add(
             function.text(),

@@ -1,10 +1,11 @@
 //! A copy in place of an alias: `xs` to `list(xs)`, `d.copy()` or `copy.deepcopy(d)`.
 
+use crate::code::Spelling;
 use crate::context::types::{DICT, LIST, MUTABLE, OBJECT, SET};
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Binding, Kind, Role};
+use regraft_core::syntax::{Binding, Kind, Role};
 
 inventory::submit!(Family::new("copy", &[Rule::Slot(190, propose)]));
 

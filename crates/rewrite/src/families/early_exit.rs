@@ -3,8 +3,8 @@
 use crate::context::{Site, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::Form;
 use regraft_core::patch::Side;
+use regraft_core::source::StatementKind;
 
 inventory::submit!(
     Family::new("early_exit", &[Rule::Addition(350, propose)]).combining_components()
@@ -18,7 +18,7 @@ fn propose(site: &Site, out: &mut Drafts) {
         let is_functions_end = site
             .statement
             .parent
-            .is_some_and(|it| site.module.statements[it].form == Form::Definition);
+            .is_some_and(|it| site.module.statements[it].kind.is_definition());
         for (exit, score) in &exits {
             out.add(
                 exit.clone(),
@@ -26,7 +26,8 @@ fn propose(site: &Site, out: &mut Drafts) {
                 score * if is_functions_end { 0.8 } else { 0.5 },
             );
         }
-        for (value, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 6) {
+        for (value, score) in shortlist(site.components.variables().map(|it| (it, it.nearness)), 6)
+        {
             let likelihood = 0.8
                 * score
                 * factor(!is_functions_end, 0.2)
@@ -39,7 +40,7 @@ fn propose(site: &Site, out: &mut Drafts) {
     let is_first = site
         .statement
         .previous
-        .is_none_or(|it| site.module.statements[it].form == Form::Inert);
+        .is_none_or(|it| site.module.statements[it].kind.is_inert());
     let place = match site.side {
         Side::Before => factor(!is_first, 0.5),
         Side::After if site.statement.enclosing_loop.is_some() => 0.2,
@@ -83,7 +84,7 @@ fn exits(site: &Site) -> Vec<(String, f32)> {
     }
     let raises = site
         .nearby()
-        .filter(|(it, _)| it.form == Form::Raise)
+        .filter(|(it, _)| it.kind == StatementKind::Raise)
         .filter_map(|(it, _)| it.roots.first());
     let classes = raises
         .map(|it| it.name())

@@ -1,10 +1,11 @@
 //! An element added or removed, and a value put into a collection or taken out of one.
 
+use crate::code::{Code, Spelling};
 use crate::context::types::{BOOL, LIST, Type, UNKNOWN};
 use crate::context::{FileIndex, Origin, Site, Slot, factor, library, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Node, Role};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("element", &[Rule::Slot(170, propose)]));
 
@@ -18,7 +19,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         Kind::Name
             if node.role == Role::Target
                 && slot.parent.is_none()
-                && site.statement.form.is_loop() =>
+                && site.statement.kind.is_loop() =>
         {
             let (name, rest) = (node.code(), Code::atom("_"));
             out.replace(slot, Code::atom(Code::tuple(&[&rest, &name]).text), 2, 0.2);
@@ -33,7 +34,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         && node.kind == Kind::String
     {
         let others = site
-            .components_of(Origin::Constant)
+            .components
+            .of(Origin::Constant)
             .filter(|it| it.kind == slot.kind && it.text() != node.text());
         for (other, score) in shortlist(others.map(|it| (it, it.nearness)), 6) {
             out.replace(slot, Code::tuple(&[&node.code(), &other.code]), 2, score);
@@ -78,7 +80,9 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             },
         );
         if slot.parent.is_none() && node.kind != Kind::Tuple && slot.kind != BOOL {
-            for (other, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 4) {
+            for (other, score) in
+                shortlist(site.components.variables().map(|it| (it, it.nearness)), 4)
+            {
                 out.replace(
                     slot,
                     Code::tuple(&[&node.code(), &other.code]),
@@ -96,7 +100,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
 }
 
-fn is_second_of_isinstance(call: &Node, node: &Node) -> bool {
+fn is_second_of_isinstance(call: &Expression, node: &Expression) -> bool {
     matches!(call.name(), "isinstance" | "issubclass")
         && call
             .arguments()
@@ -167,7 +171,10 @@ fn add(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     let wanted = elements.first().map_or(UNKNOWN, |it| site.type_of(it));
     let is_new = |text: &str| elements.iter().all(|it| it.text() != text);
-    let others = site.values_and_constants().filter(|it| is_new(it.text()));
+    let others = site
+        .components
+        .values_and_constants()
+        .filter(|it| is_new(it.text()));
     let scored = others.map(|it| {
         (
             it.code.clone(),
@@ -215,8 +222,9 @@ fn widen_classes(site: &Site, slot: &Slot, out: &mut Drafts) {
     let tested = slot
         .parent
         .and_then(|call| call.arguments().first())
-        .map_or("", Node::text);
+        .map_or("", Expression::text);
     let seen = site
+        .sightings
         .seen_classes(tested)
         .filter(|it| site.has_name(it))
         .map(|it| (it, 1.0));
@@ -226,7 +234,8 @@ fn widen_classes(site: &Site, slot: &Slot, out: &mut Drafts) {
         .filter(|it| Type::named(it).is_some())
         .map(|it| (it, 0.7));
     let classes = site
-        .components_of(Origin::Function)
+        .components
+        .of(Origin::Function)
         .filter(|it| it.text().starts_with(char::is_uppercase));
     let choices = seen
         .chain(related)

@@ -1,10 +1,12 @@
 //! The same expressions in another kind of statement: `f(x)` to `return f(x)`, `if` to `while`.
 
+use crate::code::{Code, Spelling};
 use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
 use crate::context::{Site, Slot, factor, library, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Form, Kind, Node, Precedence};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Precedence};
 
 inventory::submit!(Family::new(
     "form",
@@ -18,26 +20,28 @@ fn propose(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
     let keyword = |length| statement.span.start..statement.span.start + length;
     let mut restatements = Vec::new();
-    match (statement.form, &statement.roots[..]) {
-        (Form::If, _) => {
+    match (statement.kind, &statement.roots[..]) {
+        (StatementKind::If, _) => {
             let previous = statement.previous.map(|it| &site.module.statements[it]);
-            if previous.is_some_and(|it| it.form == Form::If && !it.has_else) {
+            if previous.is_some_and(|it| it.kind == StatementKind::If && !it.has_else) {
                 out.restate(keyword(2), "elif".to_owned(), 1, 0.5);
             }
             let mut nested = site.module.statements[statement.nested.clone()].iter();
-            if !statement.has_else && nested.all(|it| it.form != Form::Elif && !it.form.leaves()) {
+            if !statement.has_else
+                && nested.all(|it| it.kind != StatementKind::Elif && !it.kind.is_jump())
+            {
                 out.restate(keyword(2), "while".to_owned(), 1, 0.3);
             }
         }
-        (Form::Elif, _) => out.restate(keyword(4), "if".to_owned(), 1, 0.4),
-        (Form::While, _) => out.restate(keyword(5), "if".to_owned(), 1, 0.08),
-        (Form::Expression, [value]) => restatements = use_value(site, value),
-        (Form::Assign | Form::Augmented, [target, value]) => {
+        (StatementKind::Elif, _) => out.restate(keyword(4), "if".to_owned(), 1, 0.4),
+        (StatementKind::While, _) => out.restate(keyword(5), "if".to_owned(), 1, 0.08),
+        (StatementKind::Expression, [value]) => restatements = use_value(site, value),
+        (StatementKind::Assign | StatementKind::Augmented, [target, value]) => {
             restatements = reassign(site, target, value)
         }
         _ => {}
     }
-    if statement.form.leaves() || statement.form == Form::Pass {
+    if statement.kind.is_jump() || statement.kind == StatementKind::Pass {
         restatements.extend(leave_otherwise(site));
     }
     for (text, cost, likelihood) in restatements {
@@ -93,7 +97,7 @@ fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Drafts) {
 type Restatements = Vec<(String, u32, f32)>;
 
 /// For an expression whose value is thrown away.
-fn use_value(site: &Site, value: &Node) -> Restatements {
+fn use_value(site: &Site, value: &Expression) -> Restatements {
     let (code, mut all) = (value.code(), Vec::new());
     let is_pure = site.type_of(value).is_known();
     let gives = factor(library::result(value.name(), true) == NONE, 0.05);
@@ -125,7 +129,7 @@ fn use_value(site: &Site, value: &Node) -> Restatements {
             gives * if is_pure { 1.0 } else { 0.5 },
         ));
     }
-    for (target, score) in shortlist(site.variables().map(|it| (it, it.nearness)), 5) {
+    for (target, score) in shortlist(site.components.variables().map(|it| (it, it.nearness)), 5) {
         all.push((
             format!("{} = {}", target.text(), code.text),
             2,
@@ -133,7 +137,7 @@ fn use_value(site: &Site, value: &Node) -> Restatements {
         ));
     }
     match (
-        value.receiver().map(Node::code),
+        value.receiver().map(Expression::code),
         value.name(),
         value.arguments(),
     ) {
@@ -155,9 +159,9 @@ fn use_value(site: &Site, value: &Node) -> Restatements {
     all
 }
 
-fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
+fn reassign(site: &Site, target: &Expression, value: &Expression) -> Restatements {
     let (code, mut all) = (value.code(), Vec::new());
-    if value.kind == Kind::Call && site.statement.form == Form::Assign {
+    if value.kind == Kind::Call && site.statement.kind == StatementKind::Assign {
         // `xs = xs.sort()` leaves `None`.
         let gives_none = site.type_of(value).and(NONE) == NONE;
         all.push((code.text.clone(), 1, if gives_none { 1.0 } else { 0.04 }));
@@ -168,7 +172,7 @@ fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
     if matches!(value.text(), "[]" | "{}" | "set()") && site.has_value(target) {
         all.push((target.code().dot("clear").call(&[]).text, 2, 0.5));
     }
-    let mut call = |receiver: &Node, method: &str, kind, likelihood: f32| {
+    let mut call = |receiver: &Expression, method: &str, kind, likelihood: f32| {
         let fit = site.type_of(receiver).chance(kind) * factor(!site.has_value(receiver), 0.0);
         all.push((
             receiver.code().dot(method).call(&[&code]).text,
@@ -196,7 +200,7 @@ fn reassign(site: &Site, target: &Node, value: &Node) -> Restatements {
             0.3 * site.type_of(target).chance(LIST),
         ));
     }
-    if site.statement.form == Form::Augmented
+    if site.statement.kind == StatementKind::Augmented
         && site
             .statement
             .operator
@@ -240,14 +244,15 @@ fn leave_otherwise(site: &Site) -> Restatements {
         all.push((
             "return".to_owned(),
             1,
-            if statement.form == Form::Return {
+            if statement.kind == StatementKind::Return {
                 0.0
             } else {
                 0.3
             },
         ));
-        if is_bare || statement.form == Form::Raise {
+        if is_bare || statement.kind == StatementKind::Raise {
             let values = site
+                .components
                 .values_and_constants()
                 .map(|it| (it.code.clone(), 0.6 * it.nearness));
             let best = shortlist(site.returned_values().into_iter().chain(values), 12);
@@ -257,7 +262,7 @@ fn leave_otherwise(site: &Site) -> Restatements {
             );
         }
     }
-    if let (Form::Raise, [error]) = (statement.form, &statement.roots[..])
+    if let (StatementKind::Raise, [error]) = (statement.kind, &statement.roots[..])
         && error.outer.end == statement.span.end
     {
         all.push((
@@ -266,7 +271,7 @@ fn leave_otherwise(site: &Site) -> Restatements {
             0.3,
         ));
     }
-    if let (Form::Return, [value]) = (statement.form, &statement.roots[..]) {
+    if let (StatementKind::Return, [value]) = (statement.kind, &statement.roots[..]) {
         all.push((
             value.code().text,
             1,

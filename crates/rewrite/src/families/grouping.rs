@@ -1,9 +1,10 @@
 //! Parentheses moved: `a + b / 2` to `(a + b) / 2`, `len(a - 1)` to `len(a) - 1`.
 
+use crate::code::Spelling;
 use crate::context::{Site, Slot};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Kind, Node};
+use regraft_core::syntax::{Expression, Kind};
 
 inventory::submit!(Family::new("grouping", &[Rule::Slot(90, propose)]));
 
@@ -11,7 +12,7 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let mut offer = |code, likelihood| out.replace(slot, code, 1, likelihood);
     if let Some((left, outer, right)) = node.infix() {
-        let regroups = |inner: &Node| {
+        let regroups = |inner: &Expression| {
             inner.kind == node.kind
                 && !(inner.symbol() == outer && matches!(outer, "+" | "*" | "and" | "or"))
         };
@@ -49,7 +50,7 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     if let Some((a, operator, b)) = node
         .negated()
         .filter(|it| it.kind == Kind::Boolean)
-        .and_then(Node::infix)
+        .and_then(Expression::infix)
     {
         offer(a.code().not().infix(operator, &b.code()), 0.3);
     }
@@ -84,7 +85,7 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
 }
 
 /// The lone argument of a call, or the index of a subscript.
-fn enclosed(node: &Node) -> Option<&Node> {
+fn enclosed(node: &Expression) -> Option<&Expression> {
     match (node.kind, &node.children[..]) {
         (Kind::Call | Kind::Subscript, [_, inner])
             if !matches!(inner.kind, Kind::Keyword | Kind::Starred | Kind::Slice) =>

@@ -1,19 +1,20 @@
 //! A new call of a method: `visited.add(node)`, `self.flush()`.
 
+use crate::code::Code;
 use crate::context::library::METHODS;
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, MUTABLE, NONE, OBJECT};
 use crate::context::{Component, Site, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Binding, Code, Kind, Role};
+use regraft_core::syntax::{Binding, Kind, Role};
 
 inventory::submit!(
     Family::new("method_call", &[Rule::Addition(340, propose)]).combining_components()
 );
 
 fn propose(site: &Site, out: &mut Drafts) {
-    let collections = site.values().map(|it| {
+    let collections = site.components.values().map(|it| {
         let is_dead =
             !site.is_read_later(it.text()) && site.binding(it.text()) != Some(Binding::Parameter);
         // It is made, and nothing is ever put into it.
@@ -30,6 +31,7 @@ fn propose(site: &Site, out: &mut Drafts) {
         change_collection(site, receiver, need, out);
     }
     let objects = site
+        .components
         .variables()
         .filter(|it| it.text() != "self")
         .map(|it| (it.text(), it.nearness * it.kind.chance(OBJECT)));
@@ -66,6 +68,7 @@ fn propose(site: &Site, out: &mut Drafts) {
 
 fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Drafts) {
     let items = site
+        .components
         .values()
         .filter(|it| it.text() != "self" && !it.text().contains(receiver.text()));
     let scored = items.map(|it| {
@@ -133,7 +136,10 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
             .function(name)
             .and_then(|it| it.signature().first())
             .map_or("", |it| &it.name);
-        let values = site.variables().filter(|it| it.text() != receiver);
+        let values = site
+            .components
+            .variables()
+            .filter(|it| it.text() != receiver);
         for (value, fit) in shortlist(
             values.map(|it| (it, 0.3 * it.nearness + similarity(parameter, it.text()))),
             3,

@@ -1,11 +1,12 @@
 //! `not` or a minus sign, added or removed.
 
-use crate::Usage;
+use crate::candidate::Usage;
+use crate::code::{Code, Spelling};
 use crate::context::types::{BOOL, NUMBER};
 use crate::context::{Site, Slot, factor, negation};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Role};
+use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("negation", &[Rule::Slot(60, propose)]));
 

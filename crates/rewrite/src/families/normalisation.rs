@@ -7,7 +7,7 @@ use crate::context::names::similarity;
 use crate::context::types::*;
 use crate::context::{Component, Site, factor, shortlist};
 use crate::drafts::Drafts;
-use crate::syntax::Binding;
+use regraft_core::syntax::Binding;
 
 /// In these, `_` is the variable.
 const CONVERSIONS: [(Type, &str); 10] = [
@@ -35,6 +35,7 @@ const CORRECTIONS: [(Type, &str, &str); 6] = [
 
 pub(super) fn propose(site: &Site, out: &mut Drafts) {
     let variables = site
+        .components
         .variables()
         .filter(|it| it.text() != "self" && site.is_read_later(it.text()));
     // What comes from outside is the likeliest to be in the wrong form.
@@ -61,7 +62,7 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
     for (callee, score) in converters(site, name, variable.kind).into_iter().take(6) {
         out.add(format!("{name} = {}({name})", callee.text), 3, need * score);
     }
-    let is_mixed = BTreeSet::from_iter(site.seen_classes(name)).len() > 1;
+    let is_mixed = BTreeSet::from_iter(site.sightings.seen_classes(name)).len() > 1;
     for (kind, test, value) in CORRECTIONS {
         let [test, value] = [test, value].map(|it| it.replace('_', name));
         let likelihood = 0.15 * need * variable.kind.chance(kind) * factor(is_mixed, 5.0);
@@ -69,6 +70,7 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
     }
     // A position that counts from the end.
     let sequences = site
+        .components
         .values()
         .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
     for (sequence, score) in shortlist(sequences, 2) {
@@ -87,7 +89,7 @@ fn supply_default(site: &Site, variable: &Component, out: &mut Drafts) {
     if variable.kind.may_be(NONE) {
         let wanted = variable.kind.known_or(INT.or(STR).or(LIST).or(DICT));
         let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
-        let others = site.values().filter(|it| it.text() != name);
+        let others = site.components.values().filter(|it| it.text() != name);
         let others = others.map(|it| {
             (
                 it.code.clone(),

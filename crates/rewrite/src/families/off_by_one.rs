@@ -1,10 +1,11 @@
 //! One more or one less: `n` to `n - 1`, `i + 1` to `i`, `3` to `4`.
 
+use crate::code::{Code, Spelling};
 use crate::context::types::INT;
 use crate::context::{Site, Slot};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Node, Role};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("off_by_one", &[Rule::Slot(50, propose)]));
 
@@ -38,7 +39,7 @@ fn prominence(slot: &Slot) -> f32 {
     }
 }
 
-fn without_one(node: &Node) -> Option<&Node> {
+fn without_one(node: &Expression) -> Option<&Expression> {
     match node.infix()? {
         (rest, "+" | "-", one) if one.text() == "1" => Some(rest),
         (one, "+", rest) if one.text() == "1" => Some(rest),

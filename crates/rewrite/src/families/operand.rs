@@ -1,10 +1,11 @@
 //! One more operand: `k` to `k - skipped`, `x` to `x ** 2`.
 
+use crate::code::Spelling;
 use crate::context::types::*;
 use crate::context::{Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::Role;
+use regraft_core::syntax::Role;
 
 inventory::submit!(Family::new("operand", &[Rule::Slot(160, propose)]));
 
@@ -37,6 +38,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             * factor(node.is_literal(), 0.1)
             * factor(is_term && matches!(operator, "+" | "-"), 0.1);
         let others = site
+            .components
             .values_and_constants()
             .filter(|it| !matches!(it.text(), "0" | "1" | "-1") && it.text() != node.text());
         let scored = others.map(|it| {
@@ -74,7 +76,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     let list = slot.kind.chance(LIST);
     for (item, score) in shortlist(
-        site.variables()
+        site.components
+            .variables()
             .map(|it| (it, it.nearness * factor(it.kind == LIST, 0.2))),
         4,
     ) {

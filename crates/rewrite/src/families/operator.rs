@@ -1,10 +1,12 @@
 //! Another operator: `a < b` to `a <= b`, `x = y` to `x += y`.
 
+use crate::code::{Code, Spelling};
 use crate::context::types::*;
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Form, Kind, Node, Precedence};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Precedence};
 
 inventory::submit!(Family::new(
     "operator",
@@ -111,7 +113,7 @@ fn propose_assignments(site: &Site, out: &mut Drafts) {
         return;
     };
     let old = site.module.text(span).trim_end_matches('=');
-    if statement.form == Form::Augmented {
+    if statement.kind == StatementKind::Augmented {
         out.restate(span.clone(), "=".to_owned(), 1, 0.6);
         for (new, likelihood) in arithmetic(site, target, old, value) {
             out.restate(span.clone(), format!("{new}="), 1, likelihood);
@@ -124,7 +126,12 @@ fn propose_assignments(site: &Site, out: &mut Drafts) {
     }
 }
 
-fn arithmetic(site: &Site, left: &Node, old: &str, right: &Node) -> [(&'static str, f32); 12] {
+fn arithmetic(
+    site: &Site,
+    left: &Expression,
+    old: &str,
+    right: &Expression,
+) -> [(&'static str, f32); 12] {
     let kinds = [left, right].map(|operand| site.type_of(operand));
     ARITHMETIC.map(|new| {
         let fit = kinds[0]

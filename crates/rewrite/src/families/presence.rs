@@ -1,12 +1,13 @@
 //! Tests for `None`, emptiness and membership, and defaults for what is absent.
 
-use crate::Usage;
+use crate::candidate::Usage;
+use crate::code::{Code, Spelling};
 use crate::context::names::similarity;
 use crate::context::types::*;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Node, Role};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("presence", &[Rule::Slot(200, propose)]));
 
@@ -20,7 +21,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
 }
 
 /// The subject of a test for presence, and whether the test is true when it is present.
-fn subject_of<'a>(slot: &Slot<'a>) -> Option<(&'a Node, bool)> {
+fn subject_of<'a>(slot: &Slot<'a>) -> Option<(&'a Expression, bool)> {
     let node = slot.node;
     match (node.negated(), node.infix()) {
         (Some(subject), _) => Some((subject, false)),
@@ -123,6 +124,7 @@ fn defaults(site: &Site, slot: &Slot) -> Vec<(Code, f32)> {
     let share = 1.0 / (wanted.blanks().count().max(1) as f32).sqrt();
     let blanks = wanted.blanks().map(|blank| (site.literal(blank), share));
     let others = site
+        .components
         .values_and_constants()
         .filter(|it| it.text() != "None" && !slot.node.text().contains(it.text()));
     let others = others.map(|it| {
@@ -171,7 +173,7 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
             if !site.is_namespace(receiver) || receiver.text() == "self" =>
         {
             let name = site.literal(&format!("'{}'", node.symbol()));
-            let likelihood = if site.seen_classes(receiver.text()).count() > 2
+            let likelihood = if site.sightings.seen_classes(receiver.text()).count() > 2
                 || site.lacks(receiver.text(), node.symbol())
             {
                 0.6
@@ -216,7 +218,7 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
         let optional = if slot.kind.may_be(NONE) {
             1.0
         } else {
-            0.12 * factor(site.seen_classes(node.text()).count() > 0, 0.3)
+            0.12 * factor(site.sightings.seen_classes(node.text()).count() > 0, 0.3)
         };
         for (default, score) in &defaults {
             out.replace(slot, code.infix("or", default), 2, optional * score);
@@ -240,7 +242,8 @@ fn test_membership(site: &Site, slot: &Slot, out: &mut Drafts) {
     match operator {
         "==" | "!=" => {
             let others = site
-                .components_of(Origin::Constant)
+                .components
+                .of(Origin::Constant)
                 .filter(|it| right.is_literal() && it.text() != right.text());
             for (other, score) in
                 shortlist(others.map(|it| (it, it.nearness * it.kind.chance(kind))), 6)

@@ -1,16 +1,17 @@
 //! An operation reduced to an operand: `a and b` to `a`, `x[i]` to `x`.
 
-use crate::Usage;
+use crate::candidate::Usage;
+use crate::code::Spelling;
 use crate::context::{Site, Slot};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Kind, Node, Role};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("simplify", &[Rule::Slot(100, propose)]).dropping_operands());
 
 fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
-    let mut keep = |part: &Node, likelihood: f32| {
+    let mut keep = |part: &Expression, likelihood: f32| {
         out.replace(
             slot,
             part.code(),

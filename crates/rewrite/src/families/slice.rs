@@ -1,11 +1,12 @@
 //! An index or slice, added or changed: `xs` to `xs[1:]`, `xs[:i]` to `xs[i:]`.
 
-use crate::Usage;
+use crate::candidate::Usage;
+use crate::code::{Code, Spelling};
 use crate::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
 use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Node, Role};
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("slice", &[Rule::Slot(180, propose)]));
 
@@ -38,7 +39,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
 
 fn positions<'a>(site: &'a Site) -> Vec<(&'a Component, f32)> {
     shortlist(
-        site.values()
+        site.components
+            .values()
             .map(|it| (it, it.nearness * it.kind.chance(INT))),
         5,
     )
@@ -96,6 +98,7 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
     // The index was used for the item.
     if slot.is_value() && node.kind == Kind::Name && node.role != Role::Index {
         let containers = site
+            .components
             .variables()
             .filter(|it| it.text() != node.text() && it.kind.is_known());
         let scored = containers.map(|it| {
@@ -124,7 +127,7 @@ fn change_bounds(site: &Site, slot: &Slot, out: &mut Drafts) {
             .children
             .iter()
             .find(|it| it.role == role)
-            .map_or("", |it: &Node| it.slice(&it.outer))
+            .map_or("", |it: &Expression| it.slice(&it.outer))
     };
     let [lower, upper, step] = [Role::Lower, Role::Upper, Role::Step].map(bound);
     let mut offer = |lower: &str, upper: &str, step: &str, cost, likelihood| {

@@ -1,9 +1,10 @@
 //! Small changes to a string, and similar strings of the same file.
 
+use crate::code::Code;
 use crate::context::names::similarity;
 use crate::context::{Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
-use crate::syntax::{Code, Kind};
+use regraft_core::syntax::Kind;
 
 const MAX_BYTES: usize = 200;
 

@@ -1,11 +1,13 @@
 //! Two arguments, operands, elements, branches or variables, exchanged.
 
+use crate::code::Spelling;
 use crate::context::names::similarity;
 use crate::context::types::NUMBER;
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Form, Kind, Node, Role};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new(
     "swap",
@@ -21,7 +23,7 @@ const MAX_DISTANCE: usize = 4;
 
 fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
-    let (parts, likelihood): (Vec<&Node>, _) = match (node.kind, &node.children[..]) {
+    let (parts, likelihood): (Vec<&Expression>, _) = match (node.kind, &node.children[..]) {
         (Kind::Call, [_, arguments @ ..]) => {
             let is_symmetric = matches!(node.name(), "min" | "max" | "isinstance");
             (
@@ -79,7 +81,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
 }
 
 /// How much better two arguments would match the names of each other's parameters, from -2 to 2.
-fn gain_in_names(site: &Site, call: &Node, positions: [usize; 2]) -> f32 {
+fn gain_in_names(site: &Site, call: &Expression, positions: [usize; 2]) -> f32 {
     if call.kind != Kind::Call {
         return 0.0;
     }
@@ -107,7 +109,7 @@ fn propose_order_of_calls(_: &Site, slot: &Slot, out: &mut Drafts) {
     }
 }
 
-fn value_of(argument: &Node) -> &Node {
+fn value_of(argument: &Expression) -> &Expression {
     match argument.kind {
         Kind::Keyword => &argument.children[0],
         _ => argument,
@@ -117,7 +119,7 @@ fn value_of(argument: &Node) -> &Node {
 /// The sides of an assignment, and two variables wherever one expression has them.
 fn propose_throughout(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
-    if let (Form::Assign, Some((target, value))) = (statement.form, statement.assignment())
+    if let (StatementKind::Assign, Some((target, value))) = (statement.kind, statement.assignment())
         && value.is_place()
         && site.has_value(target)
     {

@@ -1,10 +1,12 @@
 //! A variable, or an expression that is used nearby, in place of another.
 
+use crate::code::{Code, Spelling};
 use crate::context::names::similarity;
 use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Form, Kind, Node, Role};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new(
     "variable",
@@ -18,8 +20,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let is_assigned = node.role == Role::Target
         && matches!(
-            site.statement.form,
-            Form::Assign | Form::Augmented | Form::OtherSimple
+            site.statement.kind,
+            StatementKind::Assign | StatementKind::Augmented | StatementKind::OtherSimple
         )
         && slot.inner_names.is_empty()
         && node.kind != Kind::Tuple;
@@ -43,6 +45,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         && !site.has_name(node.text())
         && site.is_read(node.text());
     let others = site
+        .components
         .values()
         .filter(|it| it.text() != node.text() && (!is_assigned || is_assignable(it)));
     let scored = others.map(|it| {
@@ -79,7 +82,7 @@ fn propose_throughout(site: &Site, out: &mut Drafts) {
             .iter()
             .filter(|it| it.root == whole.root && it.is_data && it.node.is_variable())
         {
-            let uses: Vec<&Node> = whole
+            let uses: Vec<&Expression> = whole
                 .node
                 .walk()
                 .filter(|it| it.text() == slot.node.text())
@@ -87,7 +90,10 @@ fn propose_throughout(site: &Site, out: &mut Drafts) {
             if uses.len() < 2 || uses[0].span != slot.node.span {
                 continue;
             }
-            for (other, score) in shortlist(site.variables().map(|it| (it, score(slot, it))), 6) {
+            for (other, score) in shortlist(
+                site.components.variables().map(|it| (it, score(slot, it))),
+                6,
+            ) {
                 let changes = Vec::from_iter(uses.iter().map(|&node| (node, &other.code)));
                 out.replace(whole, whole.node.replacing(&changes), 2, score);
             }

@@ -1,12 +1,13 @@
 //! A call put around an expression, or taken away.
 
 use super::converters::converters;
+use crate::code::{Code, Spelling};
 use crate::context::library::{self, METHODS, WRAPPERS};
 use crate::context::types::*;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Code, Kind, Role};
+use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("wrap", &[Rule::Slot(110, wrap)]));
 inventory::submit!(Family::new("unwrap", &[Rule::Slot(120, unwrap)]));
@@ -126,6 +127,7 @@ fn clamp(site: &Site, slot: &Slot, out: &mut Drafts) {
             out.replace(slot, function.call(&[&target.code(), &code]), 2, number);
         }
         let others = site
+            .components
             .values_and_constants()
             .filter(|it| !code.text.contains(it.text()) || it.origin == Origin::Constant);
         for (other, score) in shortlist(

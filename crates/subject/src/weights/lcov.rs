@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::targets::Targets;
 use regraft_core::coverage::{Coverage, FileLines, LineSet};
+use regraft_core::text::lossy_text;
 use regraft_core::{Error, Result};
 
 /// Tracefiles as they are read, one at a time.
@@ -54,11 +55,11 @@ impl<'a> Traces<'a> {
     /// A record belongs to the test that its `TN:` names, or else to the one that the file does.
     pub fn read(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
         let by_file = self.test(&path.file_stem().unwrap_or_default().to_string_lossy());
-        let text = String::from_utf8_lossy(bytes);
-        let refuse = |line, why: &str| Error::Input(format!("{}:{line}: {why}", path.display()));
+        let text = lossy_text(bytes);
+        let refuse = |line, why: &str| Error::at_line(path, line, why);
         // `record` holds the target that the open record is about, if it is about one.
         let (mut test, mut record, mut last) = (by_file, None, 1);
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        for (number, line) in (1..).zip(text.lines()) {
             last = number;
             let line = line.trim();
             match line.split_once(':').unwrap_or((line, "")) {

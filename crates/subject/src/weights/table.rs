@@ -6,10 +6,10 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::targets::Targets;
-use crate::csv_file::{CsvFile, located};
+use crate::csv_file::CsvFile;
 use crate::results::MOST_FILE_BYTES;
-use regraft_core::Result;
 use regraft_core::coverage::Location;
+use regraft_core::{Error, Result};
 
 /// The names that each column may have.
 const COLUMNS: [&[&str]; 3] = [&["file"], &["line"], &["weight", "score"]];
@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
     let table = CsvFile::read(path, MOST_FILE_BYTES, &COLUMNS)?;
     let mut rows = Vec::new();
     for (position, [file, line, weight]) in table.rows(COLUMNS)? {
-        let refuse = |why: &str| located(path, position, why);
+        let refuse = |why: &str| Error::at_line(path, position, why);
         let line = (table
             .number(line)
             .filter(|it| *it >= 1.0 && it.fract() == 0.0))
@@ -47,7 +47,11 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
     }
     match rows.iter().any(|row| row.weight > 0.0) {
         true => Ok(rows),
-        false => Err(located(path, 1, "no line has a positive weight; add one")),
+        false => Err(Error::at_line(
+            path,
+            1,
+            "no line has a positive weight; add one",
+        )),
     }
 }
 
@@ -55,7 +59,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
 pub fn locate(path: &Path, rows: &[Row], targets: &Targets) -> Result<Vec<(Location, f64)>> {
     let (mut weights, mut files) = (BTreeMap::new(), BTreeMap::new());
     for row in rows {
-        let refuse = |why: &str| located(path, row.position, why);
+        let refuse = |why: &str| Error::at_line(path, row.position, why);
         let file = *files
             .entry(&row.file)
             .or_insert_with(|| targets.find(&row.file));
@@ -78,7 +82,7 @@ pub fn locate(path: &Path, rows: &[Row], targets: &Targets) -> Result<Vec<(Locat
     }
     weights.retain(|_, weight| *weight > 0.0);
     match weights.is_empty() {
-        true => Err(located(
+        true => Err(Error::at_line(
             path,
             1,
             "no line of a target has a positive weight",

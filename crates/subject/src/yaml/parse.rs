@@ -1,291 +1,159 @@
-//! Text to nodes.
-//!
-//! serde_yaml gives a scalar's spelling only to a caller that already knows it is a scalar. So
-//! one pass learns the document's shape, within the limits, and a second reads the text.
+//! Text to nodes, within limits on depth and on what aliases expand to.
 
-use std::cell::Cell;
-use std::collections::HashSet;
-use std::fmt;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error as _, IgnoredAny, MapAccess,
-    SeqAccess, Visitor,
-};
-
-use super::{Document, Node, Value, excerpt};
 use regraft_core::{Error, Result};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
+
+use super::node::{Node, Value, excerpt};
 
 const MAX_DEPTH: usize = 32;
-const MAX_OPEN_BRACKETS: usize = 256;
 /// What a document may grow to once its aliases are expanded: its text, and [`NODE_COST`] a value.
 const MAX_EXPANDED: usize = 8 << 20;
 const NODE_COST: usize = 32;
+const NULLS: [&str; 5] = ["", "~", "null", "Null", "NULL"];
 
-pub(super) fn document(document: Arc<Document>) -> Result<Node> {
-    check_brackets(&document)?;
-    let yaml = || serde_yaml::Deserializer::from_str(&document.text);
-    let explain = |error| explain(&document, &error);
-    // A syntax error cuts the document short, and must not be taken for a fault in what is left.
-    IgnoredAny::deserialize(yaml()).map_err(explain)?;
-    let spent = &Cell::new(0);
-    let shape = Survey { depth: 0, spent }
-        .deserialize(yaml())
-        .map_err(explain)?;
-    let top = Node {
-        document: document.clone(),
-        route: Vec::new(),
-        key: "".into(),
-        value: Value::Null,
+/// Gives `top` the value that `text` spells.
+pub(super) fn document(top: Node, text: &str) -> Result<Node> {
+    let events: Vec<_> = Parser::new_from_str(text)
+        .collect::<Result<_, _>>()
+        .map_err(|error| explain(&top, text, &error))?;
+    let mut starts =
+        (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
+    let mut reader = Reader {
+        events: &events,
+        anchors: HashMap::new(),
+        spent: 0,
     };
-    let fill = Fill {
-        node: top,
-        shape: &shape,
-        spent,
-    };
-    fill.deserialize(yaml()).map_err(explain)
-}
-
-/// The scanner takes quadratic time in the depth of brackets, before any limit of ours applies.
-fn check_brackets(document: &Document) -> Result<()> {
-    let mut open = 0usize;
-    for (index, line) in document.text.lines().enumerate() {
-        for byte in line.bytes() {
-            match byte {
-                b'[' | b'{' => open += 1,
-                b']' | b'}' => open = open.saturating_sub(1),
-                _ => {}
-            }
-            if open > MAX_OPEN_BRACKETS {
-                return Err(document.error(Some(index + 1), too_deep()));
-            }
+    match (starts.next(), starts.next()) {
+        (None, _) => Ok(top),
+        (Some(start), None) => reader.node(top, &mut (start + 1), 0),
+        (_, Some(second)) => {
+            let why = "the file holds more than one document; keep one";
+            Err(top.error_at(reader.line(second), why))
         }
     }
-    Ok(())
 }
 
 fn too_deep() -> String {
     format!("values are nested deeper than the limit of {MAX_DEPTH} levels")
 }
 
-fn explain(document: &Document, error: &serde_yaml::Error) -> Error {
-    let message = error.to_string();
-    let line = error.location().map(|location| location.line());
-    let text = line.and_then(|line| document.text.lines().nth(line.saturating_sub(1)));
-    let remedy = if text.is_some_and(|text| text.contains('\t')) {
-        "; YAML is indented with spaces, not tabs"
-    } else if text.is_some_and(|text| text.starts_with("```")) {
-        "; remove the Markdown fence"
-    } else if document.text.contains('\u{a0}') {
-        "; the file has no-break spaces, which must be ordinary ones"
-    } else if message.contains("alias") || message.contains("anchor") {
-        "; put a pattern that begins with * in quotes"
-    } else if message.contains("while ") || message.contains("not allowed") {
-        "; check the indentation, the brackets and the quotes"
+fn explain(top: &Node, text: &str, error: &ScanError) -> Error {
+    let (problem, line) = (error.info(), error.marker().line());
+    if problem.contains("recursion limit") {
+        return top.error_at(Some(line), too_deep());
+    }
+    let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    let remedy = if written.contains('\t') {
+        "YAML is indented with spaces, not tabs"
+    } else if written.starts_with("```") {
+        "remove the Markdown fence"
+    } else if text.contains('\u{a0}') {
+        "the file has no-break spaces, which must be ordinary ones"
+    } else if problem.contains("alias") || problem.contains("anchor") {
+        "put a pattern that begins with * in quotes"
+    } else if problem.starts_with("invalid indentation in") {
+        "close each bracket and quote, and indent a value's later lines further than its key"
     } else {
-        ""
+        "check the indentation, the brackets and the quotes"
     };
-    document.error(line, format!("{message}{remedy}"))
+    let column = error.marker().col() + 1;
+    top.error_at(
+        Some(line),
+        format!("{problem} at column {column}; {remedy}"),
+    )
 }
 
-fn spend<E: serde::de::Error>(spent: &Cell<usize>, cost: usize) -> Result<(), E> {
-    spent.set(spent.get() + cost);
-    if spent.get() > MAX_EXPANDED {
-        return Err(E::custom("the document expands beyond the limit of 8 MiB"));
+/// Reads the events of a well-formed document. An alias reads those of its anchor again.
+struct Reader<'a> {
+    events: &'a [(Event<'a>, Span)],
+    /// The position of each anchor's event.
+    anchors: HashMap<usize, usize>,
+    spent: usize,
+}
+
+impl Reader<'_> {
+    fn line(&self, at: usize) -> Option<usize> {
+        Some(self.events[at].1.start.line())
     }
-    Ok(())
-}
 
-enum Shape {
-    Null,
-    Scalar,
-    List(Vec<Shape>),
-    Map(Vec<(Arc<str>, Shape)>),
-}
-
-/// The first pass.
-#[derive(Clone, Copy)]
-struct Survey<'a> {
-    depth: usize,
-    spent: &'a Cell<usize>,
-}
-
-impl Survey<'_> {
-    fn deeper<E: serde::de::Error>(self) -> Result<Self, E> {
-        let depth = self.depth + 1;
-        if depth > MAX_DEPTH {
-            return Err(E::custom(too_deep()));
+    /// Gives `node` the value whose events begin `at`, and moves past them.
+    fn node(&mut self, node: Node, at: &mut usize, depth: usize) -> Result<Node> {
+        let (start, line) = (*at, self.line(*at));
+        let refuse = |why: &str| Err(node.error_at(line, why));
+        let event = &self.events[start].0;
+        *at += 1;
+        let (anchor, tag, length) = match event {
+            Event::Scalar(text, _, anchor, tag) => (anchor, tag, text.len()),
+            Event::SequenceStart(..) | Event::MappingStart(..) if depth == MAX_DEPTH => {
+                return refuse(&too_deep());
+            }
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+                (anchor, tag, 0)
+            }
+            Event::Alias(anchor) if let Some(&(mut anchored)) = self.anchors.get(anchor) => {
+                return self.node(node, &mut anchored, depth);
+            }
+            _ => return refuse("a value is missing"),
+        };
+        self.anchors.insert(*anchor, start);
+        self.spent += NODE_COST + length;
+        if self.spent > MAX_EXPANDED {
+            return refuse("the document expands beyond the limit of 8 MiB");
         }
-        Ok(Self { depth, ..self })
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Survey<'_> {
-    type Value = Shape;
-
-    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Shape, D::Error> {
-        spend(self.spent, NODE_COST)?;
-        yaml.deserialize_any(self)
-    }
-}
-
-macro_rules! scalars {
-    ($($visit:ident($type:ty))*) => {
-        $(fn $visit<E>(self, _: $type) -> Result<Shape, E> {
-            Ok(Shape::Scalar)
-        })*
-    };
-}
-
-impl<'de> Visitor<'de> for Survey<'_> {
-    type Value = Shape;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("text, a list or a map")
+        if tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema()) {
+            return refuse("put text that begins with ! in quotes");
+        }
+        let value = match event {
+            Event::Scalar(text, ScalarStyle::Plain, ..)
+                if NULLS.contains(&&**text)
+                    && tag.as_ref().is_none_or(|it| it.suffix == "null") =>
+            {
+                Value::Null
+            }
+            Event::Scalar(text, ..) => Value::Scalar(Arc::from(&**text)),
+            Event::SequenceStart(..) => Value::List(self.items(&node, at, depth + 1)?.into()),
+            _ => Value::Map(self.entries(&node, at, depth + 1)?.into()),
+        };
+        Ok(Node { value, ..node })
     }
 
-    scalars! {
-        visit_bool(bool) visit_i64(i64) visit_i128(i128) visit_u64(u64) visit_u128(u128)
-        visit_f64(f64)
-    }
-
-    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Shape, E> {
-        spend(self.spent, text.len()).map(|()| Shape::Scalar)
-    }
-
-    fn visit_unit<E>(self) -> Result<Shape, E> {
-        Ok(Shape::Null)
-    }
-
-    fn visit_none<E>(self) -> Result<Shape, E> {
-        Ok(Shape::Null)
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, _: A) -> Result<Shape, A::Error> {
-        Err(A::Error::custom("put text that begins with ! in quotes"))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Shape, A::Error> {
-        let inner = self.deeper()?;
+    fn items(&mut self, list: &Node, at: &mut usize, depth: usize) -> Result<Vec<Node>> {
         let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(inner)? {
-            items.push(item);
+        while self.events[*at].0 != Event::SequenceEnd {
+            let item = list.child(Arc::clone(&list.key), self.line(*at));
+            items.push(self.node(item, at, depth)?);
         }
-        Ok(Shape::List(items))
+        *at += 1;
+        Ok(items)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Shape, A::Error> {
-        let inner = self.deeper()?;
+    fn entries(&mut self, map: &Node, at: &mut usize, depth: usize) -> Result<Vec<Node>> {
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
-        while let Some(key) = map.next_key_seed(NewKey(&mut seen))? {
-            spend(self.spent, key.len())?;
-            entries.push((key, map.next_value_seed(inner)?));
-        }
-        Ok(Shape::Map(entries))
-    }
-}
-
-/// Refuses a repeated key while the reader is still on it, so that the error has its line.
-struct NewKey<'a>(&'a mut HashSet<Arc<str>>);
-
-impl<'de> DeserializeSeed<'de> for NewKey<'_> {
-    type Value = Arc<str>;
-
-    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Arc<str>, D::Error> {
-        yaml.deserialize_str(self)
-    }
-}
-
-impl Visitor<'_> for NewKey<'_> {
-    type Value = Arc<str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a word as the key")
-    }
-
-    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Arc<str>, E> {
-        let key: Arc<str> = text.into();
-        if !self.0.insert(key.clone()) {
-            let key = excerpt(text);
-            return Err(E::custom(format!("keep only one `{key}`: it is repeated")));
-        }
-        Ok(key)
-    }
-}
-
-/// The second pass: gives `node` its value.
-struct Fill<'a> {
-    node: Node,
-    shape: &'a Shape,
-    spent: &'a Cell<usize>,
-}
-
-impl<'a> Fill<'a> {
-    fn child(&self, index: usize, key: &Arc<str>, shape: &'a Shape) -> Self {
-        let mut node = self.node.clone();
-        node.route.push(index);
-        node.key = key.clone();
-        let spent = self.spent;
-        Self { node, shape, spent }
-    }
-
-    fn with(self, value: Value) -> Node {
-        Node { value, ..self.node }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Fill<'_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Node, D::Error> {
-        match self.shape {
-            Shape::Null => IgnoredAny::deserialize(yaml).map(|_| self.node),
-            Shape::Scalar => yaml.deserialize_str(self),
-            Shape::List(_) | Shape::Map(_) => yaml.deserialize_any(self),
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for Fill<'_> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("what the first pass found")
-    }
-
-    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Node, E> {
-        // The first pass never saw how long a number's spelling is.
-        spend(self.spent, text.len())?;
-        Ok(self.with(Value::Scalar(text.into())))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let mut items = Vec::new();
-        if let Shape::List(shapes) = self.shape {
-            for (index, shape) in shapes.iter().enumerate() {
-                items.extend(list.next_element_seed(self.child(index, &self.node.key, shape))?);
+        while self.events[*at].0 != Event::MappingEnd {
+            let (first, line) = (&self.events[*at].0, self.line(*at));
+            let key = match (self.node(map.clone(), at, depth)?.value, first) {
+                (Value::Scalar(key), _) => key,
+                (_, Event::Scalar(null, ..)) => Arc::from(&**null),
+                _ => return Err(map.error_at(line, "a key must be a word")),
+            };
+            if !seen.insert(Arc::clone(&key)) {
+                let why = format!("keep only one `{}`: it is repeated", excerpt(&key));
+                return Err(map.error_at(line, why));
             }
+            entries.push(self.node(map.child(key, line), at, depth)?);
         }
-        Ok(self.with(Value::List(items.into())))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let mut entries = Vec::new();
-        if let Shape::Map(shapes) = self.shape {
-            for (index, (key, shape)) in shapes.iter().enumerate() {
-                map.next_key::<IgnoredAny>()?;
-                entries.push(map.next_value_seed(self.child(index, key, shape))?);
-            }
-        }
-        let entries = merge(entries).ok_or_else(|| A::Error::custom("`<<` takes only maps"))?;
-        Ok(self.with(Value::Map(entries.into())))
+        *at += 1;
+        merge(entries)
     }
 }
 
 /// Applies `<<`: a map's own keys win, then those of the earliest map merged in.
-fn merge(mut entries: Vec<Node>) -> Option<Vec<Node>> {
+fn merge(mut entries: Vec<Node>) -> Result<Vec<Node>> {
     let Some(index) = entries.iter().position(|entry| entry.key() == "<<") else {
-        return Some(entries);
+        return Ok(entries);
     };
     let merged = entries.remove(index);
     let maps = match &merged.value {
@@ -295,12 +163,12 @@ fn merge(mut entries: Vec<Node>) -> Option<Vec<Node>> {
     let mut seen: HashSet<_> = entries.iter().map(|entry| entry.key.clone()).collect();
     for map in maps {
         let Value::Map(inherited) = &map.value else {
-            return None;
+            return Err(merged.error("`<<` takes only maps"));
         };
         let new = inherited
             .iter()
             .filter(|entry| seen.insert(entry.key.clone()));
         entries.extend(new.cloned());
     }
-    Some(entries)
+    Ok(entries)
 }

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use super::*;
 
 fn load(text: impl AsRef<[u8]>) -> Result<Node> {
@@ -92,4 +94,19 @@ fn broken_files_name_their_cause() {
     assert_refused(load(b"a: caf\xe9"), &["UTF-8"]);
     assert_refused(load("a: 1\n---\na: 2\n"), &["more than one document"]);
     assert_refused(load("# nothing\n").unwrap().entries(), &["is empty"]);
+}
+
+#[test]
+fn a_setting_is_spelt_as_in_a_file() {
+    let node = settings([
+        ("timeout", "20"),
+        ("operators", "[a, b]"),
+        ("odd", "a, b: c}"),
+    ])
+    .unwrap();
+    assert_eq!(node.entries().unwrap().len(), 3);
+    assert_eq!(node.get("timeout").unwrap().text().unwrap(), "20");
+    let item = &node.get("operators").unwrap().list().unwrap()[1];
+    assert_refused(item.flag(), &["`operators` is `b`"]);
+    assert_refused(settings([("operators", "[a")]), &["settings:", "bracket"]);
 }

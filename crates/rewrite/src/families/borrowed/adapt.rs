@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::MAX_NODES;
+use crate::code::{Code, Spelling};
 use crate::context::names::similarity;
 use crate::context::{FileIndex, Site, factor, shortlist};
-use crate::syntax::{Binding, Code, Form, Kind, Node, Role, Statement};
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Binding, Expression, Kind, ParsedStatement, Role};
+
+/// The largest piece that is borrowed.
+pub(super) const MAX_NODES: usize = 30;
 
 /// So many renamings of one piece are kept.
 const BEAM: usize = 6;
@@ -15,9 +19,9 @@ const BEAM: usize = 6;
 pub(super) struct Donor<'a> {
     site: &'a Site<'a>,
     pub(super) file: &'a FileIndex,
-    pub(super) statement: &'a Statement,
+    pub(super) statement: &'a ParsedStatement,
     /// What the site's statement has in the place of each of the donor's variables.
-    counterparts: BTreeMap<&'a str, &'a Node>,
+    counterparts: BTreeMap<&'a str, &'a Expression>,
 }
 
 /// A new text for each variable.
@@ -27,8 +31,8 @@ impl<'a> Donor<'a> {
     pub(super) fn new(
         site: &'a Site<'a>,
         file: &'a FileIndex,
-        statement: &'a Statement,
-        model: &'a Statement,
+        statement: &'a ParsedStatement,
+        model: &'a ParsedStatement,
     ) -> Self {
         let mut counterparts = BTreeMap::new();
         let mut pairs = Vec::from_iter(statement.roots.iter().zip(&model.roots));
@@ -48,7 +52,7 @@ impl<'a> Donor<'a> {
     }
 
     /// The best ways to write an expression of the donor's scope here.
-    pub(super) fn adapt(&self, node: &'a Node) -> Vec<(Code, f32)> {
+    pub(super) fn adapt(&self, node: &'a Expression) -> Vec<(Code, f32)> {
         let renamed = self.renamed(&node.span, &[node]).into_iter();
         renamed
             .map(|(text, fit)| (Code::new(text, node.precedence), fit))
@@ -56,16 +60,16 @@ impl<'a> Donor<'a> {
     }
 
     /// The same for a simple statement, or an `if` with one simple statement in it.
-    pub(super) fn adapt_statement(&self, statement: &'a Statement) -> Vec<(String, f32)> {
+    pub(super) fn adapt_statement(&self, statement: &'a ParsedStatement) -> Vec<(String, f32)> {
         match (
-            statement.form,
+            statement.kind,
             &self.file.module.statements[statement.nested.clone()],
         ) {
-            (Form::Pass, _) => Vec::new(),
+            (StatementKind::Pass, _) => Vec::new(),
             (form, _) if form.is_simple() => {
                 self.renamed(&statement.span, &Vec::from_iter(&statement.roots))
             }
-            (Form::If, [body]) if body.form.is_simple() && self.site.allows(body.form) => {
+            (StatementKind::If, [body]) if body.kind.is_simple() && self.site.allows(body.kind) => {
                 let (test, roots) = (
                     &statement.roots[0],
                     Vec::from_iter(statement.roots.iter().chain(&body.roots)),
@@ -78,14 +82,14 @@ impl<'a> Donor<'a> {
         }
     }
 
-    fn renamed(&self, span: &Range<usize>, roots: &[&'a Node]) -> Vec<(String, f32)> {
+    fn renamed(&self, span: &Range<usize>, roots: &[&'a Expression]) -> Vec<(String, f32)> {
         self.renamings(roots, &[span], |[text]| text)
     }
 
     /// Renames the variables of `roots` alike in each of some spans, and joins the results.
     fn renamings<const N: usize>(
         &self,
-        roots: &[&'a Node],
+        roots: &[&'a Expression],
         spans: &[&Range<usize>; N],
         join: impl Fn([String; N]) -> String,
     ) -> Vec<(String, f32)> {
@@ -97,7 +101,7 @@ impl<'a> Donor<'a> {
         };
         let nodes = || roots.iter().flat_map(|root| root.walk());
         // These would change what kind of function the site is in.
-        let suspends = |node: &Node| {
+        let suspends = |node: &Expression| {
             node.kind == Kind::Other
                 && (node.text().starts_with("await")
                     || (node.text().starts_with("yield") && !self.site.is_in_generator()))
@@ -135,7 +139,7 @@ impl<'a> Donor<'a> {
     }
 
     /// The uses of variables, in order, except those that the code binds for itself.
-    fn variables(&self, roots: &[&'a Node]) -> Vec<&'a Node> {
+    fn variables(&self, roots: &[&'a Expression]) -> Vec<&'a Expression> {
         let inner = Vec::from_iter(roots.iter().flat_map(|root| root.inner_names()));
         let (mut found, mut pending) = (Vec::new(), Vec::from_iter(roots.iter().rev().copied()));
         while let Some(node) = pending.pop() {
@@ -149,7 +153,7 @@ impl<'a> Donor<'a> {
     }
 
     /// What one variable may become here.
-    fn choices(&self, variable: &Node) -> Vec<(Code, f32)> {
+    fn choices(&self, variable: &Expression) -> Vec<(Code, f32)> {
         let (site, name) = (self.site, variable.text());
         let is_known = match variable.kind {
             Kind::Name => site.has_name(name),
@@ -173,13 +177,17 @@ impl<'a> Donor<'a> {
                     })
                     .map(|it| (it.code(), 1.0)),
             );
-            let others = site.variables().filter(|it| it.text() != name).map(|it| {
-                let alike = similarity(name, it.text());
-                (
-                    it.code.clone(),
-                    (0.3 * it.nearness.min(1.0) + 0.7 * alike) * factor(is_known, 0.6),
-                )
-            });
+            let others = site
+                .components
+                .variables()
+                .filter(|it| it.text() != name)
+                .map(|it| {
+                    let alike = similarity(name, it.text());
+                    (
+                        it.code.clone(),
+                        (0.3 * it.nearness.min(1.0) + 0.7 * alike) * factor(is_known, 0.6),
+                    )
+                });
             choices.extend(shortlist(others, 3));
         }
         choices

@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::context::{FileIndex, Site, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use crate::syntax::{Form, Kind, Node, Role, Statement};
-use adapt::Donor;
+use adapt::{Donor, MAX_NODES};
 use regraft_core::patch::Side;
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, ParsedStatement, Role};
 
 inventory::submit!(Family::new(
     "borrowed",
@@ -19,14 +20,12 @@ inventory::submit!(Family::new(
 /// A word that more statements of a file have says nothing about any of them.
 const MAX_MENTIONS: usize = 300;
 const DONORS: usize = 24;
-/// The largest piece that is borrowed.
-const MAX_NODES: usize = 30;
 
 /// Replaces the statement, or a part of it, by the like part of a similar statement.
 fn replace(site: &Site, out: &mut Drafts) {
     for (donor, resemblance) in donors(site) {
         let other = donor.statement;
-        if other.form.is_simple() && site.statement.form.is_simple() {
+        if other.kind.is_simple() && site.statement.kind.is_simple() {
             for (text, fit) in donor.adapt_statement(other) {
                 out.restate(
                     site.statement.span.clone(),
@@ -44,7 +43,7 @@ fn replace(site: &Site, out: &mut Drafts) {
         if let (Some(slot), Some(root), true) = (
             whole,
             other.roots.last(),
-            is_like(other.form, site.statement.form),
+            is_like(other.kind, site.statement.kind),
         ) {
             for (code, fit) in donor.adapt(root) {
                 out.replace(slot, code, 2, resemblance * fit);
@@ -67,15 +66,15 @@ fn replace(site: &Site, out: &mut Drafts) {
         // What guards it there.
         let parent = other.parent.map(|it| &donor.file.module.statements[it]);
         for test in parent
-            .filter(|it| matches!(it.form, Form::If | Form::Elif))
-            .and_then(Statement::test)
+            .filter(|it| matches!(it.kind, StatementKind::If | StatementKind::Elif))
+            .and_then(ParsedStatement::test)
             .into_iter()
         {
             for (code, fit) in donor.adapt(test) {
                 out.guard(
                     &code,
                     2,
-                    0.5 * resemblance * fit * factor(!site.statement.form.is_simple(), 0.3),
+                    0.5 * resemblance * fit * factor(!site.statement.kind.is_simple(), 0.3),
                 );
             }
         }
@@ -103,7 +102,7 @@ fn add_companions(site: &Site, donors: Vec<(Donor, f32)>, side: Side, out: &mut 
             .map(|it| (&statements[it], 1.0))
             .into_iter()
             .chain([(donor.statement, 0.2)]);
-        for (statement, share) in choices.filter(|(it, _)| site.allows(it.form)) {
+        for (statement, share) in choices.filter(|(it, _)| site.allows(it.kind)) {
             for (text, fit) in donor.adapt_statement(statement) {
                 let is_there = site
                     .nearby()
@@ -146,7 +145,7 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
         );
         // Whatever the names, two assignments to one attribute are about the same thing.
         let attribute =
-            |it: &'s Statement| Some(it.assignment()?.0.symbol()).filter(|it| !it.is_empty());
+            |it: &'s ParsedStatement| Some(it.assignment()?.0.symbol()).filter(|it| !it.is_empty());
         let bonus = if attribute(model).is_some() && attribute(statement) == attribute(model) {
             0.3
         } else {
@@ -154,7 +153,7 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
         };
         (
             (file, statement),
-            (share + bonus) * factor(!is_like(statement.form, model.form), 0.5),
+            (share + bonus) * factor(!is_like(statement.kind, model.kind), 0.5),
         )
     });
     let best = shortlist(scored.filter(|((_, it), _)| !it.is_table()), DONORS).into_iter();
@@ -162,24 +161,34 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
         .collect()
 }
 
-fn is_like(one: Form, other: Form) -> bool {
-    let is_test = |form| matches!(form, Form::If | Form::Elif | Form::While);
-    one == other || (is_test(one) && is_test(other))
+fn is_like(one: StatementKind, other: StatementKind) -> bool {
+    let is_test = |form| {
+        matches!(
+            form,
+            StatementKind::If | StatementKind::Elif | StatementKind::While
+        )
+    };
+    let groups = [
+        is_test,
+        StatementKind::is_definition,
+        StatementKind::is_inert,
+    ];
+    one == other || groups.iter().any(|has| has(one) && has(other))
 }
 
-fn is_worth_borrowing(node: &Node) -> bool {
+fn is_worth_borrowing(node: &Expression) -> bool {
     !node.children.is_empty()
         && !matches!(node.role, Role::Target | Role::Callee)
         && !matches!(node.kind, Kind::Keyword | Kind::Starred | Kind::Slice)
         && node.walk().nth(MAX_NODES).is_none()
 }
 
-fn words<'a>(nodes: impl Iterator<Item = &'a Node>) -> BTreeSet<&'a str> {
+fn words<'a>(nodes: impl Iterator<Item = &'a Expression>) -> BTreeSet<&'a str> {
     nodes.filter_map(FileIndex::word).collect()
 }
 
 /// The share of their words that two expressions have in common.
-fn overlap(one: &Node, other: &Node) -> f32 {
+fn overlap(one: &Expression, other: &Expression) -> f32 {
     let (one, other) = (words(one.walk().take(MAX_NODES)), words(other.walk()));
     2.0 * one.intersection(&other).count() as f32 / (one.len() + other.len()).max(1) as f32
 }

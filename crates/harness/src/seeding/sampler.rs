@@ -10,38 +10,39 @@ use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, tree_identity};
 use regraft_engine::{Engine, Machine, inquiry};
-use regraft_subject::{edited, locate};
+use regraft_subject::{line_edit, locate};
 
 use super::account::{self, Account, Discard, Stop};
-use super::deck::{Deck, Mistake, Site};
+use super::batch::{Batch, Options, Seeded};
+use super::mix::Operator;
+use super::queue::{Covered, Mutation, MutationQueue};
 use super::undo::{LEVELS, Undo, undos};
-use super::{Batch, Operator, Options, Seeded};
 
-/// A mistake that is worth running.
-struct Candidate {
-    mistake: Mistake,
+/// A mutation that is worth running.
+struct Mutant {
+    mutation: Mutation,
     faulty: SourceFile,
     /// Present under plastic surgery.
     undo: Option<Undo>,
 }
 
-pub(super) struct Sower<'a> {
+pub(super) struct FaultSampler<'a> {
     machine: &'a Machine,
     targets: &'a [SourceFile],
     options: &'a Options,
     engine: Engine,
-    decks: BTreeMap<Operator, Deck<'a>>,
+    queues: BTreeMap<Operator, MutationQueue<'a>>,
     /// Each file's own program, and those of its candidates so far.
     seen: HashSet<(usize, String)>,
     batch: Batch,
 }
 
-impl<'a> Sower<'a> {
+impl<'a> FaultSampler<'a> {
     pub(super) fn new(
         machine: &'a Machine,
         engine: Engine,
         targets: &'a [SourceFile],
-        sites: &[Site<'a>],
+        sites: &[Covered<'a>],
         options: &'a Options,
     ) -> Self {
         let unfaulted = targets.iter().map(tree_identity);
@@ -51,7 +52,7 @@ impl<'a> Sower<'a> {
             targets,
             options,
             engine,
-            decks: decks(sites, options),
+            queues: queues(sites, options),
             seen: unfaulted.enumerate().collect(),
             batch: Batch {
                 faults: Vec::new(),
@@ -61,7 +62,7 @@ impl<'a> Sower<'a> {
         }
     }
 
-    pub(super) fn sow(mut self, kept: &dyn Fn()) -> Result<Batch> {
+    pub(super) fn fill(mut self, kept: &dyn Fn()) -> Result<Batch> {
         while self.round(kept)? {}
         Ok(self.batch)
     }
@@ -83,13 +84,13 @@ impl<'a> Sower<'a> {
         let operators = Vec::from_iter(next.take(wanted.min(MOST_AT_ONCE)));
         let mut candidates = Vec::new();
         for &operator in &operators {
-            let is_pending = |it: &Candidate| it.mistake.operator == operator;
+            let is_pending = |it: &Mutant| it.mutation.operator == operator;
             let may_stop = !candidates.iter().any(is_pending);
             candidates.extend(self.draw(operator, may_stop)?);
         }
         let variants = candidates
             .iter()
-            .map(|it| self.variant(it.mistake.file, &it.faulty.bytes));
+            .map(|it| self.variant(it.mutation.file, &it.faulty.bytes));
         let effects = inquiry::effects(
             &self.engine,
             &Vec::from_iter(variants),
@@ -98,7 +99,7 @@ impl<'a> Sower<'a> {
         let mut checked = Vec::from_iter(effects.into_iter().map(account::failing));
         self.check_undos(&candidates, &mut checked)?;
         for (candidate, checked) in candidates.into_iter().zip(checked) {
-            let operator = candidate.mistake.operator;
+            let operator = candidate.mutation.operator;
             match checked {
                 Ok(failing) => {
                     self.account(operator).keep();
@@ -113,7 +114,7 @@ impl<'a> Sower<'a> {
 
     /// The operator's next candidate that only a run could discard. While one awaits its run, and
     /// so may be kept, the operator does not give up.
-    fn draw(&mut self, operator: Operator, may_stop: bool) -> Result<Option<Candidate>> {
+    fn draw(&mut self, operator: Operator, may_stop: bool) -> Result<Option<Mutant>> {
         while self.account(operator).stopped.is_none() {
             ensure!(
                 !self.machine.is_interrupted(),
@@ -122,8 +123,8 @@ impl<'a> Sower<'a> {
             if self.account(operator).discarded_in_a_row >= self.options.patience {
                 self.account(operator).stopped = may_stop.then_some(Stop::OutOfPatience);
                 break;
-            } else if let Some(mistake) = self.decks.get_mut(&operator).and_then(Iterator::next) {
-                match self.examine(mistake)? {
+            } else if let Some(mutation) = self.queues.get_mut(&operator).and_then(Iterator::next) {
+                match self.examine(mutation)? {
                     Ok(candidate) => return Ok(Some(candidate)),
                     Err(reason) => self.account(operator).discard(reason),
                 }
@@ -134,17 +135,14 @@ impl<'a> Sower<'a> {
         Ok(None)
     }
 
-    fn examine(&mut self, mistake: Mistake) -> Result<Result<Candidate, Discard>> {
-        let original = &self.targets[mistake.file];
-        let faulty = SourceFile {
-            path: original.path.clone(),
-            bytes: edited(original, &mistake.edits)?,
-        };
-        if !self.seen.insert((mistake.file, tree_identity(&faulty))) {
+    fn examine(&mut self, mutation: Mutation) -> Result<Result<Mutant, Discard>> {
+        let original = &self.targets[mutation.file];
+        let faulty = original.with_bytes(&line_edit::apply(&mutation.edits, original)?);
+        if !self.seen.insert((mutation.file, tree_identity(&faulty))) {
             return Ok(Err(Discard::Duplicate));
         }
         // A rewrite can make up a lost statement, which is no graft of the file's own.
-        let levels = match mistake.operator {
+        let levels = match mutation.operator {
             _ if !self.options.plastic_surgery => &[][..],
             Operator::Expression => &LEVELS,
             _ => &[Level::Line, Level::Statement],
@@ -152,8 +150,8 @@ impl<'a> Sower<'a> {
         let undo = undos(original, &faulty, levels).next();
         Ok(match undo {
             None if self.options.plastic_surgery => Err(Discard::NoUndo),
-            _ => Ok(Candidate {
-                mistake,
+            _ => Ok(Mutant {
+                mutation,
                 faulty,
                 undo,
             }),
@@ -163,13 +161,13 @@ impl<'a> Sower<'a> {
     /// Discards each fault whose undo fails a test. Some read the source as text.
     fn check_undos(
         &self,
-        candidates: &[Candidate],
+        candidates: &[Mutant],
         checked: &mut [Result<Vec<String>, Discard>],
     ) -> Result<()> {
         let faults = candidates.iter().zip(checked).filter(|it| it.1.is_ok());
         let undone = faults.filter_map(|(it, checked)| {
             Some((
-                self.variant(it.mistake.file, &it.undo.as_ref()?.bytes),
+                self.variant(it.mutation.file, &it.undo.as_ref()?.bytes),
                 checked,
             ))
         });
@@ -182,23 +180,23 @@ impl<'a> Sower<'a> {
         Ok(())
     }
 
-    fn describe(&self, candidate: Candidate, failing: Vec<String>) -> Seeded {
-        let Candidate {
-            mistake, faulty, ..
+    fn describe(&self, candidate: Mutant, failing: Vec<String>) -> Seeded {
+        let Mutant {
+            mutation, faulty, ..
         } = candidate;
-        let original = &self.targets[mistake.file];
+        let original = &self.targets[mutation.file];
         let lines = locate(
             std::slice::from_ref(original),
             std::slice::from_ref(&faulty),
         );
         Seeded {
-            operator: mistake.operator,
-            family: mistake.family,
-            file: mistake.file,
+            operator: mutation.operator,
+            family: mutation.family,
+            file: mutation.file,
             lines: lines.iter().map(|it| it.line).collect(),
             failing,
             undos: undos(original, &faulty, &LEVELS).collect(),
-            edits: mistake.edits,
+            edits: mutation.edits,
         }
     }
 
@@ -212,9 +210,9 @@ impl<'a> Sower<'a> {
 }
 
 /// Each operator starts at another part of the sites, so that faults seldom share one.
-fn decks<'a>(sites: &[Site<'a>], options: &Options) -> BTreeMap<Operator, Deck<'a>> {
+fn queues<'a>(sites: &[Covered<'a>], options: &Options) -> BTreeMap<Operator, MutationQueue<'a>> {
     let count = options.mix.operators().count();
-    let decks = options
+    let queues = options
         .mix
         .operators()
         .enumerate()
@@ -222,7 +220,7 @@ fn decks<'a>(sites: &[Site<'a>], options: &Options) -> BTreeMap<Operator, Deck<'
             let mut sites = sites.to_vec();
             let start = index * sites.len() / count;
             sites.rotate_left(start);
-            (operator, Deck::new(operator, options.seed, sites))
+            (operator, MutationQueue::new(operator, options.seed, sites))
         });
-    decks.collect()
+    queues.collect()
 }

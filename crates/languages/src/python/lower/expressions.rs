@@ -1,14 +1,15 @@
-//! Turns the parser's expressions into [`Node`]s.
+//! Turns the parser's expressions into [`Expression`]s.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use regraft_core::syntax::{Expression, Kind, Precedence, Role};
 use ruff_python_ast::token::{TokenKind, Tokens, parentheses_iterator};
 use ruff_python_ast::visitor::source_order::{SourceOrderVisitor, walk_expr};
-use ruff_python_ast::{ArgOrKeyword, Comprehension, Expr, ExprCall, Keyword, UnaryOp};
+use ruff_python_ast::{
+    ArgOrKeyword, Comprehension, ExceptHandler, Expr, ExprCall, Keyword, Stmt, UnaryOp,
+};
 use ruff_text_size::{Ranged, TextRange, TextSize};
-
-use super::{Kind, Node, Precedence, Role};
 
 /// What is nested deeper is opaque, so that no later recursion needs a large stack.
 const MAX_DEPTH: usize = 40;
@@ -29,7 +30,50 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn node(self, expression: &Expr, role: Role, floor: Precedence) -> Node {
+    /// A statement's own outermost expressions.
+    pub(super) fn roots(self, statement: &Stmt) -> Vec<Expression> {
+        let wide = |it: &Expr, role| self.node(it, role, Precedence::Tuple);
+        let narrow = |it: &Expr, role| self.node(it, role, Precedence::Lambda);
+        let (target, value) = (|it| wide(it, Role::Target), |it| wide(it, Role::Value));
+        match statement {
+            Stmt::Assign(it) => (it.targets.iter().map(target).chain([value(&it.value)])).collect(),
+            Stmt::AnnAssign(it) if let Some(given) = &it.value => {
+                vec![target(&it.target), narrow(given, Role::Value)]
+            }
+            Stmt::AugAssign(it) => vec![target(&it.target), value(&it.value)],
+            Stmt::Expr(it) if !it.value.is_literal_expr() => vec![wide(&it.value, Role::Discarded)],
+            Stmt::Return(it) => Vec::from_iter(it.value.as_deref().map(value)),
+            Stmt::Raise(it) => it.exc.iter().map(|it| narrow(it, Role::Value)).collect(),
+            Stmt::Assert(it) => vec![narrow(&it.test, Role::Test)],
+            Stmt::Delete(it) => it.targets.iter().map(target).collect(),
+            Stmt::If(it) => vec![narrow(&it.test, Role::Test)],
+            Stmt::While(it) => vec![narrow(&it.test, Role::Test)],
+            Stmt::For(it) => vec![target(&it.target), wide(&it.iter, Role::Iterable)],
+            Stmt::With(it) => Vec::from_iter(it.items.iter().flat_map(|item| {
+                let name = item.optional_vars.iter().map(|it| narrow(it, Role::Target));
+                std::iter::once(narrow(&item.context_expr, Role::Value)).chain(name)
+            })),
+            Stmt::Try(it) => (it.handlers.iter())
+                .filter_map(|ExceptHandler::ExceptHandler(it)| it.type_.as_deref())
+                .map(|it| narrow(it, Role::Caught))
+                .collect(),
+            Stmt::Match(it) => {
+                let guards = it.cases.iter().filter_map(|case| case.guard.as_deref());
+                let tests = guards.map(|it| narrow(it, Role::Test));
+                std::iter::once(value(&it.subject)).chain(tests).collect()
+            }
+            Stmt::FunctionDef(it) => {
+                let decorators = it.decorator_list.iter().map(|it| &it.expression);
+                let defaults = it.parameters.iter().filter_map(|it| it.default());
+                (decorators.map(|it| narrow(it, Role::Callee)))
+                    .chain(defaults.map(|it| narrow(it, Role::Value)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn node(self, expression: &Expr, role: Role, floor: Precedence) -> Expression {
         let (kind, precedence) = classify(expression);
         let mut node = self.leaf(kind, role, expression.range());
         (node.precedence, node.floor) = (precedence, floor);
@@ -47,7 +91,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// The operator between two operands.
-    pub(super) fn operator(self, left: &Node, right: &Node) -> Range<usize> {
+    pub(super) fn operator(self, left: &Expression, right: &Expression) -> Range<usize> {
         self.tokens_between(left.outer.end, right.outer.start)
     }
 
@@ -60,8 +104,8 @@ impl<'a> Lowering<'a> {
         covered.unwrap_or(gap).to_std_range()
     }
 
-    fn leaf(self, kind: Kind, role: Role, range: TextRange) -> Node {
-        Node {
+    fn leaf(self, kind: Kind, role: Role, range: TextRange) -> Expression {
+        Expression {
             kind,
             role,
             precedence: Precedence::Atom,
@@ -74,7 +118,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn symbols(self, expression: &Expr, node: &Node) -> Vec<Range<usize>> {
+    fn symbols(self, expression: &Expr, node: &Expression) -> Vec<Range<usize>> {
         match expression {
             Expr::Attribute(it) => vec![it.attr.range.to_std_range()],
             Expr::UnaryOp(_) => {
@@ -90,7 +134,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn children(self, expression: &Expr, role: Role) -> Vec<Node> {
+    fn children(self, expression: &Expr, role: Role) -> Vec<Expression> {
         use Precedence::{Atom, BitOr, Conditional, Lambda, Not, Or, Sign, Tuple};
         let node = |child: &Expr, role, floor| self.node(child, role, floor);
         let all = |role, floor| {
@@ -161,7 +205,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn call(self, call: &ExprCall) -> Vec<Node> {
+    fn call(self, call: &ExprCall) -> Vec<Expression> {
         let callee = self.node(&call.func, Role::Callee, Precedence::Atom);
         let arguments = call.arguments.iter_source_order().map(|it| match it {
             ArgOrKeyword::Keyword(keyword) => self.keyword(keyword),
@@ -177,12 +221,12 @@ impl<'a> Lowering<'a> {
         std::iter::once(callee).chain(arguments).collect()
     }
 
-    fn keyword(self, keyword: &Keyword) -> Node {
+    fn keyword(self, keyword: &Keyword) -> Expression {
         let kind = keyword
             .arg
             .as_ref()
             .map_or(Kind::Starred, |_| Kind::Keyword);
-        Node {
+        Expression {
             symbols: Vec::from_iter(keyword.arg.iter().map(|name| name.range.to_std_range())),
             children: vec![self.node(&keyword.value, Role::Value, Precedence::Lambda)],
             ..self.leaf(kind, Role::Argument, keyword.range)
@@ -194,7 +238,7 @@ impl<'a> Lowering<'a> {
         key: Option<&Expr>,
         value: &Expr,
         clauses: &[Comprehension],
-    ) -> Vec<Node> {
+    ) -> Vec<Expression> {
         let mut nodes =
             Vec::from_iter(key.map(|key| self.node(key, Role::Key, Precedence::Conditional)));
         nodes.push(self.node(value, Role::Value, Precedence::Lambda));

@@ -1,51 +1,9 @@
-//! Composes the text of expressions, with parentheses only where precedence needs them.
+//! Composes the text of Python expressions, with parentheses only where precedence needs them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-/// How tightly an expression binds, the loosest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Precedence {
-    /// `yield x` and `x := y`.
-    Loose,
-    /// A generator that borrows the parentheses of a call.
-    Generator,
-    Tuple,
-    Lambda,
-    Conditional,
-    Or,
-    And,
-    Not,
-    Compare,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Sign,
-    Power,
-    Await,
-    Atom,
-}
-
-impl Precedence {
-    /// That of an infix operator, and the least that its left and right operands may have.
-    pub(crate) fn of_infix(operator: &str) -> [Self; 3] {
-        use Precedence::*;
-        match operator {
-            "or" => [Or, Or, Or],
-            "and" => [And, And, And],
-            "|" => [BitOr, BitOr, BitXor],
-            "^" => [BitXor, BitXor, BitAnd],
-            "&" => [BitAnd, BitAnd, Shift],
-            "<<" | ">>" => [Shift, Shift, Sum],
-            "+" | "-" => [Sum, Sum, Product],
-            "*" | "/" | "//" | "%" | "@" => [Product, Product, Sign],
-            "**" => [Power, Await, Sign],
-            _ => [Compare, BitOr, BitOr],
-        }
-    }
-}
+use regraft_core::syntax::{Expression, Kind, Precedence};
 
 /// The text of an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -146,5 +104,81 @@ impl Code {
 
     fn joined(items: &[&Self]) -> String {
         Vec::from_iter(items.iter().map(|code| code.item())).join(", ")
+    }
+}
+
+/// What depends on how Python spells an expression.
+pub(crate) trait Spelling {
+    /// Its text for use elsewhere. Parentheses that may hold its lines together go with it.
+    fn code(&self) -> Code;
+
+    /// Its text with some spans, which are in order and within it, replaced.
+    fn edited<T: AsRef<str>>(&self, changes: impl IntoIterator<Item = (Range<usize>, T)>) -> Code;
+
+    /// Its text with some of its descendants, which are in order, replaced.
+    fn replacing(&self, changes: &[(&Expression, &Code)]) -> Code;
+
+    /// Its text without `items[index]` and the comma or operator that joins it to another item.
+    fn without(&self, items: &[Expression], index: usize) -> Code;
+
+    /// Its text, which ends in a bracket if there are no `items`, with one more at `index`.
+    fn inserting(&self, items: &[Expression], index: usize, item: &str) -> Code;
+
+    /// A name, or an attribute of `self`.
+    fn is_variable(&self) -> bool;
+
+    /// The `x` of `not x`.
+    fn negated(&self) -> Option<&Expression>;
+}
+
+impl Spelling for Expression {
+    fn code(&self) -> Code {
+        match self.outer != self.span && !self.is_one_line() {
+            true => Code::atom(self.slice(&self.outer)),
+            false => Code::new(self.text(), self.precedence),
+        }
+    }
+
+    fn edited<T: AsRef<str>>(&self, changes: impl IntoIterator<Item = (Range<usize>, T)>) -> Code {
+        let (mut text, mut copied) = (String::new(), self.span.start);
+        for (span, new) in changes {
+            text += &self.source[copied..span.start];
+            text += new.as_ref();
+            copied = span.end;
+        }
+        text += &self.source[copied..self.span.end];
+        Code::new(text, self.precedence)
+    }
+
+    fn replacing(&self, changes: &[(&Expression, &Code)]) -> Code {
+        self.edited((changes.iter()).map(|(old, new)| (old.outer.clone(), new.within(old.floor))))
+    }
+
+    fn without(&self, items: &[Expression], index: usize) -> Code {
+        let gone = &items[index].outer;
+        let span = match (items[..index].last(), items.get(index + 1)) {
+            (_, Some(next)) => gone.start..next.outer.start,
+            (Some(previous), None) => previous.outer.end..gone.end,
+            (None, None) => gone.clone(),
+        };
+        self.edited([(span, "")])
+    }
+
+    fn inserting(&self, items: &[Expression], index: usize, item: &str) -> Code {
+        let (offset, text) = match (items.get(index), items.last()) {
+            (Some(next), _) => (next.outer.start, format!("{item}, ")),
+            (None, Some(last)) => (last.outer.end, format!(", {item}")),
+            (None, None) => (self.span.end - 1, item.to_owned()),
+        };
+        self.edited([(offset..offset, text)])
+    }
+
+    fn is_variable(&self) -> bool {
+        self.kind == Kind::Name
+            || (self.kind == Kind::Attribute && self.children[0].text() == "self")
+    }
+
+    fn negated(&self) -> Option<&Expression> {
+        (self.kind == Kind::Unary && self.symbol() == "not").then(|| &self.children[0])
     }
 }
