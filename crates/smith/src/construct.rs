@@ -63,7 +63,7 @@ pub(crate) const COLLECTIONS: [Construct; 4] = [
 
 /// How a construct's number in the rules is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Group {
+pub(crate) enum Category {
     /// As a weight among the statements.
     Statement,
     /// As a weight among the expressions.
@@ -77,9 +77,9 @@ impl Construct {
         self.into()
     }
 
-    /// Its group, its number under the default rules, and what it is.
-    pub(crate) fn facts(self) -> (Group, u32, &'static str) {
-        use Group::{Chance, Expression, Statement};
+    /// Its category, its number under the default rules, and what it is.
+    pub(crate) fn facts(self) -> (Category, u32, &'static str) {
+        use Category::{Chance, Expression, Statement};
         match self {
             Self::Assignment => (Statement, 28, "to a name or an attribute"),
             Self::AugmentedAssignment => (Statement, 12, "x += y, and the other operators"),
@@ -124,8 +124,8 @@ impl Construct {
         }
     }
 
-    pub(crate) fn all_in(group: Group) -> impl Iterator<Item = Self> {
-        Self::iter().filter(move |construct| construct.facts().0 == group)
+    pub(crate) fn all_in(category: Category) -> impl Iterator<Item = Self> {
+        Self::iter().filter(move |construct| construct.facts().0 == category)
     }
 }
 

@@ -8,7 +8,7 @@ use regraft_core::Result;
 use regraft_subject::yaml::{self, Node};
 use strum::{EnumCount, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
-use crate::construct::{Construct, Group};
+use crate::construct::{Category, Construct};
 
 const MOST_WEIGHT: u32 = 1_000_000;
 
@@ -118,14 +118,14 @@ impl Rules {
                     }
                 }
                 "weights" => {
-                    let groups = [Group::Statement, Group::Expression];
-                    let weighed = groups.into_iter().flat_map(Construct::all_in);
+                    let categories = [Category::Statement, Category::Expression];
+                    let weighed = categories.into_iter().flat_map(Construct::all_in);
                     rules.read_weights(node, weighed, MOST_WEIGHT)?;
-                    if Construct::all_in(Group::Statement).all(|it| rules[it] == 0) {
+                    if Construct::all_in(Category::Statement).all(|it| rules[it] == 0) {
                         return Err(node.error("every statement has the weight 0; raise one"));
                     }
                 }
-                _ => rules.read_weights(node, Construct::all_in(Group::Chance), 100)?,
+                _ => rules.read_weights(node, Construct::all_in(Category::Chance), 100)?,
             }
         }
         Ok(rules)
@@ -199,13 +199,16 @@ impl fmt::Display for Rules {
             let meaning = format!("{meaning} ({} to {})", allowed.start(), allowed.end());
             text += &line(format!("  {name}: {}", self[size]), &meaning);
         }
-        for (group, heading) in [
-            (Group::Statement, "\nweights:\n  # Among the statements.\n"),
-            (Group::Expression, "  # Among the expressions.\n"),
-            (Group::Chance, "\n# In percent.\nchances:\n"),
+        for (category, heading) in [
+            (
+                Category::Statement,
+                "\nweights:\n  # Among the statements.\n",
+            ),
+            (Category::Expression, "  # Among the expressions.\n"),
+            (Category::Chance, "\n# In percent.\nchances:\n"),
         ] {
             text += heading;
-            for construct in Construct::all_in(group) {
+            for construct in Construct::all_in(category) {
                 let setting = format!("  {}: {}", construct.name(), self[construct]);
                 text += &line(setting, construct.facts().2);
             }

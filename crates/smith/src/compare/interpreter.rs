@@ -51,11 +51,11 @@ impl Interpreter {
             path,
             timeout,
         };
-        let mut enclosure = SandboxedCommand::new(sandbox)?;
-        let trial = interpreter.run(&mut enclosure, "f''\n")?;
+        let mut sandboxed = SandboxedCommand::new(sandbox)?;
+        let trial = interpreter.run(&mut sandboxed, "f''\n")?;
         if !trial.is_normal() {
-            let complaints = read(&enclosure, "stderr")?;
-            let complaint = complaints.lines().last().unwrap_or(&trial.ending);
+            let stderr = read(&sandboxed, "stderr")?;
+            let complaint = stderr.lines().last().unwrap_or(&trial.ending);
             return Err(Error::Input(format!(
                 "`{name}` cannot run a trivial program ({complaint}); it must take a file as its \
                  argument, be Python 3.6 or later, and write only under $TMPDIR"
@@ -69,9 +69,9 @@ impl Interpreter {
         &self.name
     }
 
-    pub(super) fn run(&self, enclosure: &mut SandboxedCommand, source: &str) -> Result<Behaviour> {
-        let file = |name| fs_err::File::create(enclosure.path().join(name));
-        fs_err::write(enclosure.path().join(PROGRAM), source)?;
+    pub(super) fn run(&self, sandboxed: &mut SandboxedCommand, source: &str) -> Result<Behaviour> {
+        let file = |name| fs_err::File::create(sandboxed.path().join(name));
+        fs_err::write(sandboxed.path().join(PROGRAM), source)?;
         let mut command = Command::new(&self.path);
         command
             .arg(PROGRAM)
@@ -83,12 +83,12 @@ impl Interpreter {
             file_mb: OUTPUT_MIB,
             ..ResourceLimits::default()
         };
-        enclosure
+        sandboxed
             .start(command, &limits)
             .map_err(|error| Error::Input(format!("`{}` cannot be started: {error}", self.name)))?;
-        let exit = enclosure.wait(self.timeout)?;
-        let complaints = read(enclosure, "stderr")?;
-        let (ending, message) = match (exit, exception(&complaints)) {
+        let exit = sandboxed.wait(self.timeout)?;
+        let stderr = read(sandboxed, "stderr")?;
+        let (ending, message) = match (exit, exception(&stderr)) {
             (Exit::Code(0), _) => (SUCCESS.to_owned(), ""),
             (Exit::Code(_), Some((name, message))) => (name.to_owned(), message),
             (Exit::Code(code), None) => (format!("exits with {code}"), ""),
@@ -99,19 +99,19 @@ impl Interpreter {
             interpreters: vec![self.name.clone()],
             ending,
             message: message.to_owned(),
-            output: read(enclosure, "stdout")?,
+            output: read(sandboxed, "stdout")?,
         })
     }
 }
 
-fn read(enclosure: &SandboxedCommand, name: &str) -> Result<String> {
-    let bytes = fs_err::read(enclosure.path().join(name))?;
+fn read(sandboxed: &SandboxedCommand, name: &str) -> Result<String> {
+    let bytes = fs_err::read(sandboxed.path().join(name))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The name and message on the last line of a traceback.
-fn exception(complaints: &str) -> Option<(&str, &str)> {
-    let line = complaints.lines().last()?;
+fn exception(stderr: &str) -> Option<(&str, &str)> {
+    let line = stderr.lines().last()?;
     let (name, message) = line.split_once(": ").unwrap_or((line, ""));
     (name.ends_with("Error") && !name.contains(' ')).then_some((name, message))
 }

@@ -11,10 +11,12 @@ use serde::Serialize;
 
 pub use self::interpreter::{Behaviour, Interpreter};
 use crate::live::Live;
-use crate::rules::Size;
-use crate::{RandomProgram, Smith, render};
+use crate::pool::Pool;
+use crate::program::{self, RandomProgram};
+use crate::render;
+use crate::rules::{Rules, Size};
 
-/// The result of [`Smith::compare`].
+/// The result of [`Smith::compare`](crate::Smith::compare).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -55,99 +57,104 @@ pub struct Example {
 /// Who departs from the first interpreter, and how.
 type Departure = (Vec<String>, String);
 
-impl Smith {
-    /// Runs a seed's first `count` programs on every interpreter, and shrinks up to `examples` of
-    /// each group of differences. `progress` is called after each program has run.
-    pub fn compare(
-        &self,
-        interpreters: &[Interpreter],
-        seed: u64,
-        count: usize,
-        examples: usize,
-        progress: impl Fn() + Sync,
-    ) -> Result<Comparison> {
-        let found = self.each(count, |live, number| {
-            let source = render::program(&self.program(live, seed, number)?.0);
-            let behaviours = self.behaviours(interpreters, &source)?;
-            progress();
-            Ok(departures(&behaviours))
-        })?;
-        let differing = found.iter().filter(|it| !it.is_empty()).count();
-        let mut groups = BTreeMap::<Departure, Vec<usize>>::new();
-        for (number, departures) in found.into_iter().enumerate() {
-            for departure in departures {
-                groups.entry(departure).or_default().push(number);
-            }
+pub(crate) fn compare(
+    pool: &Pool,
+    rules: &Rules,
+    interpreters: &[Interpreter],
+    seed: u64,
+    count: usize,
+    examples: usize,
+    progress: impl Fn() + Sync,
+) -> Result<Comparison> {
+    let found = pool.each(count, |live, number| {
+        let source = render::program(&program::generate(rules, live, seed, number)?.0);
+        let behaviours = behaviours(pool, interpreters, &source)?;
+        progress();
+        Ok(departures(&behaviours))
+    })?;
+    let differing = found.iter().filter(|it| !it.is_empty()).count();
+    let mut groups = BTreeMap::<Departure, Vec<usize>>::new();
+    for (number, departures) in found.into_iter().enumerate() {
+        for departure in departures {
+            groups.entry(departure).or_default().push(number);
         }
-        let chosen = groups.iter().flat_map(|(departure, numbers)| {
-            (numbers.iter().take(examples)).map(move |&number| (departure, number))
-        });
-        let chosen = Vec::from_iter(chosen);
-        if !chosen.is_empty() {
-            tracing::info!("Shrinking {} of the programs.", chosen.len());
-        }
-        let shrunk = self.each(chosen.len(), |live, position| {
-            let ((departing, _), number) = chosen[position];
-            self.example(live, interpreters, &departing[0], (seed, number))
-        })?;
-        let mut shrunk = shrunk.into_iter();
-        let groups = groups.into_iter().map(|(departure, numbers)| {
-            let examples = Vec::from_iter(shrunk.by_ref().take(numbers.len().min(examples)));
-            (departure, numbers, examples)
-        });
-        Ok(Comparison {
-            programs: count,
-            differing,
-            differences: regrouped(groups),
-        })
     }
+    let chosen = groups.iter().flat_map(|(departure, numbers)| {
+        (numbers.iter().take(examples)).map(move |&number| (departure, number))
+    });
+    let chosen = Vec::from_iter(chosen);
+    if !chosen.is_empty() {
+        tracing::info!("Shrinking {} of the programs.", chosen.len());
+    }
+    let shrunk = pool.each(chosen.len(), |live, position| {
+        let ((departing, _), number) = chosen[position];
+        example(
+            pool,
+            rules,
+            live,
+            interpreters,
+            &departing[0],
+            (seed, number),
+        )
+    })?;
+    let mut shrunk = shrunk.into_iter();
+    let groups = groups.into_iter().map(|(departure, numbers)| {
+        let examples = Vec::from_iter(shrunk.by_ref().take(numbers.len().min(examples)));
+        (departure, numbers, examples)
+    });
+    Ok(Comparison {
+        programs: count,
+        differing,
+        differences: regrouped(groups),
+    })
+}
 
-    fn behaviours(&self, interpreters: &[Interpreter], source: &str) -> Result<Vec<Behaviour>> {
-        let mut enclosure = SandboxedCommand::new(&self.sandbox)?;
-        let mut behaviours: Vec<Behaviour> = Vec::new();
-        for interpreter in interpreters {
-            let behaviour = interpreter.run(&mut enclosure, source)?;
-            match behaviours.iter_mut().find(|it| it.agrees_with(&behaviour)) {
-                Some(same) => same.interpreters.extend(behaviour.interpreters),
-                None => behaviours.push(behaviour),
-            }
+fn behaviours(pool: &Pool, interpreters: &[Interpreter], source: &str) -> Result<Vec<Behaviour>> {
+    let mut sandboxed = SandboxedCommand::new(&pool.sandbox)?;
+    let mut behaviours: Vec<Behaviour> = Vec::new();
+    for interpreter in interpreters {
+        let behaviour = interpreter.run(&mut sandboxed, source)?;
+        match behaviours.iter_mut().find(|it| it.agrees_with(&behaviour)) {
+            Some(same) => same.interpreters.extend(behaviour.interpreters),
+            None => behaviours.push(behaviour),
         }
-        Ok(behaviours)
     }
+    Ok(behaviours)
+}
 
-    /// Shrinks a program while the interpreter called `departing` departs as it did.
-    fn example(
-        &self,
-        live: &mut Live,
-        interpreters: &[Interpreter],
-        departing: &str,
-        (seed, number): (u64, usize),
-    ) -> Result<Example> {
-        let (statements, _) = self.program(live, seed, number)?;
-        let origin = RandomProgram::new(seed, number, &statements);
-        let witness = interpreters.iter().find(|it| it.name() == departing);
-        let witness = witness.expect("it is one of those that ran");
-        let mut enclosure = SandboxedCommand::new(&self.sandbox)?;
-        let mut symptom = |source: &str| -> Result<Option<String>> {
-            let reference = interpreters[0].run(&mut enclosure, source)?;
-            let behaviour = witness.run(&mut enclosure, source)?;
-            Ok((!behaviour.agrees_with(&reference)).then(|| behaviour.symptom(&reference)))
-        };
-        let source = match symptom(&origin.source)? {
-            // It did not happen again, so there is nothing to shrink by.
-            None => origin.source,
-            first => {
-                let steps = self.rules[Size::Steps] * statements.len();
-                let persists = |source: &str| Ok(symptom(source)? == first);
-                render::program(&shrink::shrink(statements, live, steps, persists)?)
-            }
-        };
-        Ok(Example {
-            origin: origin.name,
-            behaviours: self.behaviours(interpreters, &source)?,
-            source,
-        })
-    }
+/// Shrinks a program while the interpreter called `departing` departs as it did.
+fn example(
+    pool: &Pool,
+    rules: &Rules,
+    live: &mut Live,
+    interpreters: &[Interpreter],
+    departing: &str,
+    (seed, number): (u64, usize),
+) -> Result<Example> {
+    let (statements, _) = program::generate(rules, live, seed, number)?;
+    let origin = RandomProgram::new(seed, number, &statements);
+    let witness = interpreters.iter().find(|it| it.name() == departing);
+    let witness = witness.expect("it is one of those that ran");
+    let mut sandboxed = SandboxedCommand::new(&pool.sandbox)?;
+    let mut symptom = |source: &str| -> Result<Option<String>> {
+        let reference = interpreters[0].run(&mut sandboxed, source)?;
+        let behaviour = witness.run(&mut sandboxed, source)?;
+        Ok((!behaviour.agrees_with(&reference)).then(|| behaviour.symptom(&reference)))
+    };
+    let source = match symptom(&origin.source)? {
+        // It did not happen again, so there is nothing to shrink by.
+        None => origin.source,
+        first => {
+            let steps = rules[Size::Steps] * statements.len();
+            let persists = |source: &str| Ok(symptom(source)? == first);
+            render::program(&shrink::shrink(statements, live, steps, persists)?)
+        }
+    };
+    Ok(Example {
+        origin: origin.name,
+        behaviours: behaviours(pool, interpreters, &source)?,
+        source,
+    })
 }
 
 fn departures(behaviours: &[Behaviour]) -> Vec<Departure> {

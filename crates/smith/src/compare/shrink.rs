@@ -7,9 +7,10 @@ use std::collections::HashSet;
 
 use regraft_core::Result;
 
-use crate::live::{Live, Report};
-use crate::render::{self, Mode};
-use crate::syntax::{Fragment, Hole, Statement, holes};
+use crate::fragment::{Fragment, Hole, Mode, holes};
+use crate::live::{Live, Outcome};
+use crate::render;
+use crate::syntax::Statement;
 
 /// A value with a longer literal is clearer as the expression that made it.
 const LONGEST_LITERAL: usize = 100;
@@ -49,7 +50,7 @@ struct Shrinker<'a, Persists> {
 }
 
 impl<Persists: FnMut(&str) -> Result<bool>> Shrinker<'_, Persists> {
-    fn run_checked(&mut self, program: &[Statement]) -> Result<Report> {
+    fn run_checked(&mut self, program: &[Statement]) -> Result<Outcome> {
         (self.live).afresh(&render::block(program, Mode::Checked), self.steps)
     }
 

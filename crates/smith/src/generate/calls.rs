@@ -6,12 +6,12 @@ use regraft_core::Result;
 
 use super::Generator;
 use super::guards::{Aim, Offer};
-use super::literals::Recipe;
+use super::literals::Shape;
 use super::scope::{is_definition, root};
 use crate::construct::Construct;
+use crate::fragment::Fragment;
 use crate::live::Callee;
 use crate::rules::Size;
-use crate::syntax::Fragment;
 
 /// One argument of the call that a function was written against.
 #[derive(Clone)]
@@ -34,13 +34,13 @@ pub(super) enum Passing {
 pub(super) struct Sample {
     pub example: Fragment,
     /// None if the example is a global.
-    pub recipe: Option<Recipe>,
+    pub shape: Option<Shape>,
 }
 
 impl Generator<'_> {
     pub(super) fn another(&mut self, sample: &Sample) -> Fragment {
-        match &sample.recipe {
-            Some(recipe) => self.literal_of(recipe),
+        match &sample.shape {
+            Some(shape) => self.literal_of(shape),
             None => sample.example.clone(),
         }
     }

@@ -10,8 +10,9 @@ use super::scope::{CLASS, is_numbered};
 use super::statements::assign;
 use super::{FollowUp, Generator, Purpose};
 use crate::construct::Construct;
+use crate::fragment::Fragment;
 use crate::rules::Size;
-use crate::syntax::{Clause, Fragment, Role, Statement};
+use crate::syntax::{Clause, Role, Statement};
 
 /// Classes share these few names, so that they override each other's members.
 const METHODS: [&str; 3] = ["m0", "m1", "m2"];
@@ -42,8 +43,8 @@ impl Generator<'_> {
             }
             if this.percent(40) {
                 let field = Fragment::atom(this.one_of(&CLASS_FIELDS));
-                let recipe = this.recipe(1, this.purpose == Purpose::Program);
-                let value = this.literal_of(&recipe);
+                let shape = this.shape(1, this.purpose == Purpose::Program);
+                let value = this.literal_of(&shape);
                 this.add_member(&mut class, |_| Ok(assign(field, value)))?;
             }
             if !is_derived || this.percent(50) {

@@ -6,9 +6,10 @@ use super::guards::Aim;
 use super::statements::assign;
 use super::{Block, Generator, forms};
 use crate::construct::Construct;
+use crate::fragment::Fragment;
 use crate::live::Failure;
 use crate::rules::Size;
-use crate::syntax::{Clause, Fragment, Role, Statement};
+use crate::syntax::{Clause, Role, Statement};
 
 const EXCEPTIONS: [&str; 5] = [
     "ValueError",

@@ -5,9 +5,10 @@ use regraft_core::Result;
 
 use super::guards::Aim;
 use super::{Generator, forms};
-use crate::construct::{Construct, Group, SCALARS};
+use crate::construct::{Category, Construct, SCALARS};
+use crate::fragment::Fragment;
 use crate::rules::Size;
-use crate::syntax::{Clause, Fragment, Role, Statement};
+use crate::syntax::{Clause, Role, Statement};
 
 /// How many forms are drawn before giving up on one that fits.
 const DRAWS: usize = 3;
@@ -23,13 +24,13 @@ impl Generator<'_> {
     }
 
     pub(super) fn expression(&mut self, depth: usize) -> Result<Fragment> {
-        let kinds = Vec::from_iter(Construct::all_in(Group::Expression));
+        let kinds = Vec::from_iter(Construct::all_in(Category::Expression));
         self.expression_among(&kinds, depth, Aim::Truth)
     }
 
     /// An expression that is no bare literal, if the rules allow one.
     pub(super) fn computation(&mut self) -> Result<Fragment> {
-        let kinds = Construct::all_in(Group::Expression).filter(|it| !SCALARS.contains(it));
+        let kinds = Construct::all_in(Category::Expression).filter(|it| !SCALARS.contains(it));
         let depth = self.up_to(Size::Expression);
         self.expression_among(&Vec::from_iter(kinds), depth, Aim::Truth)
     }
@@ -91,8 +92,8 @@ impl Generator<'_> {
             Construct::Comprehension => return self.comprehension(depth),
             Construct::Lambda => return self.lambda(depth).map(Some),
             _ => {
-                let recipe = self.recipe_of(kind, 2, true);
-                return Ok(Some(self.literal_of(&recipe)));
+                let shape = self.shape_of(kind, 2, true);
+                return Ok(Some(self.literal_of(&shape)));
             }
         };
         self.complete_any(forms, depth, aim)

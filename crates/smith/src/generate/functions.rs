@@ -8,8 +8,9 @@ use super::calls::{Parameter, Passing, Sample};
 use super::scope::{LEVELS, is_numbered};
 use super::{Block, FollowUp, Generator, Purpose};
 use crate::construct::Construct;
+use crate::fragment::Fragment;
 use crate::rules::Size;
-use crate::syntax::{Clause, Fragment, Role, Statement};
+use crate::syntax::{Clause, Role, Statement};
 
 /// The keys that a call passes to `**kwargs`, which the forms are apt to look up.
 const EXTRA_NAMES: [&str; 2] = ["key", "ab"];
@@ -149,15 +150,15 @@ impl Generator<'_> {
         {
             return Sample {
                 example: read,
-                recipe: None,
+                shape: None,
             };
         }
         // A default is shared between calls, and so would be between tests.
         let is_shared = self.purpose == Purpose::Library && matches!(passing, Passing::Optional(_));
-        let recipe = self.recipe(2, !is_shared);
+        let shape = self.shape(2, !is_shared);
         Sample {
-            example: self.literal_of(&recipe),
-            recipe: Some(recipe),
+            example: self.literal_of(&shape),
+            shape: Some(shape),
         }
     }
 

@@ -4,8 +4,7 @@ use rand::RngExt;
 use regraft_core::Result;
 
 use super::Generator;
-use crate::render::Mode;
-use crate::syntax::{Fragment, Hole, holes};
+use crate::fragment::{Fragment, Hole, Mode, holes};
 
 /// What an operation must do for its operands to fit.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ use rand::RngExt;
 
 use super::Generator;
 use crate::construct::{COLLECTIONS, Construct, SCALARS};
+use crate::fragment::{Fragment, Hole};
 use crate::rules::Size;
-use crate::syntax::{Fragment, Hole};
 
 /// The widths around which an integer's representation changes.
 const WIDTHS: [usize; 8] = [7, 8, 15, 30, 31, 32, 53, 63];
@@ -22,21 +22,21 @@ const WORDS: [&str; 20] = [
 ];
 const BYTES: [&str; 5] = ["", "a", "sap", "a b", "\\x00\\xff"];
 
-/// The recipe of a literal. It is kept only to write more literals like it.
+/// The shape of a literal. It is kept only to write more literals like it.
 #[derive(Clone)]
-pub(super) enum Recipe {
+pub(super) enum Shape {
     Integer,
     Float,
     Constant,
     String,
     Bytes,
-    Collection(Construct, Box<Recipe>),
+    Collection(Construct, Box<Shape>),
 }
 
 impl Generator<'_> {
     pub(super) fn literal(&mut self) -> Fragment {
-        let recipe = self.recipe(2, true);
-        self.literal_of(&recipe)
+        let shape = self.shape(2, true);
+        self.literal_of(&shape)
     }
 
     pub(super) fn literal_for(&mut self, hole: Hole) -> Fragment {
@@ -47,57 +47,57 @@ impl Generator<'_> {
             _ => {
                 let is_iterated = matches!(hole, Hole::Checked(check) if check != "plain");
                 let depth = usize::from(is_iterated || self.percent(25));
-                let recipe = self.recipe(depth, true);
-                self.literal_of(&recipe)
+                let shape = self.shape(depth, true);
+                self.literal_of(&shape)
             }
         }
     }
 
-    /// A recipe with collections up to `depth` deep.
-    pub(super) fn recipe(&mut self, depth: usize, may_be_mutable: bool) -> Recipe {
+    /// A shape with collections up to `depth` deep.
+    pub(super) fn shape(&mut self, depth: usize, may_be_mutable: bool) -> Shape {
         let collections = match (depth, may_be_mutable) {
             (0, _) => &[][..],
             (_, true) => &COLLECTIONS,
             (_, false) => &COLLECTIONS[..1],
         };
         let kind = self.draw(&[&SCALARS, collections].concat());
-        self.recipe_of(kind.unwrap_or(Construct::Number), depth, may_be_mutable)
+        self.shape_of(kind.unwrap_or(Construct::Number), depth, may_be_mutable)
     }
 
-    pub(super) fn recipe_of(&mut self, kind: Construct, depth: usize, mutable: bool) -> Recipe {
+    pub(super) fn shape_of(&mut self, kind: Construct, depth: usize, mutable: bool) -> Shape {
         match kind {
-            Construct::Number if self.percent(20) => Recipe::Float,
-            Construct::Number => Recipe::Integer,
-            Construct::Constant => Recipe::Constant,
-            Construct::String => Recipe::String,
-            Construct::Bytes => Recipe::Bytes,
+            Construct::Number if self.percent(20) => Shape::Float,
+            Construct::Number => Shape::Integer,
+            Construct::Constant => Shape::Constant,
+            Construct::String => Shape::String,
+            Construct::Bytes => Shape::Bytes,
             _ => {
                 let depth = if self.percent(40) { depth - 1 } else { 0 };
-                let items = self.recipe(depth, mutable && kind != Construct::Set);
-                Recipe::Collection(kind, Box::new(items))
+                let items = self.shape(depth, mutable && kind != Construct::Set);
+                Shape::Collection(kind, Box::new(items))
             }
         }
     }
 
-    pub(super) fn literal_of(&mut self, recipe: &Recipe) -> Fragment {
-        match recipe {
-            Recipe::Integer => self.integer(),
-            Recipe::Float => Fragment::atom(self.one_of(&FLOATS)).tagged(Construct::Number),
-            Recipe::Constant => {
+    pub(super) fn literal_of(&mut self, shape: &Shape) -> Fragment {
+        match shape {
+            Shape::Integer => self.integer(),
+            Shape::Float => Fragment::atom(self.one_of(&FLOATS)).tagged(Construct::Number),
+            Shape::Constant => {
                 Fragment::atom(self.one_of(&["None", "True", "False"])).tagged(Construct::Constant)
             }
-            Recipe::String => self.string(25),
-            Recipe::Bytes => {
+            Shape::String => self.string(25),
+            Shape::Bytes => {
                 Fragment::atom(format!("b'{}'", self.one_of(&BYTES))).tagged(Construct::Bytes)
             }
-            Recipe::Collection(kind, items) => self.collection(*kind, items).tagged(*kind),
+            Shape::Collection(kind, items) => self.collection(*kind, items).tagged(*kind),
         }
     }
 
-    fn collection(&mut self, kind: Construct, recipe: &Recipe) -> Fragment {
+    fn collection(&mut self, kind: Construct, shape: &Shape) -> Fragment {
         let is_empty = kind != Construct::Set && self.percent(4);
         let length = usize::from(!is_empty) * self.up_to(Size::Literal);
-        let items = Vec::from_iter((0..length).map(|_| self.literal_of(recipe)));
+        let items = Vec::from_iter((0..length).map(|_| self.literal_of(shape)));
         match kind {
             Construct::Tuple => Fragment::listing("(", items, ")"),
             Construct::List => Fragment::listing("[", items, "]"),

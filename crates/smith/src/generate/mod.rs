@@ -25,12 +25,13 @@ use regraft_core::Result;
 
 pub(crate) use self::recording::RecordedTest;
 use self::scope::Scope;
-use crate::construct::{Construct, Group};
+use crate::construct::{Category, Construct};
+use crate::fragment::{Fragment, Mode};
 use crate::live::{Failure, Live};
-use crate::render::{self, Mode};
+use crate::render;
 use crate::rules::{Errors, Rules, Size};
 use crate::summary::Summary;
-use crate::syntax::{Clause, Fragment, Statement};
+use crate::syntax::{Clause, Statement};
 
 /// Rules can allow only statements that never fit. The program then ends early.
 const MOST_FRUITLESS_DRAWS: usize = 1000;
@@ -138,7 +139,7 @@ impl<'a> Generator<'a> {
         if let Some(follow_up) = self.follow_up.take() {
             return self.add(block, |this| this.using(follow_up));
         }
-        let suitable = Construct::all_in(Group::Statement).filter(|&kind| self.suits(kind));
+        let suitable = Construct::all_in(Category::Statement).filter(|&kind| self.suits(kind));
         match self.draw(&Vec::from_iter(suitable)) {
             Some(kind) => self.add(block, |this| this.statement(kind)),
             None => Ok(()),

@@ -6,9 +6,10 @@ use regraft_core::Result;
 
 use super::{Block, Generator};
 use crate::construct::Construct;
+use crate::fragment::{Fragment, Mode};
 use crate::live::Callee;
-use crate::render::{self, Mode};
-use crate::syntax::{Fragment, Statement};
+use crate::render;
+use crate::syntax::Statement;
 
 const CONSTANTS: usize = 3;
 /// The calls that are tried for each function and class.

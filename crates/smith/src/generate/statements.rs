@@ -7,8 +7,9 @@ use super::guards::{Aim, Offer};
 use super::scope::LEVELS;
 use super::{FollowUp, Generator, Purpose, forms};
 use crate::construct::Construct;
+use crate::fragment::Fragment;
 use crate::rules::Size;
-use crate::syntax::{Fragment, Statement};
+use crate::syntax::Statement;
 
 /// A program begins with assignments until it has this many names to work with.
 const STARTING_NAMES: usize = 4;
@@ -149,8 +150,8 @@ impl Generator<'_> {
     /// A constant of a library.
     pub(super) fn constant(&mut self) -> Statement {
         let name = self.new_name(LEVELS[0].variable, usize::MAX);
-        let recipe = self.recipe(1, false);
-        assign(Fragment::atom(name), self.literal_of(&recipe))
+        let shape = self.shape(1, false);
+        assign(Fragment::atom(name), self.literal_of(&shape))
     }
 
     /// Gives names values in the live interpreter alone, as a call or a loop would.

@@ -33,10 +33,10 @@ const FILES: [(&str, &str); 5] = [
     ("smith_printer.py", PRINTER),
     ("smith_snapshot.py", include_str!("smith_snapshot.py")),
 ];
-const COMPLAINTS: &str = "stderr";
+const STDERR_FILE: &str = "stderr";
 const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
 /// Only a broken interpreter takes this long, since the checks count every statement's steps.
-const PATIENCE: Duration = Duration::from_secs(300);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Why a statement did not run to its end.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -69,7 +69,7 @@ pub(crate) struct Ran {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Report {
+pub(crate) struct Outcome {
     pub failure: Option<Failure>,
     pub output: String,
     /// The constructs that traced source executed.
@@ -96,21 +96,21 @@ pub(crate) struct Observation {
 }
 
 /// An example that an operand must resemble, if there is one, and the operands on offer.
-pub(crate) type Offer = (Option<String>, Vec<String>);
+pub(crate) type OfferSource = (Option<String>, Vec<String>);
 
 pub(crate) struct Live {
     socket: BufReader<UnixStream>,
     /// Requests that need no answer travel with the next that does.
     unsent: Vec<u8>,
-    enclosure: SandboxedCommand,
+    sandboxed: SandboxedCommand,
     sandbox: Sandbox,
 }
 
 impl Live {
     pub(crate) fn start(sandbox: &Sandbox, python: &Path) -> Result<Self> {
-        let mut enclosure = SandboxedCommand::new(sandbox)?;
+        let mut sandboxed = SandboxedCommand::new(sandbox)?;
         for (name, text) in FILES {
-            fs_err::write(enclosure.path().join(name), text)?;
+            fs_err::write(sandboxed.path().join(name), text)?;
         }
         let (socket, far_end) = UnixStream::pair()?;
         socket.set_read_timeout(Some(INTERRUPT_CHECK))?;
@@ -126,12 +126,12 @@ impl Live {
             .env("PYTHONHASHSEED", "0")
             .stdin(OwnedFd::from(far_end.try_clone()?))
             .stdout(OwnedFd::from(far_end))
-            .stderr(fs_err::File::create(enclosure.path().join(COMPLAINTS))?.into_file());
-        enclosure.start(command, &ResourceLimits::default())?;
+            .stderr(fs_err::File::create(sandboxed.path().join(STDERR_FILE))?.into_file());
+        sandboxed.start(command, &ResourceLimits::default())?;
         Ok(Self {
             socket: BufReader::new(socket),
             unsent: Vec::new(),
-            enclosure,
+            sandboxed,
             sandbox: sandbox.clone(),
         })
     }
@@ -161,7 +161,7 @@ impl Live {
     pub(crate) fn fit(
         &mut self,
         operation: &str,
-        offers: &[Offer],
+        offers: &[OfferSource],
         distinct: bool,
     ) -> Result<Vec<usize>> {
         self.ask(("fit", operation, offers, distinct))
@@ -180,11 +180,11 @@ impl Live {
     }
 
     /// Only checked source counts its `steps`.
-    pub(crate) fn afresh(&mut self, source: &str, steps: usize) -> Result<Report> {
+    pub(crate) fn afresh(&mut self, source: &str, steps: usize) -> Result<Outcome> {
         self.ask(("afresh", source, steps))
     }
 
-    pub(crate) fn conclude(&mut self, source: &str) -> Result<Report> {
+    pub(crate) fn conclude(&mut self, source: &str) -> Result<Outcome> {
         self.ask(("conclude", source))
     }
 
@@ -202,7 +202,7 @@ impl Live {
         while !self.sandbox.is_interrupted() {
             match self.socket.read_until(b'\n', &mut line) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    if start.elapsed() > PATIENCE {
+                    if start.elapsed() > ANSWER_TIMEOUT {
                         return Err(self.broken("does not answer"));
                     }
                 }
@@ -213,9 +213,9 @@ impl Live {
     }
 
     fn broken(&self, how: &str) -> Error {
-        let complaints = fs_err::read_to_string(self.enclosure.path().join(COMPLAINTS));
-        let complaints = complaints.unwrap_or_default();
-        let message = format!("the interpreter that runs the statements {how}\n{complaints}");
+        let stderr = fs_err::read_to_string(self.sandboxed.path().join(STDERR_FILE));
+        let stderr = stderr.unwrap_or_default();
+        let message = format!("the interpreter that runs the statements {how}\n{stderr}");
         std::io::Error::other(message.trim_end()).into()
     }
 }
@@ -224,6 +224,6 @@ impl Drop for Live {
     /// An interpreter that ends by itself is counted in the processor time; a killed one is not.
     fn drop(&mut self) {
         let _ = self.socket.get_ref().shutdown(Shutdown::Both);
-        let _ = self.enclosure.wait(Duration::from_secs(2));
+        let _ = self.sandboxed.wait(Duration::from_secs(2));
     }
 }
