@@ -44,6 +44,27 @@ impl Weights {
         Ok(Self::of_targets(targets, weights))
     }
 
+    /// The weights of some points alone. None if they have none.
+    #[doc(hidden)]
+    pub fn within(&self, points: std::ops::Range<usize>) -> Option<Self> {
+        let [first, past] =
+            [points.start, points.end].map(|at| self.targets.partition_point(|it| it.index() < at));
+        let (targets, weights) = (&self.targets[first..past], &self.weights[first..past]);
+        (first < past).then(|| Self::of_targets(targets.to_vec(), weights.to_vec()))
+    }
+
+    /// The points that have a weight, the likeliest first.
+    pub fn heaviest(&self) -> impl Iterator<Item = PointId> + use<> {
+        let mut all = Vec::from_iter(
+            self.weights
+                .iter()
+                .copied()
+                .zip(self.targets.iter().copied()),
+        );
+        all.sort_by(|one, other| other.0.total_cmp(&one.0));
+        all.into_iter().map(|(_, point)| point)
+    }
+
     fn of_targets(targets: Vec<PointId>, weights: Vec<f64>) -> Self {
         let wheel = weights.iter().scan(0.0, |total, weight| {
             *total += weight;

@@ -23,21 +23,24 @@
 //! | Result parser | [`ResultParser`] | [`ProblemBuilder::parser`] |
 //! | Fitness | [`Fitness`] | [`ProblemBuilder::fitness`] |
 //! | Local search | [`Neighbourhood`] | [`Problem::local_search`] |
+//! | Strategy for a matrix | [`Strategy`] | [`register!`], then [`run_command`] |
 //! | Search of any other kind | | [`Problem::evaluator`] |
 //!
-//! The repository's `examples/` has a page for each of the four traits.
+//! The repository's `examples/` has a page for each of these traits.
 
 mod cli;
-mod exclusions;
 mod experiment;
 mod improve;
 mod problem;
-mod repair;
 mod seeding;
+mod setup;
 
 #[doc(hidden)]
-pub use cli::{command_line, run_command};
-pub use problem::{Found, Problem, ProblemBuilder};
+pub use cli::command_line;
+pub use cli::run_command;
+/// Registers a [`Strategy`] under its name: `regraft::register!(&Mine as &dyn Strategy);`
+pub use inventory::submit as register;
+pub use problem::{Algorithm, Found, Problem, ProblemBuilder};
 /// The version whose traits a [`Stream`] implements.
 pub use rand;
 pub use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
@@ -51,11 +54,12 @@ pub use regraft_engine::{Baseline, Lever, Levers, Machine, STACK_BYTES};
 pub use regraft_engine::{Outcome, TestResult};
 pub use regraft_localise::{Entry, Formula, Ranking};
 pub use regraft_search::{
-    Algorithm, Assessment, Basis, Candidate, Change, Contribution, CustomOperator, End, Evaluator,
-    Fitness, Neighbourhood, Objective, Operator, Space, Step, Stream, stream_for,
+    Assessment, Basis, Candidate, Change, Contribution, CustomOperator, End, Evaluator, Fitness,
+    Neighbourhood, Objective, Operator, Options, Parameter, SearchResult, Space, Step, Strategy,
+    Stream, Task, Values, strategy_named, stream_for,
 };
 pub use regraft_subject::results::{ResultParser, Results, TestRun};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/extending.md")]
+#[doc = include_str!("../../../docs/add-a-technique.md")]
 struct Manual;

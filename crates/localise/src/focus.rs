@@ -5,6 +5,7 @@ use regraft_core::source::Program;
 use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
 
+use crate::suspects::suspects;
 use crate::weights::{weights_as_given, weights_from_scores, weights_of_set};
 use crate::{CoverageModel, Formula, Spectrum, TieBreak};
 
@@ -33,6 +34,8 @@ pub enum Weighting {
     Top,
     /// Equal everywhere.
     Uniform,
+    /// Each statement's chance of being the fault, by the spectrum, tracebacks and structure.
+    Suspects,
 }
 
 regraft_core::named!(Weighting, "weighting");
@@ -65,6 +68,16 @@ impl Default for Method {
     }
 }
 
+/// What the tests showed of a fault.
+#[derive(Clone, Copy, Debug)]
+pub struct Evidence<'a> {
+    pub coverage: &'a Coverage,
+    pub failing: &'a [String],
+    pub passing: &'a [String],
+    /// Of the failing tests, each with its innermost line first.
+    pub tracebacks: &'a [&'a [Location]],
+}
+
 /// Where a search looks, and by which tests it judges.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -78,24 +91,43 @@ pub struct Focus {
 }
 
 impl Method {
-    /// Localises the fault in `program` that the `failing` tests show.
-    pub fn focus(
-        &self,
-        program: &Program,
-        coverage: &Coverage,
-        failing: &[String],
-        passing: &[String],
-    ) -> Focus {
+    /// Localises the fault in `program`.
+    pub fn focus(&self, program: &Program, evidence: &Evidence) -> Focus {
+        let &Evidence {
+            coverage,
+            failing,
+            passing,
+            tracebacks,
+        } = evidence;
         let spectrum = Spectrum::new(coverage, failing, passing, self.coverage);
-        let ranking = spectrum.rank(self.formula, TieBreak::Max);
+        let is_by_suspects = self.weights == Weighting::Suspects;
+        let formula = if is_by_suspects {
+            Formula::Ochiai
+        } else {
+            self.formula
+        };
+        let ranking = spectrum.rank(formula, TieBreak::Max);
+        let ranked = || ranking.entries().iter().map(|it| it.location).collect();
         let (lines, weights): (Vec<Location>, _) = match self.weights {
             Weighting::Scores => (
-                ranking.entries().iter().map(|it| it.location).collect(),
+                ranked(),
                 match &coverage.weights[..] {
                     [] => weights_from_scores(program, &ranking),
                     given => weights_as_given(program, given),
                 },
             ),
+            Weighting::Suspects => {
+                // Weights that the user gives say which lines may be edited.
+                let tracebacks = if coverage.weights.is_empty() {
+                    tracebacks
+                } else {
+                    &[]
+                };
+                (
+                    ranked(),
+                    suspects(program, &ranking, &coverage.at_import, tracebacks),
+                )
+            }
             Weighting::Top => {
                 let set = ranking.top(self.top);
                 let weights = weights_of_set(program, &set);

@@ -23,9 +23,8 @@ mod spectrum;
 mod suspects;
 mod weights;
 
-pub use focus::{Focus, Method, Weighting};
+pub use focus::{Evidence, Focus, Method, Weighting};
 pub use formula::Formula;
 pub use model::CoverageModel;
 pub use ranking::{Entry, Ranking, TieBreak};
 pub use spectrum::Spectrum;
-pub use suspects::{Suspect, suspects};

@@ -1,12 +1,11 @@
 //! The chance that each statement is the one to mend, from the spectrum, tracebacks and structure.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ops::RangeInclusive;
 
 use regraft_core::coverage::{LineSet, Location};
-use regraft_core::source::SourceFile;
-use regraft_core::source::{StatementKind, Structure};
+use regraft_core::source::{Level, Program, SourceFile, StatementKind, Structure};
 use regraft_core::text::identifiers;
+use regraft_core::weights::Weights;
 
 use crate::Ranking;
 
@@ -23,56 +22,58 @@ const RAISED: f64 = 0.4;
 const NEAR_RAISE: f64 = 0.3;
 const CALLS: f64 = 0.2;
 
-/// A statement, or a line of a file that is not Python or does not parse.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Suspect {
-    /// The file's position among the targets.
-    pub file: usize,
-    /// Its lines, without those of the statements in it.
-    pub lines: RangeInclusive<u32>,
-    /// Its number in the file's [`Structure`].
-    pub statement: Option<usize>,
-    /// Its chance of being the fault. The chances sum to 1.
-    pub chance: f64,
-}
-
 /// The chances, by file and statement or, in a file without a structure, by file and line.
 type Chances = BTreeMap<(usize, usize), f64>;
 
-/// The places where an edit may mend the failing tests, the likeliest first.
-///
-/// `ranking` has Ochiai's scores, `structures` has an entry for each of `files`, and each
-/// traceback begins with its innermost line.
-pub fn suspects<'a>(
-    files: &[SourceFile],
-    structures: &[Option<Structure>],
+/// The chance that an edit at each point mends the failing tests, or None if none has any. The
+/// lines of a statement share its chance. `ranking` has Ochiai's scores.
+pub(crate) fn suspects(
+    program: &Program,
     ranking: &Ranking,
     at_import: &LineSet,
-    tracebacks: impl IntoIterator<Item = &'a [Location]>,
-) -> Vec<Suspect> {
-    let code = Code { files, structures };
+    tracebacks: &[&[Location]],
+) -> Option<Weights> {
+    // A file that has no point holds no suspect.
+    let nothing = Structure::default();
+    let has_points = |file| {
+        [Level::Statement, Level::Line]
+            .iter()
+            .any(|&it| !program.points_of(file, it).is_empty())
+    };
+    let structure = |file| {
+        if has_points(file) {
+            program.structure(file)
+        } else {
+            Some(&nothing)
+        }
+    };
+    let structures = &Vec::from_iter((0..program.files().len()).map(structure));
+    let code = Code {
+        files: program.files(),
+        structures,
+    };
     let mut chances = code.spectral(ranking, at_import);
     code.spread_in_functions(&mut chances);
     normalise(&mut chances);
-    let tracebacks = Vec::from_iter(tracebacks);
-    for frames in &tracebacks {
+    for frames in tracebacks {
         code.blame(&mut chances, frames, 1.0 / tracebacks.len() as f64);
     }
     code.spread_to_definitions(&mut chances);
     normalise(&mut chances);
-    let suspects = chances.into_iter().map(|((file, number), chance)| {
-        let structure = structures[file].as_ref();
-        Suspect {
-            file,
-            lines: structure.map_or(number as u32..=number as u32, |it| it.own_lines(number)),
-            statement: structure.map(|_| number),
-            chance,
+    let mut by_line = Chances::new();
+    for (&(file, number), chance) in &chances {
+        let lines =
+            structures[file].map_or(number as u32..=number as u32, |it| it.own_lines(number));
+        for line in lines.clone() {
+            *by_line.entry((file, line as usize)).or_default() +=
+                chance / lines.clone().count() as f64;
         }
+    }
+    let weights = program.points().iter().map(|point| match point.statement {
+        Some(statement) => chances.get(&(point.file, statement)),
+        None => by_line.get(&(point.file, point.first_line as usize)),
     });
-    let mut suspects = Vec::from_iter(suspects);
-    suspects.sort_by(|one, other| other.chance.total_cmp(&one.chance));
-    suspects
+    Weights::new(weights.map(|it| it.copied().unwrap_or(0.0)).collect()).ok()
 }
 
 fn normalise(chances: &mut Chances) {
@@ -86,7 +87,7 @@ fn raise(chances: &mut Chances, place: (usize, usize), least: f64) {
 
 struct Code<'a> {
     files: &'a [SourceFile],
-    structures: &'a [Option<Structure>],
+    structures: &'a [Option<&'a Structure>],
 }
 
 impl Code<'_> {
@@ -124,7 +125,7 @@ impl Code<'_> {
         let mut likeliest = Chances::new();
         let places = Vec::from_iter(chances.keys().copied());
         let nodes = places.iter().filter_map(|&(file, number)| {
-            let nodes = self.structures[file].as_ref()?.statements();
+            let nodes = self.structures[file]?.statements();
             Some((file, number, nodes[number].parent?, nodes[number].function?))
         });
         for (file, number, parent, function) in nodes.clone().rev() {

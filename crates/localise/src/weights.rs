@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use regraft_core::coverage::{LineSet, Location};
-use regraft_core::source::{Level, Point, PointOptions, Program};
+use regraft_core::source::{Level, Point, Program};
 use regraft_core::weights::Weights;
 
 use crate::Ranking;
@@ -27,33 +27,41 @@ pub(crate) fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weig
 /// its own scale.
 ///
 /// A statement has the best score of its lines, without those of the statements nested in it.
-/// At line level, an unranked line of a simple Python statement has that statement's score.
+/// At line level, an unranked line of a simple statement has that statement's score.
 pub(crate) fn weights_from_scores(program: &Program, ranking: &Ranking) -> Option<Weights> {
     let entries = ranking.entries().iter();
     let mut scores: Scores = entries.map(|it| (it.location, it.score)).collect();
-    if program.level() == Level::Line {
+    let mut weights = by_place(
+        &program.points()[program.points_at(Level::Statement)],
+        &scores,
+    );
+    let lines = &program.points()[program.points_at(Level::Line)];
+    if !lines.is_empty() {
         score_continuation_lines(program, &mut scores);
+        weights.extend(by_place(lines, &scores));
     }
-    let mut scored: Vec<(usize, f64)> = (own_lines(program).enumerate())
-        .filter_map(|(index, (point, lines))| {
-            Some((index, best_score(&scores, point.file, lines)?))
-        })
+    Weights::new(weights).ok()
+}
+
+fn by_place(points: &[Point], scores: &Scores) -> Vec<f64> {
+    let mut scored: Vec<(usize, f64)> = (own_lines(points).enumerate())
+        .filter_map(|(index, (point, lines))| Some((index, best_score(scores, point.file, lines)?)))
         .collect();
     scored.sort_by(|one, other| other.1.total_cmp(&one.1));
 
-    let mut weights = vec![0.0; program.points().len()];
+    let mut weights = vec![0.0; points.len()];
     let mut places = (1..).map(weight_of_place);
     for tied in scored.chunk_by(|one, other| one.1 == other.1) {
         let share = places.by_ref().take(tied.len()).sum::<f64>() / tied.len() as f64;
         tied.iter().for_each(|&(index, _)| weights[index] = share);
     }
-    Weights::new(weights).ok()
+    weights
 }
 
 /// Each point's weight is the best score of its own lines, as the user has given it.
 pub(crate) fn weights_as_given(program: &Program, given: &[(Location, f64)]) -> Option<Weights> {
     let scores = given.iter().copied().collect();
-    let weights = own_lines(program)
+    let weights = own_lines(program.points())
         .map(|(point, lines)| best_score(&scores, point.file, lines).unwrap_or(0.0));
     Weights::new(weights.collect()).ok()
 }
@@ -69,10 +77,11 @@ fn at(file: usize, line: u32) -> Location {
 }
 
 /// Each point with its first line, and its others up to where the next point begins.
-fn own_lines(program: &Program) -> impl Iterator<Item = (&Point, RangeInclusive<u32>)> {
-    let points = program.points();
+fn own_lines(points: &[Point]) -> impl Iterator<Item = (&Point, RangeInclusive<u32>)> {
     points.iter().enumerate().map(move |(index, point)| {
-        let next = points.get(index + 1).filter(|next| next.file == point.file);
+        let next = points
+            .get(index + 1)
+            .filter(|next| (next.file, next.is_line()) == (point.file, point.is_line()));
         let last = next.map_or(point.last_line, |next| next.first_line - 1);
         let last = last.clamp(point.first_line, point.last_line);
         (point, point.first_line..=last)
@@ -86,17 +95,15 @@ fn best_score(scores: &Scores, file: usize, lines: RangeInclusive<u32>) -> Optio
 
 /// Coverage marks the line on which a statement begins, but the fault may be on any of its lines.
 fn score_continuation_lines(program: &Program, scores: &mut Scores) {
-    for (file, source) in program.files().iter().enumerate() {
-        if best_score(scores, file, 0..=u32::MAX).is_none() {
-            continue;
-        }
-        // A file that is not Python has no statements to spread a score over.
-        let files = vec![source.clone()];
-        let Ok(statements) = Program::new(files, Level::Statement, PointOptions::default()) else {
+    for file in 0..program.files().len() {
+        let is_ranked = best_score(scores, file, 0..=u32::MAX).is_some();
+        let Some(structure) = is_ranked.then(|| program.structure(file)).flatten() else {
             continue;
         };
-        for (point, lines) in own_lines(&statements) {
-            let is_simple = *lines.end() == point.last_line;
+        let statements = structure.statements();
+        for (number, statement) in statements.iter().enumerate() {
+            let (lines, next) = (statement.lines.clone(), statements.get(number + 1));
+            let is_simple = next.is_none_or(|next| next.lines.start() > lines.end());
             if is_simple && let Some(score) = best_score(scores, file, lines.clone()) {
                 for line in lines {
                     scores.entry(at(file, line)).or_insert(score);
@@ -108,8 +115,9 @@ fn score_continuation_lines(program: &Program, scores: &mut Scores) {
 
 #[cfg(test)]
 mod tests {
-    use regraft_core::source::PointId;
     use regraft_core::source::SourceFile;
+    use regraft_core::source::{PointId, PointOptions};
+    use regraft_languages as _;
 
     use super::*;
     use crate::TieBreak;

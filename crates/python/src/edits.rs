@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use regraft::{Edit, Patch, Place, PointId, Program, Rewrite, Side};
+use regraft::{Edit, Patch, Place, PointId, Program, Rewrite, Side, Splice};
 
 use crate::records::{class, record, tuple};
 use crate::{Error, exception};
@@ -29,6 +29,16 @@ pub(crate) fn edit_to_python<'py>(py: Python<'py>, edit: &Edit) -> PyResult<Boun
                 _ => Err(unknown()),
             }
         }
+        Edit::Splice {
+            splice:
+                Splice {
+                    file,
+                    start,
+                    end,
+                    text,
+                },
+            ..
+        } => record(py, "Splice", (target, file, (start, end), &text[..])),
         _ => Err(unknown()),
     }
 }
@@ -77,9 +87,31 @@ fn edit_from_python(edit: &Bound<'_, PyAny>, program: &Program) -> PyResult<Edit
         let text = Patch::from_iter([edit.clone()]).to_text(program);
         Patch::parse(&text, program).map_err(exception)?;
         Ok(edit)
+    } else if is("Splice")? {
+        let (file, (start, end)): (usize, _) = (
+            edit.getattr("file")?.extract()?,
+            edit.getattr("place")?.extract()?,
+        );
+        if !program
+            .files()
+            .get(file)
+            .is_some_and(|it| start <= end && end <= it.bytes.len())
+        {
+            return Err(Error::new_err(format!(
+                "{edit} names bytes that no target has"
+            )));
+        }
+        let text = edit.getattr("text")?.cast::<PyBytes>()?.as_bytes().into();
+        Ok(Splice {
+            file,
+            start,
+            end,
+            text,
+        }
+        .into_edit(program))
     } else {
         Err(PyTypeError::new_err(format!(
-            "a patch holds Delete, Replace, Insert and Rewrite edits, not {edit:?}"
+            "a patch holds Delete, Replace, Insert, Rewrite and Splice edits, not {edit:?}"
         )))
     }
 }

@@ -14,7 +14,7 @@ use crate::program::Program;
 use crate::records::{self, Object, record};
 use crate::session::{Session, check_child_signal};
 use crate::supervisor::Supervisor;
-use crate::{Error, choice, exception, logging, opening, parse};
+use crate::{Error, exception, logging, opening, parse};
 
 /// A program and its tests, measured and ready to be searched.
 ///
@@ -199,7 +199,7 @@ impl Problem {
         let failing: f64 = than.getattr("failing")?.extract()?;
         let values: Vec<f64> = than.getattr("values")?.extract()?;
         let better = self.session.with_evaluator(py, |evaluator| {
-            let (mut best, before) = (evaluator.original(), evaluator.log().len());
+            let (mut best, before) = (evaluator.original(), evaluator.spent());
             if values.len() != best.values.len() {
                 return Err(refusal(
                     "`than` is the score of a problem with other fitnesses",
@@ -229,8 +229,8 @@ impl Problem {
         seed: u64,
         budget: usize,
     ) -> Object<'py> {
-        let algorithm = choice(algorithm, "algorithm")?;
-        let found = (self.session).with_problem(py, |it| it.search(algorithm, seed, budget))?;
+        let strategy = regraft::strategy_named(algorithm).map_err(exception)?;
+        let found = (self.session).with_problem(py, |it| it.search_with(strategy, seed, budget))?;
         records::found(py, &found)
     }
 

@@ -86,4 +86,15 @@ impl Program {
     fn parse<'py>(&self, py: Python<'py>, text: &str) -> Object<'py> {
         patch_to_python(py, &Patch::parse(text, &self.inner).map_err(exception)?)
     }
+
+    /// The patch that a unified diff of its files stands for.
+    fn parse_diff<'py>(&self, py: Python<'py>, diff: &Bound<'py, PyString>) -> Object<'py> {
+        let diff: PyBackedBytes = diff
+            .call_method1("encode", ("utf-8", "surrogateescape"))?
+            .extract()?;
+        patch_to_python(
+            py,
+            &Patch::from_diff(&diff, &self.inner).map_err(exception)?,
+        )
+    }
 }

@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from regraft import Delete, Error, Insert, Patch, Point, Program, Replace, Rewrite
+from regraft import Delete, Error, Insert, Patch, Point, Program, Replace, Rewrite, Splice
 
 PROGRAM = Program({"m.py": b"if a < 1:\n    b()\nc()\n"})
 EDITS = {
@@ -13,7 +13,13 @@ EDITS = {
     Rewrite(0, (5, 6), b"<="): b"if a <= 1:\n    b()\nc()\n",
     Rewrite(2, "guard", b"d"): b"if a < 1:\n    b()\nif d:\n    c()\n",
     Rewrite(2, "before", b"e = 1"): b"if a < 1:\n    b()\ne = 1\nc()\n",
+    Splice(1, 0, (14, 15), b"z"): b"if a < 1:\n    z()\nc()\n",
 }
+
+
+def test_a_diff_is_a_patch():
+    patch = PROGRAM.parse_diff(PROGRAM.diff([Replace(1, 2)]))
+    assert patch == Patch([Splice(1, 0, (14, 15), b"c")])
 
 
 def test_points_are_lines_or_statements():

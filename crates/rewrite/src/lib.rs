@@ -10,6 +10,7 @@ mod context;
 mod drafts;
 mod families;
 mod family;
+mod ranker;
 mod select;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ pub use application::{Application, ExpressionInfo, Extent};
 pub use candidate::{RewriteCandidate, Schema, Usage};
 use context::{Knowledge, ProgramIndex, Sightings, Site};
 pub use family::family_names;
+pub use ranker::{Features, Ranker, rankers};
 
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};

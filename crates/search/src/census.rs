@@ -2,19 +2,20 @@
 
 use regraft_core::patch::Patch;
 
-use crate::urn::Urn;
-use crate::{Evaluation, Space};
+use crate::draw_probability::Draws;
+use crate::evaluator::Evaluation;
+use crate::space::Space;
 
 /// The single edits of a space, sorted into the plausible ones and the rest.
 #[derive(Clone, Debug)]
 pub struct Census {
     plausible: Vec<(Patch, f64)>,
     /// None unless every edit was tried.
-    urn: Option<Urn>,
+    draws: Option<Draws>,
 }
 
 impl Census {
-    /// Reads the log of an [exhaustive](crate::Algorithm::Exhaustive) search of `space`.
+    /// Reads the log of an exhaustive search of `space`.
     pub fn new(space: &Space, log: &[Evaluation]) -> Self {
         let (mut plausible, mut others) = (Vec::new(), Vec::new());
         for ((edits, probability), tried) in space.applications().zip(log) {
@@ -28,8 +29,8 @@ impl Census {
         }
         let complete = plausible.len() + others.len() == space.size() && space.is_enumerable();
         let mass = plausible.iter().map(|(_, probability)| probability).sum();
-        let urn = complete.then(|| Urn::new(mass, others));
-        Self { plausible, urn }
+        let draws = complete.then(|| Draws::new(mass, others));
+        Self { plausible, draws }
     }
 
     /// Each edit that passes every test, with the probability of drawing it first.
@@ -42,6 +43,6 @@ impl Census {
     ///
     /// None if some edit was not tried, as when the space has a custom operator.
     pub fn chance_within(&self, budget: usize) -> Option<f64> {
-        Some(self.urn.as_ref()?.chance_within(budget))
+        Some(self.draws.as_ref()?.chance_within(budget))
     }
 }

@@ -1,38 +1,44 @@
-//! Search strategies over patches.
+//! Searches for patches.
 //!
-//! A [`Space`] draws edits, a [`Neighbourhood`] proposes patches, and [`local_search`] judges them
-//! through an [`Evaluator`], which alone counts the budget. An [`Algorithm`] is a built-in
-//! search. With a [`Goal`], any search goes on to lower each [`Fitness`] while the tests pass.
+//! A [`Task`] is an opened fault: its program, tests and weights. A [`Strategy`] searches it through
+//! an [`Evaluator`], which alone counts the budget, and the task's [`Oracle`] judges what it finds.
+//! With a [`Goal`], a search goes on to lower each [`Fitness`] while the tests pass.
 
+mod attempt;
 mod census;
-mod choices;
+mod draw_probability;
 mod evaluator;
 mod fitness;
 mod local_search;
 mod minimise;
-mod parameters;
+mod mutation;
+mod operator;
+mod options;
+mod proposer;
+pub mod repair;
 mod rewriting;
-mod scoring;
+mod shortlist;
 mod space;
+mod step;
 mod strategy;
-mod urn;
+mod stream;
+mod task;
 
+pub use attempt::{Attempt, Reason};
 pub use census::Census;
-pub use choices::{Algorithm, Operator, Sides};
 pub use evaluator::{Evaluation, Evaluator};
 pub use fitness::{
     Assessment, Basis, Candidate, Change, Contribution, Fitness, Goal, Objective, Timing,
-    profile_weights,
 };
-pub use local_search::{End, Neighbourhood, SearchResult, Step, local_search};
+pub use local_search::{Neighbourhood, local_search};
 pub use minimise::minimise;
-pub use parameters::Parameters;
-pub use space::{CustomOperator, Space};
-
-/// The random stream of a search.
-pub type Stream = rand_chacha::ChaCha8Rng;
-
-/// The stream that belongs to a name, such as a trial's identity.
-pub fn stream_for(identity: &str) -> Stream {
-    rand::SeedableRng::from_seed(blake3::derive_key("regraft search", identity.as_bytes()))
-}
+pub use operator::{CustomOperator, Operator, Sides};
+pub use options::{Options, Parameter, Values};
+pub use shortlist::{Event, Repair};
+pub use space::Space;
+pub use step::{End, SearchResult, Step};
+pub use strategy::{Strategy, parameters, strategies, strategy_named};
+pub use stream::{Stream, stream_for};
+pub use task::{
+    Engines, FaultyProject, Judgement, Measurements, Oracle, Protocol, Survey, Task, left_out,
+};

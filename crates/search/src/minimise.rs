@@ -1,11 +1,11 @@
 //! Drops the edits that a repair does not need.
 
+use std::ops::Range;
+
 use regraft_core::Result;
 use regraft_core::patch::Patch;
 use regraft_core::source::Program;
 use regraft_engine::Engine;
-
-use crate::strategy::removals;
 
 /// A part of `repair` that passes every test, and from which no single edit can be removed.
 pub fn minimise(repair: &Patch, program: &Program, engine: &Engine) -> Result<Patch> {
@@ -21,4 +21,17 @@ pub fn minimise(repair: &Patch, program: &Program, engine: &Engine) -> Result<Pa
         }
     }
     Ok(patch)
+}
+
+pub(crate) fn without(patch: &Patch, dropped: Range<usize>) -> Patch {
+    let (before, after) = (
+        &patch.edits()[..dropped.start],
+        &patch.edits()[dropped.end..],
+    );
+    before.iter().chain(after).cloned().collect()
+}
+
+/// The patch without each of its edits in turn.
+pub(crate) fn removals(patch: &Patch) -> impl Iterator<Item = Patch> {
+    (0..patch.len()).map(|index| without(patch, index..index + 1))
 }

@@ -8,7 +8,7 @@ use regraft_core::source::PointId;
 use regraft_core::weights::Weights;
 use regraft_rewrite::{RewriteCandidate, Rewrites};
 
-use crate::Stream;
+use crate::stream::Stream;
 
 /// Targets in a row that have no candidate, after which a draw gives up.
 const PATIENCE: usize = 1000;
@@ -16,15 +16,15 @@ const PATIENCE: usize = 1000;
 /// A target is drawn by its weight among those that have candidates, and then one of them by its own.
 #[derive(Clone)]
 pub(crate) struct Rewriting {
-    pub(crate) rewrites: Arc<Rewrites>,
+    rewrites: Arc<Rewrites>,
     /// The chance that a target has a candidate. Finding it generates them all.
     fertility: OnceLock<f64>,
 }
 
 impl Rewriting {
-    pub(crate) fn new(rewrites: impl Into<Arc<Rewrites>>) -> Self {
+    pub(crate) fn new(rewrites: Arc<Rewrites>) -> Self {
         Self {
-            rewrites: rewrites.into(),
+            rewrites,
             fertility: OnceLock::new(),
         }
     }

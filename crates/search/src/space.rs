@@ -9,28 +9,35 @@ use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_rewrite::Rewrites;
 
+use crate::operator::{CustomOperator, Operator, Sides};
 use crate::rewriting::Rewriting;
-use crate::{Operator, Sides, Stream};
-
-/// A user's own operator, composed of atomic edits.
-pub trait CustomOperator: Send + Sync {
-    /// The edits of one application at `target`, which was chosen by weight.
-    fn edits(&self, program: &Program, target: PointId, stream: &mut Stream) -> Vec<Edit>;
-}
+use crate::stream::Stream;
 
 /// Operators, all equally likely, on targets chosen by weight, with ingredients chosen uniformly
 /// from the unpatched program.
 ///
 /// At expression level the only built-in operator rewrites the target, and chooses among its
-/// candidates by their weights.
+/// candidates by their weights. At the level `all`, each draw first picks one of the three levels.
 #[derive(Clone)]
 pub struct Space {
     program: Arc<Program>,
     weights: Weights,
     operators: Vec<Operator>,
-    rewriting: Option<Rewriting>,
     custom: Vec<Arc<dyn CustomOperator>>,
     sides: &'static [Side],
+    rewrites: Arc<Rewrites>,
+    levels: Vec<Level>,
+    /// One for each of the levels that has something to edit.
+    layers: Vec<Layer>,
+}
+
+/// The part of a space that is at one single level.
+#[derive(Clone)]
+struct Layer {
+    level: Level,
+    weights: Weights,
+    /// At expression level.
+    rewriting: Option<Rewriting>,
 }
 
 impl Space {
@@ -42,46 +49,77 @@ impl Space {
         operators: &[Operator],
         sides: Sides,
     ) -> Result<Self> {
-        let rewriting = (program.level() == Level::Expression)
-            .then(|| Rewriting::new(Rewrites::new(Arc::clone(&program))));
-        let space = Self {
+        let levels = program.level().parts().to_vec();
+        Self::at_levels(
+            levels,
             program,
             weights,
-            operators: if rewriting.is_some() {
-                Vec::new()
-            } else {
-                operators.to_vec()
-            },
-            rewriting,
+            operators,
+            sides,
+            Observations::new(),
+        )
+    }
+
+    /// With only some of the program's levels, and with rewrites that use what the tests showed.
+    #[doc(hidden)]
+    pub fn at_levels(
+        levels: Vec<Level>,
+        program: Arc<Program>,
+        weights: Weights,
+        operators: &[Operator],
+        sides: Sides,
+        observations: Observations,
+    ) -> Result<Self> {
+        let space = Self {
+            rewrites: Rewrites::new(Arc::clone(&program))
+                .with_observations(observations)
+                .into(),
+            program,
+            weights: weights.clone(),
+            operators: operators.to_vec(),
             custom: Vec::new(),
             sides: match sides {
                 Sides::Before => &[Side::Before],
                 Sides::After => &[Side::After],
                 Sides::Both => &[Side::Before, Side::After],
             },
+            levels,
+            layers: Vec::new(),
         };
-        space.checked()
+        space.with_weights(weights)
     }
 
     /// The same operators on targets chosen by other weights. Fails as [`Self::new`] does.
     #[doc(hidden)]
     pub fn with_weights(mut self, weights: Weights) -> Result<Self> {
         self.weights = weights;
-        self.rewriting = (self.rewriting).map(|it| Rewriting::new(it.rewrites));
-        self.checked()
-    }
-
-    fn checked(self) -> Result<Self> {
-        let (targets, points) = (self.weights.targets(), self.program.points().len());
-        let is_editable =
-            |&target: &PointId| (self.rewriting.as_ref()).is_none_or(|it| it.count(target) > 0);
-        if targets.iter().any(|it| it.index() >= points) || !targets.iter().any(is_editable) {
-            let level = self.program.level();
+        let points = self.program.points().len();
+        let fits = self.weights.targets().iter().all(|it| it.index() < points);
+        let layers = self.levels.iter().filter(|_| fits);
+        self.layers = layers.filter_map(|&level| self.layer(level)).collect();
+        if self.layers.is_empty() {
+            let unit = match self.levels[..] {
+                [level] => level.to_string(),
+                _ => "code".into(),
+            };
             return Err(Error::Input(format!(
-                "there is no {level} to edit in the targets; check `targets` and the weights"
+                "there is no {unit} to edit in the targets; check `targets` and the weights"
             )));
         }
         Ok(self)
+    }
+
+    fn layer(&self, level: Level) -> Option<Layer> {
+        let weights = self.weights.within(self.program.points_at(level))?;
+        let rewriting = (level == Level::Expression).then(|| Rewriting::new(self.rewrites.clone()));
+        let is_editable =
+            |&target: &PointId| rewriting.as_ref().is_none_or(|it| it.count(target) > 0);
+        let has_target = weights.targets().iter().any(is_editable);
+        has_target.then_some(Layer {
+            level,
+            weights,
+            rewriting,
+        })
     }
 
     /// Adds an operator, as likely as each of the others.
@@ -92,19 +130,15 @@ impl Space {
         self
     }
 
-    /// At expression level, chooses ingredients by what the tests showed.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_observations(mut self, observations: Observations) -> Self {
-        let rewrites = || Rewrites::new(Arc::clone(&self.program)).with_observations(observations);
-        self.rewriting = self.rewriting.is_some().then(rewrites).map(Rewriting::new);
-        self
-    }
-
     /// The candidates from which it draws at expression level.
     #[doc(hidden)]
-    pub fn rewrites(&self) -> Option<&Arc<Rewrites>> {
-        self.rewriting.as_ref().map(|it| &it.rewrites)
+    pub fn rewrites(&self) -> &Arc<Rewrites> {
+        &self.rewrites
+    }
+
+    /// The single levels at which it edits.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
     }
 
     /// The program whose points the edits address.
@@ -119,41 +153,42 @@ impl Space {
 
     /// The edits of one random application of one operator; none if there is no operator.
     pub fn draw(&self, stream: &mut Stream) -> Vec<Edit> {
-        let choice = stream.random_range(0..self.operator_count().max(1));
-        let target = self.weights.choose(stream);
-        match self.operators.get(choice) {
-            Some(&operator) => {
-                let way = stream.random_range(0..self.ways(operator));
-                self.apply(operator, target, way)
+        let layer = match &self.layers[..] {
+            [only] => only,
+            several => &several[stream.random_range(0..several.len())],
+        };
+        let choice = stream.random_range(0..self.operator_count(layer).max(1));
+        let (target, operators) = (layer.weights.choose(stream), self.operators(layer));
+        if let Some(&operator) = operators.get(choice) {
+            let way = stream.random_range(0..self.ways(layer, operator));
+            return self.apply(layer, operator, target, way);
+        }
+        match (self.custom.get(choice - operators.len()), &layer.rewriting) {
+            (Some(custom), _) => custom.edits(&self.program, target, stream),
+            (None, Some(rewriting)) => {
+                Vec::from_iter(rewriting.draw(target, &layer.weights, stream))
             }
-            None => match (
-                self.custom.get(choice - self.operators.len()),
-                &self.rewriting,
-            ) {
-                (Some(custom), _) => custom.edits(&self.program, target, stream),
-                (None, Some(rewriting)) => {
-                    Vec::from_iter(rewriting.draw(target, &self.weights, stream))
-                }
-                (None, None) => Vec::new(),
-            },
+            (None, None) => Vec::new(),
         }
     }
 
     /// Every application of a built-in operator, with the probability of drawing it.
     #[doc(hidden)]
     pub fn applications(&self) -> impl Iterator<Item = (Vec<Edit>, f64)> {
-        let rewrites = self.rewriting.iter().flat_map(|it| it.all(&self.weights));
-        let rewrites =
-            rewrites.map(|(edit, chance)| (vec![edit], chance / self.operator_count() as f64));
-        let others = self.operators.iter().flat_map(move |&operator| {
-            let ways = self.ways(operator);
-            self.weights.targets().iter().flat_map(move |&target| {
-                let chance =
-                    self.weights.probability(target) / (ways * self.operator_count()) as f64;
-                (0..ways).map(move |way| (self.apply(operator, target, way), chance))
-            })
-        });
-        others.chain(rewrites)
+        self.layers.iter().flat_map(move |layer| {
+            let choices = self.layers.len() * self.operator_count(layer);
+            let rewrites = layer.rewriting.iter().flat_map(|it| it.all(&layer.weights));
+            let rewrites =
+                rewrites.map(move |(edit, chance)| (vec![edit], chance / choices as f64));
+            let others = self.operators(layer).iter().flat_map(move |&operator| {
+                let ways = self.ways(layer, operator);
+                layer.weights.targets().iter().flat_map(move |&target| {
+                    let chance = layer.weights.probability(target) / (ways * choices) as f64;
+                    (0..ways).map(move |way| (self.apply(layer, operator, target, way), chance))
+                })
+            });
+            others.chain(rewrites)
+        })
     }
 
     /// In how many ways a built-in operator can be applied to a target.
@@ -170,9 +205,15 @@ impl Space {
 
     /// The number of applications at each target.
     fn sizes(&self) -> impl Iterator<Item = usize> {
-        let ways: usize = self.operators.iter().map(|&it| self.ways(it)).sum();
-        let rewrites = |target| self.rewriting.as_ref().map_or(0, |it| it.count(target));
-        (self.weights.targets().iter()).map(move |&target| ways + rewrites(target))
+        self.layers.iter().flat_map(|layer| {
+            let ways: usize = self
+                .operators(layer)
+                .iter()
+                .map(|&it| self.ways(layer, it))
+                .sum();
+            let rewrites = |target| layer.rewriting.as_ref().map_or(0, |it| it.count(target));
+            (layer.weights.targets().iter()).map(move |&target| ways + rewrites(target))
+        })
     }
 
     /// Whether [`Self::applications`] gives all that can be drawn.
@@ -180,13 +221,21 @@ impl Space {
         self.custom.is_empty()
     }
 
-    fn operator_count(&self) -> usize {
-        self.operators.len() + self.custom.len() + usize::from(self.rewriting.is_some())
+    fn operators(&self, layer: &Layer) -> &[Operator] {
+        if layer.rewriting.is_some() {
+            &[]
+        } else {
+            &self.operators
+        }
+    }
+
+    fn operator_count(&self, layer: &Layer) -> usize {
+        self.operators(layer).len() + self.custom.len() + usize::from(layer.rewriting.is_some())
     }
 
     /// In how many ways the operator applies to one target.
-    fn ways(&self, operator: Operator) -> usize {
-        let points = self.program.points().len();
+    fn ways(&self, layer: &Layer, operator: Operator) -> usize {
+        let points = self.program.points_at(layer.level).len();
         match operator {
             Operator::Delete => 1,
             Operator::Replace | Operator::Swap => points,
@@ -194,9 +243,10 @@ impl Space {
         }
     }
 
-    fn apply(&self, operator: Operator, target: PointId, way: usize) -> Vec<Edit> {
-        let points = self.program.points().len();
-        let (ingredient, side) = (PointId::new(way % points), self.sides[way / points]);
+    fn apply(&self, layer: &Layer, operator: Operator, target: PointId, way: usize) -> Vec<Edit> {
+        let points = self.program.points_at(layer.level);
+        let ingredient = PointId::new(points.start + way % points.len());
+        let side = self.sides[way / points.len()];
         match operator {
             Operator::Delete => vec![Edit::Delete { target }],
             Operator::Replace => vec![Edit::Replace { target, ingredient }],

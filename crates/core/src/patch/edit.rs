@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Splice;
-use crate::source::PointId;
+use crate::source::{Level, PointId, Program};
 
 /// Where an insertion goes, relative to its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,6 +106,15 @@ impl Edit {
             | Self::Insert { target, .. }
             | Self::Rewrite { target, .. }
             | Self::Splice { target, .. } => target,
+        }
+    }
+
+    /// The single level that has such edits of `program`. A splice counts as one of its target.
+    pub fn level(&self, program: &Program) -> Level {
+        match self {
+            Self::Rewrite { .. } => Level::Expression,
+            _ if program.point(self.target()).is_line() => Level::Line,
+            _ => Level::Statement,
         }
     }
 

@@ -113,6 +113,11 @@ impl Patch {
         ))
     }
 
+    /// A unified diff to be read. [`Variant::diff`] also keeps bytes that are not UTF-8.
+    pub fn to_diff(&self, program: &Program) -> String {
+        String::from_utf8_lossy(&self.apply(program).diff(program.files())).into_owned()
+    }
+
     /// One line, such as `replace m.py#3 with m.py#7; delete m.py#9`, that [`Self::parse`] reads.
     ///
     /// # Panics

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::{Level, Parsed, SourceFile, Structure, Tree, check_size};
+use crate::coverage::Location;
 use crate::text::Lines;
 use crate::{Error, Result};
 
@@ -220,6 +221,15 @@ impl Program {
     #[doc(hidden)]
     pub fn structure(&self, file: usize) -> Option<&Structure> {
         Some(self.tree(file)?.structure())
+    }
+
+    /// The line that stands for this one in coverage: the first of its statement or clause.
+    #[doc(hidden)]
+    pub fn statement_line(&self, Location { file, line }: Location) -> Location {
+        let line = self
+            .structure(file)
+            .map_or(line, |it| it.first_line_at(line));
+        Location { file, line }
     }
 
     #[doc(hidden)]

@@ -1,23 +1,27 @@
 //! `regraft improve`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use regraft_core::source::Level;
-use regraft_core::source::SourceFile;
-use regraft_engine::{PreparedProject, measure};
-use regraft_search::{Algorithm, End, Objective, Operator};
+use regraft_core::source::{Level, SourceFile};
+use regraft_search::{
+    End, Goal, Objective, Operator, Protocol, Strategy, Survey, Task, strategy_named,
+};
 use serde_json::json;
 
+use super::apply::apply;
 use super::machine::MachineArgs;
 use super::progress::Progress;
 use super::project::{ProjectArgs, seconds};
-use super::tuning::{ParameterArgs, TimingArgs, one_of};
+use super::tuning::{OptionArgs, TimingArgs, one_of, strategy};
 use super::{NoPatch, output};
-use crate::exclusions::{exclusions, warn_of_exclusions};
-use crate::improve::{Event, Options, Report, improve};
-use crate::repair::apply;
+use crate::improve::{Improvement, Request, Stage, improve};
+use crate::setup::warn_of_left_out;
+
+/// When only time counts, a candidate that takes this many times as long is not waited for.
+const TOO_SLOW: f64 = 4.0;
 
 /// Find a patch that lowers time, memory, size or a printed value while the tests pass
 #[derive(clap::Args)]
@@ -32,9 +36,9 @@ pub(super) struct Args {
     #[arg(long, required = true, value_name = "NAME", value_delimiter = ',', value_parser = objective)]
     fitness: Vec<Objective>,
     /// The search [default: tabu, or nsga2 for several kinds of fitness or for --plot]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Algorithm>())]
-    algorithm: Option<Algorithm>,
-    /// line, statement or expression [default: statement, or line unless all targets are Python]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = strategy())]
+    algorithm: Option<&'static dyn Strategy>,
+    /// line, statement, expression or all [default: statement, or line unless all targets are Python]
     #[arg(long)]
     level: Option<Level>,
     /// The kinds of edit
@@ -73,7 +77,7 @@ pub(super) struct Args {
     #[command(flatten)]
     timing: TimingArgs,
     #[command(flatten)]
-    parameters: ParameterArgs,
+    options: OptionArgs,
 }
 
 /// A bare name that is not built in is that of a printed value.
@@ -103,46 +107,56 @@ fn figure(text: &str) -> Result<PathBuf> {
 }
 
 impl Args {
-    fn options(&self) -> Result<Options> {
-        let algorithm = match self.algorithm {
-            Some(algorithm) => algorithm,
-            None if self.fitness.len() > 1 || self.plot.is_some() => Algorithm::Nsga2,
-            None => Algorithm::Tabu,
-        };
+    fn request(&self) -> Result<Request> {
+        let wants_front = self.fitness.len() > 1 || self.plot.is_some();
+        let usual = strategy_named(if wants_front { "nsga2" } else { "tabu" })?;
+        let strategy = self.algorithm.unwrap_or(usual);
         ensure!(
-            self.plot.is_none() || algorithm == Algorithm::Nsga2,
+            self.plot.is_none() || strategy.name() == usual.name(),
             "only nsga2 keeps a Pareto front; leave out --plot or --algorithm"
         );
-        Ok(Options {
+        Ok(Request {
             fitness: self.fitness.clone(),
-            algorithm,
-            parameters: self.parameters.read()?,
+            strategy,
+            options: self.options.0.clone(),
             timing: self.timing.read()?,
-            level: self.level,
-            operators: self.operators.clone(),
             seed: self.seed,
             budget: self.budget as usize,
             deadline: Instant::now() + self.max_time,
-            test_timeout: self.test_timeout.as_secs_f64(),
         })
+    }
+
+    fn protocol(&self, request: &Request) -> Protocol {
+        let test_timeout = self.test_timeout.as_secs_f64();
+        let mut protocol = Protocol {
+            survey: Survey::quick(Some(test_timeout), test_timeout, Vec::new()),
+            level: self.level,
+            operators: self.operators.clone(),
+            goal: Goal::of(&self.fitness).with_timing(request.timing),
+            ..Protocol::default()
+        };
+        if self.fitness == [Objective::Time] {
+            protocol.limits.test_timeout = Some(TOO_SLOW);
+        }
+        protocol
     }
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let options = args.options()?;
+    let request = args.request()?;
     args.project.check_apply(args.apply)?;
-    let project = args.project.open(args.machine.python.as_deref())?;
-    let (root, files) = (project.root.clone(), project.targets.clone());
+    let loaded = args.project.load(args.machine.python.as_deref())?;
+    let (root, files) = (loaded.project.root.clone(), loaded.project.targets.clone());
     let (machine, _signals) = args.machine.start()?;
-    let bench = PreparedProject::new(&machine, project)?;
+    let faulty = loaded.prepare(&machine)?;
     tracing::info!("Running and profiling the tests");
-    let baseline = measure::quick(&bench, options.test_timeout)?;
-    warn_of_exclusions(&exclusions(baseline.excluded()));
+    let task = Task::open(faulty, args.protocol(&request), Arc::default())?;
+    warn_of_left_out(task.baseline().excluded());
 
     let progress = Progress::new("Evaluations", args.budget.into());
-    let report = improve(&bench, &baseline, &options, &|event| match event {
-        Event::Evaluating(number) => progress.reach(number as u64),
-        Event::Assessing(evaluations) => {
+    let report = improve(&task, &request, &|stage| match stage {
+        Stage::Evaluating(number) => progress.reach(number as u64),
+        Stage::Assessing(evaluations) => {
             progress.reach(evaluations as u64);
             progress.finish();
             tracing::info!("Measuring the best patches again");
@@ -175,7 +189,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn no_gain(why: &str, report: &Report) -> String {
+fn no_gain(why: &str, report: &Improvement) -> String {
     let remedy = match report.end {
         End::Budget => "A higher --budget and --max-time would try more.",
         _ => "The search has nothing more to try.",
@@ -186,7 +200,7 @@ fn no_gain(why: &str, report: &Report) -> String {
     )
 }
 
-fn to_json(report: &Report, files: &[SourceFile]) -> serde_json::Value {
+fn to_json(report: &Improvement, files: &[SourceFile]) -> serde_json::Value {
     let diff = report.gain.as_ref().ok().map(|variant| variant.diff(files));
     json!({
         "gain": report.gain.is_ok(),

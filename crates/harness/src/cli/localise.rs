@@ -1,22 +1,21 @@
 //! `regraft localise`
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use regraft_core::coverage::Location;
-use regraft_core::source::SourceFile;
-use regraft_core::source::Structure;
-use regraft_engine::{Baseline, Machine, PreparedProject, QuickSurvey, TimeLimits};
-use regraft_localise::{CoverageModel, Entry, Formula, Ranking, Spectrum, TieBreak};
+use regraft_core::source::{Level, Program};
+use regraft_engine::Machine;
+use regraft_localise::{CoverageModel, Entry, Formula, Ranking, TieBreak};
+use regraft_search::{Protocol, Survey, Task, left_out};
 use serde_json::json;
 
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
 use super::{NothingToRepair, output};
-use crate::exclusions::{exclusions, warn_of_exclusions};
-use crate::experiment::measurements::Measurements;
-use crate::experiment::prepare::apply_faults;
+use crate::setup::warn_of_left_out;
 
 /// Rank the lines or functions of a project or a fault by how suspicious they are
 #[derive(clap::Args)]
@@ -56,11 +55,14 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let (machine, _signals) = args.machine.start()?;
-    let (bench, baseline) = measure(args, &machine)?;
+    let task = open(args, &machine)?;
+    let (baseline, program) = (task.baseline(), task.program());
     let (failing, passing) = (baseline.failing(), baseline.passing());
-    let left_out = exclusions(baseline.excluded());
-    ensure!(!failing.is_empty(), NothingToRepair(left_out));
-    warn_of_exclusions(&left_out);
+    ensure!(
+        !failing.is_empty(),
+        NothingToRepair(left_out(baseline.excluded()))
+    );
+    warn_of_left_out(baseline.excluded());
     match baseline.load_error() {
         Some(error) => tracing::warn!("the tests do not load:\n  {error}"),
         None => tracing::info!(
@@ -69,20 +71,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
             passing.len()
         ),
     }
-    let files = bench.targets();
-    let structures = Vec::from_iter(files.iter().map(SourceFile::structure));
-    let first_line = |&Location { file, line }: &Location| {
-        let structure = structures[file].as_ref();
-        let line = structure.map_or(line, |it| it.first_line_at(line));
-        Location { file, line }
-    };
+    let first_line = |&line: &Location| program.statement_line(line);
     let tracebacks = baseline.tracebacks().filter(|_| !args.no_traceback);
     let tracebacks = Vec::from_iter(tracebacks.map(|it| Vec::from_iter(it.iter().map(first_line))));
-    let spectrum = Spectrum::new(baseline.coverage(), &failing, &passing, args.coverage);
+    let spectrum = task.spectrum(args.coverage);
     let mut ranking = (spectrum.rank(args.formula, args.ties))
         .with_tracebacks(tracebacks.iter().map(Vec::as_slice), args.ties);
     let function = |Location { file, line }| {
-        let structure = structures[file].as_ref()?;
+        let structure = program.structure(file)?;
         Some(structure.qualified_name(structure.statements()[structure.at(line)?].function?))
     };
     if args.functions {
@@ -90,7 +86,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     let traced = HashSet::<Location>::from_iter(tracebacks.into_iter().flatten());
     let view = View {
-        files,
+        program,
         function: &|line| function(line).unwrap_or("<module>".into()),
         traced,
     };
@@ -98,7 +94,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 struct View<'a> {
-    files: &'a [SourceFile],
+    program: &'a Program,
     function: &'a dyn Fn(Location) -> String,
     traced: HashSet<Location>,
 }
@@ -107,7 +103,7 @@ impl View<'_> {
     fn print(&self, args: &Args, ranking: &Ranking, failing: &[String]) -> Result<()> {
         let shown = args.top.unwrap_or(if args.json { usize::MAX } else { 20 });
         let entries = ranking.entries().iter().take(shown);
-        let file = |entry: &Entry| &self.files[entry.location.file];
+        let file = |entry: &Entry| &self.program.files()[entry.location.file];
         if args.json {
             let ranking = entries.map(|it| {
                 let rank = if it.rank.fract() == 0.0 {
@@ -143,7 +139,7 @@ impl View<'_> {
                 format!("{:.3}", entry.score),
                 (self.function)(at),
                 format!("{}:{}{mark}", file(entry).path, at.line),
-                source_line(file(entry), at.line),
+                source_line(self.program, at),
             ]
         });
         output::print(match args.functions {
@@ -157,34 +153,27 @@ impl View<'_> {
 }
 
 /// A line's text, without its indentation.
-pub(super) fn source_line(file: &SourceFile, line: u32) -> String {
-    let text = String::from_utf8_lossy(&file.bytes).replace("\r\n", "\n");
-    let mut lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
-    lines
-        .nth(line as usize - 1)
-        .unwrap_or_default()
-        .trim()
-        .to_owned()
+pub(super) fn source_line(program: &Program, Location { file, line }: Location) -> String {
+    let span = program.lines(file).spans().get(line as usize - 1).cloned();
+    let text = String::from_utf8_lossy(&program.files()[file].bytes[span.unwrap_or_default()]);
+    text.trim().to_owned()
 }
 
 /// A fault is measured as an experiment would measure it.
-fn measure(args: &Args, machine: &Machine) -> Result<(PreparedProject, Baseline)> {
-    let python = args.machine.python.as_deref();
-    let Some(fault) = args.project.fault()? else {
-        let bench = PreparedProject::new(machine, args.project.open(python)?)?;
-        let given = args.test_timeout.map(|limit| limit.as_secs_f64());
-        let survey = QuickSurvey {
-            hang_timeout: given.unwrap_or(10.0),
-            longest_wait: given.unwrap_or(60.0),
-            to_fix: &[],
-        };
-        let baseline = survey.measure(&bench)?;
-        return Ok((bench, baseline));
+fn open(args: &Args, machine: &Machine) -> Result<Task> {
+    let loaded = args.project.load(args.machine.python.as_deref())?;
+    let mut protocol = Protocol {
+        level: Some(Level::Line),
+        ..Protocol::default()
     };
-    let applied = apply_faults(std::slice::from_ref(&fault), None, python, machine)?.remove(0);
-    let baseline = Measurements::new(None).baseline(&applied, &TimeLimits::default(), true);
-    Ok((
-        applied.bench,
-        baseline.with_context(|| fault.id().to_owned())?,
-    ))
+    let fault = loaded.fault.clone();
+    if fault.is_none() {
+        let given = args.test_timeout.map(|limit| limit.as_secs_f64());
+        protocol.survey = Survey::quick(given, f64::INFINITY, Vec::new());
+    }
+    let task = Task::open(loaded.prepare(machine)?, protocol, Arc::default());
+    match fault {
+        Some(id) => task.context(id),
+        None => Ok(task?),
+    }
 }

@@ -1,5 +1,6 @@
 //! The command line: a file for each command. Nothing else prints.
 
+mod apply;
 mod improve;
 mod init;
 mod localise;

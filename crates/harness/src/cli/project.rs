@@ -4,10 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use regraft_subject::project::Project;
-use regraft_subject::{Fault, discover};
 
-use crate::problem::fault_at;
+use crate::setup::{Loaded, names_fault};
 
 #[derive(clap::Args)]
 pub(super) struct ProjectArgs {
@@ -23,25 +21,21 @@ pub(super) struct ProjectArgs {
 }
 
 impl ProjectArgs {
-    /// The project, with its fault in its targets if a file describes one.
-    pub(super) fn open(&self, python: Option<&str>) -> Result<Project> {
-        match self.fault()? {
-            Some(fault) => Ok(fault.apply(&fault.subject().prepare(python)?)?),
-            None => Ok(discover(&self.path, &self.target, python, &self.test_args)?),
-        }
+    pub(super) fn load(&self, python: Option<&str>) -> Result<Loaded> {
+        Ok(Loaded::new(
+            &self.path,
+            &self.target,
+            &self.test_args,
+            python,
+        )?)
     }
 
     pub(super) fn check_apply(&self, apply: bool) -> Result<()> {
         ensure!(
-            !apply || self.fault()?.is_none(),
+            !apply || !names_fault(&self.path),
             "--apply needs a project's folder; a fault's files exist only in Regraft's copies"
         );
         Ok(())
-    }
-
-    /// The fault that the path names, unless it is a folder.
-    pub(super) fn fault(&self) -> Result<Option<Fault>> {
-        Ok(fault_at(&self.path, &self.target, &self.test_args)?)
     }
 }
 

@@ -5,24 +5,30 @@ mod status;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use regraft_core::source::Level;
-use regraft_search::{Algorithm, Parameters};
+use regraft_search::repair::{Answer, Conclusion, Request, repair};
+use regraft_search::{Options, Strategy, left_out};
 
 use self::account::Account;
 use self::status::Status;
+use super::apply::apply;
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
-use super::tuning::{ParameterArgs, one_of};
+use super::tuning::{OptionArgs, strategy};
 use super::{NO_PATCH, NoPatch, NothingToRepair, output};
-use crate::exclusions::exclusions;
-use crate::repair::{End, Options, Report, apply, repair};
+
+/// The most patches that `--all` goes on for.
+const MOST_ALTERNATIVES: usize = 20;
+/// In place of its usual default: a user wants the best patch, and a trial counts the first.
+const FURTHER: (&str, &str) = ("further", "1000");
 
 /// Find a patch that makes a project's failing tests pass
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --fix tests/test_cart.py::test_total --apply\n\nExits with 0 if there is a patch, 1 if none was found, 2 on bad input, and 3 if no test fails."
 )]
+#[command(mut_arg(FURTHER.0, |arg| arg.default_value(FURTHER.1)))]
 pub(super) struct Args {
     #[command(flatten)]
     project: ProjectArgs,
@@ -49,56 +55,55 @@ pub(super) struct Args {
     /// Also write the best patch into the project's files
     #[arg(long)]
     apply: bool,
-    /// Run this search in place of the ordered one
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = one_of::<Algorithm>())]
-    algorithm: Option<Algorithm>,
+    /// The search
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = strategy(), default_value = "best_first")]
+    algorithm: &'static dyn Strategy,
     /// Print JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     machine: MachineArgs,
     #[command(flatten)]
-    parameters: ParameterArgs,
+    options: OptionArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let started = Instant::now();
-    let parameters = args.parameters.read()?;
-    ensure!(
-        args.algorithm.is_some() || parameters == Parameters::default(),
-        "the ordered search has no parameters; leave them out, or give --algorithm"
-    );
+    check_options(&args.options.0, args.algorithm)?;
     args.project.check_apply(args.apply)?;
-    let project = within_time(args, || args.project.open(args.machine.python.as_deref()))?;
-    let (root, files) = (project.root.clone(), project.targets.clone());
+    let loaded = within_time(args, || args.project.load(args.machine.python.as_deref()))?;
+    let root = loaded.project.root.clone();
     let (machine, _signals) = args.machine.start()?;
-    let options = Options {
+    let request = Request {
+        strategy: args.algorithm,
+        options: args.options.0.clone(),
         levels: args.level.clone(),
         seed: args.seed,
         max_time: args.max_time.saturating_sub(started.elapsed()),
         test_timeout: args.test_timeout.map(|it| it.as_secs_f64()),
         to_fix: args.fix.clone(),
-        all: args.all,
-        algorithm: args.algorithm,
-        parameters,
+        patches: if args.all { MOST_ALTERNATIVES } else { 1 },
     };
-    let status = Status::start(&project, args.max_time);
-    let report = repair(&machine, project, &options, &|event| status.show(event));
+    let status = Status::start(&loaded.project, args.max_time);
+    let files = loaded.project.targets.clone();
+    let answer = repair(&machine, || loaded.prepare(&machine), &request, &|event| {
+        status.show(event)
+    });
     drop(status);
-    let report = report?;
-    if let (End::NothingFails, Some(baseline)) = (report.end, &report.baseline) {
-        bail!(NothingToRepair(exclusions(baseline.excluded())));
+    let answer = answer?;
+    if let (Conclusion::NothingFails, Some(task)) = (answer.conclusion, &answer.task) {
+        bail!(NothingToRepair(left_out(task.baseline().excluded())));
     }
     let account = Account {
-        report: &report,
+        answer: &answer,
         files: &files,
         seconds: started.elapsed().as_secs_f64(),
     };
     if args.json {
         output::print_json(&account.json())?;
     }
-    let Some(best) = report.repairs.first() else {
-        if let Some(cause) = &report.out_of_reach {
+    let Some(best) = answer.repairs.first() else {
+        if let Some(cause) = &answer.out_of_reach {
             tracing::info!("{}", account.failure());
             bail!("{cause}");
         }
@@ -115,6 +120,20 @@ pub(super) fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// Refuses another strategy's parameter where the user may have forgotten to name that strategy.
+fn check_options(options: &Options, strategy: &'static dyn Strategy) -> Result<()> {
+    let is_own = |name| strategy.parameters().iter().any(|it| it.name == name);
+    match options
+        .given()
+        .find(|&name| is_own(FURTHER.0) && !is_own(name))
+    {
+        Some(name) => {
+            bail!("{strategy} has no parameter --{name}; leave it out, or give --algorithm")
+        }
+        None => Ok(()),
+    }
+}
+
 /// Ends the process if `work` outlasts `--max-time`, as a download can. No candidate is running yet.
 fn within_time<T>(args: &Args, work: impl FnOnce() -> T) -> T {
     let (limit, json) = (args.max_time, args.json);
@@ -124,7 +143,7 @@ fn within_time<T>(args: &Args, work: impl FnOnce() -> T) -> T {
             return;
         }
         let account = Account {
-            report: &Report::default(),
+            answer: &Answer::default(),
             files: &[],
             seconds: limit.as_secs_f64(),
         };

@@ -2,21 +2,22 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Result;
 use regraft_engine::Machine;
 use regraft_report::record::{CellKey, Fault, Plan, Trial};
+use regraft_search::{Measurements, left_out};
 
 use super::machine::MachineArgs;
 use super::progress::Progress;
 use super::report::{Style, publish};
 use super::{logging, output};
-use crate::exclusions::exclusions;
+use crate::experiment::applied::{Applied, apply_faults};
 use crate::experiment::identity::Identities;
 use crate::experiment::matrix::{CellSpec, Matrix};
-use crate::experiment::measurements::Measurements;
-use crate::experiment::prepare::{Applied, Cell, apply_faults, prepare};
+use crate::experiment::prepare::{Cell, prepare};
 use crate::experiment::provenance::provenance;
 use crate::experiment::published::read_published;
 use crate::experiment::schedule::run_trials;
@@ -57,6 +58,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
             "`{axis}` changes no trial of this matrix, so each runs once for all its values"
         );
     }
+    if let Some(weights) = matrix.unlike_weights() {
+        tracing::warn!(
+            "the algorithms also differ in their `weights`: {weights}. Set it to compare the searches alone"
+        );
+    }
     let published = matrix.published.as_deref().map(read_published);
     let published = published.transpose()?.unwrap_or_default();
     let is_ours = |id: &str| matrix.faults.iter().any(|fault| fault.id() == id);
@@ -73,14 +79,14 @@ pub(super) fn run(args: &Args) -> Result<()> {
     regraft_report::check_folder(dir, &Vec::from_iter(specs.iter().map(|cell| &cell.key)))?;
     let (machine, _signals) = args.machine.start()?;
     let python = args.machine.python.as_deref().or(matrix.python.as_deref());
-    let mut applied = apply_faults(&matrix.faults, Some(&args.matrix), python, &machine)?;
+    let mut applied = apply_faults(&matrix.faults, &args.matrix, python, &machine)?;
     let store = Store::open(dir)?;
     logging::log_to_file(&store.log_path())?;
     // Read again, now that no other run can change it.
     let history = Store::history(dir)?;
     let identities = Identities::assign(&mut applied, &history.faults, &history.identities);
 
-    let measurements = Measurements::new(Some(&store));
+    let measurements = Arc::new(store.measurements());
     let (faults, cells) = measure(&matrix, &applied, &measurements, &machine)?;
     let plan = Plan {
         name: matrix.name.clone(),
@@ -92,7 +98,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         provenance: provenance(&machine),
     };
     let stored = store.begin(plan, identities, args.shard)?;
-    measurements.save()?;
+    store.save(&measurements)?;
+    drop(measurements);
     run_pending(args, &matrix, &cells, stored, &store, &machine)?;
     publish(&Store::read(dir)?, dir, &args.style)
 }
@@ -120,12 +127,12 @@ fn list_trials(args: &Args, matrix: &Matrix) -> Result<()> {
     }
 }
 
-fn measure(
+fn measure<'a>(
     matrix: &Matrix,
-    applied: &[Applied],
-    measurements: &Measurements,
+    applied: &'a [Applied],
+    measurements: &Arc<Measurements>,
     machine: &Machine,
-) -> Result<(Vec<Fault>, Vec<Cell>)> {
+) -> Result<(Vec<Fault>, Vec<Cell<'a>>)> {
     let progress = Progress::new("Baselines", applied.len() as u64);
     let (faults, cells) = prepare(matrix, applied, measurements, machine, &|| {
         progress.advance(1)
@@ -135,20 +142,19 @@ fn measure(
     if !excluded.is_empty() {
         tracing::warn!(
             "some tests take no part in any verdict:{}",
-            exclusions(excluded)
+            left_out(excluded)
         );
     }
     let mut warned = HashSet::new();
-    for cell in cells.iter().filter(|cell| cell.arena.suite.is_too_slow()) {
+    for (cell, seconds) in cells.iter().filter_map(|cell| Some((cell, cell.too_slow?))) {
         let (fault, timeout) = (
             &cell.spec.key.fault,
             cell.spec.settings.timeout.unwrap_or(0.0),
         );
         if warned.insert((fault, timeout.to_bits())) {
             tracing::warn!(
-                "{fault}: its selected tests take {:.1} s or more, and `timeout` is {timeout} s; its \
-                 trials are recorded as baseline_timeout. Raise `timeout`, or use `test_timeout` instead",
-                cell.arena.suite.seconds()
+                "{fault}: its selected tests take {seconds:.1} s or more, and `timeout` is {timeout} s; its \
+                 trials are recorded as baseline_timeout. Raise `timeout`, or use `test_timeout` instead"
             );
         }
     }
@@ -177,15 +183,15 @@ fn run_pending(
     for (cell, seeds) in &pending {
         match cell.spec.key.is_census() {
             false => searches += seeds.len(),
-            true if cell.arena.suite.is_too_slow() => {}
-            true => edits += cell.space()?.size(),
+            true if cell.too_slow.is_some() => {}
+            true => edits += cell.census_edits,
         }
     }
     let trials = (searches > 0 || edits == 0).then(|| Progress::new("Trials", searches as u64));
     let censuses = (edits > 0).then(|| Progress::new("Census edits", edits as u64));
-    let census_edit = |_| censuses.iter().for_each(|it| it.advance(1));
+    let census_edit = || censuses.iter().for_each(|it| it.advance(1));
     let (engine, successes) = (args.machine.engine_name(), AtomicUsize::new(0));
-    run_trials(&pending, machine, engine, &census_edit, &|trial| {
+    run_trials(&pending, store, machine, engine, &census_edit, &|trial| {
         store.record(trial)?;
         let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
         tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use regraft_search::{Parameters, Timing};
+use regraft_search::{Options, Strategy, Timing, Values, parameters, strategies, strategy_named};
 use strum::VariantNames;
 
 /// Reads one of an enum's names, which `--help` then lists.
@@ -13,34 +13,58 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Parameters of --algorithm")]
-pub(super) struct ParameterArgs {
-    /// The neighbours of which best_improvement takes the best
-    #[arg(long, value_name = "N", default_value_t = Parameters::default().neighbours)]
-    neighbours: usize,
-    /// The patches in each generation of genetic and nsga2
-    #[arg(long, value_name = "N", default_value_t = Parameters::default().population)]
-    population: usize,
-    /// The patches that compete to be a parent
-    #[arg(long, value_name = "N", default_value_t = Parameters::default().tournament)]
-    tournament: usize,
-    /// The chance that a child has two parents
-    #[arg(long, value_name = "P", default_value_t = Parameters::default().crossover)]
-    crossover: f64,
-    /// The chance that such a child is also mutated
-    #[arg(long, value_name = "P", default_value_t = Parameters::default().mutation)]
-    mutation: f64,
+/// Reads a strategy's name.
+pub(super) fn strategy() -> impl TypedValueParser<Value = &'static dyn Strategy> {
+    PossibleValuesParser::new(strategies().into_iter().map(Strategy::name))
+        .try_map(|name| strategy_named(&name))
 }
 
-impl ParameterArgs {
-    pub(super) fn read(&self) -> Result<Parameters> {
-        let mut it = Parameters::default();
-        (it.neighbours, it.population) = (self.neighbours, self.population);
-        (it.tournament, it.crossover, it.mutation) =
-            (self.tournament, self.crossover, self.mutation);
-        it.check()?;
-        Ok(it)
+/// A flag for each parameter that a strategy declares.
+pub(super) struct OptionArgs(pub(super) Options);
+
+impl clap::Args for OptionArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(parameters().into_iter().map(|parameter| {
+            let check = |text: &str| {
+                Options::default()
+                    .set(parameter, text)
+                    .map(|()| text.to_owned())
+            };
+            clap::Arg::new(parameter.name)
+                .long(parameter.name)
+                .value_name(match parameter.values {
+                    Values::Count(_) => "N",
+                    Values::Name(_) => "NAME",
+                    _ => "X",
+                })
+                .value_parser(check)
+                .default_value(parameter.default)
+                .help(parameter.help)
+                .help_heading("Parameters of --algorithm")
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for OptionArgs {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
+        let mut args = Self(Options::default());
+        args.update_from_arg_matches(matches).map(|()| args)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
+        for parameter in parameters() {
+            if let Some(text) = matches.get_one::<String>(parameter.name)
+                && text != parameter.default
+            {
+                let set = self.0.set(parameter, text);
+                set.map_err(|error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error))?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -9,14 +9,15 @@ use regraft_search::{Evaluation, Space};
 const MAX_EDITS: usize = 1_000_000;
 const CURVE: [u64; 10] = [1, 10, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000];
 
-pub(super) fn check_size(space: &Space) -> Result<()> {
+/// The edits that a census of `space` tries, unless they are too many.
+pub(super) fn size(space: &Space) -> Result<usize> {
     let level = space.program().level();
     ensure!(
         !space.exceeds(MAX_EDITS),
         "`exhaustive` would try more edits at {level} level than its limit of {MAX_EDITS}; \
          narrow them with `weights: top`, a lower `top`, fewer `operators` or fewer `targets`"
     );
-    Ok(())
+    Ok(space.size())
 }
 
 /// `budgets` are those of the searches which the census predicts.

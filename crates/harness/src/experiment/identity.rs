@@ -11,15 +11,7 @@ use regraft_engine::ListedFiles;
 use regraft_report::record::Fault;
 use serde::{Deserialize, Serialize};
 
-use super::prepare::Applied;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Identity {
-    /// Keys the streams of the fault's trials, with their level, algorithm and seed.
-    pub(super) stream: String,
-    /// Names its subject's list in [`Identities::listed`].
-    pub(super) listed: Option<String>,
-}
+use super::applied::{Applied, Identity};
 
 /// Those of a plan's faults.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -48,7 +40,7 @@ impl Identities {
                     }
                 }
                 None => {
-                    let identity = Identity::new(applied, &listed);
+                    let identity = new_identity(applied, &listed);
                     identities.faults.insert(name.to_owned(), identity);
                 }
             }
@@ -69,8 +61,8 @@ impl Identities {
         names: &HashSet<&str>,
     ) -> Option<&'a Fault> {
         let (name, files) = (applied.fault.id(), &*applied.files);
-        let fingerprint = applied.fingerprint_of(files, &applied.bench);
-        let unlisted = applied.fingerprint_of(&files.without_list(), &applied.bench);
+        let fingerprint = applied.fingerprint_of(files, &applied.project);
+        let unlisted = applied.fingerprint_of(&files.without_list(), &applied.project);
         let is_same = |known: &&Fault| match self.list_of(&known.id) {
             Some(list) => {
                 known.fingerprint == fingerprint && list.difference(files.listed()).is_none()
@@ -126,20 +118,18 @@ impl Identities {
     }
 }
 
-impl Identity {
-    fn new(applied: &Applied, listed: &ListedFiles) -> Self {
-        let mut content = blake3::Hasher::new();
-        for file in applied.bench.targets() {
-            content.update(file.path.as_bytes());
-            content.update(blake3::hash(&file.bytes).as_bytes());
-        }
-        let list = serde_json::to_vec(listed).unwrap_or_default();
-        Self {
-            stream: match applied.fault.has_own_id() {
-                true => applied.fault.id().to_owned(),
-                false => content.finalize().to_string(),
-            },
-            listed: Some(blake3::hash(&list).to_string()),
-        }
+fn new_identity(applied: &Applied, listed: &ListedFiles) -> Identity {
+    let mut content = blake3::Hasher::new();
+    for file in applied.project.targets() {
+        content.update(file.path.as_bytes());
+        content.update(blake3::hash(&file.bytes).as_bytes());
+    }
+    let list = serde_json::to_vec(listed).unwrap_or_default();
+    Identity {
+        stream: match applied.fault.has_own_id() {
+            true => applied.fault.id().to_owned(),
+            false => content.finalize().to_string(),
+        },
+        listed: Some(blake3::hash(&list).to_string()),
     }
 }

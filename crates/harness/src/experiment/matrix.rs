@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use regraft_core::Result;
 use regraft_core::source::Level;
 use regraft_report::record::{Cell, CellKey};
-use regraft_search::Algorithm;
+use regraft_search::{Strategy, strategy_named};
 use regraft_subject::Fault;
 use regraft_subject::yaml::{self, Node};
 
-use super::settings::{Settings, choice, named};
+use super::settings::{Settings, named, with_defaults};
 
 const KEYS: [&str; 8] = [
     "name",
@@ -39,7 +39,7 @@ pub(crate) struct Matrix {
     /// The settings under `vary`, in the file's order.
     pub(crate) axes: Vec<String>,
     levels: Vec<Level>,
-    algorithms: Vec<Algorithm>,
+    strategies: Vec<&'static dyn Strategy>,
     /// One for each combination of the axes' values.
     protocols: Vec<Settings>,
     /// A row has a cell for each value of an axis, even if it ignores that axis.
@@ -53,7 +53,7 @@ pub(crate) struct CellSpec {
     /// The position in [`Matrix::faults`].
     pub(crate) fault: usize,
     pub(crate) level: Level,
-    pub(crate) algorithm: Algorithm,
+    pub(crate) strategy: &'static dyn Strategy,
     pub(crate) settings: Settings,
     /// The budgets that it stands for: its own or, for a census, all those under `vary`.
     pub(crate) budgets: Vec<u64>,
@@ -73,9 +73,11 @@ impl Matrix {
         let matrix = Self {
             name: read_name(&file, path)?,
             levels: distinct(file.require("levels", "[line, statement]")?, named)?,
-            algorithms: match file.get("algorithms") {
-                Some(algorithms) => distinct(algorithms, choice)?,
-                None => vec![Algorithm::Tabu],
+            strategies: match file.get("algorithms") {
+                Some(names) => distinct(names, |it| {
+                    strategy_named(it.word()?).map_err(|error| it.error(error))
+                })?,
+                None => vec![strategy_named("tabu")?],
             },
             seeds: read_seeds(file.require("seeds", "20")?)?,
             protocols: read_protocols(&file, &settings, axes)?,
@@ -91,14 +93,20 @@ impl Matrix {
                 "`fitness: tests` needs a program that fails a test, and any other fitness one that does not; split the matrix",
             ));
         }
-        if improves && matrix.algorithms.contains(&Algorithm::Exhaustive) {
+        let has = |name| matrix.strategies.iter().any(|it| it.name() == name);
+        if improves && has("best_first") {
+            return Err(file.error(
+                "best_first only repairs, so it needs `fitness: tests`; use another algorithm",
+            ));
+        }
+        if improves && has("exhaustive") {
             return Err(file.error(
                 "a census counts repairs, so it needs `fitness: tests`; use `random` for single edits",
             ));
         }
         let cells = matrix.faults.len()
             * matrix.levels.len()
-            * matrix.algorithms.len()
+            * matrix.strategies.len()
             * matrix.protocols.len();
         let trials = cells.saturating_mul(matrix.seeds.len());
         if cells > MAX_CELLS || trials > MAX_TRIALS {
@@ -115,33 +123,34 @@ impl Matrix {
         let mut cells = Vec::new();
         for fault in 0..self.faults.len() {
             for &level in &self.levels {
-                for &algorithm in &self.algorithms {
-                    cells.extend(self.row(fault, level, algorithm));
+                for &strategy in &self.strategies {
+                    cells.extend(self.row(fault, level, strategy));
                 }
             }
         }
         cells
     }
 
-    fn row(&self, fault: usize, level: Level, algorithm: Algorithm) -> Vec<CellSpec> {
+    fn row(&self, fault: usize, level: Level, strategy: &'static dyn Strategy) -> Vec<CellSpec> {
         let (mut cells, mut places) = (Vec::new(), HashMap::new());
         for settings in &self.protocols {
+            let settings = settings.for_strategy(strategy);
             let mut axes = settings.describe();
             axes.retain(|name, _| {
                 self.axes.contains(name)
-                    && (self.repeats_rows || !settings.ignores(name, level, algorithm))
+                    && (self.repeats_rows || !settings.ignores(name, level, strategy))
             });
             let place = *places.entry(axes).or_insert_with_key(|axes| {
                 cells.push(CellSpec {
                     key: CellKey {
                         fault: self.faults[fault].id().to_owned(),
                         level: level.to_string(),
-                        algorithm: algorithm.to_string(),
+                        algorithm: strategy.name().to_owned(),
                         axes: axes.clone(),
                     },
                     fault,
                     level,
-                    algorithm,
+                    strategy,
                     settings: settings.clone(),
                     budgets: Vec::new(),
                 });
@@ -158,18 +167,32 @@ impl Matrix {
         let described = self.protocols.iter().map(|it| (it.describe(), it));
         let protocols: HashMap<_, _> = described.collect();
         let is_repeated = |cell: &Cell| {
-            let (level, algorithm) = (
+            let (level, strategy) = (
                 cell.key.level.parse().ok()?,
-                cell.key.algorithm.parse().ok()?,
+                strategy_named(&cell.key.algorithm).ok()?,
             );
-            let settings = protocols.get(&cell.settings)?;
+            let settings = protocols.get(&with_defaults(&cell.settings))?;
             let mut axes = cell.key.axes.keys();
-            Some(axes.any(|axis| settings.ignores(axis, level, algorithm)))
+            Some(axes.any(|axis| settings.ignores(axis, level, strategy)))
         };
         let Some(first) = stored.first() else { return };
         // Every fault has the same cells.
         let mut cells = stored.iter().filter(|it| it.key.fault == first.key.fault);
         self.repeats_rows = cells.any(|cell| is_repeated(cell) == Some(true));
+    }
+
+    /// Each algorithm with its weights, if the matrix has left those to differ between them.
+    pub(crate) fn unlike_weights(&self) -> Option<String> {
+        let weights = |it: &&dyn Strategy| self.protocols[0].for_strategy(*it).weights;
+        let differ = self
+            .strategies
+            .iter()
+            .any(|it| weights(it) != weights(&self.strategies[0]));
+        let each = self
+            .strategies
+            .iter()
+            .map(|it| format!("{} has `{}`", it.name(), it.weighting()));
+        differ.then(|| Vec::from_iter(each).join(", "))
     }
 
     /// The axes that no cell heeds.

@@ -1,11 +1,9 @@
 //! Experiments: from a matrix to stored trials.
 
+pub(crate) mod applied;
 mod census;
-mod classify;
 pub(crate) mod identity;
-mod improvement;
 pub(crate) mod matrix;
-pub(crate) mod measurements;
 pub(crate) mod prepare;
 pub(crate) mod provenance;
 pub(crate) mod published;
@@ -17,11 +15,8 @@ pub(crate) mod store;
 mod trial;
 mod truth;
 
-use regraft_core::patch::Patch;
-use regraft_core::source::Program;
-use regraft_engine::{Engine, STACK_BYTES};
+use regraft_engine::STACK_BYTES;
 use regraft_report::record::CellKey;
-use regraft_search::Space;
 
 /// A cell's name, such as `demo/fault-01/line/tabu/insert=after`.
 pub(crate) fn cell_id(cell: &CellKey) -> String {
@@ -36,18 +31,6 @@ pub(crate) fn cell_id(cell: &CellKey) -> String {
 /// A trial's name: its cell's, then its seed, such as `demo/fault-01/line/tabu/0`.
 pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
     format!("{}/{seed}", cell_id(cell))
-}
-
-/// A patch as a diff to be read. Stored text cannot hold bytes that are not UTF-8.
-pub(crate) fn diff_text(patch: &Patch, program: &Program) -> String {
-    String::from_utf8_lossy(&patch.apply(program).diff(program.files())).into_owned()
-}
-
-/// Lets the engine decide the rewrites of a space by one another's runs.
-pub(crate) fn expect_rewrites(engine: &Engine, space: &Space) {
-    if let Some(rewrites) = space.rewrites() {
-        engine.register_siblings(rewrites.clone());
-    }
 }
 
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.

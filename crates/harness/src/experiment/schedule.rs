@@ -1,18 +1,17 @@
 //! Runs trials in plan order, as many at once as it takes to keep the processors busy.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::{Condvar, Mutex};
-use regraft_engine::{Engine, Lever, Machine};
+use regraft_engine::{Lever, Machine};
 use regraft_report::record::Trial;
+use regraft_search::Engines;
 
-use super::classify::Classifier;
-use super::prepare::{Arena, Cell};
+use super::prepare::{Cell, open};
+use super::store::Store;
 use super::{trial, trial_id};
 
 /// Trials under way for each job, when they mostly wait.
@@ -20,28 +19,14 @@ const TRIALS_PER_JOB: usize = 24;
 /// How often to look for an idle processor.
 const PATIENCE: Duration = Duration::from_millis(15);
 
-/// What the trials of one arena share. Its workers end with the last of them.
-struct Judges {
-    engine: Engine,
-    classifier: Classifier,
-}
-
-impl Judges {
-    fn new(arena: &Arena) -> Result<Self> {
-        Ok(Self {
-            engine: Engine::new(&arena.bench, &arena.baseline, &arena.suite)?,
-            classifier: Classifier::new(arena)?,
-        })
-    }
-}
-
 /// Runs each pending seed of each cell, and hands every trial to `finished`. Calls `census_edit`
 /// for each edit that a census tries.
 pub(crate) fn run_trials(
     pending: &[(&Cell, Vec<u64>)],
+    store: &Store,
     machine: &Machine,
     engine_name: &str,
-    census_edit: &(dyn Fn(usize) + Sync),
+    census_edit: &(dyn Fn() + Sync),
     finished: &(dyn Fn(&Trial) -> Result<()> + Sync),
 ) -> Result<()> {
     let per_job = if machine.levers().has(Lever::Overlap) {
@@ -68,28 +53,26 @@ pub(crate) fn run_trials(
     };
     let started = super::threads(most)?.in_place_scope(|scope| {
         for cells in pending.chunk_by(|a, b| a.0.spec.fault == b.0.spec.fault) {
-            let mut by_arena = HashMap::new();
+            let (measurements, mut engines) = (Arc::new(store.measurements()), Engines::default());
             for &(cell, ref seeds) in cells {
                 let blank = |seed| trial::unsearched(cell, seed, engine_name);
-                if cell.arena.suite.is_too_slow() {
+                if cell.too_slow.is_some() {
                     seeds.iter().try_for_each(|&seed| finished(&blank(seed)))?;
                     continue;
                 }
-                let judges = match by_arena.entry(Arc::as_ptr(&cell.arena)) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => new.insert(Arc::new(Judges::new(&cell.arena)?)),
-                };
-                let space = cell.space()?;
-                super::expect_rewrites(&judges.engine, &space);
+                let mut task = open(cell.applied, &cell.spec, &measurements)?;
+                task.share_engine(&mut engines);
+                // Before any trial, so that they are made once.
+                task.engine().and(task.space()).and(task.oracle())?;
+                let task = Arc::new(task);
                 for &seed in seeds {
                     await_room();
                     ensure!(!machine.is_interrupted(), regraft_core::Error::Interrupted);
                     running.fetch_add(1, Ordering::SeqCst);
-                    let (judges, space, blank) = (Arc::clone(judges), space.clone(), blank(seed));
+                    let (task, blank) = (Arc::clone(&task), blank(seed));
                     let (running, ended, fail) = (&running, &ended, &fail);
                     scope.spawn(move |_| {
-                        let Judges { engine, classifier } = &*judges;
-                        trial::search(blank, cell, &space, engine, classifier, census_edit)
+                        trial::search(blank, cell, &task, census_edit)
                             .with_context(|| trial_id(&cell.spec.key, seed))
                             .and_then(|trial| finished(&trial))
                             .unwrap_or_else(fail);

@@ -5,11 +5,12 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use regraft_core::Result;
-use regraft_core::source::{Level, Observations, PointOptions, Program};
-use regraft_core::weights::Weights;
-use regraft_engine::{Baseline, PreparedProject, TimeLimits};
-use regraft_localise::{CoverageModel, Focus, Formula, Method, Weighting};
-use regraft_search::{Algorithm, Goal, Objective, Operator, Parameters, Sides, Space, Timing};
+use regraft_core::source::{Level, PointOptions};
+use regraft_engine::TimeLimits;
+use regraft_localise::{CoverageModel, Formula, Method, Weighting};
+use regraft_search::{
+    Goal, Objective, Operator, Options, Protocol, Sides, Strategy, Survey, Timing, parameters,
+};
 use regraft_subject::yaml::Node;
 use strum::VariantNames;
 
@@ -37,7 +38,8 @@ pub(crate) struct Settings {
     pub(crate) except_bodies: bool,
     pub(crate) formula: Formula,
     pub(crate) coverage: CoverageModel,
-    pub(crate) weights: Weighting,
+    /// None leaves them to each strategy.
+    pub(crate) weights: Option<Weighting>,
     /// The most lines in the suspicious set.
     pub(crate) top: usize,
     /// Whether to drop the passing tests that reach no target.
@@ -45,7 +47,8 @@ pub(crate) struct Settings {
     pub(crate) sample: Sample,
     /// What to lower while the tests pass. With nothing, the failing tests are.
     pub(crate) fitness: Vec<Objective>,
-    pub(crate) parameters: Parameters,
+    /// Those that strategies declare.
+    pub(crate) options: Options,
     pub(crate) timing: Timing,
 }
 
@@ -90,85 +93,79 @@ impl Default for Settings {
             except_bodies: true,
             formula: Formula::Ochiai,
             coverage: CoverageModel::Executed,
-            weights: Weighting::Scores,
+            weights: None,
             top: 10,
             filter_tests: true,
             sample: Sample::Count(10),
             fitness: Vec::new(),
-            parameters: Parameters::default(),
+            options: Options::default(),
             timing: Timing::default(),
         }
     }
 }
 
 impl Settings {
-    pub(crate) fn time_limits(&self) -> TimeLimits {
-        TimeLimits {
-            timeout: self.timeout,
-            test_timeout: self.test_timeout,
-            test_timeout_floor: self.test_timeout_floor,
-        }
-    }
-
     pub(crate) fn is_repair(&self) -> bool {
         self.fitness.is_empty()
     }
 
-    pub(crate) fn goal(&self) -> Goal {
-        crate::improve::goal(&self.fitness, self.timing)
+    /// Those of a row with this strategy.
+    pub(crate) fn for_strategy(&self, strategy: &dyn Strategy) -> Self {
+        let weights = Some(self.weights.unwrap_or(strategy.weighting()));
+        Self {
+            weights,
+            ..self.clone()
+        }
     }
 
-    pub(crate) fn program(&self, bench: &PreparedProject, level: Level) -> Result<Program> {
-        let except_bodies = self.except_bodies;
-        Program::new(
-            bench.targets().to_vec(),
+    fn weighting(&self) -> Weighting {
+        self.weights.unwrap_or_default()
+    }
+
+    /// How a task is opened under them.
+    pub(crate) fn protocol(&self, level: Option<Level>) -> Protocol {
+        let mut localisation = Method::default();
+        localisation.formula = self.formula;
+        localisation.coverage = self.coverage;
+        localisation.weights = self.weighting();
+        localisation.top = self.top;
+        localisation.filter_tests = self.filter_tests && self.is_repair();
+        Protocol {
+            survey: Survey::Thorough {
+                must_fail: self.is_repair(),
+            },
+            limits: TimeLimits {
+                timeout: self.timeout,
+                test_timeout: self.test_timeout,
+                test_timeout_floor: self.test_timeout_floor,
+            },
             level,
-            PointOptions::default().with_except_bodies(except_bodies),
-        )
+            only: Vec::new(),
+            points: PointOptions::default().with_except_bodies(self.except_bodies),
+            operators: self.operators.clone(),
+            insert: self.insert,
+            localisation,
+            goal: Goal::of(&self.fitness).with_timing(self.timing),
+        }
     }
 
-    pub(crate) fn focus(&self, program: &Program, baseline: &Baseline) -> Focus {
-        let (failing, passing) = (baseline.failing(), baseline.passing());
-        (self.method()).focus(program, baseline.coverage(), &failing, &passing)
-    }
-
-    pub(crate) fn space(
-        &self,
-        program: Program,
-        weights: Weights,
-        seen: Observations,
-    ) -> Result<Space> {
-        let space = Space::new(program.into(), weights, &self.operators, self.insert)?;
-        Ok(space.with_observations(seen))
-    }
-
-    fn method(&self) -> Method {
-        let mut method = Method::default();
-        method.formula = self.formula;
-        method.coverage = self.coverage;
-        method.weights = self.weights;
-        method.top = self.top;
-        method.filter_tests = self.filter_tests && self.is_repair();
-        method
-    }
-
-    /// Whether the setting `name` cannot change a trial of this level and algorithm.
-    pub(crate) fn ignores(&self, name: &str, level: Level, algorithm: Algorithm) -> bool {
-        let evolves = matches!(algorithm, Algorithm::Genetic | Algorithm::Nsga2);
-        let localises = self.is_repair() && self.weights != Weighting::Uniform;
+    /// Whether the setting `name` cannot change a trial of this level and strategy.
+    pub(crate) fn ignores(&self, name: &str, level: Level, strategy: &dyn Strategy) -> bool {
+        let localises = self.is_repair() && self.weighting() != Weighting::Uniform;
         let has_side = |it: &Operator| matches!(it, Operator::Insert | Operator::Move);
         match name {
-            "budget" => algorithm == Algorithm::Exhaustive,
+            _ if strategy.ignores(name, &self.options) => true,
             "operators" => level == Level::Expression,
             "insert" => level == Level::Expression || !self.operators.iter().any(has_side),
             "except_bodies" => level == Level::Line,
-            "formula" | "coverage" | "filter_tests" => !localises,
-            "top" => !localises || self.weights != Weighting::Top,
-            "neighbours" => algorithm != Algorithm::BestImprovement,
-            "population" | "tournament" | "crossover" => !evolves,
-            "mutation" => !evolves || self.parameters.crossover == 0.0,
+            "formula" => !localises || self.weighting() == Weighting::Suspects,
+            "coverage" | "filter_tests" => !localises,
+            "top" => !localises || self.weighting() != Weighting::Top,
             "warmup" | "repeats" | "rounds" | "min_gain" => self.is_repair(),
-            _ => false,
+            _ => {
+                parameters().iter().any(|it| it.name == name)
+                    && !strategy.parameters().iter().any(|it| it.name == name)
+            }
         }
     }
 
@@ -178,7 +175,7 @@ impl Settings {
         let operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
         let fitness = match self.is_repair() {
             true => TESTS.to_owned(),
-            false => self.goal().names().join("+"),
+            false => Goal::of(&self.fitness).names().join("+"),
         };
         [
             ("budget", self.budget.to_string()),
@@ -190,28 +187,28 @@ impl Settings {
             ("except_bodies", self.except_bodies.to_string()),
             ("formula", self.formula.to_string()),
             ("coverage", self.coverage.to_string()),
-            ("weights", self.weights.to_string()),
+            ("weights", self.weighting().to_string()),
             ("top", self.top.to_string()),
             ("filter_tests", self.filter_tests.to_string()),
             ("sample", self.sample.to_string()),
             ("fitness", fitness),
-            ("neighbours", self.parameters.neighbours.to_string()),
-            ("population", self.parameters.population.to_string()),
-            ("tournament", self.parameters.tournament.to_string()),
-            ("crossover", self.parameters.crossover.to_string()),
-            ("mutation", self.parameters.mutation.to_string()),
             ("warmup", self.timing.warmup.to_string()),
             ("repeats", self.timing.repeats.to_string()),
             ("rounds", self.timing.rounds.to_string()),
             ("min_gain", self.timing.min_gain.to_string()),
         ]
         .into_iter()
+        .chain(
+            parameters()
+                .iter()
+                .map(|it| (it.name, self.options.get(it))),
+        )
         .map(|(name, value)| (name.to_owned(), value))
         .collect()
     }
 
     /// Changes the setting that is named by the key of `value`.
-    pub(super) fn set(&mut self, value: &Node) -> Result<()> {
+    pub(crate) fn set(&mut self, value: &Node) -> Result<()> {
         match value.key() {
             "budget" => self.budget = count(value)?.into(),
             "timeout" => self.timeout = limit(value, "a number of seconds above 0", 0.0)?,
@@ -227,25 +224,33 @@ impl Settings {
             "except_bodies" => self.except_bodies = value.flag()?,
             "formula" => self.formula = named(value)?,
             "coverage" => self.coverage = named(value)?,
-            "weights" => self.weights = named(value)?,
+            "weights" => self.weights = Some(named(value)?),
             "top" => self.top = count(value)? as usize,
             "filter_tests" => self.filter_tests = value.flag()?,
             "sample" => self.sample = value.parse("a whole number or `all`")?,
             "fitness" => self.fitness = fitness(value)?,
-            "neighbours" => self.parameters.neighbours = value.parse("a whole number")?,
-            "population" => self.parameters.population = value.parse("a whole number")?,
-            "tournament" => self.parameters.tournament = value.parse("a whole number")?,
-            "crossover" => self.parameters.crossover = value.parse("a number from 0 to 1")?,
-            "mutation" => self.parameters.mutation = value.parse("a number from 0 to 1")?,
             "warmup" => self.timing.warmup = value.parse("a whole number")?,
             "repeats" => self.timing.repeats = value.parse("a whole number")?,
             "rounds" => self.timing.rounds = value.parse("a whole number")?,
             "min_gain" => self.timing.min_gain = value.parse("a number from 0 to 1")?,
-            other => return Err(value.error(format!("`{other}` is not a setting"))),
+            other => {
+                let parameter = parameters().into_iter().find(|it| it.name == other);
+                let parameter =
+                    parameter.ok_or_else(|| value.error(format!("`{other}` is not a setting")))?;
+                self.options
+                    .set(parameter, value.word()?)
+                    .map_err(|error| value.error(error))?;
+            }
         }
-        let ranges = self.parameters.check().and(self.timing.check());
-        ranges.map_err(|error| value.error(error))
+        self.timing.check().map_err(|error| value.error(error))
     }
+}
+
+/// A plan's settings with those that it lacks, as one from before they existed does.
+pub(super) fn with_defaults(stored: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+    let mut all = Settings::default().describe();
+    all.extend(stored.clone());
+    all
 }
 
 /// For a type whose own error lists its names.
@@ -253,7 +258,7 @@ pub(super) fn named<T: FromStr<Err: Display>>(value: &Node) -> Result<T> {
     value.word()?.parse().map_err(|error| value.error(error))
 }
 
-pub(super) fn choice<T: FromStr + VariantNames>(value: &Node) -> Result<T> {
+fn choice<T: FromStr + VariantNames>(value: &Node) -> Result<T> {
     value.parse(&one_of::<T>())
 }
 

@@ -5,14 +5,12 @@ use std::time::Instant;
 
 use anyhow::Result;
 use regraft_core::patch::Patch;
-use regraft_engine::Engine;
-use regraft_report::record::{Status, Step, Trial};
-use regraft_search::{End, Evaluator, Space, minimise, stream_for};
+use regraft_report::record::{Repair, RepairClass, Status, Step, Trial};
+use regraft_search::{End, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for};
 
-use super::classify::Classifier;
+use super::census;
 use super::prepare::Cell;
 use super::sample::run_sample;
-use super::{census, improvement};
 use crate::improve::findings;
 
 /// A trial that has searched nothing.
@@ -38,35 +36,36 @@ pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
     }
 }
 
-/// Fills in `trial` by searching `space`.
+/// Fills in `trial` by searching `task`.
 pub(super) fn search(
     mut trial: Trial,
     cell: &Cell,
-    space: &Space,
-    engine: &Engine,
-    classifier: &Classifier,
-    census_edit: &(dyn Fn(usize) + Sync),
+    task: &Task,
+    census_edit: &(dyn Fn() + Sync),
 ) -> Result<Trial> {
-    let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, space.program());
+    let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, task.program());
+    let (space, engine) = (task.space()?, task.engine()?);
     // Without the axes, so that cells which differ in one setting make the same draws.
     let identity = [
-        &cell.stream,
+        &cell.applied.identity.stream,
         &key.level,
         &key.algorithm,
         &trial.seed.to_string(),
     ];
     let identity = identity.map(String::as_str).join("\n");
     let budget = match key.is_census() {
-        true => space.size(),
+        true => cell.census_edits,
         false => settings.budget as usize,
     };
-    let mut evaluator = Evaluator::new(engine, program, budget).with_goal(settings.goal())?;
-    if key.is_census() {
-        evaluator = evaluator.with_progress(census_edit);
-    }
-    let (algorithm, mut stream) = (cell.spec.algorithm, stream_for(&identity));
-    let started = Instant::now();
-    let found = algorithm.search(&settings.parameters, space, &mut stream, &mut evaluator)?;
+    let on_event = |event: Event| {
+        if key.is_census() && matches!(event, Event::Evaluating(..)) {
+            census_edit();
+        }
+    };
+    let mut evaluator = Evaluator::new(task, budget)?.with_events(&on_event);
+    let (started, mut stream) = (Instant::now(), stream_for(&identity));
+    let found =
+        (cell.spec.strategy).search(task, &settings.options, &mut evaluator, &mut stream)?;
     trial.wall_s = started.elapsed().as_secs_f64();
 
     trial.status = match found.end {
@@ -84,11 +83,9 @@ pub(super) fn search(
             .entry(verdict.decider().to_string())
             .or_default() += 1;
     }
-    let last = found.steps.last();
-    let best = last.map_or_else(Patch::default, |step| step.patch.clone());
-    trial.best_fitness = Some(last.map_or(evaluator.initial_fitness(), |it| it.failing) as f64);
-    trial.patch = best.to_text(program);
-    trial.diff = super::diff_text(&best, program);
+    let best = found.steps.last().cloned().unwrap_or(evaluator.original());
+    trial.best_fitness = Some(best.failing as f64);
+    (trial.patch, trial.diff) = (best.patch.to_text(program), best.patch.to_diff(program));
     trial.history = Vec::from_iter(found.steps.iter().map(|step| Step {
         evaluation: step.evaluation as u64,
         fitness: step.values.first().copied().unwrap_or(step.failing as f64),
@@ -98,14 +95,52 @@ pub(super) fn search(
         (key.is_census()).then(|| census::record(space, evaluator.log(), &cell.spec.budgets));
     trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
     if !settings.is_repair() {
-        improvement::conclude(&mut trial, &evaluator, &found, program)?;
+        conclude_improvement(&mut trial, &evaluator, &found)?;
         return Ok(trial);
     }
     let mut repair = Patch::default();
     if trial.status == Status::Repaired {
-        repair = minimise(&best, program, engine)?;
-        trial.repair = Some(classifier.classify(&repair, program)?);
+        repair = minimise(&best.patch, program, engine)?;
+        trial.repair = Some(classify(&repair, task)?);
     }
-    trial.findings = findings::of_repair(&evaluator, &found, &repair, program)?;
+    trial.findings = findings::of_repair(&evaluator, &found, &repair)?;
     Ok(trial)
+}
+
+fn classify(patch: &Patch, task: &Task) -> Result<Repair> {
+    let (oracle, program) = (task.oracle()?, task.program());
+    let variant = patch.apply(program);
+    Ok(Repair {
+        patch: patch.to_text(program),
+        diff: patch.to_diff(program),
+        identity: oracle.identity(&variant),
+        class: match oracle.judge(&variant, program)? {
+            Judgement::KnownFix => RepairClass::SameTree,
+            Judgement::Passes => RepairClass::WholeSuite,
+            Judgement::Fails(_) => RepairClass::SelectedTests,
+        },
+    })
+}
+
+/// Replaces what the search made of its best patch by what new measurements show.
+fn conclude_improvement(
+    trial: &mut Trial,
+    evaluator: &Evaluator,
+    found: &SearchResult,
+) -> Result<()> {
+    let (best, program) = (
+        findings::of_improvement(evaluator, found)?,
+        evaluator.space().program(),
+    );
+    trial.best_fitness = match best.findings.changes.first() {
+        Some(change) if best.is_gain => Some(change.after),
+        Some(change) => Some(change.before),
+        None => evaluator.original().values.first().copied(),
+    };
+    if best.is_gain {
+        trial.status = Status::Improved;
+    }
+    (trial.patch, trial.diff) = (best.patch.to_text(program), best.patch.to_diff(program));
+    trial.findings = best.findings;
+    Ok(())
 }

@@ -1,12 +1,12 @@
 //! What is known of a fault that was put in on purpose, and how well localisation finds it.
 
 use regraft_core::coverage::Location;
-use regraft_engine::Baseline;
-use regraft_localise::{CoverageModel, Formula, Ranking, Spectrum, TieBreak};
+use regraft_localise::{CoverageModel, Formula, Ranking, TieBreak};
 use regraft_report::record::{Localisation, Rank, Seeding};
+use regraft_search::Task;
 use regraft_subject::{Fault, locate};
 
-use super::prepare::Applied;
+use super::applied::Applied;
 
 pub(super) fn seeding(fault: &Fault) -> Option<Seeding> {
     fault.seeding().map(|it| Seeding {
@@ -18,16 +18,15 @@ pub(super) fn seeding(fault: &Fault) -> Option<Seeding> {
 }
 
 /// None unless the fault has a true location, in a file whose lines the formulas rank.
-pub(super) fn localisation(applied: &Applied, baseline: &Baseline) -> Option<Localisation> {
-    let (targets, coverage) = (applied.bench.targets(), baseline.coverage());
+pub(super) fn localisation(applied: &Applied, task: &Task) -> Option<Localisation> {
+    let (targets, coverage) = (applied.project.targets(), task.baseline().coverage());
     let mut lines = locate(applied.unfaulted.as_ref()?.targets(), targets);
     lines.retain(|it| !coverage.files[it.file].executable.is_empty());
-    let (failing, passing) = (baseline.failing(), baseline.passing());
-    if lines.is_empty() || failing.is_empty() || !coverage.weights.is_empty() {
+    if lines.is_empty() || task.baseline().failing().is_empty() || !coverage.weights.is_empty() {
         return None;
     }
     let executable = coverage.files.iter().map(|it| it.executable.len()).sum();
-    let spectrum = Spectrum::new(coverage, &failing, &passing, CoverageModel::Executed);
+    let spectrum = task.spectrum(CoverageModel::Executed);
     let ranks = Formula::ALL.iter().map(|&formula| {
         let (min, max) = positions(&spectrum.rank(formula, TieBreak::Min), &lines, executable);
         Rank {

@@ -6,21 +6,16 @@ use regraft_core::source::Program;
 use regraft_report::findings::{Change, Contribution, Findings, Front, Member};
 use regraft_search::{Evaluator, Goal, SearchResult, Step};
 
-use crate::experiment::diff_text;
-
 /// The best patch of a search that had a fitness.
-pub(crate) struct Improvement {
+pub(crate) struct BestPatch {
     /// Empty if none was still better when measured again.
     pub patch: Patch,
     pub is_gain: bool,
     pub findings: Findings,
 }
 
-pub(crate) fn of_improvement(
-    evaluator: &Evaluator,
-    found: &SearchResult,
-    program: &Program,
-) -> Result<Improvement> {
+pub(crate) fn of_improvement(evaluator: &Evaluator, found: &SearchResult) -> Result<BestPatch> {
+    let program = evaluator.space().program();
     let (goal, best) = (evaluator.goal(), evaluator.assess(found)?);
     let mut front = front(&best.front, goal, program);
     // No test fails anywhere on it.
@@ -38,7 +33,7 @@ pub(crate) fn of_improvement(
         },
         front,
     };
-    Ok(Improvement {
+    Ok(BestPatch {
         patch: best.patch,
         is_gain: best.is_gain,
         findings,
@@ -50,8 +45,8 @@ pub(crate) fn of_repair(
     evaluator: &Evaluator,
     found: &SearchResult,
     repair: &Patch,
-    program: &Program,
 ) -> Result<Findings> {
+    let program = evaluator.space().program();
     Ok(Findings {
         changes: Vec::new(),
         ablation: ablation(evaluator, repair, program)?,
@@ -90,7 +85,7 @@ fn front(steps: &[Step], goal: &Goal, program: &Program) -> Option<Front> {
     let member = |step: &Step| Member {
         values: step.objectives(),
         patch: step.patch.to_text(program),
-        diff: diff_text(&step.patch, program),
+        diff: step.patch.to_diff(program),
     };
     (!steps.is_empty()).then(|| Front {
         objectives: goal.objectives(),

@@ -6,40 +6,29 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use regraft_core::patch::Variant;
-use regraft_core::source::{Level, Observations, PointOptions, Program};
-use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
+use regraft_engine::Suite;
 use regraft_report::findings::Findings;
 use regraft_search::{
-    Algorithm, End, Evaluator, Goal, Objective, Operator, Parameters, Sides, Space, Timing,
-    profile_weights, stream_for,
+    End, Evaluator, Judgement, Objective, Options, Strategy, Task, Timing, stream_for,
 };
 
-use crate::experiment::expect_rewrites;
-use crate::repair::Code;
-
-/// When only time counts, a candidate that takes this many times as long is not waited for.
-const TOO_SLOW: f64 = 4.0;
+use crate::setup::require_tests;
 
 /// How to search.
-pub(crate) struct Options {
+pub(crate) struct Request {
     pub fitness: Vec<Objective>,
-    pub algorithm: Algorithm,
-    pub parameters: Parameters,
+    pub strategy: &'static dyn Strategy,
+    pub options: Options,
     pub timing: Timing,
-    /// None takes statements, or lines if some target is not Python.
-    pub level: Option<Level>,
-    pub operators: Vec<Operator>,
     pub seed: u64,
     pub budget: usize,
     /// When to be done. The search ends earlier, to leave time for measuring its result.
     pub deadline: Instant,
-    /// Seconds after which a test without a result counts as hanging.
-    pub test_timeout: f64,
 }
 
 /// What happens during an improvement.
 #[derive(Clone, Copy)]
-pub(crate) enum Event {
+pub(crate) enum Stage {
     /// The evaluation with this number has started.
     Evaluating(usize),
     /// The search is over, and its result is being measured again. It made so many evaluations.
@@ -47,7 +36,7 @@ pub(crate) enum Event {
 }
 
 /// What an improvement found.
-pub(crate) struct Report {
+pub(crate) struct Improvement {
     pub end: End,
     pub evaluations: usize,
     /// The best patch's edit list, which is empty if no patch held up.
@@ -57,27 +46,21 @@ pub(crate) struct Report {
     pub findings: Findings,
 }
 
-pub(crate) fn goal(fitness: &[Objective], timing: Timing) -> Goal {
-    let goal = fitness.iter().cloned().fold(Goal::default(), Goal::with);
-    goal.with_timing(timing)
-}
-
 /// Refuses a program on which a test fails, or whose tests do not print a value that is wanted.
-pub(crate) fn check(baseline: &Baseline, engine: &Engine, fitness: &[Objective]) -> Result<()> {
+pub(crate) fn check(task: &Task, fitness: &[Objective]) -> Result<()> {
+    let baseline = task.baseline();
     if let Some(error) = baseline.load_error() {
         bail!("the tests do not load, so there is nothing to improve:\n  {error}");
     }
     if let Some(test) = baseline.failing().first() {
         bail!("{test} fails or hangs; repair the program before improving it");
     }
-    ensure!(
-        !baseline.passing().is_empty(),
-        "no test passes reliably, so nothing would keep the program's behaviour"
-    );
+    require_tests(baseline)?;
     for objective in fitness {
         if let Objective::Value(name) | Objective::Exact(name) = objective {
             let name = name.trim_start_matches('-');
-            let printed = Vec::from_iter(engine.run(&Variant::default())?.values.into_keys());
+            let printed =
+                Vec::from_iter(task.engine()?.run(&Variant::default())?.values.into_keys());
             ensure!(
                 printed.iter().any(|it| it == name),
                 "the tests print no value named `{name}`; print `{name}: NUMBER`, or choose one \
@@ -92,67 +75,44 @@ pub(crate) fn check(baseline: &Baseline, engine: &Engine, fitness: &[Objective])
 }
 
 pub(crate) fn improve(
-    bench: &PreparedProject,
-    baseline: &Baseline,
-    options: &Options,
-    on_event: &(dyn Fn(Event) + Sync),
-) -> Result<Report> {
-    let mut limits = TimeLimits::default();
-    if options.fitness == [Objective::Time] {
-        limits.test_timeout = Some(TOO_SLOW);
-    }
-    let engine = Engine::new(bench, baseline, &Suite::whole(baseline, &limits))?;
-    check(baseline, &engine, &options.fitness)?;
-    let (code, goal) = (
-        Code::new(bench.targets(), baseline)?,
-        goal(&options.fitness, options.timing),
-    );
-    let level = options.level.unwrap_or(Level::usual_for(bench.targets()));
-    let files = code.program(level).files().to_vec();
-    let program = Program::new(files, level, PointOptions::default())?;
-    let weights = profile_weights(&engine, baseline, &program, &goal)?;
-    let seen = match level {
-        Level::Expression => {
-            inquiry::observe(baseline, bench, &limits, &program, weights.targets())?
+    task: &Task,
+    request: &Request,
+    on_stage: &(dyn Fn(Stage) + Sync),
+) -> Result<Improvement> {
+    check(task, &request.fitness)?;
+    let (program, engine) = (task.program(), task.engine()?);
+    let on_event = |event: regraft_search::Event| {
+        if let regraft_search::Event::Evaluating(number, _) = event {
+            on_stage(Stage::Evaluating(number));
         }
-        _ => Observations::new(),
     };
-    let space = Space::new(program.into(), weights, &options.operators, Sides::Both)?;
-    let space = space.with_observations(seen);
-    expect_rewrites(&engine, &space);
-
-    let (program, progress) = (space.program(), |number| {
-        on_event(Event::Evaluating(number))
-    });
-    let mut evaluator = Evaluator::new(&engine, program, options.budget)
-        .with_goal(goal)?
-        .with_deadline(end_of_search(options, engine.suite()))
-        .with_progress(&progress);
-    let mut stream = stream_for(&format!("improve\n{}", options.seed));
-    let found =
-        (options.algorithm).search(&options.parameters, &space, &mut stream, &mut evaluator)?;
-    on_event(Event::Assessing(evaluator.log().len()));
-    let best = findings::of_improvement(&evaluator, &found, program)?;
+    let mut evaluator = Evaluator::new(task, request.budget)?
+        .with_deadline(end_of_search(request, engine.suite()))
+        .with_events(&on_event);
+    let mut stream = stream_for(&format!("improve\n{}", request.seed));
+    let found = (request.strategy).search(task, &request.options, &mut evaluator, &mut stream)?;
+    on_stage(Stage::Assessing(evaluator.spent()));
+    let best = findings::of_improvement(&evaluator, &found)?;
 
     let mut variant = best.patch.apply(program);
     let objection = if best.patch.is_empty() {
         Some("no patch that passes the tests is better".to_owned())
     } else if !best.is_gain {
         Some("the best patch did not prove better when it was measured again".to_owned())
-    } else if !code.keeps_doctests(&variant) {
-        Some("the best patch changes a doctest".to_owned())
     } else {
         // Tidying would make the reported size untrue.
         let tidy = best.patch.apply_tidily(program);
-        if !options.fitness.contains(&Objective::Size) && engine.run(&tidy)?.passed() {
+        if !request.fitness.contains(&Objective::Size) && engine.run(&tidy)?.passed() {
             variant = tidy;
         }
-        let objection = inquiry::objection(baseline, bench, &variant, options.test_timeout)?;
-        objection.map(|why| format!("with the best patch, {why}"))
+        match task.oracle()?.judge(&variant, program)? {
+            Judgement::Fails(why) => Some(format!("with the best patch, {why}")),
+            _ => None,
+        }
     };
-    Ok(Report {
+    Ok(Improvement {
         end: found.end,
-        evaluations: evaluator.log().len(),
+        evaluations: evaluator.spent(),
         patch: best.patch.to_text(program),
         gain: objection.map_or(Ok(variant), Err),
         findings: best.findings,
@@ -160,9 +120,9 @@ pub(crate) fn improve(
 }
 
 /// Leaves time for two comparisons, but no more than half of what is left.
-fn end_of_search(options: &Options, suite: &Suite) -> Instant {
-    let left = options.deadline.saturating_duration_since(Instant::now());
-    let runs = 2 * 2 * (options.timing.warmup + options.timing.rounds);
+fn end_of_search(request: &Request, suite: &Suite) -> Instant {
+    let left = request.deadline.saturating_duration_since(Instant::now());
+    let runs = 2 * 2 * (request.timing.warmup + request.timing.rounds);
     let share = runs as f64 * suite.seconds() / left.as_secs_f64().max(f64::MIN_POSITIVE);
-    options.deadline - left.mul_f64(share.min(0.5))
+    request.deadline - left.mul_f64(share.min(0.5))
 }

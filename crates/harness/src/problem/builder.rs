@@ -2,26 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use regraft_core::source::{Level, Observations};
+use regraft_core::source::Level;
 use regraft_core::{Error, Result};
-use regraft_engine::{
-    Baseline, Engine, Levers, Machine, PreparedProject, Suite, TimeLimits, inquiry, measure,
-};
-use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, profile_weights};
-use regraft_subject::project::Project;
+use regraft_engine::{Levers, Machine};
+use regraft_search::{CustomOperator, Fitness, Goal, Operator, Space, Survey, Task};
 use regraft_subject::results::ResultParser;
 use regraft_subject::yaml;
-use regraft_subject::{Fault, discover};
 
 use super::Problem;
-use crate::exclusions::{exclusions, warn_of_exclusions};
-use crate::experiment::expect_rewrites;
 use crate::experiment::matrix::read_settings;
-use crate::experiment::measurements::refuse_test_holders;
 use crate::experiment::settings::Settings;
+use crate::setup::{Loaded, require_tests, warn_of_left_out};
 
 /// Settings that a problem has no use for, or takes in another way.
 const MATRIX_ONLY: [&str; 5] = ["budget", "filter_tests", "fitness", "operators", "sample"];
@@ -120,7 +114,7 @@ impl ProblemBuilder {
         self
     }
 
-    /// Copies the project, runs its tests and weighs its points: by suspiciousness if a test fails,
+    /// Runs the project's tests and weighs its points: by suspiciousness if a test fails,
     /// and otherwise by a profile.
     ///
     /// # Errors
@@ -129,31 +123,30 @@ impl ProblemBuilder {
     /// nor a fitness.
     pub fn open(self) -> Result<Problem> {
         let settings = self.read_settings()?;
-        let limits = settings.time_limits();
         let whole_machine = || Machine::new(Machine::all_processors(), Levers::FAST);
-        let machine = self.machine.clone().map_or_else(whole_machine, Ok)?;
-        let (bench, baseline) = self.measure(&machine, &limits)?;
-        let engine = Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits))?;
+        let machine = self.machine.map_or_else(whole_machine, Ok)?;
+        let mut loaded = Loaded::new(
+            &self.path,
+            &self.targets,
+            &self.test_args,
+            self.python.as_deref(),
+        )?;
+        loaded.project.results = self.parser.or(loaded.project.results);
 
-        let level = self.level.unwrap_or(Level::usual_for(bench.targets()));
-        let program = settings.program(&bench, level)?;
-        let weights = match baseline.failing().is_empty() {
-            true => profile_weights(&engine, &baseline, &program, &self.goal)?,
-            false => settings.focus(&program, &baseline).weights,
+        let mut protocol = settings.protocol(self.level);
+        protocol.survey = Survey::Thorough {
+            must_fail: self.goal.names().is_empty(),
         };
-        let seen = match level {
-            Level::Expression => inquiry::observe_repeatably(&baseline, &bench, &limits, &program)?,
-            _ => Observations::default(),
-        };
-        let space = settings.space(program, weights, seen)?;
-        expect_rewrites(&engine, &space);
+        protocol.localisation.filter_tests = false;
+        protocol.goal = self.goal.with_timing(settings.timing);
+        let task = Task::open(loaded.prepare(&machine)?, protocol, Arc::default())?;
+        require_tests(task.baseline())?;
+        warn_of_left_out(task.baseline().excluded());
+        let space = (self.custom_operators.into_iter())
+            .fold(task.space()?.clone(), |space, add| add(space));
         Ok(Problem {
-            space: (self.custom_operators.into_iter()).fold(space, |space, add| add(space)),
-            goal: self.goal.with_timing(settings.timing),
+            task: task.with_space(space),
             machine,
-            bench,
-            baseline,
-            engine,
             settings,
         })
     }
@@ -171,67 +164,4 @@ impl ProblemBuilder {
         }
         Ok(settings)
     }
-
-    fn measure(
-        &self,
-        machine: &Machine,
-        limits: &TimeLimits,
-    ) -> Result<(PreparedProject, Baseline)> {
-        let (fault, project) = self.load()?;
-        let mut bench = PreparedProject::new(machine, project.clone())?;
-        let mut reference = None;
-        if let Some(fault) = fault.filter(Fault::is_seeded) {
-            let faulty = bench.with_targets(fault.apply(&project)?.targets);
-            (reference, bench) = (Some(measure::reference(&bench, limits)?), faulty);
-        }
-        let baseline = measure::baseline(&bench, reference.as_ref(), limits)?;
-        refuse_test_holders(&bench, &baseline)?;
-        let left_out = exclusions(baseline.excluded());
-        if baseline.failing().is_empty() && self.goal.names().is_empty() {
-            return Err(Error::Input(format!(
-                "no test fails, so there is nothing to repair; to improve the program, give a fitness{left_out}"
-            )));
-        }
-        if baseline.failing().is_empty() && baseline.passing().is_empty() {
-            return Err(Error::Input(format!(
-                "no test passes reliably, so nothing would keep the program's behaviour{left_out}"
-            )));
-        }
-        warn_of_exclusions(&left_out);
-        Ok((bench, baseline))
-    }
-
-    /// The fault, if there is one, and the project without it.
-    fn load(&self) -> Result<(Option<Fault>, Project)> {
-        let (python, targets, args) = (self.python.as_deref(), &self.targets, &self.test_args);
-        let fault = fault_at(&self.path, targets, args)?;
-        let mut project = match &fault {
-            Some(fault) => fault.subject().prepare(python)?,
-            None => discover(&self.path, targets, python, args)?,
-        };
-        project.results = self.parser.clone().or(project.results);
-        Ok((fault, project))
-    }
-}
-
-/// The fault or subject that `path` names, unless it is to be taken for a project's folder.
-pub(crate) fn fault_at(
-    path: &Path,
-    targets: &[String],
-    test_args: &[String],
-) -> Result<Option<Fault>> {
-    let extension = path.extension().unwrap_or_default();
-    if path.is_dir()
-        || !["yaml", "yml"]
-            .iter()
-            .any(|it| extension.eq_ignore_ascii_case(it))
-    {
-        return Ok(None);
-    }
-    if !(targets.is_empty() && test_args.is_empty()) {
-        return Err(Error::Input(
-            "a fault's targets and tests are its subject's; leave out the targets and test arguments".into(),
-        ));
-    }
-    Fault::load(path).map(Some)
 }

@@ -1,5 +1,6 @@
 //! The library's entry point: from a folder or a fault's file to a search.
 
+mod algorithm;
 mod builder;
 
 use std::path::PathBuf;
@@ -8,19 +9,17 @@ use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::Program;
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
-use regraft_engine::Outcome;
-use regraft_engine::{Baseline, Engine, Machine, PreparedProject};
-use regraft_localise::{Formula, Ranking, Spectrum, TieBreak};
+use regraft_engine::{Baseline, Machine, Outcome};
+use regraft_localise::{Formula, Ranking, TieBreak};
 use regraft_search::{
-    Algorithm, Assessment, End, Evaluator, Goal, Neighbourhood, SearchResult, Space, Step, Stream,
-    local_search, minimise, stream_for,
+    Assessment, End, Evaluator, Neighbourhood, SearchResult, Space, Step, Strategy, Stream, Task,
+    local_search, minimise, strategy_named, stream_for,
 };
 
+pub use algorithm::Algorithm;
 pub use builder::ProblemBuilder;
-pub(crate) use builder::fault_at;
 
 use crate::experiment::settings::Settings;
-use crate::experiment::{diff_text, expect_rewrites};
 
 /// A program and its tests, measured and ready to be searched. Threads may share it.
 ///
@@ -28,11 +27,7 @@ use crate::experiment::{diff_text, expect_rewrites};
 /// files are never written to, and dropping the problem ends its processes.
 pub struct Problem {
     machine: Machine,
-    bench: PreparedProject,
-    baseline: Baseline,
-    engine: Engine,
-    space: Space,
-    goal: Goal,
+    task: Task,
     settings: Settings,
 }
 
@@ -69,22 +64,24 @@ impl Problem {
 
     /// The targets and their points.
     pub fn program(&self) -> &Program {
-        self.space.program()
+        self.task.program()
     }
 
     /// The edits that a search draws.
     pub fn space(&self) -> &Space {
-        &self.space
+        self.task
+            .space()
+            .expect("it was made when the problem was opened")
     }
 
     /// What each test does and covers without a patch.
     pub fn baseline(&self) -> &Baseline {
-        &self.baseline
+        self.task.baseline()
     }
 
     /// Runs every trusted test on a variant in a new process, outside any budget.
     pub fn run(&self, variant: &Variant) -> Result<Outcome> {
-        self.engine.run(variant)
+        self.task.engine()?.run(variant)
     }
 
     /// What it runs on. [`Machine::interrupt`] ends its work from another thread.
@@ -94,9 +91,8 @@ impl Problem {
 
     /// Ranks the lines that failing tests cover.
     pub fn localise(&self, formula: Formula) -> Ranking {
-        let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
-        let coverage = self.baseline.coverage();
-        Spectrum::new(coverage, &failing, &passing, self.settings.coverage)
+        self.task
+            .spectrum(self.settings.coverage)
             .rank(formula, TieBreak::Max)
     }
 
@@ -106,15 +102,22 @@ impl Problem {
     ///
     /// If they name a point that the program lacks, or none that can be edited.
     pub fn set_weights(&mut self, weights: Weights) -> Result<()> {
-        self.space = self.space.clone().with_weights(weights)?;
+        self.task = self
+            .task
+            .with_space(self.space().clone().with_weights(weights)?);
         Ok(())
     }
 
     /// Runs a built-in search for at most `budget` evaluations. Unless a fitness is timed, the
     /// same seed gives the same result on any engine and number of processors.
     pub fn search(&self, algorithm: Algorithm, seed: u64, budget: usize) -> Result<Found> {
+        self.search_with(strategy_named(&algorithm.to_string())?, seed, budget)
+    }
+
+    /// As [`Self::search`], with any strategy.
+    pub fn search_with(&self, strategy: &dyn Strategy, seed: u64, budget: usize) -> Result<Found> {
         self.seeded(seed, budget, |stream, evaluator| {
-            algorithm.search(&self.settings.parameters, &self.space, stream, evaluator)
+            strategy.search(&self.task, &self.settings.options, evaluator, stream)
         })
     }
 
@@ -126,7 +129,7 @@ impl Problem {
         budget: usize,
     ) -> Result<Found> {
         self.seeded(seed, budget, |stream, evaluator| {
-            local_search(neighbourhood, &self.space, stream, evaluator)
+            local_search(neighbourhood, evaluator, stream)
         })
     }
 
@@ -136,7 +139,7 @@ impl Problem {
     ///
     /// If the unpatched program has no value for a fitness.
     pub fn evaluator(&self, budget: usize) -> Result<Evaluator<'_>> {
-        Evaluator::new(&self.engine, self.program(), budget).with_goal(self.goal.clone())
+        Evaluator::new(&self.task, budget)
     }
 
     /// The part of a repair from which no edit can be dropped without a test failing.
@@ -145,13 +148,14 @@ impl Problem {
     ///
     /// If the patch is no repair.
     pub fn minimise(&self, repair: &Patch) -> Result<Patch> {
-        if self.engine.suite().failing() == 0 {
+        let engine = self.task.engine()?;
+        if engine.suite().failing() == 0 {
             return Err(Error::Input(
                 "no test fails without the patch; to minimise an improvement, use `assess`".into(),
             ));
         }
-        match self.engine.confirms(&repair.apply(self.program()))? {
-            true => minimise(repair, self.program(), &self.engine),
+        match engine.confirms(&repair.apply(self.program()))? {
+            true => minimise(repair, self.program(), engine),
             false => Err(not_passing()),
         }
     }
@@ -172,14 +176,13 @@ impl Problem {
     /// A patch as a unified diff to be read. [`Variant::diff`] also keeps
     /// bytes that are not UTF-8.
     pub fn diff(&self, patch: &Patch) -> String {
-        diff_text(patch, self.program())
+        patch.to_diff(self.program())
     }
 
     /// Makes it usable after [`Machine::interrupt`]. Its idle processes end, and the verdicts that
     /// were only in memory are forgotten.
     pub fn resume(&mut self) -> Result<()> {
-        self.engine = Engine::new(&self.bench, &self.baseline, self.engine.suite())?;
-        expect_rewrites(&self.engine, &self.space);
+        self.task.drop_engine();
         self.machine.resume();
         Ok(())
     }
@@ -194,7 +197,7 @@ impl Problem {
         let found = search(&mut stream_for(&seed.to_string()), &mut evaluator)?;
         Ok(Found {
             end: found.end,
-            evaluations: evaluator.log().len(),
+            evaluations: evaluator.spent(),
             best: (found.steps.last().cloned()).unwrap_or_else(|| evaluator.original()),
             steps: found.steps,
             front: found.front,

@@ -12,14 +12,16 @@ mod undo;
 
 use anyhow::{Result, ensure};
 use regraft_core::coverage::{Coverage, Location};
-use regraft_engine::{Engine, Machine, PreparedProject, Suite, TimeLimits, measure};
+use regraft_core::source::Level;
+use regraft_engine::{Machine, PreparedProject};
+use regraft_search::{FaultyProject, Protocol, Survey, Task, left_out};
 
 pub(crate) use self::batch::{Batch, Options, Seeded};
 pub(crate) use self::mix::Mix;
 use self::pieces::Target;
 use self::queue::{Covered, shuffled};
 use self::sampler::FaultSampler;
-use crate::exclusions::{exclusions, warn_of_exclusions};
+use crate::setup::warn_of_left_out;
 
 /// Measures the subject, and finds up to `options.count` faults. Calls `kept` after each.
 pub(crate) fn seed(
@@ -28,23 +30,28 @@ pub(crate) fn seed(
     options: &Options,
     kept: &dyn Fn(),
 ) -> Result<Batch> {
-    let limits = TimeLimits::default();
-    let baseline = measure::unfaulted(bench, &measure::cached_reference(bench, &limits)?, &limits)?;
-    let (passing, left_out) = (baseline.passing(), exclusions(baseline.excluded()));
+    let protocol = Protocol {
+        survey: Survey::Thorough { must_fail: false },
+        level: Some(Level::Line),
+        ..Protocol::default()
+    };
+    // As its own reference, the subject keeps only the tests that pass.
+    let sound = FaultyProject::new(bench.clone(), Some(bench.clone()));
+    let task = Task::open(sound, protocol, Default::default())?;
+    let baseline = task.baseline();
     ensure!(
-        !passing.is_empty(),
-        "no test passes, so none could show a fault{left_out}"
+        !baseline.passing().is_empty(),
+        "no test passes, so none could show a fault{}",
+        left_out(baseline.excluded())
     );
-    warn_of_exclusions(&left_out);
-    let suite = Suite::select(bench, &baseline, &passing, &limits)?;
+    warn_of_left_out(baseline.excluded());
     let targets = bench.targets();
     let files: Vec<_> = targets.iter().map(Target::new).collect::<Result<_, _>>()?;
     let sites = shuffled(
         sites(&files, baseline.coverage()),
         &options.seed.to_string(),
     );
-    let engine = Engine::new(bench, &baseline, &suite)?;
-    FaultSampler::new(machine, engine, targets, &sites, options).fill(kept)
+    FaultSampler::new(machine, task.engine()?, targets, &sites, options).fill(kept)
 }
 
 fn sites<'a>(files: &'a [Target], coverage: &Coverage) -> Vec<Covered<'a>> {

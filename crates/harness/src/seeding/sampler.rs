@@ -30,7 +30,7 @@ pub(super) struct FaultSampler<'a> {
     machine: &'a Machine,
     targets: &'a [SourceFile],
     options: &'a Options,
-    engine: Engine,
+    engine: &'a Engine,
     queues: BTreeMap<Operator, MutationQueue<'a>>,
     /// Each file's own program, and those of its candidates so far.
     seen: HashSet<(usize, String)>,
@@ -40,7 +40,7 @@ pub(super) struct FaultSampler<'a> {
 impl<'a> FaultSampler<'a> {
     pub(super) fn new(
         machine: &'a Machine,
-        engine: Engine,
+        engine: &'a Engine,
         targets: &'a [SourceFile],
         sites: &[Covered<'a>],
         options: &'a Options,

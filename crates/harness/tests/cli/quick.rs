@@ -37,6 +37,41 @@ fn every_engine_and_number_of_jobs_finds_the_same_true_repairs() {
     assert_eq!(snapshot(&lab.path("demo")), sources);
 }
 
+#[test]
+fn the_search_of_repair_is_a_row_at_all_levels_together() {
+    let lab = Lab::empty();
+    lab.printed("init demo");
+    let matrix = |seeds| {
+        format!(
+            "faults: 'faults/demo/fault-0[126].yaml'\nlevels: [all]\nalgorithms: [best_first, random]\nseeds: {seeds}\nbudget: 150\nsample: 2\n"
+        )
+    };
+    lab.write("demo/quick.yaml", &matrix(1));
+    assert_contains(
+        &lab.messages("run demo/quick.yaml --jobs 1"),
+        "best_first has `suspects`",
+    );
+    lab.write("demo/quick.yaml", &matrix(2));
+    assert_contains(
+        &lab.messages("run demo/quick.yaml"),
+        "6 trials are stored already",
+    );
+    let trials = lab.trials("results/quick");
+    assert_eq!(trials.len(), 12);
+    for (index, row) in trials.iter().enumerate() {
+        assert!(
+            row["success"] == "true" || row["algorithm"] == "random",
+            "{row:?}"
+        );
+        check_patch(&lab, index + 1, row);
+    }
+    let audit = lab.columns("results/quick/tables/audit.csv", "lever,contradicted");
+    assert_eq!(audit.last().unwrap(), "total,0");
+    lab.clear_cache();
+    lab.printed("run demo/quick.yaml --out again --jobs 4");
+    assert_eq!(lab.trials("again"), trials);
+}
+
 /// The row's edit list gives the diff that `show` prints, and that diff does what the row says.
 fn check_patch(lab: &Lab, number: usize, row: &Row) {
     let fault = Fault::load(&lab.path(&format!("demo/faults/{}.yaml", row["fault"]))).unwrap();

@@ -4,7 +4,7 @@ Open a `Problem`, and then search it with a built-in algorithm, a `LocalSearch` 
 library that can call `Problem.evaluate_all`.
 """
 
-from ._edits import Delete, Edit, Insert, Patch, Replace, Rewrite
+from ._edits import Delete, Edit, Insert, Patch, Replace, Rewrite, Splice
 from ._hooks import Candidate, Fitness, Results
 from ._native import Error, Problem, Program, TestRun, __version__
 from ._records import (
@@ -41,6 +41,7 @@ __all__ = [
     "Results",
     "Rewrite",
     "Score",
+    "Splice",
     "Suspect",
     "TestResult",
     "TestRun",

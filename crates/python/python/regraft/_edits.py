@@ -46,6 +46,18 @@ class Rewrite(Edit):
     text: bytes
 
 
+@dataclass(frozen=True)
+class Splice(Edit):
+    """Puts any text at any bytes of a file, at any level. The target is the nearest point.
+
+    `file` is the file's position among the targets, and `place` the start and end of its bytes.
+    """
+
+    file: int
+    place: tuple[int, int]
+    text: bytes
+
+
 class Patch(tuple[Edit, ...]):
     """A tuple of edits. Each addresses the original source, so none moves another's target."""
 

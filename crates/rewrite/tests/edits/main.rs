@@ -8,5 +8,6 @@ mod generated;
 mod lines;
 mod rewrites;
 mod samples;
+mod splices;
 mod statements;
 mod text;

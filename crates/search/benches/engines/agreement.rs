@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use regraft_core::patch::Variant;
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
@@ -170,7 +170,7 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
         judge(&fast, recalled, args.recalled)?;
     }
     let space = workload.space(Level::Expression)?;
-    fast.register_siblings(space.rewrites().context("no rewrites")?.clone());
+    fast.register_siblings(space.rewrites().clone());
     judge(&fast, apply(&space, args.rewritten, 7), args.quota)?;
     Ok(Vec::from_iter(claims))
 }

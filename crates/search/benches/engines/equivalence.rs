@@ -1,6 +1,6 @@
 //! Counts test executions with test-equivalence and without, on all of some statements' candidates.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::{Level, PointId};
 use regraft_engine::{Decider, Lever, Levers, Verdict};
@@ -49,7 +49,7 @@ impl Kind {
 /// Prints a row for each kind, and returns the number of candidates that only one run accepts.
 pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     let space = workload.space(Level::Expression)?;
-    let rewrites = space.rewrites().context("the level has rewrites")?;
+    let rewrites = space.rewrites();
     let suspects = workload.suspects(space.program());
     println!(
         "| Fault | Kind | Candidates | Accepted | Inherited | Executions, off | On | Ratio \

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use regraft_core::patch::{Patch, Variant};
@@ -11,7 +10,7 @@ use regraft_core::weights::Weights;
 use regraft_engine::{
     Baseline, Engine, Levers, Machine, PreparedProject, Suite, TimeLimits, inquiry, measure,
 };
-use regraft_localise::{CoverageModel, Method, Weighting};
+use regraft_localise::{CoverageModel, Evidence, Focus, Method, Weighting};
 use regraft_search::{Operator, Sides, Space, stream_for};
 use regraft_subject::Fault;
 use regraft_subject::project::Project;
@@ -64,8 +63,7 @@ impl Workload {
             let baseline = measure::baseline(&faulty, Some(&reference), &limits)?;
             let files = project.targets.clone();
             let lines = Program::new(files, Level::Line, PointOptions::default())?;
-            let (failing, passing) = (baseline.failing(), baseline.passing());
-            let focus = method.focus(&lines, baseline.coverage(), &failing, &passing);
+            let focus = focus(&method, &lines, &baseline);
             let suite = Suite::select(&faulty, &baseline, &focus.tests, &limits)?;
             Ok((baseline, suite))
         })?;
@@ -113,21 +111,23 @@ impl Workload {
             _ => Observations::new(),
         };
         let sides = if is_paper { Sides::Before } else { Sides::Both };
-        let space = Space::new(Arc::new(program), weights, &OPERATORS, sides)?;
-        Ok(space.with_observations(observations))
+        Ok(Space::at_levels(
+            vec![level],
+            program.into(),
+            weights,
+            &OPERATORS,
+            sides,
+            observations,
+        )?)
     }
 
     /// The points that a search may edit, the most suspicious first.
     pub(crate) fn suspects(&self, program: &Program) -> Vec<PointId> {
-        let weights = self.weights(program);
-        let mut points = weights.targets().to_vec();
-        points.sort_by(|&a, &b| weights.probability(b).total_cmp(&weights.probability(a)));
-        points
+        self.weights(program).heaviest().collect()
     }
 
     fn weights(&self, program: &Program) -> Weights {
-        let (failing, passing) = (self.baseline.failing(), self.baseline.passing());
-        ((self.method).focus(program, self.baseline.coverage(), &failing, &passing)).weights
+        focus(&self.method, program, &self.baseline).weights
     }
 
     fn bench(&self, levers: Levers) -> Result<PreparedProject> {
@@ -136,6 +136,16 @@ impl Workload {
             self.project.clone(),
         )?)
     }
+}
+
+fn focus(method: &Method, program: &Program, baseline: &Baseline) -> Focus {
+    let evidence = Evidence {
+        coverage: baseline.coverage(),
+        failing: &baseline.failing(),
+        passing: &baseline.passing(),
+        tracebacks: &[],
+    };
+    method.focus(program, &evidence)
 }
 
 /// Baselines are not part of any measurement, and sh's take minutes, so they are made only once.

@@ -1,12 +1,13 @@
 //! What a search's result is really worth. Nothing here spends its budget.
 
 use regraft_core::patch::{Edit, Patch};
+use regraft_core::source::Program;
 use regraft_core::{Error, Result};
-use regraft_engine::Start;
+use regraft_engine::{Engine, Start};
 
-use super::{Change, Goal};
-use crate::strategy::{dominates, removals, without};
-use crate::{Evaluator, SearchResult, Step};
+use super::{Change, Goal, Sampler};
+use crate::minimise::{removals, without};
+use crate::step::{SearchResult, Step, dominates};
 
 /// The last improvements of a search, any of which may be the best once noise is set aside.
 const FINALISTS: usize = 5;
@@ -38,18 +39,17 @@ pub struct Contribution {
     pub changes: Vec<Change>,
 }
 
-impl Evaluator<'_> {
-    /// Picks the best patch that a search found, minimises it, and tests it for a gain.
-    ///
+pub(crate) struct Assessor<'a> {
+    pub engine: &'a Engine,
+    pub program: &'a Program,
+    pub sampler: &'a Sampler<'a>,
+}
+
+impl Assessor<'_> {
     /// The best of many noisy values is too good, so no measurement that helped to choose the
     /// patch is used to judge it. The test is made once, on runs in new processes.
-    ///
-    /// # Errors
-    ///
-    /// If the goal has no fitness, or the unpatched program fails a test.
-    #[doc(hidden)]
-    pub fn assess(&self, found: &SearchResult) -> Result<Assessment> {
-        let (goal, original) = (self.goal(), self.original());
+    pub(crate) fn assess(&self, found: &SearchResult, original: Step) -> Result<Assessment> {
+        let goal = &self.sampler.goal;
         if goal.is_repair() || original.failing > 0 {
             return Err(Error::Input(
                 "a gain needs a fitness, and a program that passes its tests".into(),
@@ -79,9 +79,8 @@ impl Evaluator<'_> {
         Ok(assessment)
     }
 
-    /// Takes each edit out of `patch` in turn, and measures what is lost.
-    pub fn ablate(&self, patch: &Patch) -> Result<Vec<Contribution>> {
-        let passes = !self.goal().is_repair() && self.passes(patch)?;
+    pub(crate) fn ablate(&self, patch: &Patch) -> Result<Vec<Contribution>> {
+        let passes = !self.sampler.goal.is_repair() && self.passes(patch)?;
         let rests = Vec::from_iter(removals(patch));
         let variants = rests.iter().map(|rest| rest.apply(self.program));
         let verdicts = self.engine.judge_each_in_full(variants)?;
@@ -127,7 +126,7 @@ impl Evaluator<'_> {
             true => self.compare(&simpler, &patch, Start::Forked)?,
             false => Vec::new(),
         };
-        let is_worse = changes.is_empty() || shows_gain(self.goal(), &changes);
+        let is_worse = changes.is_empty() || shows_gain(&self.sampler.goal, &changes);
         Ok(if is_worse { patch } else { simpler })
     }
 

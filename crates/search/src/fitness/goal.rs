@@ -5,9 +5,10 @@ use std::sync::Arc;
 use regraft_core::Result;
 
 use super::change::FEWEST_PAIRS;
+use super::objective::Objective;
 use super::{Basis, Fitness};
-use crate::Step;
-use crate::parameters::check_range;
+use crate::options::check_range;
+use crate::step::{ENOUGH_VALUES, Step};
 
 const MOST_RUNS: usize = 1000;
 
@@ -56,6 +57,11 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// Lowers built-in kinds of fitness, of which the first matters most.
+    pub fn of(objectives: &[Objective]) -> Self {
+        objectives.iter().cloned().fold(Self::default(), Self::with)
+    }
+
     /// Adds a fitness, which matters less than those before it.
     #[must_use]
     pub fn with(self, fitness: impl Fitness + 'static) -> Self {
@@ -78,6 +84,13 @@ impl Goal {
     /// The name of each fitness, in the order of [`Step::values`].
     pub fn names(&self) -> Vec<String> {
         self.fitnesses.iter().map(|it| it.name()).collect()
+    }
+
+    /// What NSGA-II trades off: `tests`, each fitness and, unless there are several, `edits`.
+    pub fn objectives(&self) -> Vec<String> {
+        let names = self.names();
+        let length = (names.len() < ENOUGH_VALUES).then(|| Objective::Edits.to_string());
+        (["tests".into()].into_iter().chain(names).chain(length)).collect()
     }
 
     /// Whether `one` is better than `other`, by more than [`Timing::min_gain`] where that applies.

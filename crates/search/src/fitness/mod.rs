@@ -7,11 +7,12 @@ mod objective;
 mod profile;
 mod sampler;
 
+pub(crate) use assess::Assessor;
 pub use assess::{Assessment, Contribution};
 pub use change::Change;
 pub use goal::{Goal, Timing};
 pub use objective::Objective;
-pub use profile::profile_weights;
+pub(crate) use profile::profile_weights;
 pub(crate) use sampler::Sampler;
 
 use regraft_core::Result;

@@ -21,7 +21,7 @@ const EVEN_SHARE: f64 = 0.25;
 /// Weights that the subject gives its lines stand in for the profile. Where the tests cannot be
 /// profiled, as with a command, the points that they may execute weigh the same. For a fitness of
 /// the text all points do, but for those that hold doctests.
-pub fn profile_weights(
+pub(crate) fn profile_weights(
     engine: &Engine,
     baseline: &Baseline,
     program: &Program,
@@ -38,7 +38,7 @@ pub fn profile_weights(
         Some(Basis::Timed) => profile(Cost::Time)?,
     };
     let mut unprofiled = Vec::from_iter(coverage.at_import.iter());
-    unprofiled.retain(|line| !program.files()[line.file].is_python());
+    unprofiled.retain(|line| program.structure(line.file).is_none());
     if lines.is_empty() {
         unprofiled.extend(coverage.tests.values().flat_map(|it| it.iter()));
     }
@@ -55,7 +55,7 @@ fn without_doctests(program: &Program) -> Result<Weights> {
             .text(PointId::new(index))
             .windows(4)
             .any(|it| it == b">>> ");
-        f64::from(!(has_prompt && program.files()[point.file].is_python()))
+        f64::from(!(has_prompt && program.structure(point.file).is_some()))
     });
     Weights::new(weights.collect())
 }

@@ -9,7 +9,7 @@ use regraft_engine::{Engine, Meters, Start};
 
 use super::change::{FEWEST_PAIRS, median};
 use super::{Basis, Candidate, Change, Goal};
-use crate::Step;
+use crate::step::Step;
 
 /// For each fitness, its measurements of one candidate.
 type Samples = Vec<Vec<f64>>;

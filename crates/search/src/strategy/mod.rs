@@ -1,77 +1,104 @@
-//! The built-in strategies.
+//! The strategies, each of which registers itself under its name.
 
+mod best_first;
 mod climbing;
-mod evolution;
-mod mutation;
-mod pareto;
+mod exhaustive;
+mod genetic;
+mod nsga2;
 mod tabu;
 
-pub(crate) use mutation::{removals, without};
-pub(crate) use pareto::dominates;
-use regraft_core::Result;
-use regraft_core::patch::Patch;
+use std::fmt;
 
-use self::climbing::{Climber, best_improvement};
-use self::evolution::{by_fitness, evolve};
-use self::tabu::{Random, Tabu};
-use crate::{
-    Algorithm, End, Evaluator, Parameters, SearchResult, Space, Step, Stream, local_search,
-};
+use regraft_core::{Error, Result};
+use regraft_localise::Weighting;
 
-impl Algorithm {
-    /// Searches `space` until the evaluator's goal is met or its budget is spent.
+use crate::evaluator::Evaluator;
+use crate::options::{Options, Parameter};
+use crate::step::SearchResult;
+use crate::stream::Stream;
+use crate::task::Task;
+
+/// A way to search. Once it is registered, with `inventory::submit!(&Mine as &dyn Strategy)`,
+/// matrices and commands know it by its name.
+pub trait Strategy: Sync {
+    /// In lower case, as `algorithms` and `--algorithm` take it.
+    fn name(&self) -> &'static str;
+
+    /// Its own settings.
+    fn parameters(&self) -> &'static [Parameter] {
+        &[]
+    }
+
+    /// Whether a setting cannot change its search, so that a matrix which varies that runs it once.
+    /// The parameters of other strategies need not be named.
+    fn ignores(&self, _setting: &str, _options: &Options) -> bool {
+        false
+    }
+
+    /// The weights that it gets unless the user chooses others.
     #[doc(hidden)]
-    pub fn search(
-        self,
-        parameters: &Parameters,
-        space: &Space,
-        stream: &mut Stream,
+    fn weighting(&self) -> Weighting {
+        Weighting::default()
+    }
+
+    /// Searches until the evaluator says that it is over, or nothing is left to try. To repeat
+    /// exactly, it takes all its randomness from `stream`.
+    fn search(
+        &self,
+        task: &Task,
+        options: &Options,
         evaluator: &mut Evaluator,
-    ) -> Result<SearchResult> {
-        parameters.check()?;
-        match self {
-            Self::Tabu => local_search(Tabu::default(), space, stream, evaluator),
-            Self::Random => local_search(Random::default(), space, stream, evaluator),
-            Self::Exhaustive if evaluator.goal().is_repair() => census(space, evaluator),
-            Self::Exhaustive => best_single_edit(space, evaluator),
-            Self::FirstImprovement => local_search(Climber::default(), space, stream, evaluator),
-            Self::BestImprovement => {
-                best_improvement(parameters.neighbours, space, stream, evaluator)
-            }
-            Self::Genetic => {
-                evolve(parameters, by_fitness, space, stream, evaluator).map(|it| it.0)
-            }
-            Self::Nsga2 => {
-                let (found, viable) = evolve(parameters, pareto::rank, space, stream, evaluator)?;
-                let front = pareto::front(viable);
-                Ok(SearchResult { front, ..found })
-            }
-        }
+        stream: &mut Stream,
+    ) -> Result<SearchResult>;
+}
+
+impl fmt::Display for dyn Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
     }
 }
 
-fn single_edits(space: &Space) -> impl Iterator<Item = Patch> {
-    (space.applications()).map(|(edits, _)| Patch::from_iter(edits))
+impl PartialEq for dyn Strategy {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
 }
 
-/// Goes on after a repair, so that the evaluator's log shows every plausible single edit.
-fn census(space: &Space, evaluator: &mut Evaluator) -> Result<SearchResult> {
-    let mut patches = single_edits(space);
-    let judged = evaluator.each(&mut patches, 1)?;
-    let repairs = (1..).zip(judged).filter(|(_, it)| it.verdict.is_below(1));
-    let steps = repairs.map(|(evaluation, it)| Step::new(evaluation, 0, it.patch.clone()));
-    let steps = Vec::from_iter(steps.take(1));
-    let end = match (steps.is_empty(), patches.next()) {
-        (false, _) => End::Repaired,
-        (true, Some(_)) => End::Budget,
-        (true, None) => End::Exhausted,
-    };
-    Ok(SearchResult::new(end, steps))
+impl fmt::Debug for dyn Strategy {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
 }
 
-fn best_single_edit(space: &Space, evaluator: &mut Evaluator) -> Result<SearchResult> {
-    let patches = Vec::from_iter(single_edits(space).take(evaluator.remaining()));
-    let (mut best, mut steps) = (evaluator.original(), Vec::new());
-    climbing::take_best(&patches, &mut best, &mut steps, evaluator)?;
-    Ok(SearchResult::new(evaluator.end(&best), steps))
+inventory::collect!(&'static dyn Strategy);
+
+/// Every strategy, by name.
+pub fn strategies() -> Vec<&'static dyn Strategy> {
+    let mut all = Vec::from_iter(inventory::iter::<&dyn Strategy>().copied());
+    all.sort_by_key(|it| it.name());
+    all
+}
+
+/// The strategy with this name, in any letter case.
+///
+/// # Errors
+///
+/// If there is none.
+pub fn strategy_named(name: &str) -> Result<&'static dyn Strategy> {
+    let all = strategies();
+    let named = all
+        .iter()
+        .find(|it| it.name().eq_ignore_ascii_case(name.trim()));
+    named.copied().ok_or_else(|| {
+        let names = Vec::from_iter(all.iter().map(|it| it.name())).join(", ");
+        Error::Input(format!("`{name}` is no algorithm; use {names}"))
+    })
+}
+
+/// Those of every strategy, once each.
+pub fn parameters() -> Vec<&'static Parameter> {
+    let mut all = Vec::from_iter(strategies().into_iter().flat_map(Strategy::parameters));
+    all.sort_by_key(|it| it.name);
+    all.dedup_by_key(|it| it.name);
+    all
 }

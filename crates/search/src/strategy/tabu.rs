@@ -3,14 +3,65 @@
 use std::collections::HashSet;
 
 use rand::RngExt;
+use regraft_core::Result;
 use regraft_core::patch::Patch;
 
-use super::mutation::{PATIENCE, additions, random_removal, removals, with};
-use crate::{Neighbourhood, Space, Stream};
+use super::Strategy;
+use crate::evaluator::Evaluator;
+use crate::local_search::{Neighbourhood, local_search};
+use crate::minimise::removals;
+use crate::mutation::{PATIENCE, additions, random_removal, with};
+use crate::options::Options;
+use crate::space::Space;
+use crate::step::SearchResult;
+use crate::stream::Stream;
+use crate::task::Task;
+
+/// Algorithm 1 of the PyGGI paper: strict improvement with a tabu list of edit lists.
+struct TabuSearch;
+
+inventory::submit!(&TabuSearch as &dyn Strategy);
+
+impl Strategy for TabuSearch {
+    fn name(&self) -> &'static str {
+        "tabu"
+    }
+
+    fn search(
+        &self,
+        _: &Task,
+        _: &Options,
+        evaluator: &mut Evaluator,
+        stream: &mut Stream,
+    ) -> Result<SearchResult> {
+        local_search(Tabu::default(), evaluator, stream)
+    }
+}
+
+/// Independent random patches.
+struct RandomSearch;
+
+inventory::submit!(&RandomSearch as &dyn Strategy);
+
+impl Strategy for RandomSearch {
+    fn name(&self) -> &'static str {
+        "random"
+    }
+
+    fn search(
+        &self,
+        _: &Task,
+        _: &Options,
+        evaluator: &mut Evaluator,
+        stream: &mut Stream,
+    ) -> Result<SearchResult> {
+        local_search(Random::default(), evaluator, stream)
+    }
+}
 
 /// Removes a random edit from the best patch or adds one to it, and never repeats an edit list.
 #[derive(Clone, Default)]
-pub(super) struct Tabu {
+struct Tabu {
     tried: HashSet<Patch>,
 }
 
@@ -27,7 +78,7 @@ impl Neighbourhood for Tabu {
 
 /// Tries one operator at a time on the unpatched program, whatever was found before.
 #[derive(Clone, Default)]
-pub(super) struct Random(Tabu);
+struct Random(Tabu);
 
 impl Neighbourhood for Random {
     fn propose(&mut self, _: &Patch, space: &Space, stream: &mut Stream) -> Option<Patch> {

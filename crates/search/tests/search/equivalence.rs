@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use regraft_core::patch::Patch;
-use regraft_core::source::{Level, PointOptions, Program};
+use regraft_core::source::Level;
 use regraft_core::weights::Weights;
-use regraft_engine::{
-    Decider, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits, measure,
-};
-use regraft_search::{Algorithm, Evaluator, Parameters, Sides, Space, Stream, stream_for};
+use regraft_engine::{Decider, Lever, Levers, Machine, PreparedProject};
+use regraft_search::{FaultyProject, Protocol, Sides, Space, Stream, Survey, Task, stream_for};
 use regraft_subject::discover;
 use regraft_subject::project::Tests;
 use tempfile::TempDir;
@@ -78,38 +76,48 @@ fn the_same_patches_are_plausible_and_searches_take_the_same_steps() {
         std::env::var("REGRAFT_TEST_PROGRAMS").map_or(PROGRAMS, |it| it.parse().unwrap());
     let with = Levers::FAST.without(Lever::DiskCache);
     let machines = [with, with.without(Lever::Equivalence)].map(|it| Machine::new(2, it).unwrap());
-    let (mut stream, limits) = (stream_for("equivalence"), TimeLimits::default());
+    let mut stream = stream_for("equivalence");
     let (mut plausible, mut inherited, mut executions) = (0, 0, [0; 2]);
     for body in BODIES.into_iter().cycle().take(programs) {
         let root = TempDir::new().unwrap();
         write_subject(&root, body, &mut stream);
         let mut project = discover(root.path(), &["m.py".into()], Some("python3"), &[]).unwrap();
         project.tests = Tests::Unittest(vec!["test_m".into()]);
-        let benches = machines
-            .each_ref()
-            .map(|it| PreparedProject::new(it, project.clone()).unwrap());
-        let baseline = measure::quick(&benches[0], 30.0).unwrap();
-        let suite = Suite::whole(&baseline, &limits);
-        let program = Program::new(project.targets, Level::Expression, PointOptions::default());
-        let program = Arc::new(program.unwrap());
+        // Both engines get the one baseline.
+        let measurements = Arc::default();
+        let tasks = machines.each_ref().map(|machine| {
+            let faulty = FaultyProject::new(
+                PreparedProject::new(machine, project.clone()).unwrap(),
+                None,
+            );
+            let (survey, level) = (
+                Survey::quick(Some(30.0), 30.0, Vec::new()),
+                Some(Level::Expression),
+            );
+            Task::open(
+                faulty,
+                Protocol {
+                    survey,
+                    level,
+                    ..Protocol::default()
+                },
+                Arc::clone(&measurements),
+            )
+            .unwrap()
+        });
+        let program = Arc::new(tasks[0].program().clone());
         let weights = Weights::uniform(program.points().len());
         let space = Space::new(program.clone(), weights, &[], Sides::Both).unwrap();
         let patches =
             Vec::from_iter((0..CANDIDATES).map(|_| Patch::from_iter(space.draw(&mut stream))));
 
         let [on, off] = [0, 1].map(|at| {
-            let engine = Engine::new(&benches[at], &baseline, &suite).unwrap();
-            engine.register_siblings(space.rewrites().unwrap().clone());
+            let task = tasks[at].with_space(space.clone());
+            let engine = task.engine().unwrap();
             let verdicts = engine.judge_each(patches.iter().map(|it| it.apply(&program)), 1);
-            let mut evaluator = Evaluator::new(&engine, &program, CANDIDATES / 4);
-            let found = Algorithm::Tabu.search(
-                &Parameters::default(),
-                &space,
-                &mut stream_for(body[0]),
-                &mut evaluator,
-            );
+            let (found, _) = crate::search(&task, "tabu", &[], body[0], CANDIDATES / 4);
             executions[at] += engine.executions();
-            (verdicts.unwrap(), found.unwrap())
+            (verdicts.unwrap(), found)
         });
         let source = String::from_utf8_lossy(&program.files()[0].bytes);
         assert_eq!(on.1, off.1, "{source}");

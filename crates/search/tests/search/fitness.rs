@@ -6,8 +6,8 @@ use regraft_core::Result;
 use regraft_core::source::PointId;
 use regraft_engine::{Lever, Levers};
 use regraft_search::{
-    Algorithm, Assessment, Basis, Candidate, End, Evaluator, Fitness, Goal, Objective, Operator,
-    Parameters, SearchResult, Timing, profile_weights, stream_for,
+    Assessment, Basis, Candidate, End, Evaluator, Fitness, Goal, Objective, Operator, Options,
+    Protocol, SearchResult, Survey, Task, Timing, strategy_named, stream_for,
 };
 
 use crate::Subject;
@@ -34,20 +34,21 @@ fn subject(source: &str) -> Subject {
     Subject::on(source, TESTS, 2, Levers::FAST.without(Lever::DiskCache))
 }
 
-fn evaluator(subject: &Subject, goal: Goal) -> Evaluator<'_> {
+fn evaluator(task: &Task, goal: Goal) -> Evaluator<'_> {
     let mut timing = Timing::default();
     (timing.warmup, timing.repeats, timing.rounds) = (1, 1, 6);
-    let evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
+    let evaluator = Evaluator::new(task, 100).unwrap();
     evaluator.with_goal(goal.with_timing(timing)).unwrap()
 }
 
-fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult, Assessment) {
-    let (space, mut evaluator) = (subject.space(&[Operator::Delete]), evaluator(subject, goal));
-    let found = algorithm.search(
-        &Parameters::default(),
-        &space,
-        &mut stream_for("improve"),
+fn improve(subject: &Subject, algorithm: &str, goal: Goal) -> (SearchResult, Assessment) {
+    let task = subject.task.with_space(subject.space(&[Operator::Delete]));
+    let (mut evaluator, mut stream) = (evaluator(&task, goal), stream_for("improve"));
+    let found = strategy_named(algorithm).unwrap().search(
+        &task,
+        &Options::default(),
         &mut evaluator,
+        &mut stream,
     );
     let found = found.unwrap();
     assert_eq!(found.end, End::Exhausted);
@@ -56,7 +57,7 @@ fn improve(subject: &Subject, algorithm: Algorithm, goal: Goal) -> (SearchResult
 }
 
 fn assess(subject: &Subject, fitness: Objective, patch: &str) -> Assessment {
-    let mut evaluator = evaluator(subject, Goal::default().with(fitness));
+    let mut evaluator = evaluator(&subject.task, Goal::default().with(fitness));
     let step = evaluator.first_better([subject.patch(patch)], &evaluator.original());
     let found = SearchResult::new(End::Budget, vec![step.unwrap().unwrap()]);
     evaluator.assess(&found).unwrap()
@@ -82,11 +83,11 @@ fn a_patch_is_cut_down_to_what_gains() {
 fn every_strategy_finds_the_smallest_program() {
     let subject = subject(WASTEFUL);
     for algorithm in [
-        Algorithm::Tabu,
-        Algorithm::FirstImprovement,
-        Algorithm::BestImprovement,
-        Algorithm::Genetic,
-        Algorithm::Nsga2,
+        "tabu",
+        "first_improvement",
+        "best_improvement",
+        "genetic",
+        "nsga2",
     ] {
         let (_, best) = improve(&subject, algorithm, Goal::default().with(Objective::Size));
         // Two statements of 14 and 22 bytes each leave a `pass`.
@@ -94,7 +95,7 @@ fn every_strategy_finds_the_smallest_program() {
         assert_eq!((change.low, change.high), (-28.0, -28.0), "{algorithm}");
         assert!(best.is_gain && best.patch.len() == 2, "{algorithm}");
         let front = Vec::from_iter(best.front.iter().map(|it| it.values[0] - change.before));
-        let expected = [0.0, -18.0, -28.0].repeat((algorithm == Algorithm::Nsga2).into());
+        let expected = [0.0, -18.0, -28.0].repeat((algorithm == "nsga2").into());
         assert_eq!(front, expected);
     }
 }
@@ -111,14 +112,14 @@ fn a_printed_value_can_be_lowered_or_raised_and_must_exist() {
             [-10.0, -19.0],
         ),
     ] {
-        let mut evaluator = evaluator(&subject, goal(name));
+        let mut evaluator = evaluator(&subject.task, goal(name));
         let (patches, original) = (["delete m.py#2", edit], evaluator.original());
         let better = evaluator.first_better(patches.map(|it| subject.patch(it)), &original);
         let better = better.unwrap().unwrap();
         assert_eq!([original.values[0], better.values[0]], values);
         assert_eq!(better.evaluation, 2);
     }
-    let evaluator = Evaluator::new(&subject.engine, &subject.program, 1);
+    let evaluator = subject.evaluator(1);
     let refusal = evaluator.with_goal(goal("exact:stops")).err().unwrap();
     assert!(refusal.to_string().contains("no value for exact:stops"));
 }
@@ -151,7 +152,7 @@ fn luck_that_wins_a_search_is_no_gain() {
     let subject = subject("steps = []\ndef f():\n    1\n    return 1\n");
     let run = |readings: usize| {
         let goal = Goal::default().with(BeginnersLuck(readings.into()));
-        let (found, best) = improve(&subject, Algorithm::Exhaustive, goal);
+        let (found, best) = improve(&subject, "exhaustive", goal);
         (found.steps.len(), best.patch.len(), best.is_gain)
     };
     // A patch is read once as a candidate, once beside the best so far, and once as a finalist.
@@ -191,7 +192,7 @@ fn timed_runs_are_repeated_never_cached_and_overlap_nothing() {
     std::thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| {
-                let evaluator = Evaluator::new(&subject.engine, &subject.program, 1);
+                let evaluator = subject.evaluator(1);
                 let timed = evaluator.with_goal(Goal::default().with_shared(spans.clone()));
                 assert!(timed.unwrap().original().values[0] >= 0.029);
             });
@@ -205,13 +206,22 @@ fn timed_runs_are_repeated_never_cached_and_overlap_nothing() {
 
 #[test]
 fn a_profile_favours_what_costs_and_ignores_what_no_test_runs() {
-    let subject = subject(
-        "steps = []\ndef f():\n    bytes(1000000)\n    [x for x in range(999)]\n    return 1\n",
-    );
+    let source =
+        "steps = []\ndef f():\n    bytes(1000000)\n    [x for x in range(999)]\n    return 1\n";
     for (fitness, dearest) in [(Objective::Memory, 2), (Objective::Exact("n".into()), 3)] {
-        let goal = Goal::default().with(fitness);
-        let weights = profile_weights(&subject.engine, &subject.baseline, &subject.program, &goal);
-        let weights = weights.unwrap();
+        let protocol = Protocol {
+            survey: Survey::Thorough { must_fail: false },
+            goal: Goal::of(&[fitness]),
+            ..Protocol::default()
+        };
+        let subject = Subject::under(
+            protocol,
+            source,
+            TESTS,
+            2,
+            Levers::FAST.without(Lever::DiskCache),
+        );
+        let weights = subject.task.space().unwrap().weights();
         assert_eq!(weights.targets(), [2, 3, 4].map(PointId::new));
         assert!(
             weights.probability(PointId::new(dearest)) > 0.7,

@@ -1,5 +1,6 @@
 //! Searches, judged by a real interpreter.
 
+mod best_first;
 mod census;
 mod equivalence;
 mod fitness;
@@ -13,11 +14,10 @@ use std::sync::Arc;
 use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
-use regraft_engine::{
-    Baseline, Engine, Lever, Levers, Machine, PreparedProject, Suite, TimeLimits, measure,
-};
+use regraft_engine::{Lever, Levers, Machine, PreparedProject};
 use regraft_search::{
-    Algorithm, Evaluation, Evaluator, Operator, Parameters, SearchResult, Sides, Space, stream_for,
+    Evaluation, Evaluator, FaultyProject, Operator, Options, Protocol, SearchResult, Sides, Space,
+    Survey, Task, parameters, strategy_named, stream_for,
 };
 use regraft_subject::discover;
 use tempfile::TempDir;
@@ -42,8 +42,7 @@ const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator:
 /// A module, `m.py`, whose tests want `a` and `b` to be 1.
 struct Subject {
     program: Arc<Program>,
-    baseline: Baseline,
-    engine: Engine,
+    task: Task,
     _root: TempDir,
 }
 
@@ -53,19 +52,26 @@ impl Subject {
     }
 
     fn on(source: &str, tests: &str, jobs: usize, levers: Levers) -> Self {
+        let mut protocol = Protocol {
+            survey: Survey::Thorough { must_fail: false },
+            ..Protocol::default()
+        };
+        protocol.localisation.weights = regraft_localise::Weighting::Uniform;
+        Self::under(protocol, source, tests, jobs, levers)
+    }
+
+    fn under(protocol: Protocol, source: &str, tests: &str, jobs: usize, levers: Levers) -> Self {
         let root = TempDir::new().unwrap();
         std::fs::write(root.path().join("m.py"), source).unwrap();
         std::fs::write(root.path().join("test_m.py"), tests).unwrap();
         let mut project = discover(root.path(), &[], Some("python3"), &[]).unwrap();
         project.tests = regraft_subject::project::Tests::Unittest(vec!["test_m".into()]);
         let machine = Machine::new(jobs, levers).unwrap();
-        let bench = PreparedProject::new(&machine, project).unwrap();
-        let limits = TimeLimits::default();
-        let baseline = measure::baseline(&bench, None, &limits).unwrap();
+        let faulty = FaultyProject::new(PreparedProject::new(&machine, project).unwrap(), None);
+        let task = Task::open(faulty, protocol, Arc::default()).unwrap();
         Self {
-            program: program(source),
-            engine: Engine::new(&bench, &baseline, &Suite::whole(&baseline, &limits)).unwrap(),
-            baseline,
+            program: task.program().clone().into(),
+            task,
             _root: root,
         }
     }
@@ -75,21 +81,24 @@ impl Subject {
         Space::new(self.program.clone(), weights, operators, Sides::Before).unwrap()
     }
 
+    fn evaluator(&self, budget: usize) -> Evaluator<'_> {
+        Evaluator::new(&self.task, budget).unwrap()
+    }
+
     fn search(
         &self,
-        algorithm: Algorithm,
+        algorithm: &str,
         space: &Space,
         seed: u32,
         budget: usize,
     ) -> (SearchResult, Vec<Evaluation>) {
-        let mut evaluator = Evaluator::new(&self.engine, &self.program, budget);
-        let found = algorithm.search(
-            &Parameters::default(),
-            space,
-            &mut stream_for(&seed.to_string()),
-            &mut evaluator,
-        );
-        (found.unwrap(), evaluator.log().to_vec())
+        search(
+            &self.task.with_space(space.clone()),
+            algorithm,
+            &[],
+            &seed.to_string(),
+            budget,
+        )
     }
 
     fn patch(&self, text: &str) -> Patch {
@@ -103,4 +112,22 @@ fn program(source: &str) -> Arc<Program> {
         bytes: source.into(),
     };
     Arc::new(Program::new(vec![file], Level::Statement, PointOptions::default()).unwrap())
+}
+
+fn search(
+    task: &Task,
+    algorithm: &str,
+    settings: &[(&str, &str)],
+    stream: &str,
+    budget: usize,
+) -> (SearchResult, Vec<Evaluation>) {
+    let mut options = Options::default();
+    for (name, value) in settings {
+        let parameter = parameters().into_iter().find(|it| it.name == *name);
+        options.set(parameter.unwrap(), value).unwrap();
+    }
+    let mut evaluator = Evaluator::new(task, budget).unwrap();
+    let strategy = strategy_named(algorithm).unwrap();
+    let found = strategy.search(task, &options, &mut evaluator, &mut stream_for(stream));
+    (found.unwrap(), evaluator.log().to_vec())
 }

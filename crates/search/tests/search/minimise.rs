@@ -12,7 +12,12 @@ fn only_the_needed_edits_are_kept() {
         // The first edit is needed until the second has gone.
         "insert m.py#0 after m.py#2; insert m.py#3 before m.py#2; delete m.py#3; delete m.py#4",
     ] {
-        let kept = minimise(&subject.patch(repair), &subject.program, &subject.engine).unwrap();
+        let kept = minimise(
+            &subject.patch(repair),
+            &subject.program,
+            subject.task.engine().unwrap(),
+        )
+        .unwrap();
         assert_eq!(kept.to_text(&subject.program), needed);
     }
 }

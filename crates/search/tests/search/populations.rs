@@ -4,22 +4,13 @@ use std::collections::HashSet;
 
 use regraft_core::patch::Patch;
 use regraft_engine::{Decider, Levers};
-use regraft_search::{Algorithm, End, Evaluator, Operator, Parameters, stream_for};
+use regraft_search::{End, Operator};
 
-use crate::{HOPELESS, OPERATORS, Subject, TWO_FAULTS};
+use crate::{HOPELESS, OPERATORS, Subject, TWO_FAULTS, search};
 
-const ALGORITHMS: [Algorithm; 4] = [
-    Algorithm::FirstImprovement,
-    Algorithm::BestImprovement,
-    Algorithm::Genetic,
-    Algorithm::Nsga2,
-];
+const ALGORITHMS: [&str; 4] = ["first_improvement", "best_improvement", "genetic", "nsga2"];
 
-fn small() -> Parameters {
-    let mut parameters = Parameters::default();
-    (parameters.population, parameters.neighbours) = (4, 4);
-    parameters
-}
+const SMALL: [(&str, &str); 2] = [("population", "4"), ("neighbours", "4")];
 
 #[test]
 fn each_repairs_two_faults_by_the_same_path_on_either_engine() {
@@ -27,11 +18,9 @@ fn each_repairs_two_faults_by_the_same_path_on_either_engine() {
     let plain = Subject::on(TWO_FAULTS, crate::TESTS, 1, Levers::PLAIN);
     for algorithm in ALGORITHMS {
         let [fast, plain] = [&fast, &plain].map(|subject| {
-            let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
-            let (space, mut stream) = (subject.space(&[Operator::Delete]), stream_for("path"));
-            let found = algorithm.search(&small(), &space, &mut stream, &mut evaluator);
-            let log = Vec::from_iter(evaluator.log().iter().map(|it| it.patch.clone()));
-            (found.unwrap(), log)
+            let task = subject.task.with_space(subject.space(&[Operator::Delete]));
+            let (found, log) = search(&task, algorithm, &SMALL, "path", 100);
+            (found, Vec::from_iter(log.into_iter().map(|it| it.patch)))
         });
         assert_eq!(fast, plain, "{algorithm}");
         let (found, log) = fast;
@@ -50,25 +39,19 @@ fn best_improvement_looks_at_its_whole_sample_before_it_moves() {
         let (_, log) = subject.search(algorithm, &space, 0, 5);
         Vec::from_iter(log.iter().map(|it| it.patch.len()))
     };
-    assert_eq!(lengths(Algorithm::BestImprovement), [1; 5]);
-    assert!(lengths(Algorithm::FirstImprovement).contains(&2));
+    assert_eq!(lengths("best_improvement"), [1; 5]);
+    assert!(lengths("first_improvement").contains(&2));
 }
 
 #[test]
 fn crossover_alone_joins_two_partial_repairs() {
     let subject = Subject::new(TWO_FAULTS);
-    let mut parameters = Parameters::default();
-    (
-        parameters.population,
-        parameters.crossover,
-        parameters.mutation,
-    ) = (5, 1.0, 0.0);
-    let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
-    let (space, mut stream) = (subject.space(&OPERATORS), stream_for("crossover"));
-    let found = Algorithm::Genetic.search(&parameters, &space, &mut stream, &mut evaluator);
-    let repair = found.unwrap().steps.pop().unwrap();
+    let settings = [("population", "5"), ("crossover", "1"), ("mutation", "0")];
+    let task = subject.task.with_space(subject.space(&OPERATORS));
+    let (mut found, log) = search(&task, "genetic", &settings, "crossover", 100);
+    let repair = found.steps.pop().unwrap();
     assert_eq!(repair.failing, 0);
-    let earlier = &evaluator.log()[..repair.evaluation - 1];
+    let earlier = &log[..repair.evaluation - 1];
     let earlier = HashSet::<_>::from_iter(earlier.iter().flat_map(|it| it.patch.edits()));
     assert!(repair.patch.edits().iter().all(|it| earlier.contains(it)));
 }
@@ -76,12 +59,7 @@ fn crossover_alone_joins_two_partial_repairs() {
 #[test]
 fn the_front_of_a_repair_trades_edits_against_failing_tests() {
     let subject = Subject::new(TWO_FAULTS);
-    let (found, _) = subject.search(
-        Algorithm::Nsga2,
-        &subject.space(&[Operator::Delete]),
-        0,
-        100,
-    );
+    let (found, _) = subject.search("nsga2", &subject.space(&[Operator::Delete]), 0, 100);
     let front = found.front.iter().map(|it| (it.failing, it.patch.len()));
     let repair = found.steps.last().unwrap().patch.len();
     assert_eq!(Vec::from_iter(front), [(0, repair), (1, 1), (2, 0)]);
@@ -108,7 +86,7 @@ fn a_batch_has_exact_counts_and_only_a_repair_needs_the_plain_engine() {
         "delete m.py#3; delete m.py#4",
     ];
     let patches = patches.map(|text| subject.patch(text));
-    let mut evaluator = Evaluator::new(&subject.engine, &subject.program, 100);
+    let mut evaluator = subject.evaluator(100);
     let mut counts = |bound| {
         let scores = evaluator.score_each(patches.clone(), bound).unwrap();
         Vec::from_iter(scores.into_iter().map(|it| Some(it?.failing)))
@@ -125,7 +103,7 @@ fn a_batch_has_exact_counts_and_only_a_repair_needs_the_plain_engine() {
 #[test]
 fn ablation_says_what_fails_without_each_edit() {
     let subject = Subject::new(TWO_FAULTS);
-    let evaluator = Evaluator::new(&subject.engine, &subject.program, 0);
+    let evaluator = subject.evaluator(0);
     let failing = |patch: Patch| {
         let contributions = evaluator.ablate(&patch).unwrap();
         Vec::from_iter(contributions.into_iter().map(|it| it.failing.unwrap()))

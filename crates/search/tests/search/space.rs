@@ -73,6 +73,32 @@ fn rewrites_are_drawn_with_their_stated_probabilities_and_the_cheap_ones_most() 
 }
 
 #[test]
+fn the_level_all_draws_its_three_levels_equally_and_never_mixes_their_points() {
+    let files = program("a = 1\nif a:\n    b = a < 2\n").files().to_vec();
+    let program = Program::new(files, Level::All, PointOptions::default()).unwrap();
+    let weights = Weights::uniform(program.points().len());
+    let space = Space::new(program.clone().into(), weights, &OPERATORS, Sides::Both).unwrap();
+    let chances: HashMap<_, _> = space.applications().collect();
+    let (mut stream, mut drawn) = (stream_for("all"), HashMap::new());
+    for _ in 0..3000 {
+        let edits = space.draw(&mut stream);
+        let is_line = |point| program.point(point).is_line();
+        assert!(
+            edits[0]
+                .ingredient()
+                .is_none_or(|it| is_line(it) == is_line(edits[0].target()))
+        );
+        assert!(chances.contains_key(&edits));
+        *drawn.entry(edits[0].level(&program)).or_insert(0) += 1;
+    }
+    assert!(
+        drawn.len() == 3 && drawn.values().all(|it| (900..1100).contains(it)),
+        "{drawn:?}"
+    );
+    assert!((chances.values().sum::<f64>() - 1.0).abs() < 1e-9);
+}
+
+#[test]
 fn targets_without_a_rewrite_are_refused() {
     let error = expression_space("import os\n", Weights::uniform(1))
         .err()

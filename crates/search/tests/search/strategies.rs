@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use regraft_core::patch::{Edit, Patch};
 use regraft_core::source::{PointId, Program};
 use regraft_core::weights::Weights;
-use regraft_search::{Algorithm, CustomOperator, End, Evaluation, Operator, Sides, Space, Stream};
+use regraft_search::{CustomOperator, End, Evaluation, Operator, Sides, Space, Stream};
 
 use crate::{HOPELESS, OPERATORS, Subject, TWO_FAULTS};
 
@@ -17,7 +17,7 @@ fn tabu_adds_or_removes_one_edit_never_repeats_and_moves_only_to_a_better_patch(
     let space = subject.space(&OPERATORS);
     let mut removals = 0;
     for seed in 0..4 {
-        let (found, log) = subject.search(Algorithm::Tabu, &space, seed, 200);
+        let (found, log) = subject.search("tabu", &space, seed, 200);
         assert_eq!(distinct(&log).len(), log.len());
         let (mut best, mut fitness, mut accepted) = (Patch::default(), 2, Vec::new());
         for (number, Evaluation { patch, verdict, .. }) in (1..).zip(&log) {
@@ -45,9 +45,9 @@ fn tabu_adds_or_removes_one_edit_never_repeats_and_moves_only_to_a_better_patch(
 fn only_tabu_builds_on_a_partial_repair() {
     let subject = Subject::new(TWO_FAULTS);
     let space = subject.space(&[Operator::Delete]);
-    let (tabu, _) = subject.search(Algorithm::Tabu, &space, 0, 100);
+    let (tabu, _) = subject.search("tabu", &space, 0, 100);
     assert_eq!((tabu.end, tabu.steps[1].patch.len()), (End::Repaired, 2));
-    let (random, log) = subject.search(Algorithm::Random, &space, 0, 100);
+    let (random, log) = subject.search("random", &space, 0, 100);
     assert_eq!((random.end, random.steps.len()), (End::Exhausted, 1));
     assert!(log.len() == 5 && log.iter().all(|it| it.patch.len() == 1));
 }
@@ -57,7 +57,7 @@ fn a_search_ends_with_its_budget_and_a_larger_one_only_goes_further() {
     let subject = Subject::new(HOPELESS);
     let space = subject.space(&OPERATORS);
     let patches = |seed, budget| {
-        let (found, log) = subject.search(Algorithm::Tabu, &space, seed, budget);
+        let (found, log) = subject.search("tabu", &space, seed, budget);
         assert_eq!((found.end, log.len()), (End::Budget, budget));
         Vec::from_iter(log.into_iter().map(|it| it.patch))
     };
@@ -71,7 +71,7 @@ fn a_space_is_exhausted_only_after_its_least_likely_edit() {
     let weights = Weights::new(vec![1.0, 1e-12]).unwrap();
     let space = Space::new(subject.program.clone(), weights, &OPERATORS, Sides::Before).unwrap();
     let all = HashSet::from_iter(space.applications().map(|it| Patch::from_iter(it.0)));
-    for algorithm in [Algorithm::Tabu, Algorithm::Random, Algorithm::Exhaustive] {
+    for algorithm in ["tabu", "random", "exhaustive"] {
         let (found, log) = subject.search(algorithm, &space, 0, 100);
         assert_eq!((found.end, log.len()), (End::Exhausted, 10), "{algorithm}");
         assert_eq!(distinct(&log), all);
@@ -92,7 +92,7 @@ fn a_custom_operator_is_one_step_of_several_edits() {
     let subject = Subject::new(TWO_FAULTS);
     let space = subject.space(&[Operator::Delete]);
     let space = space.with_operator(DeleteToTheEnd);
-    let (found, _) = subject.search(Algorithm::Random, &space, 0, 100);
+    let (found, _) = subject.search("random", &space, 0, 100);
     assert_eq!(found.end, End::Repaired);
     let both = subject.patch("delete m.py#3; delete m.py#4");
     assert!(

@@ -24,7 +24,7 @@ const SHOWN_CHARACTERS: usize = 100;
 pub(super) struct Args {
     /// A source file
     file: PathBuf,
-    /// line, statement or expression [default: statement for a .py file, otherwise line]
+    /// line, statement, expression or all [default: statement for a .py file, otherwise line]
     #[arg(long)]
     level: Option<Level>,
     /// Leave out the statements of `except` clauses, as `except_bodies: false` does
@@ -44,6 +44,9 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Row {
     number: usize,
+    /// At the level `all`, what a patch calls a line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<String>,
     first_line: u32,
     last_line: u32,
     /// Its first line only: the whole text of nested statements grows with their depth.
@@ -92,8 +95,9 @@ fn chosen(program: &Program, line: Option<u32>) -> Result<Vec<PointId>> {
     let mut points = Vec::from_iter(program.points().iter().enumerate());
     if let Some(line) = line {
         points.retain(|(_, point)| (point.first_line..=point.last_line).contains(&line));
-        let latest = points.last().map(|(_, point)| point.first_line);
-        points.retain(|(_, point)| Some(point.first_line) == latest);
+        let statements = points.iter().filter(|(_, point)| !point.is_line());
+        let latest = statements.map(|(_, point)| point.first_line).max();
+        points.retain(|(_, point)| point.is_line() || Some(point.first_line) == latest);
         let path = &program.files()[0].path;
         ensure!(
             !points.is_empty(),
@@ -116,6 +120,8 @@ impl Row {
         let mut lines = program.text(id).split(|byte| b"\r\n".contains(byte));
         Self {
             number: point.number,
+            line: (program.level() == Level::All && point.is_line())
+                .then(|| format!("L{}", point.first_line)),
             first_line: point.first_line,
             last_line: point.last_line,
             text: String::from_utf8_lossy(lines.next().unwrap_or_default()).into_owned(),
@@ -128,6 +134,10 @@ impl Row {
         } else {
             format!("{}-{}", self.first_line, self.last_line)
         };
-        [self.number.to_string(), lines, abridged(&self.text)]
+        [
+            self.line.unwrap_or(self.number.to_string()),
+            lines,
+            abridged(&self.text),
+        ]
     }
 }

@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use regraft_core::source::SourceFile;
-use regraft_engine::Baseline;
+use regraft_search::repair::{Answer, Conclusion};
+use regraft_search::{Attempt, Repair};
 use serde_json::{Value, json};
 
 use crate::cli::localise::source_line;
 use crate::cli::output;
-use crate::repair::{End, Fix, Repair, Report};
 
 const SHOWN_SUSPECTS: usize = 10;
 
 pub(super) struct Account<'a> {
-    pub report: &'a Report,
+    pub answer: &'a Answer,
     pub files: &'a [SourceFile],
     pub seconds: f64,
 }
@@ -22,9 +22,9 @@ impl Account<'_> {
     /// With `titled`, each has a comment line before it, which `patch` and `git apply` pass over.
     pub(super) fn diffs(&self, titled: bool) -> Vec<u8> {
         let mut text = Vec::new();
-        for (rank, repair) in (1..).zip(&self.report.repairs) {
+        for (rank, repair) in (1..).zip(&self.answer.repairs) {
             if titled {
-                let title = format!("{}{}", edits(&repair.fix, self.files), doubts(repair));
+                let title = format!("{}{}", edits(&repair.attempt, self.files), warnings(repair));
                 text.extend(
                     format!("# Patch {rank}: {}\n", title.replace(char::is_control, " ")).bytes(),
                 );
@@ -35,11 +35,16 @@ impl Account<'_> {
     }
 
     pub(super) fn success(&self) -> String {
-        let patches = match &self.report.repairs[..] {
-            [only] => format!("The patch, {}, passes", edits(&only.fix, self.files)),
+        let patches = match &self.answer.repairs[..] {
+            [only] => format!("The patch, {}, passes", edits(&only.attempt, self.files)),
             all => format!("{} patches pass", all.len()),
         };
-        let unchecked = match self.report.baseline.as_ref().map(Baseline::unchecked) {
+        let unchecked = match self
+            .answer
+            .task
+            .as_ref()
+            .map(|it| it.baseline().unchecked())
+        {
             None | Some(0) => String::new(),
             Some(tests) => format!(
                 ", apart from {} left out and no worse than before",
@@ -53,22 +58,24 @@ impl Account<'_> {
     }
 
     pub(super) fn failure(&self) -> String {
-        let report = self.report;
-        if report.suspects.is_empty() && report.end == End::OutOfTime {
-            return "No patch: the time ran out while the tests were being measured; raise \
+        let answer = self.answer;
+        let Some(task) = answer.task.as_ref().filter(|_| !answer.suspects.is_empty()) else {
+            return match answer.conclusion {
+                Conclusion::OutOfTime => {
+                    "No patch: the time ran out while the tests were being measured; raise \
                     --max-time, or choose fewer tests after `--`."
-                .into();
-        } else if report.suspects.is_empty() {
-            return "No patch: the failing tests run no line that may be edited; check --target."
-                .into();
-        }
-        let why = match report.end {
-            End::Exhausted => "the space of edits is exhausted",
+                }
+                _ => "No patch: the failing tests run no line that may be edited; check --target.",
+            }
+            .into();
+        };
+        let why = match answer.conclusion {
+            Conclusion::Exhausted => "the space of edits is exhausted",
             _ => "the time ran out (see --max-time)",
         };
         let mut text = format!("No patch: {why}. Tried {}.", self.effort());
         let mut levels: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for ((level, family), count) in &report.tried {
+        for ((level, family), count) in &answer.tried {
             levels.entry(level).or_default().push((count, family));
         }
         for (level, mut families) in levels.into_iter().rev() {
@@ -78,33 +85,36 @@ impl Account<'_> {
                 .map(|(count, family)| format!("{count} {family}"));
             text += &format!("\n  {level}: {}", Vec::from_iter(families).join(", "));
         }
-        if let Some((fix, failing)) = &report.partial {
-            let diff = fix.variant(self.files).diff(self.files);
+        if let Some((attempt, failing)) = &answer.partial {
+            let diff = attempt.variant(task.program()).diff(self.files);
             let (tests, diff) = (count(*failing, "test"), String::from_utf8_lossy(&diff));
             text += &format!(
                 "\n\nThe best attempt leaves {tests} failing:\n{}",
                 diff.trim_end()
             );
         }
-        let rows = report.suspects.iter().take(SHOWN_SUSPECTS).map(|suspect| {
-            let (file, line) = (&self.files[suspect.file], *suspect.lines.start());
-            let share = format!("{:.1}%", 100.0 * suspect.chance);
-            [
-                share,
-                format!("{}:{line}", file.path),
-                source_line(file, line),
-            ]
-        });
+        let rows = answer
+            .suspects
+            .iter()
+            .take(SHOWN_SUSPECTS)
+            .map(|&(at, chance)| {
+                let (share, path) = (format!("{:.1}%", 100.0 * chance), &self.files[at.file].path);
+                [
+                    share,
+                    format!("{path}:{}", at.line),
+                    source_line(task.program(), at),
+                ]
+            });
         let table = output::table(["suspicion", "line", "source"], rows);
         format!("{text}\n\nThe most suspicious lines:\n{table}")
     }
 
     pub(super) fn json(&self) -> Value {
-        let (report, path) = (self.report, |file: usize| &self.files[file].path);
-        let patches = report.repairs.iter().map(|repair| {
-            let edits = repair.fix.steps().iter().map(|step| {
-                let (file, line) = (path(step.location.file), step.location.line);
-                json!({"file": file, "line": line, "level": step.level, "family": step.family})
+        let (answer, path) = (self.answer, |file: usize| &self.files[file].path);
+        let patches = answer.repairs.iter().map(|repair| {
+            let edits = repair.attempt.reasons().map(|reason| {
+                let (file, line) = (path(reason.location.file), reason.location.line);
+                json!({"file": file, "line": line, "level": reason.level, "family": reason.rule})
             });
             json!({
                 "diff": String::from_utf8_lossy(&repair.variant.diff(self.files)),
@@ -114,21 +124,21 @@ impl Account<'_> {
                 "candidate": repair.candidate,
             })
         });
-        let tried = report.tried.iter().map(|((level, family), count)| {
+        let tried = answer.tried.iter().map(|((level, family), count)| {
             json!({"level": level, "family": family, "candidates": count})
         });
-        let suspects = report.suspects.iter().take(SHOWN_SUSPECTS).map(
-            |it| json!({"file": path(it.file), "line": it.lines.start(), "suspicion": it.chance}),
+        let suspects = answer.suspects.iter().take(SHOWN_SUSPECTS).map(
+            |(at, chance)| json!({"file": path(at.file), "line": at.line, "suspicion": chance}),
         );
         json!({
-            "end": match report.end {
-                End::Exhausted => "exhausted",
-                End::OutOfTime => "out_of_time",
+            "end": match answer.conclusion {
+                Conclusion::Exhausted => "exhausted",
+                Conclusion::OutOfTime => "out_of_time",
                 _ => "settled",
             },
-            "failing": report.baseline.as_ref().map(|baseline| baseline.failing()),
+            "failing": answer.task.as_ref().map(|it| it.baseline().failing()),
             "patches": Vec::from_iter(patches),
-            "candidates": report.candidates(),
+            "candidates": answer.candidates(),
             "seconds": self.seconds,
             "tried": Vec::from_iter(tried),
             "suspects": Vec::from_iter(suspects),
@@ -136,35 +146,35 @@ impl Account<'_> {
     }
 
     fn effort(&self) -> String {
-        let candidates = count(self.report.candidates(), "candidate");
+        let candidates = count(self.answer.candidates(), "candidate");
         format!("{candidates} in {:.1} s", self.seconds)
     }
 }
 
 /// As in `operator at m.py:3 and delete at m.py:9`.
-pub(super) fn edits(fix: &Fix, files: &[SourceFile]) -> String {
-    let steps = fix.steps().iter().map(|step| {
-        let (path, line) = (&files[step.location.file].path, step.location.line);
-        format!("`{}` at {path}:{line}", step.family)
+pub(super) fn edits(attempt: &Attempt, files: &[SourceFile]) -> String {
+    let reasons = attempt.reasons().map(|reason| {
+        let (path, line) = (&files[reason.location.file].path, reason.location.line);
+        format!("`{}` at {path}:{line}", reason.rule)
     });
-    Vec::from_iter(steps).join(" and ")
+    Vec::from_iter(reasons).join(" and ")
 }
 
 /// The signs of overfitting, in brackets after a space, or nothing.
-pub(super) fn doubts(repair: &Repair) -> String {
-    let mut doubts = Vec::from_iter(repair.drops_behaviour.then(|| "removes behaviour".into()));
+pub(super) fn warnings(repair: &Repair) -> String {
+    let mut warnings = Vec::from_iter(repair.drops_behaviour.then(|| "removes behaviour".into()));
     match repair.drift {
-        None => doubts.push("not compared on the passing tests".to_owned()),
-        Some(drift) if drift.changed > 0 => doubts.push(format!(
+        None => warnings.push("not compared on the passing tests".to_owned()),
+        Some(drift) if drift.changed > 0 => warnings.push(format!(
             "changes the lines run by {} of {}",
             drift.changed,
             count(drift.compared, "passing test")
         )),
         Some(_) => {}
     }
-    match doubts.is_empty() {
+    match warnings.is_empty() {
         true => String::new(),
-        false => format!(" ({})", doubts.join("; ")),
+        false => format!(" ({})", warnings.join("; ")),
     }
 }
 

@@ -1,18 +1,18 @@
 //! A repair's progress on standard error: a live line on a terminal, and occasional ones elsewhere.
 
-use std::cell::Cell;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use regraft_core::source::SourceFile;
 use regraft_engine::{Baseline, Exclusion};
+use regraft_search::Event;
 use regraft_subject::project::{Project, Tests};
 
-use super::account::{count, doubts, edits};
+use super::account::{count, edits, warnings};
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
-use crate::exclusions::{exclusions, warn_of_exclusions};
-use crate::repair::Event;
+use crate::setup::warn_of_left_out;
 
 const NAMED_TESTS: usize = 10;
 
@@ -20,7 +20,7 @@ pub(super) struct Status {
     files: Vec<SourceFile>,
     bar: ProgressBar,
     max_time: Duration,
-    last_line: Cell<Instant>,
+    last_line: Mutex<Instant>,
 }
 
 impl Status {
@@ -45,25 +45,26 @@ impl Status {
             files: project.targets.clone(),
             bar,
             max_time,
-            last_line: Cell::new(Instant::now()),
+            last_line: Mutex::new(Instant::now()),
         }
     }
 
     pub(super) fn show(&self, event: Event) {
         let seconds = self.bar.elapsed().as_secs_f64();
         match event {
-            Event::Measured(baseline) => describe(baseline, seconds),
-            Event::Trying(file, line) => self.advance(file, line),
-            Event::Partial(fix, failing) => {
-                let (edits, tests) = (edits(fix, &self.files), count(failing, "test"));
+            Event::Measured(task) => describe(task.baseline(), seconds),
+            Event::Evaluating(_, None) => {}
+            Event::Evaluating(_, Some(at)) => self.advance(&self.files[at.file].path, at.line),
+            Event::Partial(attempt, failing) => {
+                let (edits, tests) = (edits(attempt, &self.files), count(failing, "test"));
                 tracing::info!("{edits} leaves only {tests} failing");
             }
-            Event::Dropped(fix, why) => {
-                tracing::info!("Dropped {}: {why}", edits(fix, &self.files))
+            Event::Dropped(attempt, why) => {
+                tracing::info!("Dropped {}: {why}", edits(attempt, &self.files))
             }
             Event::Found(repair) => {
-                let (edits, doubts) = (edits(&repair.fix, &self.files), doubts(repair));
-                tracing::info!("Found after {seconds:.1} s: {edits}{doubts}");
+                let (edits, warnings) = (edits(&repair.attempt, &self.files), warnings(repair));
+                tracing::info!("Found after {seconds:.1} s: {edits}{warnings}");
             }
         }
     }
@@ -75,8 +76,8 @@ impl Status {
             "candidate {} at {file}:{line}, at most {left} s left",
             self.bar.position()
         );
-        if BARS.is_hidden() && self.last_line.get().elapsed() >= PLAIN_LINE_INTERVAL {
-            self.last_line.set(Instant::now());
+        if BARS.is_hidden() && self.last_line.lock().elapsed() >= PLAIN_LINE_INTERVAL {
+            *self.last_line.lock() = Instant::now();
             tracing::info!("Trying {text}");
         }
         self.bar.set_message(text);
@@ -117,11 +118,10 @@ fn describe(baseline: &Baseline, seconds: f64) {
     }
     tracing::info!("{text}");
     // Skipping is what the user's own run does too.
-    let left_out = exclusions(
+    warn_of_left_out(
         baseline
             .excluded()
             .iter()
             .filter(|it| it.1.parse() != Ok(Exclusion::Skipped)),
     );
-    warn_of_exclusions(&left_out);
 }

@@ -117,7 +117,10 @@ fn bad_matrices_are_refused_with_their_cause() {
         ("name: ../up", "fit to name a folder"),
         ("levels: []", "empty list"),
         ("levels: [ast, statement]", "lists statement twice"),
-        ("algorithms: [annealing]", "one of tabu, random"),
+        (
+            "algorithms: [annealing]",
+            "is no algorithm; use best_first, ",
+        ),
         ("fitness: speed", ":1: `speed` is no fitness"),
         ("fitness: [time, Time]", "lists time twice"),
         ("vary: {fitness: [tests, time]}", "split the matrix"),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{inner, read_if_present, replace};
 use crate::experiment::cell_id;
 use crate::experiment::identity::Identities;
-use crate::experiment::settings::IGNORED;
+use crate::experiment::settings::{IGNORED, with_defaults};
 use crate::experiment::shard::Shard;
 
 #[derive(Serialize, Deserialize)]
@@ -195,16 +195,13 @@ pub(super) fn same_fault(old: &Fault, new: &Fault) -> Result<(), String> {
 }
 
 pub(super) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
-    let names: BTreeSet<_> = old.settings.keys().chain(new.settings.keys()).collect();
-    let changes: Vec<_> = names
-        .into_iter()
-        .filter_map(|name| {
-            let [was, is] =
-                [old, new].map(|cell| cell.settings.get(name).map_or("unset", String::as_str));
-            (was != is && was != IGNORED && is != IGNORED)
-                .then(|| format!("`{name}` was {was}, not {is}"))
-        })
-        .collect();
+    let [was, is] = [old, new].map(|cell| with_defaults(&cell.settings));
+    let names: BTreeSet<_> = was.keys().chain(is.keys()).collect();
+    let changes = Vec::from_iter(names.into_iter().filter_map(|name| {
+        let [was, is] = [&was, &is].map(|it| it.get(name).map_or("unset", String::as_str));
+        (was != is && was != IGNORED && is != IGNORED)
+            .then(|| format!("`{name}` was {was}, not {is}"))
+    }));
     if changes.is_empty() {
         return Ok(());
     }

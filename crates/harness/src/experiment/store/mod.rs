@@ -22,8 +22,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use regraft_report::record::{Experiment, Plan, Trial};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use regraft_search::Measurements;
 
 use self::journal::Journal;
 use self::ledger::{History, Ledger};
@@ -125,22 +124,16 @@ impl Store {
         })
     }
 
-    /// Keeps a measurement, so that a resumed run works from the same one.
-    pub(crate) fn save_baseline(&self, key: &str, baseline: &impl Serialize) -> Result<()> {
-        replace(&self.baseline_path(key), &serde_json::to_vec(baseline)?)
+    /// Keeps what was newly measured, so that trials and resumed runs work from the same. It is
+    /// called once the plan is accepted: what led to a refusal is measured again next time, when the
+    /// user may have mended its cause.
+    pub(crate) fn save(&self, measurements: &Measurements) -> Result<()> {
+        measurements.save_new(|key, json| replace(&measurement_path(&self.dir, key), json))
     }
 
-    /// The measurement saved under `key`, unless there is none that can be read.
-    pub(crate) fn baseline<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        let path = self.baseline_path(key);
-        serde_json::from_slice(&std::fs::read(&path).ok()?)
-            .inspect_err(|error| tracing::warn!("ignoring {}: {error}", path.display()))
-            .ok()
-    }
-
-    fn baseline_path(&self, key: &str) -> PathBuf {
-        let name = blake3::hash(key.as_bytes()).to_hex();
-        inner(&self.dir, &format!("baselines/{}.json", &name[..32]))
+    pub(crate) fn measurements(&self) -> Measurements {
+        let dir = self.dir.clone();
+        Measurements::stored(move |key| std::fs::read(measurement_path(&dir, key)).ok())
     }
 
     /// What earlier runs have planned in a folder; nothing if it is new.
@@ -157,6 +150,11 @@ impl Store {
         let plan = ledger.plan;
         Ok(Experiment { plan, trials })
     }
+}
+
+fn measurement_path(dir: &Path, key: &str) -> PathBuf {
+    let name = blake3::hash(key.as_bytes()).to_hex();
+    inner(dir, &format!("baselines/{}.json", &name[..32]))
 }
 
 impl Drop for Store {

@@ -212,16 +212,21 @@ fn a_newer_format_is_refused() {
     assert_refused(Store::read(dir.path()), "upgrade Regraft");
 }
 
+/// What the folder has under `key`, where a new measurement would give `value`.
+fn measured(dir: &Path, key: &str, value: usize) -> usize {
+    let store = Store::open(dir).unwrap();
+    let measurements = store.measurements();
+    let known = measurements.once(key.into(), || Ok(value)).unwrap();
+    store.save(&measurements).unwrap();
+    *known
+}
+
 #[test]
 fn baselines_outlive_the_run() {
     let dir = tempdir().unwrap();
-    Store::open(dir.path())
-        .unwrap()
-        .save_baseline("sh/fault-01", &[1, 2])
-        .unwrap();
-    let store = Store::open(dir.path()).unwrap();
-    assert_eq!(store.baseline("sh/fault-01"), Some([1, 2]));
-    assert_eq!(store.baseline::<[u8; 2]>("sh/fault-02"), None);
+    assert_eq!(measured(dir.path(), "sh/fault-01", 1), 1);
+    assert_eq!(measured(dir.path(), "sh/fault-01", 2), 1);
+    assert_eq!(measured(dir.path(), "sh/fault-02", 3), 3);
 }
 
 #[test]
@@ -234,10 +239,7 @@ fn merged_shards_equal_one_run_and_join_their_provenance() {
             .insert("CPU".into(), ["old", "new", "old"][index].into());
         plan.cells[1].suspicious_points += index;
         run(&dir, &plan, Some(&format!("{index}/3"))).unwrap();
-        Store::open(&dir)
-            .unwrap()
-            .save_baseline("a", &index)
-            .unwrap();
+        measured(&dir, "a", index);
         dir
     });
     let out = root.path().join("out");
@@ -252,7 +254,7 @@ fn merged_shards_equal_one_run_and_join_their_provenance() {
         "b"
     );
     assert_eq!(merge(&dirs, &out).unwrap(), merged);
-    assert_eq!(Store::open(&out).unwrap().baseline("a"), Some(0));
+    assert_eq!(measured(&out, "a", 9), 0);
 }
 
 #[test]

@@ -1,0 +1,103 @@
+//! From the features of an edit to its chance of being the fix, if the fault is at its target.
+
+use regraft_core::source::Level;
+
+/// What a [`Ranker`] may know of an edit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Features {
+    /// The kind of edit, such as `delete` or the name of a family of rewrites.
+    pub rule: &'static str,
+    pub level: Level,
+    /// For a rewrite, the weight that its family gives it.
+    pub weight: f64,
+    /// For a move or a swap, how many statements or lines away the other is. For a copy, its place
+    /// among the ingredients when the best fitting come first. Both count from 1.
+    pub distance: u32,
+    /// It deletes all of a block, where a person would delete the statement around that.
+    pub empties_block: bool,
+    /// Its target is the head of a definition, or an import.
+    pub at_definition: bool,
+    /// Its target's file has statements, so that a line is the cruder unit.
+    pub has_statements: bool,
+}
+
+impl Features {
+    /// Those of the likeliest edit of its kind.
+    pub const fn new(rule: &'static str, level: Level) -> Self {
+        Self {
+            rule,
+            level,
+            // Hardly any rewrite is likelier. One that is comes a little late.
+            weight: 0.05,
+            distance: 1,
+            empties_block: false,
+            at_definition: false,
+            has_statements: false,
+        }
+    }
+}
+
+/// Scores edits. It registers itself with `inventory::submit!(&MyRanker as &dyn Ranker)`.
+pub trait Ranker: Sync {
+    fn name(&self) -> &'static str;
+
+    /// Above 0, and higher for a likelier edit.
+    fn score(&self, features: &Features) -> f64;
+}
+
+inventory::collect!(&'static dyn Ranker);
+
+/// Every ranker.
+pub fn rankers() -> impl Iterator<Item = &'static dyn Ranker> {
+    inventory::iter::<&dyn Ranker>().copied()
+}
+
+/// Rough shares of one-place fixes, set by judgement: most change an expression, and about one in
+/// twenty each deletes a statement, moves one, or adds one that the file has already.
+struct Likelihood;
+
+inventory::submit!(&Likelihood as &dyn Ranker);
+
+impl Ranker for Likelihood {
+    fn name(&self) -> &'static str {
+        "likelihood"
+    }
+
+    fn score(&self, features: &Features) -> f64 {
+        let distance = f64::from(features.distance);
+        let share = match features.rule {
+            _ if features.level == Level::Expression => return features.weight,
+            "delete" => 0.03,
+            "unwrap" => 0.006,
+            "move" => 0.015 / distance.powi(2),
+            "swap" => 0.004 / distance.powi(2),
+            _ => 0.004 / distance,
+        };
+        let discounts = [
+            (features.empties_block, 0.1),
+            (features.at_definition, 0.1),
+            (
+                features.level == Level::Line && features.has_statements,
+                0.2,
+            ),
+        ];
+        let discounts = discounts.into_iter().filter(|(applies, _)| *applies);
+        discounts.fold(share, |share, (_, left)| share * left)
+    }
+}
+
+/// Prefers no edit, and so shows what a ranker adds to localisation.
+struct Uniform;
+
+inventory::submit!(&Uniform as &dyn Ranker);
+
+impl Ranker for Uniform {
+    fn name(&self) -> &'static str {
+        "uniform"
+    }
+
+    fn score(&self, _: &Features) -> f64 {
+        1.0
+    }
+}

@@ -1,0 +1,266 @@
+//! The repairs that a search has offered: checked, and ordered against overfitting.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::panic::resume_unwind;
+use std::time::Instant;
+
+use regraft_core::coverage::Location;
+use regraft_core::patch::{Edit, Patch, Variant};
+use regraft_core::source::Level;
+use regraft_core::{Error, Result};
+use regraft_engine::Drift;
+
+use crate::attempt::{Attempt, Reason};
+use crate::minimise::minimise;
+use crate::task::{Judgement, Task, keeps_doctests, strands_code};
+
+/// What happens during a search.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// A repair has measured the tests: first as they are, and again if an edit lets them load.
+    Measured(&'a Task),
+    /// The evaluation with this number has started, of an edit at this line. Those that were
+    /// started ahead and not counted have their numbers used again.
+    Evaluating(usize, Option<Location>),
+    /// An attempt leaves only so many tests failing, and others will be tried on top of it.
+    Partial(&'a Attempt, usize),
+    /// An attempt passed the trusted tests, and was dropped for this reason.
+    Dropped(&'a Attempt, &'a str),
+    /// A patch is a repair. A better one may follow.
+    Found(&'a Repair),
+}
+
+/// An attempt that passes the task's tests and, if the task is quick, its oracle.
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub attempt: Attempt,
+    /// The files that it changes.
+    pub variant: Variant,
+    /// Whether it takes code away, or puts some out of reach.
+    pub drops_behaviour: bool,
+    /// What it does to the passing tests, unless that was not compared.
+    pub drift: Option<Drift>,
+    /// How many candidates had been judged when it was found.
+    pub candidate: usize,
+    trees: Vec<(usize, String)>,
+}
+
+impl Repair {
+    pub(crate) fn may_overfit(&self) -> bool {
+        self.drops_behaviour || self.drift.is_none_or(|drift| drift.changed > 0)
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        let by_chance = other.attempt.chance().total_cmp(&self.attempt.chance());
+        self.may_overfit().cmp(&other.may_overfit()).then(by_chance)
+    }
+}
+
+pub(crate) type Tried = BTreeMap<(Level, &'static str), usize>;
+
+pub(crate) struct Shortlist<'a> {
+    task: &'a Task,
+    pub(crate) on_event: &'a (dyn Fn(Event) + Sync),
+    /// When the search must end. Work that is interrupted after that was out of time.
+    pub(crate) deadline: Option<Instant>,
+    /// How many repairs are wanted. With one, a later repair is kept only if it is better.
+    pub(crate) wanted: usize,
+    /// The best first.
+    pub(crate) repairs: Vec<Repair>,
+    /// The attempt that left the fewest tests failing, and how many, if it left some.
+    pub(crate) partial: Option<(Attempt, usize)>,
+    /// How many different candidates were judged, by level and rule, if the strategy counts them.
+    pub(crate) tried: Tried,
+}
+
+impl<'a> Shortlist<'a> {
+    pub(crate) fn new(task: &'a Task) -> Self {
+        Self {
+            task,
+            on_event: &|_| {},
+            deadline: None,
+            wanted: 1,
+            repairs: Vec::new(),
+            partial: None,
+            tried: Tried::new(),
+        }
+    }
+
+    pub(crate) fn is_late(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    pub(crate) fn candidates(&self) -> usize {
+        self.tried.values().sum()
+    }
+
+    pub(crate) fn wants_more(&self) -> bool {
+        self.repairs.len() < self.wanted
+    }
+
+    /// The repair that another must beat to be kept.
+    pub(crate) fn rival(&self) -> Option<&Repair> {
+        self.repairs.first().filter(|_| self.wanted == 1)
+    }
+
+    /// Takes an attempt that leaves `failing` tests, if none is known that is as good.
+    pub(crate) fn offer_partial(&mut self, attempt: Attempt, failing: usize) -> bool {
+        let merit = |attempt: &Attempt, failing| (failing, attempt.drops_behaviour());
+        let (known, program) = (self.partial.as_ref(), self.task.program());
+        let is_better = known
+            .is_none_or(|(best, fewest)| merit(&attempt, failing) < merit(best, *fewest))
+            && keeps_doctests(&attempt.variant(program), program);
+        if is_better {
+            (self.on_event)(Event::Partial(&attempt, failing));
+            self.partial = Some((attempt, failing));
+        }
+        is_better
+    }
+
+    /// As [`Self::offer`], for a patch that has no reasons but the name of its strategy. It is
+    /// minimised, and tidied if it still passes then.
+    pub(crate) fn offer_patch(
+        &mut self,
+        patch: &Patch,
+        rule: &'static str,
+        candidate: usize,
+    ) -> Result<()> {
+        let (task, program) = (self.task, self.task.program());
+        let patch = minimise(patch, program, task.engine()?)?;
+        let (edits, tidy) = (patch.edits(), patch.apply_tidily(program));
+        let variant = if task.passes(tidy.clone())? {
+            tidy
+        } else {
+            patch.apply(program)
+        };
+        let is_lost = |edit: &Edit| {
+            matches!(edit, Edit::Delete { .. } | Edit::Replace { .. })
+                && !edits
+                    .iter()
+                    .any(|it| it.ingredient() == Some(edit.target()))
+        };
+        let Some(first) = edits.first() else {
+            return Ok(());
+        };
+        let point = program.point(first.target());
+        let reason = Reason {
+            location: Location {
+                file: point.file,
+                line: point.first_line,
+            },
+            level: first.level(program),
+            rule,
+            drops_behaviour: edits.iter().any(is_lost),
+            chance: 1.0 / edits.len() as f64,
+        };
+        self.offer(
+            Attempt::default().then(reason, &patch, &variant, program),
+            candidate,
+            true,
+        )
+    }
+
+    /// Takes an attempt that passes the tests, unless it proves no repair, is known, or is not
+    /// wanted. It `is_compared` on the passing tests where that can decide its rank.
+    pub(crate) fn offer(
+        &mut self,
+        attempt: Attempt,
+        candidate: usize,
+        is_compared: bool,
+    ) -> Result<()> {
+        let Some(attempt) = self.minimised(attempt)? else {
+            return Ok(());
+        };
+        let program = self.task.program();
+        let variant = attempt.variant(program);
+        let mut repair = Repair {
+            trees: self.task.oracle()?.trees(&variant),
+            drops_behaviour: attempt.drops_behaviour() || strands_code(&variant, program),
+            variant,
+            attempt,
+            drift: Some(Drift::default()),
+            candidate,
+        };
+        let is_needless =
+            |repair: &Repair| self.rival().is_some_and(|it| it.compare(repair).is_le());
+        if is_needless(&repair) || self.repairs.iter().any(|it| it.trees == repair.trees) {
+            return Ok(());
+        }
+        let drift = |repair: &Repair| {
+            if is_compared {
+                self.drift(repair)
+            } else {
+                Ok(None)
+            }
+        };
+        let (drift, objection) = if self.repairs.is_empty() {
+            // The check is mostly one long process, which leaves a processor for the comparison.
+            let (drift, objection) = std::thread::scope(|scope| {
+                let objection = scope.spawn(|| self.objection(&repair));
+                (drift(&repair), objection.join())
+            });
+            let objection = objection.unwrap_or_else(|panic| resume_unwind(panic))?;
+            (drift?, objection)
+        } else {
+            // Later patches mostly lose, and then need no check.
+            repair.drift = drift(&repair)?;
+            if is_needless(&repair) {
+                return Ok(());
+            }
+            (repair.drift, self.objection(&repair)?)
+        };
+        if let Some(objection) = objection {
+            (self.on_event)(Event::Dropped(&repair.attempt, &objection));
+            return Ok(());
+        }
+        repair.drift = drift;
+        (self.on_event)(Event::Found(&repair));
+        self.repairs.push(repair);
+        self.repairs.sort_by(Repair::compare);
+        Ok(())
+    }
+
+    fn objection(&self, Repair { variant, .. }: &Repair) -> Result<Option<String>> {
+        let task = self.task;
+        if task.is_repeatable() {
+            // A trial sees only its own tests, and the oracle classes its patch afterwards.
+            Ok(None)
+        } else if task.baseline().load_error().is_some() {
+            Ok(task
+                .with_variant(variant)?
+                .is_none()
+                .then(|| "it leaves no test to run".into()))
+        } else if let Judgement::Fails(why) = task.oracle()?.judge(variant, task.program())? {
+            Ok(Some(why))
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// None if the time runs out.
+    fn drift(&self, repair: &Repair) -> Result<Option<Drift>> {
+        let edited = repair.attempt.lines(self.task.program());
+        match self.task.oracle()?.drift(&repair.variant, &edited) {
+            Err(Error::Interrupted) if self.is_late() => Ok(None),
+            drift => drift.map(Some),
+        }
+    }
+
+    /// The attempt without the parts that it does not need. None if its parts were judged on
+    /// different programs, and fail together by the tests that the task's own baseline trusts.
+    fn minimised(&self, mut attempt: Attempt) -> Result<Option<Attempt>> {
+        let parts = attempt.reasons().len();
+        let passes = |attempt: &Attempt| self.task.passes(attempt.variant(self.task.program()));
+        // The last part is needed, since the others left a test failing.
+        for part in (0..parts - 1).rev() {
+            if let Some(smaller) = attempt.without(part)
+                && passes(&smaller)?
+            {
+                attempt = smaller;
+            }
+        }
+        Ok((parts == 1 || passes(&attempt)?).then_some(attempt))
+    }
+}

@@ -1,0 +1,69 @@
+//! Every single edit, in order.
+
+use regraft_core::Result;
+use regraft_core::patch::Patch;
+
+use super::Strategy;
+use super::climbing::take_best;
+use crate::evaluator::Evaluator;
+use crate::options::Options;
+use crate::step::{End, SearchResult, Step};
+use crate::stream::Stream;
+use crate::task::Task;
+
+/// It goes on after a repair, so that the evaluator's log shows every plausible single edit.
+struct Exhaustive;
+
+inventory::submit!(&Exhaustive as &dyn Strategy);
+
+impl Strategy for Exhaustive {
+    fn name(&self) -> &'static str {
+        "exhaustive"
+    }
+
+    fn ignores(&self, setting: &str, _: &Options) -> bool {
+        setting == "budget"
+    }
+
+    fn search(
+        &self,
+        task: &Task,
+        _: &Options,
+        evaluator: &mut Evaluator,
+        _: &mut Stream,
+    ) -> Result<SearchResult> {
+        let applications = evaluator.space().applications();
+        let mut patches = applications.map(|(edits, _)| Patch::from_iter(edits));
+        let (mut best, mut steps) = (evaluator.original(), Vec::new());
+        if !evaluator.goal().is_repair() {
+            let patches = Vec::from_iter(patches.take(evaluator.remaining()));
+            take_best(&patches, &mut best, &mut steps, evaluator)?;
+            return Ok(SearchResult::new(evaluator.end(&best), steps));
+        }
+        if !task.is_repeatable() {
+            // A user who is waiting wants a repair, and not a count of them.
+            while evaluator.shortlist.wants_more() {
+                let rest = evaluator.space().applications().skip(evaluator.spent());
+                let judged =
+                    evaluator.until_below(rest.map(|(edits, _)| Patch::from_iter(edits)), 1)?;
+                let Some(repair) = judged.last().filter(|it| it.verdict.is_below(1)).cloned()
+                else {
+                    break;
+                };
+                evaluator
+                    .shortlist
+                    .offer_patch(&repair.patch, self.name(), evaluator.spent())?;
+            }
+            return Ok(SearchResult::new(evaluator.end(&best), steps));
+        }
+        let judged = evaluator.each(&mut patches, 1)?;
+        let first = (1..).zip(judged).find(|(_, it)| it.verdict.is_below(1));
+        steps.extend(first.map(|(evaluation, it)| Step::new(evaluation, 0, it.patch.clone())));
+        let end = match (steps.is_empty(), patches.next()) {
+            (false, _) => End::Repaired,
+            (true, Some(_)) => End::Budget,
+            (true, None) => End::Exhausted,
+        };
+        Ok(SearchResult::new(end, steps))
+    }
+}

@@ -1,0 +1,7 @@
+faults: [../faults/demo/fault-01.yaml]
+levels: [statement]
+algorithms: [annealing, tabu]
+seeds: 2
+budget: 200
+vary:
+  temperature: [0, 0.5]
