@@ -107,11 +107,11 @@ impl Monitor {
     pub fn look(&mut self, written: &impl Written, permit: &mut Permit) -> Option<&'static str> {
         let interval = std::mem::replace(&mut self.looked, Instant::now()).elapsed();
         self.has_worked |= !self.asleep;
-        if let Some(activity) = self.tree.look(self.limits.processes) {
+        if let Some(activity) = self.tree.look(&self.limits) {
             if activity.processes > self.limits.processes {
                 return Some("too many processes");
             }
-            if activity.memory > self.limits.memory_mb.saturating_mul(MIB) {
+            if activity.has_too_much_memory {
                 return Some("too much memory");
             }
             self.delay = (self.delay + activity.delay(interval)).min(self.started.elapsed());

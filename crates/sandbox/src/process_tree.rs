@@ -4,6 +4,11 @@ use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
+use super::limits::{MIB, ResourceLimits};
+
+/// The position of `vsize` in a thread's `stat`, counted from its state.
+const ADDRESS_SPACE: usize = 20;
+
 /// A command and its descendants.
 #[derive(Debug)]
 pub(crate) struct ProcessTree {
@@ -16,8 +21,8 @@ pub(crate) struct ProcessTree {
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
     pub processes: u64,
-    /// The bytes that the largest process has in use.
-    pub memory: u64,
+    /// One of them has more in use than its limit.
+    pub has_too_much_memory: bool,
     /// A thread is on a processor or waiting for one.
     pub runnable: bool,
     /// Processor time of all the threads.
@@ -48,22 +53,29 @@ impl ProcessTree {
         }
     }
 
-    /// Looks at no more than `most` processes. None where the system does not say.
-    pub(crate) fn look(&mut self, most: u64) -> Option<Activity> {
+    /// Stops at the first process beyond the limit. None where the system does not say.
+    pub(crate) fn look(&mut self, limits: &ResourceLimits) -> Option<Activity> {
         let mut activity = Activity::default();
-        let mut clocks = HashMap::new();
+        let (mut clocks, most_memory) = (HashMap::new(), limits.memory_mb.saturating_mul(MIB));
         let mut unseen = vec![self.command?];
         while let Some(process) = unseen.pop()
-            && activity.processes <= most
+            && activity.processes <= limits.processes
         {
             activity.processes += 1;
-            activity.memory = activity.memory.max(memory_in_use(process));
             for thread in threads(process) {
                 let read = |name| read_thread(process, thread, name);
                 // The state follows the command's name, which may itself hold a parenthesis.
                 let stat = read("stat");
                 let state = stat.rsplit(") ").next().unwrap_or_default();
                 activity.runnable |= state.starts_with(['R', 'D']);
+                // Counting is slow, and no process uses more memory than it has addresses for.
+                let addresses = state
+                    .split(' ')
+                    .nth(ADDRESS_SPACE)
+                    .and_then(|it| it.parse().ok());
+                activity.has_too_much_memory |= thread == process
+                    && addresses.is_none_or(|bytes: u64| bytes > most_memory)
+                    && memory_in_use(process) > most_memory;
                 if let [worked, delayed, ..] = numbers::<u64>(&read("schedstat"))[..] {
                     let before = self.clocks.get(&thread).copied().unwrap_or_default();
                     let since = |now: u64, then| Duration::from_nanos(now.saturating_sub(then));

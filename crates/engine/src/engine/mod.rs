@@ -6,8 +6,6 @@
 
 mod cache;
 mod doctests;
-#[cfg(test)]
-mod fake;
 mod impact;
 mod judge;
 mod plain;
@@ -19,6 +17,8 @@ mod second_turn;
 mod shortcuts;
 mod stream;
 mod suite_runner;
+#[cfg(test)]
+mod tests;
 mod warm;
 mod workers;
 

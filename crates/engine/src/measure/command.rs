@@ -19,7 +19,6 @@ use crate::runs::probed::ProbedRuns;
 use crate::time_limits::TimeLimits;
 use crate::worker::command::UNKNOWN_HELPER_LIMIT;
 use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
 
 /// Seconds for a build and its tests, above which fewer repeats are made.
 const QUICK_COMMAND: f64 = 2.0;
@@ -101,20 +100,20 @@ impl CommandRun {
     }
 
     /// Runs the command again with other hash seeds, and returns the tests whose results vary.
-    fn unstable(&self, project: &PreparedProject, limit: f64) -> Result<Exclusions> {
+    fn unstable(&self, pool: &Pool, limit: f64) -> Result<Exclusions> {
         // One that hangs is not waited for a second time.
         let count = match self.0.outcome.seconds {
             _ if self.hangs() => 0,
             ..QUICK_COMMAND => REPEATS,
             _ => 2,
         };
-        let others = project.sandbox().each(1..=count, |seed, permit| {
-            let spec = WorkerSpec {
-                hash_seed: Some(seed),
-                ..WorkerSpec::new(project)
-            };
-            Self::take(&Pool::new(spec, None), limit, permit)
-        })?;
+        let others = pool
+            .spec
+            .project
+            .sandbox()
+            .each(1..=count, |seed, permit| {
+                Self::take(&pool.reseeded(seed, None), limit, permit)
+            })?;
         let ids: BTreeSet<_> = others.iter().chain([self]).flat_map(Self::ids).collect();
         let ids = Vec::from_iter(ids);
         let first = self.results(&ids);
@@ -162,7 +161,7 @@ pub(super) fn command_reference(
     let Some(reported) = &seen.0.reported else {
         return Err(seen.without_result());
     };
-    let (mut passing, mut excluded) = (Vec::new(), seen.unstable(project, limit)?);
+    let (mut passing, mut excluded) = (Vec::new(), seen.unstable(&plain.pool, limit)?);
     for test in reported.tests() {
         match test.status {
             _ if excluded.contains(&test.id) => {}
@@ -202,7 +201,7 @@ pub(super) fn command_baseline(
         ids.push(&whole);
     }
     let mut excluded = reference.map(|it| it.excluded.clone()).unwrap_or_default();
-    for (id, reason) in seen.unstable(project, limit)?.iter() {
+    for (id, reason) in seen.unstable(&plain.pool, limit)?.iter() {
         excluded.insert(id, reason);
     }
     let mut listed = HashSet::new();

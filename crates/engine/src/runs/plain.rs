@@ -102,12 +102,7 @@ impl PlainRuns {
     ) -> Result<Vec<u32>> {
         let seeds = (1..=repeats).filter(|_| !tests.is_empty());
         let runs = self.project.sandbox().each(seeds, |seed, permit| {
-            let spec = WorkerSpec {
-                hash_seed: Some(seed),
-                files: files.clone(),
-                ..WorkerSpec::new(&self.project)
-            };
-            results(&Pool::new(spec, None), cases, permit)
+            results(&self.pool.reseeded(seed, files.clone()), cases, permit)
         })?;
         let counts = tests.iter().map(|&(case, passed)| {
             let later = runs.iter().filter_map(|run| run.get(&case.id));

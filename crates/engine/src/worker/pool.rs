@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
@@ -39,7 +40,7 @@ pub(crate) struct Pool {
     pub spec: WorkerSpec,
     /// None starts a new process for every run.
     fork_when: Option<ForkPoint>,
-    idle: Mutex<Vec<Worker>>,
+    idle: Arc<Mutex<Vec<Worker>>>,
     unforkable: AtomicBool,
 }
 
@@ -51,7 +52,23 @@ impl Pool {
             unforkable: AtomicBool::new(fork_when.is_some() && !spec.project.can_fork()),
             spec,
             fork_when,
-            idle: Mutex::default(),
+            idle: Arc::default(),
+        }
+    }
+
+    /// For a pool that does not fork, one that has another hash seed and collects only `files`.
+    /// They share their folders, since making a view or a copy costs much of a short run.
+    pub(crate) fn reseeded(&self, seed: u32, files: Option<Vec<String>>) -> Self {
+        // Such a view would make any later failure look like the want of a service.
+        (self.idle.lock()).retain(|it| !it.folder.has_missed_a_service());
+        let spec = WorkerSpec {
+            hash_seed: Some(seed),
+            files,
+            ..self.spec.clone()
+        };
+        Self {
+            idle: Arc::clone(&self.idle),
+            ..Self::new(spec, None)
         }
     }
 

@@ -28,6 +28,18 @@ fn hostile() -> Sample {
     sample
 }
 
+/// Engines on which a test that hangs costs one second, and not ten more in a second turn.
+fn impatient() -> Engines {
+    let mut sample = hostile();
+    sample.limits.test_timeout_floor = 1.0;
+    let engines = sample.open();
+    Engines {
+        fast: engines.fast.without_second_turns(),
+        plain: engines.plain.without_second_turns(),
+        ..engines
+    }
+}
+
 fn has_gap(word: &str) -> bool {
     let machine = Machine::new(1, Levers::PLAIN).unwrap();
     machine
@@ -71,9 +83,7 @@ fn limits_hold() {
 }
 
 fn nothing_is_left_running() {
-    let mut sample = hostile();
-    sample.limits.test_timeout_floor = 1.0;
-    let engines = sample.open();
+    let engines = impatient();
     let escapes = if has_gap("daemon") { "False" } else { "True" };
     let daemon = format!("subprocess.Popen(['sleep', '60'], start_new_session={escapes})");
     engines.reject_by(Lever::Swap, &[(BODY, &daemon)]);
@@ -107,9 +117,7 @@ fn files_are_restored() {
 }
 
 fn signals_to_the_parent_do_no_harm() {
-    let mut sample = hostile();
-    sample.limits.test_timeout_floor = 1.0;
-    let engines = sample.open();
+    let engines = impatient();
     for signal in ["SIGINT", "SIGTERM", "SIGSTOP", "SIGKILL"] {
         for then in ["pass", "time.sleep(60)"] {
             let code = format!("os.kill(os.getppid(), signal.{signal}); {then}");

@@ -1,4 +1,6 @@
 //! Tests that lose a race among their processes while the machine is busy.
+//!
+//! How many tries each kind of failure gets is tested against a fake runner, in the engine itself.
 #![cfg(target_os = "linux")]
 
 use std::io::Write;
@@ -33,24 +35,12 @@ fn refereed(fixture: &str) -> (Engines, Arc<AtomicI32>) {
 }
 
 #[test]
-fn a_race_that_is_lost_under_load_is_run_again_but_not_for_ever() {
+fn a_race_that_is_lost_under_load_is_run_again() {
     let (engines, losses) = refereed("race");
     for engine in [&engines.fast, &engines.plain] {
-        losses.store(4, SeqCst);
+        losses.store(1, SeqCst);
         assert!(engines.verdict(engine, &[FIX]).is_below(1));
     }
-    losses.store(100, SeqCst);
-    assert!(!engines.verdict(&engines.plain, &[FIX]).is_below(1));
-}
-
-#[test]
-fn a_repair_is_confirmed_although_the_test_that_it_mends_loses_a_race() {
-    let (engines, losses) = refereed("mended_race");
-    let repair = engines.variant(&[FIX]);
-    losses.store(2, SeqCst);
-    assert!(engines.fast.confirms(&repair).unwrap());
-    losses.store(100, SeqCst);
-    assert!(!engines.fast.confirms(&repair).unwrap());
 }
 
 #[test]
@@ -65,16 +55,4 @@ fn a_lost_race_is_not_kept_on_disk() {
         losses.store(0, SeqCst);
         assert!(passes());
     });
-}
-
-#[test]
-fn variants_with_one_tree_share_the_further_tries() {
-    let (engines, losses) = refereed("race");
-    losses.store(100, SeqCst);
-    assert!(!engines.verdict(&engines.fast, &[FIX]).is_below(1));
-    let left = losses.load(SeqCst);
-    assert!(left < 99, "the test is tried again");
-    let reworded = [FIX, ("# Twice the number.", "# Two times.")];
-    assert!(!engines.verdict(&engines.fast, &reworded).is_below(1));
-    assert_eq!(losses.load(SeqCst), left);
 }

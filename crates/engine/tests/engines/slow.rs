@@ -1,4 +1,6 @@
 //! Tests that are slow, or become so when they are mended, and tests that run away.
+//!
+//! The other rules of second turns are tested against a fake runner, in the engine itself.
 
 use regraft_core::outcome::Ending;
 use regraft_engine::{QuickSurvey, measure};
@@ -26,10 +28,6 @@ fn a_fix_may_make_tests_slower() {
     let fix = [("'too soon'", "0")];
     let engines = job("").open();
     engines.accept(&fix);
-    assert!(engines.plain.run(&engines.variant(&fix)).unwrap().passed());
-    job("def test_empty(): assert m.export([]) == 0\n")
-        .open()
-        .accept(&fix);
 }
 
 #[test]
@@ -95,12 +93,4 @@ fn slow_tests_that_share_a_loop_do_not_hang() {
     let baseline = survey.measure(&sample.bench(2, fast())).unwrap();
     assert_eq!(baseline.passing(), ["test_long", "test_short"]);
     assert_eq!(baseline.hanging(), ["test_endless"]);
-}
-
-#[test]
-fn a_fix_may_slow_every_test_without_reaching_a_new_line() {
-    let source = "import time\ndef export(rows):\n    count = 0\n    \
-        time.sleep(0.6 * count)\n    return count\n";
-    let sample = job("def test_type(): assert m.export([1]) >= 0\n").with("m.py", source);
-    sample.open().accept(&[("count = 0", "count = len(rows)")]);
 }
