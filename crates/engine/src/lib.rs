@@ -27,7 +27,7 @@ mod time_limits;
 mod verdict;
 mod worker;
 
-pub use baseline::{Baseline, Exclusion, Exclusions, Reference};
+pub use baseline::{Baseline, Exclusion, Reference};
 pub use engine::{Engine, Sibling, Siblings};
 pub use findings::Decider;
 pub use inquiry::{Drift, Effect, Meters, Start};

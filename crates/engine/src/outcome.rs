@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use regraft_core::coverage::Location;
 use regraft_core::outcome::{Ending, TestStatus};
 
+/// The results of some tests, by their ids.
+pub(crate) type ById = BTreeMap<String, TestResult>;
+
 /// One test in one run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -67,10 +70,11 @@ pub struct Outcome {
     pub peak_memory: Option<u64>,
 }
 
-impl Outcome {
-    pub(crate) fn new(ending: Ending) -> Self {
+impl Default for Outcome {
+    /// That of a run in which no test was asked for.
+    fn default() -> Self {
         Self {
-            ending,
+            ending: Ending::Completed,
             tests: Vec::new(),
             seconds: 0.0,
             message: String::new(),
@@ -79,7 +83,9 @@ impl Outcome {
             peak_memory: None,
         }
     }
+}
 
+impl Outcome {
     /// Whether every test asked for ran and passed.
     pub fn passed(&self) -> bool {
         self.ending == Ending::Completed && self.failures().next().is_none()

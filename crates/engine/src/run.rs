@@ -56,7 +56,7 @@ pub(crate) struct RunRequest<'a> {
     /// What the agent does at the calls that have been written into the variant.
     pub watch: Option<&'a Watch>,
     /// None lists the tests and runs none.
-    pub cases: Option<&'a [&'a Case]>,
+    pub cases: Option<&'a [Case]>,
     pub stop_after: Option<usize>,
     /// Seconds for loading the tests.
     pub load_limit: f64,
@@ -79,7 +79,7 @@ impl<'a> RunRequest<'a> {
     }
 
     /// Runs some tests on the unedited program.
-    pub(crate) fn of(cases: &'a [&'a Case]) -> Self {
+    pub(crate) fn of(cases: &'a [Case]) -> Self {
         Self {
             cases: Some(cases),
             ..Self::listing()
@@ -88,7 +88,7 @@ impl<'a> RunRequest<'a> {
 }
 
 /// An outcome, with what a survey also wants to know.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Run {
     pub outcome: Outcome,
     pub listing: Listing,
@@ -118,32 +118,16 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub(crate) fn new() -> Self {
-        Self::ended(Ending::Completed, String::new())
-    }
-
     /// One in which no test ran.
     pub(crate) fn ended(ending: Ending, message: String) -> Self {
+        let outcome = Outcome {
+            ending,
+            message,
+            ..Outcome::default()
+        };
         Self {
-            outcome: Outcome {
-                message,
-                ..Outcome::new(ending)
-            },
-            listing: Listing::default(),
-            seen_loading: Observation::default(),
-            seen_testing: Vec::new(),
-            probes: Vec::new(),
-            reports: Vec::new(),
-            used: Vec::new(),
-            printed: Vec::new(),
-            reported: None,
-            metered: Metered::default(),
-            load_seconds: 0.0,
-            disturbed: false,
-            killed: false,
-            used_network: false,
-            missed_a_service: false,
-            refused_write: None,
+            outcome,
+            ..Self::default()
         }
     }
 }

@@ -70,7 +70,7 @@ impl Suite {
                 limit: case.limit.or(limits.timeout),
                 id: case.id.clone(),
             }));
-            let now = results(&pool, &Vec::from_iter(&cases), &mut project.admit()?)?;
+            let now = results(&pool, &cases, &mut project.admit()?)?;
             let agrees = |test: &&TestRecord| {
                 // A failing test that no longer loads could never pass.
                 let kind = |status| (status == TestStatus::Passed, status == TestStatus::Missing);
@@ -206,15 +206,15 @@ impl Suite {
     }
 
     /// The tests at these positions.
-    pub(crate) fn cases_at<'a>(&self, tests: impl IntoIterator<Item = &'a u32>) -> Vec<&Case> {
-        Vec::from_iter(tests.into_iter().map(|&test| &self.cases[test as usize]))
+    pub(crate) fn cases_at<'a>(&self, tests: impl IntoIterator<Item = &'a u32>) -> Vec<Case> {
+        Vec::from_iter(
+            tests
+                .into_iter()
+                .map(|&test| self.cases[test as usize].clone()),
+        )
     }
 
-    pub(crate) fn request<'a>(
-        &self,
-        variant: &'a Variant,
-        cases: &'a [&'a Case],
-    ) -> RunRequest<'a> {
+    pub(crate) fn request<'a>(&self, variant: &'a Variant, cases: &'a [Case]) -> RunRequest<'a> {
         RunRequest {
             variant,
             load_limit: self.load_limit,

@@ -51,7 +51,7 @@ pub enum Exclusion {
 /// The tests that are left out, each with its reason.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(from = "BTreeMap<String, Exclusion>")]
-pub struct Exclusions {
+pub(crate) struct Exclusions {
     reasons: BTreeMap<String, Exclusion>,
     /// The same in words, which the public interface lends out.
     sentences: BTreeMap<String, String>,
@@ -59,7 +59,7 @@ pub struct Exclusions {
 
 impl Exclusions {
     /// Each test's id with its reason, in the order of the ids.
-    pub fn iter(&self) -> impl Iterator<Item = (&String, Exclusion)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, Exclusion)> {
         self.reasons.iter().map(|(id, &reason)| (id, reason))
     }
 

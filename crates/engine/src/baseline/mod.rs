@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::run::LOADING;
 
-pub use self::exclusion::{Exclusion, Exclusions};
+pub use self::exclusion::Exclusion;
+pub(crate) use self::exclusion::Exclusions;
 pub(crate) use self::record::{OrderDependence, TestRecord};
 pub use self::reference::Reference;
 
@@ -69,12 +70,6 @@ impl Baseline {
     /// The tests that are kept out of every verdict, each with the reason.
     pub fn excluded(&self) -> &BTreeMap<String, String> {
         self.excluded.sentences()
-    }
-
-    /// The same, with reasons that can be compared.
-    #[doc(hidden)]
-    pub fn exclusions(&self) -> &Exclusions {
-        &self.excluded
     }
 
     /// The lines that each trusted test executes when run alone, or the subject's own evidence.

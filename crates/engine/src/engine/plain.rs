@@ -9,7 +9,7 @@ use regraft_sandbox::Permit;
 
 use super::retry::{MOST_TRIES, Retry, try_again};
 use super::retry_policy::RetryPolicy;
-use super::suite_runner::{Extent, SuiteRunner};
+use super::suite_runner::{Portion, SuiteRunner};
 use crate::findings::{Decider, Findings};
 use crate::levers::Lever;
 use crate::run::{Case, Run};
@@ -69,7 +69,7 @@ pub(super) fn settle(
 fn verdict_of(tests: &SuiteRunner, run: &Run, policy: RetryPolicy) -> Verdict {
     let mut findings = Findings::new(Decider::Plain);
     findings.note_ending(run.outcome.ending);
-    tests.record(&mut findings, run, Extent::Whole, policy);
+    tests.record(&mut findings, run, Portion::Whole, policy);
     match run.outcome.ending {
         Ending::Stopped => findings.credited_to(Lever::EarlyStop).into(),
         _ => Verdict::of_full_run(findings),

@@ -43,5 +43,5 @@ pub(crate) trait TestRunner: std::fmt::Debug + Send + Sync {
     ) -> Result<Option<(Run, Lever)>>;
 
     /// The lines of the variant that one test executes within its limit.
-    fn lines_run(&self, variant: &Variant, case: &Case, permit: &mut Permit) -> Result<LineSet>;
+    fn lines_run(&self, variant: &Variant, case: Case, permit: &mut Permit) -> Result<LineSet>;
 }

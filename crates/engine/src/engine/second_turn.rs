@@ -17,7 +17,7 @@ use regraft_languages::python::common_lines::{CommonLines, Version};
 use regraft_sandbox::Permit;
 
 use super::retry_policy::RetryPolicy;
-use super::suite_runner::{Extent, SuiteRunner};
+use super::suite_runner::{Portion, SuiteRunner};
 use crate::baseline::Baseline;
 use crate::findings::{Decider, Findings};
 use crate::run::{Case, RunRequest};
@@ -129,7 +129,7 @@ impl SecondTurn {
     ) -> Result<bool> {
         let seconds = suite.limits.test_timeout_floor / 2.0;
         let case = Case::tolerant(&suite.cases[test as usize].id, seconds);
-        let lines = runner.lines_run(variant, &case, permit)?;
+        let lines = runner.lines_run(variant, case, permit)?;
         let hung_at = self.hanging.get(&test);
         if hung_at.is_none() && !lines.intersects(&loop_headers(&variant.files(runner.targets()))) {
             return Ok(true);
@@ -144,7 +144,7 @@ impl SecondTurn {
 fn run_some(
     tests: &SuiteRunner,
     variant: &Variant,
-    cases: &[&Case],
+    cases: &[Case],
     bound: usize,
     permit: &mut Permit,
 ) -> Result<Findings> {
@@ -155,7 +155,7 @@ fn run_some(
             ..tests.suite.request(variant, cases)
         };
         let run = tests.runner.run(request, permit)?;
-        tests.record(&mut findings, &run, Extent::Part, RetryPolicy::Any);
+        tests.record(&mut findings, &run, Portion::Part, RetryPolicy::Any);
         findings.note_ending(run.outcome.ending);
     }
     Ok(findings)

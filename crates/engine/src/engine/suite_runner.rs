@@ -25,7 +25,7 @@ const UNLISTED: u32 = u32::MAX;
 
 /// Which of a suite's tests a run was asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Extent {
+pub(crate) enum Portion {
     Whole,
     /// A teardown's failure then says nothing, since it depends on the test that follows.
     Part,
@@ -119,10 +119,9 @@ impl SuiteRunner {
         } else if self.doctests.are_changed_by(variant, self.runner.targets()) {
             Run::ended(Ending::ImportError, "it changes a doctest".into())
         } else {
-            let cases = Vec::from_iter(cases);
             let request = RunRequest {
                 stop_after,
-                ..self.suite.request(variant, &cases)
+                ..self.suite.request(variant, cases)
             };
             self.runner.run(request, permit)?
         };
@@ -140,7 +139,7 @@ impl SuiteRunner {
         &self,
         findings: &mut Findings,
         run: &Run,
-        extent: Extent,
+        portion: Portion,
         policy: RetryPolicy,
     ) {
         (self.executions).fetch_add(run.outcome.tests.len() as u64, Ordering::Relaxed);
@@ -158,7 +157,7 @@ impl SuiteRunner {
             let test = self.position(&result.id);
             if result.status == TestStatus::Passed {
                 findings.add_pass(test);
-            } else if extent == Extent::Whole || !result.in_teardown {
+            } else if portion == Portion::Whole || !result.in_teardown {
                 findings.failed.push(test);
                 findings.unhalted = findings.unhalted.or(result.status.abrupt_ending());
                 let doubtful = test != UNLISTED && self.expected.doubts(result, policy);

@@ -82,7 +82,7 @@ impl TestRunner for Workers {
         self.warm.run(request, swaps, only_failing, permit)
     }
 
-    fn lines_run(&self, variant: &Variant, case: &Case, permit: &mut Permit) -> Result<LineSet> {
+    fn lines_run(&self, variant: &Variant, case: Case, permit: &mut Permit) -> Result<LineSet> {
         let probed = ProbedRuns::new(&self.spec().project.with_variant(variant));
         Ok(probed.lines(&probed.cold.run(RunRequest::of(&[case]), permit)?))
     }

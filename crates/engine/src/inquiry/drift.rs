@@ -60,23 +60,22 @@ pub fn drift(
             .iter()
             .map(|(_, test)| Case::tolerant(&test.id, hang_timeout)),
     );
-    let cases = Vec::from_iter(&cases);
     // The original runs again, since what a test executes depends on the tests before it.
     let projects = [project.clone(), project.with_variant(variant)];
-    let runs = project.sandbox().each(&projects, |project, permit| {
+    let runs = project.each(&projects, |project, permit| {
         let probed = ProbedRuns::new(project);
         let spec = WorkerSpec {
             files: project.test_files(cases.iter().map(|case| &case.id)),
-            ..probed.spec.clone()
+            ..probed.cold.spec.clone()
         };
         Ok(probed.by_test(Pool::new(spec, None).run(RunRequest::of(&cases), permit)?))
     })?;
 
-    let twins = CommonLines::new(project.targets(), variant);
+    let common_lines = CommonLines::new(project.targets(), variant);
     let changed = runs[0].iter().filter(|(id, before)| {
         let after = runs[1].get(*id);
-        let before = twins.common(&before.lines, Version::Original);
-        after.is_none_or(|after| before != twins.common(&after.lines, Version::Variant))
+        let before = common_lines.common(&before.lines, Version::Original);
+        after.is_none_or(|after| before != common_lines.common(&after.lines, Version::Variant))
     });
     Ok(Drift {
         compared: cases.len(),

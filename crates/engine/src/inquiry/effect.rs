@@ -38,20 +38,17 @@ pub fn effects(
     most_failing: Option<usize>,
 ) -> Result<Vec<Effect>> {
     let too_many = most_failing.map(|most| most.saturating_add(1).min(u32::MAX as usize));
-    let runs = engine
-        .project()
-        .sandbox()
-        .each(variants, |variant, permit| {
-            if let Some(effect) = screen(engine, variant, too_many, permit)? {
-                return Ok(Err(effect));
+    let runs = engine.project().each(variants, |variant, permit| {
+        if let Some(effect) = screen(engine, variant, too_many, permit)? {
+            return Ok(Err(effect));
+        }
+        Ok(match failures(engine, variant, too_many, permit)? {
+            Ok(failures) if fail_in_forks(engine, variant, &failures, permit)? => {
+                Err(fails(&failures))
             }
-            Ok(match failures(engine, variant, too_many, permit)? {
-                Ok(failures) if fail_in_forks(engine, variant, &failures, permit)? => {
-                    Err(fails(&failures))
-                }
-                other => other,
-            })
-        })?;
+            other => other,
+        })
+    })?;
     let repeated = variants.iter().zip(runs).map(|(variant, run)| match run {
         Ok(failures) => repeat(engine, variant, &failures),
         Err(effect) => Ok(effect),
@@ -122,7 +119,6 @@ fn fail_in_forks(
         return Ok(false);
     };
     let cases = cases_to_repeat(engine, failures);
-    let cases = Vec::from_iter(&cases);
     let request = RunRequest {
         swaps: &swaps,
         ..engine.suite().request(variant, &cases)

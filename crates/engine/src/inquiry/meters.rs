@@ -12,7 +12,7 @@ use crate::levers::Lever;
 use crate::outcome::Outcome;
 use crate::project::PreparedProject;
 use crate::protocol::{Cost, ForkPoint, Meter};
-use crate::run::{Case, Run, RunRequest};
+use crate::run::{Case, Run};
 use crate::suite::Suite;
 use crate::worker::pool::Pool;
 use crate::worker::spec::WorkerSpec;
@@ -68,9 +68,8 @@ impl Meters {
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
-        let cases = Vec::from_iter(&self.suite.cases);
-        self.project.sandbox().each(variants, |variant, permit| {
-            let request = self.suite.request(variant, &cases);
+        self.project.each(variants, |variant, permit| {
+            let request = self.suite.request(variant, &self.suite.cases);
             Ok(self.plain.run(request, permit)?.outcome)
         })
     }
@@ -80,7 +79,7 @@ impl Meters {
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,
     ) -> Result<Vec<Outcome>> {
-        self.project.sandbox().each(variants, |variant, permit| {
+        self.project.each(variants, |variant, permit| {
             let mut run = self.trace(&self.memory, variant, permit)?;
             run.outcome.peak_memory = run.metered.bytes.or(run.outcome.peak_memory);
             Ok(run.outcome)
@@ -122,8 +121,7 @@ impl Meters {
     }
 
     fn time(&self, variant: &Variant, start: Start, permit: &mut Permit) -> Result<Run> {
-        let cases = Vec::from_iter(&self.suite.cases);
-        let request = self.suite.request(variant, &cases);
+        let request = self.suite.request(variant, &self.suite.cases);
         for pool in self.timed_forks.iter().filter(|_| start == Start::Forked) {
             // A test may fail only because it notices the fork.
             if let Some(run) = pool.try_run(request, permit)?
@@ -141,16 +139,9 @@ impl Meters {
             limit: slowed(case.limit),
             ..case.clone()
         }));
-        let cases = Vec::from_iter(&cases);
-        let request = self.suite.request(variant, &cases);
-        let total_limit = slowed(request.total_limit);
-        pool.run(
-            RunRequest {
-                total_limit,
-                ..request
-            },
-            permit,
-        )
+        let mut request = self.suite.request(variant, &cases);
+        request.total_limit = slowed(request.total_limit);
+        pool.run(request, permit)
     }
 }
 

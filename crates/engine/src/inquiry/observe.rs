@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::outcome::TestStatus;
-use regraft_core::source::{Observations, PointId, Program, Seen};
+use regraft_core::source::{Level, Observations, PointId, Program, Seen};
 use regraft_languages::python::value_probes::ValueProbes;
 
 use crate::baseline::{Baseline, TestRecord};
@@ -33,8 +33,8 @@ const HANG_SECONDS: f64 = 0.5;
 /// The types, short values and attribute names in scope at `points`, in the failing tests and
 /// in some quick passing ones. No property or other method of the program's is called.
 ///
-/// `program` holds the project's targets, at statement or expression level. Nothing is seen
-/// in a subprocess, or under a test command.
+/// `program` holds the project's targets, and `points` are statements of it. Nothing is seen in a
+/// subprocess, or under a test command.
 pub fn observe(
     baseline: &Baseline,
     project: &PreparedProject,
@@ -56,14 +56,10 @@ pub fn observe_repeatably(
     program: &Program,
 ) -> Result<Observations> {
     let mut reached = baseline.coverage.at_import.clone();
-    for id in baseline.failing() {
-        baseline
-            .coverage
-            .tests
-            .get(&id)
-            .inspect(|lines| reached.union_with(lines));
+    for test in baseline.failing_tests() {
+        (baseline.coverage.tests.get(&test.id)).inspect(|lines| reached.union_with(lines));
     }
-    let points = (0..program.points().len()).map(PointId::new);
+    let points = program.points_at(Level::Statement).map(PointId::new);
     let points = &Vec::from_iter(points.filter(|&it| reached.contains(line(program, it))));
     let batches = choose_tests(baseline, program, points, f64::INFINITY);
     let mut first = observe_batches(project, &batches, limits, program, points)?;
@@ -87,21 +83,20 @@ fn observe_batches(
     if !project.can_fork() || points.is_empty() {
         return Ok(observations);
     }
-    let lookouts = ValueProbes::new(program, points);
-    let parts = lookouts.parts.iter().flatten();
+    let probes = ValueProbes::new(program, points);
+    let parts = probes.parts.iter().flatten();
     let watch = Watch::Values {
-        terms: lookouts.terms.closure(parts.map(|&(_, term)| term)),
-        statements: lookouts.parts,
+        terms: probes.terms.closure(parts.map(|&(_, term)| term)),
+        statements: probes.parts,
     };
-    let reports = project.sandbox().each(batches, |tests, permit| {
+    let reports = project.each(batches, |tests, permit| {
         let spec = WorkerSpec {
             files: project.test_files(tests.iter().map(|test| &test.id)),
             ..WorkerSpec::new(project)
         };
         let cases = Vec::from_iter(tests.iter().map(|test| case(test, limits)));
-        let cases = Vec::from_iter(&cases);
         let request = RunRequest {
-            variant: &lookouts.variant,
+            variant: &probes.variant,
             watch: Some(&watch),
             ..RunRequest::of(&cases)
         };
@@ -157,7 +152,7 @@ fn choose_tests<'a>(
     passing.truncate(MOST_PASSING);
     passing.sort_by_key(|&(at, ..)| at);
 
-    let failing = (baseline.tests.iter()).filter(|it| it.status != TestStatus::Passed);
+    let failing = baseline.failing_tests();
     let (halting, unhalting): (Vec<_>, Vec<_>) =
         failing.partition(|it| it.status.abrupt_ending().is_none());
     let mut batches = vec![

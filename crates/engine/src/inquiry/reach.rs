@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use regraft_core::Result;
-use regraft_core::outcome::TestStatus;
 use regraft_subject::beyond::{OutwardLink, has_compiled_module};
 
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::protocol::{Use, Watch};
 use crate::run::{Case, RunRequest};
-use crate::runs::plain::PlainRuns;
+use crate::worker::pool::Pool;
 
 /// The most failing tests that are watched, and how many times slower each may then be.
 const MOST_TESTS: usize = 8;
@@ -28,18 +27,17 @@ pub fn out_of_reach(baseline: &Baseline, project: &PreparedProject) -> Result<Op
     if !project.has_agent() || links.is_empty() && !has_compiled_module(root) {
         return Ok(None);
     }
-    let failing = (baseline.tests.iter()).filter(|test| test.status != TestStatus::Passed);
+    let failing = baseline.failing_tests();
     let cases = Vec::from_iter(
         failing
             .take(MOST_TESTS)
             .map(|test| Case::tolerant(&test.id, 1.0 + WATCH_FACTOR * test.halting_seconds())),
     );
-    let cases = Vec::from_iter(&cases);
     let request = RunRequest {
         watch: Some(&Watch::Reach),
         ..RunRequest::of(&cases)
     };
-    let run = (PlainRuns::new(project).pool).run(request, &mut project.admit()?)?;
+    let run = Pool::plain(project).run(request, &mut project.admit()?)?;
     let mut found = None;
     for used in BTreeSet::from_iter(run.used) {
         match used {

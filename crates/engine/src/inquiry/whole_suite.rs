@@ -155,7 +155,6 @@ impl<'a> WholeSuite<'a> {
     fn by_command_seed(&self) -> Result<Option<String>> {
         let tests = &self.baseline.tests;
         let suite = Vec::from_iter(tests.iter().map(|it| Case::tolerant(&it.id, self.limit)));
-        let suite = Vec::from_iter(&suite);
         let mut counts = BTreeMap::from_iter(tests.iter().map(|it| (it.id.clone(), 0)));
         self.count_passes(&self.patched, COMMAND_SEED, &suite, &mut counts)?;
         counts.retain(|_, passes| *passes == 0);
@@ -167,7 +166,7 @@ impl<'a> WholeSuite<'a> {
         }
         // One that needed luck before is not the patch's doing.
         let halting = (suite.iter().zip(tests)).filter(|(_, it)| it.status != TestStatus::TimedOut);
-        let halting = Vec::from_iter(halting.map(|(&case, _)| case));
+        let halting = Vec::from_iter(halting.map(|(case, _)| case.clone()));
         self.count_passes(self.original, COMMAND_SEED, &halting, &mut counts)?;
         let broken = passing.iter().find(|it| counts[&it.id] > 0);
         Ok(broken.map(|it| needs_luck(&it.id)))
@@ -176,27 +175,20 @@ impl<'a> WholeSuite<'a> {
     /// Runs the suite with no agent. None if it passes.
     fn own_command(&self, seed: u32, permit: &mut Permit) -> Result<Option<String>> {
         let project = &self.patched;
-        let seconds: f64 = self
-            .baseline
-            .tests
-            .iter()
-            .map(|it| it.halting_seconds())
-            .sum();
+        let tests = self.baseline.tests.iter();
+        let seconds: f64 = tests.map(TestRecord::halting_seconds).sum();
         let limit = self.limit + COMMAND_FACTOR * (self.baseline.load_seconds + seconds);
-        let cases = [&Case::tolerant(COMMAND, limit)];
+        let cases = [Case::tolerant(COMMAND, limit)];
         let request = RunRequest {
             load_limit: limit,
             ..RunRequest::of(&cases)
         };
-        let run = Pool::new(
-            WorkerSpec {
-                as_user: true,
-                hash_seed: Some(seed),
-                ..WorkerSpec::new(project)
-            },
-            None,
-        )
-        .run(request, permit)?;
+        let spec = WorkerSpec {
+            as_user: true,
+            hash_seed: Some(seed),
+            ..WorkerSpec::new(project)
+        };
+        let run = Pool::new(spec, None).run(request, permit)?;
         let command = project.test_command().join(" ");
         Ok((!run.outcome.passed()).then(|| format!("`{command}` fails:\n  {}", last_words(&run))))
     }
@@ -206,7 +198,7 @@ impl<'a> WholeSuite<'a> {
         let plain = PlainRuns::new(&self.patched);
         let trusted = HashSet::<_>::from_iter(self.baseline.tests.iter().map(|it| &it.id));
         let ids = if self.patched.has_agent() {
-            let listed = list(&self.patched, &plain.pool)?;
+            let listed = list(&plain.pool)?;
             if !listed.outcome.message.is_empty() && self.reason(LOADING).is_none() {
                 return Ok((Some("some tests cannot be loaded".into()), true));
             }
@@ -217,7 +209,6 @@ impl<'a> WholeSuite<'a> {
         };
         let halting = (ids.iter()).filter(|id| self.reason(id) != Some(Exclusion::RunsAwayUnnamed));
         let suite = Vec::from_iter(halting.map(|id| Case::tolerant(id, self.limit)));
-        let suite = Vec::from_iter(&suite);
         let ids_vary = self.any_left_out_as(&[Exclusion::UnstableId]);
         let (mut flaky, mut any_failed) = (BTreeSet::new(), false);
         for (id, result) in plain.together(&suite)? {
@@ -244,7 +235,7 @@ impl<'a> WholeSuite<'a> {
     }
 
     /// Compares how often some flaky tests pass with the patch and without it.
-    fn by_flaky_tests(&self, suite: &[&Case], flaky: BTreeSet<String>) -> Result<Option<String>> {
+    fn by_flaky_tests(&self, suite: &[Case], flaky: BTreeSet<String>) -> Result<Option<String>> {
         let mut with_patch = BTreeMap::from_iter(flaky.into_iter().map(|id| (id, 0)));
         for seed in 0..=REPEATS {
             self.count_passes(&self.patched, seed, suite, &mut with_patch)?;
@@ -267,15 +258,12 @@ impl<'a> WholeSuite<'a> {
         &self,
         project: &PreparedProject,
         seed: u32,
-        suite: &[&Case],
+        suite: &[Case],
         counts: &mut BTreeMap<String, u32>,
     ) -> Result<()> {
-        let spec = WorkerSpec {
-            hash_seed: Some(seed),
-            ..WorkerSpec::new(project)
-        };
+        let pool = Pool::plain(project).reseeded(seed, None);
         let cases = up_to_last(suite, |id| counts.contains_key(id));
-        let now = results(&Pool::new(spec, None), cases, &mut project.admit()?)?;
+        let now = results(&pool, cases, &mut project.admit()?)?;
         for (id, count) in counts {
             // A command may report a test only when it fails.
             let is_absent = |it: &TestResult| {
@@ -288,24 +276,20 @@ impl<'a> WholeSuite<'a> {
 
     /// The engines fix the hash seed, and the user's run does not.
     fn by_hash_seeds(&self) -> Result<Option<String>> {
-        if !self
-            .patched
-            .targets()
-            .iter()
-            .any(|it| it.language().is_interpreted())
-        {
+        let mut targets = self.patched.targets().iter();
+        if !targets.any(|it| it.language().is_interpreted()) {
             return Ok(None);
         }
         let tests = &self.baseline.tests;
         let suite = Vec::from_iter(tests.iter().map(|it| Case::tolerant(&it.id, self.limit)));
-        let (in_order, nearby) = (Vec::from_iter(&suite), self.nearby_tests());
+        let nearby = self.nearby_tests();
         let chosen = suite.iter().zip(tests).filter(|(_, test)| {
             ![TestStatus::Passed, TestStatus::Missing].contains(&test.status)
                 || nearby.contains(&test.id)
         });
         let mut chosen = Vec::from_iter(chosen.map(|(case, _)| (case, true)));
         let varying = |project, chosen: &[(&Case, bool)]| {
-            let repeated = PlainRuns::new(project).repeat_times(HASH_SEEDS, chosen, &in_order);
+            let repeated = PlainRuns::new(project).repeat_times(HASH_SEEDS, chosen, &suite);
             repeated.map(|it| it.varying)
         };
         let now = varying(&self.patched, &chosen)?;

@@ -9,14 +9,12 @@ use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_sandbox::Permit;
 
-use super::proof::{ById, SPARE_SECONDS, needs_proof, prove, results_of};
+use super::proof::{SPARE_SECONDS, needs_proof, prove, results_of};
 use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
-use crate::outcome::{TestResult, passes};
+use crate::outcome::{ById, TestResult, passes};
 use crate::project::PreparedProject;
-use crate::project::world::Needs;
 use crate::run::{Case, RunRequest};
 use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
 
 /// A test that fails by a coin toss is taken to collide once in twenty times, which costs only time.
 const ROUNDS: usize = 3;
@@ -79,10 +77,7 @@ pub(super) fn checked<T: Measurement>(
             && !project.needs().turns
             && collide(project, measured)?
         {
-            project.provide(&Needs {
-                turns: true,
-                ..Needs::default()
-            });
+            project.world.take_turns();
         }
         if let Ok(measured) = &measured
             && project.needs() == needs
@@ -99,41 +94,26 @@ pub(super) fn checked<T: Measurement>(
     }
 }
 
-fn results(pool: &Pool, cases: &[&Case], permit: &mut Permit) -> Result<ById> {
-    Ok(results_of(&pool.run(RunRequest::of(cases), permit)?))
-}
-
 /// Whether tests that seemed flaky always pass while nothing else runs, and never in two runs at once.
 fn collide(project: &PreparedProject, measured: &impl Measurement) -> Result<bool> {
     let flaky = measured.left_out().because(&[Exclusion::Flaky]);
     let cases = Vec::from_iter(flaky.map(|id| Case::tolerant(id, SPARE_SECONDS)));
-    let (cases, pool) = (
-        Vec::from_iter(&cases),
-        Pool::new(WorkerSpec::new(project), None),
-    );
+    let pool = Pool::plain(project);
+    let run = |permit: &mut Permit| Ok(results_of(&pool.run(RunRequest::of(&cases), permit)?));
     let mut reliable = BTreeSet::from_iter(cases.iter().map(|case| &case.id));
     for _ in 0..ROUNDS {
         if reliable.is_empty() {
             return Ok(false);
         }
-        let pair = project
-            .sandbox()
-            .each(0..2, |_, permit| results(&pool, &cases, permit))?;
+        let pair = project.each(0..2, |_, permit| run(permit))?;
         let passes_in = |run: &ById, id: &String| run.get(id).is_some_and(passes);
-        if reliable
-            .iter()
-            .all(|id| pair.iter().all(|run| passes_in(run, id)))
-        {
+        let passes_in_both = |id: &&String| pair.iter().all(|run| passes_in(run, id));
+        if reliable.iter().all(passes_in_both) {
             return Ok(false);
         }
-        let alone = project
-            .admit()?
-            .alone(|permit| results(&pool, &cases, permit))?;
+        let alone = project.admit()?.alone(run)?;
         reliable.retain(|id| passes_in(&alone, id));
-        if reliable
-            .iter()
-            .all(|id| pair.iter().all(|run| passes_in(run, id)))
-        {
+        if reliable.iter().all(passes_in_both) {
             return Ok(false);
         }
     }

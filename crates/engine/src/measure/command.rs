@@ -26,7 +26,7 @@ const QUICK_COMMAND: f64 = 2.0;
 const SECOND_HANG: f64 = 3.0;
 
 fn run_once(pool: &Pool, variant: &Variant, limit: f64, permit: &mut Permit) -> Result<Run> {
-    let cases = [&Case::tolerant(COMMAND, limit)];
+    let cases = [Case::tolerant(COMMAND, limit)];
     let request = RunRequest {
         variant,
         load_limit: UNKNOWN_HELPER_LIMIT,
@@ -107,13 +107,9 @@ impl CommandRun {
             ..QUICK_COMMAND => REPEATS,
             _ => 2,
         };
-        let others = pool
-            .spec
-            .project
-            .sandbox()
-            .each(1..=count, |seed, permit| {
-                Self::take(&pool.reseeded(seed, None), limit, permit)
-            })?;
+        let others = pool.spec.project.each(1..=count, |seed, permit| {
+            Self::take(&pool.reseeded(seed, None), limit, permit)
+        })?;
         let ids: BTreeSet<_> = others.iter().chain([self]).flat_map(Self::ids).collect();
         let ids = Vec::from_iter(ids);
         let first = self.results(&ids);
@@ -238,7 +234,7 @@ pub(super) fn command_baseline(
         ..Baseline::default()
     };
     let case = Case::tolerant(COMMAND, limit);
-    let halting = Vec::from_iter((!seen.hangs()).then_some(&case));
+    let halting = Vec::from_iter((!seen.hangs()).then_some(case));
     check_imports(project, &baseline, &plain, &halting)?;
     with_evidence(baseline, project)
 }

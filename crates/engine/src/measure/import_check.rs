@@ -19,7 +19,7 @@ pub(super) fn check_imports(
     project: &PreparedProject,
     baseline: &Baseline,
     plain: &PlainRuns,
-    cases: &[&Case],
+    cases: &[Case],
 ) -> Result<()> {
     let used = baseline.executed_targets();
     for (target, _) in project

@@ -25,7 +25,7 @@ pub(super) fn unloadable(
         )));
     }
     // Probes move the lines that a traceback names.
-    let listed = list(project, &plain.pool)?;
+    let listed = list(&plain.pool)?;
     if listed.outcome.message.is_empty() {
         return Err(cannot_load(with_probes));
     }

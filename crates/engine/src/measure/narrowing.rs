@@ -105,7 +105,7 @@ fn without_dependants(
     let halting = (baseline.tests.iter()).filter(|it| it.status.abrupt_ending().is_none());
     let cases = halting.map(|it| Case::tolerant(&it.id, hang_timeout + 2.0 * it.seconds));
     let cases = Vec::from_iter(cases);
-    let now = PlainRuns::new(project).together(&Vec::from_iter(&cases))?;
+    let now = PlainRuns::new(project).together(&cases)?;
     let failing = BTreeSet::from_iter(baseline.failing());
     for (id, result) in now {
         match (failing.contains(&id), passes(&result)) {

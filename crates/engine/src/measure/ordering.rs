@@ -3,13 +3,13 @@
 //! Such a test is trusted, since the user's own run has the same order. But a shortcut may not run
 //! it by itself, and the lines that matter to it include those of the test that it depends on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 
 use crate::baseline::Baseline;
-use crate::outcome::{TestResult, manner, passes};
+use crate::outcome::{ById, TestResult, manner, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
 use crate::runs::plain::{PlainRuns, results};
@@ -49,10 +49,10 @@ pub(super) fn failing_alone(
     plain: &PlainRuns,
     cases: &[Case],
 ) -> Result<BTreeSet<String>> {
-    let forked = ProbedRuns::new(project).each_alone(project, &Vec::from_iter(cases))?;
+    let forked = ProbedRuns::new(project).each_alone(cases)?;
     let suspects = cases.iter().zip(forked);
     let suspects = suspects.filter_map(|(case, it)| (!passes(&it.result)).then_some(case));
-    let alone = plain.each_alone(&Vec::from_iter(suspects))?;
+    let alone = plain.each_alone(&Vec::from_iter(suspects.cloned()))?;
     let failing = alone.into_iter().filter(|it| !passes(it));
     Ok(failing.map(|it| it.id).collect())
 }
@@ -63,8 +63,8 @@ pub(super) fn cover_in_order(
     baseline: &mut Baseline,
     project: &PreparedProject,
     plain: &PlainRuns,
-    suite: &[&Case],
-    together: &BTreeMap<String, TestResult>,
+    suite: &[Case],
+    together: &ById,
 ) -> Result<()> {
     let dependent = (baseline.tests.iter()).filter(|it| it.is_order_dependent());
     let dependent = BTreeSet::from_iter(dependent.map(|it| &it.id));
@@ -80,21 +80,19 @@ pub(super) fn cover_in_order(
         let result = together.get(&suite[at].id).filter(|it| !passes(it))?;
         Some((at, result))
     });
-    let causes = (project)
-        .sandbox()
-        .each(failing.take(MOST_TRACED), |(at, result), permit| {
-            // The test ends as it does in the suite if it follows `enough`, and not from `too_few`.
-            let (mut enough, mut too_few) = (0, at);
-            while too_few - enough > 1 {
-                let start = enough.midpoint(too_few);
-                let now = results(&plain.pool, &suite[start..=at], permit)?;
-                match say_the_same(&now[&result.id], result) {
-                    true => enough = start,
-                    false => too_few = start,
-                }
+    let causes = project.each(failing.take(MOST_TRACED), |(at, result), permit| {
+        // The test ends as it does in the suite if it follows `enough`, and not from `too_few`.
+        let (mut enough, mut too_few) = (0, at);
+        while too_few - enough > 1 {
+            let start = enough.midpoint(too_few);
+            let now = results(&plain.pool, &suite[start..=at], permit)?;
+            match say_the_same(&now[&result.id], result) {
+                true => enough = start,
+                false => too_few = start,
             }
-            Ok((at, enough))
-        })?;
+        }
+        Ok((at, enough))
+    })?;
     for (test, source) in dependent.iter().map(|&at| (at, at)).chain(causes) {
         if let Some(lines) = baseline.coverage.tests.get_mut(&suite[test].id)
             && let Some(source) = in_order.get(&suite[source].id)

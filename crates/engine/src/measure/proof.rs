@@ -5,7 +5,6 @@
 //! with more folders writable, in a copy, and in the user's own folder. That last run gets no leave
 //! to write, where the system can withhold it, since the bug may be one that deletes files.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use regraft_core::outcome::TestStatus;
@@ -14,7 +13,7 @@ use regraft_sandbox::folders::all_writable;
 use regraft_subject::cache::cache_dir;
 use regraft_subject::results::COMMAND;
 
-use crate::outcome::{TestResult, manner, passes};
+use crate::outcome::{ById, TestResult, manner, passes};
 use crate::project::PreparedProject;
 use crate::project::world::{Needs, Setting, Staging};
 use crate::run::{Case, Run, RunRequest, last_words};
@@ -24,8 +23,6 @@ use crate::worker::spec::WorkerSpec;
 
 /// Seconds for a test that was not timed, and for any other beyond twice its time.
 pub(super) const SPARE_SECONDS: f64 = 30.0;
-
-pub(super) type ById = BTreeMap<String, TestResult>;
 
 pub(super) fn results_of(run: &Run) -> ById {
     let tests = run.outcome.tests.iter().cloned().map(|mut test| {
@@ -81,10 +78,7 @@ pub(super) fn prove(project: &PreparedProject, known: &[TestResult]) -> Result<(
         }
     };
     settings.extend(in_place);
-    let proof = Proof {
-        project,
-        cases: Vec::from_iter(&cases),
-    };
+    let proof = Proof { project, cases };
     let runs = proof.run(settings.iter().map(Some))?;
     for (setting, run) in settings.iter().zip(&runs) {
         if let Some(path) = &run.refused_write {
@@ -98,15 +92,9 @@ pub(super) fn prove(project: &PreparedProject, known: &[TestResult]) -> Result<(
             && let Some([here, there]) = proof.confirmed_difference(setting)?
         {
             if setting.staging == Staging::InPlace {
-                return Err(difference(
-                    project,
-                    &format!(
-                        "{} {} under Regraft, but {} in its own folder",
-                        here.id,
-                        account(&here),
-                        account(&there)
-                    ),
-                ));
+                let (id, here, there) = (&here.id, account(&here), account(&there));
+                let what = format!("{id} {here} under Regraft, but {there} in its own folder");
+                return Err(difference(project, &what));
             }
             tracing::debug!("{} does better in {setting:?}", here.id);
             project.provide(&Needs {
@@ -122,7 +110,7 @@ pub(super) fn prove(project: &PreparedProject, known: &[TestResult]) -> Result<(
 
 struct Proof<'a> {
     project: &'a PreparedProject,
-    cases: Vec<&'a Case>,
+    cases: Vec<Case>,
 }
 
 impl Proof<'_> {
@@ -134,7 +122,7 @@ impl Proof<'_> {
             .project
             .test_files(ids())
             .filter(|_| ids().all(|id| id.contains("::")));
-        self.project.sandbox().each(settings, |setting, permit| {
+        self.project.each(settings, |setting, permit| {
             let spec = WorkerSpec {
                 setting: setting.cloned(),
                 files: files.clone(),
@@ -187,28 +175,21 @@ fn is_better(there: &TestResult, here: &TestResult) -> bool {
 fn compare_listings(project: &PreparedProject, in_place: &Setting) -> Result<()> {
     let settings = [None, Some(in_place.clone())];
     let [in_copy, for_user] = settings.map(|setting| {
-        list(
-            project,
-            &Pool::new(
-                WorkerSpec {
-                    setting,
-                    ..WorkerSpec::new(project)
-                },
-                None,
-            ),
-        )
+        let spec = WorkerSpec {
+            setting,
+            ..WorkerSpec::new(project)
+        };
+        list(&Pool::new(spec, None))
     });
     let in_copy = in_copy?.listing.tests.len();
     match for_user {
         // Loading the tests may itself need leave to write.
         Ok(run) if run.outcome.message.is_empty() && run.listing.tests.len() != in_copy => {
             let for_user = run.listing.tests.len();
-            Err(difference(
-                project,
-                &format!(
-                    "{in_copy} tests are found under Regraft, but {for_user} in the project's own folder"
-                ),
-            ))
+            let what = format!(
+                "{in_copy} tests are found under Regraft, but {for_user} in the project's own folder"
+            );
+            Err(difference(project, &what))
         }
         Ok(_) | Err(Error::Input(_)) => Ok(()),
         Err(error) => Err(error),
@@ -226,12 +207,10 @@ fn account(result: &TestResult) -> String {
 
 fn refusal(project: &PreparedProject, first: &TestResult, path: &Path) -> Error {
     let (path, id, account) = (path.display(), &first.id, account(first));
-    difference(
-        project,
-        &format!(
-            "the tests that do not pass are refused a write to {path}, which may be why {id} {account}"
-        ),
-    )
+    let what = format!(
+        "the tests that do not pass are refused a write to {path}, which may be why {id} {account}"
+    );
+    difference(project, &what)
 }
 
 fn difference(project: &PreparedProject, what: &str) -> Error {

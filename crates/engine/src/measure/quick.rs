@@ -14,7 +14,7 @@ use super::narrowing::{names_only_loaded_tests, narrowed};
 use super::slow::Waiting;
 use super::trust::{Repeats, Survey};
 use crate::baseline::{Baseline, Exclusion};
-use crate::outcome::{TestResult, passes};
+use crate::outcome::{ById, TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, LOADING, Run, RunRequest};
 use crate::runs::plain::{PlainRuns, list, without_doubts};
@@ -72,14 +72,11 @@ impl QuickSurvey<'_> {
     fn survey(&self, project: &PreparedProject, loaded: Option<&Baseline>) -> Result<Baseline> {
         if !project.has_agent() {
             // A command holds all the tests, and often a build.
-            return command_baseline(
-                project,
-                None,
-                self.longest_wait.max(2.0 * self.hang_timeout),
-            );
+            let limit = self.longest_wait.max(2.0 * self.hang_timeout);
+            return command_baseline(project, None, limit);
         }
         let (plain, probed) = (PlainRuns::new(project), ProbedRuns::new(project));
-        let listed = list(project, &probed.cold)?;
+        let listed = list(&probed.cold)?;
         let coverage = probed.before_any_test(&listed);
         let has_load_errors = !listed.outcome.message.is_empty();
         let ids = match loaded {
@@ -91,17 +88,13 @@ impl QuickSurvey<'_> {
             }
             None => Vec::from_iter(&listed.listing.tests),
         };
-        let cases = Vec::from_iter(
-            ids.into_iter()
-                .map(|id| Case::tolerant(id, self.hang_timeout)),
-        );
-        let cases = Vec::from_iter(&cases);
+        let cases = Vec::from_iter(ids.iter().map(|id| Case::tolerant(id, self.hang_timeout)));
 
         let [among, covered] = until_one_hangs(project, &plain, &probed, &cases)?;
         let load_frames = frames_in_text(project, &among);
         let among = among.outcome;
         let covered = probed.by_test(covered);
-        let covered = complete(project, &probed, &cases, &among.tests, covered)?;
+        let covered = complete(&probed, &cases, &among.tests, covered)?;
         let together = match among.ending {
             Ending::Completed => {
                 let permit = &mut project.admit()?;
@@ -116,11 +109,10 @@ impl QuickSurvey<'_> {
             )
             .together(&plain, &covered)?,
         };
-        let covered = with_the_slow_covered(project, &probed, &cases, &together, covered)?;
-        let covered = with_lookalikes_alone(project, &probed, &cases, covered)?;
+        let covered = with_the_slow_covered(&probed, &cases, &together, covered)?;
+        let covered = with_lookalikes_alone(&probed, &cases, covered)?;
         drop(probed);
-        let timed = Vec::from_iter(cases.iter().map(|case| with_own_time(case, &together)));
-        let cases = Vec::from_iter(&timed);
+        let cases = Vec::from_iter(cases.iter().map(|case| with_own_time(case, &together)));
         let survey = Survey {
             listed,
             coverage,
@@ -147,15 +139,14 @@ fn until_one_hangs(
     project: &PreparedProject,
     plain: &PlainRuns,
     probed: &ProbedRuns,
-    cases: &[&Case],
+    cases: &[Case],
 ) -> Result<[Run; 2]> {
-    let cases = Vec::from_iter(cases.iter().map(|&case| Case {
+    let cases = Vec::from_iter(cases.iter().map(|case| Case {
         may_not_halt: false,
         ..case.clone()
     }));
-    let cases = Vec::from_iter(&cases);
     let pools = [&plain.pool, &probed.cold];
-    let runs = (project).sandbox().each(pools, |pool, permit| {
+    let runs = project.each(pools, |pool, permit| {
         pool.run(RunRequest::of(&cases), permit)
     })?;
     Ok(runs.try_into().expect("there is a run for each pool"))
@@ -163,9 +154,8 @@ fn until_one_hangs(
 
 /// Every test's coverage, in order. Those that fail, or that `covered` did not get to, run alone.
 fn complete(
-    project: &PreparedProject,
     probed: &ProbedRuns,
-    cases: &[&Case],
+    cases: &[Case],
     among: &[TestResult],
     mut covered: BTreeMap<String, Probed>,
 ) -> Result<Vec<Probed>> {
@@ -187,7 +177,7 @@ fn complete(
         };
         Some(Case::tolerant(&case.id, limit))
     }));
-    let alone = probed.each_alone(project, &Vec::from_iter(&again))?;
+    let alone = probed.each_alone(&again)?;
     for mut test in alone {
         // Which limit ends a test that runs away is chance, and so is how far it has got by then.
         let earlier = covered.get(&test.result.id);
@@ -207,7 +197,7 @@ fn complete(
 }
 
 /// The case, with room for what the test has taken.
-fn with_own_time(case: &Case, together: &BTreeMap<String, TestResult>) -> Case {
+fn with_own_time(case: &Case, together: &ById) -> Case {
     let seconds = together.get(&case.id).map_or(0.0, |it| it.seconds);
     Case {
         limit: case.limit.map(|limit| limit + PROBE_FACTOR * seconds),
@@ -218,10 +208,9 @@ fn with_own_time(case: &Case, together: &BTreeMap<String, TestResult>) -> Case {
 /// Mends the coverage of the tests that were cut short with probes, and have ended without them.
 /// One that fails runs again. One that passes is not worth the wait, so no shortcut may judge it.
 fn with_the_slow_covered(
-    project: &PreparedProject,
     probed: &ProbedRuns,
-    cases: &[&Case],
-    together: &BTreeMap<String, TestResult>,
+    cases: &[Case],
+    together: &ById,
     mut covered: Vec<Probed>,
 ) -> Result<Vec<Probed>> {
     let mut failing = Vec::new();
@@ -237,15 +226,14 @@ fn with_the_slow_covered(
         }
     }
     let timed = Vec::from_iter(cases.iter().map(|case| with_own_time(case, together)));
-    again_alone(project, probed, &Vec::from_iter(&timed), failing, covered)
+    again_alone(probed, &timed, failing, covered)
 }
 
 /// A failing test that runs alone fills the caches that others fill in company. Those lines would
 /// look suspicious unless the passing tests that most resemble it ran alone too.
 fn with_lookalikes_alone(
-    project: &PreparedProject,
     probed: &ProbedRuns,
-    cases: &[&Case],
+    cases: &[Case],
     covered: Vec<Probed>,
 ) -> Result<Vec<Probed>> {
     let mut suspicious = LineSet::default();
@@ -261,19 +249,18 @@ fn with_lookalikes_alone(
     let is_quick = |&test: &usize| covered[test].result.seconds < LOOKALIKE_SECONDS;
     let chosen = shared.into_iter().map(|(_, test)| test).filter(is_quick);
     let chosen = chosen.take(LOOKALIKES).collect();
-    again_alone(project, probed, cases, chosen, covered)
+    again_alone(probed, cases, chosen, covered)
 }
 
 /// Runs the tests at the `chosen` positions alone, in place of the runs that they had.
 fn again_alone(
-    project: &PreparedProject,
     probed: &ProbedRuns,
-    cases: &[&Case],
+    cases: &[Case],
     chosen: Vec<usize>,
     mut covered: Vec<Probed>,
 ) -> Result<Vec<Probed>> {
-    let again = Vec::from_iter(chosen.iter().map(|&test| cases[test]));
-    for (test, result) in chosen.into_iter().zip(probed.each_alone(project, &again)?) {
+    let again = Vec::from_iter(chosen.iter().map(|&test| cases[test].clone()));
+    for (test, result) in chosen.into_iter().zip(probed.each_alone(&again)?) {
         covered[test] = result;
     }
     Ok(covered)

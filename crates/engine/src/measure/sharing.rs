@@ -23,13 +23,13 @@ const SET_UPS: &[&str] = &["setUpClass", "setUpModule", "setup_class", "setup_mo
 pub(super) struct Sharing<'a> {
     sources: &'a Sources<'a>,
     /// Read when the first failing test asks.
-    program: Option<Program>,
+    program: Option<TargetObjects>,
     modules: HashMap<String, TestModule>,
 }
 
 /// The targets' own objects.
 #[derive(Default)]
-struct Program {
+struct TargetObjects {
     names: Names,
     /// The name and lines of each function that mentions some, and those.
     users: Vec<(String, LineSet, Names)>,
@@ -65,7 +65,9 @@ impl<'a> Sharing<'a> {
         earlier: impl Iterator<Item = (&'b str, &'b LineSet)>,
     ) -> Vec<String> {
         let (sources, modules) = (self.sources, &mut self.modules);
-        let program = self.program.get_or_insert_with(|| Program::read(sources));
+        let program = self
+            .program
+            .get_or_insert_with(|| TargetObjects::read(sources));
         let home = TestModule::of(id, sources, modules);
         let said = home.words_of(id);
         let is_shared = |it: &&String| home.shared.contains(*it) || program.names.contains(*it);
@@ -103,7 +105,7 @@ impl<'a> Sharing<'a> {
     }
 }
 
-impl Program {
+impl TargetObjects {
     fn read(sources: &Sources) -> Self {
         let targets = sources.targets.iter().enumerate();
         let targets = Vec::from_iter(targets.filter(|(_, it)| it.language().is_interpreted()));

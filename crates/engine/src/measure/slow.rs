@@ -10,7 +10,7 @@ use regraft_core::Result;
 use regraft_core::coverage::LineSet;
 use regraft_core::outcome::{Ending, TestStatus};
 
-use crate::outcome::TestResult;
+use crate::outcome::{ById, TestResult};
 use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest, cannot_load};
 use crate::runs::plain::{PlainRuns, without_doubts};
@@ -68,11 +68,7 @@ impl<'a> Waiting<'a> {
     }
 
     /// The results, in one process, of all the tests but those that hang.
-    pub(super) fn together(
-        mut self,
-        plain: &PlainRuns,
-        covered: &[Probed],
-    ) -> Result<BTreeMap<String, TestResult>> {
+    pub(super) fn together(mut self, plain: &PlainRuns, covered: &[Probed]) -> Result<ById> {
         let permit = &mut self.project.admit()?;
         loop {
             let tests = (covered.iter()).filter(|it| !self.hanging.contains(&it.result.id));
@@ -80,7 +76,6 @@ impl<'a> Waiting<'a> {
                 may_not_halt: !is_cut_short(test),
                 ..Case::tolerant(&test.result.id, self.limit(test))
             }));
-            let cases = Vec::from_iter(&cases);
             if cases.is_empty() {
                 return Ok(BTreeMap::new());
             }

@@ -26,7 +26,7 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
         return command_reference(project, limits);
     }
     let plain = PlainRuns::new(project);
-    let listed = list(project, &plain.pool)?;
+    let listed = list(&plain.pool)?;
     if listed.listing.tests.is_empty() {
         return Err(cannot_load(&listed));
     }
@@ -34,10 +34,10 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
     let limit = limits.for_unknown_test();
     let ids = listed.listing.tests.iter().filter(|id| *id != ENDING);
     let cases = Vec::from_iter(ids.map(|id| Case::tolerant(id, limit)));
-    let together = plain.together(&Vec::from_iter(&cases))?;
+    let together = plain.together(&cases)?;
     let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
     let halts = |case: &&Case| together[&case.id].status != TestStatus::TimedOut;
-    let suite = Vec::from_iter(cases.iter().filter(halts));
+    let suite = Vec::from_iter(cases.iter().filter(halts).cloned());
     let repeated = plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite)?;
     let (mut passing, mut excluded) = (Vec::new(), Exclusions::default());
     for (case, result) in tests {
@@ -90,10 +90,9 @@ fn survey_baseline(
         return command_baseline(project, reference, limit);
     }
     let (plain, probed) = (PlainRuns::new(project), ProbedRuns::new(project));
-    let listed = list(project, &probed.cold)?;
+    let listed = list(&probed.cold)?;
     let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
-    let cases = Vec::from_iter(&cases);
-    let alone = probed.each_alone(project, &cases)?;
+    let alone = probed.each_alone(&cases)?;
     let coverage = probed.before_any_test(&listed);
     drop(probed);
     let survey = Survey {

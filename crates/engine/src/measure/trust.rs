@@ -13,7 +13,7 @@ use super::ordering::{cover_in_order, end_alike, say_the_same};
 use super::sharing::Sharing;
 use super::sources::Sources;
 use crate::baseline::{Baseline, Exclusion, Exclusions, OrderDependence, TestRecord};
-use crate::outcome::{TestResult, passes};
+use crate::outcome::{ById, TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, ENDING, Run};
 use crate::runs::plain::{PlainRuns, REPEATS, Repetition, expectations};
@@ -44,15 +44,15 @@ enum Cause {
 }
 
 /// Every test's run with probes, and its run among the others without them.
-pub(super) struct Survey<'a> {
+pub(super) struct Survey {
     pub listed: Run,
     /// Without any test's lines yet.
     pub coverage: Coverage,
-    pub cases: Vec<&'a Case>,
+    pub cases: Vec<Case>,
     /// One for each case.
     pub probed: Vec<Probed>,
     /// Lacks the tests that hang.
-    pub together: BTreeMap<String, TestResult>,
+    pub together: ById,
     /// What a run of a sound program excluded. A test that is skipped or missing here, and was not
     /// there, fails.
     pub excluded: Option<Exclusions>,
@@ -60,13 +60,13 @@ pub(super) struct Survey<'a> {
 }
 
 /// A test that hangs with probes is not waited for a second time.
-pub(super) fn halting<'a>(cases: &[&'a Case], probed: &[Probed]) -> Vec<&'a Case> {
+pub(super) fn halting(cases: &[Case], probed: &[Probed]) -> Vec<Case> {
     let pairs = cases.iter().zip(probed);
     let halting = pairs.filter(|(_, it)| it.result.status != TestStatus::TimedOut);
-    halting.map(|(&case, _)| case).collect()
+    halting.map(|(case, _)| case.clone()).collect()
 }
 
-impl Survey<'_> {
+impl Survey {
     /// Repeats the doubtful tests, and leaves out those that disagree with themselves.
     pub(super) fn conclude(
         mut self,
@@ -79,7 +79,7 @@ impl Survey<'_> {
             self.probed.retain(|test| test.result.id != ENDING);
         }
         let tests =
-            Vec::from_iter(self.cases.iter().zip(&self.probed).map(|(&case, probed)| {
+            Vec::from_iter(self.cases.iter().zip(&self.probed).map(|(case, probed)| {
                 (case, self.together.get(&case.id).unwrap_or(&probed.result))
             }));
         let suite = halting(&self.cases, &self.probed);
@@ -169,7 +169,7 @@ impl Survey<'_> {
         let tests = tests.iter().zip(&self.probed);
         let tests = tests.map(|(&(case, among), probed)| (case, among, &probed.result));
         let tests = Vec::from_iter(tests.filter(|(_, among, probed)| !say_the_same(among, probed)));
-        let alone = plain.each_alone(&Vec::from_iter(tests.iter().map(|it| it.0)))?;
+        let alone = plain.each_alone(&Vec::from_iter(tests.iter().map(|it| it.0.clone())))?;
         let causes = tests.iter().zip(&alone);
         let causes = causes.filter_map(|(&(case, among, probed), alone)| {
             let cause = if !end_alike(alone, among) {
@@ -193,7 +193,7 @@ impl Survey<'_> {
         &self,
         plain: &PlainRuns,
         tests: &[(&Case, &TestResult)],
-        suite: &[&Case],
+        suite: &[Case],
     ) -> Result<Repetition> {
         match self.repeats {
             // The reference has repeated the passing tests already.

@@ -122,6 +122,15 @@ impl PreparedProject {
         self.sandbox().admit()
     }
 
+    /// Does `work` on every item, as many at once as the load allows.
+    pub(crate) fn each<Item: Send, Output: Send>(
+        &self,
+        items: impl IntoIterator<Item = Item>,
+        work: impl Fn(Item, &mut Permit) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        self.sandbox().each(items, work)
+    }
+
     /// The files that hold these tests, if the runner can leave the others unimported.
     pub(crate) fn test_files<'a>(
         &self,

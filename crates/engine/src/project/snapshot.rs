@@ -73,38 +73,32 @@ impl Snapshot {
         if let Some(shortage) = scratch.shortage(bytes + LEAST_FREE) {
             return Err(io::Error::new(io::ErrorKind::StorageFull, shortage).into());
         }
+        let (mut digests, mut links, mut newest) = (Vec::new(), Vec::new(), SystemTime::UNIX_EPOCH);
         for (path, kind) in &entries {
             let (from, to) = (root.join(path), folder.0.join(path));
             match kind {
-                EntryKind::File | EntryKind::Link(_) => copy_entry(&from, &to)?,
+                EntryKind::File => {
+                    copy_entry(&from, &to)?;
+                    let copy = File::open(to)?;
+                    newest = newest.max(copy.metadata()?.modified()?);
+                    digests.push((
+                        path.clone(),
+                        blake3::Hasher::new().update_reader(copy)?.finalize(),
+                    ));
+                }
+                EntryKind::Link(target) => {
+                    copy_entry(&from, &to)?;
+                    links.extend(real_path(root, path).map(|real| (path.clone(), real)));
+                    digests.push((path.clone(), blake3::hash(target.as_os_str().as_bytes())));
+                }
                 EntryKind::Unpinned if !from.is_dir() => fs_err::write(to, "")?,
+                // It has no digest: an empty folder is not in version control, so checkouts differ.
                 EntryKind::Folder | EntryKind::Unpinned => copy_folder(&from, &to)?,
             }
         }
-        let mut digests = Vec::new();
-        for (path, kind) in &entries {
-            let mut content = blake3::Hasher::new();
-            match kind {
-                // An empty folder is not in version control, so checkouts differ in having it.
-                EntryKind::Folder | EntryKind::Unpinned => continue,
-                EntryKind::File => content.update_reader(File::open(folder.0.join(path))?)?,
-                EntryKind::Link(target) => content.update(target.as_os_str().as_bytes()),
-            };
-            digests.push((path.clone(), content.finalize()));
-        }
-        let modified =
-            |(path, _): &(PathBuf, EntryKind)| folder.0.join(path).metadata()?.modified();
-        let files = entries
-            .iter()
-            .filter(|(_, kind)| matches!(kind, EntryKind::File));
-        let newest = files.flat_map(modified).max();
-        let links = entries
-            .iter()
-            .filter(|(_, kind)| matches!(kind, EntryKind::Link(_)));
-        let links = links.filter_map(|(path, _)| Some((path.clone(), real_path(root, path)?)));
         Ok(Self {
-            links: links.collect(),
-            newest: newest.unwrap_or(SystemTime::UNIX_EPOCH),
+            links,
+            newest,
             folder,
             entries,
             bytes,
@@ -156,14 +150,8 @@ impl Snapshot {
 
 /// Where `path` leads, from the root, unless that is outside it.
 fn real_path(root: &Path, path: &Path) -> Option<PathBuf> {
-    Some(
-        root.join(path)
-            .canonicalize()
-            .ok()?
-            .strip_prefix(root)
-            .ok()?
-            .to_owned(),
-    )
+    let real = root.join(path).canonicalize().ok()?;
+    real.strip_prefix(root).ok().map(Path::to_owned)
 }
 
 /// Where a target is written, from the root and through no link. One that is itself a link to the

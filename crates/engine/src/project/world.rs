@@ -17,6 +17,7 @@ use regraft_sandbox::folders::coverable;
 use regraft_sandbox::{Network, Protections};
 use serde::{Deserialize, Serialize};
 
+use crate::outcome::manner;
 use crate::run::{Case, Run, said};
 
 const READ_ONLY: &str = "Read-only file system";
@@ -138,6 +139,13 @@ impl World {
         needs.writable.extend(more.writable.iter().cloned());
     }
 
+    pub(crate) fn take_turns(&self) {
+        self.provide(&Needs {
+            turns: true,
+            ..Needs::default()
+        });
+    }
+
     pub(crate) fn uses_copies(&self) -> bool {
         !self.protections.has_views() || self.known.lock().needs.copies
     }
@@ -152,7 +160,7 @@ impl World {
     }
 
     /// The setting in which to try these tests first, or else all.
-    pub(crate) fn setting(&self, cases: Option<&[&Case]>) -> Setting {
+    pub(crate) fn setting(&self, cases: Option<&[Case]>) -> Setting {
         if self.uses_copies() {
             return Setting {
                 staging: Staging::Copy,
@@ -161,7 +169,7 @@ impl World {
             };
         }
         let known = self.known.lock();
-        let is_among = |cases: &[&Case]| {
+        let is_among = |cases: &[Case]| {
             let mut ids = cases.iter().map(|it| it.id.as_str()).chain([EVERY_TEST]);
             ids.any(|id| known.networked.contains(id))
         };
@@ -266,11 +274,10 @@ impl World {
 /// How each test that did not pass ended, and how loading did if it went wrong or is all there is.
 fn failures(run: &Run) -> HashSet<Failure> {
     let outcome = &run.outcome;
-    let kind = |error: &str| error.split(':').next().unwrap_or_default().to_owned();
     let mut failures = HashSet::from_iter(
         outcome
             .failures()
-            .map(|it| (it.id.clone(), it.status, kind(&it.error))),
+            .map(|it| (it.id.clone(), it.status, manner(it.status, &it.error).1)),
     );
     if outcome.tests.is_empty() && outcome.ending != Ending::Stopped {
         let how = format!(

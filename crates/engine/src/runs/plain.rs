@@ -1,16 +1,16 @@
 //! Runs without probes, each in a new process, and the repeats that find flaky tests.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice::from_ref;
 
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_sandbox::Permit;
 
-use crate::outcome::{TestResult, is_doubtful, passes};
+use crate::outcome::{ById, TestResult, is_doubtful, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, Run, RunRequest, cannot_load};
 use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
 
 /// With the two runs that every test gets, these miss a coin toss once in 256 times.
 pub(crate) const REPEATS: u32 = 7;
@@ -21,27 +21,25 @@ const REPEATS_IN_ORDER: u32 = 3;
 
 /// Runs of the program as it stands, each in a new process.
 pub(crate) struct PlainRuns {
-    project: PreparedProject,
     pub pool: Pool,
 }
 
 impl PlainRuns {
     pub(crate) fn new(project: &PreparedProject) -> Self {
         Self {
-            project: project.clone(),
-            pool: Pool::new(WorkerSpec::new(project), None),
+            pool: Pool::plain(project),
         }
     }
 
     /// The results of the tests run together, in order.
-    pub(crate) fn together(&self, cases: &[&Case]) -> Result<BTreeMap<String, TestResult>> {
-        results(&self.pool, cases, &mut self.project.admit()?)
+    pub(crate) fn together(&self, cases: &[Case]) -> Result<ById> {
+        results(&self.pool, cases, &mut self.pool.spec.project.admit()?)
     }
 
     /// The result of each test in a process of its own.
-    pub(crate) fn each_alone(&self, cases: &[&Case]) -> Result<Vec<TestResult>> {
-        self.project.sandbox().each(cases, |case, permit| {
-            Ok(results(&self.pool, &[case], permit)?[&case.id].clone())
+    pub(crate) fn each_alone(&self, cases: &[Case]) -> Result<Vec<TestResult>> {
+        self.pool.spec.project.each(cases, |case, permit| {
+            Ok(results(&self.pool, from_ref(case), permit)?[&case.id].clone())
         })
     }
 
@@ -50,7 +48,7 @@ impl PlainRuns {
     pub(crate) fn repeat(
         &self,
         tests: &[(&Case, &TestResult)],
-        suite: &[&Case],
+        suite: &[Case],
     ) -> Result<Repetition> {
         let seconds: f64 = tests.iter().map(|(_, result)| result.seconds).sum();
         let repeats = if seconds < REPEAT_BUDGET { REPEATS } else { 2 };
@@ -62,10 +60,14 @@ impl PlainRuns {
         &self,
         repeats: u32,
         tests: &[(&Case, bool)],
-        suite: &[&Case],
+        suite: &[Case],
     ) -> Result<Repetition> {
-        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case));
-        let own_files = self.project.test_files(cases.iter().map(|case| &case.id));
+        let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case.clone()));
+        let own_files = self
+            .pool
+            .spec
+            .project
+            .test_files(cases.iter().map(|case| &case.id));
         let mut counts = self.contradictions(repeats, tests, &cases, &own_files)?;
         // A test that differs every time may need a file that was not collected.
         if own_files.is_some() && counts.contains(&repeats) {
@@ -97,11 +99,11 @@ impl PlainRuns {
         &self,
         repeats: u32,
         tests: &[(&Case, bool)],
-        cases: &[&Case],
+        cases: &[Case],
         files: &Option<Vec<String>>,
     ) -> Result<Vec<u32>> {
         let seeds = (1..=repeats).filter(|_| !tests.is_empty());
-        let runs = self.project.sandbox().each(seeds, |seed, permit| {
+        let runs = self.pool.spec.project.each(seeds, |seed, permit| {
             results(&self.pool.reseeded(seed, files.clone()), cases, permit)
         })?;
         let counts = tests.iter().map(|&(case, passed)| {
@@ -128,10 +130,7 @@ pub(crate) fn expectations<'a>(tests: &[(&'a Case, &TestResult)]) -> Vec<(&'a Ca
 
 /// The suite as far as its last test that is `wanted`, and one more: a shared fixture whose teardown
 /// fails is blamed on whichever test comes last.
-pub(crate) fn up_to_last<'a, 'b>(
-    suite: &'a [&'b Case],
-    wanted: impl Fn(&str) -> bool,
-) -> &'a [&'b Case] {
+pub(crate) fn up_to_last(suite: &[Case], wanted: impl Fn(&str) -> bool) -> &[Case] {
     let last = suite.iter().rposition(|case| wanted(&case.id));
     &suite[..last.map_or(0, |last| suite.len().min(last + 2))]
 }
@@ -149,11 +148,7 @@ pub(crate) fn retry(
 }
 
 /// Runs the tests in one process. A failure that load may have caused is tried again.
-pub(crate) fn results(
-    pool: &Pool,
-    cases: &[&Case],
-    permit: &mut Permit,
-) -> Result<BTreeMap<String, TestResult>> {
+pub(crate) fn results(pool: &Pool, cases: &[Case], permit: &mut Permit) -> Result<ById> {
     if cases.is_empty() {
         return Ok(BTreeMap::new());
     }
@@ -168,17 +163,13 @@ pub(crate) fn results(
 /// tried again.
 pub(crate) fn without_doubts(
     pool: &Pool,
-    cases: &[&Case],
+    cases: &[Case],
     first: Vec<TestResult>,
     permit: &mut Permit,
-) -> Result<BTreeMap<String, TestResult>> {
+) -> Result<ById> {
     let mut results = BTreeMap::from_iter(first.iter().map(|it| (it.id.clone(), it.clone())));
-    let doubtful = Vec::from_iter(
-        cases
-            .iter()
-            .copied()
-            .filter(|it| is_doubtful(&results[&it.id])),
-    );
+    let doubtful = cases.iter().filter(|it| is_doubtful(&results[&it.id]));
+    let doubtful = Vec::from_iter(doubtful.cloned());
     if !doubtful.is_empty() {
         let mut again = retry(&first, permit, |permit| {
             pool.run(RunRequest::of(&doubtful), permit)
@@ -195,8 +186,8 @@ pub(crate) fn without_doubts(
 }
 
 /// Loads the tests and runs none.
-pub(crate) fn list(project: &PreparedProject, pool: &Pool) -> Result<Run> {
-    let run = pool.run(RunRequest::listing(), &mut project.admit()?)?;
+pub(crate) fn list(pool: &Pool) -> Result<Run> {
+    let run = pool.run(RunRequest::listing(), &mut pool.spec.project.admit()?)?;
     match run.outcome.ending {
         Ending::Completed => Ok(run),
         _ => Err(cannot_load(&run)),
@@ -212,7 +203,7 @@ pub(crate) fn still_holds<'a>(
     let halting = expected.filter(|&(_, status, _)| status != TestStatus::TimedOut);
     let (cases, statuses): (Vec<_>, Vec<_>) =
         (halting.map(|(id, status, limit)| (Case::tolerant(id, limit), status))).unzip();
-    let now = PlainRuns::new(project).together(&Vec::from_iter(&cases))?;
+    let now = PlainRuns::new(project).together(&cases)?;
     let passes = |status| status == TestStatus::Passed;
     let mut pairs = cases.iter().zip(statuses);
     Ok(pairs.all(|(case, was)| {

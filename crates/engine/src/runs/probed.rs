@@ -31,7 +31,6 @@ pub(crate) struct Probed {
 pub(crate) struct ProbedRuns {
     pub files: Vec<FileLines>,
     first_probes: Vec<usize>,
-    pub spec: WorkerSpec,
     pub cold: Pool,
     /// From the quickest to the most faithful.
     warm: [Pool; 2],
@@ -59,19 +58,14 @@ impl ProbedRuns {
             files,
             first_probes,
             warm: warm.map(|point| Pool::new(spec.clone(), Some(point))),
-            cold: Pool::new(spec.clone(), None),
-            spec,
+            cold: Pool::new(spec, None),
         }
     }
 
     /// Runs each test with no other before it, so that its coverage includes what a shared
     /// fixture or a cache would otherwise have done for it.
-    pub(crate) fn each_alone(
-        &self,
-        project: &PreparedProject,
-        cases: &[&Case],
-    ) -> Result<Vec<Probed>> {
-        project.sandbox().each(cases, |case, permit| {
+    pub(crate) fn each_alone(&self, cases: &[Case]) -> Result<Vec<Probed>> {
+        self.cold.spec.project.each(cases, |case, permit| {
             let mut run = self.alone(case, permit)?;
             if run.outcome.tests.iter().any(is_doubtful) {
                 run = retry(&run.outcome.tests, permit, |it| self.alone(case, it))?;
@@ -88,13 +82,13 @@ impl ProbedRuns {
     }
 
     fn alone(&self, case: &Case, permit: &mut Permit) -> Result<Run> {
-        let cases = [case];
+        let request = RunRequest::of(std::slice::from_ref(case));
         for pool in &self.warm {
-            if let Some(run) = pool.try_run(RunRequest::of(&cases), permit)? {
+            if let Some(run) = pool.try_run(request, permit)? {
                 return Ok(run);
             }
         }
-        self.cold.run(RunRequest::of(&cases), permit)
+        self.cold.run(request, permit)
     }
 
     /// Tells apart the tests of one process.

@@ -42,7 +42,7 @@ impl<'a> Attempt<'a> {
     pub(crate) fn new(request: RunRequest<'a>) -> Self {
         Self {
             request,
-            run: Run::new(),
+            run: Run::default(),
             waiting: None,
             phase: Reading::default(),
         }
@@ -55,7 +55,7 @@ impl<'a> Attempt<'a> {
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<(Run, Aftermath)> {
-        let ids = |cases: &[&'a Case]| cases.iter().map(|case| case.id.as_str()).collect();
+        let ids = |cases: &'a [Case]| cases.iter().map(|case| case.id.as_str()).collect();
         session.send(&Request {
             tests: self.request.cases.map(ids),
             swaps: self.request.swaps,
@@ -163,7 +163,7 @@ impl<'a> Attempt<'a> {
     /// False if the run is over, because tests that should load did not.
     fn collected(&mut self, missing: &[String], errors: &[String]) -> bool {
         let missing: HashSet<_> = missing.iter().collect();
-        let cases = self.request.cases.unwrap_or_default().iter().copied();
+        let cases = self.request.cases.unwrap_or_default().iter();
         let (absent, mut present): (Vec<_>, Vec<_>) =
             cases.partition(|it| missing.contains(&it.id));
         self.run.outcome.message = errors.join("\n");

@@ -46,7 +46,7 @@ impl Invocation<'_> {
             (None, Some(silence)) => Err(silence),
         };
         drop(session);
-        let mut run = Run::new();
+        let mut run = Run::default();
         if let Err(silence) = exit {
             let (status, message) = silence.explain();
             run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);

@@ -21,7 +21,8 @@ use super::launch::start_agent;
 use super::session::Session;
 use super::spec::WorkerSpec;
 use super::trouble::{Trouble, diagnose, until_sound};
-use crate::project::world::{Needs, Setting};
+use crate::project::PreparedProject;
+use crate::project::world::Setting;
 use crate::protocol::{Event, ForkPoint};
 use crate::run::{Run, RunRequest};
 
@@ -54,6 +55,11 @@ impl Pool {
             fork_when,
             idle: Arc::default(),
         }
+    }
+
+    /// New processes for the project as it stands.
+    pub(crate) fn plain(project: &PreparedProject) -> Self {
+        Self::new(WorkerSpec::new(project), None)
     }
 
     /// For a pool that does not fork, one that has another hash seed and collects only `files`.
@@ -92,7 +98,7 @@ impl Pool {
         {
             let outcome = &mut run.outcome;
             let done: HashSet<_> = outcome.tests.iter().map(|test| &test.id).collect();
-            let rest = Vec::from_iter(cases.iter().copied().filter(|it| !done.contains(&it.id)));
+            let rest = Vec::from_iter(cases.iter().filter(|it| !done.contains(&it.id)).cloned());
             let failures = outcome.failures().count();
             let stop_after = request
                 .stop_after
@@ -141,10 +147,7 @@ impl Pool {
             return Ok(None);
         };
         if project.world.may_have_collided(&setting, &run) {
-            project.provide(&Needs {
-                turns: true,
-                ..Needs::default()
-            });
+            project.world.take_turns();
             return self.attempt_until_sound(request, &setting, permit);
         }
         let is_unedited = request.variant.changed().is_empty();
@@ -285,7 +288,7 @@ impl Pool {
         };
         let built = match spec.project.builds() {
             true => program(&project.build).build(request, permit)?,
-            false => Run::new(),
+            false => Run::default(),
         };
         if built.outcome.ending != Ending::Completed {
             return Ok(built);

@@ -29,6 +29,14 @@ fn values_are_seen_without_effects_even_in_a_test_that_hangs() {
     let points = Vec::from_iter((0..program.points().len()).map(PointId::new));
     let seen = inquiry::observe_repeatably(&baseline, &bench, &sample.limits, &program);
     let seen = seen.unwrap();
+    let with_lines = Program::new(
+        program.files().to_vec(),
+        Level::All,
+        PointOptions::default(),
+    );
+    let again =
+        inquiry::observe_repeatably(&baseline, &bench, &sample.limits, &with_lines.unwrap());
+    assert_eq!(again.unwrap(), seen);
     let at = |start: &str| {
         let begins = |it: &&PointId| program.text(**it).starts_with(start.as_bytes());
         &seen[&points.iter().find(begins).unwrap().index()]

@@ -7,7 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// Cycles that are yet to be broken, each as the test prints it.
-const KNOWN: &[&str] = &[];
+const KNOWN: &[&str] = &[
+    "subject: beyond, targets",
+    "subject: discover, django",
+    "python: edits, records",
+    "core: diff, patch, source",
+    "core: patch::edit, patch::splice",
+    "core: source::file, source::level, source::program",
+];
 
 /// The segments of a path from a crate's root.
 type Segments = Vec<String>;

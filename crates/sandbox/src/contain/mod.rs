@@ -141,28 +141,18 @@ pub struct Protections {
 impl Protections {
     /// Tries each protection that is `asked` for on a command that does nothing.
     pub(crate) fn strongest(asked: Containment, scratch: &Scratch) -> io::Result<Self> {
-        let (folder, none) = (scratch.folder()?, Self::default());
-        let place = Workplace::Folder(Yard::new(&folder.0));
+        let folder = scratch.folder()?;
+        let works_alone = |switch_on: fn(&mut Self)| {
+            let mut alone = Self::default();
+            switch_on(&mut alone);
+            alone.works(Workplace::Folder(Yard::new(&folder.0)))
+        };
         let beyond_basic = asked > Containment::Basic;
         let mut protections = Self {
             views: None,
-            namespaces: beyond_basic
-                && Self {
-                    namespaces: true,
-                    ..none
-                }
-                .works(place),
-            write_rules: beyond_basic
-                && Self {
-                    write_rules: true,
-                    ..none
-                }
-                .works(place),
-            guards_attributes: Self {
-                guards_attributes: true,
-                ..none
-            }
-            .works(place),
+            namespaces: beyond_basic && works_alone(|it| it.namespaces = true),
+            write_rules: beyond_basic && works_alone(|it| it.write_rules = true),
+            guards_attributes: works_alone(|it| it.guards_attributes = true),
         };
         for storage in [Storage::Scratch, Storage::Memory] {
             let trial = Self {
@@ -254,13 +244,7 @@ impl Protections {
         let limits = *limits;
         #[cfg(target_os = "linux")]
         let (walls, supervisor) = walls::Walls::new(self, place)?;
-        let is_apart = !matches!(
-            place,
-            Workplace::Folder(Yard {
-                is_apart: false,
-                ..
-            })
-        );
+        let is_apart = !matches!(place, Workplace::Folder(yard) if !yard.is_apart);
         let reapers = 1 + usize::from(self.namespaces && is_apart);
         let prepare = move || {
             reaper::block_signals();

@@ -5,6 +5,10 @@
 //! A short-lived child makes the namespaces, and the harness then holds them by descriptor. So a
 //! view outlasts the commands that enter it, and goes with the harness however that ends.
 //!
+//! So the tests find the project at its own path, with `.git`, its neighbours and any editable
+//! install around it, and whatever they write lands in an upper folder that is the list of what
+//! there is to undo.
+//!
 //! An overlay's upper folder must not be changed behind its back. The harness therefore reads it
 //! through [`View::upper`], and makes every change through [`View::path`].
 

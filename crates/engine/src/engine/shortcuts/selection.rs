@@ -11,7 +11,7 @@ use regraft_sandbox::Permit;
 use super::question::{Context, Question, Shortcut};
 use crate::engine::retry::{MOST_TRIES, Retry, try_again};
 use crate::engine::retry_policy::RetryPolicy;
-use crate::engine::suite_runner::{Extent, SuiteRunner};
+use crate::engine::suite_runner::{Portion, SuiteRunner};
 use crate::findings::{Decider, Findings};
 use crate::levers::Lever;
 use crate::run::{Case, Run, RunRequest, UNEDITED};
@@ -137,13 +137,13 @@ fn run_stage(
     };
     let policy = RetryPolicy::Unexpected(question.bound);
     if (question.watcher).is_some_and(|it| !it.borrow_mut().absorb(&run, chosen)) {
-        tests.record(findings, &run, Extent::Part, policy);
+        tests.record(findings, &run, Portion::Part, policy);
         return Ok(false);
     }
     if !only_failing && has_aged(tests, &run, &cases, permit)? {
         return Ok(false);
     }
-    tests.record(findings, &run, Extent::Part, policy);
+    tests.record(findings, &run, Portion::Part, policy);
     findings.decider = Decider::Lever(lever);
     findings.name_escaped &= name_escaped(&run);
     findings.note_ending(run.outcome.ending);
@@ -153,15 +153,15 @@ fn run_stage(
 /// Whether tests that passed at baseline, and failed in `run`, now fail in a warm process even
 /// without the edit. They do if they compare the clock with a time that was taken at import,
 /// or depend on which tests come before them.
-fn has_aged(tests: &SuiteRunner, run: &Run, cases: &[&Case], permit: &mut Permit) -> Result<bool> {
+fn has_aged(tests: &SuiteRunner, run: &Run, cases: &[Case], permit: &mut Permit) -> Result<bool> {
     let passed_before = |id: &String| !tests.suite.failing.contains(&tests.position(id));
     let failed = run.outcome.failures().map(|it| &it.id);
     let failed: HashSet<_> = failed.filter(|id| passed_before(id)).collect();
     let Some(last) = cases.iter().rposition(|it| failed.contains(&it.id)) else {
         return Ok(false);
     };
-    let cases = cases[..=last].iter().copied();
-    let cases = Vec::from_iter(cases.filter(|it| passed_before(&it.id)));
+    let cases = cases[..=last].iter();
+    let cases = Vec::from_iter(cases.filter(|it| passed_before(&it.id)).cloned());
     let request = tests.suite.request(&UNEDITED, &cases);
     let control = tests.runner.run_warm(request, Some(&[]), false, permit)?;
     Ok(!control.is_some_and(|(run, _)| run.outcome.passed()))

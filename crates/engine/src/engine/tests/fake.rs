@@ -78,7 +78,7 @@ impl Fake {
             .changed()
             .iter()
             .map(|it| String::from_utf8_lossy(&it.1));
-        let (text, mut run) = (String::from_iter(text), Run::new());
+        let (text, mut run) = (String::from_iter(text), Run::default());
         for case in request.cases.unwrap() {
             let (id, limit) = (case.id.clone(), case.limit.unwrap());
             let call = Call {
@@ -137,7 +137,7 @@ impl TestRunner for Fake {
         Ok(Some((self.play(request, true)?, Lever::Fork)))
     }
 
-    fn lines_run(&self, _: &Variant, _: &Case, _: &mut Permit) -> Result<LineSet> {
+    fn lines_run(&self, _: &Variant, _: Case, _: &mut Permit) -> Result<LineSet> {
         Ok(self.lines.lock().clone())
     }
 }

@@ -19,7 +19,7 @@ use crate::findings::Findings;
 const LARGE: usize = 16;
 
 #[derive(Debug)]
-pub(crate) struct Family {
+pub(crate) struct SiblingFamily {
     old_text: String,
     terms: Terms,
     members: HashMap<String, usize>,
@@ -61,7 +61,7 @@ pub(crate) enum Assignment<'a> {
 
 /// The right to run a class. Its other members wait until this is dropped.
 pub(crate) struct Lead<'a> {
-    family: &'a Family,
+    family: &'a SiblingFamily,
     class: usize,
     /// The asking member's.
     pub hole: Hole,
@@ -88,7 +88,7 @@ pub(crate) struct Part {
     pub findings: Option<Findings>,
 }
 
-impl Family {
+impl SiblingFamily {
     pub(crate) fn new(old: &str, texts: impl Iterator<Item = String>, is_condition: bool) -> Self {
         let (mut terms, mut members) = (Terms::default(), HashMap::new());
         let mut partition = Partition::default();

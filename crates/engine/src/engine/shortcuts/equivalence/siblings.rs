@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use regraft_core::patch::Place;
-use regraft_core::source::PointId;
+use regraft_core::source::{Level, PointId};
 use regraft_languages::python::holes::RewrittenExpression;
 use regraft_rewrite::{RewriteCandidate, Rewrites};
 
-use super::family::Family;
+use super::family::SiblingFamily;
 
 /// A way of editing one statement. The text is in the file's encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,8 @@ pub trait Siblings: Send + Sync {
 
 impl Siblings for Rewrites {
     fn of_statement(&self, file: usize, start: usize) -> Vec<Sibling> {
-        let points = self.program().points();
+        let program = self.program();
+        let points = &program.points()[program.points_at(Level::Statement)];
         let Ok(index) = points.binary_search_by_key(&(file, start), |it| (it.file, it.span.start))
         else {
             return Vec::new();
@@ -55,7 +56,7 @@ type Root = (usize, usize, Option<Range<usize>>);
 #[derive(Default)]
 pub(crate) struct Families {
     pub source: OnceLock<Arc<dyn Siblings>>,
-    made: Mutex<HashMap<Root, Arc<OnceLock<Arc<Family>>>>>,
+    made: Mutex<HashMap<Root, Arc<OnceLock<Arc<SiblingFamily>>>>>,
 }
 
 impl std::fmt::Debug for Families {
@@ -71,7 +72,7 @@ impl Families {
         file: usize,
         bytes: &[u8],
         rewriting: &RewrittenExpression,
-    ) -> Option<Arc<Family>> {
+    ) -> Option<Arc<SiblingFamily>> {
         let (source, old) = (self.source.get()?, &rewriting.old);
         // A statement without a guard has one that always holds.
         let old_text = (old.clone()).map_or(Ok("True"), |it| str::from_utf8(&bytes[it]));
@@ -93,7 +94,7 @@ impl Families {
         let family = slot.get_or_init(|| {
             let siblings = source.of_statement(file, rewriting.statement).into_iter();
             let texts = siblings.filter_map(new_text);
-            Arc::new(Family::new(old_text, texts, rewriting.is_condition))
+            Arc::new(SiblingFamily::new(old_text, texts, rewriting.is_condition))
         });
         Some(Arc::clone(family))
     }
