@@ -48,9 +48,11 @@ pub(super) fn needs_proof(project: &PreparedProject) -> bool {
 /// Otherwise fails if they end differently for the user.
 pub(super) fn prove(project: &PreparedProject, known: &[TestResult]) -> Result<()> {
     let uses_copies = project.world.uses_copies();
-    // A build would leave its products in the user's folder, and a command its reports.
-    let can_run_in_place = project.sandbox().protections().confines_writes()
-        || uses_copies && !project.builds() && (project.has_agent() || project.results.is_none());
+    // In the user's folder a build could make nothing, and the tests would meet its stale products.
+    // Where writes cannot be refused, a command would leave its reports there.
+    let can_run_in_place = !project.builds()
+        && (project.sandbox().protections().confines_writes()
+            || uses_copies && (project.has_agent() || project.results.is_none()));
     let in_place = can_run_in_place.then(|| Setting::of(Staging::InPlace));
     if let Some(in_place) = in_place
         .as_ref()
