@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
-use super::candidate::{RewriteCandidate, Schema, Usage};
-use super::context::Site;
 use regraft_core::source::{Point, Program};
 use regraft_core::syntax::{Expression, Kind};
 use regraft_core::text::Lines;
+use serde::Serialize;
+
+use crate::candidate::{RewriteCandidate, Schema, Usage};
+use crate::context::Site;
 
 /// One schema at one place. Each candidate belongs to one application.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use regraft_core::patch::{Edit, Patch, Place, Rewrite};
 use regraft_core::source::{PointId, Program};
 use regraft_core::syntax::{Expression, Kind, Role};
+use serde::Serialize;
 
 /// The shape of a change to a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]

@@ -85,6 +85,11 @@ impl Code {
         Self::atom(format!("{}({arguments})", self.within(Precedence::Atom)))
     }
 
+    /// `self.name(arguments)`
+    pub(crate) fn method(&self, name: &str, arguments: &[&Self]) -> Self {
+        self.dot(name).call(arguments)
+    }
+
     /// `function(self)`
     pub(crate) fn passed_to(&self, function: &str) -> Self {
         Self::atom(function).call(&[self])

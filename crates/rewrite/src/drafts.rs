@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::context::{Site, Slot};
-use crate::candidate::Usage;
-use crate::code::Code;
 use regraft_core::patch::Side;
 use regraft_core::syntax::{Expression, Precedence};
 use regraft_core::text::{is_in_word, words};
+
+use crate::candidate::Usage;
+use crate::code::Code;
+use crate::context::{Site, Slot};
 
 /// Anything less likely is nonsense, such as a string where a number was.
 const MIN_LIKELIHOOD: f32 = 0.006;

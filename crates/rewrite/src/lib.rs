@@ -22,7 +22,6 @@ pub use candidate::{RewriteCandidate, Schema, Usage};
 use context::{Knowledge, ProgramIndex, Sightings, Site};
 pub use family::family_names;
 pub use ranker::{Features, Ranker, rankers};
-
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};
 // Languages register themselves, so they need only be linked.

@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::candidate::{RewriteCandidate, Schema, Usage};
-use super::context::Site;
-use super::drafts::{Draft, Target, merit};
-use super::family::Family;
 use regraft_core::patch::{Place, Rewrite, Side};
 use regraft_core::source::{Point, PointId};
-use regraft_core::syntax::{Expression, Role};
+use regraft_core::syntax::Role;
+
+use crate::candidate::{RewriteCandidate, Schema, Usage};
+use crate::context::Site;
+use crate::drafts::{Draft, Target, merit};
+use crate::family::Family;
 
 const MAX_CANDIDATES: usize = 3000;
 
@@ -145,43 +146,23 @@ impl Selector<'_, '_> {
     }
 
     fn candidate(&self, family: &Family, draft: &Draft) -> Option<RewriteCandidate> {
+        let (site, point) = (self.site, self.point);
         let part = |span| {
-            let Range { start, end } = self.site.in_file(self.point, span);
-            let [start, end] = [start, end].map(|offset| offset - self.point.span.start);
-            Place::Part { start, end }
+            let span = site.in_file(point, span);
+            let [start, end] = [span.start, span.end].map(|offset| offset - point.span.start);
+            (Place::Part { start, end }, span)
         };
-        let whole = self.point.span.clone();
-        let (schema, place, span, usage, root): (_, _, _, _, Option<&Expression>) =
-            match &draft.target {
-                Target::Expression { span, usage, root } => (
-                    family.schema,
-                    part(span),
-                    self.site.in_file(self.point, span),
-                    *usage,
-                    Some(&self.site.statement.roots[*root]),
-                ),
-                Target::Syntax(span) => (
-                    Schema::Statement,
-                    part(span),
-                    self.site.in_file(self.point, span),
-                    Usage::Other,
-                    None,
-                ),
-                Target::Guard => (
-                    Schema::Guard,
-                    Place::Guard,
-                    whole.clone(),
-                    Usage::Truth,
-                    None,
-                ),
-                Target::Beside(side) => (
-                    Schema::Statement,
-                    Place::Beside(*side),
-                    whole.clone(),
-                    Usage::Other,
-                    None,
-                ),
-            };
+        let (place, span) = match &draft.target {
+            Target::Expression { span, .. } | Target::Syntax(span) => part(span),
+            Target::Guard => (Place::Guard, point.span.clone()),
+            Target::Beside(side) => (Place::Beside(*side), point.span.clone()),
+        };
+        let (schema, usage, root) = match draft.target {
+            Target::Expression { usage, root, .. } => (family.schema, usage, Some(root)),
+            Target::Guard => (Schema::Guard, Usage::Truth, None),
+            Target::Syntax(_) | Target::Beside(_) => (Schema::Statement, Usage::Other, None),
+        };
+        let root = root.map(|root| &site.statement.roots[root]);
         let text = self.site.module.encode(&draft.text)?;
         Some(RewriteCandidate {
             family: family.name,
@@ -190,7 +171,7 @@ impl Selector<'_, '_> {
             cost: draft.cost,
             likelihood: draft.likelihood,
             span,
-            root: root.map_or(whole, |root| self.site.in_file(self.point, &root.outer)),
+            root: root.map_or(point.span.clone(), |it| site.in_file(point, &it.outer)),
             usage,
             root_usage: root.map_or(usage, |root| Usage::of(root, None)),
             weight: 0.0,

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::targets::{may_hold_tests, own_entries, own_files};
+use crate::folders::{own_entries, own_files};
+use crate::test_files::may_hold_tests;
 
 /// A Python file, or a folder of them, that is a link out of the root.
 pub struct OutwardLink {

@@ -4,8 +4,7 @@ use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use regraft_core::last_lines;
-use regraft_core::{Error, Result};
+use regraft_core::{Error, Result, last_lines};
 
 /// `$XDG_CACHE_HOME/regraft`, by default `~/.cache/regraft`. It is created if need be.
 pub fn cache_dir() -> Result<PathBuf> {

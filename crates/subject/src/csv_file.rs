@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, StringRecord, Trim};
-
 use regraft_core::file::read_text;
 use regraft_core::{Error, Result};
 

@@ -2,26 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use super::beyond::OutwardLink;
-use super::django::manage_script;
-use super::lending::pytest_for;
-use super::pyggi::Config;
-use super::python::Interpreter;
-use super::targets::{may_hold_tests, own_files};
-use super::{find_python, find_targets};
-use crate::project::{Project, Tests};
 use regraft_core::source::SourceFile;
-use regraft_core::text::lossy_text;
 use regraft_core::{Error, Result};
+
+use crate::beyond::OutwardLink;
+use crate::django::manage_script;
+use crate::lending::pytest_for;
+use crate::project::{Project, Tests};
+use crate::pyggi::Config;
+use crate::python::{Interpreter, find_python, has_module};
+use crate::targets::find_targets;
+use crate::test_files::{may_hold_tests, needs_pytest, test_files, text_of};
 
 /// Folders in which people keep a project's virtual environment, the likeliest first.
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
 /// Variables that name the environment that a shell has activated.
 const ACTIVATED: [&str; 2] = ["VIRTUAL_ENV", "CONDA_PREFIX"];
 /// Folders that hold copies of the source, unless they are packages of it.
-const BUILT: [&str; 4] = ["build", "dist", "node_modules", "site-packages"];
+const BUILT: [&str; 3] = ["build", "dist", "site-packages"];
 /// The most links out of the root that a warning names.
 const NAMED_LINKS: usize = 3;
 
@@ -146,20 +145,6 @@ fn has_pytest(python: &Path) -> Result<bool> {
     has_module(python, "pytest")
 }
 
-pub(super) fn has_module(python: &Path, name: &str) -> Result<bool> {
-    let output = Command::new(python)
-        .args(["-B", "-c", include_str!("has_module.py"), name])
-        .current_dir("/")
-        .stdin(Stdio::null())
-        .output()?;
-    Ok(output.status.success())
-}
-
-pub(super) fn test_files(root: &Path) -> Vec<PathBuf> {
-    let files = own_files(root, usize::MAX);
-    files.filter(|path| may_hold_tests(path)).collect()
-}
-
 /// The test files, if all have names such as `tests.py`, which only unittest looks for.
 fn overlooked_by_pytest(root: &Path) -> Vec<String> {
     let name = |path: &PathBuf| {
@@ -218,25 +203,6 @@ fn lend_pytest(project: &mut Project, is_named: bool, needy: &str) -> Result<()>
         other => other,
     })?);
     Ok(())
-}
-
-/// Whether the file imports pytest, or has tests that are not in a `TestCase`.
-pub(super) fn needs_pytest(path: &Path) -> bool {
-    let text = text_of(path);
-    let has_line = |starts: &[&str]| {
-        let mut lines = text.lines();
-        lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
-    };
-    let has_bare_class = text
-        .lines()
-        .any(|it| it.starts_with("class Test") && !it.contains('('));
-    has_line(&["import pytest", "from pytest"])
-        || (has_line(&["def test", "async def test"]) || has_bare_class)
-            && !text.contains("TestCase")
-}
-
-pub(super) fn text_of(path: &Path) -> String {
-    lossy_text(&fs_err::read(path).unwrap_or_default()).into_owned()
 }
 
 /// Whether the file is named as discovery wants, and is not just data or a helper.

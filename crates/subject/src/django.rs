@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::discover::{has_module, needs_pytest, test_files, text_of};
-use super::targets::own_files;
 use regraft_core::Result;
+
+use crate::folders::own_files;
+use crate::python::has_module;
+use crate::test_files::{needs_pytest, test_files, text_of};
 
 /// Where pytest-django is told of the settings.
 const PYTEST_SETTINGS: [&str; 7] = [

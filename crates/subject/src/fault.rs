@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::seeding::Seeding;
-use super::subject::{KEYS, Subject};
-use super::written_edit::WrittenEdit;
-use crate::project::Project;
-use crate::yaml::{self, Node};
 use regraft_core::diff::{Refusal, UnifiedDiff};
 use regraft_core::file::read_at_most;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
+
+use crate::project::Project;
+use crate::seeding::Seeding;
+use crate::subject::{KEYS, Subject};
+use crate::written_edit::WrittenEdit;
+use crate::yaml::{self, Node};
 
 /// A faulty program: a subject, and the change that breaks it unless it is broken as it stands.
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ impl Fault {
         let own = ["id", "subject", "label", "edits", "diff", "seeded"];
         node.check_keys(&[&own[..], &KEYS].concat())?;
         let label = node.get("label").map(Node::word).transpose()?;
-        let id = node.get("id").map(read_id).transpose()?;
+        let id = node.optional("id", read_id)?;
         let subject_file = node.get("subject").and_then(|it| it.path().ok());
         Ok(Self {
             has_own_id: id.is_some(),
@@ -48,7 +49,7 @@ impl Fault {
             label: label.map(str::to_owned),
             subject: read_subject(&node)?.with_weights_of(&node)?,
             injection: read_injection(&node)?,
-            seeding: node.get("seeded").map(Seeding::read).transpose()?,
+            seeding: node.optional("seeded", Seeding::read)?,
         })
     }
 
@@ -160,8 +161,7 @@ fn read_injection(fault: &Node) -> Result<Option<Injection>> {
     Ok(match (fault.get("edits"), fault.get("diff")) {
         (Some(_), Some(diff)) => return Err(diff.error("give `edits` or `diff`, not both")),
         (Some(node), None) => {
-            let edits = node.list()?.iter().map(WrittenEdit::read);
-            let edits: Vec<_> = edits.collect::<Result<_>>()?;
+            let edits = node.each(WrittenEdit::read)?;
             (!edits.is_empty()).then(|| Injection::Edits(node.clone(), edits))
         }
         (None, diff) => diff.map(read_diff).transpose()?,

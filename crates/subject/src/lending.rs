@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use super::python::{Interpreter, pip};
-use crate::cache::{Entry, cache_dir};
 use regraft_core::{Error, Result};
+
+use crate::cache::{Entry, cache_dir};
+use crate::python::{Interpreter, ask, pip};
 
 /// What any version of pytest depends on, spelt as in the names of installed folders.
 const DEPENDENCIES: [&str; 17] = [
@@ -51,11 +51,7 @@ pub(super) fn pytest_for(python: &Interpreter) -> Result<PathBuf> {
 
 /// The interpreter's folders of packages, and each package's version.
 fn installed(python: &Path) -> Result<(Vec<String>, BTreeMap<String, String>)> {
-    let output = Command::new(python)
-        .args(["-B", "-c", include_str!("installed.py")])
-        .current_dir("/")
-        .stdin(Stdio::null())
-        .output()?;
+    let output = ask(python, include_str!("installed.py"), &[])?;
     let printed = String::from_utf8_lossy(&output.stdout);
     serde_json::from_str(printed.lines().last().unwrap_or_default()).map_err(|_| {
         let complaint = String::from_utf8_lossy(&output.stderr);

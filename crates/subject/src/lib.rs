@@ -6,6 +6,7 @@ pub mod csv_file;
 mod discover;
 mod django;
 mod fault;
+pub mod folders;
 mod lending;
 pub mod line_edit;
 mod locate;
@@ -17,18 +18,18 @@ pub mod results;
 mod seeding;
 mod subject;
 mod targets;
+mod test_files;
 mod testing;
 pub mod weights;
 mod written_edit;
 pub mod yaml;
 
-// Languages register themselves, so they need only be linked.
-use regraft_languages as _;
-
 pub use discover::discover;
 pub use fault::Fault;
 pub use locate::locate;
 pub use python::find_python;
+// Languages register themselves, so they need only be linked.
+use regraft_languages as _;
 pub use seeding::{Seeding, checksum};
 pub use subject::Subject;
 pub use targets::find_targets;

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use regraft_core::diff::{Hunk, hunks};
-
 use regraft_core::coverage::Location;
+use regraft_core::diff::{Hunk, hunks};
 use regraft_core::source::SourceFile;
 use regraft_core::text::endings::{self, indentation};
 

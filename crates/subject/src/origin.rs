@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use regraft_core::{Error, Result};
 use sha2::{Digest, Sha256};
 
-use super::python::pip;
 use crate::cache::{Entry, cache_dir};
+use crate::python::pip;
 use crate::yaml::Node;
-use regraft_core::{Error, Result};
 
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use regraft_core::file::read_text;
+use regraft_core::source::SourceFile;
+use regraft_core::{Error, Result};
 use serde_json::Value;
 
 use crate::project::{Project, Tests};
 use crate::results::Pyggi;
 use crate::yaml;
-use regraft_core::file::read_text;
-use regraft_core::source::SourceFile;
-use regraft_core::{Error, Result};
 
 const NAMES: [&str; 2] = ["PYGGI_CONFIG", ".pyggi.config"];
 

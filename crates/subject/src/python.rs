@@ -1,10 +1,11 @@
 //! Finding interpreters and making virtual environments.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
+
+use regraft_core::{Error, Result};
 
 use crate::cache::{Entry, cache_dir};
-use regraft_core::{Error, Result};
 
 const OLDEST: [u32; 3] = [3, 6, 0];
 
@@ -142,6 +143,19 @@ impl Interpreter {
         }
         Ok(bin.join("python"))
     }
+}
+
+pub(crate) fn has_module(python: &Path, name: &str) -> Result<bool> {
+    Ok(ask(python, include_str!("has_module.py"), &[name])?
+        .status
+        .success())
+}
+
+/// Runs a script about the interpreter's packages, where it cannot import from a project.
+pub(crate) fn ask(python: &Path, script: &str, args: &[&str]) -> Result<Output> {
+    let mut command = Command::new(python);
+    command.args(["-B", "-c", script]).args(args);
+    Ok(command.current_dir("/").stdin(Stdio::null()).output()?)
 }
 
 /// A pip command that heeds the user's index settings, but installs only into the environment.

@@ -1,10 +1,10 @@
 //! What `regraft seed` records in a fault.
 
-use crate::yaml::Node;
 use regraft_core::Result;
-use regraft_core::source::Level;
-use regraft_core::source::SourceFile;
+use regraft_core::source::{Level, SourceFile};
 use regraft_core::text::endings;
+
+use crate::yaml::Node;
 
 /// `location` and `failing` are for readers. A run measures both for itself.
 const KEYS: [&str; 7] = [
@@ -36,7 +36,7 @@ impl Seeding {
         undo.sort();
         Ok(Self {
             operator: name(node.require("operator", "delete")?)?,
-            family: node.get("family").map(name).transpose()?,
+            family: node.optional("family", name)?,
             undo,
             needs: name(node.require("needs", "ingredient")?)?,
             checksum: node.get("checksum").cloned(),

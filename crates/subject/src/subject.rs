@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use regraft_core::Result;
+use regraft_sandbox::ResourceLimits;
+
 use crate::origin::Origin;
 use crate::project::Project;
 use crate::python::Interpreter;
@@ -11,8 +14,6 @@ use crate::targets::{self, find_targets};
 use crate::testing::{Testing, read_command, read_weights};
 use crate::weights::Given;
 use crate::yaml::{self, Node};
-use regraft_core::Result;
-use regraft_sandbox::ResourceLimits;
 
 pub(crate) const KEYS: [&str; 10] = [
     "source",
@@ -90,7 +91,7 @@ impl Subject {
     }
 
     pub(crate) fn with_weights_of(self, node: &Node) -> Result<Self> {
-        let weights = node.get("weights").map(read_weights).transpose()?;
+        let weights = node.optional("weights", read_weights)?;
         Ok(Self {
             weights: weights.or(self.weights),
             ..self
@@ -98,36 +99,21 @@ impl Subject {
     }
 
     pub(crate) fn read_keys(node: &Node) -> Result<Self> {
-        let list = |key| node.get(key).map_or(Ok(&[][..]), Node::list);
         let origin = Origin::read(node.require("source", "{path: src}")?)?;
         let targets = node.require("targets", "[module.py]")?.filled_list()?;
         Ok(Self {
             origin,
             targets: targets.iter().map(Written::read).collect::<Result<_>>()?,
-            build: node.get("build").map_or(Ok(Vec::new()), read_command)?,
+            build: node.optional("build", read_command)?.unwrap_or_default(),
             testing: Testing::read(node.require("tests", "{runner: pytest}")?)?,
             weights: None,
-            requires: list("requires")?
-                .iter()
-                .map(read_requirement)
-                .collect::<Result<_>>()?,
-            python: node
-                .get("python")
-                .map_or(Ok("python3".into()), Node::program)?,
-            env: node
-                .get("env")
-                .map(read_env)
-                .transpose()?
+            requires: (node.optional("requires", |it| it.each(read_requirement))?)
                 .unwrap_or_default(),
-            pythonpath: list("pythonpath")?
-                .iter()
-                .map(Written::read)
-                .collect::<Result<_>>()?,
-            limits: node
-                .get("limits")
-                .map(read_limits)
-                .transpose()?
+            python: (node.optional("python", Node::program)?).unwrap_or("python3".into()),
+            env: node.optional("env", read_env)?.unwrap_or_default(),
+            pythonpath: (node.optional("pythonpath", |it| it.each(Written::read))?)
                 .unwrap_or_default(),
+            limits: node.optional("limits", read_limits)?.unwrap_or_default(),
         })
     }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
-use walkdir::{DirEntry, WalkDir};
-
-use super::beyond::OutwardLink;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
+
+use crate::beyond::OutwardLink;
+use crate::folders::own_files;
+use crate::test_files::{is_test_file, may_be_test_file};
 
 const MAX_TARGET_BYTES: u64 = 16 << 20;
 
@@ -74,65 +75,6 @@ fn matching(root: &Path, pattern: &Path) -> Result<BTreeSet<PathBuf>> {
         .filter(|path| glob.matches_path_with(path, options))
         .filter(|path| !is_test_file(path) && !may_be_test_file(path))
         .collect())
-}
-
-/// The project's own files down to `depth`, from its root and in order.
-pub(super) fn own_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
-    own_entries(root, depth)
-        .filter(|entry| entry.file_type().is_file())
-        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
-}
-
-/// As [`own_files`], with folders and links. No link is followed.
-pub(super) fn own_entries(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> {
-    WalkDir::new(root)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !is_foreign_folder(entry))
-        .flatten()
-}
-
-fn is_foreign_folder(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    entry.file_type().is_dir()
-        && (name.starts_with('.')
-            || name == "__pycache__"
-            || entry.path().join("pyvenv.cfg").exists()
-            || entry.path().join("conda-meta").exists())
-}
-
-/// Whether a Python file is named as tests are, or lies among them.
-pub(super) fn may_hold_tests(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "py") && (is_test_file(path) || may_be_test_file(path))
-}
-
-fn is_test_file(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let by_name = name.strip_suffix(".py").is_some_and(|stem| {
-        stem.starts_with("test_") || stem.ends_with("_test") || stem == "conftest"
-    });
-    by_name || path.iter().any(|part| part == "tests")
-}
-
-/// These usually hold tests, but some libraries ship code under such names. Globs skip them, and
-/// a user who knows better can name them.
-fn may_be_test_file(path: &Path) -> bool {
-    let is_named = |name| path.file_stem().is_some_and(|stem| stem == name);
-    path.iter().any(|part| part == "test")
-        || is_named("test")
-        || is_named("tests")
-        || is_test_in_another_language(path)
-}
-
-/// Such as `test_a.c`, `a_test.go`, `a.spec.ts` and `ATest.java`.
-fn is_test_in_another_language(path: &Path) -> bool {
-    const ENDINGS: [&str; 7] = [
-        "_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests",
-    ];
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    path.extension().is_some_and(|it| it != "py")
-        && (stem.starts_with("test_") || ENDINGS.iter().any(|it| stem.ends_with(it)))
 }
 
 fn read(root: &Path, path: &Path) -> Result<SourceFile> {

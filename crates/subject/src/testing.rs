@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::targets::inside;
+use regraft_core::Result;
+
 use crate::project::Tests;
 use crate::results::{Junit, Pattern, Pyggi, ResultParser};
+use crate::targets::inside;
 use crate::weights::Given;
 use crate::yaml::Node;
-use regraft_core::Result;
 
 const RUNNERS: [&str; 5] = ["pytest", "unittest", "django", "command", "pyggi"];
 
@@ -124,11 +125,7 @@ fn read_glob(node: &Node) -> Result<String> {
 /// A list of words, or one string that is split as a shell would split it.
 fn read_words(node: &Node) -> Result<Vec<String>> {
     if node.is_list() {
-        return node
-            .list()?
-            .iter()
-            .map(|word| Ok(word.text()?.to_owned()))
-            .collect();
+        return node.each(|word| Ok(word.text()?.to_owned()));
     }
     let words = shlex::split(node.text()?).ok_or_else(|| node.error("a quote is never closed"))?;
     let is_operator =

@@ -8,7 +8,6 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use diffy::DiffOptions;
-
 pub use read::{Refusal, UnifiedDiff};
 pub(crate) use write::write;
 

@@ -5,8 +5,9 @@ mod level;
 mod observations;
 mod program;
 
-pub use crate::structure::{Statement, StatementKind, Structure};
 pub use file::{Language, Parsed, SourceFile, Tree, check_size, tree_identity};
 pub use level::Level;
 pub use observations::{Observations, Observed, Seen};
 pub use program::{Point, PointId, PointOptions, Program};
+
+pub use crate::structure::{Statement, StatementKind, Structure};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::snapshot::{belongs_to_a_tool, is_cache};
+use regraft_subject::folders::{belongs_to_a_tool, is_cache};
 
 /// A link may lead to a whole disk. Files beyond the bytes count by their size alone.
 const MOST_ENTRIES: usize = 100_000;

@@ -13,30 +13,11 @@ use std::time::SystemTime;
 use parking_lot::RwLock;
 use regraft_core::{Error, Result};
 use regraft_sandbox::{LEAST_FREE, MIB, OwnedFolder, Scratch};
-use walkdir::{DirEntry, WalkDir};
+use regraft_subject::folders::{belongs_to_a_tool, is_cache};
+use walkdir::WalkDir;
 
 const MOST_FILES: usize = 100_000;
 const MOST_BYTES: u64 = 2048 * MIB;
-
-/// What tools can make again, and candidates must not find stale.
-const CACHES: [&str; 4] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
-/// Folders that tools keep for themselves.
-const TOOL_FOLDERS: [&str; 7] = [
-    ".hypothesis",
-    ".git",
-    ".hg",
-    ".svn",
-    ".tox",
-    ".nox",
-    "node_modules",
-];
-/// Files that mark a folder as an environment, a cache or Regraft's own results.
-const TOOL_MARKERS: [&str; 4] = [
-    "pyvenv.cfg",
-    "conda-meta",
-    "CACHEDIR.TAG",
-    ".regraft-results",
-];
 
 #[derive(Debug)]
 enum EntryKind {
@@ -165,16 +146,6 @@ pub(crate) fn target_path(root: &Path, target: &str) -> Result<PathBuf> {
              that holds both"
         ))
     })
-}
-
-pub(crate) fn is_cache(entry: &DirEntry) -> bool {
-    CACHES.iter().any(|name| entry.file_name() == *name)
-}
-
-pub(crate) fn belongs_to_a_tool(entry: &DirEntry) -> bool {
-    TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name)
-        || entry.file_type().is_dir()
-            && (TOOL_MARKERS.iter()).any(|marker| entry.path().join(marker).exists())
 }
 
 /// The entries in order, and their size.

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
-use regraft_core::source::SourceFile;
-use regraft_core::source::{Level, tree_identity};
+use regraft_core::source::{Level, SourceFile, tree_identity};
 use regraft_engine::{Engine, Machine, inquiry};
 use regraft_subject::{line_edit, locate};
 

@@ -8,8 +8,6 @@ use std::path::Path;
 
 /// Cycles that are yet to be broken, each as the test prints it.
 const KNOWN: &[&str] = &[
-    "subject: beyond, targets",
-    "subject: discover, django",
     "python: edits, records",
     "core: diff, patch, source",
     "core: patch::edit, patch::splice",

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use regraft_core::diff::differing;
 use ruff_python_ast::comparable::ComparableStmt;
 use ruff_python_ast::{Expr, Stmt, UnaryOp};
 use ruff_text_size::{Ranged, TextRange};
@@ -102,7 +103,7 @@ impl Filling {
         // A tuple takes the added brackets for its own.
         let inside = TextRange::at(1.into(), u32::try_from(new.len()).ok()?.into());
         let whole = statement.value.range().intersect(inside)?;
-        let changed = differing(old.as_bytes(), new.as_bytes());
+        let (_, changed) = differing(old.as_bytes(), new.as_bytes());
         let (mut node, mut by_truth, mut holes) = (&*statement.value, is_condition, Vec::new());
         loop {
             let range = node.range().intersect(whole)?;
@@ -126,14 +127,6 @@ impl Filling {
             (node, by_truth) = (child, gives_only_its_truth(child, node, by_truth));
         }
     }
-}
-
-/// The bytes of `new` between what it shares with `old` at each end.
-fn differing(old: &[u8], new: &[u8]) -> Range<usize> {
-    let is_same = |(a, b): &(&u8, &u8)| a == b;
-    let start = old.iter().zip(new).take_while(is_same).count();
-    let [old_rest, new_rest] = [old, new].map(|it| it[start..].iter().rev());
-    start..new.len() - old_rest.zip(new_rest).take_while(is_same).count()
 }
 
 /// A slice cannot be put in brackets.

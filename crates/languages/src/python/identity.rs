@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use regraft_core::text::{line_spans, words_and_marks};
 use ruff_python_ast::comparable::ComparableModModule;
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::visitor::transformer::{Transformer, walk_stmt};
@@ -11,7 +12,6 @@ use ruff_text_size::Ranged;
 use super::blocks::is_bare_string;
 use super::encoding::foreign_encoding;
 use super::parse::parse;
-use regraft_core::text::{line_spans, words_and_marks};
 
 /// A hash that two files share when their syntax trees are equal, and only then.
 ///

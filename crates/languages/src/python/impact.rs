@@ -1,10 +1,19 @@
 //! How a variant of a Python file differs from the original, in terms of what can run differently.
 //!
-//! This compares syntax trees, so it holds for edits of any level and any operator.
+//! The engine rejects candidates on the strength of this, so it may overstate a difference and must
+//! never understate one. Whenever the parser might not see the file as the interpreter does (another
+//! encoding, an escaped surrogate, a limit reached), the answer is [`Analysis::Unknown`], and the
+//! candidate is simply run.
+//!
+//! It compares syntax trees and never looks at edits, so it holds for any level and any operator.
+//! An edit within one function is analysed by parsing that function alone, which must give what
+//! parsing the whole file would.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use regraft_core::source::SourceFile;
+use regraft_core::text::Lines;
 use ruff_python_ast::{ModModule, Stmt};
 use ruff_text_size::Ranged;
 
@@ -14,8 +23,6 @@ use super::identity::may_escape_surrogate;
 use super::parse::{ParseFailure, parse};
 use super::regions::{ChangedRegion, Comparison};
 use super::stand_in::Globals;
-use regraft_core::source::SourceFile;
-use regraft_core::text::Lines;
 
 /// What is known of a variant without running it.
 #[derive(Debug)]
@@ -193,10 +200,8 @@ impl Original {
         let [old, new] = [old, new].map(|it| Vec::from_iter(it.split(|&byte| byte == b'\n')));
         let pairs = old.iter().rev().zip(new.iter().rev());
         let same = pairs.take_while(|(a, b)| a == b).count();
-        let mut differing = old[..old.len() - same]
-            .iter()
-            .chain(&new[..new.len() - same]);
-        differing.any(|line| may_escape_surrogate(line))
+        let [old, new] = [&old, &new].map(|lines| &lines[..lines.len() - same]);
+        old.iter().chain(new).any(|line| may_escape_surrogate(line))
     }
 
     /// Most edits lie in one function, and parsing that alone is many times quicker.

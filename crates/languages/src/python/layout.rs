@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
+use regraft_core::text::Lines;
 use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_text_size::Ranged;
-
-use regraft_core::text::Lines;
 
 const DEFAULT_STEP: &[u8] = b"    ";
 

@@ -1,11 +1,11 @@
 //! The only caller of the parser.
 
+use regraft_core::source::check_size;
 use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::{Mode, ParseError, Parsed, lexer, parse_unchecked_source};
 
 use super::encoding::parser_text;
 use super::nesting::Nesting;
-use regraft_core::source::check_size;
 
 /// The most blocks, brackets and chained operators around any token. Safe on an 8 MiB stack.
 const MAX_DEPTH: usize = 2000;
@@ -97,9 +97,9 @@ fn check_nesting(text: &str) -> Result<(), ParseFailure> {
 
 #[cfg(test)]
 mod tests {
+    use regraft_core::source::{SourceFile, tree_identity};
+
     use super::*;
-    use regraft_core::source::SourceFile;
-    use regraft_core::source::tree_identity;
 
     const CHAINS: [&str; 9] = [
         "-",

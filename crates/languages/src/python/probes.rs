@@ -5,15 +5,15 @@
 
 use std::collections::BTreeSet;
 
+use regraft_core::coverage::FileLines;
+use regraft_core::source::SourceFile;
+use regraft_core::text::Lines;
 use ruff_python_ast::{ExceptHandler, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use super::blocks::{blocks, is_bare_string, is_future_import};
 use super::parse::parse;
 use super::splice::inserted;
-use regraft_core::coverage::FileLines;
-use regraft_core::source::SourceFile;
-use regraft_core::text::Lines;
 
 /// Defines `__regraft__`, the array of probes.
 const RUNTIME: &[u8] = include_bytes!("probes.py");

@@ -1,10 +1,10 @@
 //! Modules that have no means to read a file, a clock, a process or a network.
 
+use regraft_core::text::identifiers;
 use ruff_python_ast::Stmt;
 
 use super::blocks::blocks;
 use super::parse::parse;
-use regraft_core::text::identifiers;
 
 /// Modules of the standard library that only compute, or run tests.
 const PURE_MODULES: &str = "__future__ abc array bisect cmath collections copy dataclasses decimal \

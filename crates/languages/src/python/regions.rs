@@ -1,8 +1,18 @@
-//! Finds the places where two versions of a syntax tree differ, and what must run to reach each.
+//! Finds the regions where two versions of a syntax tree differ, and what must run to reach each.
+//!
+//! A test that never executes a region's line must behave the same in both versions, since the
+//! engine will not run it. Usually that line is the region's own. But some changes are felt without
+//! being executed: a new assignment makes a name local throughout its function, a `yield` makes the
+//! function a generator, and a docstring can be read by anything.
+//!
+//! So a region begins with its own line, and is widened as the comparison leaves each scope around
+//! it: to the function's first statement, to the class's definition, or to no line at all, which
+//! means every test. Nothing ever narrows it again.
 
 use std::ops::Range;
 
 use regraft_core::diff::{Hunk, hunks};
+use regraft_core::text::Lines;
 use ruff_python_ast::comparable::ComparableStmt;
 use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
 use ruff_text_size::{Ranged, TextRange};
@@ -13,7 +23,6 @@ use super::identity::digest;
 use super::scope::Names;
 use super::splice::shifted;
 use super::stand_in::{Globals, Read, StandIn, is_inert, leading_reads, may_introspect};
-use regraft_core::text::Lines;
 
 /// A run of statements that stands in the place of another, possibly empty, run.
 #[derive(Debug)]
@@ -34,7 +43,7 @@ pub struct ChangedRegion {
 }
 
 /// A region while the scopes around it are still being examined.
-struct Draft<'a> {
+struct Pending<'a> {
     region: ChangedRegion,
     added: TextRange,
     statements: &'a [Stmt],
@@ -53,7 +62,7 @@ pub(super) struct Comparison<'a> {
     old_text: &'a str,
     old_lines: &'a Lines,
     new_text: &'a str,
-    drafts: Vec<Draft<'a>>,
+    pending: Vec<Pending<'a>>,
     function_depth: usize,
     outermost: Vec<FunctionPair<'a>>,
     confined: bool,
@@ -67,7 +76,7 @@ impl<'a> Comparison<'a> {
             old_text,
             old_lines,
             new_text,
-            drafts: Vec::new(),
+            pending: Vec::new(),
             function_depth: 0,
             outermost: Vec::new(),
             confined: true,
@@ -83,29 +92,31 @@ impl<'a> Comparison<'a> {
         shift: isize,
     ) -> (Vec<ChangedRegion>, Vec<FunctionPair<'a>>, bool) {
         // One region could bind the name that another reads.
-        let alone = self.drafts.len() == 1;
+        let alone = self.pending.len() == 1;
         let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
-        let regions = self.drafts.into_iter().map(|draft| {
-            let context = alone.then_some(draft.context);
-            let around = draft
+        let regions = self.pending.into_iter().map(|pending| {
+            let context = alone.then_some(pending.context);
+            let around = pending
                 .around
-                .filter(|_| draft.region.reached_through.is_some());
+                .filter(|_| pending.region.reached_through.is_some());
             let stand_in = match around
-                .is_some_and(|it| is_inert(draft.statements, self.new_text, it, globals))
+                .is_some_and(|it| is_inert(pending.statements, self.new_text, it, globals))
             {
                 true => Some(StandIn::Pass),
-                false => globals.and_then(|it| it.doom(&draft.reads, context, draft.in_function)),
+                false => {
+                    globals.and_then(|it| it.doom(&pending.reads, context, pending.in_function))
+                }
             };
-            let added = shifted(draft.added.to_std_range(), shift);
-            let texts = [draft.context, &self.new_text[draft.added]];
-            let rewriting = draft
+            let added = shifted(pending.added.to_std_range(), shift);
+            let texts = [pending.context, &self.new_text[pending.added]];
+            let rewriting = pending
                 .region
                 .rewriting
                 .filter(|_| !texts.into_iter().any(may_introspect));
             ChangedRegion {
                 stand_in: stand_in.map(|stand_in| (added, stand_in)),
                 rewriting: rewriting.map(|it| it.shifted(shift)),
-                ..draft.region
+                ..pending.region
             }
         });
         (regions.collect(), self.outermost, self.confined)
@@ -119,7 +130,7 @@ impl<'a> Comparison<'a> {
     pub(super) fn scope(&mut self, old: &'a [Stmt], new: &'a [Stmt]) {
         let docstring = |body: &'a [Stmt]| body.first().filter(|it| is_bare_string(it));
         let (old_docstring, new_docstring) = (docstring(old), docstring(new));
-        let first = self.drafts.len();
+        let first = self.pending.len();
         self.block(old, new, old_docstring.is_some());
         if old_docstring.map(ComparableStmt::from) != new_docstring.map(ComparableStmt::from) {
             self.widen(first, None);
@@ -156,7 +167,7 @@ impl<'a> Comparison<'a> {
         if !same_header(old, new) {
             return false;
         }
-        let first = self.drafts.len();
+        let first = self.pending.len();
         match (old, new) {
             (Stmt::FunctionDef(was), Stmt::FunctionDef(now)) => {
                 self.function_depth += 1;
@@ -168,10 +179,10 @@ impl<'a> Comparison<'a> {
                 } else {
                     // Closures that exist already keep their old code.
                     let definition = self.line(old);
-                    for draft in &mut self.drafts[first..] {
-                        draft.region.swap_unless_run =
-                            draft.region.swap_unless_run.map(|_| definition);
-                        draft.region.in_closure = true;
+                    for pending in &mut self.pending[first..] {
+                        pending.region.swap_unless_run =
+                            pending.region.swap_unless_run.map(|_| definition);
+                        pending.region.in_closure = true;
                     }
                 }
             }
@@ -191,23 +202,23 @@ impl<'a> Comparison<'a> {
     /// A class's body runs when the class is defined, and sees the names that it binds itself.
     fn leave_class(&mut self, first: usize, definition: u32, class: &'a StmtClassDef) {
         let is_generic = class.type_params.is_some();
-        let drafts = self.drafts[first..].iter_mut();
-        for draft in drafts.filter(|draft| !draft.in_function || is_generic) {
-            draft.widen(Some(definition));
-            draft.region.rewriting = None;
+        let pending = self.pending[first..].iter_mut();
+        for pending in pending.filter(|pending| !pending.in_function || is_generic) {
+            pending.widen(Some(definition));
+            pending.region.rewriting = None;
             if is_generic || self.function_depth > 0 {
                 // What a class binds is seen from outside it.
-                draft.statements = &[];
-                draft.reads.clear();
-            } else if !draft.reads.is_empty() {
-                draft.allow_for(&Names::of(&class.body));
+                pending.statements = &[];
+                pending.reads.clear();
+            } else if !pending.reads.is_empty() {
+                pending.allow_for(&Names::of(&class.body));
             }
         }
     }
 
     /// Takes account of what the function's regions do to the meaning of its names.
     fn leave_function(&mut self, first: usize, old: &'a StmtFunctionDef, new: &'a StmtFunctionDef) {
-        if first == self.drafts.len() {
+        if first == self.pending.len() {
             return;
         }
         let nothing = TextRange::default();
@@ -221,23 +232,24 @@ impl<'a> Comparison<'a> {
             let skipped = usize::from(is_bare_string(&old.body[0]));
             self.widen(first, old.body.get(skipped).map(|it| self.line(it)));
         }
-        for draft in &mut self.drafts[first..] {
-            if !std::mem::replace(&mut draft.in_function, true) && !draft.statements.is_empty() {
-                draft.context = &self.old_text[old.range];
-                let before = TextRange::new(new.range.start(), draft.added.start());
-                let after = TextRange::new(draft.added.end(), new.range.end());
-                draft.around = Some([before, after].map(|range| &self.new_text[range]));
-                let rest = Names::of_function(new, draft.added);
+        for pending in &mut self.pending[first..] {
+            if !std::mem::replace(&mut pending.in_function, true) && !pending.statements.is_empty()
+            {
+                pending.context = &self.old_text[old.range];
+                let before = TextRange::new(new.range.start(), pending.added.start());
+                let after = TextRange::new(pending.added.end(), new.range.end());
+                pending.around = Some([before, after].map(|range| &self.new_text[range]));
+                let rest = Names::of_function(new, pending.added);
                 if rest.yields != now.yields || !rest.resolves_like(&now) {
-                    draft.reads.clear();
+                    pending.reads.clear();
                 }
             }
-            draft.allow_for(&now);
+            pending.allow_for(&now);
         }
     }
 
     fn widen(&mut self, first: usize, line: Option<u32>) {
-        (self.drafts[first..].iter_mut()).for_each(|draft| draft.widen(line));
+        (self.pending[first..].iter_mut()).for_each(|pending| pending.widen(line));
     }
 
     fn add_region(&mut self, old: &[Stmt], removed: Range<usize>, added: &'a [Stmt], doc: bool) {
@@ -250,7 +262,7 @@ impl<'a> Comparison<'a> {
         self.confined &= self.function_depth > 0;
         self.new_globals |= !Names::of(added).declared.is_empty();
         let extent = added.first().zip(added.last());
-        self.drafts.push(Draft {
+        self.pending.push(Pending {
             region: ChangedRegion {
                 identity,
                 reached_through: line,
@@ -276,7 +288,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-impl Draft<'_> {
+impl Pending<'_> {
     fn allow_for(&mut self, scope: &Names) {
         for read in &mut self.reads {
             read.local |= scope.bound.contains(read.path[0]);

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use regraft_core::text::identifiers;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
 use super::blocks::blocks;
 use super::parse::parse;
-use regraft_core::text::identifiers;
 
 /// Methods that change a container, and whose result may be used too.
 const CHANGING: &[&str] = &["pop", "popitem", "popleft", "setdefault", "next"];

@@ -1,12 +1,20 @@
 //! New statements that behave as a simpler one would, so that one run can decide many edits.
+//!
+//! Most copied statements begin by reading a name that does not exist where they land. All such
+//! copies at one place raise the same type of error before they have any effect, so one statement
+//! can stand in for them all. Likewise `pass` stands in for those that do nothing noticeable.
+//!
+//! A stand-in's verdict is taken for the candidate's, so it is offered only when the two cannot
+//! differ. A name counts as absent only if no real run saw it and nothing in the module may bind it.
+//! At the first thing that is not understood, there is no stand-in.
 
 use std::collections::{BTreeSet, HashSet};
 
+use regraft_core::text::{has_word, words};
 use ruff_python_ast::{Expr, ExprContext, Stmt};
 
 use super::blocks::blocks;
 use super::scope::Names;
-use regraft_core::text::{has_word, words};
 
 /// Stands for every name that does not exist.
 pub const NO_SUCH_NAME: &str = "_regraft_unbound_";

@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use regraft_core::patch::Variant;
+use regraft_core::source::{PointId, Program};
+use regraft_core::text::Lines;
 use ruff_python_ast::{Expr, Stmt};
 use ruff_text_size::Ranged;
 
@@ -11,9 +14,6 @@ use super::parse::parse;
 use super::roots::{descendants, roots};
 use super::splice::inserted;
 use super::terms::{TermId, Terms};
-use regraft_core::patch::Variant;
-use regraft_core::source::{PointId, Program};
-use regraft_core::text::Lines;
 
 /// The most parts of one statement whose values are recorded, the outer first.
 const MOST_PARTS: usize = 48;

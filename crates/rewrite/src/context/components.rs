@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use regraft_core::patch::Side;
+use regraft_core::syntax::{Binding, Expression, Kind, Role};
+
 use super::facts::MAX_PHRASE_BYTES;
 use super::knowledge::{Knowledge, is_constant_name};
-use super::scores::factor;
+use super::scores::{best, factor};
 use super::slots::Slot;
 use super::types::{BOOL, FLOAT, INT, NONE, STR, Type};
 use super::{library, members};
 use crate::code::{Code, Spelling};
-use regraft_core::patch::Side;
-use regraft_core::syntax::{Binding, Expression, Kind, Role};
 
 /// Calls that change nothing, and so can be repeated.
 const PURE: &str = "len abs min max int str type get lower upper strip";
@@ -86,6 +87,14 @@ impl Components {
     pub(crate) fn of(&self, origin: Origin) -> impl Iterator<Item = &Component> + Clone {
         self.iter().filter(move |it| it.origin == origin)
     }
+}
+
+/// The best `count` by their nearness alone.
+pub(crate) fn nearest<'a>(
+    choices: impl Iterator<Item = &'a Component>,
+    count: usize,
+) -> Vec<(&'a Component, f32)> {
+    best(choices, count, |it| it.nearness)
 }
 
 fn find(site: &Knowledge, slots: &[Slot]) -> Vec<Component> {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::types::*;
-use super::{inference, library};
 use regraft_core::source::StatementKind;
 use regraft_core::syntax::{Expression, Kind, Module, ParsedStatement, Role};
+
+use super::types::*;
+use super::{inference, library};
 
 /// Longer expressions are seldom written twice.
 pub(super) const MAX_PHRASE_BYTES: usize = 60;

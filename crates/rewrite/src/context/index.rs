@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::facts::Facts;
 use regraft_core::source::Program;
 use regraft_core::syntax::{Expression, ExpressionSyntax, Kind, Module, ParsedStatement, Scope};
+
+use super::facts::Facts;
 
 /// Ingredients come from a statement's own file and so many others, however large the project.
 const NEIGHBOURS: usize = 15;

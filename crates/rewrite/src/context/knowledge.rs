@@ -207,9 +207,9 @@ impl<'a> Knowledge<'a> {
         names.all(|name| inner.contains(&name) || self.has_name(name))
     }
 
-    /// Whether a statement of this form is valid here.
-    pub(crate) fn allows(&self, form: StatementKind) -> bool {
-        match form {
+    /// Whether a statement of this kind is valid here.
+    pub(crate) fn allows(&self, kind: StatementKind) -> bool {
+        match kind {
             StatementKind::Return => self.scope().is_function,
             StatementKind::Break | StatementKind::Continue => {
                 self.statement.enclosing_loop.is_some()

@@ -15,11 +15,11 @@ mod site;
 mod slots;
 pub(super) mod types;
 
-pub(super) use components::{Component, Origin};
+pub(super) use components::{Component, Origin, nearest};
 pub(super) use conditions::negation;
 pub(super) use index::{FileIndex, ProgramIndex};
 pub(super) use knowledge::Knowledge;
-pub(super) use scores::{factor, shortlist};
+pub(super) use scores::{best, factor, shortlist};
 pub(super) use sightings::Sightings;
 pub(super) use site::Site;
 pub(super) use slots::Slot;

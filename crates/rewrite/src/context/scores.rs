@@ -15,6 +15,15 @@ pub(crate) fn shortlist<T>(
     choices
 }
 
+/// As [`shortlist`], for choices that are yet to be scored.
+pub(crate) fn best<T: Copy>(
+    choices: impl Iterator<Item = T>,
+    count: usize,
+    score: impl Fn(T) -> f32,
+) -> Vec<(T, f32)> {
+    shortlist(choices.map(|it| (it, score(it))), count)
+}
+
 /// A factor of a likelihood that is 1 unless `applies`.
 pub(crate) fn factor(applies: bool, factor: f32) -> f32 {
     if applies { factor } else { 1.0 }

@@ -1,7 +1,8 @@
 //! What the tests showed at a site. They are samples, so what they lack is unlikely, not impossible.
 
-use super::types::{DICT, LIST, OBJECT, SET, Type};
 use regraft_core::source::{Level, Observations, Observed, PointId, Program, Seen};
+
+use super::types::{DICT, LIST, OBJECT, SET, Type};
 
 /// How many points on each side may say what an expression is, if a site's own do not.
 const WINDOW: usize = 8;

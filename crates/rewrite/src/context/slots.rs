@@ -1,13 +1,14 @@
 //! The parts of a statement that can be replaced.
 
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use super::knowledge::Knowledge;
 use super::library;
 use super::scores::factor;
 use super::types::{BOOL, NONE, Type, UNKNOWN};
 use crate::candidate::Usage;
 use crate::code::Spelling;
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Role};
 
 /// The parts of a longer statement after so many are left alone.
 const MAX_SLOTS: usize = 400;

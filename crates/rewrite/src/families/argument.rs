@@ -1,13 +1,14 @@
 //! An argument added, removed, renamed or unpacked.
 
+use regraft_core::syntax::{Expression, Kind, Parameter, Precedence};
+
 use crate::code::{Code, Spelling};
 use crate::context::library::{self, OPTIONAL_ARGUMENTS};
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, DICT, UNKNOWN};
-use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::context::{Origin, Site, Slot, factor, nearest, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind, Parameter, Precedence};
 
 inventory::submit!(Family::new("argument", &[Rule::Slot(150, propose)]));
 
@@ -21,12 +22,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     for (index, argument) in arguments.iter().enumerate() {
         let is_needed = library::is_builtin(call.name()) && arguments.len() == 1;
         let fit = site.takes(call.name(), arguments.len() - 1) * factor(is_needed, 0.0);
-        out.replace(
-            slot,
-            call.without(arguments, index),
-            1,
-            0.5 * fit * factor(is_wrong, 2.0),
-        );
+        let likelihood = 0.5 * fit * factor(is_wrong, 2.0);
+        out.replace(slot, call.without(arguments, index), 1, likelihood);
         respell(site, slot, argument, out);
     }
     // A generator that borrowed the call's parentheses needs its own.
@@ -37,24 +34,16 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             .into_iter()
             .filter(|(position, ..)| *position > 0);
         for (_, text, likelihood) in extras {
-            out.replace(
-                slot,
-                call.children[0]
-                    .code()
-                    .call(&[&generator.code(), &Code::atom(text)]),
-                2,
-                likelihood,
-            );
+            let code = call.children[0]
+                .code()
+                .call(&[&generator.code(), &Code::atom(text)]);
+            out.replace(slot, code, 2, likelihood);
         }
         return;
     }
     for (position, text, likelihood) in additions(site, call) {
-        out.replace(
-            slot,
-            call.inserting(arguments, position, &text),
-            2,
-            likelihood * factor(is_wrong, 3.0),
-        );
+        let code = call.inserting(arguments, position, &text);
+        out.replace(slot, code, 2, likelihood * factor(is_wrong, 3.0));
     }
 }
 
@@ -202,7 +191,7 @@ fn additions(site: &Site, call: &Expression) -> Vec<(usize, String, f32)> {
         .components
         .values_and_constants()
         .filter(|it| arguments.iter().all(|given| given.text() != it.text()));
-    for (value, score) in shortlist(unused.map(|it| (it, it.nearness)), 10) {
+    for (value, score) in nearest(unused, 10) {
         for position in positional.saturating_sub(3)..=positional {
             let likelihood = 0.35
                 * room

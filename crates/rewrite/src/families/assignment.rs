@@ -1,13 +1,14 @@
 //! A new assignment: `previous = node`, `count += 1`, `memo[n] = steps`.
 
-use crate::context::names::similarity;
-use crate::context::types::*;
-use crate::context::{Component, Origin, Site, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 use regraft_core::patch::Side;
 use regraft_core::source::StatementKind;
 use regraft_core::syntax::{Binding, Expression, Kind, Role};
+
+use crate::context::names::similarity;
+use crate::context::types::*;
+use crate::context::{Component, Origin, Site, best, factor, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 
 inventory::submit!(
     Family::new(
@@ -24,7 +25,7 @@ fn propose(site: &Site, out: &mut Drafts) {
     let variables = site.components.variables().filter(|it| {
         it.text() != "self" && !is_next_assigned(site, it) && site.is_read_later(it.text())
     });
-    for (target, need) in shortlist(variables.map(|it| (it, need(site, it))), 10) {
+    for (target, need) in best(variables, 10, |it| need(site, it)) {
         assign(site, target, need, out);
         update(site, target, need, out);
     }
@@ -39,11 +40,8 @@ fn propose(site: &Site, out: &mut Drafts) {
     if site.has_name("self") {
         for parameter in site.scope().signature() {
             let name = &parameter.name;
-            out.add(
-                format!("self.{name} = {name}"),
-                2,
-                if site.is_read(name) { 0.03 } else { 1.0 },
-            );
+            let likelihood = if site.is_read(name) { 0.03 } else { 1.0 };
+            out.add(format!("self.{name} = {name}"), 2, likelihood);
         }
     }
     initialise_fields(site, out);
@@ -56,11 +54,8 @@ fn propose(site: &Site, out: &mut Drafts) {
     {
         if !site.has_name(name.text()) {
             for blank in site.type_of(name).blanks().chain(["None", "0"]) {
-                out.add(
-                    format!("{} = {}", name.text(), site.literal(blank).text),
-                    2,
-                    0.5,
-                );
+                let text = format!("{} = {}", name.text(), site.literal(blank).text);
+                out.add(text, 2, 0.5);
             }
         }
     }
@@ -83,11 +78,8 @@ fn initialise_fields(site: &Site, out: &mut Drafts) {
         if site.is_read(field.text()) {
             let kind = field.kind.known_or(BOOL.or(INT));
             for blank in kind.blanks().chain(["None"]) {
-                out.add(
-                    format!("{} = {}", field.text(), site.literal(blank).text),
-                    2,
-                    0.6,
-                );
+                let text = format!("{} = {}", field.text(), site.literal(blank).text);
+                out.add(text, 2, 0.6);
             }
         }
     }
@@ -127,29 +119,20 @@ fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
         .components
         .values_and_constants()
         .filter(|it| it.text() != target.text());
-    let scored = values.map(|it| {
-        (
-            it,
-            it.kind.chance(wanted) * it.nearness * (1.0 + similarity(target.text(), it.text())),
-        )
+    let scored = best(values, 10, |it| {
+        it.kind.chance(wanted) * it.nearness * (1.0 + similarity(target.text(), it.text()))
     });
-    for (value, score) in shortlist(scored, 10) {
-        out.add(
-            format!("{} = {}", target.text(), value.text()),
-            2 + value.extra_cost(),
-            0.5 * need * score,
-        );
+    for (value, score) in scored {
+        let text = format!("{} = {}", target.text(), value.text());
+        out.add(text, 2 + value.extra_cost(), 0.5 * need * score);
     }
     for blank in target
         .kind
         .blanks()
         .chain(Some("None").filter(|_| target.kind.may_be(NONE)))
     {
-        out.add(
-            format!("{} = {}", target.text(), site.literal(blank).text),
-            2,
-            0.3 * need,
-        );
+        let text = format!("{} = {}", target.text(), site.literal(blank).text);
+        out.add(text, 2, 0.3 * need);
     }
     // The next link of a chain.
     if target.kind.may_be(OBJECT)
@@ -161,11 +144,8 @@ fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
             .into_iter()
             .filter(|(_, it)| !it.is_method);
         for (name, score) in shortlist(members.map(|(name, it)| (name, it.likelihood)), 5) {
-            out.add(
-                format!("{0} = {0}.{name}", target.text()),
-                2,
-                0.5 * need * score,
-            );
+            let text = format!("{0} = {0}.{name}", target.text());
+            out.add(text, 2, 0.5 * need * score);
         }
     }
 }
@@ -175,27 +155,15 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     out.add(format!("{name} += 1"), 2, 0.9 * need * number);
     out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
     let others = site.components.values().filter(|it| it.text() != name);
-    for (other, score) in shortlist(
-        others.map(|it| (it, it.nearness * it.kind.chance(target.kind))),
-        5,
-    ) {
+    for (other, score) in best(others, 5, |it| it.nearness * it.kind.chance(target.kind)) {
         let (value, cost) = (other.text(), 2 + other.extra_cost());
-        out.add(
-            format!("{name} += {value}"),
-            cost,
-            0.3 * need * score * target.kind.chance(NUMBER.or(SEQUENCE)),
-        );
-        out.add(
-            format!("{name} -= {value}"),
-            cost,
-            0.2 * need * score * number,
-        );
+        let likelihood = 0.3 * need * score * target.kind.chance(NUMBER.or(SEQUENCE));
+        out.add(format!("{name} += {value}"), cost, likelihood);
+        let text = format!("{name} -= {value}");
+        out.add(text, cost, 0.2 * need * score * number);
         for function in ["max", "min"] {
-            out.add(
-                format!("{name} = {function}({name}, {value})"),
-                3,
-                0.3 * need * score * number,
-            );
+            let text = format!("{name} = {function}({name}, {value})");
+            out.add(text, 3, 0.3 * need * score * number);
         }
     }
 }
@@ -209,19 +177,13 @@ fn change_entries(site: &Site, table: &Component, out: &mut Drafts) {
         .values()
         .filter(|it| it.text() != table.text());
     let is_key = |it: &Component| site.is_key_of(it.text(), table.text());
-    let near = shortlist(
-        others.map(|it| (it, it.nearness * factor(is_key(it), 3.0))),
-        5,
-    );
+    let near = best(others, 5, |it| it.nearness * factor(is_key(it), 3.0));
     for (key, score) in &near {
         let entry = table.code.index(key.text()).text;
         out.add(format!("del {entry}"), 2, 0.08 * need * score);
         for (value, fit) in near.iter().filter(|(it, _)| it.text() != key.text()) {
-            out.add(
-                format!("{entry} = {}", value.text()),
-                3,
-                0.5 * need * score * fit,
-            );
+            let text = format!("{entry} = {}", value.text());
+            out.add(text, 3, 0.5 * need * score * fit);
         }
     }
 }

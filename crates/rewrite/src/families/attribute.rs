@@ -1,12 +1,13 @@
 //! Another attribute, or one more: `node.left` to `node.right`, `node` to `node.value`.
 
+use regraft_core::syntax::{Kind, Role};
+
 use crate::code::Spelling;
 use crate::context::names::similarity;
 use crate::context::types::OBJECT;
 use crate::context::{Site, Slot, factor, library, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("attribute", &[Rule::Slot(140, propose)]));
 
@@ -64,7 +65,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         });
         for ((name, is_method), score) in shortlist(scored, 10) {
             match is_method {
-                true => out.replace(slot, node.code().dot(name).call(&[]), 2, place * score),
+                true => out.replace(slot, node.code().method(name, &[]), 2, place * score),
                 false => out.replace(slot, node.code().dot(name), 1, place * score),
             }
         }

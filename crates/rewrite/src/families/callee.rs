@@ -1,5 +1,7 @@
 //! Another function, method or exception.
 
+use regraft_core::syntax::{Kind, Role};
+
 use crate::code::{Code, Spelling};
 use crate::context::library::{self, EXCEPTIONS, METHODS};
 use crate::context::names::similarity;
@@ -7,7 +9,6 @@ use crate::context::types::CALLABLE;
 use crate::context::{Origin, Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("callee", &[Rule::Slot(130, propose)]));
 
@@ -68,12 +69,8 @@ fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &m
         .is_some_and(|class| site.module.scopes[class].name == old)
     {
         for (name, own) in [("self", "type(self)"), ("cls", "cls")] {
-            out.replace(
-                slot,
-                Code::atom(own),
-                1,
-                0.7 * factor(!site.has_name(name), 0.0),
-            );
+            let likelihood = 0.7 * factor(!site.has_name(name), 0.0);
+            out.replace(slot, Code::atom(own), 1, likelihood);
         }
     }
     if !site.has_name(old) && site.members("self", "").contains_key(old) {
@@ -118,19 +115,11 @@ fn propose_methods(site: &Site, slot: &Slot, arguments: usize, out: &mut Drafts)
     let scored =
         possible.map(|(name, score)| (name, score * (2.0 * site.takes(name, arguments)).min(1.0)));
     for (name, score) in shortlist(scored, 20) {
-        out.replace(
-            slot,
-            node.edited([(node.symbols[0].clone(), name)]),
-            1,
-            score * factor(is_missing, 2.0),
-        );
+        let code = node.edited([(node.symbols[0].clone(), name)]);
+        out.replace(slot, code, 1, score * factor(is_missing, 2.0));
     }
     if receiver.text() == "self" {
-        out.replace(
-            slot,
-            Code::atom("super()").dot(old),
-            1,
-            if site.scope().name == old { 0.8 } else { 0.03 },
-        );
+        let likelihood = if site.scope().name == old { 0.8 } else { 0.03 };
+        out.replace(slot, Code::atom("super()").dot(old), 1, likelihood);
     }
 }

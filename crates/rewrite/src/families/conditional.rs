@@ -1,12 +1,13 @@
 //! A conditional expression around a value, and a filter for a comprehension.
 
+use regraft_core::syntax::{Kind, Precedence, Role};
+use regraft_core::text::words;
+
 use crate::code::{Code, Spelling};
 use crate::context::types::{INT, SIZED, UNKNOWN};
 use crate::context::{Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Precedence, Role};
-use regraft_core::text::words;
 
 inventory::submit!(Family::new("conditional", &[Rule::Slot(240, propose)]));
 
@@ -42,12 +43,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         for (test, score) in &tests {
             let likelihood = score * fit * factor(!is_root, 0.3) * factor(node.is_literal(), 0.3);
             out.replace(slot, code.provided(&test.usual, &otherwise), 3, likelihood);
-            out.replace(
-                slot,
-                code.provided(&test.unusual, &otherwise),
-                3,
-                0.1 * likelihood,
-            );
+            let code = code.provided(&test.unusual, &otherwise);
+            out.replace(slot, code, 3, 0.1 * likelihood);
         }
     }
 }
@@ -98,12 +95,8 @@ fn filter(site: &Site, slot: &Slot, out: &mut Drafts) {
     for (test, likelihood) in site.conditions.iter().flat_map(|it| it.ways(true)) {
         if words(&test.text).any(|word| variables.contains(&word)) {
             let clause = format!(" if {}", test.within(Precedence::Or));
-            out.replace(
-                slot,
-                node.edited([(last.outer.end..last.outer.end, clause)]),
-                2,
-                likelihood,
-            );
+            let code = node.edited([(last.outer.end..last.outer.end, clause)]);
+            out.replace(slot, code, 2, likelihood);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The schemas that need a new condition: tighten, loosen, replace and guard.
 
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Precedence, Role};
+use regraft_core::text::is_in_word;
+
 use crate::candidate::Schema;
 use crate::code::{Code, Spelling};
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Precedence, Role};
-use regraft_core::text::is_in_word;
 
 inventory::submit!(
     Family::new("tighten", &[Rule::Slot(210, tighten)])
@@ -43,12 +44,8 @@ fn join(site: &Site, slot: &Slot, operator: &str, out: &mut Drafts) {
             true => clause.infix(operator, &old),
             false => old.infix(operator, clause),
         };
-        out.replace(
-            slot,
-            code,
-            2,
-            0.8 * likelihood * factor(*clause == old, 0.0),
-        );
+        let likelihood = 0.8 * likelihood * factor(*clause == old, 0.0);
+        out.replace(slot, code, 2, likelihood);
     }
 }
 
@@ -97,12 +94,8 @@ fn replace(site: &Site, slot: &Slot, out: &mut Drafts) {
             // A bare variable is not a truth value, and is another family's business.
             let is_bare =
                 condition.precedence == Precedence::Atom && !condition.text.ends_with(')');
-            out.replace(
-                slot,
-                condition.clone(),
-                cost,
-                share * likelihood * factor(is_bare, 0.0),
-            );
+            let likelihood = share * likelihood * factor(is_bare, 0.0);
+            out.replace(slot, condition.clone(), cost, likelihood);
         }
     }
 }
@@ -120,7 +113,7 @@ fn guard(site: &Site, out: &mut Drafts) {
         // Tightening does the same.
         StatementKind::If if !statement.has_else => 0.0,
         StatementKind::Assign if defines => 0.05,
-        form if form.is_simple() => 0.6,
+        kind if kind.is_simple() => 0.6,
         _ => 0.25,
     };
     for (condition, likelihood) in site.conditions.iter().flat_map(|it| it.ways(true)) {

@@ -1,11 +1,12 @@
 //! Another literal, or a literal in place of an expression.
 
+use regraft_core::syntax::{Kind, Role};
+
 use crate::candidate::Usage;
 use crate::code::{Code, Spelling};
-use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::context::{Origin, Site, Slot, best, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new(
     "constant",
@@ -22,16 +23,12 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         return;
     }
     if node.kind == Kind::Bool {
-        out.replace(
-            slot,
-            Code::atom(if node.text() == "True" {
-                "False"
-            } else {
-                "True"
-            }),
-            1,
-            1.0,
-        );
+        let code = Code::atom(if node.text() == "True" {
+            "False"
+        } else {
+            "True"
+        });
+        out.replace(slot, code, 1, 1.0);
     }
     if slot.usage == Usage::Truth {
         // A constant condition only switches code off or on, but `while True` is an idiom.
@@ -49,10 +46,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         .components
         .of(Origin::Constant)
         .filter(|it| it.text() != node.text());
-    for (constant, score) in shortlist(
-        constants.map(|it| (it, slot.fit(it.kind) * it.nearness)),
-        count,
-    ) {
+    for (constant, score) in best(constants, count, |it| slot.fit(it.kind) * it.nearness) {
         out.replace(slot, constant.code.clone(), cost, likelihood * score);
     }
     for blank in slot.kind.blanks() {

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use regraft_core::syntax::{Binding, Role};
+
 use crate::code::Code;
 use crate::context::library::{self, MODULE_WRAPPERS};
 use crate::context::names::similarity;
 use crate::context::types::Type;
 use crate::context::{Origin, Site, factor, shortlist};
-use regraft_core::syntax::{Binding, Role};
 
 /// The callees, other than built-in ones, for a value with this name and type.
 pub(super) fn converters(site: &Site, name: &str, kind: Type) -> Vec<(Code, f32)> {

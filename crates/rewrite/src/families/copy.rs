@@ -1,11 +1,12 @@
 //! A copy in place of an alias: `xs` to `list(xs)`, `d.copy()` or `copy.deepcopy(d)`.
 
+use regraft_core::syntax::{Binding, Kind, Role};
+
 use crate::code::Spelling;
 use crate::context::types::{DICT, LIST, MUTABLE, OBJECT, SET};
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Binding, Kind, Role};
 
 inventory::submit!(Family::new("copy", &[Rule::Slot(190, propose)]));
 
@@ -32,15 +33,11 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         0.6 * factor(is_lent, 0.4) * factor(is_changed, 1.6) * factor(is_only_read, 0.0),
     );
     let chance = |kind| place * slot.kind.chance(kind);
-    out.replace(slot, code.dot("copy").call(&[]), 2, chance(MUTABLE));
+    out.replace(slot, code.method("copy", &[]), 2, chance(MUTABLE));
     out.replace(slot, code.index(":"), 2, 0.8 * chance(LIST));
     for (kind, constructor) in [(LIST, "list"), (DICT, "dict"), (SET, "set")] {
-        out.replace(
-            slot,
-            code.passed_to(constructor),
-            2,
-            chance(kind) * slot.kind.chance(kind),
-        );
+        let likelihood = chance(kind) * slot.kind.chance(kind);
+        out.replace(slot, code.passed_to(constructor), 2, likelihood);
     }
     let copiers = [
         ("deepcopy", "deepcopy"),
@@ -52,11 +49,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         .into_iter()
         .filter(|(name, _)| site.binding(name) == Some(Binding::Import))
     {
-        out.replace(
-            slot,
-            code.passed_to(copier),
-            2,
-            0.7 * chance(MUTABLE.or(OBJECT)),
-        );
+        let likelihood = 0.7 * chance(MUTABLE.or(OBJECT));
+        out.replace(slot, code.passed_to(copier), 2, likelihood);
     }
 }

@@ -1,10 +1,11 @@
 //! A new way out: `if not items: return []`, `continue`, a missing `return`.
 
-use crate::context::{Site, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 use regraft_core::patch::Side;
 use regraft_core::source::StatementKind;
+
+use crate::context::{Site, factor, nearest, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 
 inventory::submit!(
     Family::new("early_exit", &[Rule::Addition(350, propose)]).combining_components()
@@ -20,14 +21,10 @@ fn propose(site: &Site, out: &mut Drafts) {
             .parent
             .is_some_and(|it| site.module.statements[it].kind.is_definition());
         for (exit, score) in &exits {
-            out.add(
-                exit.clone(),
-                2,
-                score * if is_functions_end { 0.8 } else { 0.5 },
-            );
+            let likelihood = score * if is_functions_end { 0.8 } else { 0.5 };
+            out.add(exit.clone(), 2, likelihood);
         }
-        for (value, score) in shortlist(site.components.variables().map(|it| (it, it.nearness)), 6)
-        {
+        for (value, score) in nearest(site.components.variables(), 6) {
             let likelihood = 0.8
                 * score
                 * factor(!is_functions_end, 0.2)
@@ -53,15 +50,11 @@ fn propose(site: &Site, out: &mut Drafts) {
         .flat_map(|it| it.ways(false))
     {
         for (exit, score) in &exits {
-            out.add_if(
-                condition,
-                exit,
-                3,
-                place
-                    * likelihood
-                    * score
-                    * factor(site.side == Side::After && exit == "continue", 0.0),
-            );
+            let likelihood = place
+                * likelihood
+                * score
+                * factor(site.side == Side::After && exit == "continue", 0.0);
+            out.add_if(condition, exit, 3, likelihood);
         }
     }
 }

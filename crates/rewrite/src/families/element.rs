@@ -1,11 +1,12 @@
 //! An element added or removed, and a value put into a collection or taken out of one.
 
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use crate::code::{Code, Spelling};
 use crate::context::types::{BOOL, LIST, Type, UNKNOWN};
-use crate::context::{FileIndex, Origin, Site, Slot, factor, library, shortlist};
+use crate::context::{FileIndex, Origin, Site, Slot, factor, library, nearest, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("element", &[Rule::Slot(170, propose)]));
 
@@ -37,7 +38,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             .components
             .of(Origin::Constant)
             .filter(|it| it.kind == slot.kind && it.text() != node.text());
-        for (other, score) in shortlist(others.map(|it| (it, it.nearness)), 6) {
+        for (other, score) in nearest(others, 6) {
             out.replace(slot, Code::tuple(&[&node.code(), &other.code]), 2, score);
         }
     }
@@ -69,32 +70,18 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             2,
             likelihood * factor(node.kind == Kind::List, 2.5),
         );
-        out.replace(
-            slot,
-            Code::tuple(&[&node.code()]),
-            2,
-            if slot.parent.is_some_and(|it| it.symbol() == "%") {
-                0.5
-            } else {
-                0.3 * likelihood
-            },
-        );
+        let likelihood = if slot.parent.is_some_and(|it| it.symbol() == "%") {
+            0.5
+        } else {
+            0.3 * likelihood
+        };
+        out.replace(slot, Code::tuple(&[&node.code()]), 2, likelihood);
         if slot.parent.is_none() && node.kind != Kind::Tuple && slot.kind != BOOL {
-            for (other, score) in
-                shortlist(site.components.variables().map(|it| (it, it.nearness)), 4)
-            {
-                out.replace(
-                    slot,
-                    Code::tuple(&[&node.code(), &other.code]),
-                    2,
-                    0.08 * score,
-                );
-                out.replace(
-                    slot,
-                    Code::tuple(&[&other.code, &node.code()]),
-                    2,
-                    0.05 * score,
-                );
+            for (other, score) in nearest(site.components.variables(), 4) {
+                let code = Code::tuple(&[&node.code(), &other.code]);
+                out.replace(slot, code, 2, 0.08 * score);
+                let code = Code::tuple(&[&other.code, &node.code()]);
+                out.replace(slot, code, 2, 0.05 * score);
             }
         }
     }
@@ -120,18 +107,14 @@ fn remove(slot: &Slot, out: &mut Drafts) {
             }
             [only] => {
                 out.replace(slot, only.code(), 1, 0.3);
-                out.replace(
-                    slot,
-                    Code::atom(if node.kind == Kind::Tuple {
-                        "()"
-                    } else if node.kind == Kind::Set {
-                        "set()"
-                    } else {
-                        "[]"
-                    }),
-                    1,
-                    0.3,
-                );
+                let code = Code::atom(if node.kind == Kind::Tuple {
+                    "()"
+                } else if node.kind == Kind::Set {
+                    "set()"
+                } else {
+                    "[]"
+                });
+                out.replace(slot, code, 1, 0.3);
             }
             _ => out.replace(slot, node.without(elements, index), 1, likelihood),
         }
@@ -150,12 +133,8 @@ fn remove_entries(slot: &Slot, out: &mut Drafts) {
             (Some(previous), _) => previous.outer.end..parts[index + 1].outer.end,
             (None, _) => key.outer.start..parts[index + 1].outer.end,
         };
-        out.replace(
-            slot,
-            slot.node.edited([(span, "")]),
-            1,
-            0.3 / (1.0 + parts.len() as f32 / 8.0),
-        );
+        let likelihood = 0.3 / (1.0 + parts.len() as f32 / 8.0);
+        out.replace(slot, slot.node.edited([(span, "")]), 1, likelihood);
     }
 }
 
@@ -196,18 +175,10 @@ fn add(site: &Site, slot: &Slot, out: &mut Drafts) {
         .filter(|it| is_new(it.text()) && it.is_one_line() && site.has_names_of(it))
         .map(|it| (it.code(), 0.8));
     for (item, score) in shortlist(scored.chain(fellows), 12) {
-        out.replace(
-            slot,
-            with(elements.len(), &item),
-            2,
-            score * factor(elements.is_empty(), 1.5),
-        );
-        out.replace(
-            slot,
-            with(0, &item),
-            2,
-            0.3 * score * factor(node.kind == Kind::Set, 0.0),
-        );
+        let likelihood = score * factor(elements.is_empty(), 1.5);
+        out.replace(slot, with(elements.len(), &item), 2, likelihood);
+        let likelihood = 0.3 * score * factor(node.kind == Kind::Set, 0.0);
+        out.replace(slot, with(0, &item), 2, likelihood);
     }
 }
 

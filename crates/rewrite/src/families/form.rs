@@ -1,12 +1,13 @@
 //! The same expressions in another kind of statement: `f(x)` to `return f(x)`, `if` to `while`.
 
-use crate::code::{Code, Spelling};
-use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
-use crate::context::{Site, Slot, factor, library, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 use regraft_core::source::StatementKind;
 use regraft_core::syntax::{Expression, Kind, Precedence};
+
+use crate::code::{Code, Spelling};
+use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
+use crate::context::{Site, Slot, factor, library, nearest, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 
 inventory::submit!(Family::new(
     "form",
@@ -58,15 +59,11 @@ fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Drafts) {
                 true => ("yield", 0.4),
                 false => ("yield from", 0.8 * site.type_of(value).chance(ITERABLE)),
             };
-            out.replace(
-                slot,
-                Code::new(
-                    format!("{keyword} {}", value.code().item()),
-                    Precedence::Loose,
-                ),
-                1,
-                likelihood,
+            let code = Code::new(
+                format!("{keyword} {}", value.code().item()),
+                Precedence::Loose,
             );
+            out.replace(slot, code, 1, likelihood);
         }
         (Kind::Comprehension | Kind::List | Kind::Tuple | Kind::Set, [_, ..])
             if slot.is_value() && slot.kind != DICT =>
@@ -75,16 +72,12 @@ fn propose_in_expression(site: &Site, slot: &Slot, out: &mut Drafts) {
                 Precedence::Atom => &text[1..text.len() - 1],
                 _ => text,
             };
-            out.replace(
-                slot,
-                Code::atom(format!("[{inner}]")),
-                1,
-                if node.kind == Kind::Comprehension {
-                    0.4
-                } else {
-                    0.05
-                },
-            );
+            let likelihood = if node.kind == Kind::Comprehension {
+                0.4
+            } else {
+                0.05
+            };
+            out.replace(slot, Code::atom(format!("[{inner}]")), 1, likelihood);
             out.replace(slot, Code::atom(format!("{{{inner}}}")), 1, 0.03);
             if node.kind != Kind::Comprehension && node.children.len() > 1 {
                 out.replace(slot, Code::atom(format!("({inner})")), 1, 0.05);
@@ -103,11 +96,8 @@ fn use_value(site: &Site, value: &Expression) -> Restatements {
     let gives = factor(library::result(value.name(), true) == NONE, 0.05);
     if site.scope().is_function && value.precedence > Precedence::Loose {
         let is_last = site.statement.next.is_none();
-        all.push((
-            format!("return {}", code.text),
-            1,
-            gives * if is_last { 0.6 } else { 0.15 },
-        ));
+        let likelihood = gives * if is_last { 0.6 } else { 0.15 };
+        all.push((format!("return {}", code.text), 1, likelihood));
         if site.is_in_generator() {
             all.push((format!("yield from {}", code.text), 1, 0.5 * gives));
         }
@@ -123,18 +113,12 @@ fn use_value(site: &Site, value: &Expression) -> Restatements {
         .into_iter()
         .chain(value.arguments().first());
     for target in operands.filter(|it| it.is_place() && !site.is_namespace(it)) {
-        all.push((
-            format!("{} = {}", target.text(), code.text),
-            2,
-            gives * if is_pure { 1.0 } else { 0.5 },
-        ));
+        let text = format!("{} = {}", target.text(), code.text);
+        all.push((text, 2, gives * if is_pure { 1.0 } else { 0.5 }));
     }
-    for (target, score) in shortlist(site.components.variables().map(|it| (it, it.nearness)), 5) {
-        all.push((
-            format!("{} = {}", target.text(), code.text),
-            2,
-            0.2 * gives * score,
-        ));
+    for (target, score) in nearest(site.components.variables(), 5) {
+        let text = format!("{} = {}", target.text(), code.text);
+        all.push((text, 2, 0.2 * gives * score));
     }
     match (
         value.receiver().map(Expression::code),
@@ -142,14 +126,13 @@ fn use_value(site: &Site, value: &Expression) -> Restatements {
         value.arguments(),
     ) {
         (Some(list), "append", [item]) => all.push((
-            list.dot("insert")
-                .call(&[&Code::atom("0"), &item.code()])
+            list.method("insert", &[&Code::atom("0"), &item.code()])
                 .text,
             2,
             0.6,
         )),
         (Some(list), "insert", [_, item]) => {
-            all.push((list.dot("append").call(&[&item.code()]).text, 2, 0.6))
+            all.push((list.method("append", &[&item.code()]).text, 2, 0.6))
         }
         (Some(whole), "update" | "extend", [new]) => {
             all.push((format!("{} = {}", whole.text, new.text()), 2, 0.5))
@@ -170,15 +153,12 @@ fn reassign(site: &Site, target: &Expression, value: &Expression) -> Restatement
         return all;
     }
     if matches!(value.text(), "[]" | "{}" | "set()") && site.has_value(target) {
-        all.push((target.code().dot("clear").call(&[]).text, 2, 0.5));
+        all.push((target.code().method("clear", &[]).text, 2, 0.5));
     }
     let mut call = |receiver: &Expression, method: &str, kind, likelihood: f32| {
         let fit = site.type_of(receiver).chance(kind) * factor(!site.has_value(receiver), 0.0);
-        all.push((
-            receiver.code().dot(method).call(&[&code]).text,
-            2,
-            likelihood * fit,
-        ));
+        let text = receiver.code().method(method, &[&code]).text;
+        all.push((text, 2, likelihood * fit));
     };
     call(target, "append", LIST, 0.4);
     call(target, "extend", LIST, 0.25);
@@ -186,19 +166,12 @@ fn reassign(site: &Site, target: &Expression, value: &Expression) -> Restatement
     if let (Kind::Subscript, [container, key]) = (target.kind, &target.children[..]) {
         call(container, "append", LIST, 0.8);
         for (method, kind) in [("insert", LIST), ("setdefault", DICT)] {
-            let text = container
-                .code()
-                .dot(method)
-                .call(&[&key.code(), &code])
-                .text;
+            let text = container.code().method(method, &[&key.code(), &code]).text;
             all.push((text, 2, 0.5 * site.type_of(container).chance(kind)));
         }
     } else if site.has_name(target.text()) || target.kind == Kind::Attribute {
-        all.push((
-            format!("{}[:] = {}", target.text(), code.text),
-            2,
-            0.3 * site.type_of(target).chance(LIST),
-        ));
+        let text = format!("{}[:] = {}", target.text(), code.text);
+        all.push((text, 2, 0.3 * site.type_of(target).chance(LIST)));
     }
     if site.statement.kind == StatementKind::Augmented
         && site
@@ -209,24 +182,18 @@ fn reassign(site: &Site, target: &Expression, value: &Expression) -> Restatement
     {
         // In the other order, or without changing the object that others share.
         let sequence = site.type_of(target).chance(SEQUENCE);
-        all.push((
-            format!(
-                "{} = {}",
-                target.text(),
-                code.infix("+", &target.code()).text
-            ),
-            2,
-            0.8 * sequence,
-        ));
-        all.push((
-            format!(
-                "{} = {}",
-                target.text(),
-                target.code().infix("+", &code).text
-            ),
-            2,
-            0.6 * site.type_of(target).chance(LIST),
-        ));
+        let text = format!(
+            "{} = {}",
+            target.text(),
+            code.infix("+", &target.code()).text
+        );
+        all.push((text, 2, 0.8 * sequence));
+        let text = format!(
+            "{} = {}",
+            target.text(),
+            target.code().infix("+", &code).text
+        );
+        all.push((text, 2, 0.6 * site.type_of(target).chance(LIST)));
     }
     all
 }
@@ -241,15 +208,12 @@ fn leave_otherwise(site: &Site) -> Restatements {
         );
     }
     if site.scope().is_function {
-        all.push((
-            "return".to_owned(),
-            1,
-            if statement.kind == StatementKind::Return {
-                0.0
-            } else {
-                0.3
-            },
-        ));
+        let likelihood = if statement.kind == StatementKind::Return {
+            0.0
+        } else {
+            0.3
+        };
+        all.push(("return".to_owned(), 1, likelihood));
         if is_bare || statement.kind == StatementKind::Raise {
             let values = site
                 .components
@@ -265,32 +229,20 @@ fn leave_otherwise(site: &Site) -> Restatements {
     if let (StatementKind::Raise, [error]) = (statement.kind, &statement.roots[..])
         && error.outer.end == statement.span.end
     {
-        all.push((
-            format!("{} from None", site.module.text(&statement.span)),
-            2,
-            0.3,
-        ));
+        let text = format!("{} from None", site.module.text(&statement.span));
+        all.push((text, 2, 0.3));
     }
     if let (StatementKind::Return, [value]) = (statement.kind, &statement.roots[..]) {
-        all.push((
-            value.code().text,
-            1,
-            if value.kind == Kind::Call { 0.1 } else { 0.0 },
-        ));
-        all.push((
-            format!("raise {}", value.text()),
-            1,
-            if value.name().ends_with("Error") {
-                1.0
-            } else {
-                0.0
-            },
-        ));
-        all.push((
-            format!("yield {}", value.text()),
-            1,
-            if site.is_in_generator() { 0.8 } else { 0.0 },
-        ));
+        let likelihood = if value.kind == Kind::Call { 0.1 } else { 0.0 };
+        all.push((value.code().text, 1, likelihood));
+        let likelihood = if value.name().ends_with("Error") {
+            1.0
+        } else {
+            0.0
+        };
+        all.push((format!("raise {}", value.text()), 1, likelihood));
+        let likelihood = if site.is_in_generator() { 0.8 } else { 0.0 };
+        all.push((format!("yield {}", value.text()), 1, likelihood));
     }
     all
 }

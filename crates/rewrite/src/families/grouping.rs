@@ -1,10 +1,11 @@
 //! Parentheses moved: `a + b / 2` to `(a + b) / 2`, `len(a - 1)` to `len(a) - 1`.
 
+use regraft_core::syntax::{Expression, Kind};
+
 use crate::code::Spelling;
 use crate::context::{Site, Slot};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind};
 
 inventory::submit!(Family::new("grouping", &[Rule::Slot(90, propose)]));
 

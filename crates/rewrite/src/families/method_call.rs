@@ -1,13 +1,14 @@
 //! A new call of a method: `visited.add(node)`, `self.flush()`.
 
+use regraft_core::syntax::{Binding, Kind, Role};
+
 use crate::code::Code;
 use crate::context::library::METHODS;
 use crate::context::names::similarity;
 use crate::context::types::{COLLECTION, MUTABLE, NONE, OBJECT};
-use crate::context::{Component, Site, factor, shortlist};
+use crate::context::{Component, Site, best, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Binding, Kind, Role};
 
 inventory::submit!(
     Family::new("method_call", &[Rule::Addition(340, propose)]).combining_components()
@@ -58,11 +59,8 @@ fn propose(site: &Site, out: &mut Drafts) {
             .is_some_and(|class| !site.module.scopes[class].bases.is_empty());
         let likelihood = factor(!has_base, 0.0) * if scope.name == "__init__" { 0.6 } else { 0.05 };
         out.add(format!("super().{}()", scope.name), 2, likelihood);
-        out.add(
-            format!("super().{}({})", scope.name, parameters.join(", ")),
-            2,
-            likelihood,
-        );
+        let text = format!("super().{}({})", scope.name, parameters.join(", "));
+        out.add(text, 2, likelihood);
     }
 }
 
@@ -71,15 +69,12 @@ fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Dra
         .components
         .values()
         .filter(|it| it.text() != "self" && !it.text().contains(receiver.text()));
-    let scored = items.map(|it| {
-        (
-            it,
-            it.nearness
-                * factor(site.is_key_of(it.text(), receiver.text()), 2.0)
-                * factor(it.extra_cost() > 0, 0.7),
-        )
+    let scored = best(items, 8, |it| {
+        it.nearness
+            * factor(site.is_key_of(it.text(), receiver.text()), 2.0)
+            * factor(it.extra_cost() > 0, 0.7)
     });
-    let items = shortlist(scored, 8);
+    let items = scored;
     for methods in METHODS
         .iter()
         .filter(|it| it.result == NONE || it.names.starts_with("pop"))
@@ -89,11 +84,8 @@ fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Dra
             let method = receiver.code.dot(name);
             let likelihood = need * fit * fit / (1 + 2 * rank) as f32;
             if methods.take(0) {
-                out.add(
-                    method.call(&[]).text,
-                    2,
-                    likelihood * if name == "clear" { 0.12 } else { 0.3 },
-                );
+                let likelihood = likelihood * if name == "clear" { 0.12 } else { 0.3 };
+                out.add(method.call(&[]).text, 2, likelihood);
             }
             for (item, score) in items.iter().filter(|_| methods.take(1)) {
                 let suits = match name {
@@ -101,11 +93,8 @@ fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Dra
                     "pop" | "appendleft" => 0.15,
                     _ => factor(item.kind == receiver.kind, 0.3),
                 };
-                out.add(
-                    method.call(&[&item.code]).text,
-                    2,
-                    0.6 * likelihood * suits * score,
-                );
+                let likelihood = 0.6 * likelihood * suits * score;
+                out.add(method.call(&[&item.code]).text, 2, likelihood);
             }
         }
     }
@@ -127,11 +116,8 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
     });
     for (name, score) in shortlist(scored, 12) {
         let method = Code::atom(receiver).dot(name);
-        out.add(
-            method.call(&[]).text,
-            2,
-            0.5 * need * score * site.takes(name, 0),
-        );
+        let likelihood = 0.5 * need * score * site.takes(name, 0);
+        out.add(method.call(&[]).text, 2, likelihood);
         let parameter = site
             .function(name)
             .and_then(|it| it.signature().first())
@@ -140,15 +126,11 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
             .components
             .variables()
             .filter(|it| it.text() != receiver);
-        for (value, fit) in shortlist(
-            values.map(|it| (it, 0.3 * it.nearness + similarity(parameter, it.text()))),
-            3,
-        ) {
-            out.add(
-                method.call(&[&value.code]).text,
-                2,
-                0.4 * need * score * fit * site.takes(name, 1),
-            );
+        for (value, fit) in best(values, 3, |it| {
+            0.3 * it.nearness + similarity(parameter, it.text())
+        }) {
+            let likelihood = 0.4 * need * score * fit * site.takes(name, 1);
+            out.add(method.call(&[&value.code]).text, 2, likelihood);
         }
     }
 }

@@ -1,5 +1,5 @@
 //! The kinds of change, one to a module. Each registers a [`Family`](crate::family::Family), so a
-//! new one needs only its file and a line here. `docs/reference/expressions.md` has examples of each.
+//! new one needs only its file and a line here. `docs/reference/expressions.md` has examples.
 
 mod argument;
 mod assignment;

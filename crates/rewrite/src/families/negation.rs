@@ -1,12 +1,13 @@
 //! `not` or a minus sign, added or removed.
 
+use regraft_core::syntax::{Kind, Role};
+
 use crate::candidate::Usage;
 use crate::code::{Code, Spelling};
 use crate::context::types::{BOOL, NUMBER};
 use crate::context::{Site, Slot, factor, negation};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("negation", &[Rule::Slot(60, propose)]));
 
@@ -25,12 +26,8 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
     {
         out.replace(slot, Code::atom(positive), 1, 0.5);
     } else if slot.usage == Usage::Truth {
-        out.replace(
-            slot,
-            negation(node),
-            1,
-            0.7 * factor(node.kind == Kind::Boolean, 0.5),
-        );
+        let likelihood = 0.7 * factor(node.kind == Kind::Boolean, 0.5);
+        out.replace(slot, negation(node), 1, likelihood);
     } else if !matches!(node.role, Role::Receiver | Role::Container | Role::Iterable)
         && node.text() != "0"
     {
@@ -39,12 +36,8 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
             .kind
             .chance(BOOL)
             .max(if is_clause { 0.5 } else { 0.0 });
-        out.replace(
-            slot,
-            negation(node),
-            1,
-            0.6 * truth * truth * factor(!is_clause && node.role != Role::Value, 0.2),
-        );
+        let likelihood = 0.6 * truth * truth * factor(!is_clause && node.role != Role::Value, 0.2);
+        out.replace(slot, negation(node), 1, likelihood);
         out.replace(slot, node.code().minus(), 1, 0.2 * slot.kind.chance(NUMBER));
     }
 }

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use regraft_core::syntax::Binding;
+
 use super::converters::converters;
 use crate::context::names::similarity;
 use crate::context::types::*;
-use crate::context::{Component, Site, factor, shortlist};
+use crate::context::{Component, Site, best, factor, shortlist};
 use crate::drafts::Drafts;
-use regraft_core::syntax::Binding;
 
 /// In these, `_` is the variable.
 const CONVERSIONS: [(Type, &str); 10] = [
@@ -40,10 +41,7 @@ pub(super) fn propose(site: &Site, out: &mut Drafts) {
         .filter(|it| it.text() != "self" && site.is_read_later(it.text()));
     // What comes from outside is the likeliest to be in the wrong form.
     let is_given = |it: &Component| site.binding(it.text()) == Some(Binding::Parameter);
-    for (variable, need) in shortlist(
-        variables.map(|it| (it, it.nearness * factor(!is_given(it), 0.4))),
-        5,
-    ) {
+    for (variable, need) in best(variables, 5, |it| it.nearness * factor(!is_given(it), 0.4)) {
         convert(site, variable, need, out);
         supply_default(site, variable, out);
     }
@@ -53,11 +51,8 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
     let name = variable.text();
     for (kind, conversion) in CONVERSIONS {
         let fit = variable.kind.chance(kind);
-        out.add(
-            format!("{name} = {}", conversion.replace('_', name)),
-            3,
-            0.6 * need * fit * fit,
-        );
+        let text = format!("{name} = {}", conversion.replace('_', name));
+        out.add(text, 3, 0.6 * need * fit * fit);
     }
     for (callee, score) in converters(site, name, variable.kind).into_iter().take(6) {
         out.add(format!("{name} = {}({name})", callee.text), 3, need * score);
@@ -75,12 +70,8 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
         .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
     for (sequence, score) in shortlist(sequences, 2) {
         let statement = format!("{name} += {}", sequence.code.passed_to("len").text);
-        out.add_if(
-            &variable.code.with("<", "0"),
-            &statement,
-            3,
-            0.2 * need * score * variable.kind.chance(INT),
-        );
+        let likelihood = 0.2 * need * score * variable.kind.chance(INT);
+        out.add_if(&variable.code.with("<", "0"), &statement, 3, likelihood);
     }
 }
 
@@ -98,12 +89,8 @@ fn supply_default(site: &Site, variable: &Component, out: &mut Drafts) {
         });
         for (default, score) in shortlist(blanks.chain(others), 6) {
             let statement = format!("{name} = {}", default.text);
-            out.add_if(
-                &variable.code.with("is", "None"),
-                &statement,
-                3,
-                variable.nearness * score,
-            );
+            let likelihood = variable.nearness * score;
+            out.add_if(&variable.code.with("is", "None"), &statement, 3, likelihood);
         }
     }
 }

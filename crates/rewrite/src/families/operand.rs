@@ -1,11 +1,12 @@
 //! One more operand: `k` to `k - skipped`, `x` to `x ** 2`.
 
+use regraft_core::syntax::Role;
+
 use crate::code::Spelling;
 use crate::context::types::*;
-use crate::context::{Site, Slot, factor, shortlist};
+use crate::context::{Site, Slot, best, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::Role;
 
 inventory::submit!(Family::new("operand", &[Rule::Slot(160, propose)]));
 
@@ -49,49 +50,26 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         });
         for (other, score) in shortlist(scored, if fit > 0.1 { 8 } else { 0 }) {
             let cost = 2 + other.extra_cost();
-            out.replace(
-                slot,
-                code.infix(operator, &other.code),
-                cost,
-                on_right * fit * score,
-            );
-            out.replace(
-                slot,
-                other.code.infix(operator, &code),
-                cost,
-                on_left * fit * score,
-            );
+            let new = code.infix(operator, &other.code);
+            out.replace(slot, new, cost, on_right * fit * score);
+            let code = other.code.infix(operator, &code);
+            out.replace(slot, code, cost, on_left * fit * score);
         }
     }
     if node.is_literal() {
         return;
     }
     for (operator, likelihood) in [("*", 0.3), ("//", 0.2), ("**", 0.2), ("/", 0.1)] {
-        out.replace(
-            slot,
-            code.with(operator, "2"),
-            2,
-            likelihood * slot.kind.chance(NUMBER),
-        );
+        let likelihood = likelihood * slot.kind.chance(NUMBER);
+        out.replace(slot, code.with(operator, "2"), 2, likelihood);
     }
     let list = slot.kind.chance(LIST);
-    for (item, score) in shortlist(
-        site.components
-            .variables()
-            .map(|it| (it, it.nearness * factor(it.kind == LIST, 0.2))),
-        4,
-    ) {
-        out.replace(
-            slot,
-            code.infix("+", &item.code.listed()),
-            3,
-            0.6 * list * list * score,
-        );
-        out.replace(
-            slot,
-            item.code.listed().infix("+", &code),
-            3,
-            0.5 * list * list * score,
-        );
+    for (item, score) in best(site.components.variables(), 4, |it| {
+        it.nearness * factor(it.kind == LIST, 0.2)
+    }) {
+        let new = code.infix("+", &item.code.listed());
+        out.replace(slot, new, 3, 0.6 * list * list * score);
+        let code = item.code.listed().infix("+", &code);
+        out.replace(slot, code, 3, 0.5 * list * list * score);
     }
 }

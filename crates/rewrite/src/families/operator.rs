@@ -1,12 +1,13 @@
 //! Another operator: `a < b` to `a <= b`, `x = y` to `x += y`.
 
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Precedence};
+
 use crate::code::{Code, Spelling};
 use crate::context::types::*;
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Precedence};
 
 inventory::submit!(Family::new(
     "operator",
@@ -33,16 +34,12 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
                 for new in COMPARISONS {
                     let fit = fit_of_comparison(new, site.type_of(left), site.type_of(right));
                     let is_inverse = old.replace("not", "").trim() == new.replace("not", "").trim();
-                    out.replace(
-                        slot,
-                        with(new),
-                        1,
-                        if is_inverse {
-                            0.7
-                        } else {
-                            confusion(old, new) * fit
-                        },
-                    );
+                    let likelihood = if is_inverse {
+                        0.7
+                    } else {
+                        confusion(old, new) * fit
+                    };
+                    out.replace(slot, with(new), 1, likelihood);
                 }
             }
             Kind::Boolean => {
@@ -56,15 +53,11 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
                 if node.symbols.len() > 1 {
                     let new = if old == "or" { "and" } else { "or" };
                     let all = node.edited(node.symbols.iter().map(|symbol| (symbol.clone(), new)));
-                    out.replace(
-                        slot,
-                        Code {
-                            precedence: Precedence::of_infix(new)[0],
-                            ..all
-                        },
-                        2,
-                        0.8,
-                    );
+                    let code = Code {
+                        precedence: Precedence::of_infix(new)[0],
+                        ..all
+                    };
+                    out.replace(slot, code, 2, 0.8);
                 }
             }
             Kind::Binary => {
@@ -96,12 +89,8 @@ fn propose_with_bound(slot: &Slot, out: &mut Drafts) {
             for bound in [bound + 1, bound - 1] {
                 let likelihood =
                     0.5 * confusion(slot.node.symbol(), operator) * factor(bound < 0, 0.3);
-                out.replace(
-                    slot,
-                    left.code().with(operator, &bound.to_string()),
-                    2,
-                    likelihood,
-                );
+                let code = left.code().with(operator, &bound.to_string());
+                out.replace(slot, code, 2, likelihood);
             }
         }
     }

@@ -1,13 +1,14 @@
 //! Tests for `None`, emptiness and membership, and defaults for what is absent.
 
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use crate::candidate::Usage;
 use crate::code::{Code, Spelling};
 use crate::context::names::similarity;
 use crate::context::types::*;
-use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::context::{Origin, Site, Slot, best, factor, shortlist};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("presence", &[Rule::Slot(200, propose)]));
 
@@ -55,28 +56,16 @@ fn retest(site: &Site, slot: &Slot, out: &mut Drafts) {
     } else {
         0.7 * factor(kind == BOOL, 0.05)
     };
-    out.replace(
-        slot,
-        either(code.with("is not", "None"), code.with("is", "None")),
-        1,
-        optional,
-    );
+    let new = either(code.with("is not", "None"), code.with("is", "None"));
+    out.replace(slot, new, 1, optional);
     if slot.usage == Usage::Truth || !is_present {
         out.replace(slot, either(code.clone(), code.not()), 1, 0.8);
     }
     let length = code.passed_to("len");
-    out.replace(
-        slot,
-        either(length.with(">", "1"), length.with("<=", "1")),
-        2,
-        0.5 * kind.chance(SIZED),
-    );
-    out.replace(
-        slot,
-        either(code.with(">", "0"), code.with("<=", "0")),
-        2,
-        0.8 * kind.chance(NUMBER),
-    );
+    let new = either(length.with(">", "1"), length.with("<=", "1"));
+    out.replace(slot, new, 2, 0.5 * kind.chance(SIZED));
+    let new = either(code.with(">", "0"), code.with("<=", "0"));
+    out.replace(slot, new, 2, 0.8 * kind.chance(NUMBER));
     for blank in kind.blanks() {
         let blank = site.literal(blank);
         let operators = if blank.text == "False" {
@@ -84,15 +73,11 @@ fn retest(site: &Site, slot: &Slot, out: &mut Drafts) {
         } else {
             ["!=", "=="]
         };
-        out.replace(
-            slot,
-            either(
-                code.infix(operators[0], &blank),
-                code.infix(operators[1], &blank),
-            ),
-            2,
-            0.2,
+        let code = either(
+            code.infix(operators[0], &blank),
+            code.infix(operators[1], &blank),
         );
+        out.replace(slot, code, 2, 0.2);
     }
     // `d[k]` and `d.get(k)` are also false for a key that is there.
     let lookup = match (
@@ -106,12 +91,8 @@ fn retest(site: &Site, slot: &Slot, out: &mut Drafts) {
     };
     if let Some((container, key)) = lookup {
         let operator = if is_present { "in" } else { "not in" };
-        out.replace(
-            slot,
-            key.code().infix(operator, &container.code()),
-            2,
-            site.type_of(container).chance(DICT),
-        );
+        let code = key.code().infix(operator, &container.code());
+        out.replace(slot, code, 2, site.type_of(container).chance(DICT));
     }
 }
 
@@ -149,24 +130,16 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
                 .max(site.type_of(key).chance(STR))
                 * factor(key.kind == Kind::Number, 0.1);
             let (container, key) = (container.code(), key.code());
-            out.replace(
-                slot,
-                container.dot("get").call(&[&key]),
-                1,
-                0.6 * mapping * factor(node.role == Role::Receiver, 0.1),
-            );
+            let likelihood = 0.6 * mapping * factor(node.role == Role::Receiver, 0.1);
+            out.replace(slot, container.method("get", &[&key]), 1, likelihood);
             let method = if node.role == Role::Receiver {
                 "setdefault"
             } else {
                 "get"
             };
             for (default, score) in &defaults {
-                out.replace(
-                    slot,
-                    container.dot(method).call(&[&key, default]),
-                    2,
-                    mapping * score,
-                );
+                let code = container.method(method, &[&key, default]);
+                out.replace(slot, code, 2, mapping * score);
             }
         }
         (Kind::Attribute, [receiver])
@@ -184,12 +157,8 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
                 .iter()
                 .chain(defaults.iter().take(2))
             {
-                out.replace(
-                    slot,
-                    Code::atom("getattr").call(&[&receiver.code(), &name, default]),
-                    2,
-                    likelihood * score,
-                );
+                let code = Code::atom("getattr").call(&[&receiver.code(), &name, default]);
+                out.replace(slot, code, 2, likelihood * score);
             }
         }
         (Kind::Call, [_, key, ..]) if node.name() == "get" => {
@@ -200,12 +169,8 @@ fn tolerate_absence(site: &Site, slot: &Slot, out: &mut Drafts) {
         // `x or default` also replaces zero and empty values.
         (Kind::Boolean, [value, default]) if node.symbol() == "or" && slot.is_value() => {
             let value = value.code();
-            out.replace(
-                slot,
-                value.provided(&value.with("is not", "None"), &default.code()),
-                2,
-                1.0,
-            );
+            let code = value.provided(&value.with("is not", "None"), &default.code());
+            out.replace(slot, code, 2, 1.0);
         }
         _ => {}
     }
@@ -245,40 +210,22 @@ fn test_membership(site: &Site, slot: &Slot, out: &mut Drafts) {
                 .components
                 .of(Origin::Constant)
                 .filter(|it| right.is_literal() && it.text() != right.text());
-            for (other, score) in
-                shortlist(others.map(|it| (it, it.nearness * it.kind.chance(kind))), 6)
-            {
+            for (other, score) in best(others, 6, |it| it.nearness * it.kind.chance(kind)) {
                 let both = Code::tuple(&[&right.code(), &other.code]);
-                out.replace(
-                    slot,
-                    subject.infix(if operator == "==" { "in" } else { "not in" }, &both),
-                    2,
-                    0.6 * score,
-                );
+                let code = subject.infix(if operator == "==" { "in" } else { "not in" }, &both);
+                out.replace(slot, code, 2, 0.6 * score);
             }
-            out.replace(
-                slot,
-                signed(subject.dot("startswith").call(&[&right.code()])),
-                2,
-                0.3 * kind.chance(TEXT),
-            );
+            let code = signed(subject.method("startswith", &[&right.code()]));
+            out.replace(slot, code, 2, 0.3 * kind.chance(TEXT));
             if let ("type", [value]) = (left.name(), left.arguments()) {
-                out.replace(
-                    slot,
-                    signed(Code::atom("isinstance").call(&[&value.code(), &right.code()])),
-                    2,
-                    1.0,
-                );
+                let code = signed(Code::atom("isinstance").call(&[&value.code(), &right.code()]));
+                out.replace(slot, code, 2, 1.0);
             }
         }
         "in" | "not in" => {
             for method in ["startswith", "endswith"] {
-                out.replace(
-                    slot,
-                    signed(right.code().dot(method).call(&[&subject])),
-                    2,
-                    0.4 * kind.chance(TEXT),
-                );
+                let code = signed(right.code().method(method, &[&subject]));
+                out.replace(slot, code, 2, 0.4 * kind.chance(TEXT));
             }
         }
         _ => {}

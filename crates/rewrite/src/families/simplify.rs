@@ -1,23 +1,20 @@
 //! An operation reduced to an operand: `a and b` to `a`, `x[i]` to `x`.
 
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use crate::candidate::Usage;
 use crate::code::Spelling;
 use crate::context::{Site, Slot};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("simplify", &[Rule::Slot(100, propose)]).dropping_operands());
 
 fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
     let mut keep = |part: &Expression, likelihood: f32| {
-        out.replace(
-            slot,
-            part.code(),
-            1,
-            likelihood * slot.fit(site.type_of(part)).max(0.15),
-        );
+        let likelihood = likelihood * slot.fit(site.type_of(part)).max(0.15);
+        out.replace(slot, part.code(), 1, likelihood);
     };
     match (node.kind, &node.children[..]) {
         (Kind::Boolean, clauses) => {
@@ -38,12 +35,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         }
         (Kind::Compare, [left, middle, right]) => {
             for (symbol, a, b) in [(0, left, middle), (1, middle, right)] {
-                out.replace(
-                    slot,
-                    a.code().infix(node.slice(&node.symbols[symbol]), &b.code()),
-                    1,
-                    0.3,
-                );
+                let code = a.code().infix(node.slice(&node.symbols[symbol]), &b.code());
+                out.replace(slot, code, 1, 0.3);
             }
         }
         (Kind::Conditional, [then, _, otherwise]) => {
@@ -63,12 +56,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         }
         (Kind::Comprehension, parts) => {
             for pair in parts.windows(2).filter(|pair| pair[1].role == Role::Test) {
-                out.replace(
-                    slot,
-                    node.edited([(pair[0].outer.end..pair[1].outer.end, "")]),
-                    1,
-                    0.3,
-                );
+                let code = node.edited([(pair[0].outer.end..pair[1].outer.end, "")]);
+                out.replace(slot, code, 1, 0.3);
             }
         }
         _ => {}

@@ -1,12 +1,13 @@
 //! An index or slice, added or changed: `xs` to `xs[1:]`, `xs[:i]` to `xs[i:]`.
 
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use crate::candidate::Usage;
 use crate::code::{Code, Spelling};
 use crate::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
-use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
+use crate::context::{Component, Origin, Site, Slot, best, factor, nearest};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new("slice", &[Rule::Slot(180, propose)]));
 
@@ -19,18 +20,10 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         // What takes its place is no expression.
         let mut place = slot.clone();
         place.usage = Usage::Other;
-        out.replace(
-            &place,
-            Code::atom(format!("{}:", node.code().item())),
-            1,
-            likelihood,
-        );
-        out.replace(
-            &place,
-            Code::atom(format!(":{}", node.code().item())),
-            1,
-            likelihood,
-        );
+        let code = Code::atom(format!("{}:", node.code().item()));
+        out.replace(&place, code, 1, likelihood);
+        let code = Code::atom(format!(":{}", node.code().item()));
+        out.replace(&place, code, 1, likelihood);
     }
     if slot.is_data && !node.is_literal() && !matches!(node.kind, Kind::List | Kind::Tuple) {
         subscript(site, slot, out);
@@ -38,12 +31,9 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
 }
 
 fn positions<'a>(site: &'a Site) -> Vec<(&'a Component, f32)> {
-    shortlist(
-        site.components
-            .values()
-            .map(|it| (it, it.nearness * it.kind.chance(INT))),
-        5,
-    )
+    best(site.components.values(), 5, |it| {
+        it.nearness * it.kind.chance(INT)
+    })
 }
 
 fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
@@ -75,25 +65,17 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
             (format!(":{bound}"), 0.5),
             (bound.to_string(), 0.5 * item),
         ] {
-            out.replace(
-                slot,
-                code.index(&index),
-                cost,
-                sequence * likelihood * score,
-            );
+            let likelihood = sequence * likelihood * score;
+            out.replace(slot, code.index(&index), cost, likelihood);
         }
     }
     let keys = site.components.iter().filter(|it| {
         matches!(it.origin, Origin::Local | Origin::Constant) && it.text() != node.text()
     });
-    for (key, score) in shortlist(keys.map(|it| (it, it.nearness)), 5) {
+    for (key, score) in nearest(keys, 5) {
         let mapping = slot.kind.chance(DICT) * factor(slot.kind.may_be(UNKNOWN), 0.1);
-        out.replace(
-            slot,
-            code.index(key.text()),
-            2,
-            0.4 * place * mapping * score,
-        );
+        let likelihood = 0.4 * place * mapping * score;
+        out.replace(slot, code.index(key.text()), 2, likelihood);
     }
     // The index was used for the item.
     if slot.is_value() && node.kind == Kind::Name && node.role != Role::Index {
@@ -101,22 +83,15 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
             .components
             .variables()
             .filter(|it| it.text() != node.text() && it.kind.is_known());
-        let scored = containers.map(|it| {
-            (
-                it,
-                it.nearness
-                    * it.kind
-                        .chance(DICT)
-                        .max(it.kind.chance(SEQUENCE) * slot.kind.chance(INT)),
-            )
+        let scored = best(containers, 4, |it| {
+            it.nearness
+                * it.kind
+                    .chance(DICT)
+                    .max(it.kind.chance(SEQUENCE) * slot.kind.chance(INT))
         });
-        for (container, score) in shortlist(scored, 4) {
-            out.replace(
-                slot,
-                container.code.index(node.text()),
-                2,
-                0.4 * place * score,
-            );
+        for (container, score) in scored {
+            let code = container.code.index(node.text());
+            out.replace(slot, code, 2, 0.4 * place * score);
         }
     }
 }
@@ -132,12 +107,8 @@ fn change_bounds(site: &Site, slot: &Slot, out: &mut Drafts) {
     let [lower, upper, step] = [Role::Lower, Role::Upper, Role::Step].map(bound);
     let mut offer = |lower: &str, upper: &str, step: &str, cost, likelihood| {
         let colon = if step.is_empty() { "" } else { ":" };
-        out.replace(
-            slot,
-            Code::atom(format!("{lower}:{upper}{colon}{step}")),
-            cost,
-            likelihood,
-        );
+        let code = Code::atom(format!("{lower}:{upper}{colon}{step}"));
+        out.replace(slot, code, cost, likelihood);
     };
     offer(upper, lower, step, 1, 0.6);
     offer("", upper, step, 1, 0.3);

@@ -1,10 +1,11 @@
 //! Small changes to a string, and similar strings of the same file.
 
+use regraft_core::syntax::Kind;
+
 use crate::code::Code;
 use crate::context::names::similarity;
 use crate::context::{Site, Slot, factor, shortlist};
 use crate::drafts::Drafts;
-use regraft_core::syntax::Kind;
 
 const MAX_BYTES: usize = 200;
 
@@ -37,12 +38,8 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         return;
     };
     let mut offer = |prefix: &str, content: &str, likelihood| {
-        out.replace(
-            slot,
-            Code::atom(format!("{prefix}{quote}{content}{quote}")),
-            1,
-            likelihood,
-        );
+        let code = Code::atom(format!("{prefix}{quote}{content}{quote}"));
+        out.replace(slot, code, 1, likelihood);
     };
     match prefix {
         "" if content.contains('{') => offer("f", content, 0.5),

@@ -1,13 +1,14 @@
 //! Two arguments, operands, elements, branches or variables, exchanged.
 
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Expression, Kind, Role};
+
 use crate::code::Spelling;
 use crate::context::names::similarity;
 use crate::context::types::NUMBER;
 use crate::context::{Site, Slot, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Role};
 
 inventory::submit!(Family::new(
     "swap",
@@ -71,12 +72,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         && !site.is_namespace(receiver)
     {
         let code = node.replacing(&[(receiver, &argument.code()), (argument, &receiver.code())]);
-        out.replace(
-            slot,
-            code,
-            1,
-            0.4 * site.type_of(argument).chance(site.type_of(receiver)),
-        );
+        let likelihood = 0.4 * site.type_of(argument).chance(site.type_of(receiver));
+        out.replace(slot, code, 1, likelihood);
     }
 }
 
@@ -123,12 +120,8 @@ fn propose_throughout(site: &Site, out: &mut Drafts) {
         && value.is_place()
         && site.has_value(target)
     {
-        out.restate(
-            statement.span.clone(),
-            format!("{} = {}", value.text(), target.text()),
-            1,
-            0.4,
-        );
+        let text = format!("{} = {}", value.text(), target.text());
+        out.restate(statement.span.clone(), text, 1, 0.4);
     }
     for whole in site.slots.iter().filter(|it| it.parent.is_none()) {
         let is_variable = |it: &&Slot| it.root == whole.root && it.is_data && it.node.is_variable();

@@ -1,12 +1,13 @@
 //! A variable, or an expression that is used nearby, in place of another.
 
-use crate::code::{Code, Spelling};
-use crate::context::names::similarity;
-use crate::context::{Component, Origin, Site, Slot, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 use regraft_core::source::StatementKind;
 use regraft_core::syntax::{Expression, Kind, Role};
+
+use crate::code::{Code, Spelling};
+use crate::context::names::similarity;
+use crate::context::{Component, Origin, Site, Slot, best, factor};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 
 inventory::submit!(Family::new(
     "variable",
@@ -48,16 +49,13 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         .components
         .values()
         .filter(|it| it.text() != node.text() && (!is_assigned || is_assignable(it)));
-    let scored = others.map(|it| {
-        (
-            it,
-            score(slot, it)
-                * factor(is_assigned, 0.6)
-                * factor(defines, 0.1)
-                * factor(is_undefined, 2.0),
-        )
+    let scored = best(others, count, |it| {
+        score(slot, it)
+            * factor(is_assigned, 0.6)
+            * factor(defines, 0.1)
+            * factor(is_undefined, 2.0)
     });
-    for (other, score) in shortlist(scored, count) {
+    for (other, score) in scored {
         out.replace(
             slot,
             other.code.clone(),
@@ -90,10 +88,7 @@ fn propose_throughout(site: &Site, out: &mut Drafts) {
             if uses.len() < 2 || uses[0].span != slot.node.span {
                 continue;
             }
-            for (other, score) in shortlist(
-                site.components.variables().map(|it| (it, score(slot, it))),
-                6,
-            ) {
+            for (other, score) in best(site.components.variables(), 6, |it| score(slot, it)) {
                 let changes = Vec::from_iter(uses.iter().map(|&node| (node, &other.code)));
                 out.replace(whole, whole.node.replacing(&changes), 2, score);
             }

@@ -1,13 +1,14 @@
 //! A call put around an expression, or taken away.
 
+use regraft_core::syntax::{Kind, Role};
+
 use super::converters::converters;
 use crate::code::{Code, Spelling};
 use crate::context::library::{self, METHODS, WRAPPERS};
 use crate::context::types::*;
-use crate::context::{Origin, Site, Slot, factor, shortlist};
+use crate::context::{Origin, Site, Slot, best, factor};
 use crate::drafts::Drafts;
 use crate::family::{Family, Rule};
-use regraft_core::syntax::{Kind, Role};
 
 inventory::submit!(Family::new("wrap", &[Rule::Slot(110, wrap)]));
 inventory::submit!(Family::new("unwrap", &[Rule::Slot(120, unwrap)]));
@@ -43,7 +44,7 @@ fn wrap(site: &Site, slot: &Slot, out: &mut Drafts) {
             let fit = slot.kind.chance(methods.receiver);
             let likelihood =
                 0.9 * fit * fit * serves(methods.result) / (1 + rank * rank / 2) as f32;
-            out.replace(slot, code.dot(name).call(&[]), 2, likelihood);
+            out.replace(slot, code.method(name, &[]), 2, likelihood);
         }
     }
     if slot.is_value() {
@@ -70,7 +71,7 @@ fn wrap_both_sides(site: &Site, slot: &Slot, out: &mut Drafts) {
         out.replace(slot, code, 3, likelihood);
     };
     for method in ["lower", "strip"] {
-        offer(&|it| it.dot(method).call(&[]), kind.chance(TEXT));
+        offer(&|it| it.method(method, &[]), kind.chance(TEXT));
     }
     for (operand, function) in [
         (NUMBER, "abs"),
@@ -103,12 +104,8 @@ fn call_it(site: &Site, slot: &Slot, out: &mut Drafts) {
         } else {
             slot.kind.chance(CALLABLE)
         };
-        out.replace(
-            slot,
-            node.code().call(&[]),
-            1,
-            chance * chance * chance * factor(node.role == Role::Receiver, 0.3),
-        );
+        let likelihood = chance * chance * chance * factor(node.role == Role::Receiver, 0.3);
+        out.replace(slot, node.code().call(&[]), 1, likelihood);
     }
 }
 
@@ -130,18 +127,11 @@ fn clamp(site: &Site, slot: &Slot, out: &mut Drafts) {
             .components
             .values_and_constants()
             .filter(|it| !code.text.contains(it.text()) || it.origin == Origin::Constant);
-        for (other, score) in shortlist(
-            others.map(|it| (it, it.nearness * it.kind.chance(NUMBER))),
-            6,
-        ) {
+        for (other, score) in best(others, 6, |it| it.nearness * it.kind.chance(NUMBER)) {
             let is_floor = function.text == "max" && other.text() == "0";
             let cost = 2 + other.extra_cost();
-            out.replace(
-                slot,
-                function.call(&[&code, &other.code]),
-                cost,
-                number * score * if is_floor { 1.0 } else { 0.3 },
-            );
+            let likelihood = number * score * if is_floor { 1.0 } else { 0.3 };
+            out.replace(slot, function.call(&[&code, &other.code]), cost, likelihood);
         }
     }
 }
@@ -167,12 +157,9 @@ fn use_the_projects(site: &Site, slot: &Slot, out: &mut Drafts) {
             .iter()
             .any(|root| root.span.contains(&call.span.start));
         if has_it && !is_own && site.has_names_of(call) {
-            out.replace(
-                slot,
-                call.code(),
-                2,
-                0.35 * slot.fit(site.type_of(call)).max(0.2) / call.arguments().len().max(1) as f32,
-            );
+            let likelihood =
+                0.35 * slot.fit(site.type_of(call)).max(0.2) / call.arguments().len().max(1) as f32;
+            out.replace(slot, call.code(), 2, likelihood);
         }
     }
 }
@@ -188,28 +175,16 @@ fn unwrap(site: &Site, slot: &Slot, out: &mut Drafts) {
         .filter(|it| !matches!(it.kind, Kind::Keyword | Kind::Starred));
     for (position, argument) in plain.enumerate() {
         let fit = slot.fit(site.type_of(argument)).max(0.5) * factor(argument.is_literal(), 0.1);
-        out.replace(
-            slot,
-            argument.code(),
-            1,
-            0.8 * fit * factor(arguments.len() > 1, 0.6) * factor(position > 0, 0.7),
-        );
+        let likelihood = 0.8 * fit * factor(arguments.len() > 1, 0.6) * factor(position > 0, 0.7);
+        out.replace(slot, argument.code(), 1, likelihood);
     }
     if let Some(receiver) = node.receiver().filter(|it| !site.is_namespace(it)) {
-        out.replace(
-            slot,
-            receiver.code(),
-            1,
-            0.7 * slot.fit(site.type_of(receiver)).max(0.2),
-        );
+        let likelihood = 0.7 * slot.fit(site.type_of(receiver)).max(0.2);
+        out.replace(slot, receiver.code(), 1, likelihood);
     }
     if arguments.is_empty() {
         let is_property = site.function(node.name()).is_some_and(|it| it.is_property);
-        out.replace(
-            slot,
-            node.children[0].code(),
-            1,
-            if is_property { 1.0 } else { 0.12 },
-        );
+        let likelihood = if is_property { 1.0 } else { 0.12 };
+        out.replace(slot, node.children[0].code(), 1, likelihood);
     }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
+use regraft_core::outcome::TestStatus;
+use regraft_core::{Error, Result};
 
 use super::groups::Groups;
 use super::values::number;
 use super::{COMMAND, Reported, ResultParser, Results, TestRun, matching};
-use regraft_core::outcome::TestStatus;
-use regraft_core::{Error, Result};
 
 const MOST_DEPTH: usize = 256;
 const MESSAGE_LENGTH: usize = 300;

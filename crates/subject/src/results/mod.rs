@@ -40,12 +40,11 @@ use std::fmt::Debug;
 pub use junit::Junit;
 pub use pattern::Pattern;
 pub use pyggi::Pyggi;
-pub use test_run::TestRun;
-pub use test_run::{MOST_FILE_BYTES, matching};
+use regraft_core::outcome::TestStatus;
+pub use test_run::{MOST_FILE_BYTES, TestRun, matching};
 pub(crate) use values::{number, printed_values};
 
 use self::groups::Groups;
-use regraft_core::outcome::TestStatus;
 
 /// The id of a test that has no name: the command as a whole, or one of a count.
 pub const COMMAND: &str = "command";

@@ -1,11 +1,11 @@
 //! Results by a regular expression.
 
 use regex::{Captures, Regex, RegexBuilder};
+use regraft_core::outcome::TestStatus;
+use regraft_core::{Error, Result};
 
 use super::values::number;
 use super::{Reported, ResultParser, Results, TestRun, count};
-use regraft_core::outcome::TestStatus;
-use regraft_core::{Error, Result};
 
 const RESERVED: [&str; 4] = ["test", "status", "failed", "passed"];
 

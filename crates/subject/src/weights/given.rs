@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use regraft_core::{Error, Result};
 use serde::Serialize;
 
 use super::table::{self, Row};
 use crate::results::matching;
-use regraft_core::{Error, Result};
 
 /// Evidence of where the fault is, in place of the coverage that Regraft measures in Python.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use super::targets::Targets;
 use regraft_core::coverage::{Coverage, FileLines, LineSet};
 use regraft_core::text::lossy_text;
 use regraft_core::{Error, Result};
+
+use super::targets::Targets;
 
 /// Tracefiles as they are read, one at a time.
 pub struct Traces<'a> {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use regraft_core::coverage::Location;
+use regraft_core::{Error, Result};
 use serde::Serialize;
 
 use super::targets::Targets;
 use crate::csv_file::CsvFile;
 use crate::results::MOST_FILE_BYTES;
-use regraft_core::coverage::Location;
-use regraft_core::{Error, Result};
 
 /// The names that each column may have.
 const COLUMNS: [&[&str]; 3] = [&["file"], &["line"], &["weight", "score"]];

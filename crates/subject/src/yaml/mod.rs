@@ -10,12 +10,11 @@ mod tests;
 
 use std::path::Path;
 
-use regraft_core::Result;
-use regraft_core::file::read_text;
-
 pub use node::Node;
 use node::Value;
 pub(crate) use node::nearest;
+use regraft_core::Result;
+use regraft_core::file::read_text;
 
 /// The size of the largest configuration file.
 pub(crate) const MAX_BYTES: u64 = 1 << 20;

@@ -179,6 +179,11 @@ impl Node {
         }
     }
 
+    /// What `read` makes of each item of a list.
+    pub(crate) fn each<T>(&self, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
+        self.list()?.iter().map(read).collect()
+    }
+
     /// The items of a list that must have some.
     pub fn filled_list(&self) -> Result<&[Node]> {
         match self.list()? {
@@ -217,6 +222,15 @@ impl Node {
             Value::Map(entries) => entries.iter().find(|entry| entry.key() == key),
             _ => None,
         }
+    }
+
+    /// What `read` makes of the value under `key`, if there is one.
+    pub(crate) fn optional<T>(
+        &self,
+        key: &str,
+        read: impl Fn(&Node) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
     }
 
     /// The value under `key`, or an error that offers `example` as its value.

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use regraft_core::source::StatementKind;
+use regraft_core::syntax::{Binding, Expression, Kind, ParsedStatement, Role};
+
 use crate::code::{Code, Spelling};
 use crate::context::names::similarity;
 use crate::context::{FileIndex, Site, factor, shortlist};
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Binding, Expression, Kind, ParsedStatement, Role};
 
 /// The largest piece that is borrowed.
 pub(super) const MAX_NODES: usize = 30;
@@ -66,7 +67,7 @@ impl<'a> Donor<'a> {
             &self.file.module.statements[statement.nested.clone()],
         ) {
             (StatementKind::Pass, _) => Vec::new(),
-            (form, _) if form.is_simple() => {
+            (kind, _) if kind.is_simple() => {
                 self.renamed(&statement.span, &Vec::from_iter(&statement.roots))
             }
             (StatementKind::If, [body]) if body.kind.is_simple() && self.site.allows(body.kind) => {

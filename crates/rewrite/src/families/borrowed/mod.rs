@@ -4,13 +4,14 @@ mod adapt;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::context::{FileIndex, Site, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 use adapt::{Donor, MAX_NODES};
 use regraft_core::patch::Side;
 use regraft_core::source::StatementKind;
 use regraft_core::syntax::{Expression, Kind, ParsedStatement, Role};
+
+use crate::context::{FileIndex, Site, factor, shortlist};
+use crate::drafts::Drafts;
+use crate::family::{Family, Rule};
 
 inventory::submit!(Family::new(
     "borrowed",
@@ -27,12 +28,8 @@ fn replace(site: &Site, out: &mut Drafts) {
         let other = donor.statement;
         if other.kind.is_simple() && site.statement.kind.is_simple() {
             for (text, fit) in donor.adapt_statement(other) {
-                out.restate(
-                    site.statement.span.clone(),
-                    text,
-                    3,
-                    0.4 * resemblance * fit,
-                );
+                let likelihood = 0.4 * resemblance * fit;
+                out.restate(site.statement.span.clone(), text, 3, likelihood);
             }
         }
         // The value or condition as a whole.
@@ -71,11 +68,9 @@ fn replace(site: &Site, out: &mut Drafts) {
             .into_iter()
         {
             for (code, fit) in donor.adapt(test) {
-                out.guard(
-                    &code,
-                    2,
-                    0.5 * resemblance * fit * factor(!site.statement.kind.is_simple(), 0.3),
-                );
+                let likelihood =
+                    0.5 * resemblance * fit * factor(!site.statement.kind.is_simple(), 0.3);
+                out.guard(&code, 2, likelihood);
             }
         }
     }
@@ -162,18 +157,13 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
 }
 
 fn is_like(one: StatementKind, other: StatementKind) -> bool {
-    let is_test = |form| {
-        matches!(
-            form,
-            StatementKind::If | StatementKind::Elif | StatementKind::While
-        )
+    let group = |kind| match kind {
+        StatementKind::Elif | StatementKind::While => StatementKind::If,
+        StatementKind::Class => StatementKind::Function,
+        _ if kind.is_inert() => StatementKind::OtherInert,
+        _ => kind,
     };
-    let groups = [
-        is_test,
-        StatementKind::is_definition,
-        StatementKind::is_inert,
-    ];
-    one == other || groups.iter().any(|has| has(one) && has(other))
+    group(one) == group(other)
 }
 
 fn is_worth_borrowing(node: &Expression) -> bool {

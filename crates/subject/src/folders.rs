@@ -1,0 +1,58 @@
+//! Which of the things under a project's root are the project's own.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+/// What tools can make again, and candidates must not find stale.
+const CACHES: [&str; 4] = ["__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"];
+/// Folders that tools keep for themselves.
+const TOOL_FOLDERS: [&str; 7] = [
+    ".hypothesis",
+    ".git",
+    ".hg",
+    ".svn",
+    ".tox",
+    ".nox",
+    "node_modules",
+];
+/// Files that mark a folder as an environment, a cache or Regraft's own results.
+const TOOL_MARKERS: [&str; 4] = [
+    "pyvenv.cfg",
+    "conda-meta",
+    "CACHEDIR.TAG",
+    ".regraft-results",
+];
+
+pub fn is_cache(entry: &DirEntry) -> bool {
+    CACHES.iter().any(|name| entry.file_name() == *name)
+}
+
+pub fn belongs_to_a_tool(entry: &DirEntry) -> bool {
+    TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name)
+        || entry.file_type().is_dir()
+            && (TOOL_MARKERS.iter()).any(|marker| entry.path().join(marker).exists())
+}
+
+/// The project's own files down to `depth`, from its root and in order.
+pub(crate) fn own_files(root: &Path, depth: usize) -> impl Iterator<Item = PathBuf> {
+    own_entries(root, depth)
+        .filter(|entry| entry.file_type().is_file())
+        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
+}
+
+/// As [`own_files`], with folders and links. No link is followed.
+pub(crate) fn own_entries(root: &Path, depth: usize) -> impl Iterator<Item = DirEntry> {
+    WalkDir::new(root)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry))
+        .flatten()
+}
+
+/// Nobody looks for source or tests in a hidden folder either.
+fn is_passed_over(entry: &DirEntry) -> bool {
+    let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+    entry.file_type().is_dir() && (is_hidden || is_cache(entry) || belongs_to_a_tool(entry))
+}
