@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
     /// How the best patch changes each fitness other than failing tests.
-    pub changes: Vec<Change>,
+    pub changes: Vec<MeasuredChange>,
     /// What each edit of the minimised patch contributes, if it has several.
     pub ablation: Vec<Contribution>,
     /// The Pareto front, if the search kept one.
@@ -21,7 +21,7 @@ impl Findings {
 
 /// A difference in one fitness, from pairs of runs that took no part in the search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
+pub struct MeasuredChange {
     /// The fitness's name.
     pub fitness: String,
     /// The median without the patch or edit.
@@ -46,7 +46,7 @@ pub struct Contribution {
     /// The tests that fail without it. None if the rest does not compile, load or halt.
     pub failing: Option<u64>,
     /// How it changes each fitness, if the tests pass without it.
-    pub changes: Vec<Change>,
+    pub changes: Vec<MeasuredChange>,
 }
 
 /// Patches of which none is better than another in every objective.

@@ -192,7 +192,7 @@ pub struct Trial {
     /// Time of the search, which depends on the cache and on what else ran.
     pub wall_s: f64,
     /// Each patch that the search accepted.
-    pub history: Vec<Step>,
+    pub history: Vec<HistoryPoint>,
     /// The engine that ran it.
     pub engine: String,
     /// Evaluations by the shortcut that decided them.
@@ -272,7 +272,7 @@ pub struct PlausibleEdit {
 
 /// An accepted patch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Step {
+pub struct HistoryPoint {
     /// The evaluation that found it, counting from 1.
     pub evaluation: u64,
     /// Its failing tests or, in an improvement, its first fitness as the search measured it.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use regraft_core::patch::Patch;
-use regraft_report::record::{Repair, RepairClass, Status, Step, Trial};
+use regraft_report::record::{HistoryPoint, Repair, RepairClass, Status, Trial};
 use regraft_search::{End, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for};
 
 use super::census;
@@ -86,7 +86,7 @@ pub(super) fn search(
     let best = found.steps.last().cloned().unwrap_or(evaluator.original());
     trial.best_fitness = Some(best.failing as f64);
     (trial.patch, trial.diff) = (best.patch.to_text(program), best.patch.to_diff(program));
-    trial.history = Vec::from_iter(found.steps.iter().map(|step| Step {
+    trial.history = Vec::from_iter(found.steps.iter().map(|step| HistoryPoint {
         evaluation: step.evaluation as u64,
         fitness: step.values.first().copied().unwrap_or(step.failing as f64),
         patch: step.patch.to_text(program),

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use regraft_core::patch::Patch;
 use regraft_core::source::Program;
-use regraft_report::findings::{Change, Contribution, Findings, Front, Member};
+use regraft_report::findings::{Contribution, Findings, Front, MeasuredChange, Member};
 use regraft_search::{Evaluator, Goal, SearchResult, Step};
 
 /// The best patch of a search that had a fitness.
@@ -67,9 +67,9 @@ fn ablation(evaluator: &Evaluator, patch: &Patch, program: &Program) -> Result<V
     Ok(contributions.collect())
 }
 
-fn changes(changes: &[regraft_search::Change], goal: &Goal) -> Vec<Change> {
+fn changes(changes: &[regraft_search::Change], goal: &Goal) -> Vec<MeasuredChange> {
     let named = goal.names().into_iter().zip(changes);
-    let change = |(fitness, it): (_, &regraft_search::Change)| Change {
+    let change = |(fitness, it): (_, &regraft_search::Change)| MeasuredChange {
         fitness,
         before: it.before,
         after: it.after,

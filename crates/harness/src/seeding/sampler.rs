@@ -91,7 +91,7 @@ impl<'a> FaultSampler<'a> {
             .iter()
             .map(|it| self.variant(it.mutation.file, &it.faulty.bytes));
         let effects = inquiry::effects(
-            &self.engine,
+            self.engine,
             &Vec::from_iter(variants),
             self.options.max_failing,
         )?;

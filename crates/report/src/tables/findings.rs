@@ -2,7 +2,7 @@
 
 use super::{Section, TableSpec};
 use crate::analysis::{Analysis, MeasuredCell};
-use crate::findings::{Change, Contribution, Findings, Front};
+use crate::findings::{Contribution, Findings, Front, MeasuredChange};
 use crate::format::{self, percent, significant};
 use crate::record::Trial;
 use crate::stats::{Estimate, quartiles};
@@ -128,7 +128,7 @@ fn members(front: &Front) -> Table {
 const ABLATION: &str = "What each edit contributes";
 
 /// An edit and, if the tests pass without it, its change to one fitness.
-type Effect<'a> = (&'a Contribution, Option<&'a Change>);
+type Effect<'a> = (&'a Contribution, Option<&'a MeasuredChange>);
 
 fn effects(findings: &Findings) -> impl Iterator<Item = Effect<'_>> {
     findings.ablation.iter().flat_map(|edit| {
@@ -148,15 +148,16 @@ fn ablation_columns<'a, R>(table: &mut TableBuilder<'a, R>, effect: impl Fn(&'a 
 
 fn change_columns<'a, R>(
     table: &mut TableBuilder<'a, R>,
-    of: impl Fn(&'a R) -> Option<&'a Change>,
+    of: impl Fn(&'a R) -> Option<&'a MeasuredChange>,
 ) {
     let estimate = |[value, low, high]: [f64; 3]| Estimate {
         value,
         interval: Some((low, high)),
     };
-    let difference = |it: &Change| estimate([it.difference, it.low, it.high]);
-    let relative = |it: &Change| it.relative.map(estimate);
-    let shown = |row, text: &dyn Fn(&Change) -> String| of(row).map(text).unwrap_or_default();
+    let difference = |it: &MeasuredChange| estimate([it.difference, it.low, it.high]);
+    let relative = |it: &MeasuredChange| it.relative.map(estimate);
+    let shown =
+        |row, text: &dyn Fn(&MeasuredChange) -> String| of(row).map(text).unwrap_or_default();
     table
         .field("measure", |row| Some(of(row)?.fitness.as_str()))
         .words("Measure", |row| {

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use regraft_report::record::{Cell, CellKey, Fault, Status, Step};
+use regraft_report::record::{Cell, CellKey, Fault, HistoryPoint, Status};
 use tempfile::tempdir;
 
 use super::*;
@@ -150,7 +150,7 @@ fn a_damaged_record_is_named_and_an_unstorable_one_refused() {
     let dir = tempdir().unwrap();
     let plan = plan(&["a"], &[0]);
     let mut endless = trials(&plan).remove(0);
-    endless.history.push(Step {
+    endless.history.push(HistoryPoint {
         evaluation: 1,
         fitness: f64::INFINITY,
         patch: String::new(),
