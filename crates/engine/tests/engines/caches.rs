@@ -62,7 +62,8 @@ fn the_disk_cache_is_reused_until_something_changes() {
             },
         ];
         for (number, change) in changes.iter().enumerate() {
-            engines = change(engines.sample).open();
+            // None of them makes the baseline untrue.
+            engines.sample = change(engines.sample);
             assert!(!remembers(&engines), "change {number}");
             assert!(remembers(&engines), "change {number}");
         }
