@@ -9,7 +9,7 @@ use regraft::{
 
 const TEMPERATURE: Parameter = Parameter {
     name: "temperature",
-    help: "How many more failing tests annealing accepts at first, on average",
+    help: "How much worse a patch annealing accepts at first, on average",
     default: "0.5",
     values: Values::Number(0.0..=100.0),
 };
@@ -40,11 +40,15 @@ impl Strategy for Annealing {
             let mut patch = current.patch.clone();
             if !patch.is_empty() && stream.random_bool(0.5) {
                 patch.remove(stream.random_range(0..patch.len()));
+            } else {
+                patch.extend(task.space()?.draw(stream));
             }
-            patch.extend(task.space()?.draw(stream));
+            // An edit costs half as much as a failing test, or useless edits would pile up.
+            let growth = (patch.len() as f64 - current.patch.len() as f64) / 2.0;
             // Drawn before the run, so that the engine can stop at the first failure too many.
-            let worse = (-temperature * (1.0 - stream.random::<f64>()).ln()) as usize;
-            let scores = evaluator.score_each([patch], current.failing + worse + 1)?;
+            let slack = -temperature * (1.0 - stream.random::<f64>()).ln();
+            let bound = (current.failing as f64 + slack - growth).ceil() as usize;
+            let scores = evaluator.score_each([patch], bound.max(1))?;
             current = scores.into_iter().flatten().next().unwrap_or(current);
             if evaluator.prefers(&current, &best) {
                 best = current.clone();

@@ -102,13 +102,15 @@ fn edit_from_python(edit: &Bound<'_, PyAny>, program: &Program) -> PyResult<Edit
             )));
         }
         let text = edit.getattr("text")?.cast::<PyBytes>()?.as_bytes().into();
-        Ok(Splice {
-            file,
-            start,
-            end,
-            text,
-        }
-        .into_edit(program))
+        Ok(Edit::splicing(
+            Splice {
+                file,
+                start,
+                end,
+                text,
+            },
+            program,
+        ))
     } else {
         Err(PyTypeError::new_err(format!(
             "a patch holds Delete, Replace, Insert, Rewrite and Splice edits, not {edit:?}"

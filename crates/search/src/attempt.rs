@@ -117,10 +117,7 @@ impl Attempt {
 }
 
 fn splices_of(patch: &Patch) -> impl Iterator<Item = &Splice> {
-    patch.edits().iter().filter_map(|edit| match edit {
-        Edit::Splice { splice, .. } => Some(splice),
-        _ => None,
-    })
+    patch.edits().iter().filter_map(Edit::splice)
 }
 
 /// Where a line of the program with these splices in it stands in the original.

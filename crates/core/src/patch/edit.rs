@@ -98,6 +98,25 @@ impl Edit {
             .map(|(target, ingredient)| Self::Replace { target, ingredient })
     }
 
+    /// The edit that makes a splice of `program`.
+    pub fn splicing(splice: Splice, program: &Program) -> Self {
+        let levels = [Level::Statement, Level::Line].into_iter();
+        let mut own = levels.map(|level| program.points_of(splice.file, level));
+        let own = own.find(|points| !points.is_empty()).unwrap_or_default();
+        let begun =
+            program.points()[own.clone()].partition_point(|it| it.span.start <= splice.start);
+        let target = PointId::new(own.start + begun.saturating_sub(1));
+        Self::Splice { target, splice }
+    }
+
+    /// Its splice, if it is one.
+    pub fn splice(&self) -> Option<&Splice> {
+        match self {
+            Self::Splice { splice, .. } => Some(splice),
+            _ => None,
+        }
+    }
+
     /// The point at which the source changes.
     pub fn target(&self) -> PointId {
         match *self {

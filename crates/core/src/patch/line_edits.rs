@@ -1,42 +1,33 @@
-//! Applies edits at line level. A copied line keeps its own indentation.
+//! Applies edits to lines. A copied line keeps its own indentation.
 
-use super::plan::{Fate, Plan};
-use crate::source::Program;
+use crate::source::plan::{Addition, Fate, Plan};
+use crate::text::Lines;
 
 /// A deleted line stays as a blank one, unless the result `is_tidy`.
-pub(super) fn apply(program: &Program, file: usize, plan: &Plan, is_tidy: bool) -> Vec<u8> {
-    let bytes = &program.files()[file].bytes;
-    let lines = program.lines(file);
-    let mut out = Vec::with_capacity(bytes.len() + 256);
-    let mut copied = 0;
+pub(super) fn apply(bytes: &[u8], lines: &Lines, plan: &Plan<&[u8]>, is_tidy: bool) -> Vec<u8> {
+    let (mut out, mut copied) = (Vec::with_capacity(bytes.len() + 256), 0);
     for (&number, change) in &plan.changes {
         let span = lines.spans()[number].clone();
         out.extend_from_slice(&bytes[copied..span.start]);
         copied = span.end;
-        for addition in &change.before {
-            out.extend_from_slice(addition.text(program));
-            out.extend_from_slice(lines.newline());
+        let own = match change.fate {
+            Fate::Kept => Some(&bytes[span]),
+            Fate::Deleted => (!is_tidy).then_some(&b""[..]),
+            Fate::Replaced(line) => Some(line),
+        };
+        let [before, after] = [&change.before, &change.after].map(|added| {
+            added
+                .iter()
+                .map(|&(Addition::Copy(line) | Addition::New(line))| line)
+        });
+        let written = Vec::from_iter(before.chain(own).chain(after));
+        if written.is_empty() {
+            copied = lines
+                .spans()
+                .get(number + 1)
+                .map_or(bytes.len(), |next| next.start);
         }
-        match change.fate {
-            Fate::Kept => out.extend_from_slice(&bytes[span]),
-            Fate::Deleted if is_tidy => {
-                copied = lines
-                    .spans()
-                    .get(number + 1)
-                    .map_or(bytes.len(), |next| next.start);
-                for addition in &change.after {
-                    out.extend_from_slice(addition.text(program));
-                    out.extend_from_slice(lines.newline());
-                }
-                continue;
-            }
-            Fate::Deleted => {}
-            Fate::Replaced(ingredient) => out.extend_from_slice(program.text(ingredient)),
-        }
-        for addition in &change.after {
-            out.extend_from_slice(lines.newline());
-            out.extend_from_slice(addition.text(program));
-        }
+        out.extend(written.join(lines.newline()));
     }
     out.extend_from_slice(&bytes[copied..]);
     out

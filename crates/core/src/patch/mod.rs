@@ -13,7 +13,6 @@
 mod apply;
 mod edit;
 mod line_edits;
-pub mod plan;
 mod splice;
 mod text;
 mod variant;
@@ -94,7 +93,9 @@ impl Patch {
         let changed = variant.changed().iter();
         let splices = changed
             .flat_map(|(file, new)| Splice::between(*file, &program.files()[*file].bytes, new));
-        splices.map(|splice| splice.into_edit(program)).collect()
+        splices
+            .map(|splice| Edit::splicing(splice, program))
+            .collect()
     }
 
     /// The splices that a unified diff of `program`'s files stands for.

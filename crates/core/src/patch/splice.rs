@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Edit;
 use crate::diff::{Hunk, differing, hunks};
-use crate::source::{Level, PointId, Program};
 
 /// This text at these bytes of the original file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Splice {
-    /// The file's position in [`Program::files`].
+    /// The file's position among the program's.
     pub file: usize,
     /// The first byte that is replaced, or before which the text goes.
     pub start: usize,
@@ -20,18 +18,6 @@ pub struct Splice {
 }
 
 impl Splice {
-    /// The edit that makes it.
-    pub fn into_edit(self, program: &Program) -> Edit {
-        let levels = [Level::Statement, Level::Line].into_iter();
-        let mut own = levels.map(|level| program.points_of(self.file, level));
-        let own = own.find(|points| !points.is_empty()).unwrap_or_default();
-        let begun = program.points()[own.clone()].partition_point(|it| it.span.start <= self.start);
-        Edit::Splice {
-            target: PointId::new(own.start + begun.saturating_sub(1)),
-            splice: self,
-        }
-    }
-
     /// Those that make `new` of `old`, in order: one for each changed line, or for each run of
     /// lines whose number changes.
     pub(super) fn between(file: usize, old: &[u8], new: &[u8]) -> Vec<Self> {
@@ -72,7 +58,7 @@ impl Splice {
 }
 
 /// `bytes` with the splices in it. Of those that overlap, the last wins.
-pub(super) fn apply(bytes: &[u8], splices: &[Splice]) -> Vec<u8> {
+pub(super) fn apply<'a>(bytes: &[u8], splices: impl IntoIterator<Item = &'a Splice>) -> Vec<u8> {
     let mut kept: Vec<&Splice> = Vec::new();
     for splice in splices {
         // What is kept is in order, so only neighbours can overlap.

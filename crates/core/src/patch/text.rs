@@ -128,13 +128,15 @@ fn read_edit<'p>(phrase: &'p str, program: &Program, paths: &[String]) -> Result
             if start > end || end > length {
                 return Err(format!("the file's bytes are 0..{length}"));
             }
-            Ok(Splice {
-                file,
-                start,
-                end,
-                text: code(5),
-            }
-            .into_edit(program))
+            Ok(Edit::splicing(
+                Splice {
+                    file,
+                    start,
+                    end,
+                    text: code(5),
+                },
+                program,
+            ))
         }
         [verb, target, link, _, ..] if is(link, "with") => {
             let place = match verb.to_ascii_lowercase().as_str() {

@@ -7,8 +7,8 @@
 use std::any::Any;
 use std::fmt::Debug;
 
-use super::{Program, Structure};
-use crate::patch::plan::Plan;
+use super::plan::Plan;
+use crate::structure::Structure;
 use crate::syntax::ExpressionSyntax;
 use crate::text::{Lines, line_spans, words_and_marks};
 
@@ -117,12 +117,23 @@ pub trait Language: Sync {
 pub trait Tree: Any + Debug + Send + Sync {
     fn structure(&self) -> &Structure;
 
-    /// The text of `program`'s `file`, whose tree this is, with its statements edited.
-    fn apply(&self, program: &Program, file: usize, plan: Plan) -> Vec<u8>;
+    /// The text of `file`, whose tree this is, with its statements edited.
+    fn apply(&self, file: ParsedFile, plan: Plan<Ingredient>) -> Vec<u8>;
 
     /// `new`, which [`Self::apply`] made of `old`, without the needless remains of deletions.
     fn tidy(&self, old: &[u8], new: &[u8]) -> Vec<u8>;
 }
+
+/// A file's text with its tree.
+#[derive(Clone, Copy)]
+pub struct ParsedFile<'a> {
+    pub bytes: &'a [u8],
+    pub lines: &'a Lines,
+    pub tree: &'a dyn Tree,
+}
+
+/// A statement that is copied: its file, and its position in that file's structure.
+pub type Ingredient<'a> = (ParsedFile<'a>, usize);
 
 inventory::collect!(&'static dyn Language);
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::{Level, Parsed, SourceFile, Structure, Tree, check_size};
+use super::{Level, Parsed, ParsedFile, SourceFile, Structure, check_size};
 use crate::coverage::Location;
 use crate::text::Lines;
 use crate::{Error, Result};
@@ -220,7 +220,7 @@ impl Program {
     /// A file's statements, at any level. None if it does not parse, or its language has none.
     #[doc(hidden)]
     pub fn structure(&self, file: usize) -> Option<&Structure> {
-        Some(self.tree(file)?.structure())
+        Some(self.parsed_file(file)?.tree.structure())
     }
 
     /// The line that stands for this one in coverage: the first of its statement or clause.
@@ -232,9 +232,10 @@ impl Program {
         Location { file, line }
     }
 
-    #[doc(hidden)]
-    pub fn tree(&self, file: usize) -> Option<&dyn Tree> {
-        self.parsed(file).as_deref().ok()
+    pub(crate) fn parsed_file(&self, file: usize) -> Option<ParsedFile<'_>> {
+        let (bytes, lines) = (&self.files[file].bytes, &self.lines[file]);
+        let tree = self.parsed(file).as_deref().ok()?;
+        Some(ParsedFile { bytes, lines, tree })
     }
 
     fn parsed(&self, file: usize) -> &Parsed {

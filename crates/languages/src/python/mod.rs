@@ -27,8 +27,8 @@ mod tree;
 pub mod value_probes;
 mod walk;
 
-use regraft_core::patch::plan::Plan;
-use regraft_core::source::{Language, Parsed, Program, SourceFile, Structure, Tree};
+use regraft_core::source::plan::Plan;
+use regraft_core::source::{Ingredient, Language, Parsed, ParsedFile, SourceFile, Structure, Tree};
 use regraft_core::syntax::{ExpressionSyntax, Module, Role};
 use regraft_core::text::Lines;
 
@@ -128,8 +128,8 @@ impl Tree for PythonTree {
         &self.structure
     }
 
-    fn apply(&self, program: &Program, file: usize, plan: Plan) -> Vec<u8> {
-        statement_edits::apply(program, file, plan)
+    fn apply(&self, file: ParsedFile, plan: Plan<Ingredient>) -> Vec<u8> {
+        statement_edits::apply(file, plan)
     }
 
     fn tidy(&self, old: &[u8], new: &[u8]) -> Vec<u8> {

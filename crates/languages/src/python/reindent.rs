@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use regraft_core::source::Program;
+use regraft_core::source::ParsedFile;
 
 use super::layout::{Layout, Margin, leading_space};
 use super::tree::PythonTree;
 
 /// Takes one block of a file, and those nested in it, to a new indentation.
-pub(super) struct Shift {
-    pub(super) file: usize,
+pub(super) struct Shift<'a> {
+    pub(super) file: ParsedFile<'a>,
     pub(super) block: usize,
     pub(super) to: Vec<u8>,
 }
 
-impl Shift {
+impl Shift<'_> {
     /// The new indentation of the shifted block, or of one that is nested in it.
     pub(super) fn indentation(&self, layout: &Layout, block: usize) -> Vec<u8> {
         let shared = layout.blocks[self.block].regular.len();
@@ -22,16 +22,9 @@ impl Shift {
     }
 
     /// Appends `span`, whose first line is already indented. Its lines get the ending `newline`.
-    pub(super) fn copy(
-        &self,
-        program: &Program,
-        span: Range<usize>,
-        newline: &[u8],
-        out: &mut Vec<u8>,
-    ) {
-        let bytes = &program.files()[self.file].bytes;
-        let lines = program.lines(self.file);
-        let layout = &PythonTree::of(program, self.file).layout;
+    pub(super) fn copy(&self, span: Range<usize>, newline: &[u8], out: &mut Vec<u8>) {
+        let ParsedFile { bytes, lines, .. } = self.file;
+        let layout = &PythonTree::of(self.file).layout;
         let first = lines.index_at(span.start);
         for index in first..=lines.index_at(span.end) {
             let line = lines.spans()[index].clone();

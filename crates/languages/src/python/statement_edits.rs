@@ -10,26 +10,28 @@
 
 use std::collections::BTreeMap;
 
-use regraft_core::patch::plan::{Addition, AtPoint, Fate, Part, Plan};
 use regraft_core::source::StatementKind::{Elif, If};
-use regraft_core::source::{PointId, Program, Statement};
+use regraft_core::source::plan::{self, Fate, Part, Plan};
+use regraft_core::source::{Ingredient, ParsedFile, Statement};
 
 use super::reindent::Shift;
 use super::tree::{Lead, PythonTree, Setting};
 
+type Addition<'a> = plan::Addition<'a, Ingredient<'a>>;
+type AtPoint<'a> = plan::AtPoint<'a, Ingredient<'a>>;
+
 /// What `elif` has more than `if`.
 const EL: &[u8] = b"el";
 
-pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
+pub(super) fn apply(file: ParsedFile, plan: Plan<Ingredient>) -> Vec<u8> {
     let Plan { mut changes, parts } = plan;
-    let bytes = &program.files()[file].bytes;
-    let tree = PythonTree::of(program, file);
-    let split = lines_to_split(program, tree, &changes);
+    let bytes = file.bytes;
+    let tree = PythonTree::of(file);
+    let split = lines_to_split(tree, &changes);
     for &number in split.keys() {
         changes.entry(number).or_default();
     }
     let mut writer = Writer {
-        program,
         file,
         tree,
         out: Vec::with_capacity(bytes.len() + 1024),
@@ -53,15 +55,11 @@ pub(super) fn apply(program: &Program, file: usize, plan: Plan) -> Vec<u8> {
 }
 
 /// The statements that must get a line of their own, each with what leads their present line.
-fn lines_to_split(
-    program: &Program,
-    tree: &PythonTree,
-    changes: &BTreeMap<usize, AtPoint>,
-) -> BTreeMap<usize, Lead> {
+fn lines_to_split(tree: &PythonTree, changes: &BTreeMap<usize, AtPoint>) -> BTreeMap<usize, Lead> {
     let mut split = BTreeMap::new();
     for (&number, change) in changes {
         let is_compound = |addition| match addition {
-            Addition::Copy(point) => Written::at(program, point).statement.kind.is_compound(),
+            Addition::Copy(copied) => Written::at(copied).statement.kind.is_compound(),
             Addition::New(text) => text.contains(&b'\n'),
         };
         if shares_line(&tree.settings[number])
@@ -95,10 +93,8 @@ impl<'a> Written<'a> {
         }
     }
 
-    fn at(program: &'a Program, point: PointId) -> Self {
-        let point = program.point(point);
-        let number = (point.statement).expect("a plan copies statements to statements");
-        Self::new(PythonTree::of(program, point.file), number)
+    fn at((file, number): Ingredient<'a>) -> Self {
+        Self::new(PythonTree::of(file), number)
     }
 
     /// Where its text begins if an `elif` is to read `if`.
@@ -128,8 +124,7 @@ struct Open<'a> {
 }
 
 struct Writer<'a> {
-    program: &'a Program,
-    file: usize,
+    file: ParsedFile<'a>,
     tree: &'a PythonTree,
     out: Vec<u8>,
     /// The original has been copied or skipped up to this offset.
@@ -137,7 +132,7 @@ struct Writer<'a> {
     /// Innermost last.
     open: Vec<Open<'a>>,
     /// One for each enclosing guard and spelt-out `elif`. The last accounts for them all.
-    shifts: Vec<Shift>,
+    shifts: Vec<Shift<'a>>,
     /// Those that are still ahead.
     parts: &'a [Part<'a>],
 }
@@ -218,7 +213,7 @@ impl<'a> Writer<'a> {
     }
 
     fn leaves_a_lone_if(&self, change: &AtPoint) -> bool {
-        let is_if = |point| matches!(Written::at(self.program, point).statement.kind, If | Elif);
+        let is_if = |copied| matches!(Written::at(copied).statement.kind, If | Elif);
         change.before.is_empty()
             && change.after.is_empty()
             && change.guards.is_empty()
@@ -234,7 +229,7 @@ impl<'a> Writer<'a> {
     }
 
     fn newline(&self) -> &'static [u8] {
-        self.program.lines(self.file).newline()
+        self.file.lines.newline()
     }
 
     fn separate(&mut self, place: &Placement) {
@@ -248,7 +243,7 @@ impl<'a> Writer<'a> {
 
     fn write_addition(&mut self, addition: Addition, place: &Placement) {
         let text = match addition {
-            Addition::Copy(point) => return self.write_ingredient(point, place),
+            Addition::Copy(copied) => return self.write_ingredient(copied, place),
             Addition::New(text) => text,
         };
         for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
@@ -261,15 +256,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn write_ingredient(&mut self, point: PointId, place: &Placement) {
-        let ingredient = Written::at(self.program, point);
+    fn write_ingredient(&mut self, copied: Ingredient, place: &Placement) {
+        let ingredient = Written::at(copied);
         let shift = Shift {
-            file: self.program.point(point).file,
+            file: copied.0,
             block: ingredient.setting.block,
             to: place.indentation.clone(),
         };
         let span = ingredient.start_as_if()..ingredient.statement.span.end;
-        shift.copy(self.program, span, self.newline(), &mut self.out);
+        shift.copy(span, self.newline(), &mut self.out);
     }
 
     fn write_parts_before(&mut self, offset: usize) {
@@ -296,9 +291,9 @@ impl<'a> Writer<'a> {
             return;
         }
         let span = std::mem::replace(&mut self.consumed, offset)..offset;
-        let bytes = &self.program.files()[self.file].bytes;
+        let bytes = self.file.bytes;
         match self.shifts.last() {
-            Some(shift) => shift.copy(self.program, span, self.newline(), &mut self.out),
+            Some(shift) => shift.copy(span, self.newline(), &mut self.out),
             None => self.out.extend_from_slice(&bytes[span]),
         }
     }

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use regraft_core::source::{Program, Statement, StatementKind, Structure};
+use regraft_core::source::{ParsedFile, Statement, StatementKind, Structure};
 use regraft_core::text::Lines;
 use ruff_python_ast::Stmt;
 use ruff_python_ast::token::{Token, TokenKind};
@@ -74,10 +74,9 @@ impl PythonTree {
     }
 
     /// That of a file of which a statement is edited or copied.
-    pub(super) fn of(program: &Program, file: usize) -> &Self {
-        let tree = program.tree(file).map(|tree| tree as &dyn Any);
-        (tree.and_then(<dyn Any>::downcast_ref))
-            .expect("statements are copied only within their language")
+    pub(super) fn of(file: ParsedFile<'_>) -> &Self {
+        let tree = (file.tree as &dyn Any).downcast_ref();
+        tree.expect("statements are copied only within their language")
     }
 
     /// The statements that share a logical line with the simple statement `number`, and itself.

@@ -74,7 +74,7 @@ impl Task {
             Survey::Thorough { .. } => true,
             Survey::Quick { .. } => {
                 !baseline.test_holders().contains(&file)
-                    && (level.parts().contains(&Level::Line) || program.tree(file).is_some())
+                    && (level.parts().contains(&Level::Line) || program.structure(file).is_some())
             }
         };
         Ok(Self {

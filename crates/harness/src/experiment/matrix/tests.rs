@@ -66,6 +66,8 @@ fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
         ("tournament", "3"),
         ("crossover", "1"),
         ("mutation", "0.25"),
+        ("ranker", "uniform"),
+        ("further", "12"),
         ("warmup", "0"),
         ("repeats", "2"),
         ("rounds", "7"),
