@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use regraft::{Edit, Patch, Place, PointId, Program, Rewrite, Side, Splice};
 
-use crate::records::{class, record, tuple};
+use crate::objects::{class, record, tuple};
 use crate::{Error, exception};
 
 pub(crate) fn patch_to_python<'py>(py: Python<'py>, patch: &Patch) -> PyResult<Bound<'py, PyAny>> {

@@ -15,8 +15,9 @@ use regraft::{
 
 use crate::Error;
 use crate::edits::{patch_from_python, patch_to_python};
+use crate::objects::{class, record};
 use crate::program::Program;
-use crate::records::{self, class, record};
+use crate::records;
 use crate::supervisor::Supervisor;
 
 #[derive(Debug)]

@@ -4,6 +4,7 @@
 mod edits;
 mod hooks;
 mod logging;
+mod objects;
 mod opening;
 mod problem;
 mod program;

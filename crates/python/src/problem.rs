@@ -10,8 +10,9 @@ use regraft::{Patch, PointId, Weights, stream_for};
 
 use crate::edits::{patch_from_python, patch_to_python, patches_from_python};
 use crate::hooks::Callback;
+use crate::objects::{Object, record};
 use crate::program::Program;
-use crate::records::{self, Object, record};
+use crate::records;
 use crate::session::{Session, check_child_signal};
 use crate::supervisor::Supervisor;
 use crate::{Error, exception, logging, opening, parse};

@@ -7,7 +7,8 @@ use pyo3::types::{PyBytes, PyMapping, PyString, PyTuple};
 use regraft::{Patch, Point, PointId, PointOptions, SourceFile};
 
 use crate::edits::{patch_from_python, patch_to_python};
-use crate::records::{self, Object, record, tuple};
+use crate::objects::{Object, record, tuple};
+use crate::records;
 use crate::{exception, parse};
 
 /// Source files, divided into the points that edits address. It never changes.

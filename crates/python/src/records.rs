@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use regraft::{
@@ -12,25 +11,7 @@ use regraft::{
 use serde::Serialize;
 
 use crate::edits::{edit_to_python, patch_to_python};
-
-pub(crate) type Object<'py> = PyResult<Bound<'py, PyAny>>;
-
-pub(crate) fn class<'py>(py: Python<'py>, name: &str) -> Object<'py> {
-    py.import("regraft")?.getattr(name)
-}
-
-pub(crate) fn record<'py>(py: Python<'py>, name: &str, args: impl PyCallArgs<'py>) -> Object<'py> {
-    class(py, name)?.call1(args)
-}
-
-pub(crate) fn tuple<'py, T>(
-    py: Python<'py>,
-    items: impl IntoIterator<Item = T>,
-    convert: impl Fn(Python<'py>, T) -> Object<'py>,
-) -> PyResult<Bound<'py, PyTuple>> {
-    let items = items.into_iter().map(|item| convert(py, item));
-    PyTuple::new(py, items.collect::<PyResult<Vec<_>>>()?)
-}
+use crate::objects::{Object, record, tuple};
 
 pub(crate) fn score<'py>(py: Python<'py>, step: &Step) -> Object<'py> {
     let (patch, values) = (patch_to_python(py, &step.patch)?, &step.values);

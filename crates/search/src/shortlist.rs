@@ -13,7 +13,7 @@ use regraft_engine::Drift;
 
 use crate::attempt::{Attempt, Reason};
 use crate::minimise::minimise;
-use crate::task::{Judgement, Task, keeps_doctests, strands_code};
+use crate::task::{Judgement, Task, Trees, keeps_doctests, strands_code};
 
 /// What happens during a search.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ pub struct Repair {
     pub drift: Option<Drift>,
     /// How many candidates had been judged when it was found.
     pub candidate: usize,
-    trees: Vec<(usize, String)>,
+    trees: Trees,
 }
 
 impl Repair {

@@ -6,14 +6,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Cycles that are yet to be broken, each as the test prints it.
-const KNOWN: &[&str] = &[
-    "python: edits, records",
-    "core: diff, patch, source",
-    "core: patch::edit, patch::splice",
-    "core: source::file, source::level, source::program",
-];
-
 /// The segments of a path from a crate's root.
 type Segments = Vec<String>;
 /// By module, what it imports from its own crate.
@@ -29,7 +21,6 @@ fn no_modules_import_each_other() {
         let name = entry.file_name().into_string().unwrap();
         found.extend(cycles(&sources).iter().map(|it| format!("{name}: {it}")));
     }
-    found.retain(|cycle| !KNOWN.contains(&cycle.as_str()));
     assert!(found.is_empty(), "\n{}", found.join("\n"));
 }
 

@@ -21,7 +21,7 @@ use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, Weighting};
 pub use self::faulty::{FaultyProject, left_out};
 pub use self::measurements::Measurements;
 pub use self::oracle::{Judgement, Oracle};
-pub(crate) use self::oracle::{keeps_doctests, strands_code};
+pub(crate) use self::oracle::{Trees, keeps_doctests, strands_code};
 pub use self::protocol::{Protocol, Survey};
 use crate::fitness::{Goal, profile_weights};
 use crate::space::Space;

@@ -16,6 +16,9 @@ use regraft_engine::{Baseline, Drift, Engine, PreparedProject, Suite, TimeLimits
 use super::faulty::FaultyProject;
 use super::protocol::{Protocol, USUAL_HANG_TIMEOUT};
 
+/// The position and identity of each file that a variant changes.
+pub(crate) type Trees = Vec<(usize, String)>;
+
 /// Judges the patches of one task that pass its suite.
 pub struct Oracle {
     project: PreparedProject,
@@ -28,7 +31,7 @@ pub struct Oracle {
     /// Those of the faulty files, and that of the unfaulted program.
     identities: OnceLock<(Vec<String>, Option<String>)>,
     /// Whether the whole suite passes, by a variant's trees.
-    passes: Mutex<HashMap<Vec<(usize, String)>, Arc<Mutex<Option<bool>>>>>,
+    passes: Mutex<HashMap<Trees, Arc<Mutex<Option<bool>>>>>,
 }
 
 /// What an [`Oracle`] finds of a patch.
@@ -109,8 +112,7 @@ impl Oracle {
         join(&identities)
     }
 
-    /// The identity of each file that a variant changes.
-    pub(crate) fn trees(&self, variant: &Variant) -> Vec<(usize, String)> {
+    pub(crate) fn trees(&self, variant: &Variant) -> Trees {
         let tree = |file: usize, new| tree_identity(&self.project.targets()[file].with_bytes(new));
         Vec::from_iter(
             variant

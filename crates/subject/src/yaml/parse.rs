@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 use regraft_core::{Error, Result};
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span};
 
 use super::node::{Node, Value, excerpt};
 
@@ -12,15 +12,14 @@ const MAX_DEPTH: usize = 32;
 /// What a document may grow to once its aliases are expanded: its text, and [`NODE_COST`] a value.
 const MAX_EXPANDED: usize = 8 << 20;
 const NODE_COST: usize = 32;
+const CORE_TAG: &str = "tag:yaml.org,2002:";
 const NULLS: [&str; 5] = ["", "~", "null", "Null", "NULL"];
 
 /// Gives `top` the value that `text` spells.
 pub(super) fn document(top: Node, text: &str) -> Result<Node> {
-    let events: Vec<_> = Parser::new_from_str(text)
-        .collect::<Result<_, _>>()
-        .map_err(|error| explain(&top, text, &error))?;
+    let events = events(&top, text)?;
     let mut starts =
-        (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
+        (0..events.len()).filter(|&at| matches!(events[at].data, EventData::DocumentStart { .. }));
     let mut reader = Reader {
         events: &events,
         anchors: HashMap::new(),
@@ -40,11 +39,31 @@ fn too_deep() -> String {
     format!("values are nested deeper than the limit of {MAX_DEPTH} levels")
 }
 
-fn explain(top: &Node, text: &str, error: &ScanError) -> Error {
-    let (problem, line) = (error.info(), error.marker().line());
-    if problem.contains("recursion limit") {
-        return top.error_at(Some(line), too_deep());
+/// Depth is checked as they come, since the parser slows with each open bracket.
+fn events(top: &Node, text: &str) -> Result<Vec<Event>> {
+    let (mut parser, mut events, mut depth) = (Parser::new(), Vec::new(), 0);
+    parser.set_input(text.as_bytes());
+    for event in parser {
+        let event = event.map_err(|error| explain(top, text, &error))?;
+        match event.data {
+            EventData::SequenceStart { .. } | EventData::MappingStart { .. } => depth += 1,
+            EventData::SequenceEnd | EventData::MappingEnd => depth -= 1,
+            _ => {}
+        }
+        if depth > MAX_DEPTH {
+            return Err(top.error_at(Some(event.start_mark.line as usize + 1), too_deep()));
+        }
+        events.push(event);
     }
+    Ok(events)
+}
+
+fn explain(top: &Node, text: &str, error: &libyaml_safer::Error) -> Error {
+    let Some(mark) = error.problem_mark() else {
+        return top.error_at(None, format!("{}; remove them", error.problem()));
+    };
+    let (problem, line) = (error.problem(), mark.line as usize + 1);
+    let context = error.context().unwrap_or_default();
     let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
     let remedy = if written.contains('\t') {
         "YAML is indented with spaces, not tabs"
@@ -52,14 +71,12 @@ fn explain(top: &Node, text: &str, error: &ScanError) -> Error {
         "remove the Markdown fence"
     } else if text.contains('\u{a0}') {
         "the file has no-break spaces, which must be ordinary ones"
-    } else if problem.contains("alias") || problem.contains("anchor") {
+    } else if context.contains("alias") || context.contains("anchor") {
         "put a pattern that begins with * in quotes"
-    } else if problem.starts_with("invalid indentation in") {
-        "close each bracket and quote, and indent a value's later lines further than its key"
     } else {
         "check the indentation, the brackets and the quotes"
     };
-    let column = error.marker().col() + 1;
+    let column = mark.column + 1;
     top.error_at(
         Some(line),
         format!("{problem} at column {column}; {remedy}"),
@@ -68,53 +85,68 @@ fn explain(top: &Node, text: &str, error: &ScanError) -> Error {
 
 /// Reads the events of a well-formed document. An alias reads those of its anchor again.
 struct Reader<'a> {
-    events: &'a [(Event<'a>, Span)],
+    events: &'a [Event],
     /// The position of each anchor's event.
-    anchors: HashMap<usize, usize>,
+    anchors: HashMap<&'a str, usize>,
     spent: usize,
 }
 
 impl Reader<'_> {
     fn line(&self, at: usize) -> Option<usize> {
-        Some(self.events[at].1.start.line())
+        Some(self.events[at].start_mark.line as usize + 1)
     }
 
     /// Gives `node` the value whose events begin `at`, and moves past them.
     fn node(&mut self, node: Node, at: &mut usize, depth: usize) -> Result<Node> {
         let (start, line) = (*at, self.line(*at));
         let refuse = |why: &str| Err(node.error_at(line, why));
-        let event = &self.events[start].0;
+        let event = &self.events[start].data;
         *at += 1;
         let (anchor, tag, length) = match event {
-            Event::Scalar(text, _, anchor, tag) => (anchor, tag, text.len()),
-            Event::SequenceStart(..) | Event::MappingStart(..) if depth == MAX_DEPTH => {
+            EventData::Scalar {
+                value, anchor, tag, ..
+            } => (anchor, tag, value.len()),
+            // An alias may hold itself.
+            EventData::SequenceStart { .. } | EventData::MappingStart { .. }
+                if depth == MAX_DEPTH =>
+            {
                 return refuse(&too_deep());
             }
-            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                (anchor, tag, 0)
-            }
-            Event::Alias(anchor) if let Some(&(mut anchored)) = self.anchors.get(anchor) => {
-                return self.node(node, &mut anchored, depth);
+            EventData::SequenceStart { anchor, tag, .. }
+            | EventData::MappingStart { anchor, tag, .. } => (anchor, tag, 0),
+            EventData::Alias { anchor } => {
+                return match self.anchors.get(&**anchor) {
+                    Some(&(mut anchored)) => self.node(node, &mut anchored, depth),
+                    None => refuse(
+                        "there is no such anchor; put a pattern that begins with * in quotes",
+                    ),
+                };
             }
             _ => return refuse("a value is missing"),
         };
-        self.anchors.insert(*anchor, start);
+        self.anchors
+            .extend(anchor.as_deref().map(|name| (name, start)));
         self.spent += NODE_COST + length;
         if self.spent > MAX_EXPANDED {
             return refuse("the document expands beyond the limit of 8 MiB");
         }
-        if tag.as_ref().is_some_and(|tag| !tag.is_yaml_core_schema()) {
+        if tag.as_ref().is_some_and(|tag| !tag.starts_with(CORE_TAG)) {
             return refuse("put text that begins with ! in quotes");
         }
         let value = match event {
-            Event::Scalar(text, ScalarStyle::Plain, ..)
-                if NULLS.contains(&&**text)
-                    && tag.as_ref().is_none_or(|it| it.suffix == "null") =>
+            EventData::Scalar {
+                value,
+                style: ScalarStyle::Plain,
+                ..
+            } if NULLS.contains(&&**value)
+                && tag.as_ref().is_none_or(|it| it.ends_with(":null")) =>
             {
                 Value::Null
             }
-            Event::Scalar(text, ..) => Value::Scalar(Arc::from(&**text)),
-            Event::SequenceStart(..) => Value::List(self.items(&node, at, depth + 1)?.into()),
+            EventData::Scalar { value, .. } => Value::Scalar(Arc::from(&**value)),
+            EventData::SequenceStart { .. } => {
+                Value::List(self.items(&node, at, depth + 1)?.into())
+            }
             _ => Value::Map(self.entries(&node, at, depth + 1)?.into()),
         };
         Ok(Node { value, ..node })
@@ -122,7 +154,7 @@ impl Reader<'_> {
 
     fn items(&mut self, list: &Node, at: &mut usize, depth: usize) -> Result<Vec<Node>> {
         let mut items = Vec::new();
-        while self.events[*at].0 != Event::SequenceEnd {
+        while self.events[*at].data != EventData::SequenceEnd {
             let item = list.child(Arc::clone(&list.key), self.line(*at));
             items.push(self.node(item, at, depth)?);
         }
@@ -132,11 +164,11 @@ impl Reader<'_> {
 
     fn entries(&mut self, map: &Node, at: &mut usize, depth: usize) -> Result<Vec<Node>> {
         let (mut entries, mut seen) = (Vec::new(), HashSet::new());
-        while self.events[*at].0 != Event::MappingEnd {
-            let (first, line) = (&self.events[*at].0, self.line(*at));
+        while self.events[*at].data != EventData::MappingEnd {
+            let (first, line) = (&self.events[*at].data, self.line(*at));
             let key = match (self.node(map.clone(), at, depth)?.value, first) {
                 (Value::Scalar(key), _) => key,
-                (_, Event::Scalar(null, ..)) => Arc::from(&**null),
+                (_, EventData::Scalar { value, .. }) => Arc::from(&**value),
                 _ => return Err(map.error_at(line, "a key must be a word")),
             };
             if !seen.insert(Arc::clone(&key)) {

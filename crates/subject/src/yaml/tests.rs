@@ -110,3 +110,37 @@ fn a_setting_is_spelt_as_in_a_file() {
     assert_refused(item.flag(), &["`operators` is `b`"]);
     assert_refused(settings([("operators", "[a")]), &["settings:", "bracket"]);
 }
+
+#[test]
+fn brackets_may_be_laid_out_as_people_type_them() {
+    for text in [
+        "a: [1,\n2]",
+        "a: [\n\t1, 2\n]",
+        "a: [1, 2]# note",
+        "a: [\n1,\n2,\n]\n",
+    ] {
+        assert_eq!(
+            load(text).unwrap().get("a").unwrap().list().unwrap().len(),
+            2,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_or_mistyped_is_read_or_refused_by_name() {
+    let whole = "%YAML 1.1\n---\na: &x !!str 'b''c'\n? d\n: [*x, {e: \"\\u00e9\\x41\"}]\nf: |-2\n   é\ng: >\n h\n...\n";
+    let cuts = whole.char_indices().map(|(at, _)| whole.split_at(at));
+    let mut refused = 0;
+    for (start, rest) in cuts {
+        let typos = "\t\n\r \"'\\[]{},:!&*|>%#-?é\u{1}\u{85}".chars();
+        let texts = typos.flat_map(|it| [format!("{start}{it}"), format!("{start}{it}{rest}")]);
+        for text in texts {
+            if let Err(error) = parse::document(Node::empty("in.yaml".as_ref()), &text) {
+                assert!(error.to_string().starts_with("in.yaml:"), "{error}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 0);
+}
