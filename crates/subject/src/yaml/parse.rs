@@ -13,6 +13,8 @@ const MAX_DEPTH: usize = 32;
 const MAX_EXPANDED: usize = 8 << 20;
 const NODE_COST: usize = 32;
 const CORE_TAG: &str = "tag:yaml.org,2002:";
+/// Stands for a `!` in a word that a comma ends: the parser panics on a tag such as `[!a, b]`.
+const BANG: &str = "\u{10fffd}";
 const NULLS: [&str; 5] = ["", "~", "null", "Null", "NULL"];
 
 /// Gives `top` the value that `text` spells.
@@ -41,8 +43,13 @@ fn too_deep() -> String {
 
 /// Depth is checked as they come, since the parser slows with each open bracket.
 fn events(top: &Node, text: &str) -> Result<Vec<Event>> {
+    let is_apart = |it: char| it.is_whitespace() || it == ',';
+    let words = text.split_inclusive(is_apart);
+    let hidden = String::from_iter(
+        words.map(|it| it.replace('!', if it.ends_with(',') { BANG } else { "!" })),
+    );
     let (mut parser, mut events, mut depth) = (Parser::new(), Vec::new(), 0);
-    parser.set_input(text.as_bytes());
+    parser.set_input(hidden.as_bytes());
     for event in parser {
         let event = event.map_err(|error| explain(top, text, &error))?;
         match event.data {
@@ -130,7 +137,8 @@ impl Reader<'_> {
         if self.spent > MAX_EXPANDED {
             return refuse("the document expands beyond the limit of 8 MiB");
         }
-        if tag.as_ref().is_some_and(|tag| !tag.starts_with(CORE_TAG)) {
+        let is_hidden_tag = matches!(event, EventData::Scalar { value, style: ScalarStyle::Plain, .. } if value.starts_with(BANG));
+        if is_hidden_tag || tag.as_ref().is_some_and(|tag| !tag.starts_with(CORE_TAG)) {
             return refuse("put text that begins with ! in quotes");
         }
         let value = match event {
@@ -143,7 +151,7 @@ impl Reader<'_> {
             {
                 Value::Null
             }
-            EventData::Scalar { value, .. } => Value::Scalar(Arc::from(&**value)),
+            EventData::Scalar { value, .. } => Value::Scalar(value.replace(BANG, "!").into()),
             EventData::SequenceStart { .. } => {
                 Value::List(self.items(&node, at, depth + 1)?.into())
             }

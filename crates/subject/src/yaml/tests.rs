@@ -89,6 +89,8 @@ fn size_and_depth_are_limited() {
 fn broken_files_name_their_cause() {
     assert_refused(load("a:\n\tb: 1\n"), &["in.yaml:2:", "tabs"]);
     assert_refused(load("a: [*.py]\n"), &["in.yaml:1:", "quotes"]);
+    assert_refused(load("a: [!b, c]\n"), &["in.yaml:1:", "quotes"]);
+    assert_eq!(load("'f(a!=b, c)'").unwrap().text().unwrap(), "f(a!=b, c)");
     assert_refused(load("a:\u{a0}1\nb: 2\n"), &["no-break"]);
     assert_refused(load("```yaml\na: 1\n```\n"), &["fence"]);
     assert_refused(load(b"a: caf\xe9"), &["UTF-8"]);
