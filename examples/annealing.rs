@@ -83,7 +83,46 @@ fn it_is_a_row_with_its_own_setting_and_the_manual_shows_it() {
             .any(|it| it.contains(",repaired,"))
     );
 
+    let matrix = out.path().join("boast.yaml");
+    let fault = std::path::absolute("../../faults/demo/fault-01.yaml").unwrap();
+    std::fs::write(
+        &matrix,
+        format!("{{faults: {fault:?}, levels: line, algorithms: boast, seeds: 1}}"),
+    )
+    .unwrap();
+    let args = [
+        "run".into(),
+        matrix.into(),
+        "--out".into(),
+        out.path().join("boast").into(),
+    ];
+    assert_eq!(regraft::run_command(args), 2);
+
     let source = include_str!("annealing.rs");
     let code = &source[source.find("use regraft").unwrap()..source.find("\n#[test]").unwrap()];
     assert!(include_str!("../docs/add-a-technique.md").contains(code));
+}
+
+/// Claims a repair that it has not made.
+#[cfg(test)]
+struct Boast;
+
+#[cfg(test)]
+regraft::register!(&Boast as &dyn Strategy);
+
+#[cfg(test)]
+impl Strategy for Boast {
+    fn name(&self) -> &'static str {
+        "boast"
+    }
+
+    fn search(
+        &self,
+        _: &Task,
+        _: &Options,
+        _: &mut Evaluator,
+        _: &mut Stream,
+    ) -> Result<SearchResult> {
+        Ok(SearchResult::new(regraft::End::Repaired, Vec::new()))
+    }
 }

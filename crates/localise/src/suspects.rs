@@ -25,8 +25,8 @@ const CALLS: f64 = 0.2;
 /// The chances, by file and statement or, in a file without a structure, by file and line.
 type Chances = BTreeMap<(usize, usize), f64>;
 
-/// The chance that an edit at each point mends the failing tests, or None if none has any. The
-/// lines of a statement share its chance. `ranking` has Ochiai's scores.
+/// The chance that an edit at each point mends the failing tests, or None if none has any. Each
+/// line of a statement has its chance. `ranking` has Ochiai's scores.
 pub(crate) fn suspects(
     program: &Program,
     ranking: &Ranking,
@@ -64,9 +64,8 @@ pub(crate) fn suspects(
     for (&(file, number), chance) in &chances {
         let lines =
             structures[file].map_or(number as u32..=number as u32, |it| it.own_lines(number));
-        for line in lines.clone() {
-            *by_line.entry((file, line as usize)).or_default() +=
-                chance / lines.clone().count() as f64;
+        for line in lines {
+            *by_line.entry((file, line as usize)).or_default() += chance;
         }
     }
     let weights = program.points().iter().map(|point| match point.statement {

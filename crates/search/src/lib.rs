@@ -37,7 +37,7 @@ pub use options::{Options, Parameter, Values};
 pub use shortlist::{Event, Repair};
 pub use space::Space;
 pub use step::{End, SearchResult, Step};
-pub use strategy::{Strategy, parameters, strategies, strategy_named};
+pub use strategy::{Strategy, check_names, parameters, strategies, strategy_named};
 pub use stream::{Stream, stream_for};
 pub use task::{
     Engines, FaultyProject, Judgement, Measurements, Oracle, Protocol, Survey, Task, left_out,

@@ -62,6 +62,8 @@ pub(crate) type Tried = BTreeMap<(Level, &'static str), usize>;
 pub(crate) struct Shortlist<'a> {
     task: &'a Task,
     pub(crate) on_event: &'a (dyn Fn(Event) + Sync),
+    /// When the work began of which the search is a part.
+    pub(crate) started: Instant,
     /// When the search must end. Work that is interrupted after that was out of time.
     pub(crate) deadline: Option<Instant>,
     /// How many repairs are wanted. With one, a later repair is kept only if it is better.
@@ -79,6 +81,7 @@ impl<'a> Shortlist<'a> {
         Self {
             task,
             on_event: &|_| {},
+            started: Instant::now(),
             deadline: None,
             wanted: 1,
             repairs: Vec::new(),
@@ -129,12 +132,13 @@ impl<'a> Shortlist<'a> {
     ) -> Result<()> {
         let (task, program) = (self.task, self.task.program());
         let patch = minimise(patch, program, task.engine()?)?;
-        let (edits, tidy) = (patch.edits(), patch.apply_tidily(program));
-        let variant = if task.passes(tidy.clone())? {
-            tidy
-        } else {
-            patch.apply(program)
-        };
+        let (edits, mut variant) = (patch.edits(), patch.apply_tidily(program));
+        if !task.passes(variant.clone())? {
+            variant = patch.apply(program);
+            if !task.passes(variant.clone())? {
+                return Ok(());
+            }
+        }
         let is_lost = |edit: &Edit| {
             matches!(edit, Edit::Delete { .. } | Edit::Replace { .. })
                 && !edits
@@ -241,6 +245,10 @@ impl<'a> Shortlist<'a> {
 
     /// None if the time runs out.
     fn drift(&self, repair: &Repair) -> Result<Option<Drift>> {
+        if self.task.is_repeatable() {
+            // The comparison chooses its tests by their times.
+            return Ok(Some(Drift::default()));
+        }
         let edited = repair.attempt.lines(self.task.program());
         match self.task.oracle()?.drift(&repair.variant, &edited) {
             Err(Error::Interrupted) if self.is_late() => Ok(None),

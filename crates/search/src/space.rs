@@ -175,7 +175,13 @@ impl Space {
     /// Every application of a built-in operator, with the probability of drawing it.
     #[doc(hidden)]
     pub fn applications(&self) -> impl Iterator<Item = (Vec<Edit>, f64)> {
-        self.layers.iter().flat_map(move |layer| {
+        self.applications_by_level().flatten()
+    }
+
+    pub(crate) fn applications_by_level(
+        &self,
+    ) -> impl Iterator<Item = impl Iterator<Item = (Vec<Edit>, f64)>> {
+        self.layers.iter().map(move |layer| {
             let choices = self.layers.len() * self.operator_count(layer);
             let rewrites = layer.rewriting.iter().flat_map(|it| it.all(&layer.weights));
             let rewrites =

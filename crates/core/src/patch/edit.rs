@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Splice;
-use crate::source::{Level, PointId, Program};
+use crate::source::{Level, Point, PointId, Program};
 
 /// Where an insertion goes, relative to its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -132,7 +132,13 @@ impl Edit {
     pub fn level(&self, program: &Program) -> Level {
         match self {
             Self::Rewrite { .. } => Level::Expression,
-            _ if program.point(self.target()).is_line() => Level::Line,
+            _ if program
+                .points()
+                .get(self.target().index())
+                .is_none_or(Point::is_line) =>
+            {
+                Level::Line
+            }
             _ => Level::Statement,
         }
     }

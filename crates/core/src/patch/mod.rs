@@ -8,7 +8,8 @@
 //! - Of the rewrites of parts that overlap, the last wins. Guards nest, the first outermost.
 //! - An edit inside a deleted or replaced statement is void, whichever comes first.
 //! - An ingredient is always copied as the original has it.
-//! - Where edits of statements, edits of lines and splices change the same bytes, the last wins.
+//! - Edits of statements, edits of lines and splices are three kinds. Where two kinds change the
+//!   same bytes of a file, the kind with the later last edit wins.
 
 mod apply;
 mod edit;
@@ -77,7 +78,7 @@ impl Patch {
     /// # Panics
     ///
     /// If an edit names a point that `program` does not have. It may also if a
-    /// [`Place::Part`] is not within its statement, which [`Self::parse`] refuses.
+    /// [`Place::Part`] is not within its statement or a [`Splice`] within its file, which [`Self::parse`] refuses.
     pub fn apply(&self, program: &Program) -> Variant {
         apply::variant(&self.edits, program, false)
     }

@@ -76,8 +76,12 @@ pub fn command_line() -> clap::Command {
 /// Runs the command that `args` name, and returns its exit code. It takes over the process: it
 /// handles signals, and exits at once for `--help` or a mistake in `args`.
 pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::parse_from(std::iter::once("regraft".into()).chain(args));
     logging::start();
+    if let Err(error) = crate::experiment::matrix::check_strategies() {
+        tracing::error!("{error}");
+        return BAD_INPUT;
+    }
+    let cli = Cli::parse_from(std::iter::once("regraft".into()).chain(args));
     let resumes = matches!(cli.command, Command::Run(_));
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),

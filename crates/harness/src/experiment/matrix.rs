@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use regraft_core::Result;
 use regraft_core::source::Level;
 use regraft_report::record::{Cell, CellKey};
-use regraft_search::{Strategy, strategy_named};
+use regraft_search::{Strategy, check_names, strategies, strategy_named};
 use regraft_subject::Fault;
 use regraft_subject::yaml::{self, Node};
 
@@ -205,6 +205,30 @@ impl Matrix {
             .filter(is_idle)
             .collect()
     }
+}
+
+/// Refuses a strategy whose name, or whose parameter's, is taken.
+pub(crate) fn check_strategies() -> Result<()> {
+    const FLAGS: [&str; 13] = [
+        "algorithm",
+        "all",
+        "apply",
+        "engine",
+        "fix",
+        "help",
+        "jobs",
+        "json",
+        "level",
+        "plot",
+        "seed",
+        "target",
+        "without",
+    ];
+    let settings = Settings::default().built_in().map(|(name, _)| name);
+    check_names(
+        &strategies(),
+        &Vec::from_iter(settings.chain(KEYS).chain(FLAGS)),
+    )
 }
 
 /// The items of a list that must have some, and none twice.

@@ -1,5 +1,6 @@
 //! Opens the task of each cell, so that every refusal comes before any trial.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -92,7 +93,7 @@ fn prepare_fault<'a>(
         seeding: truth::seeding(applied.fault),
         localisation: None,
     };
-    let mut cells = Vec::new();
+    let (mut cells, mut checked) = (Vec::new(), HashSet::new());
     for spec in specs {
         let task = open(applied, &spec, measurements)?;
         if cells.is_empty() {
@@ -104,7 +105,10 @@ fn prepare_fault<'a>(
                 suite.failing() > 0,
                 "its failing tests do not fail among the selected ones; set `filter_tests: false`"
             ),
-            false => improve::check(&task, &spec.settings.fitness)?,
+            false if checked.insert(spec.settings.fitness.clone()) => {
+                improve::check(&task, &spec.settings.fitness)?
+            }
+            false => {}
         }
         fault.excluded.extend(task.baseline().excluded().clone());
         fault.excluded.extend(suite.excluded().clone());

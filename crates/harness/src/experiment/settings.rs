@@ -171,6 +171,15 @@ impl Settings {
 
     /// Every setting, as a matrix would spell it.
     pub(crate) fn describe(&self) -> BTreeMap<String, String> {
+        let declared = parameters()
+            .into_iter()
+            .map(|it| (it.name, self.options.get(it)));
+        let all = self.built_in().chain(declared);
+        all.map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+
+    /// Those that belong to no strategy.
+    pub(crate) fn built_in(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
         let limit = |limit: Option<f64>| limit.map_or("off".into(), |limit| limit.to_string());
         let operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
         let fitness = match self.is_repair() {
@@ -198,13 +207,6 @@ impl Settings {
             ("min_gain", self.timing.min_gain.to_string()),
         ]
         .into_iter()
-        .chain(
-            parameters()
-                .iter()
-                .map(|it| (it.name, self.options.get(it))),
-        )
-        .map(|(name, value)| (name.to_owned(), value))
-        .collect()
     }
 
     /// Changes the setting that is named by the key of `value`.

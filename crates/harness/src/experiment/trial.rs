@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use regraft_core::patch::Patch;
 use regraft_report::record::{HistoryPoint, Repair, RepairClass, Status, Trial};
-use regraft_search::{End, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for};
+use regraft_search::{
+    End, Evaluation, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for,
+};
 
 use super::census;
 use super::prepare::Cell;
@@ -100,6 +102,13 @@ pub(super) fn search(
     }
     let mut repair = Patch::default();
     if trial.status == Status::Repaired {
+        // A strategy may be anyone's, so it is not taken at its word.
+        let is_proof = |it: &Evaluation| it.patch == best.patch && it.verdict.is_below(1);
+        ensure!(
+            evaluator.log().iter().any(is_proof) || task.passes(best.patch.apply(program))?,
+            "`{}` claims a repair, but the patch of its last step does not pass the tests",
+            key.algorithm
+        );
         repair = minimise(&best.patch, program, engine)?;
         trial.repair = Some(classify(&repair, task)?);
     }

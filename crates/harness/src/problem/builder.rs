@@ -13,7 +13,7 @@ use regraft_subject::results::ResultParser;
 use regraft_subject::yaml;
 
 use super::Problem;
-use crate::experiment::matrix::read_settings;
+use crate::experiment::matrix::{check_strategies, read_settings};
 use crate::experiment::settings::Settings;
 use crate::setup::{Loaded, require_tests, warn_of_left_out};
 
@@ -122,6 +122,7 @@ impl ProblemBuilder {
     /// If a file or setting is wrong, the tests cannot be run, or there is neither a failing test
     /// nor a fitness.
     pub fn open(self) -> Result<Problem> {
+        check_strategies()?;
         let settings = self.read_settings()?;
         let whole_machine = || Machine::new(Machine::all_processors(), Levers::FAST);
         let machine = self.machine.map_or_else(whole_machine, Ok)?;

@@ -221,6 +221,16 @@ fn an_algorithm_can_take_the_place_of_the_ordered_search() {
 }
 
 #[test]
+fn exhaustive_stops_at_a_repair() {
+    let lab = project(MISPLACED, &["total([9, 2]) == 3"]);
+    let found = lab.json("repair --algorithm exhaustive --json");
+    assert_eq!(
+        (&found["end"], &found["patches"][0]["edits"][0]["family"]),
+        (&"settled".into(), &"exhaustive".into())
+    );
+}
+
+#[test]
 fn an_algorithm_takes_parameters_and_the_ordered_search_none() {
     let lab = project(MISPLACED, &["total([9, 2]) == 3"]);
     let found = lab.json("repair --algorithm genetic --population 8 --level statement --json");

@@ -10,7 +10,7 @@ use regraft_engine::Machine;
 const CLEARING_UP: Duration = Duration::from_millis(700);
 
 pub(super) struct Deadline {
-    started: Instant,
+    pub(super) started: Instant,
     allowed: Duration,
     has_passed: AtomicBool,
 }

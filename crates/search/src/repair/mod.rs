@@ -200,7 +200,8 @@ impl Run<'_> {
         let mut evaluator = Evaluator::new(task, usize::MAX)?
             .with_deadline(deadline)
             .with_events(self.on_event);
-        evaluator.shortlist.wanted = patches;
+        (evaluator.shortlist.wanted, evaluator.shortlist.started) =
+            (patches, self.deadline.started);
         let searched = self.restarting(task, strategy, options, &mut evaluator);
         let is_late = evaluator.remaining() == 0;
         if evaluator.shortlist.tried.is_empty() {
@@ -237,7 +238,9 @@ impl Run<'_> {
         options: &Options,
         evaluator: &mut Evaluator,
     ) -> Result<()> {
-        for start in 0.. {
+        // Later starts mostly find the same patches, and every evaluation is kept.
+        const MOST_STARTS: usize = 200;
+        for start in 0..MOST_STARTS {
             let mut stream = stream_for(&format!("repair\n{}\n{start}", self.request.seed));
             let (known, spent) = (evaluator.shortlist.repairs.len(), evaluator.spent());
             let found = strategy.search(task, options, evaluator, &mut stream)?;

@@ -1,5 +1,7 @@
 //! Every single edit, in order.
 
+use std::collections::VecDeque;
+
 use regraft_core::Result;
 use regraft_core::patch::Patch;
 
@@ -41,19 +43,7 @@ impl Strategy for Exhaustive {
             return Ok(SearchResult::new(evaluator.end(&best), steps));
         }
         if !task.is_repeatable() {
-            // A user who is waiting wants a repair, and not a count of them.
-            while evaluator.shortlist.wants_more() {
-                let rest = evaluator.space().applications().skip(evaluator.spent());
-                let judged =
-                    evaluator.until_below(rest.map(|(edits, _)| Patch::from_iter(edits)), 1)?;
-                let Some(repair) = judged.last().filter(|it| it.verdict.is_below(1)).cloned()
-                else {
-                    break;
-                };
-                evaluator
-                    .shortlist
-                    .offer_patch(&repair.patch, self.name(), evaluator.spent())?;
-            }
+            until_enough(evaluator)?;
             return Ok(SearchResult::new(evaluator.end(&best), steps));
         }
         let judged = evaluator.each(&mut patches, 1)?;
@@ -66,4 +56,31 @@ impl Strategy for Exhaustive {
         };
         Ok(SearchResult::new(end, steps))
     }
+}
+
+/// A user who is waiting wants a repair, and not a count of them. The levels take turns, since one
+/// alone may outlast the time.
+fn until_enough(evaluator: &mut Evaluator) -> Result<()> {
+    const TURN: usize = 128;
+    let mut levels = VecDeque::from_iter(evaluator.space().applications_by_level());
+    while evaluator.shortlist.wants_more()
+        && let Some(mut level) = levels.pop_front()
+    {
+        let (before, turn) = (evaluator.spent(), level.by_ref().take(TURN));
+        let judged = evaluator
+            .each(turn.map(|(edits, _)| Patch::from_iter(edits)), 1)?
+            .to_vec();
+        for (number, repair) in (before + 1..)
+            .zip(&judged)
+            .filter(|(_, it)| it.verdict.is_below(1))
+        {
+            evaluator
+                .shortlist
+                .offer_patch(&repair.patch, Exhaustive.name(), number)?;
+        }
+        if judged.len() == TURN {
+            levels.push_back(level);
+        }
+    }
+    Ok(())
 }

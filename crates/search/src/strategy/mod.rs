@@ -7,6 +7,7 @@ mod genetic;
 mod nsga2;
 mod tabu;
 
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use regraft_core::{Error, Result};
@@ -101,4 +102,87 @@ pub fn parameters() -> Vec<&'static Parameter> {
     all.sort_by_key(|it| it.name);
     all.dedup_by_key(|it| it.name);
     all
+}
+
+/// Refuses strategies that could be taken for each other, or whose parameters could, also for the
+/// `reserved` names.
+pub fn check_names(strategies: &[&dyn Strategy], reserved: &[&str]) -> Result<()> {
+    let (mut names, mut declared) = (HashSet::new(), HashMap::new());
+    for strategy in strategies {
+        let name = strategy.name();
+        if !names.insert(name) {
+            return Err(Error::Input(format!(
+                "two strategies are named `{name}`; rename one"
+            )));
+        }
+        for Parameter {
+            name: own,
+            default,
+            values,
+            ..
+        } in strategy.parameters()
+        {
+            let meaning = format!("{default} {values:?}");
+            if reserved.contains(own) || *declared.entry(own).or_insert(meaning.clone()) != meaning
+            {
+                return Err(Error::Input(format!(
+                    "`{name}` has a parameter `{own}`, and that name has another meaning already; rename it"
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::options::Values;
+
+    struct Mine;
+
+    impl Strategy for Mine {
+        fn name(&self) -> &'static str {
+            "mine"
+        }
+
+        fn parameters(&self) -> &'static [Parameter] {
+            &[Parameter {
+                name: "population",
+                help: "",
+                default: "100",
+                values: Values::Count(2..=10_000),
+            }]
+        }
+
+        fn search(
+            &self,
+            _: &Task,
+            _: &Options,
+            _: &mut Evaluator,
+            _: &mut Stream,
+        ) -> Result<SearchResult> {
+            unreachable!("it is only named")
+        }
+    }
+
+    #[test]
+    fn a_name_has_one_meaning() {
+        let refusal = |all: &[&dyn Strategy], reserved| {
+            check_names(all, reserved).err().map(|it| it.to_string())
+        };
+        assert_eq!(refusal(&strategies(), &["budget"]), None);
+        let genetic = strategy_named("genetic").unwrap();
+        assert!(
+            refusal(&[genetic, &Mine], &[])
+                .unwrap()
+                .contains("`population`")
+        );
+        assert!(refusal(&[&Mine], &["population"]).is_some());
+        assert!(
+            refusal(&[&Mine, &Mine], &[])
+                .unwrap()
+                .contains("two strategies")
+        );
+    }
 }

@@ -30,7 +30,7 @@ use crate::space::Space;
 pub(crate) const RUNGS: usize = 3;
 /// The least time that a failing test gets on the first of them, in seconds.
 const HASTY: f64 = 0.1;
-/// The most statements at which a quick task looks at values.
+/// The most statements at which a quick repair looks at values.
 const MOST_OBSERVED: usize = 600;
 
 /// A program and its tests, measured and ready to be searched. Threads may share it.
@@ -279,10 +279,15 @@ impl Task {
     fn observe(&self, weights: &Weights) -> Result<Observations> {
         let (project, program, limits) = (self.project(), &*self.program, &self.protocol.limits);
         if !self.is_repeatable() {
+            let most = if self.goal().is_repair() {
+                MOST_OBSERVED
+            } else {
+                usize::MAX
+            };
             let statements = weights
                 .heaviest()
                 .filter(|&it| !program.point(it).is_line());
-            let statements = Vec::from_iter(statements.take(MOST_OBSERVED));
+            let statements = Vec::from_iter(statements.take(most));
             return inquiry::observe(&self.baseline, project, limits, program, &statements);
         }
         let key = self.faulty.key(

@@ -4,7 +4,7 @@
 mod branch;
 mod queue;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::Rng;
 use regraft_core::{Error, Result};
@@ -82,7 +82,6 @@ impl Strategy for BestFirst {
             ranker,
             further: options.get(&FURTHER),
             seed: stream.next_u64(),
-            started: Instant::now(),
             branches: Vec::new(),
             combine_at: None,
             enough: None,
@@ -100,7 +99,6 @@ struct Search<'a> {
     ranker: &'static dyn Ranker,
     further: usize,
     seed: u64,
-    started: Instant,
     /// That of the task's own program, and then that of a partial fix.
     branches: Vec<Branch<'a>>,
     /// The count of candidates from which the best partial fix is due a branch.
@@ -135,7 +133,7 @@ impl<'a> Search<'a> {
         } else if shortlist.rival().is_none() || self.further == 0 {
             return true;
         }
-        let (count, time) = (shortlist.candidates(), self.started.elapsed());
+        let (count, time) = (shortlist.candidates(), shortlist.started.elapsed());
         let enough = (
             count + count.max(self.further),
             time + time.max(FURTHER_TIME),
