@@ -47,15 +47,11 @@ impl Meters {
     pub fn new(engine: &Engine) -> Self {
         let (spec, project) = (engine.workers.spec(), engine.project());
         let timed = |fork_when| Pool::new(metered(spec, Meter::Time), fork_when);
-        let weighed = WorkerSpec {
-            project: project.clone().measuring_memory(),
-            ..metered(spec, Meter::Memory)
-        };
         let forks = [ForkPoint::Started, ForkPoint::Imported].into_iter();
         let forks = forks.filter(|_| project.machine.levers().has(Lever::Fork));
         Self {
             plain: Pool::new(spec.clone(), None),
-            memory: Pool::new(weighed, None),
+            memory: Pool::new(metered(spec, Meter::Memory), None),
             timed: timed(None),
             timed_forks: forks.map(Some).map(timed).collect(),
             project: project.clone(),
@@ -74,7 +70,8 @@ impl Meters {
         })
     }
 
-    /// As [`Self::run_each`], with [`Outcome::peak_memory`].
+    /// As [`Self::run_each`], with [`Outcome::peak_memory`]. A test command's is the resident size of
+    /// its largest process, and is never smaller than a few MiB.
     pub fn weigh_each<'a>(
         &self,
         variants: impl IntoIterator<Item = &'a Variant>,

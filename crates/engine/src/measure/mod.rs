@@ -26,5 +26,5 @@ mod trust;
 pub use self::cache::{cached_baseline, cached_reference, unfaulted};
 pub use self::derive::with_fault;
 pub use self::narrowing::check_names;
-pub use self::quick::{QuickSurvey, quick};
+pub use self::quick::QuickSurvey;
 pub use self::thorough::{baseline, reference};

@@ -40,16 +40,6 @@ pub struct QuickSurvey<'a> {
     pub to_fix: &'a [String],
 }
 
-/// Measures a project as it stands. A test hangs if it has no result in `hang_timeout` seconds.
-pub fn quick(project: &PreparedProject, hang_timeout: f64) -> Result<Baseline> {
-    let survey = QuickSurvey {
-        hang_timeout,
-        longest_wait: hang_timeout,
-        to_fix: &[],
-    };
-    survey.measure(project)
-}
-
 impl QuickSurvey<'_> {
     /// Most passing tests are not run alone, so their coverage lacks what a cache or shared fixture
     /// did for them. If a target keeps the tests from loading, see [`Baseline::load_error`].

@@ -34,7 +34,6 @@ pub struct PreparedProject {
     /// Where each target is written.
     pub(crate) target_paths: Arc<[PathBuf]>,
     pub(crate) world: Arc<World>,
-    pub(crate) measures_memory: bool,
 }
 
 impl PreparedProject {
@@ -52,7 +51,6 @@ impl PreparedProject {
             snapshot: Arc::new(Snapshot::new(&project.root, machine.sandbox().scratch())?),
             world: Arc::new(World::new(machine.sandbox().protections())),
             project: Arc::new(project),
-            measures_memory: false,
         })
     }
 
@@ -73,16 +71,6 @@ impl PreparedProject {
     #[must_use]
     pub fn with_variant(&self, variant: &Variant) -> Self {
         self.with_targets(variant.files(self.targets()))
-    }
-
-    /// The same project, whose test command's outcomes give the peak resident size of its largest
-    /// process. Each run then also starts an interpreter, and is never smaller than a few MiB.
-    #[must_use]
-    pub fn measuring_memory(self) -> Self {
-        Self {
-            measures_memory: true,
-            ..self
-        }
     }
 
     /// The files that variants change.

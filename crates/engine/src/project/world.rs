@@ -8,7 +8,6 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use regex::Regex;
@@ -100,6 +99,7 @@ struct Knowledge {
     networked: HashSet<String>,
     /// Failures that were the same on the machine's network.
     same_on_network: HashSet<Failure>,
+    is_proven: bool,
 }
 
 /// Shared by all the faults of a subject.
@@ -107,7 +107,6 @@ struct Knowledge {
 pub(crate) struct World {
     protections: Protections,
     known: Mutex<Knowledge>,
-    is_proven: AtomicBool,
 }
 
 impl World {
@@ -115,7 +114,6 @@ impl World {
         Self {
             protections,
             known: Mutex::default(),
-            is_proven: AtomicBool::new(false),
         }
     }
 
@@ -152,11 +150,11 @@ impl World {
 
     /// Whether the tests were shown to behave in a copy as they do for the user.
     pub(crate) fn is_proven(&self) -> bool {
-        self.is_proven.load(Ordering::Relaxed)
+        self.known.lock().is_proven
     }
 
     pub(crate) fn note_proof(&self) {
-        self.is_proven.store(true, Ordering::Relaxed);
+        self.known.lock().is_proven = true;
     }
 
     /// The setting in which to try these tests first, or else all.

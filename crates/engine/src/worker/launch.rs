@@ -12,7 +12,7 @@ use super::folder::Folder;
 use super::session::Session;
 use super::spec::WorkerSpec;
 use crate::project::environment::{Environment, join_paths, session_variables};
-use crate::protocol::{ForkPoint, Setup};
+use crate::protocol::{ForkPoint, Meter, Setup};
 
 /// What one of the project's programs is run for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +66,7 @@ pub(crate) fn start_program(
     let (project, mut tries) = (&spec.project, 0);
     loop {
         let mut command;
-        if role == Role::Tests && project.measures_memory {
+        if role == Role::Tests && matches!(spec.meter, Some(Meter::Memory)) {
             command = command_in(&project.environment, &project.python, folder)?;
             command
                 .args(["-I", "-S"])

@@ -5,10 +5,10 @@ use std::time::{Duration, SystemTime};
 
 use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_engine::{Engine, Levers, Suite, measure};
+use regraft_engine::{Engine, Levers, Meters, Suite, measure};
 use regraft_subject::results::{Junit, Pattern, Pyggi, ResultParser, Results, TestRun};
 
-use crate::support::{Engines, FIX, MISS, Sample, words};
+use crate::support::{Engines, FIX, MISS, Sample, quick, words};
 
 const TAP: &str = r"^(?<status>ok|not ok|skip) (?<test>\w+)$";
 
@@ -218,12 +218,14 @@ fn peak_memory_is_the_commands_own() {
     let ballast = std::hint::black_box(vec![1_u8; 64 << 20]);
     let check = "dd if=/dev/zero of=/dev/null count=1 bs=$size; echo ok a";
     let sample = shell("size=1", check, Pattern::new(TAP).unwrap());
-    let bench = sample.bench(1, Levers::PLAIN).measuring_memory();
+    let bench = sample.bench(1, Levers::PLAIN);
     let baseline = measure::baseline(&bench, None, &sample.limits).unwrap();
     let engine = Engine::new(&bench, &baseline, &Suite::whole(&baseline, &sample.limits)).unwrap();
+    let meters = Meters::new(&engine);
     let peak = |size: u64| {
         let variant = Variant::new(bench.targets(), [(0, format!("size={size}").into())]);
-        engine.run(&variant).unwrap().peak_memory.unwrap() / MIB
+        let outcomes = meters.weigh_each([&variant]).unwrap();
+        outcomes[0].peak_memory.unwrap() / MIB
     };
     assert!((32..48).contains(&peak(32 * MIB)));
     assert!(peak(1) < 16);
@@ -235,7 +237,7 @@ fn a_command_that_hangs_keeps_the_time_that_it_needs_to_start() {
     let slow_start = (". ./", "sleep 0.2; . ./");
     let mut sample = tap("sleep 60; a=1 b=1 c=1", ":").replacing("check.sh", slow_start);
     sample.limits.test_timeout_floor = 0.01;
-    let baseline = measure::quick(&sample.bench(2, Levers::PLAIN), 1.0).unwrap();
+    let baseline = quick(&sample.bench(2, Levers::PLAIN), 1.0).unwrap();
     let suite = Suite::whole(&baseline, &sample.limits);
     Engines::new(sample, baseline, &suite).accept(&[("sleep 60;", "")]);
 }

@@ -4,13 +4,13 @@
 use std::process::Command;
 
 use regraft_core::outcome::Ending;
-use regraft_engine::{Lever, Suite, measure};
+use regraft_engine::{Lever, Suite};
 
-use crate::support::{Engines, FIX, MISS, Sample, fast};
+use crate::support::{Engines, FIX, MISS, Sample, fast, quick};
 
 /// Both engines on the baseline of `repair`, which repeats slow tests less often.
 pub(crate) fn open_quickly(sample: Sample) -> Engines {
-    let baseline = measure::quick(&sample.bench(2, fast()), 60.0).unwrap();
+    let baseline = quick(&sample.bench(2, fast()), 60.0).unwrap();
     let suite = Suite::whole(&baseline, &sample.limits);
     Engines::new(sample, baseline, &suite)
 }

@@ -1,8 +1,8 @@
 //! Tests that depend on the tests before them.
 
-use regraft_engine::{Lever, Suite, measure};
+use regraft_engine::{Lever, Suite};
 
-use crate::support::{Engines, Sample, fast};
+use crate::support::{Engines, Sample, fast, quick};
 
 const ACCOUNT: &str = "\
 BALANCE = [0]
@@ -30,7 +30,7 @@ fn a_test_that_fails_otherwise_alone_keeps_its_place() {
     let sample = account(SLOW, "left = m.withdraw(30); assert left == 70, left");
     let sample = sample.replacing("m.py", FAULT);
     let (bench, limits) = (sample.bench(2, fast()), &sample.limits);
-    let baseline = measure::quick(&bench, 30.0).unwrap();
+    let baseline = quick(&bench, 30.0).unwrap();
     let suite = Suite::select(&bench, &baseline, &baseline.failing(), limits).unwrap();
     let engines = Engines::new(sample, baseline, &suite);
     engines.reject_by(Lever::Swap, &[(FAULT.1, "= amount")]);
@@ -56,7 +56,7 @@ fn a_dependence_that_the_fault_hides_loses_no_repair() {
 #[test]
 fn a_test_that_fails_only_after_another_is_a_failing_test() {
     let sample = account(SLOW, "assert m.withdraw(0) == 0");
-    let quick = measure::quick(&sample.bench(2, fast()), 30.0).unwrap();
+    let quick = quick(&sample.bench(2, fast()), 30.0).unwrap();
     assert_eq!(quick.failing(), ["test_out"]);
     let engines = sample.open();
     assert_eq!(engines.baseline.failing(), ["test_out"]);

@@ -4,13 +4,13 @@ use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use regraft_engine::{Lever, Machine, PreparedProject, inquiry, measure};
+use regraft_engine::{Lever, Machine, PreparedProject, inquiry};
 use regraft_subject::project::Tests;
 use regraft_subject::{Subject, discover};
 use tempfile::TempDir;
 
 use crate::invisible::open_quickly;
-use crate::support::{FIX, MISS, Sample, fast, in_child, python_with_pytest, words};
+use crate::support::{FIX, MISS, Sample, fast, in_child, python_with_pytest, quick, words};
 
 fn python_with_django() -> PathBuf {
     python_with_pytest(&["Django==4.2.16"])
@@ -46,7 +46,7 @@ fn django_runs_its_tests_with_their_database_and_runner() {
 fn an_error_in_the_set_up_is_refused_and_one_in_the_program_is_searched() {
     let quick = |file, line| {
         let sample = django(|sample| sample.appending(file, line));
-        measure::quick(&sample.bench(2, fast()), 20.0)
+        quick(&sample.bench(2, fast()), 20.0)
     };
     for (line, cause) in [
         ("import os; KEY = os.environ['NO_SUCH_KEY']", "variable"),
@@ -115,7 +115,7 @@ fn a_link_out_of_the_root_is_named_only_if_a_failing_test_runs_it() {
         let sample = sample.replacing("test_m.py", (test, &format!("linked.same({test})")));
         symlink(&shared, sample.path("linked.py")).unwrap();
         let bench = sample.bench(2, fast());
-        let found = inquiry::out_of_reach(&measure::quick(&bench, 20.0).unwrap(), &bench);
+        let found = inquiry::out_of_reach(&quick(&bench, 20.0).unwrap(), &bench);
         let found = found.unwrap().map(|it| it.contains("linked.py is a link"));
         assert_eq!(found, is_named.then_some(true));
     }
@@ -183,7 +183,7 @@ fn tests_that_no_edit_could_make_load_are_refused() {
     ] {
         let sample = Sample::of(&["basic"]).with("test_new.py", test);
         let sample = sample.pytest(&["--strict-markers"]);
-        let error = measure::quick(&sample.bench(2, fast()), 20.0).unwrap_err();
+        let error = quick(&sample.bench(2, fast()), 20.0).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
 }
@@ -199,6 +199,6 @@ fn a_subject_may_name_a_manage_script_in_a_folder() {
     let subject = Subject::load(&site.path().join("s.yaml")).unwrap();
     let project = subject.prepare(python_with_django().to_str()).unwrap();
     let bench = PreparedProject::new(&Machine::new(2, fast()).unwrap(), project).unwrap();
-    let failing = measure::quick(&bench, 20.0).unwrap().failing();
+    let failing = quick(&bench, 20.0).unwrap().failing();
     assert_eq!(failing, ["shop.tests.Orders.test_total"]);
 }

@@ -3,9 +3,9 @@
 //! The other rules of second turns are tested against a fake runner, in the engine itself.
 
 use regraft_core::outcome::Ending;
-use regraft_engine::{QuickSurvey, measure};
+use regraft_engine::QuickSurvey;
 
-use crate::support::{Sample, fast};
+use crate::support::{Sample, fast, quick};
 
 const JOB: &str = "\
 import time
@@ -66,7 +66,7 @@ fn a_test_that_runs_out_of_memory_keeps_its_coverage() {
         .with("m.py", source)
         .with("test_m.py", tests);
     sample.project.limits.memory_mb = 100;
-    let baseline = measure::quick(&sample.bench(2, fast()), 30.0).unwrap();
+    let baseline = quick(&sample.bench(2, fast()), 30.0).unwrap();
     assert_eq!(baseline.failing(), ["test_grow"]);
     assert_eq!(baseline.passing().len(), 2);
     assert!(

@@ -11,8 +11,8 @@ use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::Program;
 use regraft_core::source::SourceFile;
 use regraft_engine::{
-    Baseline, Decider, Engine, Lever, Levers, Machine, Needs, PreparedProject, Suite, TimeLimits,
-    Verdict, measure,
+    Baseline, Decider, Engine, Lever, Levers, Machine, Needs, PreparedProject, QuickSurvey, Suite,
+    TimeLimits, Verdict, measure,
 };
 use regraft_subject::project::{Project, Tests};
 use regraft_subject::{Subject, find_python};
@@ -105,6 +105,16 @@ pub(crate) fn as_each_user(variables: &[(&str, &str)], body: impl FnOnce()) {
 fn is_root() -> bool {
     // SAFETY: the call cannot fail.
     unsafe { libc::geteuid() == 0 }
+}
+
+/// Measures a project as it stands. A test hangs if it has no result in `hang_timeout` seconds.
+pub(crate) fn quick(project: &PreparedProject, hang_timeout: f64) -> Result<Baseline> {
+    let survey = QuickSurvey {
+        hang_timeout,
+        longest_wait: hang_timeout,
+        to_fix: &[],
+    };
+    survey.measure(project)
 }
 
 pub(crate) fn words(words: &[&str]) -> Vec<String> {
