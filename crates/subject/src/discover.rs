@@ -1,6 +1,5 @@
 //! Describes an ordinary Python project that has no subject file.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use regraft_core::source::SourceFile;
@@ -12,7 +11,7 @@ use crate::lending::pytest_for;
 use crate::project::{Project, Tests};
 use crate::pyggi::Config;
 use crate::python::{Interpreter, find_python, has_module};
-use crate::targets::find_targets;
+use crate::targets::{find_targets, named_sources};
 use crate::test_files::{may_hold_tests, needs_pytest, test_files, text_of};
 
 /// Folders in which people keep a project's virtual environment, the likeliest first.
@@ -49,7 +48,7 @@ pub fn discover(
         .or_else(|| first_python(activated.map(PathBuf::from)));
     let chosen = python.or(environment.as_deref().and_then(Path::to_str));
     let targets = match (targets, &config) {
-        ([], Some(config)) => config.targets(|patterns| named_sources(&root, patterns))?,
+        ([], Some(config)) => config.targets(&root)?,
         ([], None) => own_sources(&root)?,
         (patterns, _) => named_sources(&root, patterns)?,
     };
@@ -77,15 +76,6 @@ pub fn discover(
         project.tests = Tests::Pytest(overlooked_by_pytest(&project.root));
     }
     Ok(project)
-}
-
-fn named_sources(root: &Path, patterns: &[String]) -> Result<Vec<SourceFile>> {
-    let mut files = BTreeMap::new();
-    for pattern in patterns {
-        let found = find_targets(root, pattern)?;
-        files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
-    }
-    Ok(files.into_values().collect())
 }
 
 fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::project::{Project, Tests};
 use crate::results::Pyggi;
+use crate::targets::named_sources;
 use crate::yaml;
 
 const NAMES: [&str; 2] = ["PYGGI_CONFIG", ".pyggi.config"];
@@ -63,12 +64,8 @@ impl Config {
         })
     }
 
-    /// Gives `find` its `target_files`.
-    pub(super) fn targets(
-        &self,
-        find: impl FnOnce(&[String]) -> Result<Vec<SourceFile>>,
-    ) -> Result<Vec<SourceFile>> {
-        find(&self.target_files).map_err(|why| error(&self.path, &why.to_string()))
+    pub(super) fn targets(&self, root: &Path) -> Result<Vec<SourceFile>> {
+        named_sources(root, &self.target_files).map_err(|why| error(&self.path, &why.to_string()))
     }
 
     /// Has the project tested by its command, with `test_args` after the command's own.

@@ -1,6 +1,6 @@
 //! Choosing the files that patches may edit.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
@@ -45,6 +45,15 @@ pub fn find_targets(root: &Path, pattern: &str) -> Result<Vec<SourceFile>> {
         return Err(refuse(&format!("matches no file in {root}, tests apart")));
     }
     paths.iter().map(|path| read(&root, path)).collect()
+}
+
+pub(crate) fn named_sources(root: &Path, patterns: &[String]) -> Result<Vec<SourceFile>> {
+    let mut files = BTreeMap::new();
+    for pattern in patterns {
+        let found = find_targets(root, pattern)?;
+        files.extend(found.into_iter().map(|file| (file.path.clone(), file)));
+    }
+    Ok(files.into_values().collect())
 }
 
 /// `path` without any `./`, unless it could lead out of the folder that it is relative to.

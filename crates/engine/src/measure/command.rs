@@ -235,7 +235,7 @@ pub(super) fn command_baseline(
     };
     let case = Case::tolerant(COMMAND, limit);
     let halting = Vec::from_iter((!seen.hangs()).then_some(case));
-    check_imports(project, &baseline, &plain, &halting)?;
+    check_imports(&baseline, &plain, &halting)?;
     with_evidence(baseline, project)
 }
 

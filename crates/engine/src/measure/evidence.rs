@@ -6,7 +6,7 @@ use regraft_core::coverage::{Coverage, Location};
 use regraft_core::file::read_at_most;
 use regraft_core::{Error, Result};
 use regraft_subject::results::{MOST_FILE_BYTES, matching};
-use regraft_subject::weights::{Source, Targets, Traces, locate};
+use regraft_subject::weights::{Given, Targets, Traces, locate};
 
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
@@ -30,12 +30,12 @@ pub(super) fn with_evidence(mut baseline: Baseline, project: &PreparedProject) -
         files: project.targets(),
         lines: &baseline.coverage.files,
     };
-    baseline.evidence = match project.weights.as_ref().map(|given| &given.0) {
-        Some(Source::Lcov { glob, command }) => {
+    baseline.evidence = match &project.weights {
+        Some(Given::Lcov { glob, command }) => {
             let tests = Vec::from_iter(baseline.tests.iter().map(|test| test.id.clone()));
             Some(trace(project, &targets, &tests, glob, command)?)
         }
-        Some(Source::Csv { path, rows }) => {
+        Some(Given::Csv { path, rows }) => {
             let mut coverage = with_unprobed_lines(&baseline, project);
             coverage.weights = locate(path, rows, &targets)?;
             Some(coverage)

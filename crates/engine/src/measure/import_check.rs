@@ -15,13 +15,8 @@ use crate::runs::plain::PlainRuns;
 /// Invalid in any language that a target may be written in.
 const BREAK: &[u8] = b"broken on purpose by Regraft ) ] }\n";
 
-pub(super) fn check_imports(
-    project: &PreparedProject,
-    baseline: &Baseline,
-    plain: &PlainRuns,
-    cases: &[Case],
-) -> Result<()> {
-    let used = baseline.executed_targets();
+pub(super) fn check_imports(baseline: &Baseline, plain: &PlainRuns, cases: &[Case]) -> Result<()> {
+    let (project, used) = (plain.project(), baseline.executed_targets());
     for (target, _) in project
         .targets()
         .iter()

@@ -13,11 +13,11 @@ use crate::runs::plain::{PlainRuns, list};
 
 /// The baseline of a project whose tests did not load with probes, unless no edit could help.
 pub(super) fn unloadable(
-    project: &PreparedProject,
     plain: &PlainRuns,
     with_probes: &Run,
     mut coverage: Coverage,
 ) -> Result<Baseline> {
+    let project = plain.project();
     if with_probes.outcome.message.is_empty() {
         return Err(Error::Input(format!(
             "no test was found in {}; name the tests after `--`",

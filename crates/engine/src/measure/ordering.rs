@@ -10,7 +10,6 @@ use regraft_core::outcome::TestStatus;
 
 use crate::baseline::Baseline;
 use crate::outcome::{ById, TestResult, manner, passes};
-use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
 use crate::runs::plain::{PlainRuns, results};
 use crate::runs::probed::ProbedRuns;
@@ -44,12 +43,8 @@ pub(super) fn say_the_same(one: &TestResult, other: &TestResult) -> bool {
 }
 
 /// Those of some passing tests that do not pass alone.
-pub(super) fn failing_alone(
-    project: &PreparedProject,
-    plain: &PlainRuns,
-    cases: &[Case],
-) -> Result<BTreeSet<String>> {
-    let forked = ProbedRuns::new(project).each_alone(cases)?;
+pub(super) fn failing_alone(plain: &PlainRuns, cases: &[Case]) -> Result<BTreeSet<String>> {
+    let forked = ProbedRuns::new(plain.project()).each_alone(cases)?;
     let suspects = cases.iter().zip(forked);
     let suspects = suspects.filter_map(|(case, it)| (!passes(&it.result)).then_some(case));
     let alone = plain.each_alone(&Vec::from_iter(suspects.cloned()))?;
@@ -61,7 +56,6 @@ pub(super) fn failing_alone(
 /// one those of the test that it depends on, where the fault may lie.
 pub(super) fn cover_in_order(
     baseline: &mut Baseline,
-    project: &PreparedProject,
     plain: &PlainRuns,
     suite: &[Case],
     together: &ById,
@@ -73,6 +67,7 @@ pub(super) fn cover_in_order(
     let Some(&last) = dependent.last() else {
         return Ok(());
     };
+    let project = plain.project();
     let probed = ProbedRuns::new(project);
     let run = (probed.cold).run(RunRequest::of(&suite[..=last]), &mut project.admit()?)?;
     let in_order = probed.by_test(run);

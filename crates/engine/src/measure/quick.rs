@@ -74,13 +74,13 @@ impl QuickSurvey<'_> {
             None if listed.listing.tests.is_empty()
                 || has_load_errors && !names_only_loaded_tests(project, self.to_fix, &listed) =>
             {
-                return unloadable(project, &plain, &listed, coverage);
+                return unloadable(&plain, &listed, coverage);
             }
             None => Vec::from_iter(&listed.listing.tests),
         };
         let cases = Vec::from_iter(ids.iter().map(|id| Case::tolerant(id, self.hang_timeout)));
 
-        let [among, covered] = until_one_hangs(project, &plain, &probed, &cases)?;
+        let [among, covered] = until_one_hangs(&plain, &probed, &cases)?;
         let load_frames = frames_in_text(project, &among);
         let among = among.outcome;
         let covered = probed.by_test(covered);
@@ -112,7 +112,7 @@ impl QuickSurvey<'_> {
             excluded: loaded.map(|it| it.excluded.clone()),
             repeats: Repeats::Brief,
         };
-        let mut baseline = survey.conclude(project, &plain)?;
+        let mut baseline = survey.conclude(&plain)?;
         (baseline.test_holders).extend(loaded.iter().flat_map(|it| &it.test_holders));
         for test in (baseline.tests.iter()).filter(|it| it.status == TestStatus::Missing) {
             (baseline.tracebacks).insert(test.id.clone(), load_frames.clone());
@@ -125,18 +125,13 @@ impl QuickSurvey<'_> {
 }
 
 /// The suite without probes and with them, both at once, up to the first test that does not halt.
-fn until_one_hangs(
-    project: &PreparedProject,
-    plain: &PlainRuns,
-    probed: &ProbedRuns,
-    cases: &[Case],
-) -> Result<[Run; 2]> {
+fn until_one_hangs(plain: &PlainRuns, probed: &ProbedRuns, cases: &[Case]) -> Result<[Run; 2]> {
     let cases = Vec::from_iter(cases.iter().map(|case| Case {
         may_not_halt: false,
         ..case.clone()
     }));
     let pools = [&plain.pool, &probed.cold];
-    let runs = project.each(pools, |pool, permit| {
+    let runs = plain.project().each(pools, |pool, permit| {
         pool.run(RunRequest::of(&cases), permit)
     })?;
     Ok(runs.try_into().expect("there is a run for each pool"))

@@ -30,7 +30,10 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
     if listed.listing.tests.is_empty() {
         return Err(cannot_load(&listed));
     }
-    warn_of_load_errors(&listed);
+    if !listed.outcome.message.is_empty() {
+        let why = cannot_load(&listed);
+        tracing::warn!("some tests are left out, since without any fault {why}");
+    }
     let limit = limits.for_unknown_test();
     let ids = listed.listing.tests.iter().filter(|id| *id != ENDING);
     let cases = Vec::from_iter(ids.map(|id| Case::tolerant(id, limit)));
@@ -63,7 +66,7 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
         modules,
         failing_alone: None,
     };
-    reference.failing_alone = Some(failing_alone(project, &plain, &reference.cases(limits))?);
+    reference.failing_alone = Some(failing_alone(&plain, &reference.cases(limits))?);
     Ok(reference)
 }
 
@@ -104,7 +107,7 @@ fn survey_baseline(
         excluded: reference.map(|it| it.excluded.clone()),
         repeats: Repeats::Thorough,
     };
-    let mut baseline = survey.conclude(project, &plain)?;
+    let mut baseline = survey.conclude(&plain)?;
     for test in &mut baseline.tests {
         test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
         if let Some(failing_alone) = reference.and_then(|it| it.failing_alone.as_ref()) {
@@ -132,13 +135,4 @@ fn cases_to_survey<'a>(
     };
     let seconds = (reference.passing.iter()).map(|(id, seconds)| (id.as_str(), *seconds));
     Ok((reference.cases(limits), seconds.collect()))
-}
-
-fn warn_of_load_errors(listed: &Run) {
-    if !listed.outcome.message.is_empty() {
-        tracing::warn!(
-            "some tests are left out, since without any fault {}",
-            cannot_load(listed)
-        );
-    }
 }

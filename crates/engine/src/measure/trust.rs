@@ -14,7 +14,6 @@ use super::sharing::Sharing;
 use super::sources::Sources;
 use crate::baseline::{Baseline, Exclusion, Exclusions, OrderDependence, TestRecord};
 use crate::outcome::{ById, TestResult, passes};
-use crate::project::PreparedProject;
 use crate::run::{Case, ENDING, Run};
 use crate::runs::plain::{PlainRuns, REPEATS, Repetition, expectations};
 use crate::runs::probed::Probed;
@@ -68,11 +67,8 @@ pub(super) fn halting(cases: &[Case], probed: &[Probed]) -> Vec<Case> {
 
 impl Survey {
     /// Repeats the doubtful tests, and leaves out those that disagree with themselves.
-    pub(super) fn conclude(
-        mut self,
-        project: &PreparedProject,
-        plain: &PlainRuns,
-    ) -> Result<Baseline> {
+    pub(super) fn conclude(mut self, plain: &PlainRuns) -> Result<Baseline> {
+        let project = plain.project();
         // It is no test of the user's, and counts only as something to mend.
         if self.together.get(ENDING).is_some_and(passes) {
             self.cases.retain(|case| case.id != ENDING);
@@ -154,8 +150,8 @@ impl Survey {
             known.opaque |= !passes(result) && sources.reads_line_numbers(&case.id, &probed.lines);
             baseline.tests.push(known);
         }
-        cover_in_order(&mut baseline, project, plain, &suite, &self.together)?;
-        check_imports(project, &baseline, plain, &suite)?;
+        cover_in_order(&mut baseline, plain, &suite, &self.together)?;
+        check_imports(&baseline, plain, &suite)?;
         with_evidence(baseline, project)
     }
 

@@ -31,14 +31,18 @@ impl PlainRuns {
         }
     }
 
+    pub(crate) fn project(&self) -> &PreparedProject {
+        &self.pool.spec.project
+    }
+
     /// The results of the tests run together, in order.
     pub(crate) fn together(&self, cases: &[Case]) -> Result<ById> {
-        results(&self.pool, cases, &mut self.pool.spec.project.admit()?)
+        results(&self.pool, cases, &mut self.project().admit()?)
     }
 
     /// The result of each test in a process of its own.
     pub(crate) fn each_alone(&self, cases: &[Case]) -> Result<Vec<TestResult>> {
-        self.pool.spec.project.each(cases, |case, permit| {
+        self.project().each(cases, |case, permit| {
             Ok(results(&self.pool, from_ref(case), permit)?[&case.id].clone())
         })
     }
@@ -63,11 +67,7 @@ impl PlainRuns {
         suite: &[Case],
     ) -> Result<Repetition> {
         let cases = Vec::from_iter(tests.iter().map(|&(case, _)| case.clone()));
-        let own_files = self
-            .pool
-            .spec
-            .project
-            .test_files(cases.iter().map(|case| &case.id));
+        let own_files = self.project().test_files(cases.iter().map(|it| &it.id));
         let mut counts = self.contradictions(repeats, tests, &cases, &own_files)?;
         // A test that differs every time may need a file that was not collected.
         if own_files.is_some() && counts.contains(&repeats) {
@@ -103,7 +103,7 @@ impl PlainRuns {
         files: &Option<Vec<String>>,
     ) -> Result<Vec<u32>> {
         let seeds = (1..=repeats).filter(|_| !tests.is_empty());
-        let runs = self.pool.spec.project.each(seeds, |seed, permit| {
+        let runs = self.project().each(seeds, |seed, permit| {
             results(&self.pool.reseeded(seed, files.clone()), cases, permit)
         })?;
         let counts = tests.iter().map(|&(case, passed)| {

@@ -39,40 +39,37 @@ pub(crate) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub(crate) fn new(request: RunRequest<'a>) -> Self {
-        Self {
-            request,
-            run: Run::default(),
-            waiting: None,
-            phase: Reading::default(),
-        }
-    }
-
     /// Asks the agent, and follows its events.
-    pub(crate) fn with_agent(
-        mut self,
+    pub(crate) fn run(
+        request: RunRequest<'a>,
         session: &mut Session,
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<(Run, Aftermath)> {
         let ids = |cases: &'a [Case]| cases.iter().map(|case| case.id.as_str()).collect();
         session.send(&Request {
-            tests: self.request.cases.map(ids),
-            swaps: self.request.swaps,
-            watch: self.request.watch,
-            stop_after: self.request.stop_after,
+            tests: request.cases.map(ids),
+            swaps: request.swaps,
+            watch: request.watch,
+            stop_after: request.stop_after,
         })?;
+        let mut attempt = Self {
+            request,
+            run: Run::default(),
+            waiting: None,
+            phase: Reading::default(),
+        };
         let aftermath = loop {
-            match session.next(self.deadline(), folder, permit)? {
+            match session.next(attempt.deadline(), folder, permit)? {
                 Ok(event) => {
-                    if let Some(aftermath) = self.handle(event, session, folder, permit) {
+                    if let Some(aftermath) = attempt.handle(event, session, folder, permit) {
                         break aftermath;
                     }
                 }
-                Err(silence) => break self.cut_short(silence, session.monitor.now()),
+                Err(silence) => break attempt.cut_short(silence, session.monitor.now()),
             }
         };
-        Ok((self.finish(session, folder)?, aftermath))
+        Ok((attempt.finish(session, folder)?, aftermath))
     }
 
     fn deadline(&self) -> f64 {

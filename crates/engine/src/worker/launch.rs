@@ -37,7 +37,7 @@ pub(crate) fn start_agent(
     };
     let mut command = command_in(&project.environment, &project.python, folder)?;
     command.arg(project.machine.agent_file("launch.py"));
-    let mut session = spawn(spec, command, true, folder)?;
+    let mut session = Session::start(spec, command, true, folder)?;
     session.send(&Setup {
         runner,
         args: &args,
@@ -76,7 +76,7 @@ pub(crate) fn start_program(
             command = command_in(&project.environment, Path::new(program), folder)?;
             command.args(args);
         }
-        match spawn(spec, command, false, folder) {
+        match Session::start(spec, command, false, folder) {
             // A process forked while the program was being written holds it open for a moment.
             Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
                 tries += 1;
@@ -85,20 +85,6 @@ pub(crate) fn start_program(
             started => return started.map_err(|error| cannot_start(program, error)),
         }
     }
-}
-
-fn spawn(
-    spec: &WorkerSpec,
-    mut command: Command,
-    is_agent: bool,
-    folder: &Folder,
-) -> io::Result<Session> {
-    command.envs(
-        spec.hash_seed
-            .map(|seed| ("PYTHONHASHSEED", seed.to_string())),
-    );
-    let (sandbox, limits) = (spec.project.sandbox().protections(), &spec.project.limits);
-    Session::start(sandbox, command, is_agent, folder, limits)
 }
 
 /// A command that starts in `folder`'s project, imports from it, and writes to its output file.

@@ -135,33 +135,28 @@ impl Pool {
 
     /// Runs the tests in one process, in the setting that suits them best.
     fn attempt(&self, request: RunRequest, permit: &mut Permit) -> Result<Option<Run>> {
-        let project = &self.spec.project;
+        let (world, root) = (&self.spec.project.world, &self.spec.project.root);
         let mut setting = match &self.spec.setting {
             Some(setting) => return self.attempt_until_sound(request, setting, permit),
-            None if self.spec.as_user => project.world.setting(None),
-            None => project
-                .world
-                .setting(Some(request.cases.unwrap_or_default())),
+            None if self.spec.as_user => world.setting(None),
+            None => world.setting(Some(request.cases.unwrap_or_default())),
         };
         let Some(mut run) = self.attempt_until_sound(request, &setting, permit)? else {
             return Ok(None);
         };
-        if project.world.may_have_collided(&setting, &run) {
-            project.world.take_turns();
+        if world.may_have_collided(&setting, &run) {
+            world.take_turns();
             return self.attempt_until_sound(request, &setting, permit);
         }
         let is_unedited = request.variant.changed().is_empty();
         for _ in 1..MOST_SETTINGS {
-            let Some(other) = project.world.alternative(&setting, &run, &project.root) else {
+            let Some(other) = world.alternative(&setting, &run, root) else {
                 break;
             };
             let Some(second) = self.attempt_until_sound(request, &other, permit)? else {
                 return Ok(None);
             };
-            if !project
-                .world
-                .prefers((&setting, &run), (&other, &second), is_unedited)
-            {
+            if !world.prefers((&setting, &run), (&other, &second), is_unedited) {
                 break;
             }
             (setting, run) = (other, second);
@@ -261,7 +256,7 @@ impl Pool {
             ));
         };
         session.monitor.restart();
-        let (mut run, aftermath) = Attempt::new(request).with_agent(session, folder, permit)?;
+        let (mut run, aftermath) = Attempt::run(request, session, folder, permit)?;
         if self.spec.meter.is_some() {
             self.read_values(&mut run, folder)?;
         }
@@ -303,25 +298,18 @@ impl Pool {
         let mut run = match &project.tests {
             _ if spec.as_user => program(&own_command).test(request, permit)?,
             Tests::Command(words) => program(words).test(request, permit)?,
-            _ => self.test_by_agent(folder, request, permit)?,
+            _ => {
+                let mut session = start_agent(spec, folder, self.fork_when)?;
+                let (mut run, _) = Attempt::run(request, &mut session, folder, permit)?;
+                // Nothing may write to the output while it is read.
+                drop(session);
+                self.read_values(&mut run, folder)?;
+                run
+            }
         };
         run.outcome.seconds += built.outcome.seconds;
         run.load_seconds += built.outcome.seconds;
         run.disturbed |= built.disturbed;
-        Ok(run)
-    }
-
-    fn test_by_agent(
-        &self,
-        folder: &Folder,
-        request: RunRequest,
-        permit: &mut Permit,
-    ) -> Result<Run> {
-        let mut session = start_agent(&self.spec, folder, self.fork_when)?;
-        let (mut run, _) = Attempt::new(request).with_agent(&mut session, folder, permit)?;
-        // Nothing may write to the output while it is read.
-        drop(session);
-        self.read_values(&mut run, folder)?;
         Ok(run)
     }
 

@@ -9,10 +9,11 @@ use std::time::Duration;
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 use regraft_sandbox::system::is_readable;
-use regraft_sandbox::{Contained, Monitor, Permit, Protections, ResourceLimits};
+use regraft_sandbox::{Contained, Monitor, Permit};
 use serde::Serialize;
 
 use super::folder::Folder;
+use super::spec::WorkerSpec;
 use crate::protocol::Event;
 
 /// Far above the list of a very large suite's tests.
@@ -52,12 +53,13 @@ pub(crate) struct Session {
 impl Session {
     /// Starts `command`, giving it the socket as standard input if it is the agent.
     pub(crate) fn start(
-        protections: Protections,
+        spec: &WorkerSpec,
         mut command: Command,
         is_agent: bool,
         folder: &Folder,
-        limits: &ResourceLimits,
     ) -> io::Result<Self> {
+        let (protections, limits) = (spec.project.sandbox().protections(), &spec.project.limits);
+        command.envs(spec.hash_seed.map(|it| ("PYTHONHASHSEED", it.to_string())));
         let mut socket = None;
         if is_agent {
             let (near, far) = UnixStream::pair()?;

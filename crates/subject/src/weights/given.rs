@@ -10,10 +10,7 @@ use crate::results::matching;
 
 /// Evidence of where the fault is, in place of the coverage that Regraft measures in Python.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Given(pub Source);
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub enum Source {
+pub enum Given {
     Csv {
         #[serde(skip)]
         path: PathBuf,
@@ -37,7 +34,7 @@ impl Given {
     pub(crate) fn csv(path: &Path) -> Result<Self> {
         let rows = table::read(path)?;
         let path = path.to_owned();
-        Ok(Self(Source::Csv { path, rows }))
+        Ok(Self::Csv { path, rows })
     }
 
     /// The coverage of each test, in the LCOV files that `glob` names from the project's root.
@@ -49,6 +46,6 @@ impl Given {
     pub(crate) fn lcov(glob: &str, command: Vec<String>) -> Result<Self> {
         matching(glob, &[]).map_err(Error::Input)?;
         let glob = glob.to_owned();
-        Ok(Self(Source::Lcov { glob, command }))
+        Ok(Self::Lcov { glob, command })
     }
 }

@@ -5,7 +5,7 @@ mod lcov;
 mod table;
 mod targets;
 
-pub use given::{Given, Source};
+pub use given::Given;
 pub use lcov::Traces;
 pub use table::locate;
 pub use targets::Targets;
