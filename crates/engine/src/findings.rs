@@ -11,22 +11,17 @@ use serde::{Deserialize, Serialize};
 use crate::levers::Lever;
 
 /// What settled a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[non_exhaustive]
 pub enum Decider {
     /// A shortcut of the fast engine.
+    #[strum(transparent)]
     Lever(Lever),
     /// The plain engine.
+    #[strum(to_string = "plain")]
     Plain,
-}
-
-impl std::fmt::Display for Decider {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Lever(lever) => lever.fmt(formatter),
-            Self::Plain => formatter.write_str("plain"),
-        }
-    }
 }
 
 /// The results of some tests, which are named by their position in the suite.

@@ -93,9 +93,7 @@ impl Outcome {
 
     /// The tests that did not pass.
     pub fn failures(&self) -> impl Iterator<Item = &TestResult> {
-        self.tests
-            .iter()
-            .filter(|test| test.status != TestStatus::Passed)
+        self.tests.iter().filter(|test| !passes(test))
     }
 }
 

@@ -64,10 +64,6 @@ impl Scratch {
         &self.root.0
     }
 
-    pub fn holds(&self, path: &Path) -> bool {
-        path.starts_with(self.path())
-    }
-
     /// A new folder. All have names of one length, as tests may depend on a path's.
     pub fn folder(&self) -> io::Result<OwnedFolder> {
         let number = self.made.fetch_add(1, Ordering::Relaxed);

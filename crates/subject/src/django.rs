@@ -6,18 +6,8 @@ use regraft_core::Result;
 
 use crate::folders::own_files;
 use crate::python::has_module;
-use crate::test_files::{needs_pytest, test_files, text_of};
+use crate::test_files::{PYTEST_SETTINGS, needs_pytest, test_files, text_of};
 
-/// Where pytest-django is told of the settings.
-const PYTEST_SETTINGS: [&str; 7] = [
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "pyproject.toml",
-    "setup.cfg",
-    "tox.ini",
-];
 const SETTINGS_VARIABLE: &str = "DJANGO_SETTINGS_MODULE";
 
 /// The path of `manage.py` from the root, unless the project has none or is set up for pytest.

@@ -33,3 +33,4 @@ use regraft_languages as _;
 pub use seeding::{Seeding, checksum};
 pub use subject::Subject;
 pub use targets::find_targets;
+pub use test_files::PYTEST_SETTINGS;

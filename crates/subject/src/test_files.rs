@@ -6,6 +6,17 @@ use regraft_core::text::lossy_text;
 
 use crate::folders::own_files;
 
+/// The files from which pytest reads its settings.
+pub const PYTEST_SETTINGS: [&str; 7] = [
+    "pytest.toml",
+    ".pytest.toml",
+    "pytest.ini",
+    ".pytest.ini",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+];
+
 pub(crate) fn test_files(root: &Path) -> Vec<PathBuf> {
     let files = own_files(root, usize::MAX);
     files.filter(|path| may_hold_tests(path)).collect()

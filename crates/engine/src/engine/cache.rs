@@ -89,17 +89,13 @@ impl VerdictCache {
     fn kept_in(path: &Path) -> std::io::Result<Self> {
         let mut options = fs_err::File::options();
         let file = options.read(true).append(true).create(true).open(path)?;
-        let mut known = HashMap::new();
+        let mut state = State::default();
         for line in BufReader::new(&file).split(b'\n') {
             // A line that a killed run left unfinished is only a verdict to work out again.
             if let Ok((key, findings)) = serde_json::from_slice::<(Key, Findings)>(&line?) {
-                known.insert(key, (findings.into(), true));
+                state.known.insert(key, (findings.into(), true));
             }
         }
-        let state = State {
-            known,
-            ..State::default()
-        };
         Ok(Self {
             state: Mutex::new(state),
             file: Some(file),

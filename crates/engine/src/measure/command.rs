@@ -13,7 +13,7 @@ use super::evidence::with_evidence;
 use super::import_check::{all_broken, check_imports};
 use crate::baseline::{Baseline, Exclusion, Exclusions, Reference, TestRecord};
 use crate::project::PreparedProject;
-use crate::run::{Case, Run, RunRequest, last_words};
+use crate::run::{Case, Run, RunRequest, UNEDITED, last_words};
 use crate::runs::plain::{PlainRuns, REPEATS};
 use crate::runs::probed::ProbedRuns;
 use crate::time_limits::TimeLimits;
@@ -41,7 +41,7 @@ struct CommandRun(Run);
 impl CommandRun {
     /// Fails if the build does.
     fn take(pool: &Pool, limit: f64, permit: &mut Permit) -> Result<Self> {
-        let run = run_once(pool, &Variant::default(), limit, permit)?;
+        let run = run_once(pool, &UNEDITED, limit, permit)?;
         if run.outcome.tests.is_empty() && run.outcome.ending != Ending::NoResult {
             return Err(Error::Input(format!(
                 "the program does not build before any patch; check `build`:\n  {}",
@@ -265,12 +265,7 @@ fn cover(
     } else {
         limit
     };
-    let run = run_once(
-        &probed.cold,
-        &Variant::default(),
-        limit,
-        &mut project.admit()?,
-    )?;
+    let run = run_once(&probed.cold, &UNEDITED, limit, &mut project.admit()?)?;
     let lines = probed.lines(&run);
     coverage.tests = ids.iter().map(|&id| (id.clone(), lines.clone())).collect();
     let statuses = |it: &CommandRun| Vec::from_iter(it.results(ids).into_iter().map(|it| it.0));

@@ -6,7 +6,7 @@ use std::ops::Range;
 use regraft_core::Result;
 use regraft_core::coverage::{LineSet, Location};
 use regraft_core::outcome::TestStatus;
-use regraft_core::text::Lines;
+use regraft_core::text::line_spans;
 use regraft_languages::python::impact::{Analysis, Original};
 
 use super::thorough::baseline;
@@ -154,14 +154,8 @@ impl Footprint {
 /// The numbers of the old lines that any alignment with the new ones changes, and how far the
 /// later lines move.
 fn changed_lines(old: &[u8], new: &[u8]) -> (Range<u32>, i32) {
-    let [old, new] = [old, new].map(|bytes| {
-        Vec::from_iter(
-            Lines::new(bytes)
-                .spans()
-                .iter()
-                .map(|span| &bytes[span.clone()]),
-        )
-    });
+    let [old, new] =
+        [old, new].map(|bytes| Vec::from_iter(line_spans(bytes).map(|span| &bytes[span])));
     let head = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
     let tail = (old.iter().rev().zip(new.iter().rev()))
         .take_while(|(a, b)| a == b)

@@ -40,13 +40,7 @@ pub(super) fn with_evidence(mut baseline: Baseline, project: &PreparedProject) -
             coverage.weights = locate(path, rows, &targets)?;
             Some(coverage)
         }
-        None if project
-            .targets()
-            .iter()
-            .all(|file| file.language().has_probes()) =>
-        {
-            None
-        }
+        None if project.has_probes() => None,
         None => {
             tracing::info!("without `weights`, lines that are not Python are equally suspicious");
             Some(with_unprobed_lines(&baseline, project))

@@ -50,12 +50,7 @@ pub(super) fn check_imports(baseline: &Baseline, plain: &PlainRuns, cases: &[Cas
         return Ok(());
     }
     // Where nothing passes and no probe can speak, a break need not show.
-    if baseline.passing().is_empty()
-        && !project
-            .targets()
-            .iter()
-            .all(|it| it.language().has_probes())
-    {
+    if baseline.passing().is_empty() && !project.has_probes() {
         tracing::warn!("the tests fail alike with broken targets, and may not use them");
         return Ok(());
     }

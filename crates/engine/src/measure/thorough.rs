@@ -57,13 +57,12 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
         };
         excluded.insert(&case.id, reason);
     }
-    let mut modules = listed.listing.modules;
-    modules.retain(|file| !project.sandbox().scratch().holds(file));
+
     let mut reference = Reference {
         slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
         passing,
         excluded,
-        modules,
+        modules: listed.listing.modules,
         failing_alone: None,
     };
     reference.failing_alone = Some(failing_alone(&plain, &reference.cases(limits))?);

@@ -93,20 +93,17 @@ impl Survey {
             excluded.insert(id, Exclusion::Flaky);
         }
 
-        let mut modules = self.listed.listing.modules.clone();
-        modules.retain(|file| !project.sandbox().scratch().holds(file));
+        let modules = self.listed.listing.modules.clone();
         let sources = Sources::read(project);
         let mut baseline = Baseline {
             introspection: introspection(&sources, &modules),
-            tests: Vec::new(),
             excluded,
             coverage: self.coverage.clone(),
             globals: vec![BTreeSet::new(); project.targets().len()],
-            evidence: None,
             load_seconds: self.listed.load_seconds,
             modules,
-            tracebacks: BTreeMap::new(),
             test_holders: self.listed.listing.holders.clone(),
+            ..Baseline::default()
         };
         let seen = self.probed.iter().map(|it| &it.seen);
         for (target, name) in (seen.chain([&self.listed.seen_loading])).flat_map(|it| &it.globals) {

@@ -137,6 +137,11 @@ impl PreparedProject {
         !self.build.is_empty()
     }
 
+    /// Whether coverage can be measured in every target.
+    pub(crate) fn has_probes(&self) -> bool {
+        self.targets.iter().all(|it| it.language().has_probes())
+    }
+
     /// A process that is older than a candidate's build cannot stand for one that follows it.
     pub(crate) fn can_fork(&self) -> bool {
         self.has_agent() && !self.builds()

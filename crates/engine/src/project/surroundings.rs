@@ -8,6 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use regraft_languages::python::purity::is_pure;
+use regraft_subject::PYTEST_SETTINGS;
 use regraft_subject::cache::cache_dir;
 use regraft_subject::project::Tests;
 use walkdir::WalkDir;
@@ -15,18 +16,6 @@ use walkdir::WalkDir;
 use super::PreparedProject;
 use super::fingerprint::hash_of_files;
 use crate::agent_files::AGENT;
-
-/// The files that pytest looks for in the folders above a project.
-const SETTINGS: [&str; 8] = [
-    "conftest.py",
-    "pytest.toml",
-    ".pytest.toml",
-    "pytest.ini",
-    ".pytest.ini",
-    "pyproject.toml",
-    "tox.ini",
-    "setup.cfg",
-];
 
 /// Whether [`surroundings`] covers all that the tests read. Nothing shows what a command or a build
 /// depends on.
@@ -111,7 +100,9 @@ pub(crate) fn surroundings(project: &PreparedProject, modules: &[PathBuf]) -> St
         .iter()
         .chain(&environment.import_roots);
     let above = project.root.ancestors().skip(1);
-    let settings = above.flat_map(|folder| SETTINGS.map(|name| folder.join(name)));
+    // pytest looks for these in the folders above a project too.
+    let names = [&["conftest.py"][..], &PYTEST_SETTINGS].concat();
+    let settings = above.flat_map(|folder| names.iter().map(|name| folder.join(name)));
     let settings = Vec::from_iter(settings.filter(|it| it.exists()));
     for path in (folders.chain(modules).chain(&settings)).chain([&project.python]) {
         add(path.as_os_str().as_bytes());

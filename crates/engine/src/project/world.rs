@@ -16,7 +16,7 @@ use regraft_sandbox::folders::coverable;
 use regraft_sandbox::{Network, Protections};
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::manner;
+use crate::outcome::{manner, passes};
 use crate::run::{Case, Run, said};
 
 const READ_ONLY: &str = "Read-only file system";
@@ -231,12 +231,7 @@ impl World {
         is_unedited: bool,
     ) -> bool {
         let [before, after] = [first.1, second.1].map(failures);
-        let passed = first
-            .1
-            .outcome
-            .tests
-            .iter()
-            .filter(|it| it.status == TestStatus::Passed);
+        let passed = first.1.outcome.tests.iter().filter(|it| passes(it));
         let passed: HashSet<_> = passed.map(|test| &test.id).collect();
         let changed = Vec::from_iter(before.difference(&after).map(|it| it.0.clone()));
         let is_better = !changed.is_empty() && !after.iter().any(|it| passed.contains(&it.0));

@@ -185,9 +185,11 @@ pub(crate) fn without_doubts(
     Ok(results)
 }
 
-/// Loads the tests and runs none.
+/// Loads the tests and runs none. Modules in the scratch folder, such as the agent's, are not listed.
 pub(crate) fn list(pool: &Pool) -> Result<Run> {
-    let run = pool.run(RunRequest::listing(), &mut pool.spec.project.admit()?)?;
+    let sandbox = pool.spec.project.sandbox();
+    let mut run = pool.run(RunRequest::listing(), &mut sandbox.admit()?)?;
+    (run.listing.modules).retain(|file| !file.starts_with(sandbox.scratch().path()));
     match run.outcome.ending {
         Ending::Completed => Ok(run),
         _ => Err(cannot_load(&run)),

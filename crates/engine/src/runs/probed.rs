@@ -6,7 +6,7 @@ use regraft_core::Result;
 use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
 use regraft_core::outcome::TestStatus;
 use regraft_core::source::SourceFile;
-use regraft_core::text::{Lines, identifiers};
+use regraft_core::text::{identifiers, line_spans};
 use regraft_languages::python::probes::{COMPILED, instrument, may_use_numba};
 use regraft_sandbox::Permit;
 
@@ -148,8 +148,8 @@ impl ProbedRuns {
 pub(crate) fn loop_headers(targets: &[SourceFile]) -> LineSet {
     let mut headers = LineSet::default();
     for (file, target) in targets.iter().enumerate() {
-        for (line, span) in (1..).zip(Lines::new(&target.bytes).spans()) {
-            let first = identifiers(&target.bytes[span.clone()]).next();
+        for (line, span) in (1..).zip(line_spans(&target.bytes)) {
+            let first = identifiers(&target.bytes[span]).next();
             if first.is_some_and(|(word, _)| word == b"while") {
                 headers.insert(Location { file, line });
             }
