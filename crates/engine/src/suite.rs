@@ -13,8 +13,7 @@ use crate::run::{Case, RunRequest};
 use crate::runs::plain::results;
 use crate::time_limits::{TimeLimits, UNKNOWN_TEST_LIMIT};
 use crate::verdict::Verdict;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// Loading the tests gets this multiple of its usual time, and at least the floor.
 const LOAD_FACTOR: f64 = 10.0;

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use regraft_core::{Error, Result};
+
 use super::contain::{Contained, Workplace, Yard};
 use super::limits::{MIB, ResourceLimits, change_soft_limit};
 use super::sandbox::Sandbox;
 use super::scratch::OwnedFolder;
-use regraft_core::{Error, Result};
 
 const INTERRUPT_CHECK: Duration = Duration::from_millis(50);
 

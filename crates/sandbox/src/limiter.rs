@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use regraft_core::{Error, Result};
 
 use super::room::Room;
-use regraft_core::{Error, Result};
 
 /// Sleeping candidates allowed for each job. Each holds a process, and some scratch space.
 const SLEEPERS_PER_JOB: usize = 24;

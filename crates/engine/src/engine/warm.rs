@@ -15,8 +15,7 @@ use crate::protocol::{ForkPoint, Swap};
 use crate::run::{Run, RunRequest, UNEDITED};
 use crate::runs::plain::REPEATS;
 use crate::suite::Suite;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// Warm processes for one choice of test files.
 #[derive(Debug)]

@@ -17,9 +17,7 @@ use crate::protocol::Swap;
 use crate::run::{Case, Run, RunRequest};
 use crate::runs::probed::ProbedRuns;
 use crate::suite::Suite;
-use crate::worker::compiler::Compilers;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Compilers, Pool, WorkerSpec};
 
 #[derive(Debug)]
 pub(crate) struct Workers {

@@ -10,8 +10,7 @@ use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
 use crate::runs::probed::ProbedRuns;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// Seconds of tests that are compared. The quickest are chosen.
 const COMPARED_SECONDS: f64 = 1.0;

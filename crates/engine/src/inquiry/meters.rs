@@ -14,8 +14,7 @@ use crate::project::PreparedProject;
 use crate::protocol::{Cost, ForkPoint, Meter};
 use crate::run::{Case, Run};
 use crate::suite::Suite;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// The factor on time limits while every allocation or line is traced.
 const TRACING: f64 = 50.0;

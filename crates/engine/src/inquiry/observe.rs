@@ -14,8 +14,7 @@ use crate::project::PreparedProject;
 use crate::protocol::{Sighting, Watch, WatchReport};
 use crate::run::{Case, RunRequest};
 use crate::time_limits::TimeLimits;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 const MOST_FAILING: usize = 16;
 /// Tests that hang or crash, each of which needs a process of its own.

@@ -10,7 +10,7 @@ use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::protocol::{Use, Watch};
 use crate::run::{Case, RunRequest};
-use crate::worker::pool::Pool;
+use crate::worker::Pool;
 
 /// The most failing tests that are watched, and how many times slower each may then be.
 const MOST_TESTS: usize = 8;

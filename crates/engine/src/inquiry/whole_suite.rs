@@ -19,8 +19,7 @@ use crate::outcome::{TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, LOADING, RunRequest, last_words};
 use crate::runs::plain::{PlainRuns, REPEATS, list, results, up_to_last};
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// Further hash seeds under which the mended tests must pass.
 const HASH_SEEDS: u32 = 3;

@@ -14,7 +14,7 @@ use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
 use crate::outcome::{ById, TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
-use crate::worker::pool::Pool;
+use crate::worker::Pool;
 
 /// A test that fails by a coin toss is taken to collide once in twenty times, which costs only time.
 const ROUNDS: usize = 3;

@@ -17,8 +17,7 @@ use crate::run::{Case, Run, RunRequest, UNEDITED, last_words};
 use crate::runs::plain::{PlainRuns, REPEATS};
 use crate::runs::probed::ProbedRuns;
 use crate::time_limits::TimeLimits;
-use crate::worker::command::UNKNOWN_HELPER_LIMIT;
-use crate::worker::pool::Pool;
+use crate::worker::{Pool, UNKNOWN_HELPER_LIMIT};
 
 /// Seconds for a build and its tests, above which fewer repeats are made.
 const QUICK_COMMAND: f64 = 2.0;

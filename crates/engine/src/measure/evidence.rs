@@ -11,10 +11,7 @@ use regraft_subject::weights::{Given, Targets, Traces, locate};
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::run::last_words;
-use crate::worker::command::{Invocation, UNKNOWN_HELPER_LIMIT};
-use crate::worker::folder::Folder;
-use crate::worker::launch::Role;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Folder, Invocation, Role, UNKNOWN_HELPER_LIMIT, WorkerSpec};
 
 /// Adds what follows from a build, from targets in other languages, and from given weights.
 pub(super) fn with_evidence(mut baseline: Baseline, project: &PreparedProject) -> Result<Baseline> {

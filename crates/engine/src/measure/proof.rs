@@ -18,8 +18,7 @@ use crate::project::PreparedProject;
 use crate::project::world::{Needs, Setting, Staging};
 use crate::run::{Case, Run, RunRequest, last_words};
 use crate::runs::plain::list;
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// Seconds for a test that was not timed, and for any other beyond twice its time.
 pub(super) const SPARE_SECONDS: f64 = 30.0;

@@ -6,9 +6,8 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use regraft_subject::folders::{belongs_to_a_tool, is_cache};
+use walkdir::{DirEntry, WalkDir};
 
 /// A link may lead to a whole disk. Files beyond the bytes count by their size alone.
 const MOST_ENTRIES: usize = 100_000;

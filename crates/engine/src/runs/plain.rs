@@ -10,7 +10,7 @@ use regraft_sandbox::Permit;
 use crate::outcome::{ById, TestResult, is_doubtful, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, Run, RunRequest, cannot_load};
-use crate::worker::pool::Pool;
+use crate::worker::Pool;
 
 /// With the two runs that every test gets, these miss a coin toss once in 256 times.
 pub(crate) const REPEATS: u32 = 7;

@@ -15,8 +15,7 @@ use crate::outcome::{TestResult, is_doubtful};
 use crate::project::PreparedProject;
 use crate::protocol::{ForkPoint, Observation};
 use crate::run::{Case, Run, RunRequest, cannot_load};
-use crate::worker::pool::Pool;
-use crate::worker::spec::WorkerSpec;
+use crate::worker::{Pool, WorkerSpec};
 
 /// One test's run with probes.
 pub(crate) struct Probed {

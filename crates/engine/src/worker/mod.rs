@@ -1,19 +1,26 @@
 //! Running one variant in a clean view or copy of the project.
 //!
-//! A [`Pool`](pool::Pool) lends each run a worker: a `Folder` in which the tests see the project,
+//! A [`Pool`] lends each run a worker: a `Folder` in which the tests see the project,
 //! and perhaps a warm process to fork from. Afterwards nothing of the run is left alive, and the
 //! folder is either restored or thrown away, so no candidate sees what another did.
 
 mod attempt;
-pub(crate) mod command;
-pub(crate) mod compiler;
+mod command;
+mod compiler;
 mod copy;
-pub(crate) mod folder;
-pub(crate) mod launch;
+mod folder;
+mod launch;
 mod layer;
 mod layout;
-pub(crate) mod pool;
+mod pool;
 mod session;
-pub(crate) mod spec;
+mod spec;
 mod stamp;
 mod trouble;
+
+pub(crate) use self::command::{Invocation, UNKNOWN_HELPER_LIMIT};
+pub(crate) use self::compiler::Compilers;
+pub(crate) use self::folder::Folder;
+pub(crate) use self::launch::Role;
+pub(crate) use self::pool::Pool;
+pub(crate) use self::spec::WorkerSpec;

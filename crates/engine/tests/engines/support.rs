@@ -8,8 +8,7 @@ use std::sync::{LazyLock, OnceLock};
 use regraft_core::Result;
 use regraft_core::outcome::Ending;
 use regraft_core::patch::{Patch, Variant};
-use regraft_core::source::Program;
-use regraft_core::source::SourceFile;
+use regraft_core::source::{Program, SourceFile};
 use regraft_engine::{
     Baseline, Decider, Engine, Lever, Levers, Machine, Needs, PreparedProject, QuickSurvey, Suite,
     TimeLimits, Verdict, measure,
