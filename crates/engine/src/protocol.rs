@@ -193,6 +193,17 @@ pub(crate) struct Observation {
 }
 
 #[derive(Debug, Deserialize)]
+pub(crate) struct Tested {
+    pub status: TestStatus,
+    pub error: String,
+    pub frames: Vec<Location>,
+    pub raised_at: String,
+    pub in_teardown: bool,
+    pub spawned: bool,
+    pub seconds: f64,
+}
+
+#[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 pub(crate) enum Event {
     /// A warm process awaits requests.
@@ -216,15 +227,7 @@ pub(crate) enum Event {
     Printed {
         text: String,
     },
-    Tested {
-        status: TestStatus,
-        error: String,
-        frames: Vec<Location>,
-        raised_at: String,
-        in_teardown: bool,
-        spawned: bool,
-        seconds: f64,
-    },
+    Tested(Tested),
     Metered(Metered),
     Done,
     /// The child was ended by SIGKILL, or could not be forked.

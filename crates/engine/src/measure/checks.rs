@@ -10,7 +10,7 @@ use regraft_core::outcome::TestStatus;
 use regraft_sandbox::Permit;
 
 use super::proof::{SPARE_SECONDS, needs_proof, prove, results_of};
-use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
+use crate::baseline::{Baseline, Exclusion, Exclusions, Reference, TestRecord};
 use crate::outcome::{ById, TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
@@ -21,48 +21,39 @@ const ROUNDS: usize = 3;
 
 /// A reference or a baseline.
 pub(super) trait Measurement {
-    fn left_out(&self) -> &Exclusions;
-
-    /// The tests that end, and reliably fail or are skipped.
-    fn unpassed(&self) -> Vec<TestResult>;
+    /// The trusted tests, where some may fail, and those that are left out.
+    fn tests(&self) -> (&[TestRecord], &Exclusions);
 }
 
 impl Measurement for Reference {
-    fn left_out(&self) -> &Exclusions {
-        &self.excluded
-    }
-
-    fn unpassed(&self) -> Vec<TestResult> {
-        unpassed_among(&self.excluded).collect()
+    fn tests(&self) -> (&[TestRecord], &Exclusions) {
+        (&[], &self.excluded)
     }
 }
 
 impl Measurement for Baseline {
-    fn left_out(&self) -> &Exclusions {
-        &self.excluded
-    }
-
-    fn unpassed(&self) -> Vec<TestResult> {
-        let tests = self.tests.iter();
-        let failing =
-            tests.filter(|it| matches!(it.status, TestStatus::Failed | TestStatus::Missing));
-        let failing = failing.map(|it| TestResult {
-            seconds: it.longest_seconds(),
-            ..TestResult::new(&it.id, it.status, it.error.clone())
-        });
-        failing.chain(unpassed_among(&self.excluded)).collect()
+    fn tests(&self) -> (&[TestRecord], &Exclusions) {
+        (&self.tests, &self.excluded)
     }
 }
 
-fn unpassed_among(left_out: &Exclusions) -> impl Iterator<Item = TestResult> {
-    left_out.iter().filter_map(|(id, why)| {
+/// The tests that end, and reliably fail or are skipped.
+fn unpassed(tests: &[TestRecord], left_out: &Exclusions) -> Vec<TestResult> {
+    let tests = tests.iter();
+    let failing = tests.filter(|it| matches!(it.status, TestStatus::Failed | TestStatus::Missing));
+    let failing = failing.map(|it| TestResult {
+        seconds: it.longest_seconds(),
+        ..TestResult::new(&it.id, it.status, it.error.clone())
+    });
+    let left_out = left_out.iter().filter_map(|(id, why)| {
         let status = match why {
             Exclusion::Skipped => TestStatus::Skipped,
             Exclusion::FailsUnfaulted => TestStatus::Failed,
             _ => return None,
         };
         Some(TestResult::new(id, status, String::new()))
-    })
+    });
+    failing.chain(left_out).collect()
 }
 
 /// Measures until the tests turn out to need nothing more than they had.
@@ -73,19 +64,15 @@ pub(super) fn checked<T: Measurement>(
     loop {
         let needs = project.needs();
         let measured = measure();
-        if let Ok(measured) = &measured
-            && !project.needs().turns
-            && collide(project, measured)?
-        {
-            project.world.take_turns();
-        }
-        if let Ok(measured) = &measured
-            && project.needs() == needs
-            && needs_proof(project)
-        {
-            prove(project, &measured.unpassed())?;
-            if project.needs() == needs {
-                project.world.note_proof();
+        if let Ok((tests, left_out)) = measured.as_ref().map(T::tests) {
+            if !project.needs().turns && collide(project, left_out)? {
+                project.world.take_turns();
+            }
+            if project.needs() == needs && needs_proof(project) {
+                prove(project, &unpassed(tests, left_out))?;
+                if project.needs() == needs {
+                    project.world.note_proof();
+                }
             }
         }
         if project.needs() == needs {
@@ -95,8 +82,8 @@ pub(super) fn checked<T: Measurement>(
 }
 
 /// Whether tests that seemed flaky always pass while nothing else runs, and never in two runs at once.
-fn collide(project: &PreparedProject, measured: &impl Measurement) -> Result<bool> {
-    let flaky = measured.left_out().because(&[Exclusion::Flaky]);
+fn collide(project: &PreparedProject, left_out: &Exclusions) -> Result<bool> {
+    let flaky = left_out.because(&[Exclusion::Flaky]);
     let cases = Vec::from_iter(flaky.map(|id| Case::tolerant(id, SPARE_SECONDS)));
     let pool = Pool::plain(project);
     let run = |permit: &mut Permit| Ok(results_of(&pool.run(RunRequest::of(&cases), permit)?));

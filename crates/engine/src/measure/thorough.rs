@@ -57,7 +57,6 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
         };
         excluded.insert(&case.id, reason);
     }
-
     let mut reference = Reference {
         slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
         passing,

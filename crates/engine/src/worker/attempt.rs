@@ -102,27 +102,19 @@ impl<'a> Attempt<'a> {
                     return Some(Aftermath::Running);
                 }
             }
-            Event::Tested {
-                status,
-                error,
-                frames,
-                raised_at,
-                in_teardown,
-                spawned,
-                seconds,
-            } => {
-                if seconds > 0.05 {
+            Event::Tested(test) => {
+                if test.seconds > 0.05 {
                     session.monitor.look(folder, permit);
                 }
                 let now = session.monitor.now();
                 // A library that is preloaded can fake every clock of the tests' process.
-                let seconds = seconds.min(now.own + now.delay).max(0.0);
+                let seconds = test.seconds.min(now.own + now.delay).max(0.0);
                 let own = (seconds - (now.delay - self.phase.delay)).max(seconds * 0.05);
-                let result = self.record(status, error, now, own)?;
-                (result.in_teardown, result.spawned) = (in_teardown, spawned);
-                (result.frames, result.raised_at) = (frames, raised_at);
+                let result = self.record(test.status, test.error, now, own)?;
+                (result.in_teardown, result.spawned) = (test.in_teardown, test.spawned);
+                (result.frames, result.raised_at) = (test.frames, test.raised_at);
                 session.monitor.begin_phase(permit);
-                if let Some(ending) = status.abrupt_ending() {
+                if let Some(ending) = test.status.abrupt_ending() {
                     self.run.outcome.ending = ending;
                     return Some(Aftermath::Running);
                 }
