@@ -15,9 +15,7 @@ use crate::context::Site;
 pub struct Application {
     /// Such as `m.py#3:tighten:0`: the point, the schema, and which of the point's expressions.
     pub id: String,
-    /// What is applied.
     pub schema: Schema,
-    /// How the expression is used.
     pub context: Usage,
     /// That of the expression, or else of the statement.
     pub location: Extent,
@@ -29,7 +27,6 @@ pub struct Application {
 
 /// A range of a file. Lines and columns count from 1, columns count bytes, and the end is included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[allow(missing_docs)]
 pub struct Extent {
     pub begin_line: u32,
     pub begin_column: usize,
@@ -46,7 +43,6 @@ pub struct ExpressionInfo {
     pub types: Vec<&'static str>,
     /// Its operators, or the name of its attribute or keyword, or its text if it has no parts.
     pub repr: String,
-    /// Its parts.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub args: Vec<ExpressionInfo>,
 }
@@ -66,36 +62,30 @@ pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec
         let has_condition = (site.slots.iter()).any(|it| it.root == index && it.is_condition());
         let schemas = [Schema::Expression, Schema::Tighten, Schema::Loosen];
         let span = site.in_file(point, &root.outer);
-        all.extend(
-            schemas
-                .into_iter()
-                .take(if has_condition { 3 } else { 1 })
-                .map(|schema| Application {
-                    id: format!("{prefix}:{schema}:{index}"),
-                    schema,
-                    context: Usage::of(root, None),
-                    location: location(lines, &span),
-                    expression: Some(term(site, root)),
-                    root: span.clone(),
-                }),
-        );
+        for schema in schemas.into_iter().take(if has_condition { 3 } else { 1 }) {
+            all.push(Application {
+                id: format!("{prefix}:{schema}:{index}"),
+                schema,
+                context: Usage::of(root, None),
+                location: location(lines, &span),
+                expression: Some(term(site, root)),
+                root: span.clone(),
+            });
+        }
     }
     let guard = (site.takes_statements()).then_some((Schema::Guard, Usage::Truth));
     let statement =
         (!site.statement.kind.is_definition()).then_some((Schema::Statement, Usage::Other));
-    all.extend(
-        guard
-            .into_iter()
-            .chain(statement)
-            .map(|(schema, context)| Application {
-                id: format!("{prefix}:{schema}"),
-                schema,
-                context,
-                location: location(lines, &point.span),
-                expression: None,
-                root: point.span.clone(),
-            }),
-    );
+    for (schema, context) in guard.into_iter().chain(statement) {
+        all.push(Application {
+            id: format!("{prefix}:{schema}"),
+            schema,
+            context,
+            location: location(lines, &point.span),
+            expression: None,
+            root: point.span.clone(),
+        });
+    }
     all
 }
 

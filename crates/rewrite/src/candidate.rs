@@ -58,7 +58,6 @@ pub struct RewriteCandidate {
     pub family: &'static str,
     /// Whether it takes a clause out of a condition.
     pub drops_clause: bool,
-    /// Its shape.
     pub(super) schema: Schema,
     /// Its syntactic distance from the original: 1 for an operator or a leaf, 2 for an added
     /// clause or guard, and more for more new code.
@@ -79,7 +78,6 @@ pub struct RewriteCandidate {
 }
 
 impl RewriteCandidate {
-    /// The edit that makes it.
     pub fn edit(&self) -> Edit {
         Edit::Rewrite {
             target: self.target,
@@ -92,7 +90,6 @@ impl RewriteCandidate {
         &self.rewrite.text
     }
 
-    /// Where the new text goes.
     pub fn place(&self) -> Place {
         self.rewrite.place
     }

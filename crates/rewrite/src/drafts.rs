@@ -54,11 +54,7 @@ pub(super) struct Drafts<'a> {
 
 impl<'a> Drafts<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Self {
-        let inner_names = site
-            .statement
-            .roots
-            .iter()
-            .flat_map(Expression::inner_names);
+        let inner_names = site.inner_names();
         Self {
             site,
             inner_names: inner_names.filter(|name| !site.has_name(name)).collect(),

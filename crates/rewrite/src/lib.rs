@@ -125,11 +125,9 @@ impl Rewrites {
             return Vec::new();
         };
         let mut drafts = family::drafts_at(&site);
-        drafts.extend(
-            self.site(point, Side::After)
-                .iter()
-                .flat_map(family::drafts_at),
-        );
+        if let Some(after) = self.site(point, Side::After) {
+            drafts.extend(family::drafts_at(&after));
+        }
         select::candidates(&site, point, self.program().point(point), drafts)
     }
 }

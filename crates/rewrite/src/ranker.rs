@@ -48,7 +48,6 @@ pub trait Ranker: Sync {
 
 inventory::collect!(&'static dyn Ranker);
 
-/// Every ranker.
 pub fn rankers() -> impl Iterator<Item = &'static dyn Ranker> {
     inventory::iter::<&dyn Ranker>().copied()
 }

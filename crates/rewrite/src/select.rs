@@ -56,11 +56,9 @@ pub(super) fn candidates(
             candidates.push(candidate);
         }
     }
-    candidates
-        .iter_mut()
-        .for_each(|it| it.weight = merit(it.cost, it.likelihood));
-    let total = MERIT_OF_THE_REST + candidates.iter().map(|it| it.weight).sum::<f64>();
-    candidates.iter_mut().for_each(|it| it.weight /= total);
+    let merit_of = |it: &RewriteCandidate| merit(it.cost, it.likelihood);
+    let total = MERIT_OF_THE_REST + candidates.iter().map(merit_of).sum::<f64>();
+    (candidates.iter_mut()).for_each(|it| it.weight = merit_of(it) / total);
     candidates.sort_by(|one, other| other.weight.total_cmp(&one.weight));
     candidates
 }
@@ -91,22 +89,17 @@ struct Selector<'s, 'a> {
 
 impl Selector<'_, '_> {
     fn original_trees(&self) -> HashSet<(Piece, blake3::Hash)> {
-        let statement = self.site.statement;
+        let (site, statement) = (self.site, self.site.statement);
+        let tree = |(piece, text): (Piece, String)| Some((piece, site.syntax.tree_hash(&text)?));
+        if statement.kind.is_simple() {
+            let whole = site.module.text(&statement.span).to_owned();
+            return tree((Piece::Simple, whole)).into_iter().collect();
+        }
         let roots = statement.roots.iter().enumerate().map(|(root, node)| {
             let (span, usage) = (node.span.clone(), Usage::Other);
             self.in_context(&Target::Expression { span, usage, root }, node.text())
         });
-        let pieces: Vec<_> = match statement.kind.is_simple() {
-            true => vec![(
-                Piece::Simple,
-                self.site.module.text(&statement.span).to_owned(),
-            )],
-            false => roots.collect(),
-        };
-        (pieces
-            .into_iter()
-            .filter_map(|(piece, text)| Some((piece, self.site.syntax.tree_hash(&text)?))))
-        .collect()
+        roots.filter_map(tree).collect()
     }
 
     /// A module that parses if the changed piece does.

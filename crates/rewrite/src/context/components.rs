@@ -16,10 +16,6 @@ use crate::code::{Code, Spelling};
 /// Calls that change nothing, and so can be repeated.
 const PURE: &str = "len abs min max int str type get lower upper strip";
 
-/// Of each origin, the nearest so many are kept.
-const MAX_OF_ORIGIN: usize = 200;
-const MAX_PHRASES: usize = 30;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Origin {
@@ -33,6 +29,13 @@ pub(crate) enum Origin {
     Constant,
     /// Or a class.
     Function,
+}
+
+impl Origin {
+    /// The nearest so many are kept.
+    fn most_kept(self) -> usize {
+        if self == Self::Phrase { 30 } else { 200 }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +52,10 @@ impl Component {
         &self.code.text
     }
 
+    pub(crate) fn scored(&self, score: f32) -> (Code, f32) {
+        (self.code.clone(), score)
+    }
+
     /// The cost of writing it, beyond that of a name.
     pub(crate) fn extra_cost(&self) -> u32 {
         u32::from(self.origin == Origin::Phrase)
@@ -59,10 +66,6 @@ impl Component {
 pub(crate) struct Components(Vec<Component>);
 
 impl Components {
-    pub(super) fn at(site: &Knowledge, slots: &[Slot]) -> Self {
-        Self(find(site, slots))
-    }
-
     pub(crate) fn iter(&self) -> std::slice::Iter<'_, Component> {
         self.0.iter()
     }
@@ -84,6 +87,25 @@ impl Components {
             .filter(|it| matches!(it.origin, Origin::Local | Origin::Field))
     }
 
+    pub(crate) fn values_but(&self, text: &str) -> impl Iterator<Item = &Component> {
+        self.values().filter(move |it| it.text() != text)
+    }
+
+    pub(crate) fn variables_but(&self, text: &str) -> impl Iterator<Item = &Component> {
+        self.variables().filter(move |it| it.text() != text)
+    }
+
+    pub(crate) fn constants_but(&self, text: &str) -> impl Iterator<Item = &Component> {
+        self.of(Origin::Constant)
+            .filter(move |it| it.text() != text)
+    }
+
+    /// Any value or constant that could stand in the place of `text`.
+    pub(crate) fn other_than(&self, text: &str) -> impl Iterator<Item = &Component> {
+        self.values_and_constants()
+            .filter(move |it| it.text() != text)
+    }
+
     pub(crate) fn of(&self, origin: Origin) -> impl Iterator<Item = &Component> + Clone {
         self.iter().filter(move |it| it.origin == origin)
     }
@@ -97,7 +119,7 @@ pub(crate) fn nearest<'a>(
     best(choices, count, |it| it.nearness)
 }
 
-fn find(site: &Knowledge, slots: &[Slot]) -> Vec<Component> {
+pub(super) fn at(site: &Knowledge, slots: &[Slot]) -> Components {
     let mut finder = Finder {
         site,
         mentions: BTreeMap::new(),
@@ -128,14 +150,9 @@ fn find(site: &Knowledge, slots: &[Slot]) -> Vec<Component> {
     components.retain(|it| {
         let count = counts.entry(it.origin).or_default();
         *count += 1;
-        *count
-            <= if it.origin == Origin::Phrase {
-                MAX_PHRASES
-            } else {
-                MAX_OF_ORIGIN
-            }
+        *count <= it.origin.most_kept()
     });
-    components
+    Components(components)
 }
 
 struct Finder<'s, 'a> {
@@ -147,16 +164,13 @@ struct Finder<'s, 'a> {
 
 impl Finder<'_, '_> {
     fn add(&mut self, code: Code, origin: Origin, kind: Type, nearness: f32) {
-        let component = Component {
+        let entry = self.found.entry(code.text.clone());
+        let known = entry.or_insert(Component {
             code,
             origin,
             kind,
             nearness,
-        };
-        let known = self
-            .found
-            .entry(component.code.text.clone())
-            .or_insert(component);
+        });
         known.nearness = known.nearness.max(nearness);
     }
 
@@ -191,12 +205,7 @@ impl Finder<'_, '_> {
 
     fn add_names(&mut self) {
         let site = self.site;
-        for name in site
-            .statement
-            .roots
-            .iter()
-            .flat_map(Expression::inner_names)
-        {
+        for name in site.inner_names() {
             self.add_variable(name, Origin::Local, 1.0);
         }
         for scope in site.module.visible(site.statement.scope) {
@@ -236,25 +245,15 @@ impl Finder<'_, '_> {
         let site = self.site;
         for (text, (node, _)) in self.mentions.clone() {
             let nearness = self.nearness(text, 0.0);
-            if node.is_literal() {
-                self.add(
-                    node.code(),
-                    Origin::Constant,
-                    site.type_of(node),
-                    0.7 * nearness,
-                );
+            let (origin, share) = if node.is_literal() {
+                (Origin::Constant, 0.7)
             } else if self.is_phrase(node) {
-                let size = factor(
-                    node.walk().filter(|it| it.text() != "self").count() > 3,
-                    0.7,
-                );
-                self.add(
-                    node.code(),
-                    Origin::Phrase,
-                    site.type_of(node),
-                    0.85 * size * nearness,
-                );
-            }
+                let is_large = node.walk().filter(|it| it.text() != "self").count() > 3;
+                (Origin::Phrase, 0.85 * factor(is_large, 0.7))
+            } else {
+                continue;
+            };
+            self.add(node.code(), origin, site.type_of(node), share * nearness);
         }
         for (text, kind, nearness) in [
             ("0", INT, 0.7),

@@ -52,12 +52,7 @@ pub(super) fn at<'a>(
         components,
         found: Vec::new(),
     };
-    let subjects = Vec::from_iter(
-        components
-            .values()
-            .filter(|it| it.text() != "self")
-            .take(SUBJECTS),
-    );
+    let subjects = Vec::from_iter(components.values_but("self").take(SUBJECTS));
     for (rank, subject) in subjects.iter().enumerate() {
         builder.test_alone(subject);
         builder.test_class(subject);
@@ -66,7 +61,7 @@ pub(super) fn at<'a>(
             builder.compare(subject, other);
         }
     }
-    builder.test_bounds_and_membership();
+    builder.test_bounds_and_membership(&subjects);
     builder.borrow();
 
     let mut found = builder.found;
@@ -91,11 +86,8 @@ fn opposite(operator: &str) -> Option<&'static str> {
         ["is", "is not"],
         ["in", "not in"],
     ];
-    PAIRS.iter().find_map(|&[a, b]| {
-        (operator == a)
-            .then_some(b)
-            .or((operator == b).then_some(a))
-    })
+    let &[one, other] = PAIRS.iter().find(|pair| pair.contains(&operator))?;
+    Some(if operator == one { other } else { one })
 }
 
 /// The negation of a condition, as people write it.
@@ -125,6 +117,11 @@ impl Builder<'_, '_> {
         let ways =
             [usual, opposite(usual).unwrap_or(usual)].map(|operator| left.infix(operator, right));
         self.found.push((ways, likelihood));
+    }
+
+    /// A comparison with a literal.
+    fn add_bound(&mut self, left: &Code, usual: &str, bound: &str, likelihood: f32) {
+        self.add_comparison(left, usual, &Code::atom(bound), likelihood);
     }
 
     /// The tests that the code nearby makes, where their names are known here.
@@ -194,12 +191,8 @@ impl Builder<'_, '_> {
         let is_optional = kind.may_be(NONE.or(OBJECT).or(UNKNOWN));
         // A variable may yet be `None` though its uses say otherwise, but not a sum or a length.
         let none = none * factor(!is_optional && subject.origin == Origin::Phrase, 0.1);
-        self.add_comparison(
-            code,
-            "is not",
-            &Code::atom("None"),
-            near * none * factor(!is_optional, 0.15),
-        );
+        let likelihood = near * none * factor(!is_optional, 0.15);
+        self.add_bound(code, "is not", "None", likelihood);
 
         let number = near * kind.chance(NUMBER);
         let zero = self.evidence(subject, 0.3, |seen| has_value(seen, "0 0.0"));
@@ -216,15 +209,11 @@ impl Builder<'_, '_> {
             ("!=", "-1", 0.08 * negative),
         ];
         for (operator, bound, likelihood) in bounds {
-            self.add_comparison(code, operator, &Code::atom(bound), number * likelihood);
+            self.add_bound(code, operator, bound, number * likelihood);
         }
+        let (length, sized) = (code.passed_to("len"), near * kind.chance(SIZED));
         for (operator, likelihood) in [(">", 0.25), ("!=", 0.15)] {
-            self.add_comparison(
-                &code.passed_to("len"),
-                operator,
-                &Code::atom("1"),
-                near * kind.chance(SIZED) * likelihood,
-            );
+            self.add_bound(&length, operator, "1", sized * likelihood);
         }
     }
 
@@ -238,10 +227,8 @@ impl Builder<'_, '_> {
             _ => seen.iter().map(|&class| (class, 0.5)).collect(),
         };
         // A binary method is often given an object of another class.
-        let own = site
-            .class()
-            .filter(|_| subject.text() == "other")
-            .map(|it| (site.module.scopes[it].name.as_str(), 0.8));
+        let own = site.class_scope().filter(|_| subject.text() == "other");
+        let own = own.map(|it| (it.name.as_str(), 0.8));
         let classes = classes.into_iter().chain(own);
         for (class, likelihood) in classes.filter(|(class, _)| site.has_name(class)) {
             let test = Code::atom("isinstance").call(&[&subject.code, &Code::atom(class)]);
@@ -289,24 +276,14 @@ impl Builder<'_, '_> {
         }
         let near = (one.nearness * other.nearness).min(1.0);
         let alike = 1.0 + similarity(one.text(), other.text());
-        self.add_comparison(
-            &one.code,
-            "!=",
-            &other.code,
-            0.2 * near * alike * one.kind.chance(other.kind),
-        );
+        let equal = one.kind.chance(other.kind);
         let ordered = one.kind.chance(NUMBER).min(other.kind.chance(NUMBER));
-        for operator in ["<", "<="] {
-            self.add_comparison(
-                &one.code,
-                operator,
-                &other.code,
-                0.2 * near * alike * ordered,
-            );
+        for (operator, fit) in [("!=", equal), ("<", ordered), ("<=", ordered)] {
+            self.add_comparison(&one.code, operator, &other.code, 0.2 * near * alike * fit);
         }
     }
 
-    fn test_bounds_and_membership(&mut self) {
+    fn test_bounds_and_membership(&mut self, subjects: &[&Component]) {
         let site = self.site;
         // A subscript is evidence that its index belongs to its container.
         for (statement, distance) in site.nearby().filter(|(_, distance)| *distance <= 2) {
@@ -335,12 +312,7 @@ impl Builder<'_, '_> {
             .filter(|it| it.kind == STR)
             .take(4);
         let items = Vec::from_iter(self.components.values().take(PAIRED).chain(strings));
-        for container in self
-            .components
-            .values()
-            .filter(|it| it.text() != "self")
-            .take(SUBJECTS)
-        {
+        for container in subjects {
             for item in items.iter().filter(|it| !are_nested(it, container)) {
                 // What the statement itself names is the likeliest to be looked for.
                 let is_own = self.slots.iter().any(|it| it.node.text() == item.text());

@@ -110,9 +110,9 @@ impl Facts {
     }
 
     fn write(&mut self, node: &Expression) {
-        self.entry(node)
-            .into_iter()
-            .for_each(|uses| uses.writes += 1);
+        if let Some(uses) = self.entry(node) {
+            uses.writes += 1;
+        }
     }
 
     fn read_statement(&mut self, statement: &ParsedStatement) {
@@ -162,15 +162,10 @@ impl Facts {
         match (node.kind, &node.children[..]) {
             (Kind::Attribute, [receiver]) => self.read_member(receiver, node),
             (Kind::Subscript, [container, index]) => {
-                let is_slice = index.kind == Kind::Slice;
-                self.need(
-                    container,
-                    if is_slice {
-                        SEQUENCE
-                    } else {
-                        SEQUENCE.or(DICT)
-                    },
-                );
+                match index.kind {
+                    Kind::Slice => self.need(container, SEQUENCE),
+                    _ => self.need(container, SEQUENCE.or(DICT)),
+                }
                 if node.role == Role::Target {
                     self.write(container);
                 }

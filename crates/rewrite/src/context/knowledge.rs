@@ -5,7 +5,7 @@ use std::ops::Range;
 use regraft_core::patch::Side;
 use regraft_core::source::{Point, StatementKind};
 use regraft_core::syntax::{
-    Binding, Expression, ExpressionSyntax, Kind, Module, ParsedStatement, Scope,
+    Binding, Expression, ExpressionSyntax, Kind, Module, Parameter, ParsedStatement, Scope,
 };
 use regraft_core::text::words;
 
@@ -82,6 +82,20 @@ impl<'a> Knowledge<'a> {
     pub(crate) fn class(&self) -> Option<usize> {
         let mut around = self.module.enclosing(self.statement.scope).skip(1);
         around.find(|&scope| self.module.scopes[scope].is_class())
+    }
+
+    pub(crate) fn class_scope(&self) -> Option<&'a Scope> {
+        Some(&self.module.scopes[self.class()?])
+    }
+
+    /// The statement before it in its block.
+    pub(crate) fn previous(&self) -> Option<&'a ParsedStatement> {
+        Some(&self.module.statements[self.statement.previous?])
+    }
+
+    /// The names that the statement's comprehensions and lambdas bind.
+    pub(crate) fn inner_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        (self.statement.roots.iter()).flat_map(Expression::inner_names)
     }
 
     /// Whether statements can be guarded or added here: an `elif` is only a clause.
@@ -276,11 +290,8 @@ impl<'a> Knowledge<'a> {
                 .seen(receiver)
                 .flat_map(|seen| [&seen.attributes, &seen.methods])
         };
-        let kind = self
-            .sightings
-            .seen_classes(receiver)
-            .next()
-            .map_or(UNKNOWN, |_| self.type_of_text(receiver));
+        let seen = self.sightings.seen_type(receiver);
+        let kind = seen.map_or(UNKNOWN, |_| self.type_of_text(receiver));
         if kind.may_be(OBJECT.or(UNKNOWN)) {
             lists().any(|names| !names.is_empty()) && !lists().any(|names| names.contains(name))
         } else {
@@ -312,19 +323,27 @@ impl<'a> Knowledge<'a> {
 
     /// What the project's function or class of this name gives.
     pub(super) fn result_of(&self, name: &str) -> Type {
-        match self
-            .definition(name)
-            .map(|(file, scope)| (file, scope, &file.module.scopes[scope]))
-        {
-            Some((_, _, class)) if class.is_class() => OBJECT,
-            Some((file, index, _)) => file.facts(index).result(),
+        match self.definition(name) {
+            Some((file, scope)) if file.module.scopes[scope].is_class() => OBJECT,
+            Some((file, scope)) => file.facts(scope).result(),
             None => UNKNOWN,
         }
     }
 
+    /// Some of this file's calls of a function or method.
+    pub(crate) fn calls_of(&self, name: &str) -> impl Iterator<Item = &Expression> {
+        let nodes = self.files[0].nodes_near(name);
+        nodes.filter(move |it| it.kind == Kind::Call && it.name() == name)
+    }
+
+    /// Those of the project's function of this name, if there is one.
+    pub(crate) fn parameters_of(&self, name: &str) -> &'a [Parameter] {
+        self.function(name).map_or(&[], Scope::signature)
+    }
+
     /// The name of the parameter for which an argument of `call` is given, or nothing.
     pub(crate) fn parameter_for(&self, call: &Expression, position: usize) -> &'a str {
-        let parameters = self.function(call.name()).map_or(&[][..], Scope::signature);
+        let parameters = self.parameters_of(call.name());
         parameters.get(position).map_or("", |it| &it.name)
     }
 

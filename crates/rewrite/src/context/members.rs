@@ -107,12 +107,11 @@ pub(super) fn of<'a>(
     }
     members.add_used(own.facts(site.statement.scope).uses(receiver), 1.0);
     for seen in site.sightings.seen(receiver) {
-        seen.attributes
-            .iter()
-            .for_each(|name| members.add(name, false, 0.6));
-        seen.methods
-            .iter()
-            .for_each(|name| members.add(name, true, 0.6));
+        for (names, is_method) in [(&seen.attributes, false), (&seen.methods, true)] {
+            for name in names {
+                members.add(name, is_method, 0.6);
+            }
+        }
     }
     members
         .0

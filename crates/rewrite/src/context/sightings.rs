@@ -7,7 +7,6 @@ use super::types::{DICT, LIST, OBJECT, SET, Type};
 /// How many points on each side may say what an expression is, if a site's own do not.
 const WINDOW: usize = 8;
 
-#[derive(Default)]
 pub(crate) struct Sightings<'a> {
     own: Option<&'a Observed>,
     /// At the statements around it, the nearest first.
@@ -16,10 +15,8 @@ pub(crate) struct Sightings<'a> {
 
 impl<'a> Sightings<'a> {
     pub(crate) fn at(point: PointId, program: &Program, observations: &'a Observations) -> Self {
-        let (own, file) = (
-            point.index(),
-            program.points_of(program.point(point).file, Level::Statement),
-        );
+        let own = point.index();
+        let file = program.points_of(program.point(point).file, Level::Statement);
         let window = own.saturating_sub(WINDOW).max(file.start)..(own + WINDOW + 1).min(file.end);
         let mut near = Vec::from_iter(observations.range(window));
         near.sort_by_key(|(index, _)| index.abs_diff(own));

@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use regraft_core::source::StatementKind;
 
-use super::components::Components;
+use super::components::{self, Components};
 use super::conditions::{self, Condition};
 use super::knowledge::Knowledge;
 use super::members::{self, Member};
@@ -35,7 +35,7 @@ impl<'a> Deref for Site<'a> {
 impl<'a> Site<'a> {
     pub(crate) fn new(known: Knowledge<'a>) -> Self {
         let slots = slots::of(&known);
-        let components = Components::at(&known, &slots);
+        let components = components::at(&known, &slots);
         Self {
             conditions: conditions::at(&known, &slots, &components),
             known,
@@ -47,6 +47,12 @@ impl<'a> Site<'a> {
     /// See [`members::of`].
     pub(crate) fn members(&self, receiver: &str, sibling: &str) -> BTreeMap<&'a str, Member> {
         members::of(self, receiver, sibling)
+    }
+
+    /// The uses of variables within one of the statement's roots.
+    pub(crate) fn variables_in(&self, whole: &Slot) -> impl Iterator<Item = &Slot<'a>> {
+        (self.slots.iter())
+            .filter(|it| it.root == whole.root && it.is_data && it.node.is_variable())
     }
 
     /// What the function might return early, judging by what it returns. Empty if it gives nothing.
@@ -69,29 +75,21 @@ impl<'a> Site<'a> {
         if self.scope().name.ends_with("__") && self.scope().signature().len() == 1 {
             all.push((Code::atom("NotImplemented"), 0.9));
         }
-        for (text, own) in [
-            ("True", BOOL),
-            ("0", INT),
-            ("1", INT),
-            ("-1", INT),
-            ("[]", LIST),
-            ("''", STR),
-            ("False", BOOL),
+        for (text, own, share) in [
+            ("True", BOOL, 0.9),
+            ("0", INT, 0.5),
+            ("1", INT, 0.5),
+            ("-1", INT, 0.2),
+            ("[]", LIST, 0.5),
+            ("''", STR, 0.5),
+            ("False", BOOL, 0.5),
         ] {
-            all.push((
-                self.literal(text),
-                kind.chance(own)
-                    * if text == "True" { 0.9 } else { 0.5 }
-                    * factor(text == "-1", 0.4),
-            ));
+            all.push((self.literal(text), kind.chance(own) * share));
         }
-        let variables = self.components.variables().filter(|it| it.text() != "self");
-        all.extend(variables.map(|it| {
-            (
-                it.code.clone(),
-                0.6 * it.nearness.min(1.0) * it.kind.chance(kind),
-            )
-        }));
+        let variables = self.components.variables_but("self");
+        all.extend(
+            variables.map(|it| it.scored(0.6 * it.nearness.min(1.0) * it.kind.chance(kind))),
+        );
         all.sort_by(|one, other| {
             one.0
                 .text

@@ -55,6 +55,16 @@ impl Slot<'_> {
         self.is_data && self.usage == Usage::Value
     }
 
+    /// That of the call, attribute or keyword around it, or nothing.
+    pub(crate) fn parent_name(&self) -> &str {
+        self.parent.map_or("", Expression::name)
+    }
+
+    /// The operator or attribute of the expression around it, or nothing.
+    pub(crate) fn parent_symbol(&self) -> &str {
+        self.parent.map_or("", Expression::symbol)
+    }
+
     /// How well a value of another type would serve here.
     pub(crate) fn fit(&self, other: Type) -> f32 {
         // What is only stored or passed on may well have been of the wrong type.

@@ -1,14 +1,7 @@
 //! An argument added, removed, renamed or unpacked.
 
-use regraft_core::syntax::{Expression, Kind, Parameter, Precedence};
-
-use crate::code::{Code, Spelling};
-use crate::context::library::{self, OPTIONAL_ARGUMENTS};
-use crate::context::names::similarity;
-use crate::context::types::{COLLECTION, DICT, UNKNOWN};
-use crate::context::{Origin, Site, Slot, factor, nearest, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
+use crate::context::library::OPTIONAL_ARGUMENTS;
 
 inventory::submit!(Family::new("argument", &[Rule::Slot(150, propose)]));
 
@@ -57,18 +50,14 @@ fn respell(site: &Site, slot: &Slot, argument: &Expression, out: &mut Drafts) {
             likelihood,
         )
     };
-    let parameters = site
-        .function(call.name())
-        .map_or(&[][..], |it| it.signature());
+    let parameters = site.parameters_of(call.name());
     match argument.kind {
         Kind::Starred => offer(argument.children[0].text(), 0.3),
         Kind::Keyword => {
             let value = argument.children[0].code();
-            for parameter in parameters {
-                offer(
-                    &format!("{}={}", parameter.name, value.item()),
-                    0.15 + 0.7 * similarity(&parameter.name, argument.name()),
-                );
+            for Parameter { name, .. } in parameters {
+                let alike = similarity(name, argument.name());
+                offer(&format!("{name}={}", value.item()), 0.15 + 0.7 * alike);
             }
         }
         _ => {
@@ -108,21 +97,12 @@ fn additions(site: &Site, call: &Expression) -> Vec<(usize, String, f32)> {
         .iter()
         .take_while(|it| !it.text().starts_with("**"))
         .count();
-    let is_given = |keyword: &str| {
-        arguments
-            .iter()
-            .any(|it| it.kind == Kind::Keyword && it.name() == keyword)
-    };
+    let keywords = || arguments.iter().filter(|it| it.kind == Kind::Keyword);
+    let is_given = |keyword: &str| keywords().any(|it| it.name() == keyword);
     let mut all = Vec::new();
 
-    let function = site.function(name);
-    let parameters = function.map_or(&[][..], |it| it.signature());
-    for (index, parameter) in parameters
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !is_given(&it.name))
-    {
-        if index >= positional || parameter.is_keyword_only {
+    for (index, parameter) in site.parameters_of(name).iter().enumerate() {
+        if (index >= positional || parameter.is_keyword_only) && !is_given(&parameter.name) {
             let is_next = index == arguments.len()
                 && parameter.default.is_none()
                 && !parameter.is_keyword_only;
@@ -131,37 +111,23 @@ fn additions(site: &Site, call: &Expression) -> Vec<(usize, String, f32)> {
             } else {
                 format!("{}=", parameter.name)
             };
-            all.extend(
-                values_for(site, parameter)
-                    .map(|(value, score)| (end, format!("{keyword}{value}"), score)),
-            );
+            for (value, score) in values_for(site, parameter) {
+                all.push((end, format!("{keyword}{}", value.code.item()), score));
+            }
         }
     }
-    for (_, optional) in OPTIONAL_ARGUMENTS
-        .iter()
-        .filter(|(callees, _)| library::lists(callees, name))
-    {
-        let place = |text: &str| if text.contains('=') { end } else { positional };
-        all.extend(
-            optional
-                .split(' ')
-                .filter(|text| !text.starts_with("re.") || call.text().starts_with("re."))
-                .map(|text| (place(text), site.literal(text).text, 1.0)),
-        );
+    let usual = (OPTIONAL_ARGUMENTS.iter()).filter(|(callees, _)| library::lists(callees, name));
+    for text in usual.flat_map(|(_, optional)| optional.split(' ')) {
+        if !text.starts_with("re.") || call.text().starts_with("re.") {
+            let place = if text.contains('=') { end } else { positional };
+            all.push((place, site.literal(text).text, 1.0));
+        }
     }
-    for other in site.files[0]
-        .nodes_near(name)
-        .filter(|it| it.kind == Kind::Call && it.name() == name)
-    {
-        let keywords = other
-            .arguments()
-            .iter()
-            .filter(|it| it.kind == Kind::Keyword && !is_given(it.name()));
-        all.extend(
-            keywords
-                .filter(|it| it.is_one_line() && site.has_names_of(it))
-                .map(|it| (end, it.text().to_owned(), 0.9)),
-        );
+    for other in site.calls_of(name).flat_map(Expression::arguments) {
+        let is_new = other.kind == Kind::Keyword && !is_given(other.name());
+        if is_new && other.is_one_line() && site.has_names_of(other) {
+            all.push((end, other.text().to_owned(), 0.9));
+        }
     }
     for variadic in site
         .scope()
@@ -206,22 +172,15 @@ fn additions(site: &Site, call: &Expression) -> Vec<(usize, String, f32)> {
     all
 }
 
-fn values_for(site: &Site, parameter: &Parameter) -> impl Iterator<Item = (String, f32)> {
+fn values_for<'a>(site: &'a Site, parameter: &Parameter) -> Vec<(&'a Component, f32)> {
     let default = parameter.default.as_ref();
     let wanted = default.map_or(UNKNOWN, |it| site.type_of(it).known_or(UNKNOWN));
-    let values = site
-        .components
-        .values_and_constants()
-        .filter(|it| default.is_none_or(|default| default.text() != it.text()));
-    let scored = values.map(|it| {
+    let given = default.map_or("", Expression::text);
+    best(site.components.other_than(given), 5, |it| {
         let alike = similarity(&parameter.name, it.text());
         let is_flag = default.is_some_and(|default| default.kind == Kind::Bool)
             && it.origin == Origin::Constant;
-        (
-            it.code.item().into_owned(),
-            it.kind.chance(wanted) * it.nearness * if is_flag { 2.0 } else { 0.4 }
-                + alike * alike * alike,
-        )
-    });
-    shortlist(scored, 5).into_iter()
+        let share = if is_flag { 2.0 } else { 0.4 };
+        it.kind.chance(wanted) * it.nearness * share + alike * alike * alike
+    })
 }

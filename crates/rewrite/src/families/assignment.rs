@@ -1,14 +1,6 @@
 //! A new assignment: `previous = node`, `count += 1`, `memo[n] = steps`.
 
-use regraft_core::patch::Side;
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Binding, Expression, Kind, Role};
-
-use crate::context::names::similarity;
-use crate::context::types::*;
-use crate::context::{Component, Origin, Site, best, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(
     Family::new(
@@ -22,9 +14,9 @@ inventory::submit!(
 );
 
 fn propose(site: &Site, out: &mut Drafts) {
-    let variables = site.components.variables().filter(|it| {
-        it.text() != "self" && !is_next_assigned(site, it) && site.is_read_later(it.text())
-    });
+    let variables = site.components.variables_but("self");
+    let variables =
+        variables.filter(|it| !is_next_assigned(site, it) && site.is_read_later(it.text()));
     for (target, need) in best(variables, 10, |it| need(site, it)) {
         assign(site, target, need, out);
         update(site, target, need, out);
@@ -46,18 +38,23 @@ fn propose(site: &Site, out: &mut Drafts) {
     }
     initialise_fields(site, out);
     // What the statement uses, and nothing defines.
-    for name in site
-        .slots
-        .iter()
-        .map(|it| it.node)
-        .filter(|it| it.kind == Kind::Name && it.role != Role::Target)
-    {
-        if !site.has_name(name.text()) {
-            for blank in site.type_of(name).blanks().chain(["None", "0"]) {
-                let text = format!("{} = {}", name.text(), site.literal(blank).text);
-                out.add(text, 2, 0.5);
-            }
+    for node in site.slots.iter().map(|it| it.node) {
+        if node.kind == Kind::Name && node.role != Role::Target && !site.has_name(node.text()) {
+            let blanks = site.type_of(node).blanks().chain(["None", "0"]);
+            assign_blanks(site, node.text(), blanks, 0.5, out);
         }
+    }
+}
+
+fn assign_blanks(
+    site: &Site,
+    target: &str,
+    blanks: impl Iterator<Item = &'static str>,
+    likelihood: f32,
+    out: &mut Drafts,
+) {
+    for blank in blanks.map(|it| site.literal(it).text) {
+        out.add(format!("{target} = {blank}"), 2, likelihood);
     }
 }
 
@@ -70,17 +67,10 @@ fn initialise_fields(site: &Site, out: &mut Drafts) {
         site.nearby()
             .any(|(it, _)| it.roots.iter().any(|root| root.text() == field))
     };
-    for field in site
-        .components
-        .of(Origin::Field)
-        .filter(|it| !is_set(it.text()))
-    {
-        if site.is_read(field.text()) {
-            let kind = field.kind.known_or(BOOL.or(INT));
-            for blank in kind.blanks().chain(["None"]) {
-                let text = format!("{} = {}", field.text(), site.literal(blank).text);
-                out.add(text, 2, 0.6);
-            }
+    for field in site.components.of(Origin::Field) {
+        if !is_set(field.text()) && site.is_read(field.text()) {
+            let blanks = field.kind.known_or(BOOL.or(INT)).blanks().chain(["None"]);
+            assign_blanks(site, field.text(), blanks, 0.6, out);
         }
     }
 }
@@ -99,13 +89,11 @@ fn is_next_assigned(site: &Site, variable: &Component) -> bool {
 /// How likely a variable is to lack an assignment here.
 fn need(site: &Site, variable: &Component) -> f32 {
     let nearness = variable.nearness.min(1.0);
-    let (Some(repeated), Some(Binding::Variable(first))) =
-        (site.statement.enclosing_loop, site.binding(variable.text()))
-    else {
-        return 0.5 * nearness;
-    };
     // It is given a starting value before the loop, and never another.
-    let is_stuck = first < repeated && site.uses(variable.text()).is_some_and(|it| it.writes == 1);
+    let is_stuck = matches!(
+        (site.statement.enclosing_loop, site.binding(variable.text())),
+        (Some(repeated), Some(Binding::Variable(first))) if first < repeated
+    ) && site.uses(variable.text()).is_some_and(|it| it.writes == 1);
     if is_stuck {
         0.6 + 0.6 * nearness
     } else {
@@ -115,10 +103,7 @@ fn need(site: &Site, variable: &Component) -> f32 {
 
 fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let wanted = target.kind.known_or(UNKNOWN);
-    let values = site
-        .components
-        .values_and_constants()
-        .filter(|it| it.text() != target.text());
+    let values = site.components.other_than(target.text());
     let scored = best(values, 10, |it| {
         it.kind.chance(wanted) * it.nearness * (1.0 + similarity(target.text(), it.text()))
     });
@@ -126,14 +111,9 @@ fn assign(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
         let text = format!("{} = {}", target.text(), value.text());
         out.add(text, 2 + value.extra_cost(), 0.5 * need * score);
     }
-    for blank in target
-        .kind
-        .blanks()
-        .chain(Some("None").filter(|_| target.kind.may_be(NONE)))
-    {
-        let text = format!("{} = {}", target.text(), site.literal(blank).text);
-        out.add(text, 2, 0.3 * need);
-    }
+    let none = target.kind.may_be(NONE).then_some("None");
+    let blanks = target.kind.blanks().chain(none);
+    assign_blanks(site, target.text(), blanks, 0.3 * need, out);
     // The next link of a chain.
     if target.kind.may_be(OBJECT)
         && target.origin == Origin::Local
@@ -154,7 +134,7 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
     let (name, number) = (target.text(), target.kind.chance(NUMBER));
     out.add(format!("{name} += 1"), 2, 0.9 * need * number);
     out.add(format!("{name} -= 1"), 2, 0.5 * need * number);
-    let others = site.components.values().filter(|it| it.text() != name);
+    let others = site.components.values_but(name);
     for (other, score) in best(others, 5, |it| it.nearness * it.kind.chance(target.kind)) {
         let (value, cost) = (other.text(), 2 + other.extra_cost());
         let likelihood = 0.3 * need * score * target.kind.chance(NUMBER.or(SEQUENCE));
@@ -172,10 +152,7 @@ fn update(site: &Site, target: &Component, need: f32, out: &mut Drafts) {
 fn change_entries(site: &Site, table: &Component, out: &mut Drafts) {
     let is_filled = site.uses(table.text()).is_none_or(|it| it.writes > 1);
     let need = table.kind.chance(DICT) * table.nearness * factor(is_filled, 0.3);
-    let others = site
-        .components
-        .values()
-        .filter(|it| it.text() != table.text());
+    let others = site.components.values_but(table.text());
     let is_key = |it: &Component| site.is_key_of(it.text(), table.text());
     let near = best(others, 5, |it| it.nearness * factor(is_key(it), 3.0));
     for (key, score) in &near {

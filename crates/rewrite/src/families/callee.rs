@@ -1,14 +1,7 @@
 //! Another function, method or exception.
 
-use regraft_core::syntax::{Kind, Role};
-
-use crate::code::{Code, Spelling};
-use crate::context::library::{self, EXCEPTIONS, METHODS};
-use crate::context::names::similarity;
-use crate::context::types::CALLABLE;
-use crate::context::{Origin, Site, Slot, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
+use crate::context::library::{EXCEPTIONS, METHODS};
 
 inventory::submit!(Family::new("callee", &[Rule::Slot(130, propose)]));
 
@@ -51,23 +44,17 @@ fn propose_functions(site: &Site, slot: &Slot, arguments: Option<usize>, out: &m
         .components
         .iter()
         .filter(|it| it.origin == Origin::Function || it.kind == CALLABLE);
-    let scored = callables.filter(|it| it.text() != old).map(|it| {
+    let scored = best(callables.filter(|it| it.text() != old), 12, |it| {
         let alike = similarity(old, it.text());
         let fit = arguments.map_or(0.5, |count| site.takes(it.text(), count))
             * factor(is_class(old) != is_class(it.text()), 0.2);
-        (
-            it,
-            fit * (0.3 * it.nearness * factor(library::is_builtin(old), 0.2) + 0.8 * alike * alike),
-        )
+        fit * (0.3 * it.nearness * factor(library::is_builtin(old), 0.2) + 0.8 * alike * alike)
     });
-    for (function, score) in shortlist(scored, 12) {
+    for (function, score) in scored {
         out.replace(slot, function.code.clone(), 1, score);
     }
     // A subclass should get its own kind.
-    if site
-        .class()
-        .is_some_and(|class| site.module.scopes[class].name == old)
-    {
+    if site.class_scope().is_some_and(|class| class.name == old) {
         for (name, own) in [("self", "type(self)"), ("cls", "cls")] {
             let likelihood = 0.7 * factor(!site.has_name(name), 0.0);
             out.replace(slot, Code::atom(own), 1, likelihood);

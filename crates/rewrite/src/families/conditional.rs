@@ -1,13 +1,8 @@
 //! A conditional expression around a value, and a filter for a comprehension.
 
-use regraft_core::syntax::{Kind, Precedence, Role};
 use regraft_core::text::words;
 
-use crate::code::{Code, Spelling};
-use crate::context::types::{INT, SIZED, UNKNOWN};
-use crate::context::{Site, Slot, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("conditional", &[Rule::Slot(240, propose)]));
 
@@ -34,11 +29,9 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
                     .any(|it| it.kind != Kind::None && it.name() == word)
         })
     };
-    let tests = site
-        .conditions
-        .iter()
-        .map(|it| (it, it.likelihood * factor(!is_about_it(&it.usual), 0.35)));
-    let tests = shortlist(tests, if is_root { 16 } else { 4 });
+    let tests = best(site.conditions.iter(), if is_root { 16 } else { 4 }, |it| {
+        it.likelihood * factor(!is_about_it(&it.usual), 0.35)
+    });
     for (otherwise, fit) in alternatives(site, slot, if is_root { 12 } else { 4 }) {
         for (test, score) in &tests {
             let likelihood = score * fit * factor(!is_root, 0.3) * factor(node.is_literal(), 0.3);
@@ -55,14 +48,8 @@ fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
     let kind = slot.kind.known_or(UNKNOWN);
     let mut all = vec![(Code::atom("None"), 0.6)];
     all.extend(kind.blanks().map(|blank| (site.literal(blank), 0.9)));
-    for other in site
-        .components
-        .values_and_constants()
-        .filter(|it| it.text() != node.text())
-    {
-        let score = 0.5 * other.nearness * other.kind.chance(kind);
-        all.push((other.code.clone(), score));
-    }
+    let others = site.components.other_than(node.text());
+    all.extend(others.map(|it| it.scored(0.5 * it.nearness * it.kind.chance(kind))));
     // The same function of another variable: `len(rows[0])` or else `len(header)`.
     if let (Kind::Call, [argument]) = (node.kind, node.arguments()) {
         let wanted = if node.name() == "len" {
@@ -70,16 +57,12 @@ fn alternatives(site: &Site, slot: &Slot, count: usize) -> Vec<(Code, f32)> {
         } else {
             site.type_of(argument)
         };
-        let others = site
-            .components
-            .variables()
-            .filter(|it| !argument.text().contains(it.text()));
-        all.extend(others.map(|it| {
-            (
-                node.replacing(&[(argument, &it.code)]),
-                0.8 * it.nearness * it.kind.chance(wanted),
-            )
-        }));
+        for other in site.components.variables() {
+            if !argument.text().contains(other.text()) {
+                let code = node.replacing(&[(argument, &other.code)]);
+                all.push((code, 0.8 * other.nearness * other.kind.chance(wanted)));
+            }
+        }
     } else if slot.kind == INT {
         all.push((node.code().minus(), 0.15));
     }

@@ -1,14 +1,9 @@
 //! The schemas that need a new condition: tighten, loosen, replace and guard.
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Precedence, Role};
 use regraft_core::text::is_in_word;
 
+use super::prelude::*;
 use crate::candidate::Schema;
-use crate::code::{Code, Spelling};
-use crate::context::{Site, Slot, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 
 inventory::submit!(
     Family::new("tighten", &[Rule::Slot(210, tighten)])
@@ -80,16 +75,10 @@ fn protects(clause: &Code, condition: &Expression) -> bool {
 fn replace(site: &Site, slot: &Slot, out: &mut Drafts) {
     if slot.is_condition() {
         // A literal has no behaviour to lose.
-        let (cost, share) = if slot.node.is_literal() {
-            (2, 0.7)
-        } else {
-            (3, 0.35)
+        let (cost, share) = match slot.node.is_literal() {
+            true => (2, 0.7 * factor(site.statement.assignment().is_some(), 0.4)),
+            false => (3, 0.35),
         };
-        let share = share
-            * factor(
-                slot.node.is_literal() && site.statement.assignment().is_some(),
-                0.4,
-            );
         for (condition, likelihood) in choices(site, slot, true) {
             // A bare variable is not a truth value, and is another family's business.
             let is_bare =

@@ -1,20 +1,10 @@
 //! Another literal, or a literal in place of an expression.
 
-use regraft_core::syntax::{Kind, Role};
+use super::prelude::*;
 
-use crate::candidate::Usage;
-use crate::code::{Code, Spelling};
-use crate::context::{Origin, Site, Slot, best, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
-
-inventory::submit!(Family::new(
-    "constant",
-    &[
-        Rule::Slot(30, propose),
-        Rule::Slot(40, super::strings::propose)
-    ]
-));
+inventory::submit! {
+    Family::new("constant", &[Rule::Slot(30, propose), Rule::Slot(40, super::strings::propose)])
+}
 
 fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
@@ -23,11 +13,8 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         return;
     }
     if node.kind == Kind::Bool {
-        let code = Code::atom(if node.text() == "True" {
-            "False"
-        } else {
-            "True"
-        });
+        let is_true = node.text() == "True";
+        let code = Code::atom(if is_true { "False" } else { "True" });
         out.replace(slot, code, 1, 1.0);
     }
     if slot.usage == Usage::Truth {
@@ -42,10 +29,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         _ if node.is_variable() => (1, 0.2, 6),
         _ => (2, 0.15, 4),
     };
-    let constants = site
-        .components
-        .of(Origin::Constant)
-        .filter(|it| it.text() != node.text());
+    let constants = site.components.constants_but(node.text());
     for (constant, score) in best(constants, count, |it| slot.fit(it.kind) * it.nearness) {
         out.replace(slot, constant.code.clone(), cost, likelihood * score);
     }
@@ -54,11 +38,10 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     if node.is_literal() && node.role == Role::Value {
         out.replace(slot, Code::atom("None"), 1, 0.25);
-        if let Some(truth) = [("0", "False"), ("1", "True")]
-            .iter()
-            .find(|it| it.0 == node.text())
-        {
-            out.replace(slot, Code::atom(truth.1), 1, 0.1);
+        match node.text() {
+            "0" => out.replace(slot, Code::atom("False"), 1, 0.1),
+            "1" => out.replace(slot, Code::atom("True"), 1, 0.1),
+            _ => {}
         }
         let is_blank = node.kind == Kind::None
             || slot

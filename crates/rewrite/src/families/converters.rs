@@ -2,13 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use regraft_core::syntax::{Binding, Role};
-
-use crate::code::Code;
-use crate::context::library::{self, MODULE_WRAPPERS};
-use crate::context::names::similarity;
-use crate::context::types::Type;
-use crate::context::{Origin, Site, factor, shortlist};
+use super::prelude::*;
+use crate::context::library::MODULE_WRAPPERS;
 
 /// The callees, other than built-in ones, for a value with this name and type.
 pub(super) fn converters(site: &Site, name: &str, kind: Type) -> Vec<(Code, f32)> {
@@ -67,7 +62,7 @@ pub(super) fn converters(site: &Site, name: &str, kind: Type) -> Vec<(Code, f32)
     shortlist(
         scores
             .into_iter()
-            .map(|(callee, score)| (Code::atom(callee), score)),
+            .map(|(it, score)| (Code::atom(it), score)),
         14,
     )
 }

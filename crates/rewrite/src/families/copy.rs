@@ -1,12 +1,6 @@
 //! A copy in place of an alias: `xs` to `list(xs)`, `d.copy()` or `copy.deepcopy(d)`.
 
-use regraft_core::syntax::{Binding, Kind, Role};
-
-use crate::code::Spelling;
-use crate::context::types::{DICT, LIST, MUTABLE, OBJECT, SET};
-use crate::context::{Site, Slot, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("copy", &[Rule::Slot(190, propose)]));
 
@@ -22,12 +16,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         return;
     }
     let is_changed = site.uses(node.text()).is_some_and(|uses| uses.writes > 1);
-    let is_only_read = slot.parent.is_some_and(|call| {
-        matches!(
-            call.name(),
-            "len" | "isinstance" | "sorted" | "sum" | "min" | "max"
-        )
-    });
+    let is_only_read = library::lists("len isinstance sorted sum min max", slot.parent_name());
     let (code, place) = (
         node.code(),
         0.6 * factor(is_lent, 0.4) * factor(is_changed, 1.6) * factor(is_only_read, 0.0),
@@ -39,16 +28,11 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         let likelihood = chance(kind) * slot.kind.chance(kind);
         out.replace(slot, code.passed_to(constructor), 2, likelihood);
     }
-    let copiers = [
-        ("deepcopy", "deepcopy"),
-        ("copy", "copy.deepcopy"),
-        ("copy", "copy.copy"),
-        ("copy", "copy"),
-    ];
-    for (_, copier) in copiers
-        .into_iter()
-        .filter(|(name, _)| site.binding(name) == Some(Binding::Import))
-    {
+    let is_imported = |copier: &&str| {
+        site.binding(copier.split('.').next().unwrap_or(copier)) == Some(Binding::Import)
+    };
+    let copiers = ["deepcopy", "copy.deepcopy", "copy.copy", "copy"];
+    for copier in copiers.into_iter().filter(is_imported) {
         let likelihood = 0.7 * chance(MUTABLE.or(OBJECT));
         out.replace(slot, code.passed_to(copier), 2, likelihood);
     }

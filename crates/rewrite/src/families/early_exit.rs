@@ -1,11 +1,6 @@
 //! A new way out: `if not items: return []`, `continue`, a missing `return`.
 
-use regraft_core::patch::Side;
-use regraft_core::source::StatementKind;
-
-use crate::context::{Site, factor, nearest, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(
     Family::new("early_exit", &[Rule::Addition(350, propose)]).combining_components()
@@ -34,10 +29,7 @@ fn propose(site: &Site, out: &mut Drafts) {
     }
     // Special cases are set aside at the start of a block. After a loop's last statement, only
     // `break` and `return` can matter.
-    let is_first = site
-        .statement
-        .previous
-        .is_none_or(|it| site.module.statements[it].kind.is_inert());
+    let is_first = site.previous().is_none_or(|it| it.kind.is_inert());
     let place = match site.side {
         Side::Before => factor(!is_first, 0.5),
         Side::After if site.statement.enclosing_loop.is_some() => 0.2,
@@ -69,11 +61,9 @@ fn exits(site: &Site) -> Vec<(String, f32)> {
         if values.is_empty() {
             all.push(("return".to_owned(), 1.0));
         }
-        all.extend(
-            values
-                .into_iter()
-                .map(|(value, score)| (format!("return {}", value.text), score)),
-        );
+        for (value, score) in values {
+            all.push((format!("return {}", value.text), score));
+        }
     }
     let raises = site
         .nearby()

@@ -1,12 +1,6 @@
 //! An element added or removed, and a value put into a collection or taken out of one.
 
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::code::{Code, Spelling};
-use crate::context::types::{BOOL, LIST, Type, UNKNOWN};
-use crate::context::{FileIndex, Origin, Site, Slot, factor, library, nearest, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("element", &[Rule::Slot(170, propose)]));
 
@@ -29,24 +23,13 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         Kind::Dict => remove_entries(slot, out),
         _ => {}
     }
-    if slot
-        .parent
-        .is_some_and(|call| matches!(call.name(), "startswith" | "endswith"))
-        && node.kind == Kind::String
-    {
-        let others = site
-            .components
-            .of(Origin::Constant)
-            .filter(|it| it.kind == slot.kind && it.text() != node.text());
-        for (other, score) in nearest(others, 6) {
+    if matches!(slot.parent_name(), "startswith" | "endswith") && node.kind == Kind::String {
+        let others = site.components.constants_but(node.text());
+        for (other, score) in nearest(others.filter(|it| it.kind == slot.kind), 6) {
             out.replace(slot, Code::tuple(&[&node.code(), &other.code]), 2, score);
         }
     }
-    let is_class = node.role == Role::Caught
-        || slot
-            .parent
-            .is_some_and(|it| is_second_of_isinstance(it, node));
-    if is_class {
+    if node.role == Role::Caught || is_second_of_isinstance(slot) {
         widen_classes(site, slot, out);
     } else if slot.is_value()
         && matches!(
@@ -70,7 +53,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
             2,
             likelihood * factor(node.kind == Kind::List, 2.5),
         );
-        let likelihood = if slot.parent.is_some_and(|it| it.symbol() == "%") {
+        let likelihood = if slot.parent_symbol() == "%" {
             0.5
         } else {
             0.3 * likelihood
@@ -87,12 +70,10 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
 }
 
-fn is_second_of_isinstance(call: &Expression, node: &Expression) -> bool {
-    matches!(call.name(), "isinstance" | "issubclass")
-        && call
-            .arguments()
-            .get(1)
-            .is_some_and(|it| it.span == node.span)
+fn is_second_of_isinstance(slot: &Slot) -> bool {
+    let second = slot.parent.and_then(|call| call.arguments().get(1));
+    matches!(slot.parent_name(), "isinstance" | "issubclass")
+        && second.is_some_and(|it| it.span == slot.node.span)
 }
 
 fn remove(slot: &Slot, out: &mut Drafts) {
@@ -107,12 +88,10 @@ fn remove(slot: &Slot, out: &mut Drafts) {
             }
             [only] => {
                 out.replace(slot, only.code(), 1, 0.3);
-                let code = Code::atom(if node.kind == Kind::Tuple {
-                    "()"
-                } else if node.kind == Kind::Set {
-                    "set()"
-                } else {
-                    "[]"
+                let code = Code::atom(match node.kind {
+                    Kind::Tuple => "()",
+                    Kind::Set => "set()",
+                    _ => "[]",
                 });
                 out.replace(slot, code, 1, 0.3);
             }
@@ -154,12 +133,7 @@ fn add(site: &Site, slot: &Slot, out: &mut Drafts) {
         .components
         .values_and_constants()
         .filter(|it| is_new(it.text()));
-    let scored = others.map(|it| {
-        (
-            it.code.clone(),
-            it.nearness * it.kind.chance(wanted).max(0.1),
-        )
-    });
+    let scored = others.map(|it| it.scored(it.nearness * it.kind.chance(wanted).max(0.1)));
     // What shares a collection with these elements elsewhere.
     let word = elements
         .first()

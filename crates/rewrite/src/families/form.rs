@@ -1,21 +1,10 @@
 //! The same expressions in another kind of statement: `f(x)` to `return f(x)`, `if` to `while`.
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Precedence};
+use super::prelude::*;
 
-use crate::code::{Code, Spelling};
-use crate::context::types::{DICT, ITERABLE, LIST, NONE, SEQUENCE, SET};
-use crate::context::{Site, Slot, factor, library, nearest, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
-
-inventory::submit!(Family::new(
-    "form",
-    &[
-        Rule::Slot(250, propose_in_expression),
-        Rule::Statement(290, propose)
-    ]
-));
+inventory::submit! {
+    Family::new("form", &[Rule::Slot(250, propose_in_expression), Rule::Statement(290, propose)])
+}
 
 fn propose(site: &Site, out: &mut Drafts) {
     let statement = site.statement;
@@ -23,7 +12,7 @@ fn propose(site: &Site, out: &mut Drafts) {
     let mut restatements = Vec::new();
     match (statement.kind, &statement.roots[..]) {
         (StatementKind::If, _) => {
-            let previous = statement.previous.map(|it| &site.module.statements[it]);
+            let previous = site.previous();
             if previous.is_some_and(|it| it.kind == StatementKind::If && !it.has_else) {
                 out.restate(keyword(2), "elif".to_owned(), 1, 0.5);
             }
@@ -120,24 +109,17 @@ fn use_value(site: &Site, value: &Expression) -> Restatements {
         let text = format!("{} = {}", target.text(), code.text);
         all.push((text, 2, 0.2 * gives * score));
     }
-    match (
-        value.receiver().map(Expression::code),
-        value.name(),
-        value.arguments(),
-    ) {
-        (Some(list), "append", [item]) => all.push((
-            list.method("insert", &[&Code::atom("0"), &item.code()])
-                .text,
-            2,
-            0.6,
-        )),
-        (Some(list), "insert", [_, item]) => {
-            all.push((list.method("append", &[&item.code()]).text, 2, 0.6))
+    if let Some(whole) = value.receiver().map(Expression::code) {
+        let mut offer = |text, likelihood| all.push((text, 2, likelihood));
+        match (value.name(), value.arguments()) {
+            ("append", [item]) => {
+                let insertion = whole.method("insert", &[&Code::atom("0"), &item.code()]);
+                offer(insertion.text, 0.6)
+            }
+            ("insert", [_, item]) => offer(whole.method("append", &[&item.code()]).text, 0.6),
+            ("update" | "extend", [new]) => offer(format!("{} = {}", whole.text, new.text()), 0.5),
+            _ => {}
         }
-        (Some(whole), "update" | "extend", [new]) => {
-            all.push((format!("{} = {}", whole.text, new.text()), 2, 0.5))
-        }
-        _ => {}
     }
     all
 }
@@ -174,25 +156,18 @@ fn reassign(site: &Site, target: &Expression, value: &Expression) -> Restatement
         all.push((text, 2, 0.3 * site.type_of(target).chance(LIST)));
     }
     if site.statement.kind == StatementKind::Augmented
-        && site
-            .statement
-            .operator
-            .as_ref()
-            .is_some_and(|it| site.module.text(it) == "+=")
+        && let Some(operator) = &site.statement.operator
+        && site.module.text(operator) == "+="
     {
         // In the other order, or without changing the object that others share.
         let sequence = site.type_of(target).chance(SEQUENCE);
-        let text = format!(
-            "{} = {}",
-            target.text(),
-            code.infix("+", &target.code()).text
-        );
-        all.push((text, 2, 0.8 * sequence));
-        let text = format!(
-            "{} = {}",
-            target.text(),
-            target.code().infix("+", &code).text
-        );
+        let assigning = |sum: Code| format!("{} = {}", target.text(), sum.text);
+        all.push((
+            assigning(code.infix("+", &target.code())),
+            2,
+            0.8 * sequence,
+        ));
+        let text = assigning(target.code().infix("+", &code));
         all.push((text, 2, 0.6 * site.type_of(target).chance(LIST)));
     }
     all
@@ -208,22 +183,14 @@ fn leave_otherwise(site: &Site) -> Restatements {
         );
     }
     if site.scope().is_function {
-        let likelihood = if statement.kind == StatementKind::Return {
-            0.0
-        } else {
-            0.3
-        };
+        let likelihood = 0.3 * factor(statement.kind == StatementKind::Return, 0.0);
         all.push(("return".to_owned(), 1, likelihood));
         if is_bare || statement.kind == StatementKind::Raise {
-            let values = site
-                .components
-                .values_and_constants()
-                .map(|it| (it.code.clone(), 0.6 * it.nearness));
-            let best = shortlist(site.returned_values().into_iter().chain(values), 12);
-            all.extend(
-                best.into_iter()
-                    .map(|(value, score)| (format!("return {}", value.text), 2, score)),
-            );
+            let values = site.components.values_and_constants();
+            let values = values.map(|it| it.scored(0.6 * it.nearness));
+            for (value, score) in shortlist(site.returned_values().into_iter().chain(values), 12) {
+                all.push((format!("return {}", value.text), 2, score));
+            }
         }
     }
     if let (StatementKind::Raise, [error]) = (statement.kind, &statement.roots[..])
@@ -235,11 +202,7 @@ fn leave_otherwise(site: &Site) -> Restatements {
     if let (StatementKind::Return, [value]) = (statement.kind, &statement.roots[..]) {
         let likelihood = if value.kind == Kind::Call { 0.1 } else { 0.0 };
         all.push((value.code().text, 1, likelihood));
-        let likelihood = if value.name().ends_with("Error") {
-            1.0
-        } else {
-            0.0
-        };
+        let likelihood = factor(!value.name().ends_with("Error"), 0.0);
         all.push((format!("raise {}", value.text()), 1, likelihood));
         let likelihood = if site.is_in_generator() { 0.8 } else { 0.0 };
         all.push((format!("yield {}", value.text()), 1, likelihood));

@@ -1,11 +1,6 @@
 //! Parentheses moved: `a + b / 2` to `(a + b) / 2`, `len(a - 1)` to `len(a) - 1`.
 
-use regraft_core::syntax::{Expression, Kind};
-
-use crate::code::Spelling;
-use crate::context::{Site, Slot};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("grouping", &[Rule::Slot(90, propose)]));
 
@@ -87,12 +82,8 @@ fn propose(_: &Site, slot: &Slot, out: &mut Drafts) {
 
 /// The lone argument of a call, or the index of a subscript.
 fn enclosed(node: &Expression) -> Option<&Expression> {
-    match (node.kind, &node.children[..]) {
-        (Kind::Call | Kind::Subscript, [_, inner])
-            if !matches!(inner.kind, Kind::Keyword | Kind::Starred | Kind::Slice) =>
-        {
-            Some(inner)
-        }
-        _ => None,
-    }
+    let (Kind::Call | Kind::Subscript, [_, inner]) = (node.kind, &node.children[..]) else {
+        return None;
+    };
+    (!matches!(inner.kind, Kind::Keyword | Kind::Starred | Kind::Slice)).then_some(inner)
 }

@@ -1,62 +1,39 @@
 //! A new call of a method: `visited.add(node)`, `self.flush()`.
 
-use regraft_core::syntax::{Binding, Kind, Role};
-
-use crate::code::Code;
+use super::prelude::*;
 use crate::context::library::METHODS;
-use crate::context::names::similarity;
-use crate::context::types::{COLLECTION, MUTABLE, NONE, OBJECT};
-use crate::context::{Component, Site, best, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
 
 inventory::submit!(
     Family::new("method_call", &[Rule::Addition(340, propose)]).combining_components()
 );
 
 fn propose(site: &Site, out: &mut Drafts) {
-    let collections = site.components.values().map(|it| {
+    let collections = best(site.components.values(), 6, |it| {
         let is_dead =
             !site.is_read_later(it.text()) && site.binding(it.text()) != Some(Binding::Parameter);
         // It is made, and nothing is ever put into it.
         let is_never_filled = site.uses(it.text()).is_some_and(|uses| uses.writes == 1);
-        (
-            it,
-            it.nearness.min(1.0)
-                * it.kind.chance(MUTABLE)
-                * factor(is_never_filled, 1.8)
-                * factor(is_dead, 0.05),
-        )
+        it.nearness.min(1.0)
+            * it.kind.chance(MUTABLE)
+            * factor(is_never_filled, 1.8)
+            * factor(is_dead, 0.05)
     });
-    for (receiver, need) in shortlist(collections, 6) {
+    for (receiver, need) in collections {
         change_collection(site, receiver, need, out);
     }
-    let objects = site
-        .components
-        .variables()
-        .filter(|it| it.text() != "self")
-        .map(|it| (it.text(), it.nearness * it.kind.chance(OBJECT)));
+    let objects = site.components.variables_but("self");
+    let objects = objects.map(|it| (it.text(), it.nearness * it.kind.chance(OBJECT)));
     let own = site.has_name("self").then_some(("self", 1.0));
     for (receiver, need) in shortlist(own.into_iter().chain(objects), 4) {
         call_own_methods(site, receiver, need, out);
     }
-    if site.class().is_some()
-        && site
-            .statement
-            .previous
-            .is_none_or(|it| site.module.statements[it].roots.is_empty())
+    if let Some(class) = site.class_scope()
+        && site.previous().is_none_or(|it| it.roots.is_empty())
     {
         let scope = site.scope();
-        let parameters = Vec::from_iter(
-            scope
-                .signature()
-                .iter()
-                .map(|it| it.name.as_str())
-                .chain(scope.variadics.iter().map(String::as_str)),
-        );
-        let has_base = site
-            .class()
-            .is_some_and(|class| !site.module.scopes[class].bases.is_empty());
+        let named = scope.signature().iter().map(|it| &it.name);
+        let parameters = Vec::from_iter(named.chain(&scope.variadics).map(String::as_str));
+        let has_base = !class.bases.is_empty();
         let likelihood = factor(!has_base, 0.0) * if scope.name == "__init__" { 0.6 } else { 0.05 };
         out.add(format!("super().{}()", scope.name), 2, likelihood);
         let text = format!("super().{}({})", scope.name, parameters.join(", "));
@@ -65,16 +42,13 @@ fn propose(site: &Site, out: &mut Drafts) {
 }
 
 fn change_collection(site: &Site, receiver: &Component, need: f32, out: &mut Drafts) {
-    let items = site
-        .components
-        .values()
-        .filter(|it| it.text() != "self" && !it.text().contains(receiver.text()));
-    let scored = best(items, 8, |it| {
+    let items = site.components.values_but("self");
+    let items = items.filter(|it| !it.text().contains(receiver.text()));
+    let items = best(items, 8, |it| {
         it.nearness
             * factor(site.is_key_of(it.text(), receiver.text()), 2.0)
             * factor(it.extra_cost() > 0, 0.7)
     });
-    let items = scored;
     for methods in METHODS
         .iter()
         .filter(|it| it.result == NONE || it.names.starts_with("pop"))
@@ -105,10 +79,7 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
     let methods = members.filter(|&(name, it)| it.is_method && name != site.scope().name);
     // A method that is called for its effect elsewhere, or never, is the kind that gets forgotten.
     let scored = methods.map(|(name, it)| {
-        let mut calls = site.files[0]
-            .nodes_near(name)
-            .filter(|it| it.kind == Kind::Call && it.name() == name)
-            .peekable();
+        let mut calls = site.calls_of(name).peekable();
         let is_for_effect = (calls.peek().is_none()
             && site.function(name).is_some_and(|it| !it.gives_value))
             || calls.any(|it| it.role == Role::Discarded);
@@ -118,14 +89,8 @@ fn call_own_methods(site: &Site, receiver: &str, need: f32, out: &mut Drafts) {
         let method = Code::atom(receiver).dot(name);
         let likelihood = 0.5 * need * score * site.takes(name, 0);
         out.add(method.call(&[]).text, 2, likelihood);
-        let parameter = site
-            .function(name)
-            .and_then(|it| it.signature().first())
-            .map_or("", |it| &it.name);
-        let values = site
-            .components
-            .variables()
-            .filter(|it| it.text() != receiver);
+        let parameter = site.parameters_of(name).first().map_or("", |it| &it.name);
+        let values = site.components.variables_but(receiver);
         for (value, fit) in best(values, 3, |it| {
             0.3 * it.nearness + similarity(parameter, it.text())
         }) {

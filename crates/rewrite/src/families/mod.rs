@@ -21,6 +21,7 @@ mod normalisation;
 mod off_by_one;
 mod operand;
 mod operator;
+mod prelude;
 mod presence;
 mod simplify;
 mod slice;

@@ -1,13 +1,6 @@
 //! `not` or a minus sign, added or removed.
 
-use regraft_core::syntax::{Kind, Role};
-
-use crate::candidate::Usage;
-use crate::code::{Code, Spelling};
-use crate::context::types::{BOOL, NUMBER};
-use crate::context::{Site, Slot, factor, negation};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("negation", &[Rule::Slot(60, propose)]));
 

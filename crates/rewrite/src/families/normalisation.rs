@@ -2,13 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use regraft_core::syntax::Binding;
-
 use super::converters::converters;
-use crate::context::names::similarity;
-use crate::context::types::*;
-use crate::context::{Component, Site, best, factor, shortlist};
-use crate::drafts::Drafts;
+use super::prelude::*;
 
 /// In these, `_` is the variable.
 const CONVERSIONS: [(Type, &str); 10] = [
@@ -35,10 +30,8 @@ const CORRECTIONS: [(Type, &str, &str); 6] = [
 ];
 
 pub(super) fn propose(site: &Site, out: &mut Drafts) {
-    let variables = site
-        .components
-        .variables()
-        .filter(|it| it.text() != "self" && site.is_read_later(it.text()));
+    let variables = site.components.variables_but("self");
+    let variables = variables.filter(|it| site.is_read_later(it.text()));
     // What comes from outside is the likeliest to be in the wrong form.
     let is_given = |it: &Component| site.binding(it.text()) == Some(Binding::Parameter);
     for (variable, need) in best(variables, 5, |it| it.nearness * factor(!is_given(it), 0.4)) {
@@ -64,11 +57,8 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
         out.add(format!("if {test}:\n\t{name} = {value}"), 3, likelihood);
     }
     // A position that counts from the end.
-    let sequences = site
-        .components
-        .values()
-        .map(|it| (it, it.nearness * it.kind.chance(SEQUENCE)));
-    for (sequence, score) in shortlist(sequences, 2) {
+    let as_sequence = |it: &Component| it.nearness * it.kind.chance(SEQUENCE);
+    for (sequence, score) in best(site.components.values(), 2, as_sequence) {
         let statement = format!("{name} += {}", sequence.code.passed_to("len").text);
         let likelihood = 0.2 * need * score * variable.kind.chance(INT);
         out.add_if(&variable.code.with("<", "0"), &statement, 3, likelihood);
@@ -80,12 +70,8 @@ fn supply_default(site: &Site, variable: &Component, out: &mut Drafts) {
     if variable.kind.may_be(NONE) {
         let wanted = variable.kind.known_or(INT.or(STR).or(LIST).or(DICT));
         let blanks = wanted.blanks().map(|blank| (site.literal(blank), 0.9));
-        let others = site.components.values().filter(|it| it.text() != name);
-        let others = others.map(|it| {
-            (
-                it.code.clone(),
-                it.kind.chance(wanted) * (0.4 * it.nearness + similarity(name, it.text())),
-            )
+        let others = site.components.values_but(name).map(|it| {
+            it.scored(it.kind.chance(wanted) * (0.4 * it.nearness + similarity(name, it.text())))
         });
         for (default, score) in shortlist(blanks.chain(others), 6) {
             let statement = format!("{name} = {}", default.text);

@@ -1,12 +1,6 @@
 //! One more or one less: `n` to `n - 1`, `i + 1` to `i`, `3` to `4`.
 
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::code::{Code, Spelling};
-use crate::context::types::INT;
-use crate::context::{Site, Slot};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("off_by_one", &[Rule::Slot(50, propose)]));
 

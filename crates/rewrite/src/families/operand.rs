@@ -1,12 +1,6 @@
 //! One more operand: `k` to `k - skipped`, `x` to `x ** 2`.
 
-use regraft_core::syntax::Role;
-
-use crate::code::Spelling;
-use crate::context::types::*;
-use crate::context::{Site, Slot, best, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("operand", &[Rule::Slot(160, propose)]));
 
@@ -31,24 +25,17 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     let code = node.code();
     // Within a sum, adding to a term is the same as adding to the whole.
-    let is_term = slot
-        .parent
-        .is_some_and(|it| node.role == Role::Operand && matches!(it.symbol(), "+" | "-"));
+    let is_term = node.role == Role::Operand && matches!(slot.parent_symbol(), "+" | "-");
     for (operator, operands, on_right, on_left) in OPERATIONS {
         let fit = slot.kind.chance(operands)
             * factor(node.is_literal(), 0.1)
             * factor(is_term && matches!(operator, "+" | "-"), 0.1);
-        let others = site
-            .components
-            .values_and_constants()
-            .filter(|it| !matches!(it.text(), "0" | "1" | "-1") && it.text() != node.text());
-        let scored = others.map(|it| {
-            (
-                it,
-                it.nearness * it.kind.chance(operands) * factor(code.text.contains(it.text()), 0.5),
-            )
+        let others = site.components.other_than(node.text());
+        let others = others.filter(|it| !matches!(it.text(), "0" | "1" | "-1"));
+        let scored = best(others, if fit > 0.1 { 8 } else { 0 }, |it| {
+            it.nearness * it.kind.chance(operands) * factor(code.text.contains(it.text()), 0.5)
         });
-        for (other, score) in shortlist(scored, if fit > 0.1 { 8 } else { 0 }) {
+        for (other, score) in scored {
             let cost = 2 + other.extra_cost();
             let new = code.infix(operator, &other.code);
             out.replace(slot, new, cost, on_right * fit * score);

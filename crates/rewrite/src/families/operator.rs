@@ -1,21 +1,10 @@
 //! Another operator: `a < b` to `a <= b`, `x = y` to `x += y`.
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Precedence};
+use super::prelude::*;
 
-use crate::code::{Code, Spelling};
-use crate::context::types::*;
-use crate::context::{Site, Slot, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
-
-inventory::submit!(Family::new(
-    "operator",
-    &[
-        Rule::Slot(10, propose),
-        Rule::Statement(260, propose_assignments)
-    ]
-));
+inventory::submit! {
+    Family::new("operator", &[Rule::Slot(10, propose), Rule::Statement(260, propose_assignments)])
+}
 
 const COMPARISONS: [&str; 10] = [
     "<", "<=", ">", ">=", "==", "!=", "is", "is not", "in", "not in",
@@ -43,21 +32,14 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
                 }
             }
             Kind::Boolean => {
-                let precedence = if old == "or" && node.symbols.len() == 1 {
-                    Precedence::And
+                let new = if old == "or" { "and" } else { "or" };
+                let [precedence, ..] = Precedence::of_infix(new);
+                if node.symbols.len() == 1 {
+                    out.replace(slot, Code::new(with(new).text, precedence), 1, 0.9);
                 } else {
-                    Precedence::Or
-                };
-                let code = with(if old == "or" { "and" } else { "or" });
-                out.replace(slot, Code { precedence, ..code }, 1, 0.9);
-                if node.symbols.len() > 1 {
-                    let new = if old == "or" { "and" } else { "or" };
+                    out.replace(slot, Code::new(with(new).text, Precedence::Or), 1, 0.9);
                     let all = node.edited(node.symbols.iter().map(|symbol| (symbol.clone(), new)));
-                    let code = Code {
-                        precedence: Precedence::of_infix(new)[0],
-                        ..all
-                    };
-                    out.replace(slot, code, 2, 0.8);
+                    out.replace(slot, Code::new(all.text, precedence), 2, 0.8);
                 }
             }
             Kind::Binary => {
@@ -123,10 +105,8 @@ fn arithmetic(
 ) -> [(&'static str, f32); 12] {
     let kinds = [left, right].map(|operand| site.type_of(operand));
     ARITHMETIC.map(|new| {
-        let fit = kinds[0]
-            .chance(operands_of(new))
-            .min(kinds[1].chance(operands_of(new)));
-        (new, confusion(old, new) * (2.0 * fit).min(1.0))
+        let [left, right] = kinds.map(|it| it.chance(operands_of(new)));
+        (new, confusion(old, new) * (2.0 * left.min(right)).min(1.0))
     })
 }
 

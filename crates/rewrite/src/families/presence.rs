@@ -1,14 +1,6 @@
 //! Tests for `None`, emptiness and membership, and defaults for what is absent.
 
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::candidate::Usage;
-use crate::code::{Code, Spelling};
-use crate::context::names::similarity;
-use crate::context::types::*;
-use crate::context::{Origin, Site, Slot, best, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("presence", &[Rule::Slot(200, propose)]));
 
@@ -68,25 +60,17 @@ fn retest(site: &Site, slot: &Slot, out: &mut Drafts) {
     out.replace(slot, new, 2, 0.8 * kind.chance(NUMBER));
     for blank in kind.blanks() {
         let blank = site.literal(blank);
-        let operators = if blank.text == "False" {
-            ["is not", "is"]
-        } else {
-            ["!=", "=="]
+        let [present, absent] = match blank.text.as_str() {
+            "False" => ["is not", "is"],
+            _ => ["!=", "=="],
         };
-        let code = either(
-            code.infix(operators[0], &blank),
-            code.infix(operators[1], &blank),
-        );
+        let code = code.infix(if is_present { present } else { absent }, &blank);
         out.replace(slot, code, 2, 0.2);
     }
     // `d[k]` and `d.get(k)` are also false for a key that is there.
-    let lookup = match (
-        subject.receiver(),
-        subject.arguments(),
-        &subject.children[..],
-    ) {
-        (Some(container), [key], _) if subject.name() == "get" => Some((container, key)),
-        (_, _, [container, key]) if subject.kind == Kind::Subscript => Some((container, key)),
+    let lookup = match (&subject.children[..], subject.arguments()) {
+        (_, [key]) if subject.name() == "get" => subject.receiver().map(|it| (it, key)),
+        ([container, key], _) if subject.kind == Kind::Subscript => Some((container, key)),
         _ => None,
     };
     if let Some((container, key)) = lookup {
@@ -104,17 +88,13 @@ fn defaults(site: &Site, slot: &Slot) -> Vec<(Code, f32)> {
     };
     let share = 1.0 / (wanted.blanks().count().max(1) as f32).sqrt();
     let blanks = wanted.blanks().map(|blank| (site.literal(blank), share));
-    let others = site
-        .components
-        .values_and_constants()
-        .filter(|it| it.text() != "None" && !slot.node.text().contains(it.text()));
-    let others = others.map(|it| {
-        (
-            it.code.clone(),
-            it.kind.chance(slot.kind)
-                * (0.35 * it.nearness + similarity(it.text(), slot.node.name())),
-        )
-    });
+    let others = site.components.other_than("None");
+    let others = others
+        .filter(|it| !slot.node.text().contains(it.text()))
+        .map(|it| {
+            let alike = similarity(it.text(), slot.node.name());
+            it.scored(it.kind.chance(slot.kind) * (0.35 * it.nearness + alike))
+        });
     shortlist(blanks.chain(others), 7)
 }
 
@@ -206,10 +186,8 @@ fn test_membership(site: &Site, slot: &Slot, out: &mut Drafts) {
     };
     match operator {
         "==" | "!=" => {
-            let others = site
-                .components
-                .of(Origin::Constant)
-                .filter(|it| right.is_literal() && it.text() != right.text());
+            let others = site.components.constants_but(right.text());
+            let others = others.filter(|_| right.is_literal());
             for (other, score) in best(others, 6, |it| it.nearness * it.kind.chance(kind)) {
                 let both = Code::tuple(&[&right.code(), &other.code]);
                 let code = subject.infix(if operator == "==" { "in" } else { "not in" }, &both);

@@ -1,12 +1,6 @@
 //! An operation reduced to an operand: `a and b` to `a`, `x[i]` to `x`.
 
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::candidate::Usage;
-use crate::code::Spelling;
-use crate::context::{Site, Slot};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("simplify", &[Rule::Slot(100, propose)]).dropping_operands());
 

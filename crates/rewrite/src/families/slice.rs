@@ -1,13 +1,6 @@
 //! An index or slice, added or changed: `xs` to `xs[1:]`, `xs[:i]` to `xs[i:]`.
 
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::candidate::Usage;
-use crate::code::{Code, Spelling};
-use crate::context::types::{DICT, INT, SEQUENCE, UNKNOWN};
-use crate::context::{Component, Origin, Site, Slot, best, factor, nearest};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new("slice", &[Rule::Slot(180, propose)]));
 
@@ -79,10 +72,8 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
     }
     // The index was used for the item.
     if slot.is_value() && node.kind == Kind::Name && node.role != Role::Index {
-        let containers = site
-            .components
-            .variables()
-            .filter(|it| it.text() != node.text() && it.kind.is_known());
+        let containers = site.components.variables_but(node.text());
+        let containers = containers.filter(|it| it.kind.is_known());
         let scored = best(containers, 4, |it| {
             it.nearness
                 * it.kind
@@ -97,14 +88,10 @@ fn subscript(site: &Site, slot: &Slot, out: &mut Drafts) {
 }
 
 fn change_bounds(site: &Site, slot: &Slot, out: &mut Drafts) {
-    let bound = |role| {
-        slot.node
-            .children
-            .iter()
-            .find(|it| it.role == role)
-            .map_or("", |it: &Expression| it.slice(&it.outer))
-    };
-    let [lower, upper, step] = [Role::Lower, Role::Upper, Role::Step].map(bound);
+    let [lower, upper, step] = [Role::Lower, Role::Upper, Role::Step].map(|role| {
+        let bound = slot.node.children.iter().find(|it| it.role == role);
+        bound.map_or("", |it| it.slice(&it.outer))
+    });
     let mut offer = |lower: &str, upper: &str, step: &str, cost, likelihood| {
         let colon = if step.is_empty() { "" } else { ":" };
         let code = Code::atom(format!("{lower}:{upper}{colon}{step}"));

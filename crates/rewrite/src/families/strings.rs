@@ -1,11 +1,6 @@
 //! Small changes to a string, and similar strings of the same file.
 
-use regraft_core::syntax::Kind;
-
-use crate::code::Code;
-use crate::context::names::similarity;
-use crate::context::{Site, Slot, factor, shortlist};
-use crate::drafts::Drafts;
+use super::prelude::*;
 
 const MAX_BYTES: usize = 200;
 

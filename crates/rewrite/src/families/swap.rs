@@ -1,14 +1,6 @@
 //! Two arguments, operands, elements, branches or variables, exchanged.
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Role};
-
-use crate::code::Spelling;
-use crate::context::names::similarity;
-use crate::context::types::NUMBER;
-use crate::context::{Site, Slot, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
 
 inventory::submit!(Family::new(
     "swap",
@@ -124,8 +116,7 @@ fn propose_throughout(site: &Site, out: &mut Drafts) {
         out.restate(statement.span.clone(), text, 1, 0.4);
     }
     for whole in site.slots.iter().filter(|it| it.parent.is_none()) {
-        let is_variable = |it: &&Slot| it.root == whole.root && it.is_data && it.node.is_variable();
-        let uses = Vec::from_iter(site.slots.iter().filter(is_variable));
+        let uses = Vec::from_iter(site.variables_in(whole));
         let mut distinct = uses.clone();
         distinct.sort_by_key(|it| it.node.text());
         distinct.dedup_by_key(|it| it.node.text());

@@ -1,21 +1,10 @@
 //! A variable, or an expression that is used nearby, in place of another.
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, Role};
+use super::prelude::*;
 
-use crate::code::{Code, Spelling};
-use crate::context::names::similarity;
-use crate::context::{Component, Origin, Site, Slot, best, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
-
-inventory::submit!(Family::new(
-    "variable",
-    &[
-        Rule::Slot(20, propose),
-        Rule::Statement(270, propose_throughout)
-    ]
-));
+inventory::submit! {
+    Family::new("variable", &[Rule::Slot(20, propose), Rule::Statement(270, propose_throughout)])
+}
 
 fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     let node = slot.node;
@@ -36,19 +25,12 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         _ if is_assigned => (1, 0.4, 10),
         _ => (2, 0.7, 8),
     };
-    let is_undefined = node.kind == Kind::Name
-        && !is_assigned
-        && !site.has_name(node.text())
-        && !slot.inner_names.contains(&node.text());
+    let has_no_value = node.kind == Kind::Name && !site.has_name(node.text());
+    let is_undefined = has_no_value && !is_assigned && !slot.inner_names.contains(&node.text());
     // What reads it later would find no value.
-    let defines = is_assigned
-        && node.kind == Kind::Name
-        && !site.has_name(node.text())
-        && site.is_read(node.text());
-    let others = site
-        .components
-        .values()
-        .filter(|it| it.text() != node.text() && (!is_assigned || is_assignable(it)));
+    let defines = has_no_value && is_assigned && site.is_read(node.text());
+    let others = site.components.values_but(node.text());
+    let others = others.filter(|it| !is_assigned || is_assignable(it));
     let scored = best(others, count, |it| {
         score(slot, it)
             * factor(is_assigned, 0.6)
@@ -75,11 +57,7 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
 /// Every use of one variable in the statement, where there are several.
 fn propose_throughout(site: &Site, out: &mut Drafts) {
     for whole in site.slots.iter().filter(|it| it.parent.is_none()) {
-        for slot in site
-            .slots
-            .iter()
-            .filter(|it| it.root == whole.root && it.is_data && it.node.is_variable())
-        {
+        for slot in site.variables_in(whole) {
             let uses: Vec<&Expression> = whole
                 .node
                 .walk()

@@ -1,14 +1,8 @@
 //! A call put around an expression, or taken away.
 
-use regraft_core::syntax::{Kind, Role};
-
 use super::converters::converters;
-use crate::code::{Code, Spelling};
-use crate::context::library::{self, METHODS, WRAPPERS};
-use crate::context::types::*;
-use crate::context::{Origin, Site, Slot, best, factor};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use super::prelude::*;
+use crate::context::library::{METHODS, WRAPPERS};
 
 inventory::submit!(Family::new("wrap", &[Rule::Slot(110, wrap)]));
 inventory::submit!(Family::new("unwrap", &[Rule::Slot(120, unwrap)]));

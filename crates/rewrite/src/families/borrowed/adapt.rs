@@ -3,12 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Binding, Expression, Kind, ParsedStatement, Role};
-
-use crate::code::{Code, Spelling};
-use crate::context::names::similarity;
-use crate::context::{FileIndex, Site, factor, shortlist};
+use crate::families::prelude::*;
 
 /// The largest piece that is borrowed.
 pub(super) const MAX_NODES: usize = 30;
@@ -54,37 +49,28 @@ impl<'a> Donor<'a> {
 
     /// The best ways to write an expression of the donor's scope here.
     pub(super) fn adapt(&self, node: &'a Expression) -> Vec<(Code, f32)> {
-        let renamed = self.renamed(&node.span, &[node]).into_iter();
+        let renamed = self.renamings(&[node], &[&node.span], |[text]| text);
         renamed
+            .into_iter()
             .map(|(text, fit)| (Code::new(text, node.precedence), fit))
             .collect()
     }
 
     /// The same for a simple statement, or an `if` with one simple statement in it.
     pub(super) fn adapt_statement(&self, statement: &'a ParsedStatement) -> Vec<(String, f32)> {
-        match (
-            statement.kind,
-            &self.file.module.statements[statement.nested.clone()],
-        ) {
+        let Range { start, end } = statement.nested;
+        let mut roots = Vec::from_iter(&statement.roots);
+        match (statement.kind, &self.file.module.statements[start..end]) {
             (StatementKind::Pass, _) => Vec::new(),
-            (kind, _) if kind.is_simple() => {
-                self.renamed(&statement.span, &Vec::from_iter(&statement.roots))
-            }
+            (kind, _) if kind.is_simple() => self.renamings(&roots, &[&statement.span], |[it]| it),
             (StatementKind::If, [body]) if body.kind.is_simple() && self.site.allows(body.kind) => {
-                let (test, roots) = (
-                    &statement.roots[0],
-                    Vec::from_iter(statement.roots.iter().chain(&body.roots)),
-                );
-                self.renamings(&roots, &[&test.span, &body.span], |[test, body]| {
+                roots.extend(&body.roots);
+                self.renamings(&roots, &[&roots[0].span, &body.span], |[test, body]| {
                     format!("if {test}:\n\t{body}")
                 })
             }
             _ => Vec::new(),
         }
-    }
-
-    fn renamed(&self, span: &Range<usize>, roots: &[&'a Expression]) -> Vec<(String, f32)> {
-        self.renamings(roots, &[span], |[text]| text)
     }
 
     /// Renames the variables of `roots` alike in each of some spans, and joins the results.
@@ -178,17 +164,10 @@ impl<'a> Donor<'a> {
                     })
                     .map(|it| (it.code(), 1.0)),
             );
-            let others = site
-                .components
-                .variables()
-                .filter(|it| it.text() != name)
-                .map(|it| {
-                    let alike = similarity(name, it.text());
-                    (
-                        it.code.clone(),
-                        (0.3 * it.nearness.min(1.0) + 0.7 * alike) * factor(is_known, 0.6),
-                    )
-                });
+            let others = site.components.variables_but(name).map(|it| {
+                let alike = similarity(name, it.text());
+                it.scored((0.3 * it.nearness.min(1.0) + 0.7 * alike) * factor(is_known, 0.6))
+            });
             choices.extend(shortlist(others, 3));
         }
         choices

@@ -5,18 +5,12 @@ mod adapt;
 use std::collections::{BTreeMap, BTreeSet};
 
 use adapt::{Donor, MAX_NODES};
-use regraft_core::patch::Side;
-use regraft_core::source::StatementKind;
-use regraft_core::syntax::{Expression, Kind, ParsedStatement, Role};
 
-use crate::context::{FileIndex, Site, factor, shortlist};
-use crate::drafts::Drafts;
-use crate::family::{Family, Rule};
+use crate::families::prelude::*;
 
-inventory::submit!(Family::new(
-    "borrowed",
-    &[Rule::Statement(310, replace), Rule::Addition(360, add)]
-));
+inventory::submit! {
+    Family::new("borrowed", &[Rule::Statement(310, replace), Rule::Addition(360, add)])
+}
 
 /// A word that more statements of a file have says nothing about any of them.
 const MAX_MENTIONS: usize = 300;
@@ -24,7 +18,7 @@ const DONORS: usize = 24;
 
 /// Replaces the statement, or a part of it, by the like part of a similar statement.
 fn replace(site: &Site, out: &mut Drafts) {
-    for (donor, resemblance) in donors(site) {
+    for (donor, resemblance) in donors(site, site.index) {
         let other = donor.statement;
         if other.kind.is_simple() && site.statement.kind.is_simple() {
             for (text, fit) in donor.adapt_statement(other) {
@@ -37,23 +31,17 @@ fn replace(site: &Site, out: &mut Drafts) {
             .slots
             .iter()
             .rfind(|it| it.parent.is_none() && it.is_data);
-        if let (Some(slot), Some(root), true) = (
-            whole,
-            other.roots.last(),
-            is_like(other.kind, site.statement.kind),
-        ) {
+        if let (Some(slot), Some(root)) = (whole, other.roots.last())
+            && is_like(other.kind, site.statement.kind)
+        {
             for (code, fit) in donor.adapt(root) {
                 out.replace(slot, code, 2, resemblance * fit);
             }
         }
         for part in other.nodes().filter(|it| is_worth_borrowing(it)) {
             let slots = site.slots.iter().filter(|it| it.is_data);
-            let scored = slots.map(|slot| {
-                (
-                    slot,
-                    overlap(slot.node, part) * slot.fit(site.type_of(part)).max(0.3),
-                )
-            });
+            let score = |it: &Slot| overlap(it.node, part) * it.fit(site.type_of(part)).max(0.3);
+            let scored = slots.map(|slot| (slot, score(slot)));
             for (slot, score) in shortlist(scored.filter(|(_, score)| *score > 0.15), 2) {
                 for (code, fit) in donor.adapt(part) {
                     out.replace(slot, code, 3, resemblance * score * fit);
@@ -62,11 +50,8 @@ fn replace(site: &Site, out: &mut Drafts) {
         }
         // What guards it there.
         let parent = other.parent.map(|it| &donor.file.module.statements[it]);
-        for test in parent
-            .filter(|it| matches!(it.kind, StatementKind::If | StatementKind::Elif))
-            .and_then(ParsedStatement::test)
-            .into_iter()
-        {
+        let guard = parent.filter(|it| matches!(it.kind, StatementKind::If | StatementKind::Elif));
+        if let Some(test) = guard.and_then(ParsedStatement::test) {
             for (code, fit) in donor.adapt(test) {
                 let likelihood =
                     0.5 * resemblance * fit * factor(!site.statement.kind.is_simple(), 0.3);
@@ -78,10 +63,10 @@ fn replace(site: &Site, out: &mut Drafts) {
 
 /// Adds what goes with a similar statement on this side, or that statement itself.
 fn add(site: &Site, out: &mut Drafts) {
-    add_companions(site, donors(site), site.side, out);
+    add_companions(site, donors(site, site.index), site.side, out);
     // What follows the previous statement elsewhere goes before this one too.
     if let (Side::Before, Some(previous)) = (site.side, site.statement.previous) {
-        add_companions(site, donors_for(site, previous), Side::After, out);
+        add_companions(site, donors(site, previous), Side::After, out);
     }
 }
 
@@ -108,12 +93,8 @@ fn add_companions(site: &Site, donors: Vec<(Donor, f32)>, side: Side, out: &mut 
     }
 }
 
-fn donors<'s>(site: &'s Site) -> Vec<(Donor<'s>, f32)> {
-    donors_for(site, site.index)
-}
-
 /// The statements that share most words with one of the site's module, rare words above all.
-fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
+fn donors<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
     let model = &site.module.statements[index];
     let own = words(model.nodes());
     let rarity = |word: &str| {
@@ -134,10 +115,8 @@ fn donors_for<'s>(site: &'s Site, index: usize) -> Vec<(Donor<'s>, f32)> {
     }
     shared.remove(&(0, index));
     let scored = shared.into_iter().map(|((number, statement), share)| {
-        let (file, statement) = (
-            site.files[number],
-            &site.files[number].module.statements[statement],
-        );
+        let file = site.files[number];
+        let statement = &file.module.statements[statement];
         // Whatever the names, two assignments to one attribute are about the same thing.
         let attribute =
             |it: &'s ParsedStatement| Some(it.assignment()?.0.symbol()).filter(|it| !it.is_empty());
