@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-/// Why a report could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -22,7 +22,6 @@ impl Findings {
 /// A difference in one fitness, from pairs of runs that took no part in the search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MeasuredChange {
-    /// The fitness's name.
     pub fitness: String,
     /// The median without the patch or edit.
     pub before: f64,
@@ -52,9 +51,7 @@ pub struct Contribution {
 /// Patches of which none is better than another in every objective.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Front {
-    /// The objectives' names.
     pub objectives: Vec<String>,
-    /// The patches.
     pub members: Vec<Member>,
 }
 

@@ -18,27 +18,21 @@ pub(crate) struct CsvFile {
     is_possible: fn(&[&CellKey]) -> bool,
 }
 
+impl CsvFile {
+    const fn always(name: &'static str, build: fn(&Inputs) -> Option<Table>) -> Self {
+        Self {
+            name,
+            build,
+            is_possible: |_| true,
+        }
+    }
+}
+
 pub(crate) const CSV_FILES: [CsvFile; 6] = [
-    CsvFile {
-        name: "trials.csv",
-        build: |it| Some(records::trials(it.all)),
-        is_possible: |_| true,
-    },
-    CsvFile {
-        name: "summary.csv",
-        build: |it| Some(cells::summary(it.all)),
-        is_possible: |_| true,
-    },
-    CsvFile {
-        name: "comparisons.csv",
-        build: |it| Some(differences::comparisons(it)),
-        is_possible: |_| true,
-    },
-    CsvFile {
-        name: "patches.csv",
-        build: |it| Some(records::patches(it.all)),
-        is_possible: |_| true,
-    },
+    CsvFile::always("trials.csv", |it| Some(records::trials(it.all))),
+    CsvFile::always("summary.csv", |it| Some(cells::summary(it.all))),
+    CsvFile::always("comparisons.csv", |it| Some(differences::comparisons(it))),
+    CsvFile::always("patches.csv", |it| Some(records::patches(it.all))),
     CsvFile {
         name: "plausible_edits.csv",
         build: |it| it.all.has_census().then(|| census::plausible_edits(it.all)),

@@ -71,8 +71,8 @@ fn table_view(name: &str, table: &Table) -> Value {
         caption => table.caption,
         notes => table.notes,
         upper_headings => table.upper_headings(),
-        headings => table.headings().collect::<Vec<_>>(),
-        rows => (0..table.height).map(|row| table.aligned_row(row).collect()).collect::<Vec<Vec<_>>>(),
+        headings => table.headings(),
+        rows => table.aligned_rows(),
     }
 }
 

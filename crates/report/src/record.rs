@@ -25,13 +25,8 @@ impl Experiment {
     /// sample of runs, and an improvement does not end with its success.
     pub(crate) fn repair_searches(&self) -> Cow<'_, Self> {
         let is_other = |cell: &&Cell| cell.key.is_census() || cell.is_improvement();
-        let others: HashSet<_> = self
-            .plan
-            .cells
-            .iter()
-            .filter(is_other)
-            .map(|it| &it.key)
-            .collect();
+        let others = self.plan.cells.iter().filter(is_other);
+        let others: HashSet<_> = others.map(|it| &it.key).collect();
         let mut rest = Cow::Borrowed(self);
         if !others.is_empty() {
             let Self { plan, trials } = rest.to_mut();
@@ -45,7 +40,6 @@ impl Experiment {
 /// The matrix, expanded, with what was measured before any search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The matrix's name.
     pub name: String,
     /// The settings named under `vary`, in the matrix's order.
     pub axes: Vec<String>,
@@ -104,11 +98,9 @@ impl Fault {
 /// Where a cell stands in the matrix.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CellKey {
-    /// The fault's id.
     pub fault: String,
     /// The level's name, such as `statement`.
     pub level: String,
-    /// The strategy's name.
     pub algorithm: String,
     /// The value of each `vary` axis, but for those that the cell ignores.
     pub axes: BTreeMap<String, String>,
@@ -129,7 +121,6 @@ impl CellKey {
 /// The trials that differ only in their seed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
-    /// Its place in the matrix.
     pub key: CellKey,
     /// Every setting in force, as a matrix would spell it.
     pub settings: BTreeMap<String, String>,
@@ -161,7 +152,6 @@ pub enum Status {
     Repaired,
     /// A patch passed every test, and proved better in a fitness when measured again.
     Improved,
-    /// The budget ran out.
     Budget,
     /// No untried candidate was left.
     Exhausted,
@@ -172,11 +162,8 @@ pub enum Status {
 /// One finished search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
-    /// Its cell.
     pub cell: CellKey,
-    /// Its seed.
     pub seed: u64,
-    /// How it ended.
     pub status: Status,
     /// Candidates judged, however each was decided.
     pub evaluations: u64,
@@ -193,7 +180,6 @@ pub struct Trial {
     pub wall_s: f64,
     /// Each patch that the search accepted.
     pub history: Vec<HistoryPoint>,
-    /// The engine that ran it.
     pub engine: String,
     /// Evaluations by the shortcut that decided them.
     pub decided_by: BTreeMap<String, u64>,
@@ -208,7 +194,6 @@ pub struct Trial {
     /// Present if the trial tried the single edits in order. `repair` is then the first plausible one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub census: Option<Census>,
-    /// Its gains, ablation and Pareto front.
     #[serde(default, skip_serializing_if = "Findings::is_empty")]
     pub findings: Findings,
 }
@@ -277,7 +262,6 @@ pub struct HistoryPoint {
     pub evaluation: u64,
     /// Its failing tests or, in an improvement, its first fitness as the search measured it.
     pub fitness: f64,
-    /// Its edit list.
     pub patch: String,
 }
 
@@ -299,19 +283,7 @@ pub struct Sampled {
 }
 
 /// What became of a candidate, worst first. The last two are the valid ones.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Fate {
@@ -346,7 +318,6 @@ pub struct Repair {
     pub diff: String,
     /// Equal for two repairs of a fault if they give the same syntax tree.
     pub identity: String,
-    /// The evidence for it.
     pub class: RepairClass,
 }
 
@@ -393,7 +364,6 @@ pub struct Published {
     pub fault: String,
     /// The level's name, such as `statement`.
     pub level: String,
-    /// Runs made.
     pub runs: u64,
     /// Runs that found a plausible patch.
     pub successes: u64,

@@ -41,15 +41,9 @@ pub(super) fn measure<'a>(
     trials: &[(&'a Trial, usize)],
 ) -> Result<Vec<MeasuredCell<'a>>, Error> {
     let faults: HashMap<_, _> = plan.faults.iter().map(|fault| (&fault.id, fault)).collect();
-    let mut cells = Vec::new();
-    for planned in &plan.cells {
-        let fault = faults.get(&planned.key.fault).ok_or_else(|| {
-            Error::Inconsistent(format!("the plan does not describe {}", planned.key.fault))
-        })?;
-        cells.push(MeasuredCell::without_trials(planned, fault));
-    }
+    let mut runs = vec![0; plan.cells.len()];
     for &(_, cell) in trials {
-        cells[cell].runs += 1;
+        runs[cell] += 1;
     }
 
     let index = PatchIndex::new(trials.iter().map(|&(trial, _)| trial));
@@ -59,48 +53,37 @@ pub(super) fn measure<'a>(
     let evaluations = groups.sums(|(trial, _)| trial.evaluations);
     let compile_rates = groups.means(|(trial, _)| trial.compile_rate());
     let costs = groups.means(|(trial, _)| trial.repaired().then_some(trial.evaluations as f64));
-    for (group, members) in groups.members().iter().enumerate() {
-        let cell = &mut cells[members[0].1];
-        let searched = Vec::from_iter(members.iter().map(|(trial, _)| *trial));
+    let members = groups.members();
+    let group_of: HashMap<_, usize> = members.iter().map(|it| it[0].1).zip(0..).collect();
+    let measured = |(place, planned): (usize, &'a Cell)| {
+        let fault = faults.get(&planned.key.fault).ok_or_else(|| {
+            Error::Inconsistent(format!("the plan does not describe {}", planned.key.fault))
+        })?;
+        let group = group_of.get(&place).copied();
+        let searched = Vec::from_iter(group.iter().flat_map(|&it| &members[it]).map(|it| it.0));
         let successful = Vec::from_iter(searched.iter().copied().filter(|it| it.repaired()));
         // A census does not end with its success.
-        let is_search = !cell.planned.key.is_census();
-        *cell = MeasuredCell {
-            successes: successes[group],
-            evaluations: evaluations[group],
-            compile_rate: compile_rates[group],
-            mean_evaluations: costs[group].filter(|_| is_search),
+        let is_search = !planned.key.is_census();
+        Ok(MeasuredCell {
+            planned,
+            fault,
+            runs: runs[place],
+            successes: group.map_or(0, |it| successes[it]),
+            evaluations: group.map_or(0, |it| evaluations[it]),
+            compile_rate: group.and_then(|it| compile_rates[it]),
+            mean_evaluations: group.and_then(|it| costs[it]).filter(|_| is_search),
             valid_rate: sampled::valid_rate(&searched),
             fates: sampled::fates(&searched),
             seconds: sampled::mean_seconds(&successful).filter(|_| is_search),
             seconds_of_all: sampled::mean_seconds(&searched),
             patches: index.found_by(&successful),
             searched,
-            ..*cell
-        };
-    }
-    Ok(cells)
+        })
+    };
+    plan.cells.iter().enumerate().map(measured).collect()
 }
 
 impl<'a> MeasuredCell<'a> {
-    fn without_trials(planned: &'a Cell, fault: &'a Fault) -> Self {
-        Self {
-            planned,
-            fault,
-            runs: 0,
-            searched: Vec::new(),
-            successes: 0,
-            evaluations: 0,
-            compile_rate: None,
-            mean_evaluations: None,
-            valid_rate: None,
-            fates: None,
-            seconds: None,
-            seconds_of_all: None,
-            patches: Vec::new(),
-        }
-    }
-
     /// The cell's value in a dimension; empty for an axis that it ignores.
     pub(crate) fn value(&self, dimension: &str) -> &'a str {
         let key = &self.planned.key;
@@ -132,11 +115,10 @@ impl<'a> MeasuredCell<'a> {
 
     /// Why there is nothing to measure, if so.
     pub(crate) fn absence(&self) -> Option<&'static str> {
-        self.searched.is_empty().then_some(if self.runs == 0 {
-            "not run"
-        } else {
-            "not searched"
-        })
+        match self.runs {
+            0 => Some("not run"),
+            _ => self.searched.is_empty().then_some("not searched"),
+        }
     }
 
     pub(crate) fn success(&self) -> Proportion {
@@ -148,12 +130,9 @@ impl<'a> MeasuredCell<'a> {
 
     /// `successes/runs`, or why there are none.
     pub(crate) fn successes_in_words(&self) -> String {
-        let success = self.success();
         let census = self.planned.key.is_census().then_some("census");
-        self.absence().or(census).map_or_else(
-            || format!("{}/{}", success.successes, success.runs),
-            String::from,
-        )
+        let counts = || format!("{}/{}", self.successes, self.searched.len());
+        self.absence().or(census).map_or_else(counts, String::from)
     }
 
     /// Each run's evaluations to success: infinite, and so worst and tied, if it had none within

@@ -1,7 +1,5 @@
 //! Tests of difference: between two cells, across faults, and against published results.
 
-use std::collections::HashMap;
-
 use super::{Analysis, MeasuredCell};
 use crate::grouping::group_by;
 use crate::record::Published;
@@ -112,15 +110,13 @@ fn across_ignored_axes<'a>(
     };
     let mut pairs = Vec::new();
     for (index, left) in groups.iter().enumerate() {
-        for right in groups[index + 1..]
-            .iter()
-            .filter(|it| agree(left[0], it[0]))
-        {
+        let later = groups[index + 1..].iter();
+        for right in later.filter(|it| agree(left[0], it[0])) {
             for a in left {
-                let differing = right
-                    .iter()
-                    .filter(|b| b.value(dimension) != a.value(dimension));
-                pairs.extend(differing.map(|b| Comparison::new(dimension, a, b)));
+                let differs = |b: &&&MeasuredCell| b.value(dimension) != a.value(dimension);
+                pairs.extend(
+                    (right.iter().filter(differs)).map(|b| Comparison::new(dimension, a, b)),
+                );
             }
         }
     }
@@ -200,14 +196,9 @@ impl Replication<'_> {
 }
 
 pub(crate) fn replications<'a>(analysis: &'a Analysis<'a>) -> Vec<Replication<'a>> {
-    let published: HashMap<_, _> = analysis
-        .plan
-        .published
-        .iter()
-        .map(|row| ((&row.fault, &row.level), row))
-        .collect();
     let beside = |ours: &'a MeasuredCell<'a>| {
-        let theirs = *published.get(&(&ours.fault.id, &ours.planned.key.level))?;
+        let is_its = |it: &&Published| it.fault == ours.fault.id && it.level == ours.value("level");
+        let theirs = analysis.plan.published.iter().rfind(is_its)?;
         let counts = Proportion {
             successes: theirs.successes.min(theirs.runs),
             runs: theirs.runs,

@@ -86,16 +86,15 @@ pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<FaultGroup<'a>> {
     for (property, value_of) in PROPERTIES {
         let mut valued = Vec::from_iter(all.iter().filter_map(|&it| Some((value_of(it)?, it))));
         valued.sort_by(|a, b| a.0.cmp(&b.0));
-        let alike = group_by(&valued, |((_, value), _)| [value]).into_iter();
-        groups.extend(
-            alike
-                .filter(|it| it.len() < all.len())
-                .map(|faults| FaultGroup {
+        for faults in valued.chunk_by(|a, b| a.0 == b.0) {
+            if faults.len() < all.len() {
+                groups.push(FaultGroup {
                     property,
                     value: faults[0].0.1.clone(),
                     faults: faults.iter().map(|(_, fault)| *fault).collect(),
-                }),
-        );
+                });
+            }
+        }
     }
     let is_batch = all.iter().any(|it| it.fault.seeding.is_some())
         || groups
@@ -131,13 +130,4 @@ pub(crate) struct FormulaRanks<'a> {
     pub(crate) ranks: Vec<f64>,
     /// Each rank as a share of the executable lines.
     pub(crate) exams: Vec<f64>,
-}
-
-impl FormulaRanks<'_> {
-    pub(crate) fn within(&self, top: u32) -> u64 {
-        self.ranks
-            .iter()
-            .filter(|&&rank| rank <= top.into())
-            .count() as u64
-    }
 }

@@ -16,7 +16,7 @@ pub(crate) use self::inputs::Inputs;
 pub(crate) use self::sampled::FateShares;
 use crate::error::Error;
 use crate::grouping::group_by;
-use crate::record::{CellKey, Experiment, Plan, Trial};
+use crate::record::{Experiment, Plan, Trial};
 
 /// An experiment, measured.
 pub(crate) struct Analysis<'a> {
@@ -29,13 +29,11 @@ pub(crate) struct Analysis<'a> {
 
 impl<'a> Analysis<'a> {
     pub(crate) fn new(experiment: &'a Experiment) -> Result<Self, Error> {
-        let plan = &experiment.plan;
-        let trials = place_trials(experiment)?;
-        let cells = cell::measure(plan, &trials)?;
+        let (plan, trials) = (&experiment.plan, place_trials(experiment)?);
         Ok(Self {
+            cells: cell::measure(plan, &trials)?,
             plan,
             trials,
-            cells,
         })
     }
 
@@ -77,30 +75,18 @@ impl<'a> Analysis<'a> {
 }
 
 fn place_trials(experiment: &Experiment) -> Result<Vec<(&Trial, usize)>, Error> {
-    let places: HashMap<&CellKey, usize> = experiment
-        .plan
-        .cells
-        .iter()
-        .map(|cell| &cell.key)
-        .zip(0..)
-        .collect();
-    let mut placed = Vec::with_capacity(experiment.trials.len());
-    for trial in &experiment.trials {
-        let damaged = |problem| {
-            Error::Inconsistent(format!(
-                "seed {} of {} {problem}",
-                trial.seed, trial.cell.fault
-            ))
-        };
+    let Experiment { plan, trials } = experiment;
+    let places: HashMap<_, usize> = plan.cells.iter().map(|cell| &cell.key).zip(0..).collect();
+    let mut placed = Vec::with_capacity(trials.len());
+    for trial @ Trial { seed, cell, .. } in trials {
+        let damaged = |why| Error::Inconsistent(format!("seed {seed} of {} {why}", cell.fault));
         if trial.compiled > trial.evaluations {
             return Err(damaged("compiled more candidates than it evaluated"));
         }
-        placed.push((
-            trial,
-            *places
-                .get(&trial.cell)
-                .ok_or_else(|| damaged("is not in the plan"))?,
-        ));
+        let place = places
+            .get(cell)
+            .ok_or_else(|| damaged("is not in the plan"))?;
+        placed.push((trial, *place));
     }
     Ok(placed)
 }

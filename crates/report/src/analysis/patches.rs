@@ -1,6 +1,6 @@
 //! Distinct plausible patches.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::grouping::group_by;
 use crate::record::{Repair, RepairClass, Trial};
@@ -53,22 +53,15 @@ impl<'a> PatchIndex<'a> {
 
     /// The patches of one cell's trials, by number, each with the edits that this cell used.
     pub(super) fn found_by(&self, trials: &[&'a Trial]) -> Vec<FoundPatch<'a>> {
-        let finds = trials.iter().filter_map(|trial| {
-            let repair = trial.repair.as_ref()?;
-            let known = self
-                .0
-                .get(&(trial.cell.fault.as_str(), repair.identity.as_str()))?;
-            Some((DistinctPatch { repair, ..*known }, trial.seed))
-        });
-        let mut finds = Vec::from_iter(finds);
-        finds.sort_by_key(|(patch, _)| patch.number);
-        let found = |same: &[(DistinctPatch<'a>, u64)]| FoundPatch {
-            patch: same[0].0,
-            seeds: same.iter().map(|&(_, seed)| seed).collect(),
-        };
-        finds
-            .chunk_by(|a, b| a.0.number == b.0.number)
-            .map(found)
-            .collect()
+        let mut found = BTreeMap::new();
+        for trial in trials {
+            if let Some(repair) = &trial.repair {
+                let known = self.0[&(trial.cell.fault.as_str(), repair.identity.as_str())];
+                let (patch, seeds) = (DistinctPatch { repair, ..known }, Vec::new());
+                let first = FoundPatch { patch, seeds };
+                (found.entry(known.number).or_insert(first).seeds).push(trial.seed);
+            }
+        }
+        found.into_values().collect()
     }
 }

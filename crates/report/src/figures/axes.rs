@@ -72,15 +72,10 @@ pub(super) enum Scale {
 impl Scale {
     /// The whole decades that hold all the positive values.
     pub(super) fn log_around(values: impl Iterator<Item = f64>) -> Self {
-        let powers = values.map(f64::log10).filter(|power| power.is_finite());
-        let (low, high) = powers
-            .map(|power| (power, power))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or((0.0, 3.0));
-        Self::Log(
-            low.floor() as i32,
-            (high.ceil() as i32).max(low.floor() as i32 + 1),
-        )
+        let powers = Vec::from_iter(values.map(f64::log10).filter(|power| power.is_finite()));
+        let low = powers.iter().map(|it| it.floor() as i32).min().unwrap_or(0);
+        let high = powers.iter().map(|it| it.ceil() as i32).max().unwrap_or(3);
+        Self::Log(low, high.max(low + 1))
     }
 
     /// A few round steps that hold all the values. Whole numbers get whole steps.

@@ -56,13 +56,7 @@ pub(super) fn pages(
 ) -> Result<Vec<String>, Error> {
     let series = &Series::new(analysis);
     let labelled = quantity == Quantity::Fates || series.members.len() > Symbol::SERIES.len();
-    let bands = bands(
-        analysis,
-        series,
-        quantity,
-        mark,
-        labelled && series.members.len() > 1,
-    );
+    let bands = bands(analysis, series, quantity, mark, labelled);
     let rows = || bands.iter().flat_map(|band| &band.rows);
     let labels = bands
         .iter()
@@ -106,9 +100,10 @@ fn bands(
     mark: fn(&MeasuredCell) -> Mark,
     labelled: bool,
 ) -> Vec<Band> {
+    let labelled = labelled && series.members.len() > 1;
     let row = |cell: &&MeasuredCell| Row {
         label: if labelled {
-            wrap(&series.name(cell), WIDTH / 2)
+            wrap(&cell.describe(&series.dimensions), WIDTH / 2)
         } else {
             Vec::new()
         },
@@ -124,33 +119,23 @@ fn bands(
     let mut bands = Vec::new();
     for cells in analysis.by_fault() {
         let fault = cells[0].fault;
-        let name = |width| match wrap(&fault.title(), width) {
-            lines if lines.len() == 1 => lines,
+        let name = |width| match (wrap(&fault.title(), width), &fault.label) {
             // Wrapped apart, so that a long id cannot crowd the label out.
-            _ => [
-                wrap(&fault.id, width),
-                fault
-                    .label
-                    .iter()
-                    .flat_map(|label| wrap(&format!("({label})"), width))
-                    .collect(),
-            ]
-            .concat(),
+            (lines, Some(label)) if lines.len() != 1 => {
+                [wrap(&fault.id, width), wrap(&format!("({label})"), width)].concat()
+            }
+            (lines, _) => lines,
         };
         for cells in cells.chunks(MAX_ROWS) {
+            let (heading, label) = match labelled {
+                true => (name(WIDTH - 2 * MARGIN), Vec::new()),
+                false => (Vec::new(), name(WIDTH * 3 / 10)),
+            };
             let rows = cells.iter().map(row).collect();
-            bands.push(if labelled {
-                Band {
-                    heading: name(WIDTH - 2 * MARGIN),
-                    label: Vec::new(),
-                    rows,
-                }
-            } else {
-                Band {
-                    heading: Vec::new(),
-                    label: name(WIDTH * 3 / 10),
-                    rows,
-                }
+            bands.push(Band {
+                heading,
+                label,
+                rows,
             });
         }
     }

@@ -3,6 +3,7 @@
 use std::sync::Once;
 
 use plotters::coord::Shift;
+use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -82,7 +83,7 @@ impl Symbol {
 
 pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
     /// The SVG of what `draw` puts on a white page.
     pub(super) fn svg(height: i32, draw: impl FnOnce(&Canvas) -> Drawn) -> Result<String, Error> {
         let mut svg = String::new();
@@ -125,32 +126,27 @@ impl Canvas<'_> {
     }
 
     pub(super) fn path(&self, points: &[Point], colour: RGBColor, width: u32) -> Drawn {
-        self.0
-            .draw(&PathElement::new(points, colour.stroke_width(width)))
-            .map_err(Error::render)
+        self.draw(PathElement::new(points, colour.stroke_width(width)))
     }
 
     pub(super) fn rectangle(&self, corners: [Point; 2], colour: impl Color) -> Drawn {
-        self.0
-            .draw(&Rectangle::new(corners, colour.filled()))
-            .map_err(Error::render)
+        self.draw(Rectangle::new(corners, colour.filled()))
     }
 
     pub(super) fn ring(&self, at: Point, radius: i32, colour: RGBColor) -> Drawn {
-        self.0
-            .draw(&Circle::new(at, radius, colour.stroke_width(2)))
-            .map_err(Error::render)
+        self.draw(Circle::new(at, radius, colour.stroke_width(2)))
     }
 
     pub(super) fn symbol(&self, (x, y): Point, symbol: Symbol) -> Drawn {
-        let corners: Vec<Point> = symbol
-            .outline
-            .iter()
-            .map(|(dx, dy)| (x + dx, y + dy))
-            .collect();
-        self.0
-            .draw(&Polygon::new(corners, symbol.colour.filled()))
-            .map_err(Error::render)
+        let corners = Vec::from_iter(symbol.outline.iter().map(|(dx, dy)| (x + dx, y + dy)));
+        self.draw(Polygon::new(corners, symbol.colour.filled()))
+    }
+
+    fn draw<Shape: Drawable<SVGBackend<'a>>>(&self, shape: Shape) -> Drawn
+    where
+        for<'s> &'s Shape: PointCollection<'s, Point>,
+    {
+        self.0.draw(&shape).map_err(Error::render)
     }
 }
 

@@ -21,16 +21,13 @@ pub(super) fn pages(analysis: &Analysis) -> Result<Vec<String>, Error> {
         title: "Budget (evaluations, log scale)",
         ends: (LEFT, WIDTH - 5 * MARGIN),
     };
-    let warnings: Vec<String> = analysis.partial().into_iter().collect();
     let page = |members: &[(String, Vec<&MeasuredCell>)]| {
         let entries: Vec<_> = Symbol::SERIES
             .into_iter()
             .zip(members.iter().map(legend_entry))
             .collect();
-        let legend = Legend::new(
-            &[&warnings[..], pooling(members).as_slice()].concat(),
-            &entries,
-        );
+        let warnings = Vec::from_iter(analysis.partial().into_iter().chain(pooling(members)));
+        let legend = Legend::new(&warnings, &entries);
         let top = legend.height + LINE / 2;
         let bottom = top + PLOT_HEIGHT;
         let height_of = |share| Scale::Percent.place(share, (bottom, top));
@@ -71,8 +68,12 @@ pub(super) fn pages(analysis: &Analysis) -> Result<Vec<String>, Error> {
         .collect()
 }
 
+fn searched<'a>(cells: &[&'a MeasuredCell<'a>]) -> Vec<&'a MeasuredCell<'a>> {
+    Vec::from_iter(cells.iter().copied().filter(|it| it.absence().is_none()))
+}
+
 fn legend_entry((name, cells): &(String, Vec<&MeasuredCell>)) -> String {
-    match cells.iter().filter(|cell| cell.absence().is_none()).count() {
+    match searched(cells).len() {
         0 => format!("{name} (not searched)"),
         searched if searched < cells.len() => {
             format!("{name} ({searched} of {} faults searched)", cells.len())
@@ -83,10 +84,7 @@ fn legend_entry((name, cells): &(String, Vec<&MeasuredCell>)) -> String {
 
 /// Names the labels of the faults that the curves pool.
 fn pooling(members: &[(String, Vec<&MeasuredCell>)]) -> Option<String> {
-    let searched = members
-        .iter()
-        .flat_map(|(_, cells)| cells)
-        .filter(|cell| cell.absence().is_none());
+    let searched = members.iter().flat_map(|(_, cells)| searched(cells));
     let faults = group_by(searched, |cell| [&cell.fault.id]);
     let labels = faults
         .iter()
@@ -106,32 +104,23 @@ fn pooling(members: &[(String, Vec<&MeasuredCell>)]) -> Option<String> {
 
 /// The corners of the curve, as evaluations and shares. Each searched fault weighs the same.
 fn steps(cells: &[&MeasuredCell]) -> Vec<(f64, f64)> {
-    let searched: Vec<_> = cells
-        .iter()
-        .filter(|cell| cell.absence().is_none())
-        .collect();
+    let searched = searched(cells);
     let Some(budget) = searched.iter().map(|cell| cell.planned.budget).max() else {
         return Vec::new();
     };
     let mut rises = Vec::new();
     for cell in &searched {
         let weight = 1.0 / (cell.searched.len() * searched.len()) as f64;
-        rises.extend(
-            cell.searched
-                .iter()
-                .filter(|trial| trial.succeeded())
-                .map(|trial| (trial.evaluations, weight)),
-        );
+        let successful = cell.searched.iter().filter(|trial| trial.succeeded());
+        rises.extend(successful.map(|trial| (trial.evaluations, weight)));
     }
     rises.sort_by_key(|&(evaluations, _)| evaluations);
     let mut share = 0.0;
     let mut corners = vec![(1.0, share)];
     for (evaluations, weight) in rises {
-        corners.extend([
-            (evaluations as f64, share),
-            (evaluations as f64, share + weight),
-        ]);
+        corners.push((evaluations as f64, share));
         share += weight;
+        corners.push((evaluations as f64, share));
     }
     corners.push((budget as f64, share));
     corners

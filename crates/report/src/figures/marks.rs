@@ -48,12 +48,7 @@ impl Mark {
 
     pub(super) fn draw(&self, canvas: &Canvas, axis: &XAxis, y: i32, symbol: Symbol) -> Drawn {
         let at = |value: f64| (axis.place(value), y);
-        let bar = |from: f64, to: f64| {
-            [
-                (axis.place(from), y - HALF_BAR),
-                (axis.place(to), y + HALF_BAR),
-            ]
-        };
+        let bar = |from, to| [(at(from).0, y - HALF_BAR), (at(to).0, y + HALF_BAR)];
         let range = |low: f64, high: f64| {
             canvas.path(&[at(low), at(high)], symbol.colour, 3)?;
             [at(low), at(high)]

@@ -90,20 +90,16 @@ fn successes(cell: &MeasuredCell) -> Mark {
 }
 
 fn evaluations(cell: &MeasuredCell) -> Mark {
-    let successful = cell
-        .censored_evaluations(u64::MAX)
-        .into_iter()
-        .filter(|spent| spent.is_finite());
-    BoxPlot::new(successful.collect()).map_or(NO_SUCCESS, Mark::Box)
+    let successful = cell.searched.iter().filter(|it| it.repaired());
+    BoxPlot::new(successful.map(|it| it.evaluations as f64).collect()).map_or(NO_SUCCESS, Mark::Box)
 }
 
 fn time(cell: &MeasuredCell) -> Mark {
-    let absent = if cell.successes == 0 {
-        NO_SUCCESS
-    } else {
-        NO_SAMPLE
-    };
-    cell.seconds.map_or(absent, Mark::Interval)
+    match cell.seconds {
+        Some(seconds) => Mark::Interval(seconds),
+        None if cell.successes == 0 => NO_SUCCESS,
+        None => NO_SAMPLE,
+    }
 }
 
 fn valid_rate(cell: &MeasuredCell) -> Mark {

@@ -7,7 +7,7 @@ use crate::grouping::group_by;
 /// The cells that differ only in their fault, and so share a name and a symbol.
 pub(super) struct Series<'a> {
     /// The dimensions that tell them apart.
-    dimensions: Vec<&'a str>,
+    pub(super) dimensions: Vec<&'a str>,
     pub(super) members: Vec<(String, Vec<&'a MeasuredCell<'a>>)>,
     levels: Vec<&'a str>,
 }
@@ -27,20 +27,12 @@ impl<'a> Series<'a> {
         }
     }
 
-    pub(super) fn name(&self, cell: &MeasuredCell) -> String {
-        cell.describe(&self.dimensions)
-    }
-
     /// With more series than symbols, a symbol stands for a level.
     pub(super) fn symbol(&self, cell: &MeasuredCell) -> Symbol {
-        let index = if self.members.len() > Symbol::SERIES.len() {
-            self.levels
-                .iter()
-                .position(|&level| level == cell.planned.key.level)
-        } else {
-            self.members
-                .iter()
-                .position(|(name, _)| *name == self.name(cell))
+        let name = cell.describe(&self.dimensions);
+        let index = match self.members.len() > Symbol::SERIES.len() {
+            true => self.levels.iter().position(|&it| it == cell.value("level")),
+            false => self.members.iter().position(|it| it.0 == name),
         };
         Symbol::SERIES[index.unwrap_or(0) % Symbol::SERIES.len()]
     }

@@ -39,7 +39,6 @@ pub struct Localisation {
 /// The positions in a ranking, from 1, that a line shares with those that tie with it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rank {
-    /// The formula that made the ranking.
     pub formula: String,
     /// The first of those positions.
     pub min: u64,

@@ -21,6 +21,11 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
+    pub(crate) fn new(value: f64, interval: (f64, f64)) -> Self {
+        let interval = Some(interval);
+        Self { value, interval }
+    }
+
     /// The same estimate after an increasing transformation.
     pub(crate) fn map(self, transform: impl Fn(f64) -> f64) -> Self {
         Self {
@@ -39,10 +44,7 @@ pub(crate) fn quartiles(values: &[f64]) -> Option<[f64; 3]> {
     sorted.sort_by(f64::total_cmp);
     Some([0.25, 0.5, 0.75].map(|share| {
         let place = share * last as f64;
-        let (below, above) = (
-            sorted[place.floor() as usize],
-            sorted[place.ceil() as usize],
-        );
+        let [below, above] = [place.floor(), place.ceil()].map(|at| sorted[at as usize]);
         if above.is_infinite() {
             above
         } else {
@@ -75,13 +77,18 @@ pub(crate) fn median(values: &[f64]) -> Option<f64> {
     quartiles(values).map(|[_, median, _]| median)
 }
 
+/// The indices of the values, that of the least first.
+fn ascending(values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    order
+}
+
 /// Holm's step-down adjustment of one family of p-values, in the order given.
 pub(crate) fn holm(raw: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..raw.len()).collect();
-    order.sort_by(|&a, &b| raw[a].total_cmp(&raw[b]));
     let mut adjusted = vec![0.0; raw.len()];
     let mut floor = 0.0_f64;
-    for (rank, index) in order.into_iter().enumerate() {
+    for (rank, index) in ascending(raw).into_iter().enumerate() {
         floor = floor.max(raw[index] * (raw.len() - rank) as f64);
         adjusted[index] = floor.min(1.0);
     }

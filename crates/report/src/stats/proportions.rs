@@ -18,13 +18,8 @@ pub(crate) struct Proportion {
 impl Proportion {
     /// The share of successes with its Wilson interval; none without a run.
     pub(crate) fn estimate(self) -> Option<Estimate> {
-        (self.runs > 0).then(|| {
-            let value = self.successes as f64 / self.runs as f64;
-            Estimate {
-                value,
-                interval: Some(wilson(value, self.runs as f64)),
-            }
-        })
+        let value = self.successes as f64 / self.runs as f64;
+        (self.runs > 0).then(|| Estimate::new(value, wilson(value, self.runs as f64)))
     }
 
     /// The exact binomial test: if each run succeeds with `chance`, the probability of a count no
@@ -97,20 +92,10 @@ impl Contingency {
             _ if observed == last => f64::INFINITY,
             _ => self.solve(mean, observed as f64),
         };
-        let low = if observed == 0 {
-            0.0
-        } else {
-            self.solve(from(observed), TAIL)
-        };
-        let high = if observed == last {
-            f64::INFINITY
-        } else {
-            self.solve(from(observed + 1), 1.0 - TAIL)
-        };
-        Some(Estimate {
-            value,
-            interval: Some((low, high)),
-        })
+        let low = (observed > 0).then(|| self.solve(from(observed), TAIL));
+        let high = (observed < last).then(|| self.solve(from(observed + 1), 1.0 - TAIL));
+        let interval = (low.unwrap_or(0.0), high.unwrap_or(f64::INFINITY));
+        Some(Estimate::new(value, interval))
     }
 
     /// Fisher's noncentral hypergeometric distribution.

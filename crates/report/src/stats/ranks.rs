@@ -79,11 +79,8 @@ pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Wilcoxon> {
     let (ranks, ties) = midranks(&signed.iter().map(|d| d.abs()).collect::<Vec<_>>());
     let n = signed.len() as f64;
     let total = n * (n + 1.0) / 2.0;
-    let above = signed
-        .iter()
-        .zip(&ranks)
-        .filter(|(d, _)| **d > 0.0)
-        .fold(0.0, |sum, (_, r)| sum + r);
+    let positive = || signed.iter().zip(&ranks).filter(|(d, _)| **d > 0.0);
+    let above = positive().fold(0.0, |sum, (_, rank)| sum + rank);
     let w = above.min(total - above);
     let p = if signed.len() <= EXACT_DIFFERENCES {
         twice_the_tail(&signings_by_doubled_sum(&ranks), (2.0 * w) as usize)
@@ -93,10 +90,7 @@ pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Wilcoxon> {
             total * (2.0 * n + 1.0) / 12.0 - ties / 48.0,
         )
     };
-    let positive = signed
-        .iter()
-        .filter(|&&difference| difference > 0.0)
-        .count();
+    let positive = positive().count();
     Some(Wilcoxon {
         positive,
         negative: signed.len() - positive,
@@ -120,11 +114,9 @@ fn signings_by_doubled_sum(ranks: &[f64]) -> Vec<f64> {
 
 /// Each value's rank, ties sharing their mean, and the sum of t³ - t over ties of size t.
 fn midranks(values: &[f64]) -> (Vec<f64>, f64) {
-    let mut order: Vec<usize> = (0..values.len()).collect();
-    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let mut ranks = vec![0.0; values.len()];
     let (mut ranked, mut ties) = (0.0, 0.0);
-    for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
+    for tie in super::ascending(values).chunk_by(|&a, &b| values[a] == values[b]) {
         let size = tie.len() as f64;
         for &index in tie {
             ranks[index] = ranked + (size + 1.0) / 2.0;

@@ -36,22 +36,13 @@ pub(crate) fn weighted_share(strata: &[Stratum]) -> Option<Estimate> {
         }
     }
     if unseen == 0.0 {
-        return Some(Estimate {
-            value: seen_hits,
-            interval: Some((seen_hits, seen_hits)),
-        });
+        return Some(Estimate::new(seen_hits, (seen_hits, seen_hits)));
     }
     let share = unseen_hits / unseen;
     let (low, high) = wilson(share, unseen * unseen / unit_variance);
     // Members are whole. Without half of one on each side, a few misses in the sample would
     // wrongly rule out that the unseen hold none.
     let slack = heaviest_member / 2.0 / unseen;
-    let interval = Some(((low - slack).max(0.0), (high + slack).min(1.0)));
-    Some(
-        Estimate {
-            value: share,
-            interval,
-        }
-        .map(|share| seen_hits + unseen * share),
-    )
+    let interval = ((low - slack).max(0.0), (high + slack).min(1.0));
+    Some(Estimate::new(share, interval).map(|share| seen_hits + unseen * share))
 }

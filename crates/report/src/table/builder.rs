@@ -9,6 +9,8 @@ pub(crate) struct TableBuilder<'a, R> {
     rows: &'a [R],
     table: Table,
     upper_heading: String,
+    /// What the name of each new field starts with.
+    prefix: String,
     /// The indices of the fields that are named after a matrix's axes.
     axes: Vec<usize>,
 }
@@ -17,15 +19,14 @@ impl<'a, R> TableBuilder<'a, R> {
     pub(crate) fn new(caption: &str, rows: &'a [R]) -> Self {
         let table = Table {
             caption: caption.to_owned(),
-            notes: Vec::new(),
             height: rows.len(),
-            fields: Vec::new(),
-            columns: Vec::new(),
+            ..Table::default()
         };
         Self {
             rows,
             table,
             upper_heading: String::new(),
+            prefix: String::new(),
             axes: Vec::new(),
         }
     }
@@ -37,21 +38,9 @@ impl<'a, R> TableBuilder<'a, R> {
         value: impl Fn(&'a R) -> V,
     ) -> &mut Self {
         let values = self.rows.iter().map(|row| value(row).into()).collect();
-        self.table.fields.push(Field {
-            name: name.to_owned(),
-            values,
-        });
+        let name = format!("{}{name}", self.prefix);
+        self.table.fields.push(Field { name, values });
         self
-    }
-
-    /// Adds a raw field whose name the user chose, and which gives way to one of ours.
-    pub(crate) fn axis_field<V: Into<Value>>(
-        &mut self,
-        name: &str,
-        value: impl Fn(&'a R) -> V,
-    ) -> &mut Self {
-        self.axes.push(self.table.fields.len());
-        self.field(name, value)
     }
 
     /// Adds the fields `name`, `name_low` and `name_high`.
@@ -60,13 +49,10 @@ impl<'a, R> TableBuilder<'a, R> {
         name: &str,
         estimate: impl Fn(&'a R) -> Option<Estimate>,
     ) -> &mut Self {
+        let interval = |row| estimate(row)?.interval;
         self.field(name, |row| Some(estimate(row)?.value))
-            .field(&format!("{name}_low"), |row| {
-                Some(estimate(row)?.interval?.0)
-            })
-            .field(&format!("{name}_high"), |row| {
-                Some(estimate(row)?.interval?.1)
-            })
+            .field(&format!("{name}_low"), |row| Some(interval(row)?.0))
+            .field(&format!("{name}_high"), |row| Some(interval(row)?.1))
     }
 
     /// Puts the columns that follow under a shared heading; an empty one ends that.
@@ -100,15 +86,17 @@ impl<'a, R> TableBuilder<'a, R> {
     }
 
     /// Adds a count to both views.
-    pub(crate) fn count(
+    pub(crate) fn count<V: Into<Value>>(
         &mut self,
         name: &str,
         heading: &str,
-        count: impl Fn(&'a R) -> Option<u64>,
+        count: impl Fn(&'a R) -> V,
     ) -> &mut Self {
-        self.field(name, &count).digits(heading, |row| {
-            count(row).map_or_else(|| format::BLANK.to_owned(), |n| n.to_string())
-        })
+        let text = |row| match count(row).into() {
+            Value::Count(count) => count.to_string(),
+            _ => format::BLANK.to_owned(),
+        };
+        self.field(name, &count).digits(heading, text)
     }
 
     /// Adds a number to both views.
@@ -135,23 +123,25 @@ impl<'a, R> TableBuilder<'a, R> {
             .digits(heading, |row| format::estimate(estimate(row), shown))
     }
 
-    /// Lets `add` add each level's column and fields, under `heading`.
+    /// Lets `add` add each level's column, under `heading`, and its fields, as `<level>_<name>`.
     pub(crate) fn by_level(
         &mut self,
         heading: &str,
         levels: &[&str],
         add: impl for<'t> Fn(&'t mut Self, &str) -> &'t mut Self,
     ) -> &mut Self {
-        (levels.iter()).fold(self.under(heading), |table, level| add(table, level))
+        for level in levels {
+            self.prefix = format!("{level}_");
+            add(self.under(heading), level);
+        }
+        self.prefix.clear();
+        self
     }
 
     /// Adds each of `notes`, of which an `Option` holds one or none.
     pub(crate) fn notes<S: AsRef<str>>(&mut self, notes: impl IntoIterator<Item = S>) -> &mut Self {
-        self.table.notes.extend(
-            notes
-                .into_iter()
-                .map(|note| format::one_line(note.as_ref())),
-        );
+        let lines = notes.into_iter().map(|it| format::one_line(it.as_ref()));
+        self.table.notes.extend(lines);
         self
     }
 
@@ -187,7 +177,9 @@ impl<'a, R> TableBuilder<'a, R> {
                 "algorithm" => "Algorithm",
                 axis => axis,
             };
-            self.axis_field(name, |row| value(row, name));
+            // The user chose its name, which gives way to one of ours.
+            self.axes.push(self.table.fields.len());
+            self.field(name, |row| value(row, name));
             let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
             if !sole_algorithm {
                 self.words(heading, |row| value(row, name).unwrap_or(""));
@@ -219,22 +211,17 @@ impl<'a, R> TableBuilder<'a, R> {
     }
 
     /// People are spared the columns that have no text.
-    pub(crate) fn finish(mut self) -> Table {
-        self.table
-            .columns
-            .retain(|column| column.texts.iter().any(|text| !text.is_empty()));
-        let fields = &mut self.table.fields;
-        for axis in self.axes {
-            if fields
-                .iter()
-                .filter(|field| field.name == fields[axis].name)
-                .count()
-                > 1
-            {
+    pub(crate) fn finish(&mut self) -> Table {
+        let mut table = std::mem::take(&mut self.table);
+        let (columns, fields) = (&mut table.columns, &mut table.fields);
+        columns.retain(|column| column.texts.iter().any(|text| !text.is_empty()));
+        for &axis in &self.axes {
+            let namesakes = fields.iter().filter(|it| it.name == fields[axis].name);
+            if namesakes.count() > 1 {
                 fields[axis].name.insert_str(0, "vary_");
             }
         }
-        self.table
+        table
     }
 
     fn column<S: AsRef<str>>(

@@ -11,7 +11,7 @@ pub(crate) use self::builder::TableBuilder;
 use crate::error::Error;
 
 /// A table of results. `Display` rounds it to fit a terminal of 100 columns.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Table {
     pub(crate) caption: String,
     /// Sentences to read with it.
@@ -83,7 +83,6 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 impl Table {
-    /// Its title.
     pub fn caption(&self) -> &str {
         &self.caption
     }
@@ -120,32 +119,22 @@ impl Table {
 
     /// The upper row of headings, each with the number of columns under it; empty if not needed.
     pub(crate) fn upper_headings(&self) -> Vec<(&str, usize)> {
-        if self
-            .columns
-            .iter()
-            .all(|column| column.upper_heading.is_empty())
-        {
-            return Vec::new();
+        let spans = (self.columns).chunk_by(|a, b| a.upper_heading == b.upper_heading);
+        match &Vec::from_iter(spans.map(|span| (&*span[0].upper_heading, span.len())))[..] {
+            [("", _)] => Vec::new(),
+            spans => spans.to_vec(),
         }
-        let spans = self
-            .columns
-            .chunk_by(|a, b| a.upper_heading == b.upper_heading);
-        spans
-            .map(|span| (span[0].upper_heading.as_str(), span.len()))
-            .collect()
     }
 
     /// Each column's heading, and whether it is aligned right.
-    pub(crate) fn headings(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.columns
-            .iter()
-            .map(|column| (column.heading.as_str(), column.numeric))
+    pub(crate) fn headings(&self) -> Vec<(&str, bool)> {
+        Vec::from_iter(self.columns.iter().map(|it| (&*it.heading, it.numeric)))
     }
 
-    /// Each text of a row, and whether it is aligned right.
-    pub(crate) fn aligned_row(&self, row: usize) -> impl Iterator<Item = (&str, bool)> {
-        self.row(row)
-            .zip(self.columns.iter().map(|column| column.numeric))
+    /// Each text of each row, and whether it is aligned right.
+    pub(crate) fn aligned_rows(&self) -> Vec<Vec<(&str, bool)>> {
+        let sides = || self.columns.iter().map(|column| column.numeric);
+        Vec::from_iter((0..self.height).map(|row| self.row(row).zip(sides()).collect()))
     }
 
     fn row(&self, row: usize) -> impl Iterator<Item = &str> {

@@ -1,11 +1,7 @@
 //! How far the fast engine's shortcuts were used, and whether full runs bore them out.
 
-use super::{Section, TableSpec};
-use crate::analysis::Analysis;
-use crate::format::percent;
+use super::prelude::*;
 use crate::grouping::Groups;
-use crate::record::Sampled;
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("audit", Section::Audit, 10, |it| contradictions(it.all))
@@ -86,30 +82,29 @@ pub(super) fn in_one_line(analysis: &Analysis) -> Option<String> {
 fn contradictions(analysis: &Analysis) -> Table {
     let mut rows = by_shortcut(analysis);
     rows.push(total(analysis));
-    let mut table = TableBuilder::new("Audit of the shortcuts", &rows);
-    table
+    let note = "Sampled evaluations were run again in full on the plain engine. Contradicted: that \
+        run disagreed with the lever. Overturned: the fast engine would have accepted a candidate \
+        that the plain engine rejected.";
+    TableBuilder::new("Audit of the shortcuts", &rows)
         .text("lever", "Lever", |row| row.shortcut)
-        .count("sampled", "Sampled", |row| Some(row.sampled))
-        .count("contradicted", "Contradicted", |row| Some(row.contradicted))
+        .count("sampled", "Sampled", |row| row.sampled)
+        .count("contradicted", "Contradicted", |row| row.contradicted)
         .count("overturned", "Overturned", |row| row.overturned)
         .notes(analysis.partial())
-        .notes(["Sampled evaluations were run again in full on the plain engine. Contradicted: that run \
-            disagreed with the lever. Overturned: the fast engine would have accepted a candidate \
-            that the plain engine rejected."]);
-    table.finish()
+        .notes([note])
+        .finish()
 }
 
 fn decisions(analysis: &Analysis) -> Table {
     let rows = evaluations(analysis);
     let total: u64 = rows.iter().map(|(_, count)| count).sum();
-    let mut table = TableBuilder::new("Evaluations by the lever that decided them", &rows);
-    table
+    TableBuilder::new("Evaluations by the lever that decided them", &rows)
         .text("lever", "Lever", |row| row.0)
-        .count("evaluations", "Evaluations", |row| Some(row.1))
+        .count("evaluations", "Evaluations", |row| row.1)
         .number("share", "%", percent, |row| {
             (total > 0).then(|| row.1 as f64 / total as f64)
         })
         .notes(analysis.partial())
-        .notes(["These counts depend on the cache and on the order in which trials ran."]);
-    table.finish()
+        .notes(["These counts depend on the cache and on the order in which trials ran."])
+        .finish()
 }

@@ -2,11 +2,8 @@
 
 use strum::VariantArray;
 
-use super::{Section, TableSpec, audit};
-use crate::analysis::{Analysis, MeasuredCell};
-use crate::format::{BLANK, amount, percent, tenths};
-use crate::record::{Fate, RepairClass};
-use crate::table::{Table, TableBuilder};
+use super::audit;
+use super::prelude::*;
 
 inventory::submit! {
     TableSpec::new("effort", Section::Results, 20, |it| effort(it.searches))
@@ -70,7 +67,7 @@ fn effort(analysis: &Analysis) -> Table {
     quartile_fields(&mut table);
     table
         .under("Evaluations to success")
-        .digits("median [quartiles]", quartiles)
+        .digits("median [quartiles]", quartiles_in_words)
         .number(
             "expected_evaluations",
             "expected",
@@ -93,13 +90,8 @@ fn effort(analysis: &Analysis) -> Table {
 fn fates(analysis: &Analysis) -> Table {
     let mut table = by_cell("What became of the candidates", analysis);
     table
-        .count("sampled", "Sampled", |cell| {
-            Some(
-                cell.searched
-                    .iter()
-                    .map(|trial| trial.sample.len() as u64)
-                    .sum(),
-            )
+        .count("sampled", "Sampled", |cell| -> usize {
+            cell.searched.iter().map(|it| it.sample.len()).sum()
         })
         .under("Candidates (%)");
     for (index, fate) in Fate::VARIANTS.iter().enumerate() {
@@ -107,8 +99,9 @@ fn fates(analysis: &Analysis) -> Table {
             Some(cell.fates?[index])
         });
     }
-    table.notes(["Means over trials, estimated from the sample of full runs."]);
-    table.finish()
+    table
+        .notes(["Means over trials, estimated from the sample of full runs."])
+        .finish()
 }
 
 fn by_cell<'a>(caption: &str, analysis: &'a Analysis<'a>) -> TableBuilder<'a, MeasuredCell<'a>> {
@@ -120,31 +113,22 @@ fn by_cell<'a>(caption: &str, analysis: &'a Analysis<'a>) -> TableBuilder<'a, Me
 }
 
 fn quartile_fields(table: &mut TableBuilder<MeasuredCell>) {
-    for (index, name) in ["q1_evaluations", "median_evaluations", "q3_evaluations"]
-        .into_iter()
-        .enumerate()
-    {
-        table.field(name, |cell| {
+    for (index, name) in ["q1", "median", "q3"].into_iter().enumerate() {
+        table.field(&format!("{name}_evaluations"), |cell| {
             Some(cell.evaluation_quartiles()?[index]).filter(|value| value.is_finite())
         });
     }
 }
 
-fn quartiles(cell: &MeasuredCell) -> String {
-    let Some(quartiles) = cell.evaluation_quartiles() else {
-        return BLANK.to_owned();
+fn quartiles_in_words(cell: &MeasuredCell) -> String {
+    let shown = |value: f64| match value.is_finite() {
+        true => tenths(value),
+        false => "n.r.".to_owned(),
     };
-    let [low, median, high] = quartiles.map(|value| {
-        if value.is_finite() {
-            tenths(value)
-        } else {
-            "n.r.".to_owned()
-        }
-    });
-    if quartiles[0].is_finite() {
-        format!("{median} [{low}, {high}]")
-    } else {
-        median
+    match cell.evaluation_quartiles() {
+        None => BLANK.to_owned(),
+        Some([low, median, _]) if !low.is_finite() => shown(median),
+        Some([low, median, high]) => format!("{} [{}, {}]", shown(median), shown(low), shown(high)),
     }
 }
 

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Section, TableSpec, has_census};
-use crate::analysis::Analysis;
+use super::prelude::*;
 use crate::analysis::census::{CellCensus, censuses, predictions};
-use crate::format::{amount, p_value, percent, tenths};
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("census", Section::Census, 10, |it| counts(it.all))
@@ -26,13 +23,13 @@ const CHANCE_NOTE: &str =
 
 pub(crate) fn counts(analysis: &Analysis) -> Table {
     let rows = censuses(analysis);
-    let mut table = by_census("Census of the single edits", analysis, &rows);
+    let dimensions = analysis.dimensions_but("algorithm");
+    let mut table = TableBuilder::new("Census of the single edits", &rows);
     table
-        .count("edits", "Edits", |row| Some(row.census.edits))
-        .count("tried", "Tried", |row| Some(row.census.tried))
-        .count("plausible", "Plausible", |row| {
-            Some(row.census.plausible.len() as u64)
-        })
+        .identify(analysis, &dimensions, |row| row.cell)
+        .count("edits", "Edits", |row| row.census.edits)
+        .count("tried", "Tried", |row| row.census.tried)
+        .count("plausible", "Plausible", |row| row.census.plausible.len())
         .number(
             "mass",
             "Mass %",
@@ -43,7 +40,7 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
     let serves_all = |row: &CellCensus| varies_budget && row.cell.value("budget").is_empty();
     // An axis of that name has given the column already.
     if !varies_budget {
-        table.count("budget", "Budget", |row| Some(row.cell.planned.budget));
+        table.count("budget", "Budget", |row| row.cell.planned.budget);
     }
     table
         .number("chance", "Chance %", percent, |row| {
@@ -67,8 +64,9 @@ pub(crate) fn counts(analysis: &Analysis) -> Table {
 
 fn curves(analysis: &Analysis) -> Table {
     let rows = censuses(analysis);
-    let caption = "Chance (%) of a plausible edit by budget";
-    let mut table = by_census(caption, analysis, &rows);
+    let dimensions = analysis.dimensions_but("algorithm");
+    let mut table = TableBuilder::new("Chance (%) of a plausible edit by budget", &rows);
+    table.identify(analysis, &dimensions, |row| row.cell);
     table.under("Budget");
     for &budget in BTreeSet::from_iter(rows.iter().flat_map(|row| row.census.chances.keys())) {
         let heading = budget.to_string();
@@ -76,15 +74,13 @@ fn curves(analysis: &Analysis) -> Table {
             row.census.chance(budget)
         });
     }
-    table.notes([CHANCE_NOTE]);
-    table.finish()
+    table.notes([CHANCE_NOTE]).finish()
 }
 
 fn check(analysis: &Analysis) -> Table {
     let rows = predictions(analysis);
     let caption = "Successes beside those that the census predicts";
-    let mut table = TableBuilder::new(caption, &rows);
-    table
+    TableBuilder::new(caption, &rows)
         .identify(analysis, &analysis.dimensions(), |row| row.cell)
         .number("chance", "Chance %", percent, |row| Some(row.chance))
         .under("Successes")
@@ -102,8 +98,8 @@ fn check(analysis: &Analysis) -> Table {
             "The exact binomial test, with Holm's adjustment across faults. The prediction is exact \
              for random search, and for tabu only when one test fails: with more, tabu can accept \
              a partial repair and build on it.",
-        ]);
-    table.finish()
+        ])
+        .finish()
 }
 
 /// Every plausible edit, for programs alone.
@@ -113,26 +109,10 @@ pub(crate) fn plausible_edits(analysis: &Analysis) -> Table {
         .iter()
         .flat_map(|it| it.census.plausible.iter().map(|edit| (it.cell, edit)))
         .collect();
-    let mut table = TableBuilder::new("Plausible single edits", &rows);
-    table
-        .identify(
-            analysis,
-            &analysis.dimensions_but("algorithm"),
-            |(cell, _)| cell,
-        )
+    let dimensions = analysis.dimensions_but("algorithm");
+    TableBuilder::new("Plausible single edits", &rows)
+        .identify(analysis, &dimensions, |(cell, _)| cell)
         .field("probability", |(_, edit)| edit.probability)
-        .field("patch", |(_, edit)| edit.patch.as_str());
-    table.finish()
-}
-
-fn by_census<'a>(
-    caption: &str,
-    analysis: &Analysis,
-    rows: &'a [CellCensus<'a>],
-) -> TableBuilder<'a, CellCensus<'a>> {
-    let mut table = TableBuilder::new(caption, rows);
-    table.identify(analysis, &analysis.dimensions_but("algorithm"), |row| {
-        row.cell
-    });
-    table
+        .field("patch", |(_, edit)| edit.patch.as_str())
+        .finish()
 }

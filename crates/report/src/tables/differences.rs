@@ -2,14 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{Section, TableSpec};
+use super::prelude::*;
 use crate::analysis::compare::{
     AcrossFaults, Comparison, FEW_SUCCESSES, Replication, THIN_FAULTS, THIN_RUNS, across_faults,
     replications,
 };
-use crate::analysis::{Analysis, Inputs};
-use crate::format::{amount, hundredths, p_value, percent, tenths};
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("comparisons", Section::Differences, 10, comparisons)
@@ -80,8 +77,7 @@ fn published(analysis: &Analysis) -> Table {
         .map(|row| (&row.theirs.fault, &row.theirs.level))
         .collect();
     let unmatched = analysis.plan.published.len() - matched.len();
-    let mut table = TableBuilder::new("These results beside the published ones", rows);
-    table
+    TableBuilder::new("These results beside the published ones", rows)
         .identify(analysis, &analysis.dimensions(), |row| row.ours)
         .under("Successes")
         .successes("ours", |row| row.ours)
@@ -111,7 +107,7 @@ fn published(analysis: &Analysis) -> Table {
         })
         .under("Patches")
         .count("plausible", "ours", |row| {
-            row.fisher_p.map(|_| row.ours.patches.len() as u64)
+            row.fisher_p.map(|_| row.ours.patches.len())
         })
         .count("published_plausible", "theirs", |row| row.theirs.plausible)
         .under("")
@@ -123,8 +119,8 @@ fn published(analysis: &Analysis) -> Table {
              seconds are means over the successful runs; seconds also reflect the hardware. Thin: \
              under {THIN_RUNS} runs on a side."
         )])
-        .notes((unmatched > 0).then(|| format!("Published rows that match no cell: {unmatched}.")));
-    table.finish()
+        .notes((unmatched > 0).then(|| format!("Published rows that match no cell: {unmatched}.")))
+        .finish()
 }
 
 /// Adds a question that was asked of many faults, and Wilcoxon's answer.
@@ -138,13 +134,9 @@ pub(super) fn signed_rank_columns<'a, R>(
     table
         .text("measure", "Measure", |row| asked(row).measure)
         .under("Faults")
-        .count("faults", "paired", |row| Some(asked(row).faults as u64))
-        .count("a_higher", "a higher", |row| {
-            Some(test(row)?.positive as u64)
-        })
-        .count("b_higher", "b higher", |row| {
-            Some(test(row)?.negative as u64)
-        })
+        .count("faults", "paired", |row| asked(row).faults)
+        .count("a_higher", "a higher", |row| Some(test(row)?.positive))
+        .count("b_higher", "b higher", |row| Some(test(row)?.negative))
         .under("")
         .number(
             "median_difference",

@@ -1,13 +1,8 @@
 //! The faults whose true location is known, and how well it is found.
 
 use super::groups::group_columns;
-use super::{Section, TableSpec, has_several_faults};
+use super::prelude::*;
 use crate::analysis::groups::{FaultGroup, FormulaRanks, groups};
-use crate::analysis::{Analysis, MeasuredCell};
-use crate::format::{BLANK, percent, tenths};
-use crate::record::{Localisation, Rank, Seeding};
-use crate::stats::{mean, median};
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("localisation", Section::Localisation, 10, |it| localisation(it.all))
@@ -50,29 +45,22 @@ fn list(analysis: &Analysis) -> Table {
     }
     table
         .count("failing_tests", "Failing", |cell| {
-            Some(cell.planned.failing_tests as u64)
+            cell.planned.failing_tests
         })
         .count("executable", "Lines", |cell| {
             Some(localised(cell)?.executable)
         })
         .under("Rank");
     for FormulaRanks { formula, .. } in all.ranks() {
+        let ranked = |cell: &&MeasuredCell| rank(cell, formula).cloned();
         table
-            .field(&format!("{formula}_rank"), |cell| {
-                Some(rank(cell, formula)?.average())
+            .number(&format!("{formula}_rank"), formula, tenths, |cell| {
+                Some(ranked(cell)?.average())
             })
-            .field(&format!("{formula}_rank_min"), |cell| {
-                Some(rank(cell, formula)?.min)
-            })
-            .field(&format!("{formula}_rank_max"), |cell| {
-                Some(rank(cell, formula)?.max)
-            })
-            .digits(formula, |cell| {
-                rank(cell, formula).map_or(BLANK.to_owned(), |it| tenths(it.average()))
-            });
+            .field(&format!("{formula}_rank_min"), |it| Some(ranked(it)?.min))
+            .field(&format!("{formula}_rank_max"), |it| Some(ranked(it)?.max));
     }
-    table.notes([RANK_NOTE]);
-    table.finish()
+    table.notes([RANK_NOTE]).finish()
 }
 
 fn localisation(analysis: &Analysis) -> Table {
@@ -98,11 +86,11 @@ fn rank_columns<'a, R>(
 ) {
     table
         .text("formula", "Formula", |row| of(row).formula)
-        .count("faults", "Faults", |row| Some(of(row).ranks.len() as u64))
+        .count("faults", "Faults", |row| of(row).ranks.len())
         .under("Faults in the top");
     for top in TOPS {
         table.count(&format!("top_{top}"), &top.to_string(), |row| {
-            Some(of(row).within(top))
+            of(row).ranks.iter().filter(|&&it| it <= top.into()).count()
         });
     }
     table

@@ -1,12 +1,7 @@
 //! The tables of gains, ablations and Pareto fronts.
 
-use super::{Section, TableSpec};
-use crate::analysis::{Analysis, MeasuredCell};
+use super::prelude::*;
 use crate::findings::{Contribution, Findings, Front, MeasuredChange};
-use crate::format::{self, percent, significant};
-use crate::record::Trial;
-use crate::stats::{Estimate, quartiles};
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("improvements", Section::Improvement, 10, |it| improvements(it.all))
@@ -23,12 +18,8 @@ const CHANGE_NOTE: &str = "Medians of interleaved pairs of runs that took no par
 
 /// A row for each cell that improves a program.
 pub(crate) fn improvements(analysis: &Analysis) -> Table {
-    let rows = Vec::from_iter(
-        analysis
-            .cells
-            .iter()
-            .filter(|it| it.planned.is_improvement()),
-    );
+    let mut rows = Vec::from_iter(&analysis.cells);
+    rows.retain(|it| it.planned.is_improvement());
     let mut table = TableBuilder::new("Improvements", &rows);
     table.identify(analysis, &analysis.dimensions(), |cell| cell);
     // An axis of that name has given the column already.
@@ -64,8 +55,7 @@ fn gains(analysis: &Analysis) -> Table {
         if row.trial.succeeded() { "yes" } else { "no" }
     });
     change_columns(&mut table, |row| Some(row.item));
-    table.notes([CHANGE_NOTE]);
-    table.finish()
+    table.notes([CHANGE_NOTE]).finish()
 }
 
 /// A row for each edit of a patch that has several, and for each fitness.
@@ -86,13 +76,12 @@ pub(crate) fn fronts(analysis: &Analysis) -> Table {
             })
         })
     });
-    let mut table = of_trials("Pareto fronts", analysis, &rows);
-    table
+    of_trials("Pareto fronts", analysis, &rows)
         .field("member", |row| row.item.0)
         .field("objective", |row| row.item.2.0.as_str())
         .field("value", |row| *row.item.2.1)
-        .field("patch", |row| row.item.1.as_str());
-    table.finish()
+        .field("patch", |row| row.item.1.as_str())
+        .finish()
 }
 
 /// A table for each part of one trial's findings that says something.
@@ -115,12 +104,9 @@ fn members(front: &Front) -> Table {
             it.values.get(index).copied()
         });
     }
-    table.words("Patch", |it| {
-        if it.patch.is_empty() {
-            "none"
-        } else {
-            &it.patch
-        }
+    table.words("Patch", |it| match &*it.patch {
+        "" => "none",
+        patch => patch,
     });
     table.finish()
 }
@@ -150,10 +136,7 @@ fn change_columns<'a, R>(
     table: &mut TableBuilder<'a, R>,
     of: impl Fn(&'a R) -> Option<&'a MeasuredChange>,
 ) {
-    let estimate = |[value, low, high]: [f64; 3]| Estimate {
-        value,
-        interval: Some((low, high)),
-    };
+    let estimate = |[value, low, high]: [f64; 3]| Estimate::new(value, (low, high));
     let difference = |it: &MeasuredChange| estimate([it.difference, it.low, it.high]);
     let relative = |it: &MeasuredChange| it.relative.map(estimate);
     let shown =
@@ -199,6 +182,6 @@ fn of_trials<'a, T>(
     let mut table = TableBuilder::new(caption, rows);
     table
         .identify(analysis, &analysis.dimensions(), |row| row.cell)
-        .count("seed", "Seed", |row| Some(row.trial.seed));
+        .count("seed", "Seed", |row| row.trial.seed);
     table
 }

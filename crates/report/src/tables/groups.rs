@@ -1,15 +1,10 @@
 //! The results of the searches, for groups of faults.
 
 use super::differences::signed_rank_columns;
-use super::{Section, TableSpec, has_several_faults};
+use super::prelude::*;
 use crate::analysis::compare::THIN_FAULTS;
 use crate::analysis::groups::{self, FaultGroup};
 use crate::analysis::pivot::{PivotRow, pivot};
-use crate::analysis::{Analysis, Inputs, MeasuredCell};
-use crate::format::percent;
-use crate::record::RepairClass;
-use crate::stats::mean;
-use crate::table::{Table, TableBuilder};
 
 inventory::submit! {
     TableSpec::new("groups", Section::Groups, 10, |it| results(it.searches))
@@ -54,15 +49,9 @@ fn results(analysis: &Analysis) -> Table {
         .dimensions(analysis, dimensions, |row, name| {
             Some(row.cells.first().value(name))
         })
-        .count(
-            "faults",
-            "Faults",
-            |row| Some(row.group.faults.len() as u64),
-        )
+        .count("faults", "Faults", |row| row.group.faults.len())
         .by_level("", &levels, |table, level| {
-            table.field(&format!("{level}_searched"), |row| {
-                row.searched_at(level).count()
-            })
+            table.field("searched", |row| row.searched_at(level).count())
         });
     let counts: [(&str, &str, Condition); 2] = [
         ("repaired", "Repaired", |cell| cell.successes > 0),
@@ -72,8 +61,8 @@ fn results(analysis: &Analysis) -> Table {
     ];
     for (name, heading, holds) in counts {
         table.by_level(heading, &levels, |table, level| {
-            table.count(&format!("{level}_{name}"), level, |row| {
-                Some(row.searched_at(level).filter(|cell| holds(cell)).count() as u64)
+            table.count(name, level, |row| {
+                row.searched_at(level).filter(|cell| holds(cell)).count()
             })
         });
     }
@@ -85,7 +74,7 @@ fn results(analysis: &Analysis) -> Table {
     ];
     for (name, heading, rate) in rates {
         table.by_level(heading, &levels, |table, level| {
-            table.number(&format!("{level}_{name}"), level, percent, |row| {
+            table.number(name, level, percent, |row| {
                 mean(row.searched_at(level).filter_map(rate))
             })
         });

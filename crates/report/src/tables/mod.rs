@@ -11,6 +11,7 @@ mod faults;
 pub(crate) mod findings;
 mod groups;
 mod paper;
+mod prelude;
 pub(crate) mod records;
 
 use strum::{Display, VariantArray};

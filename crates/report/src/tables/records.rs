@@ -1,19 +1,12 @@
 //! The tables that list records one by one, for programs alone.
 
-use crate::analysis::Analysis;
-use crate::table::{Table, TableBuilder};
+use super::prelude::*;
 
 /// Apart from `wall_s`, nothing here may depend on the engine, the jobs or an interruption.
 pub(crate) fn trials(analysis: &Analysis) -> Table {
     let cell = |row: &(_, usize)| &analysis.cells[row.1];
-    let mut table = TableBuilder::new("Trials", &analysis.trials);
-    table
-        .field("fault", |row| cell(row).fault.id.as_str())
-        .field("label", |row| cell(row).fault.label.as_deref());
-    for name in analysis.dimensions() {
-        table.axis_field(name, |row| cell(row).value(name));
-    }
-    table
+    TableBuilder::new("Trials", &analysis.trials)
+        .identify(analysis, &analysis.dimensions(), cell)
         .field("seed", |(trial, _)| trial.seed)
         .field("status", |(trial, _)| trial.status.to_string())
         .field("success", |(trial, _)| trial.succeeded())
@@ -23,8 +16,8 @@ pub(crate) fn trials(analysis: &Analysis) -> Table {
         .field("patch", |(trial, _)| trial.patch.as_str())
         .field("wall_s", |(trial, _)| {
             (trial.wall_s * 1000.0).round() / 1000.0
-        });
-    table.finish()
+        })
+        .finish()
 }
 
 pub(crate) fn patches(analysis: &Analysis) -> Table {
@@ -33,20 +26,14 @@ pub(crate) fn patches(analysis: &Analysis) -> Table {
         .iter()
         .flat_map(|cell| cell.patches.iter().map(move |found| (cell, found)))
         .collect();
-    let mut table = TableBuilder::new("Distinct plausible patches", &rows);
-    table
+    TableBuilder::new("Distinct plausible patches", &rows)
         .identify(analysis, &analysis.dimensions(), |(cell, _)| cell)
         .field("number", |(_, found)| found.patch.number)
         .field("class", |(_, found)| found.patch.class.to_string())
         .field("runs", |(_, found)| found.seeds.len())
         .field("seeds", |(_, found)| {
-            found
-                .seeds
-                .iter()
-                .map(u64::to_string)
-                .collect::<Vec<_>>()
-                .join(" ")
+            Vec::from_iter(found.seeds.iter().map(u64::to_string)).join(" ")
         })
-        .field("patch", |(_, found)| found.patch.repair.patch.as_str());
-    table.finish()
+        .field("patch", |(_, found)| found.patch.repair.patch.as_str())
+        .finish()
 }
