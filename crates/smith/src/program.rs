@@ -18,7 +18,6 @@ const ATTEMPTS: u64 = 3;
 pub struct RandomProgram {
     /// A file name that holds its seed and number.
     pub name: String,
-    /// The text of that file.
     pub source: String,
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use regraft_core::Result;
 use regraft_subject::yaml::{self, Node};
-use strum::{EnumCount, EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
 
 use crate::construct::{Category, Construct};
 
@@ -22,7 +22,7 @@ pub enum Errors {
     Keep,
 }
 
-#[derive(Clone, Copy, EnumCount, EnumIter, IntoStaticStr)]
+#[derive(Clone, Copy, EnumIter, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Size {
     Block,
@@ -68,26 +68,19 @@ pub struct Rules {
     pub errors: Errors,
     /// Whether to ask the interpreter which operands fit.
     pub guards: bool,
-    sizes: [usize; Size::COUNT],
-    weights: [u32; Construct::COUNT],
+    sizes: Vec<usize>,
+    weights: Vec<u32>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        let mut rules = Self {
+        Self {
             statements: 100,
             errors: Errors::Drop,
             guards: true,
-            sizes: [0; _],
-            weights: [0; _],
-        };
-        for size in Size::iter() {
-            rules.sizes[size as usize] = size.facts().0;
+            sizes: Size::iter().map(|it| it.facts().0).collect(),
+            weights: Construct::iter().map(|it| it.facts().1).collect(),
         }
-        for construct in Construct::iter() {
-            rules.weights[construct as usize] = construct.facts().1;
-        }
-        rules
     }
 }
 

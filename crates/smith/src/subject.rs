@@ -26,7 +26,6 @@ pub struct GeneratedSubject {
     pub modules: usize,
     /// The statements of those modules.
     pub statements: usize,
-    /// The number of tests.
     pub tests: usize,
 }
 

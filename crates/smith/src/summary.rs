@@ -12,9 +12,7 @@ use crate::syntax::Statement;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// How many programs are counted.
     pub programs: usize,
-    /// All their statements.
     pub statements: Kept,
     /// The statements that failed when first run, by exception or by the limit that they broke.
     pub failures: BTreeMap<String, usize>,

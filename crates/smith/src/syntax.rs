@@ -49,8 +49,12 @@ impl Statement {
         }
     }
 
+    pub(crate) fn headed(role: Role, head: Fragment, body: Vec<Self>) -> Self {
+        Self::compound([Clause::new(role, head, body)])
+    }
+
     pub(crate) fn line(role: Role, head: Fragment) -> Self {
-        Self::compound([Clause::new(role, head, Vec::new())])
+        Self::headed(role, head, Vec::new())
     }
 
     pub(crate) fn simple(head: Fragment) -> Self {

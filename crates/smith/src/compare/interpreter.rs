@@ -5,8 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use regraft_core::{Error, Result};
-use regraft_sandbox::ResourceLimits;
-use regraft_sandbox::{Exit, Sandbox, SandboxedCommand};
+use regraft_sandbox::{Exit, ResourceLimits, Sandbox, SandboxedCommand};
 use regraft_subject::find_python;
 use serde::Serialize;
 
@@ -17,7 +16,8 @@ const OUTPUT_MIB: u64 = 64;
 /// A command that runs the Python file which it is given.
 #[derive(Clone, Debug)]
 pub struct Interpreter {
-    name: String,
+    /// That by which it was found.
+    pub(super) name: String,
     path: PathBuf,
     timeout: Duration,
 }
@@ -62,11 +62,6 @@ impl Interpreter {
             )));
         }
         Ok(interpreter)
-    }
-
-    /// The name that it was found by.
-    pub(super) fn name(&self) -> &str {
-        &self.name
     }
 
     pub(super) fn run(&self, sandboxed: &mut SandboxedCommand, source: &str) -> Result<Behaviour> {

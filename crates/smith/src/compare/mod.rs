@@ -48,7 +48,6 @@ pub struct Difference {
 pub struct Example {
     /// The file name of the program that it was shrunk from.
     pub origin: String,
-    /// Its text.
     pub source: String,
     /// Each different thing that interpreters do with it, the first one's first.
     pub behaviours: Vec<Behaviour>,
@@ -133,7 +132,7 @@ fn example(
 ) -> Result<Example> {
     let (statements, _) = program::generate(rules, live, seed, number)?;
     let origin = RandomProgram::new(seed, number, &statements);
-    let witness = interpreters.iter().find(|it| it.name() == departing);
+    let witness = interpreters.iter().find(|it| it.name == departing);
     let witness = witness.expect("it is one of those that ran");
     let mut sandboxed = SandboxedCommand::new(&pool.sandbox)?;
     let mut symptom = |source: &str| -> Result<Option<String>> {

@@ -1,17 +1,10 @@
 //! Calls of generated functions, classes and methods.
 
-use rand::RngExt;
-use rand::seq::{IndexedRandom, SliceRandom};
-use regraft_core::Result;
-
-use super::Generator;
 use super::guards::{Aim, Offer};
 use super::literals::Shape;
+use super::prelude::*;
 use super::scope::{is_definition, root};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
 use crate::live::Callee;
-use crate::rules::Size;
 
 /// One argument of the call that a function was written against.
 #[derive(Clone)]
@@ -45,10 +38,6 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn any_call(&mut self, depth: usize) -> Result<Option<Fragment>> {
-        self.call_among(|_| true, depth)
-    }
-
     /// A call of `name` itself, or of one of its methods.
     pub(super) fn call_of(&mut self, name: &str, depth: usize) -> Result<Option<Fragment>> {
         if self.rules[Construct::Call] == 0 {
@@ -57,7 +46,7 @@ impl Generator<'_> {
         self.call_among(|path| path == name || root(path) == name, depth)
     }
 
-    fn call_among(
+    pub(super) fn call_among(
         &mut self,
         is_wanted: impl Fn(&str) -> bool,
         depth: usize,
@@ -88,11 +77,10 @@ impl Generator<'_> {
 
     /// Passes the arguments in a random way or, if none then fit, as the sample call did.
     pub(super) fn call(&mut self, callee: &Callee, depth: usize) -> Result<Option<Fragment>> {
-        let called = || vec![self.scope.read(&callee.path)];
-        let (first, second) = (called(), called());
+        let called = vec![self.scope.read(&callee.path)];
         let Some(number) = callee.definition else {
             let arguments = vec!["$"; callee.arity].join(", ");
-            let mut offers = vec![first.into()];
+            let mut offers = vec![called.into()];
             for _ in 0..callee.arity {
                 let mut operands = self.some_reads(3);
                 operands.push(self.literal());
@@ -102,9 +90,9 @@ impl Generator<'_> {
             return Ok(call.map(|it| it.tagged(Construct::Call)));
         };
         let parameters = self.definitions[number].clone();
-        for (called, is_varied) in [(first, true), (second, false)] {
+        for is_varied in [true, false] {
             let (arguments, passed) = self.arrange(&parameters, is_varied);
-            let mut offers = vec![called.into()];
+            let mut offers = vec![called.clone().into()];
             for sample in passed {
                 offers.push(match is_varied {
                     true => self.arguments_like(sample, depth)?,

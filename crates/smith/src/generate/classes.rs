@@ -1,18 +1,10 @@
 //! Classes. Each method is written against an instance of the class as it stands so far.
 
-use rand::RngExt;
-use rand::seq::SliceRandom;
-use regraft_core::Result;
-
 use super::functions::Receiver;
 use super::guards::Aim;
+use super::prelude::*;
 use super::scope::{CLASS, is_numbered};
 use super::statements::assign;
-use super::{FollowUp, Generator, Purpose};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
-use crate::rules::Size;
-use crate::syntax::{Clause, Role, Statement};
 
 /// Classes share these few names, so that they override each other's members.
 const METHODS: [&str; 3] = ["m0", "m1", "m2"];
@@ -34,7 +26,7 @@ impl Generator<'_> {
         let name = self.new_definition(CLASS, Size::Classes);
         let head = self.class_head(&name)?;
         let is_derived = !head.operands.is_empty();
-        let mut class = Statement::compound([Clause::new(Role::Block, head, Vec::new())]);
+        let mut class = Statement::line(Role::Block, head);
         self.aside(|this| {
             this.scope.nesting += 1;
             this.scope.unfinished.push(name.clone());

@@ -1,15 +1,9 @@
 //! Branches, loops and `try`.
 
-use regraft_core::Result;
-
 use super::guards::Aim;
+use super::prelude::*;
 use super::statements::assign;
-use super::{Block, Generator, forms};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
 use crate::live::Failure;
-use crate::rules::Size;
-use crate::syntax::{Clause, Role, Statement};
 
 const EXCEPTIONS: [&str; 5] = [
     "ValueError",
@@ -22,7 +16,7 @@ const EXCEPTIONS: [&str; 5] = [
 impl Generator<'_> {
     /// A block of up to `most` statements, written as if it had been entered.
     fn branch(&mut self, most: usize) -> Result<Vec<Statement>> {
-        self.aside(|this| this.nested(Block::new(), most))
+        self.aside(|this| this.nested(Block::default(), most))
     }
 
     fn nested(&mut self, mut block: Block, most: usize) -> Result<Vec<Statement>> {
@@ -73,7 +67,7 @@ impl Generator<'_> {
             return Ok(None);
         };
         let head = head.tagged(Construct::For);
-        let empty = Statement::compound([Clause::new(Role::Loop, head.clone(), Vec::new())]);
+        let empty = Statement::line(Role::Loop, head.clone());
         let whole = self.with_body(empty, |this| {
             this.take_first_turn(&head)?;
             this.scope.favour(&names);
@@ -91,10 +85,9 @@ impl Generator<'_> {
         let body = self.aside(|this| {
             enter(this)?;
             this.scope.loops += 1;
-            let open_loop = Some(whole.clone());
             let block = Block {
-                open_loop,
-                ..Block::new()
+                statements: Vec::new(),
+                open_loop: Some(whole.clone()),
             };
             this.nested(block, usize::MAX)
         })?;
@@ -102,7 +95,7 @@ impl Generator<'_> {
         if self.percent(12) {
             let otherwise = self.aside(|this| {
                 this.run(&whole)?;
-                this.nested(Block::new(), 1)
+                this.nested(Block::default(), 1)
             })?;
             whole.clauses.push(Clause::block("else", otherwise));
         }
@@ -113,27 +106,22 @@ impl Generator<'_> {
         let head = Fragment::new("if $", [self.condition(Aim::Value)?]);
         let (role, line) = if self.scope.loops > 0 && (self.scope.level() == 0 || self.percent(80))
         {
-            (
-                Role::Jump,
-                Fragment::atom(self.one_of(&["break", "continue"])),
-            )
+            let keyword = self.one_of(&["break", "continue"]);
+            (Role::Jump, Fragment::atom(keyword))
         } else {
-            (
-                Role::Return,
-                Fragment::new("return $", [self.any_expression()?]),
-            )
+            let value = self.any_expression()?;
+            (Role::Return, Fragment::new("return $", [value]))
         };
         let jump = Statement::line(role, line.tagged(Construct::Jump));
         // It runs only as part of the `if`.
         self.summary.count_generated(&jump);
-        let clause = Clause::new(Role::Block, head, vec![jump]);
-        Ok(Statement::compound([clause]))
+        Ok(Statement::headed(Role::Block, head, vec![jump]))
     }
 
     /// The body ends in a statement that may well raise. The handler is for what it did raise.
     pub(super) fn try_statement(&mut self) -> Result<Statement> {
         let (body, raised, handler) = self.aside(|this| {
-            let mut body = this.nested(Block::new(), 2)?;
+            let mut body = this.nested(Block::default(), 2)?;
             let hazard = this.hazard()?;
             let failure = this.run(&hazard)?;
             this.count(&hazard, failure.as_ref().filter(|it| !it.is_raised()));
@@ -166,7 +154,7 @@ impl Generator<'_> {
                     this.run(&whole)?;
                     // Before Python 3.8, `continue` is not allowed there.
                     this.scope.is_in_finally |= keyword == "finally";
-                    this.nested(Block::new(), 1)
+                    this.nested(Block::default(), 1)
                 })?;
                 whole.clauses.push(Clause::block(keyword, body));
             }

@@ -1,14 +1,7 @@
 //! Expressions, built from the operands upwards.
 
-use rand::RngExt;
-use regraft_core::Result;
-
 use super::guards::Aim;
-use super::{Generator, forms};
-use crate::construct::{Category, Construct, SCALARS};
-use crate::fragment::Fragment;
-use crate::rules::Size;
-use crate::syntax::{Clause, Role, Statement};
+use super::prelude::*;
 
 /// How many forms are drawn before giving up on one that fits.
 const DRAWS: usize = 3;
@@ -83,7 +76,7 @@ impl Generator<'_> {
             Construct::Dict if self.percent(50) => forms::DICT,
             Construct::Set if self.percent(50) => forms::SET,
             Construct::Conditional => return self.conditional(depth).map(Some),
-            Construct::Call => return self.any_call(depth),
+            Construct::Call => return self.call_among(|_| true, depth),
             Construct::Comprehension | Construct::Lambda
                 if self.scope.inline_bodies >= MOST_INLINE_BODIES =>
             {
@@ -138,8 +131,8 @@ impl Generator<'_> {
     /// Binds a loop's variables as its first turn would.
     pub(super) fn take_first_turn(&mut self, head: &Fragment) -> Result<()> {
         let stop = Statement::line(Role::Jump, Fragment::atom("break"));
-        let turn = Clause::new(Role::Loop, head.clone(), vec![stop]);
-        self.run(&Statement::compound([turn])).map(drop)
+        let turn = Statement::headed(Role::Loop, head.clone(), vec![stop]);
+        self.run(&turn).map(drop)
     }
 
     fn comprehension(&mut self, depth: usize) -> Result<Option<Fragment>> {

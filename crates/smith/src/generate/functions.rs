@@ -1,16 +1,8 @@
 //! Functions. A body is written against sample arguments, which later calls then resemble.
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
-use regraft_core::Result;
-
 use super::calls::{Parameter, Passing, Sample};
+use super::prelude::*;
 use super::scope::{LEVELS, is_numbered};
-use super::{Block, FollowUp, Generator, Purpose};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
-use crate::rules::Size;
-use crate::syntax::{Clause, Role, Statement};
 
 /// The keys that a call passes to `**kwargs`, which the forms are apt to look up.
 const EXTRA_NAMES: [&str; 2] = ["key", "ab"];
@@ -46,7 +38,7 @@ impl Generator<'_> {
             bindings.push(("self".to_owned(), instance));
             bindings.push(("__class__".to_owned(), Fragment::atom(class)));
         }
-        let mut block = Block::new();
+        let mut block = Block::default();
         self.aside(|this| {
             this.scope.enter_function();
             this.scope.nesting += 1;
@@ -56,11 +48,7 @@ impl Generator<'_> {
         })?;
         let role = Role::Function(self.definitions.len());
         self.definitions.push(parameters);
-        Ok(Statement::compound([Clause::new(
-            role,
-            head,
-            block.statements,
-        )]))
+        Ok(Statement::headed(role, head, block.statements))
     }
 
     /// The head of a `def`, and the values of its parameters in the sample call.

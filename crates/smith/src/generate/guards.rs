@@ -1,10 +1,6 @@
 //! Guards: the generator offers operands for an operation, and the interpreter says which fit.
 
-use rand::RngExt;
-use regraft_core::Result;
-
-use super::Generator;
-use crate::fragment::{Fragment, Hole, Mode, holes};
+use super::prelude::*;
 
 /// What an operation must do for its operands to fit.
 #[derive(Clone, Copy, PartialEq, Eq)]

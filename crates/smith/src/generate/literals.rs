@@ -1,11 +1,6 @@
 //! Literals, rich in the values at which interpreters and programs tend to go wrong.
 
-use rand::RngExt;
-
-use super::Generator;
-use crate::construct::{COLLECTIONS, Construct, SCALARS};
-use crate::fragment::{Fragment, Hole};
-use crate::rules::Size;
+use super::prelude::*;
 
 /// The widths around which an integer's representation changes.
 const WIDTHS: [usize; 8] = [7, 8, 15, 30, 31, 32, 53, 63];

@@ -12,6 +12,7 @@ mod forms;
 mod functions;
 mod guards;
 mod literals;
+mod prelude;
 mod recording;
 mod scope;
 mod statements;
@@ -65,19 +66,11 @@ pub(crate) struct Generator<'a> {
 }
 
 /// The statements of a block so far.
+#[derive(Default)]
 struct Block {
     statements: Vec<Statement>,
     /// The loop whose body this is. Each new statement must survive all its turns.
     open_loop: Option<Statement>,
-}
-
-impl Block {
-    fn new() -> Self {
-        Self {
-            statements: Vec::new(),
-            open_loop: None,
-        }
-    }
 }
 
 impl<'a> Generator<'a> {
@@ -125,7 +118,7 @@ impl<'a> Generator<'a> {
         &mut self,
         mut add: impl FnMut(&mut Self, &mut Block) -> Result<()>,
     ) -> Result<Vec<Statement>> {
-        let (mut block, mut fruitless) = (Block::new(), 0);
+        let (mut block, mut fruitless) = (Block::default(), 0);
         while self.statements_left > 0 && fruitless < MOST_FRUITLESS_DRAWS {
             let before = block.statements.len();
             add(self, &mut block)?;
@@ -179,7 +172,7 @@ impl<'a> Generator<'a> {
         self.summary.count_generated(statement);
         if let Some(failure) = failure {
             let failures = &mut self.summary.failures;
-            *failures.entry(failure.to_string()).or_default() += 1;
+            *failures.entry(failure.reason().to_owned()).or_default() += 1;
         }
     }
 

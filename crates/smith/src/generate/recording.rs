@@ -2,14 +2,9 @@
 
 use std::collections::HashSet;
 
-use regraft_core::Result;
-
-use super::{Block, Generator};
-use crate::construct::Construct;
-use crate::fragment::{Fragment, Mode};
+use super::prelude::*;
 use crate::live::Callee;
 use crate::render;
-use crate::syntax::Statement;
 
 const CONSTANTS: usize = 3;
 /// The calls that are tried for each function and class.

@@ -2,15 +2,8 @@
 
 use std::rc::Rc;
 
-use rand::RngExt;
-use rand::seq::IndexedRandom;
-
 use super::forms::REDEFINABLE;
-use super::{Generator, Purpose};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
-use crate::rules::Size;
-use crate::syntax::Statement;
+use super::prelude::*;
 
 /// How the names of one level of functions begin. No two levels share a name, which is what lets
 /// the live interpreter keep locals among the globals.

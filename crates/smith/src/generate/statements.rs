@@ -1,15 +1,9 @@
 //! Which statements suit a place, and the simple ones.
 
-use regraft_core::Result;
-
 use super::expressions::with_names;
 use super::guards::{Aim, Offer};
+use super::prelude::*;
 use super::scope::LEVELS;
-use super::{FollowUp, Generator, Purpose, forms};
-use crate::construct::Construct;
-use crate::fragment::Fragment;
-use crate::rules::Size;
-use crate::syntax::Statement;
 
 /// A program begins with assignments until it has this many names to work with.
 const STARTING_NAMES: usize = 4;

@@ -5,7 +5,6 @@
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::fmt;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
@@ -15,8 +14,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use regraft_core::{Error, Result};
-use regraft_sandbox::ResourceLimits;
-use regraft_sandbox::{Sandbox, SandboxedCommand};
+use regraft_sandbox::{ResourceLimits, Sandbox, SandboxedCommand};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -49,15 +47,13 @@ pub(crate) enum Failure {
 }
 
 impl Failure {
+    pub(crate) fn reason(&self) -> &str {
+        let (Self::Raised(reason) | Self::Refused(reason)) = self;
+        reason
+    }
+
     pub(crate) fn is_raised(&self) -> bool {
         matches!(self, Self::Raised(_))
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Raised(reason) | Self::Refused(reason)) = self;
-        formatter.write_str(reason)
     }
 }
 
