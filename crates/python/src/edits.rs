@@ -29,16 +29,11 @@ pub(crate) fn edit_to_python<'py>(py: Python<'py>, edit: &Edit) -> PyResult<Boun
                 _ => Err(unknown()),
             }
         }
-        Edit::Splice {
-            splice:
-                Splice {
-                    file,
-                    start,
-                    end,
-                    text,
-                },
-            ..
-        } => record(py, "Splice", (target, file, (start, end), &text[..])),
+        Edit::Splice { splice: it, .. } => record(
+            py,
+            "Splice",
+            (target, it.file, (it.start, it.end), &it.text[..]),
+        ),
         _ => Err(unknown()),
     }
 }
@@ -88,29 +83,18 @@ fn edit_from_python(edit: &Bound<'_, PyAny>, program: &Program) -> PyResult<Edit
         Patch::parse(&text, program).map_err(exception)?;
         Ok(edit)
     } else if is("Splice")? {
-        let (file, (start, end)): (usize, _) = (
-            edit.getattr("file")?.extract()?,
-            edit.getattr("place")?.extract()?,
-        );
-        if !program
-            .files()
-            .get(file)
-            .is_some_and(|it| start <= end && end <= it.bytes.len())
-        {
-            return Err(Error::new_err(format!(
-                "{edit} names bytes that no target has"
-            )));
-        }
+        let file: usize = edit.getattr("file")?.extract()?;
+        let (start, end): (usize, usize) = edit.getattr("place")?.extract()?;
+        let bytes = (program.files().get(file)).and_then(|it| it.bytes.get(start..end));
+        bytes.ok_or_else(|| Error::new_err(format!("{edit} names bytes that no target has")))?;
         let text = edit.getattr("text")?.cast::<PyBytes>()?.as_bytes().into();
-        Ok(Edit::splicing(
-            Splice {
-                file,
-                start,
-                end,
-                text,
-            },
-            program,
-        ))
+        let splice = Splice {
+            file,
+            start,
+            end,
+            text,
+        };
+        Ok(Edit::splicing(splice, program))
     } else {
         Err(PyTypeError::new_err(format!(
             "a patch holds Delete, Replace, Insert, Rewrite and Splice edits, not {edit:?}"

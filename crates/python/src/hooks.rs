@@ -80,11 +80,8 @@ pub(crate) struct Measure {
 impl Measure {
     pub(crate) fn new(fitness: &Bound<'_, PyAny>, supervisor: &Arc<Supervisor>) -> PyResult<Self> {
         check_class(fitness, "Fitness", "a fitness must be a name or")?;
-        let basis = match &*fitness
-            .getattr("basis")?
-            .extract::<String>()?
-            .to_lowercase()
-        {
+        let basis: String = fitness.getattr("basis")?.extract()?;
+        let basis = match &*basis.to_lowercase() {
             "text" => Basis::Text,
             "run" => Basis::Run,
             "memory" => Basis::Memory,

@@ -6,6 +6,8 @@ use pyo3::types::PyTuple;
 
 pub(crate) type Object<'py> = PyResult<Bound<'py, PyAny>>;
 
+pub(crate) type Objects<'py> = PyResult<Vec<Bound<'py, PyAny>>>;
+
 pub(crate) fn class<'py>(py: Python<'py>, name: &str) -> Object<'py> {
     py.import("regraft")?.getattr(name)
 }

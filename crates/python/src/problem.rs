@@ -10,7 +10,7 @@ use regraft::{Patch, PointId, Weights, stream_for};
 
 use crate::edits::{patch_from_python, patch_to_python, patches_from_python};
 use crate::hooks::Callback;
-use crate::objects::{Object, record};
+use crate::objects::{Object, Objects, record};
 use crate::program::Program;
 use crate::records;
 use crate::session::{Session, check_child_signal};
@@ -144,7 +144,7 @@ impl Problem {
 
     /// Ranks lines by "ochiai", "tarantula", "dstar", "op2" or "jaccard", most suspicious first.
     #[pyo3(signature = (formula = "ochiai"))]
-    fn localise<'py>(&self, py: Python<'py>, formula: &str) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn localise<'py>(&self, py: Python<'py>, formula: &str) -> Objects<'py> {
         let formula = parse(formula)?;
         let ranking = (self.session).with_problem(py, |it| Ok(it.localise(formula)))?;
         let suspects = ranking.entries().iter().map(|it| {
@@ -182,7 +182,7 @@ impl Problem {
         py: Python<'py>,
         patches: &Bound<'py, PyAny>,
         max_failing: Option<usize>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    ) -> Objects<'py> {
         let bound = max_failing.map_or(usize::MAX, |most| most.saturating_add(1));
         self.score(py, patches_from_python(patches, self.source())?, bound)
     }
@@ -202,9 +202,8 @@ impl Problem {
         let better = self.session.with_evaluator(py, |evaluator| {
             let (mut best, before) = (evaluator.original(), evaluator.spent());
             if values.len() != best.values.len() {
-                return Err(refusal(
-                    "`than` is the score of a problem with other fitnesses",
-                ));
+                let message = "`than` is the score of a problem with other fitnesses";
+                return Err(regraft::Error::Input(message.into()));
             }
             (best.patch, best.failing, best.values) = (patch, failing as u32 as usize, values);
             let mut better = evaluator.first_better(patches, &best)?;
@@ -245,11 +244,7 @@ impl Problem {
     }
 
     /// Takes each edit out of a patch in turn, and measures what is lost.
-    fn ablate<'py>(
-        &self,
-        py: Python<'py>,
-        patch: &Bound<'py, PyAny>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn ablate<'py>(&self, py: Python<'py>, patch: &Bound<'py, PyAny>) -> Objects<'py> {
         let patch = self.patch(patch)?;
         let edits = self.session.with_evaluator(py, |it| it.ablate(&patch))?;
         (edits.iter().map(|it| records::contribution(py, it))).collect()
@@ -285,12 +280,7 @@ impl Problem {
         patch_from_python(edits, self.source())
     }
 
-    fn score<'py>(
-        &self,
-        py: Python<'py>,
-        patches: Vec<Patch>,
-        bound: usize,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn score<'py>(&self, py: Python<'py>, patches: Vec<Patch>, bound: usize) -> Objects<'py> {
         let (steps, fitnesses) = self.session.with_evaluator(py, |evaluator| {
             let steps = evaluator.score_each(patches.iter().cloned(), bound)?;
             Ok((steps, evaluator.goal().names().len()))
@@ -305,8 +295,4 @@ impl Problem {
         });
         scores.collect()
     }
-}
-
-fn refusal(message: &str) -> regraft::Error {
-    regraft::Error::Input(message.into())
 }

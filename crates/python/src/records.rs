@@ -14,14 +14,9 @@ use crate::edits::{edit_to_python, patch_to_python};
 use crate::objects::{Object, record, tuple};
 
 pub(crate) fn score<'py>(py: Python<'py>, step: &Step) -> Object<'py> {
-    let (patch, values) = (patch_to_python(py, &step.patch)?, &step.values);
-    let fields = (
-        patch,
-        step.failing,
-        PyTuple::new(py, values)?,
-        step.evaluation,
-    );
-    record(py, "Score", fields)
+    let values = PyTuple::new(py, &step.values)?;
+    let patch = patch_to_python(py, &step.patch)?;
+    record(py, "Score", (patch, step.failing, values, step.evaluation))
 }
 
 pub(crate) fn infinite_score<'py>(
@@ -41,10 +36,8 @@ pub(crate) fn found<'py>(py: Python<'py>, found: &Found) -> Object<'py> {
         End::Exhausted => "exhausted",
         _ => "budget",
     };
-    let (steps, front) = (
-        tuple(py, &found.steps, score)?,
-        tuple(py, &found.front, score)?,
-    );
+    let steps = tuple(py, &found.steps, score)?;
+    let front = tuple(py, &found.front, score)?;
     let best = score(py, &found.best)?;
     record(py, "Found", (end, found.evaluations, best, steps, front))
 }
@@ -71,18 +64,14 @@ pub(crate) fn outcome<'py>(py: Python<'py>, outcome: &Outcome) -> Object<'py> {
 }
 
 pub(crate) fn assessment<'py>(py: Python<'py>, it: &Assessment) -> Object<'py> {
-    let (patch, changes) = (
-        patch_to_python(py, &it.patch)?,
-        tuple(py, &it.changes, change)?,
-    );
+    let patch = patch_to_python(py, &it.patch)?;
+    let changes = tuple(py, &it.changes, change)?;
     record(py, "Assessment", (patch, changes, it.is_gain))
 }
 
 pub(crate) fn contribution<'py>(py: Python<'py>, it: &Contribution) -> Object<'py> {
-    let (edit, changes) = (
-        edit_to_python(py, &it.edit)?,
-        tuple(py, &it.changes, change)?,
-    );
+    let edit = edit_to_python(py, &it.edit)?;
+    let changes = tuple(py, &it.changes, change)?;
     match it.failing {
         Some(failing) => record(py, "Contribution", (edit, failing, changes)),
         None => record(py, "Contribution", (edit, f64::INFINITY, changes)),

@@ -64,34 +64,25 @@ fn header(statement: &Stmt) -> Vec<Part<'_>> {
     fn expression<'a>(it: impl Into<Option<&'a Expr>>) -> Part<'a> {
         Part::Expression(it.into().map(Into::into))
     }
-    let mut parts = Vec::new();
+    let decorators = match statement {
+        Stmt::FunctionDef(it) => &it.decorator_list[..],
+        Stmt::ClassDef(it) => &it.decorator_list,
+        _ => &[],
+    };
+    let mut parts = Vec::from_iter(decorators.iter().map(|it| Part::Decorator(it.into())));
     match statement {
-        Stmt::FunctionDef(it) => {
-            parts.extend(
-                it.decorator_list
-                    .iter()
-                    .map(|it| Part::Decorator(it.into())),
-            );
-            parts.extend([
-                Part::Flag(it.is_async),
-                Part::Name(Some(&it.name)),
-                Part::TypeParameters(it.type_params.as_deref().map(Into::into)),
-                Part::Parameters(Box::new((&*it.parameters).into())),
-                expression(it.returns.as_deref()),
-            ]);
-        }
-        Stmt::ClassDef(it) => {
-            parts.extend(
-                it.decorator_list
-                    .iter()
-                    .map(|it| Part::Decorator(it.into())),
-            );
-            parts.extend([
-                Part::Name(Some(&it.name)),
-                Part::TypeParameters(it.type_params.as_deref().map(Into::into)),
-                Part::Arguments(it.arguments.as_deref().map(Into::into)),
-            ]);
-        }
+        Stmt::FunctionDef(it) => parts.extend([
+            Part::Flag(it.is_async),
+            Part::Name(Some(&it.name)),
+            Part::TypeParameters(it.type_params.as_deref().map(Into::into)),
+            Part::Parameters(Box::new((&*it.parameters).into())),
+            expression(it.returns.as_deref()),
+        ]),
+        Stmt::ClassDef(it) => parts.extend([
+            Part::Name(Some(&it.name)),
+            Part::TypeParameters(it.type_params.as_deref().map(Into::into)),
+            Part::Arguments(it.arguments.as_deref().map(Into::into)),
+        ]),
         Stmt::With(it) => {
             parts.push(Part::Flag(it.is_async));
             parts.extend(it.items.iter().map(|it| Part::WithItem(it.into())));

@@ -11,7 +11,7 @@
 
 use std::ops::Range;
 
-use regraft_core::diff::{Hunk, hunks};
+use regraft_core::diff::hunks;
 use regraft_core::text::Lines;
 use ruff_python_ast::comparable::ComparableStmt;
 use ruff_python_ast::{Stmt, StmtClassDef, StmtFunctionDef};
@@ -96,16 +96,10 @@ impl<'a> Comparison<'a> {
         let globals = globals.filter(|_| alone || self.confined && !self.new_globals);
         let regions = self.pending.into_iter().map(|pending| {
             let context = alone.then_some(pending.context);
-            let around = pending
-                .around
-                .filter(|_| pending.region.reached_through.is_some());
-            let stand_in = match around
-                .is_some_and(|it| is_inert(pending.statements, self.new_text, it, globals))
-            {
-                true => Some(StandIn::Pass),
-                false => {
-                    globals.and_then(|it| it.doom(&pending.reads, context, pending.in_function))
-                }
+            let is_idle = |around| is_inert(pending.statements, self.new_text, around, globals);
+            let stand_in = match pending.region.reached_through.and(pending.around) {
+                Some(around) if is_idle(around) => Some(StandIn::Pass),
+                _ => globals.and_then(|it| it.doom(&pending.reads, context, pending.in_function)),
             };
             let added = shifted(pending.added.to_std_range(), shift);
             let texts = [pending.context, &self.new_text[pending.added]];
@@ -142,11 +136,8 @@ impl<'a> Comparison<'a> {
             block.iter().map(|it| &text[it.range()]).collect()
         };
         let (old_texts, new_texts) = (texts(old, self.old_text), texts(new, self.new_text));
-        for Hunk {
-            old: removed,
-            new: added,
-        } in hunks(&old_texts, &new_texts)
-        {
+        for hunk in hunks(&old_texts, &new_texts) {
+            let (removed, added) = (hunk.old, hunk.new);
             if removed.len() != added.len() {
                 self.add_region(old, removed, &new[added], has_docstring);
                 continue;
@@ -221,11 +212,7 @@ impl<'a> Comparison<'a> {
         if first == self.pending.len() {
             return;
         }
-        let nothing = TextRange::default();
-        let (was, now) = (
-            Names::of_function(old, nothing),
-            Names::of_function(new, nothing),
-        );
+        let [was, now] = [old, new].map(|it| Names::of_function(it, TextRange::default()));
         if was.yields != now.yields {
             self.widen(first, None);
         } else if !was.resolves_like(&now) {

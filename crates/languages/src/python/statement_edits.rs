@@ -228,15 +228,11 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn newline(&self) -> &'static [u8] {
-        self.file.lines.newline()
-    }
-
     fn separate(&mut self, place: &Placement) {
         if place.inline {
             self.out.extend_from_slice(b"; ");
         } else {
-            self.out.extend_from_slice(self.newline());
+            self.out.extend_from_slice(self.file.lines.newline());
             self.out.extend_from_slice(&place.indentation);
         }
     }
@@ -264,7 +260,7 @@ impl<'a> Writer<'a> {
             to: place.indentation.clone(),
         };
         let span = ingredient.start_as_if()..ingredient.statement.span.end;
-        shift.copy(span, self.newline(), &mut self.out);
+        shift.copy(span, self.file.lines.newline(), &mut self.out);
     }
 
     fn write_parts_before(&mut self, offset: usize) {
@@ -293,7 +289,7 @@ impl<'a> Writer<'a> {
         let span = std::mem::replace(&mut self.consumed, offset)..offset;
         let bytes = self.file.bytes;
         match self.shifts.last() {
-            Some(shift) => shift.copy(span, self.newline(), &mut self.out),
+            Some(shift) => shift.copy(span, self.file.lines.newline(), &mut self.out),
             None => self.out.extend_from_slice(&bytes[span]),
         }
     }

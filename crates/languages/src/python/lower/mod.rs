@@ -197,12 +197,8 @@ impl Reader<'_> {
     }
 
     fn class(&self, class: &StmtClassDef) -> Scope {
-        let name = |base| {
-            self.lowering
-                .node(base, Role::Value, Precedence::Lambda)
-                .name()
-                .to_owned()
-        };
+        let node = |base| self.lowering.node(base, Role::Value, Precedence::Lambda);
+        let name = |base| node(base).name().to_owned();
         Scope {
             name: self.spelling(&class.name),
             gives_value: true,
