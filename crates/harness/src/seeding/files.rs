@@ -152,20 +152,11 @@ fn record(fault: &Seeded, file: &SourceFile) -> Vec<String> {
         fault.lines
     ));
     lines.push(format!("needs: {}", fault.needs()));
-    lines.push(
-        if fault.undos.is_empty() {
-            "undo: {}"
-        } else {
-            "undo:"
-        }
-        .to_owned(),
-    );
-    lines.extend(
-        fault
-            .undos
-            .iter()
-            .map(|it| format!("  {}: {}", it.level, quoted(&it.patch))),
-    );
+    let empty = if fault.undos.is_empty() { " {}" } else { "" };
+    lines.push(format!("undo:{empty}"));
+    for undo in &fault.undos {
+        lines.push(format!("  {}: {}", undo.level, quoted(&undo.patch)));
+    }
     lines.push(format!("checksum: {}", quoted(&checksum(file))));
     lines.push("failing:".to_owned());
     let mut size = 0;
@@ -192,13 +183,7 @@ fn relative(to: &Path, from: &Path) -> PathBuf {
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|it| match it {
         '"' | '\\' => format!("\\{it}"),
-        '\0'..' '
-        | '\u{7f}'..='\u{9f}'
-        | '\u{2028}'
-        | '\u{2029}'
-        | '\u{feff}'
-        | '\u{fffe}'
-        | '\u{ffff}' => {
+        _ if it.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(it) => {
             format!("\\u{:04x}", u32::from(it))
         }
         _ => it.to_string(),

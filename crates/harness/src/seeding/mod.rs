@@ -18,7 +18,7 @@ use regraft_search::{FaultyProject, Protocol, Survey, Task, left_out};
 
 pub(crate) use self::batch::{Batch, Options, Seeded};
 pub(crate) use self::mix::Mix;
-use self::pieces::Target;
+use self::pieces::{Piece, Target};
 use self::queue::{Covered, shuffled};
 use self::sampler::FaultSampler;
 use crate::setup::warn_of_left_out;
@@ -63,19 +63,15 @@ fn sites<'a>(files: &'a [Target], coverage: &Coverage) -> Vec<Covered<'a>> {
     let mut sites = Vec::new();
     for (file, target) in files.iter().enumerate() {
         let is_unmeasured = coverage.files[file].executable.is_empty();
-        let pieces = target.pieces.iter();
-        let covered = pieces.filter(|it| {
-            is_unmeasured
-                || executed.contains(Location {
+        for piece @ &Piece { first: line, .. } in &target.pieces {
+            if is_unmeasured || executed.contains(Location { file, line }) {
+                sites.push(Covered {
                     file,
-                    line: it.first,
-                })
-        });
-        sites.extend(covered.map(|piece| Covered {
-            file,
-            target,
-            piece,
-        }));
+                    target,
+                    piece,
+                });
+            }
+        }
     }
     sites
 }

@@ -65,11 +65,7 @@ impl<'a> MutationQueue<'a> {
 
     /// A piece's mutation of some turn. The inner `None` is one that a fault file cannot express.
     fn mutation(&self, covered: Covered, turn: usize) -> Option<Option<Mutation>> {
-        let Covered {
-            file,
-            target,
-            piece,
-        } = covered;
+        let Covered { target, piece, .. } = covered;
         let (operator, path) = (self.operator, &target.file().path);
         let key = format!("{} {operator} {path} {}", self.seed, piece.point.index());
         let others = target.pieces.iter();
@@ -109,7 +105,7 @@ impl<'a> MutationQueue<'a> {
         Some(Some(Mutation {
             operator,
             family,
-            file,
+            file: covered.file,
             edits,
         }))
     }

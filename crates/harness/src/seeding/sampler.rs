@@ -4,6 +4,7 @@
 //! verdicts of those before it, so the batch is the same for any number of jobs.
 
 use std::collections::{BTreeMap, HashSet};
+use std::slice;
 
 use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
@@ -45,13 +46,20 @@ impl<'a> FaultSampler<'a> {
         options: &'a Options,
     ) -> Self {
         let unfaulted = targets.iter().map(tree_identity);
-        let accounts = options.mix.operators().map(|it| (it, Account::default()));
+        let operators = Vec::from_iter(options.mix.operators());
+        // Each operator starts at another part of the sites, so that faults seldom share one.
+        let queues = operators.iter().enumerate().map(|(index, &operator)| {
+            let (earlier, later) = sites.split_at(index * sites.len() / operators.len());
+            let sites = [later, earlier].concat();
+            (operator, MutationQueue::new(operator, options.seed, sites))
+        });
+        let accounts = operators.iter().map(|&it| (it, Account::default()));
         Self {
             machine,
             targets,
             options,
             engine,
-            queues: queues(sites, options),
+            queues: queues.collect(),
             seen: unfaulted.enumerate().collect(),
             batch: Batch {
                 faults: Vec::new(),
@@ -70,15 +78,9 @@ impl<'a> FaultSampler<'a> {
     fn round(&mut self, kept: &dyn Fn()) -> Result<bool> {
         /// Bounds the variants in memory.
         const MOST_AT_ONCE: usize = 64;
-        let live = self
-            .batch
-            .accounts
-            .iter()
-            .filter(|(_, it)| it.stopped.is_none());
-        let next = self
-            .options
-            .mix
-            .sequence(live.map(|(&operator, it)| (operator, it.kept)).collect());
+        let live = (self.batch.accounts.iter()).filter(|(_, it)| it.stopped.is_none());
+        let counts = live.map(|(&operator, it)| (operator, it.kept));
+        let next = self.options.mix.sequence(counts.collect());
         let wanted = self.options.count - self.batch.faults.len();
         let operators = Vec::from_iter(next.take(wanted.min(MOST_AT_ONCE)));
         let mut candidates = Vec::new();
@@ -87,14 +89,9 @@ impl<'a> FaultSampler<'a> {
             let may_stop = !candidates.iter().any(is_pending);
             candidates.extend(self.draw(operator, may_stop)?);
         }
-        let variants = candidates
-            .iter()
-            .map(|it| self.variant(it.mutation.file, &it.faulty.bytes));
-        let effects = inquiry::effects(
-            self.engine,
-            &Vec::from_iter(variants),
-            self.options.max_failing,
-        )?;
+        let variant = |it: &Mutant| self.variant(it.mutation.file, &it.faulty.bytes);
+        let variants = Vec::from_iter(candidates.iter().map(variant));
+        let effects = inquiry::effects(self.engine, &variants, self.options.max_failing)?;
         let mut checked = Vec::from_iter(effects.into_iter().map(account::failing));
         self.check_undos(&candidates, &mut checked)?;
         for (candidate, checked) in candidates.into_iter().zip(checked) {
@@ -180,14 +177,9 @@ impl<'a> FaultSampler<'a> {
     }
 
     fn describe(&self, candidate: Mutant, failing: Vec<String>) -> Seeded {
-        let Mutant {
-            mutation, faulty, ..
-        } = candidate;
+        let (mutation, faulty) = (candidate.mutation, candidate.faulty);
         let original = &self.targets[mutation.file];
-        let lines = locate(
-            std::slice::from_ref(original),
-            std::slice::from_ref(&faulty),
-        );
+        let lines = locate(slice::from_ref(original), slice::from_ref(&faulty));
         Seeded {
             operator: mutation.operator,
             family: mutation.family,
@@ -206,20 +198,4 @@ impl<'a> FaultSampler<'a> {
     fn account(&mut self, operator: Operator) -> &mut Account {
         self.batch.accounts.entry(operator).or_default()
     }
-}
-
-/// Each operator starts at another part of the sites, so that faults seldom share one.
-fn queues<'a>(sites: &[Covered<'a>], options: &Options) -> BTreeMap<Operator, MutationQueue<'a>> {
-    let count = options.mix.operators().count();
-    let queues = options
-        .mix
-        .operators()
-        .enumerate()
-        .map(|(index, operator)| {
-            let mut sites = sites.to_vec();
-            let start = index * sites.len() / count;
-            sites.rotate_left(start);
-            (operator, MutationQueue::new(operator, options.seed, sites))
-        });
-    queues.collect()
 }

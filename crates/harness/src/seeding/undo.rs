@@ -146,10 +146,8 @@ impl Goal<'_> {
     }
 
     fn rewrites(&self, program: &Arc<Program>, near: &[PointId]) -> Vec<(Needs, Vec<Edit>)> {
-        let (rewrites, bytes) = (
-            Rewrites::new(Arc::clone(program)),
-            &program.files()[0].bytes,
-        );
+        let rewrites = Rewrites::new(Arc::clone(program));
+        let bytes = &program.files()[0].bytes;
         let candidates = near.iter().flat_map(|&point| rewrites.candidates(point));
         let fitting = candidates.filter(|it| match it.place() {
             Place::Part { .. } => {
