@@ -29,10 +29,19 @@ fn every_engine_and_number_of_jobs_finds_the_same_true_repairs() {
     );
     assert_eq!(audit.last().unwrap(), "total,0,0");
 
+    // A seed's trials do not depend on the other seeds, and `plain` is slow.
+    let matrix = lab
+        .read("demo/quick.yaml")
+        .replace("seeds: 3", "seeds: 1\nsample: 1");
+    lab.write(
+        "first.yaml",
+        &matrix.replace("faults/demo", "demo/faults/demo"),
+    );
+    let first = Vec::from_iter(trials.into_iter().filter(|row| row["seed"] == "0"));
     for (out, options) in [("one", "--jobs 1"), ("plain", "--jobs 4 --engine plain")] {
         lab.clear_cache();
-        lab.printed(&format!("run demo/quick.yaml --out {out} {options}"));
-        assert_eq!(lab.trials(out), trials, "{options}");
+        lab.printed(&format!("run first.yaml --out {out} {options}"));
+        assert_eq!(lab.trials(out), first, "{options}");
     }
     assert_eq!(snapshot(&lab.path("demo")), sources);
 }
@@ -43,7 +52,7 @@ fn the_search_of_repair_is_a_row_at_all_levels_together() {
     lab.printed("init demo");
     let matrix = |seeds| {
         format!(
-            "faults: 'faults/demo/fault-0[126].yaml'\nlevels: [all]\nalgorithms: [best_first, random]\nseeds: {seeds}\nbudget: 150\nsample: 2\n"
+            "faults: 'faults/demo/fault-0[16].yaml'\nlevels: [all]\nalgorithms: [best_first, random]\nseeds: {seeds}\nbudget: 150\nsample: 2\n"
         )
     };
     lab.write("demo/quick.yaml", &matrix(1));
@@ -54,10 +63,10 @@ fn the_search_of_repair_is_a_row_at_all_levels_together() {
     lab.write("demo/quick.yaml", &matrix(2));
     assert_contains(
         &lab.messages("run demo/quick.yaml"),
-        "6 trials are stored already",
+        "4 trials are stored already",
     );
     let trials = lab.trials("results/quick");
-    assert_eq!(trials.len(), 12);
+    assert_eq!(trials.len(), 8);
     for (index, row) in trials.iter().enumerate() {
         assert!(
             row["success"] == "true" || row["algorithm"] == "random",

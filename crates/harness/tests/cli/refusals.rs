@@ -35,7 +35,7 @@ fn a_fault_that_does_not_apply_or_fails_no_test_is_refused() {
     for (edit, cause) in [
         ("line: 9, delete: true", "bad.yaml:2"),
         ("line: 2, find: depth, replace: x", "depth"),
-        ("line: 2, repeat: true", "tiny/bad: it fails no test"),
+        ("line: 2, repeat: true", "tiny/bad: no test fails"),
     ] {
         lab.fault("bad", edit);
         assert_refused(&lab, &faults, cause);

@@ -120,8 +120,8 @@ impl FaultyProject {
     fn accepted(&self, baseline: Baseline, must_fail: bool) -> Result<Baseline> {
         if must_fail && baseline.failing().is_empty() {
             return Err(Error::Input(format!(
-                "it fails no test, so there is nothing to repair; check its edits and its tests, or \
-                 give a `fitness` to improve it{}",
+                "no test fails, so there is nothing to repair; check the edits and the tests, or \
+                 give a `fitness` to improve the program{}",
                 left_out(baseline.excluded())
             )));
         }
