@@ -45,14 +45,22 @@ fn too_deep() -> String {
 fn events(top: &Node, text: &str) -> Result<Vec<Event>> {
     let is_apart = |it: char| it.is_whitespace() || it == ',';
     let words = text.split_inclusive(is_apart);
-    let hidden = String::from_iter(
+    let mut hidden = String::from_iter(
         words.map(|it| it.replace('!', if it.ends_with(',') { BANG } else { "!" })),
     );
+    // It also panics where the text ends within an escape or a block of text.
+    let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+    hidden.extend((!last_line.is_empty()).then_some('\n'));
     let (mut parser, mut events, mut depth) = (Parser::new(), Vec::new(), 0);
     parser.set_input(hidden.as_bytes());
     for event in parser {
-        let event = event.map_err(|error| explain(top, text, &error))?;
-        match event.data {
+        let mut event = event.map_err(|error| explain(top, text, &error))?;
+        let has_added_break =
+            event.end_mark.index as usize == hidden.len() && !last_line.trim().is_empty();
+        match &mut event.data {
+            EventData::Scalar { value, .. } if has_added_break && value.ends_with('\n') => {
+                value.pop();
+            }
             EventData::SequenceStart { .. } | EventData::MappingStart { .. } => depth += 1,
             EventData::SequenceEnd | EventData::MappingEnd => depth -= 1,
             _ => {}

@@ -39,6 +39,14 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
+fn a_block_of_text_ends_as_the_file_does() {
+    for (text, expected) in [("|\n x", "x"), ("|\n x\n", "x\n"), ("|\n x\n# y", "x\n")] {
+        let node = load(format!("a: {text}")).unwrap();
+        assert_eq!(node.get("a").unwrap().text().unwrap(), expected);
+    }
+}
+
+#[test]
 fn a_repeated_key_is_refused_at_its_line() {
     assert_refused(load("a:\n  b: 1\n  c: 2\n  b: 3\n"), &["in.yaml:4:", "`b`"]);
 }
