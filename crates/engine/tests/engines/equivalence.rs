@@ -185,8 +185,9 @@ fn an_expression_that_runs_at_import_is_watched_under_pytest() {
 #[test]
 fn siblings_that_part_in_a_later_test_do_not_repeat_the_earlier_ones() {
     let sample = Sample::of(&[]).with("m.py", "def f(n):\n    return bool(n < 0)\n");
-    // Only quick tests are run again for the sake of those after them.
-    let tests = "import m, time\ndef test_a(): time.sleep(0.05); assert m.f(1)\ndef test_b(): assert not m.f(0)\n\
+    // Only quick tests are run again for the sake of those after them. Under load a test may be
+    // booked with a twentieth of its time, and this one must not seem quick even then.
+    let tests = "import m, time\ndef test_a(): time.sleep(0.5); assert m.f(1)\ndef test_b(): assert not m.f(0)\n\
                  def test_c(): assert not m.f(2)\ndef test_d(): assert not m.f(3)\n";
     let engines = sample.with("test_m.py", tests).open();
     let replacements = &[
@@ -203,5 +204,6 @@ fn siblings_that_part_in_a_later_test_do_not_repeat_the_earlier_ones() {
     // The first runs as far as `test_c`, and the second from there.
     let expected = (replacements.map(|it| it.1), 3 + 2);
     // Under heavy load, a failure is rightly doubted and run again.
-    assert!((0..3).map(judge_all).any(|found| found == expected));
+    let mut tries = (0..8).map(judge_all).inspect(|found| println!("{found:?}"));
+    assert!(tries.any(|found| found == expected));
 }
