@@ -24,7 +24,7 @@ impl Experiment {
     /// The searches for a repair, which can be compared by success and its cost. A census is no
     /// sample of runs, and an improvement does not end with its success.
     pub(crate) fn repair_searches(&self) -> Cow<'_, Self> {
-        let is_other = |cell: &&Cell| cell.key.is_census() || cell.is_improvement();
+        let is_other = |cell: &&Cell| cell.is_census() || cell.is_improvement();
         let others = self.plan.cells.iter().filter(is_other);
         let others: HashSet<_> = others.map(|it| &it.key).collect();
         let mut rest = Cow::Borrowed(self);
@@ -45,7 +45,7 @@ pub struct Plan {
     pub axes: Vec<String>,
     /// The faults, in the matrix's order.
     pub faults: Vec<Fault>,
-    /// The cells, in plan order. Each has one trial for each of its [seeds](CellKey::seeds).
+    /// The cells, in plan order. Each has one trial for each of its [seeds](Cell::seeds).
     pub cells: Vec<Cell>,
     /// The seeds, in plan order.
     pub seeds: Vec<u64>,
@@ -58,8 +58,10 @@ pub struct Plan {
 impl Plan {
     /// The cell and seed of every trial, in plan order.
     pub fn trials(&self) -> impl Iterator<Item = (&CellKey, u64)> {
-        self.cells.iter().flat_map(|Cell { key, .. }| {
-            key.seeds(&self.seeds).iter().map(move |&seed| (key, seed))
+        self.cells.iter().flat_map(|cell| {
+            cell.seeds(&self.seeds)
+                .iter()
+                .map(move |&seed| (&cell.key, seed))
         })
     }
 }
@@ -83,6 +85,15 @@ pub struct Fault {
     /// Present if its true location is known.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub localisation: Option<Localisation>,
+    /// The name of its subject.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// Whether its fix is known, so that a patch can be compared with it. Old stores do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub has_fix: Option<bool>,
+    /// Whether it has tests that no search is shown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_held_out: bool,
 }
 
 impl Fault {
@@ -106,16 +117,31 @@ pub struct CellKey {
     pub axes: BTreeMap<String, String>,
 }
 
-impl CellKey {
-    /// Whether the cell tries every single edit, instead of searching at random.
-    pub fn is_census(&self) -> bool {
-        self.algorithm == "exhaustive"
-    }
+/// The level of a row that ignores the level. It stands beside the rows of every level.
+pub const ANY_LEVEL: &str = "any";
 
-    /// The seeds of its trials, given the plan's. A census draws nothing, so it has one trial.
-    pub fn seeds<'a>(&self, planned: &'a [u64]) -> &'a [u64] {
-        if self.is_census() { &[0] } else { planned }
-    }
+/// The kind of thing that a row runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Technique {
+    /// A built-in or registered algorithm.
+    #[default]
+    Search,
+    /// Every single edit, in order.
+    Census,
+    /// A class of the Python package's API.
+    Python,
+    /// An outside program.
+    Command,
+    /// A folder of patches that some other tool produced.
+    Patches,
+    /// A language model.
+    Model,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// The trials that differ only in their seed.
@@ -124,7 +150,7 @@ pub struct Cell {
     pub key: CellKey,
     /// Every setting in force, as a matrix would spell it.
     pub settings: BTreeMap<String, String>,
-    /// Evaluations that a trial may spend.
+    /// Evaluations that a trial may spend; 0 where they are not limited.
     pub budget: u64,
     /// Modification points at this level.
     pub total_points: usize,
@@ -134,9 +160,34 @@ pub struct Cell {
     pub passing_tests: usize,
     /// Selected tests that fail on it.
     pub failing_tests: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub technique: Technique,
+    /// Whether it has one trial, with the seed 0, whatever the plan's seeds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignores_seed: bool,
+    /// CPU seconds that a trial may spend.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_time: Option<f64>,
 }
 
 impl Cell {
+    /// Whether it tries every single edit, instead of searching at random.
+    pub fn is_census(&self) -> bool {
+        match self.technique {
+            // Old stores name no technique.
+            Technique::Search => self.key.algorithm == "exhaustive",
+            technique => technique == Technique::Census,
+        }
+    }
+
+    /// The seeds of its trials, given the plan's. A census draws nothing, so it has one trial.
+    pub fn seeds<'a>(&self, planned: &'a [u64]) -> &'a [u64] {
+        match self.ignores_seed || self.is_census() {
+            true => &[0],
+            false => planned,
+        }
+    }
+
     /// Whether its trials improve a program that passes its tests, instead of repairing one.
     pub fn is_improvement(&self) -> bool {
         self.settings.get("fitness").is_some_and(|it| it != "tests")
@@ -157,6 +208,14 @@ pub enum Status {
     Exhausted,
     /// The faulty program's own tests exceed the time limit, so nothing was searched.
     BaselineTimeout,
+    /// Its `max_time` ran out.
+    Time,
+    /// A tool exited with an error and no patch.
+    Failed,
+    /// A tool ended without a patch.
+    NoPatch,
+    /// A tool's patch does not apply, edits what is no target, or fails the tests.
+    Rejected,
 }
 
 /// One finished search.
@@ -196,6 +255,18 @@ pub struct Trial {
     pub census: Option<Census>,
     #[serde(default, skip_serializing_if = "Findings::is_empty")]
     pub findings: Findings,
+    /// The CPU seconds that it was charged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_s: Option<f64>,
+    /// Why it failed, or why its patch was rejected.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub note: String,
+    /// Present if it asked a language model.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<Tokens>,
+    /// Every evaluation in order, if the matrix has `log: true`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub log: Vec<Logged>,
 }
 
 impl Trial {
@@ -217,6 +288,25 @@ impl Trial {
     pub(crate) fn compile_rate(&self) -> Option<f64> {
         (self.evaluations > 0).then(|| self.compiled as f64 / self.evaluations as f64)
     }
+}
+
+/// What a trial asked of a language model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tokens {
+    pub requests: u64,
+    pub prompt: u64,
+    pub completion: u64,
+}
+
+/// One evaluation of a trial.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Logged {
+    /// The candidate's edit list, as text.
+    pub edit: String,
+    pub outcome: String,
+    pub fitness: Option<f64>,
+    /// What the trial had been charged by its end.
+    pub cpu_s: f64,
 }
 
 /// Which single edits are plausible, and so how likely a search is to draw one.
@@ -319,6 +409,9 @@ pub struct Repair {
     /// Equal for two repairs of a fault if they give the same syntax tree.
     pub identity: String,
     pub class: RepairClass,
+    /// Whether it passes the held-out tests, if its fault has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_out: Option<bool>,
 }
 
 /// How strong the evidence for a patch is, strongest first.

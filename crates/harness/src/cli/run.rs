@@ -108,7 +108,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
 fn own_seeds(args: &Args, matrix: &Matrix) -> Vec<Vec<u64>> {
     let mut positions = 0..;
     let own = |cell: &CellSpec| {
-        let numbered = cell.key.seeds(&matrix.seeds).iter().zip(&mut positions);
+        let numbered = cell.seeds(&matrix.seeds).iter().zip(&mut positions);
         let own = numbered.filter(|(_, trial)| args.shard.is_none_or(|shard| shard.holds(*trial)));
         own.map(|(&seed, _)| seed).collect()
     };
@@ -181,7 +181,7 @@ fn run_pending(
     // A census may outlast all the searches, so it is counted by its edits.
     let (mut searches, mut edits) = (0, 0);
     for (cell, seeds) in &pending {
-        match cell.spec.key.is_census() {
+        match cell.record.is_census() {
             false => searches += seeds.len(),
             true if cell.too_slow.is_some() => {}
             true => edits += cell.census_edits,
@@ -190,13 +190,15 @@ fn run_pending(
     let trials = (searches > 0 || edits == 0).then(|| Progress::new("Trials", searches as u64));
     let censuses = (edits > 0).then(|| Progress::new("Census edits", edits as u64));
     let census_edit = || censuses.iter().for_each(|it| it.advance(1));
+    let census_cells = cells.iter().filter(|cell| cell.record.is_census());
+    let census_cells: HashSet<_> = census_cells.map(|cell| &cell.record.key).collect();
     let (engine, successes) = (args.machine.engine_name(), AtomicUsize::new(0));
     run_trials(&pending, store, machine, engine, &census_edit, &|trial| {
         store.record(trial)?;
         let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
         tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
         if let Some(progress) = &trials
-            && !trial.cell.is_census()
+            && !census_cells.contains(&trial.cell)
         {
             let more = usize::from(trial.succeeded());
             let successes = successes.fetch_add(more, Ordering::Relaxed) + more;

@@ -74,6 +74,10 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
         Status::Budget => "Out of budget",
         Status::Exhausted => "Out of candidates",
         Status::BaselineTimeout => "Not searched, as the faulty program exceeds the time limit",
+        Status::Time => "Out of time",
+        Status::Failed => "The tool failed",
+        Status::NoPatch => "The tool gave no patch",
+        Status::Rejected => "The tool's patch was rejected",
     };
     let mut parts = vec![format!(
         "{}{}\n{ending}: {} evaluations, of which {} compile, in {:.1} s on the {} engine",

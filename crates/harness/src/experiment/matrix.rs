@@ -59,6 +59,17 @@ pub(crate) struct CellSpec {
     pub(crate) budgets: Vec<u64>,
 }
 
+impl CellSpec {
+    pub(crate) fn is_census(&self) -> bool {
+        self.strategy.name() == "exhaustive"
+    }
+
+    /// The seeds of its trials, given the matrix's.
+    pub(crate) fn seeds<'a>(&self, planned: &'a [u64]) -> &'a [u64] {
+        if self.is_census() { &[0] } else { planned }
+    }
+}
+
 impl Matrix {
     /// Reads and checks a matrix, with its faults and their subjects. Nothing is fetched or run.
     pub(crate) fn load(path: &Path) -> Result<Self> {

@@ -92,6 +92,9 @@ fn prepare_fault<'a>(
         excluded: Default::default(),
         seeding: truth::seeding(applied.fault),
         localisation: None,
+        project: None,
+        has_fix: None,
+        has_held_out: false,
     };
     let (mut cells, mut checked) = (Vec::new(), HashSet::new());
     for spec in specs {
@@ -125,8 +128,14 @@ fn prepare_fault<'a>(
                 suspicious_points: task.focus().suspicious_points,
                 passing_tests: suite.passing(),
                 failing_tests: suite.failing(),
+                technique: match spec.is_census() {
+                    true => record::Technique::Census,
+                    false => record::Technique::Search,
+                },
+                ignores_seed: spec.is_census(),
+                max_time: None,
             },
-            census_edits: if spec.key.is_census() {
+            census_edits: if spec.is_census() {
                 census::size(space)?
             } else {
                 0

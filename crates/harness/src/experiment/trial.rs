@@ -35,6 +35,10 @@ pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
         repair: None,
         census: None,
         findings: Default::default(),
+        cpu_s: None,
+        note: String::new(),
+        tokens: None,
+        log: Vec::new(),
     }
 }
 
@@ -55,12 +59,12 @@ pub(super) fn search(
         &trial.seed.to_string(),
     ];
     let identity = identity.map(String::as_str).join("\n");
-    let budget = match key.is_census() {
+    let budget = match cell.record.is_census() {
         true => cell.census_edits,
         false => settings.budget as usize,
     };
     let on_event = |event: Event| {
-        if key.is_census() && matches!(event, Event::Evaluating(..)) {
+        if cell.record.is_census() && matches!(event, Event::Evaluating(..)) {
             census_edit();
         }
     };
@@ -93,8 +97,10 @@ pub(super) fn search(
         fitness: step.values.first().copied().unwrap_or(step.failing as f64),
         patch: step.patch.to_text(program),
     }));
-    trial.census =
-        (key.is_census()).then(|| census::record(space, evaluator.log(), &cell.spec.budgets));
+    trial.census = cell
+        .record
+        .is_census()
+        .then(|| census::record(space, evaluator.log(), &cell.spec.budgets));
     trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
     if !settings.is_repair() {
         conclude_improvement(&mut trial, &evaluator, &found)?;
@@ -128,6 +134,7 @@ fn classify(patch: &Patch, task: &Task) -> Result<Repair> {
             Judgement::Passes => RepairClass::WholeSuite,
             Judgement::Fails(_) => RepairClass::SelectedTests,
         },
+        held_out: None,
     })
 }
 

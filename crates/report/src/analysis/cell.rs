@@ -63,7 +63,7 @@ pub(super) fn measure<'a>(
         let searched = Vec::from_iter(group.iter().flat_map(|&it| &members[it]).map(|it| it.0));
         let successful = Vec::from_iter(searched.iter().copied().filter(|it| it.repaired()));
         // A census does not end with its success.
-        let is_search = !planned.key.is_census();
+        let is_search = !planned.is_census();
         Ok(MeasuredCell {
             planned,
             fault,
@@ -130,7 +130,7 @@ impl<'a> MeasuredCell<'a> {
 
     /// `successes/runs`, or why there are none.
     pub(crate) fn successes_in_words(&self) -> String {
-        let census = self.planned.key.is_census().then_some("census");
+        let census = self.planned.is_census().then_some("census");
         let counts = || format!("{}/{}", self.successes, self.searched.len());
         self.absence().or(census).map_or_else(counts, String::from)
     }
@@ -149,12 +149,12 @@ impl<'a> MeasuredCell<'a> {
     }
 
     pub(crate) fn evaluation_quartiles(&self) -> Option<[f64; 3]> {
-        quartiles(&self.censored_evaluations(u64::MAX)).filter(|_| !self.planned.key.is_census())
+        quartiles(&self.censored_evaluations(u64::MAX)).filter(|_| !self.planned.is_census())
     }
 
     /// Evaluations spent for each success, as if failed runs were restarted.
     pub(crate) fn expected_evaluations(&self) -> Option<f64> {
-        (self.successes > 0 && !self.planned.key.is_census())
+        (self.successes > 0 && !self.planned.is_census())
             .then(|| self.evaluations as f64 / self.successes as f64)
     }
 

@@ -65,7 +65,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub(crate) fn has_census(&self) -> bool {
-        self.plan.cells.iter().any(|cell| cell.key.is_census())
+        self.plan.cells.iter().any(|cell| cell.is_census())
     }
 
     /// The cells of each fault.

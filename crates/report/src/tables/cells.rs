@@ -25,12 +25,12 @@ pub(crate) fn summary(analysis: &Analysis) -> Table {
     }
     table
         .field("planned", |cell| {
-            cell.planned.key.seeds(&analysis.plan.seeds).len()
+            cell.planned.seeds(&analysis.plan.seeds).len()
         })
         .field("runs", |cell| cell.runs)
         .successes("Successes", |cell| cell)
         .estimate_fields("success_rate", |cell| {
-            (cell.success().estimate()).filter(|_| !cell.planned.key.is_census())
+            (cell.success().estimate()).filter(|_| !cell.planned.is_census())
         })
         .field("compile_rate", |cell| cell.compile_rate)
         .estimate("valid_rate", "Valid %", percent, |cell| cell.valid_rate)

@@ -82,7 +82,7 @@ impl TableSpec {
 }
 
 pub(crate) fn has_census(cells: &[&CellKey]) -> bool {
-    cells.iter().any(|cell| cell.is_census())
+    cells.iter().any(|cell| cell.algorithm == "exhaustive")
 }
 
 pub(crate) fn has_fronts(cells: &[&CellKey]) -> bool {

@@ -17,7 +17,7 @@ fn experiment(algorithms: &[&str]) -> Experiment {
     let trials = experiment.plan.trials().map(|(cell, seed)| {
         let status = [Status::Repaired, Status::Budget][usize::from(seed == 3)];
         let mut trial = trial(cell, seed, status, 2000);
-        trial.census = cell.is_census().then(|| Census {
+        trial.census = (cell.algorithm == "exhaustive").then(|| Census {
             edits: 9000,
             tried: 9000,
             plausible: plausible.to_vec(),

@@ -70,6 +70,9 @@ impl Matrix<'_> {
                 excluded: [("test_clock".into(), "flaky".into())].into(),
                 seeding: None,
                 localisation: None,
+                project: None,
+                has_fix: None,
+                has_held_out: false,
             });
         }
         Experiment { plan, trials }
@@ -104,6 +107,9 @@ impl Matrix<'_> {
                         suspicious_points: if level == "line" { 8 } else { 5 },
                         passing_tests: 6,
                         failing_tests: 1,
+                        technique: Default::default(),
+                        ignores_seed: false,
+                        max_time: None,
                     }
                 }));
             }
@@ -133,6 +139,10 @@ pub(crate) fn trial(cell: &CellKey, seed: u64, status: Status, evaluations: u64)
         repair: (status == Status::Repaired).then(|| repair(0)),
         census: None,
         findings: Default::default(),
+        cpu_s: None,
+        note: String::new(),
+        tokens: None,
+        log: Vec::new(),
     }
 }
 
@@ -148,6 +158,7 @@ pub(crate) fn repair(kind: usize) -> Repair {
             RepairClass::WholeSuite,
             RepairClass::SelectedTests,
         ][kind.min(2)],
+        held_out: None,
     }
 }
 

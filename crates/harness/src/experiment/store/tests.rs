@@ -14,6 +14,9 @@ fn plan(faults: &[&str], seeds: &[u64]) -> Plan {
         excluded: BTreeMap::new(),
         seeding: None,
         localisation: None,
+        project: None,
+        has_fix: None,
+        has_held_out: false,
     };
     let cell = |id: &&str| Cell {
         key: CellKey {
@@ -28,6 +31,9 @@ fn plan(faults: &[&str], seeds: &[u64]) -> Plan {
         suspicious_points: 2,
         passing_tests: 1,
         failing_tests: 1,
+        technique: Default::default(),
+        ignores_seed: false,
+        max_time: None,
     };
     Plan {
         name: "study".into(),
@@ -59,6 +65,10 @@ fn trials(plan: &Plan) -> Vec<Trial> {
         repair: None,
         census: None,
         findings: Default::default(),
+        cpu_s: None,
+        note: String::new(),
+        tokens: None,
+        log: Vec::new(),
     };
     let of_cell = |cell| plan.seeds.iter().map(move |&seed| trial(cell, seed));
     plan.cells.iter().flat_map(of_cell).collect()
