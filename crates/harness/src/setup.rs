@@ -13,8 +13,9 @@ use regraft_subject::{Fault, discover};
 pub(crate) struct Loaded {
     /// With the fault in it.
     pub project: Project,
-    /// The targets without the fault, if it is seeded.
+    /// The targets without the fault, if they are known.
     unfaulted: Option<Vec<SourceFile>>,
+    pub held_out: Option<Project>,
     /// None for a folder.
     pub fault: Option<String>,
 }
@@ -32,6 +33,7 @@ impl Loaded {
             return Ok(Self {
                 project,
                 unfaulted: None,
+                held_out: None,
                 fault: None,
             });
         }
@@ -41,18 +43,23 @@ impl Loaded {
             ));
         }
         let fault = Fault::load(path)?;
-        let sound = fault.subject().prepare(python)?;
+        let versions = fault.versions(&fault.subject().prepare(python)?, python)?;
         Ok(Self {
-            project: fault.apply(&sound)?,
-            unfaulted: fault.is_seeded().then_some(sound.targets),
+            project: versions.faulty,
+            unfaulted: versions.fixed,
+            held_out: versions.held_out,
             fault: Some(fault.id().to_owned()),
         })
     }
 
     pub(crate) fn prepare(self, machine: &Machine) -> Result<FaultyProject> {
-        let project = PreparedProject::new(machine, self.project)?;
+        let mut project = PreparedProject::new(machine, self.project)?;
+        let held_out = self.held_out.map(|it| project.hold_out(it)).transpose()?;
         let unfaulted = self.unfaulted.map(|targets| project.with_targets(targets));
-        Ok(FaultyProject::new(project, unfaulted))
+        Ok(FaultyProject {
+            held_out,
+            ..FaultyProject::new(project, unfaulted)
+        })
     }
 }
 

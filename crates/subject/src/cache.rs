@@ -66,18 +66,20 @@ impl Entry {
         Ok(entry.folder.clone())
     }
 
-    /// Runs a tool in the entry's folder and returns what it printed. `doing` completes
-    /// "could not".
+    /// Runs a tool, by default in the entry's folder, and returns what it printed. `doing`
+    /// completes "could not".
     pub(crate) fn run(&self, command: &mut Command, doing: &str) -> Result<String> {
         use std::os::unix::process::ExitStatusExt;
 
         tracing::debug!("running {command:?}");
         #[cfg(target_os = "linux")]
         regraft_sandbox::system::end_with_this_thread(command);
+        if command.get_current_dir().is_none() {
+            command.current_dir(&self.folder);
+        }
         // The empty lock file serves as input. Whatever outlives a killed Regraft thereby keeps
         // the lock, and the next run does not build underneath it.
         let output = command
-            .current_dir(&self.folder)
             .stdin(Stdio::from(self.lock.try_clone()?))
             .output()
             .map_err(|error| {

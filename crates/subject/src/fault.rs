@@ -1,12 +1,13 @@
 //! A subject with a fault in it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use regraft_core::diff::{Refusal, UnifiedDiff};
-use regraft_core::file::read_at_most;
 use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
+use crate::answer::{self, Answer, Versions};
 use crate::project::Project;
 use crate::seeding::Seeding;
 use crate::subject::{KEYS, Subject};
@@ -21,9 +22,11 @@ pub struct Fault {
     /// Its own file, and its subject's.
     files: Vec<PathBuf>,
     label: Option<String>,
+    project: String,
     subject: Subject,
     injection: Option<Injection>,
     seeding: Option<Seeding>,
+    answer: Answer,
 }
 
 /// What breaks the subject, with where the fault's file says so.
@@ -37,18 +40,26 @@ impl Fault {
     /// Reads and checks a fault file and the files that it names. Nothing is fetched or run.
     pub fn load(path: &Path) -> Result<Self> {
         let node = yaml::read(path)?;
-        let own = ["id", "subject", "label", "edits", "diff", "seeded"];
-        node.check_keys(&[&own[..], &KEYS].concat())?;
+        let own = [
+            "id", "subject", "label", "project", "edits", "diff", "seeded",
+        ];
+        node.check_keys(&[&own[..], &answer::KEYS, &KEYS].concat())?;
         let label = node.get("label").map(Node::word).transpose()?;
         let id = node.optional("id", read_id)?;
         let subject_file = node.get("subject").and_then(|it| it.path().ok());
+        let subject = read_subject(&node)?.with_weights_of(&node)?;
+        let injection = read_injection(&node)?;
+        let project = node.optional("project", read_id)?;
+        let project = project.or_else(|| subject.origin().name().map(String::from));
         Ok(Self {
+            project: project.map_or_else(|| name_of(subject_file.as_deref(), path), Ok)?,
+            answer: Answer::read(&node, &subject, injection.is_some())?,
             has_own_id: id.is_some(),
             id: id.map_or_else(|| id_of(path), Ok)?,
             files: [path.to_owned()].into_iter().chain(subject_file).collect(),
             label: label.map(str::to_owned),
-            subject: read_subject(&node)?.with_weights_of(&node)?,
-            injection: read_injection(&node)?,
+            subject,
+            injection,
             seeding: node.optional("seeded", Seeding::read)?,
         })
     }
@@ -83,9 +94,59 @@ impl Fault {
         self.injection.is_some()
     }
 
+    /// Its `project`, or else a name for its subject.
+    pub fn project(&self) -> &str {
+        &self.project
+    }
+
+    /// Whether the program without the fault is known: by `fix`, or as the subject of edits.
+    pub fn has_fix(&self) -> bool {
+        self.is_seeded() || self.answer.fix.is_some()
+    }
+
+    /// Whether it has tests that no search is shown.
+    pub fn has_held_out(&self) -> bool {
+        self.answer.held_out.is_some()
+    }
+
     /// How `regraft seed` made it, if it did.
     pub fn seeding(&self) -> Option<&Seeding> {
         self.seeding.as_ref()
+    }
+
+    /// What a search is given, and what only judges it. `project` is the prepared subject, and
+    /// `python` what it was prepared with. A fixed version may have to be downloaded.
+    pub fn versions(&self, project: &Project, python: Option<&str>) -> Result<Versions> {
+        let mut versions = self
+            .answer
+            .separate(&self.subject, self.apply(project)?, python)?;
+        if self.is_seeded() {
+            versions.fixed = Some(project.targets.clone());
+        }
+        Ok(versions)
+    }
+
+    /// Every file and folder, outside Regraft's cache and scratch space, that gives its fix or its
+    /// held-out tests away. They exist, are canonical, and none holds the project's root.
+    /// `versions` are its own.
+    pub fn answers(&self, versions: &Versions) -> Vec<PathBuf> {
+        let mut paths = self.answer.on_disk(versions);
+        paths.insert(self.files[0].clone());
+        if let Some(Injection::Diff(node, _)) = &self.injection {
+            paths.extend(node.path());
+        }
+        paths.extend(self.subject.origin().local_repository());
+        // After `setup` the root is a copy, and no longer covers the source.
+        paths.extend(self.subject.folder().map(Path::to_owned));
+        let holders = self.subject.folder().into_iter().chain([&*self.files[0]]);
+        for holder in holders.filter_map(|it| it.canonicalize().ok()) {
+            let histories = |folder: &Path| [".git", ".hg", ".svn"].map(|it| folder.join(it));
+            paths.extend(holder.ancestors().flat_map(histories));
+        }
+        let root = &versions.faulty.root;
+        let root = root.canonicalize().unwrap_or_else(|_| root.clone());
+        let real = paths.iter().filter_map(|it| it.canonicalize().ok());
+        Vec::from_iter(BTreeSet::from_iter(real.filter(|it| !root.starts_with(it))))
     }
 
     /// The prepared subject with the fault in its targets' bytes. No file is written.
@@ -130,6 +191,14 @@ fn id_of(path: &Path) -> Result<String> {
     Ok(format!("{}/{}", folder.display(), stem.display()))
 }
 
+/// The stem of the subject's file or, where that says nothing, the name of its folder.
+fn name_of(subject: Option<&Path>, fault: &Path) -> Result<String> {
+    let id = id_of(subject.unwrap_or(fault))?;
+    let (folder, stem) = id.split_once('/').unwrap_or_default();
+    let is_telling = subject.is_some() && stem != "subject";
+    Ok(if is_telling { stem } else { folder }.to_owned())
+}
+
 fn read_subject(fault: &Node) -> Result<Subject> {
     // Weights name lines, which differ from one fault to the next.
     let mut keys = KEYS.iter().filter(|key| **key != "weights");
@@ -164,17 +233,9 @@ fn read_injection(fault: &Node) -> Result<Option<Injection>> {
             let edits = node.each(WrittenEdit::read)?;
             (!edits.is_empty()).then(|| Injection::Edits(node.clone(), edits))
         }
-        (None, diff) => diff.map(read_diff).transpose()?,
+        (None, Some(node)) => Some(Injection::Diff(node.clone(), yaml::read_diff(node)?)),
+        (None, None) => None,
     })
-}
-
-fn read_diff(node: &Node) -> Result<Injection> {
-    if node.word()?.contains('\n') {
-        return Err(node.expected("the path of a file that holds the diff"));
-    }
-    let bytes = node.locate(read_at_most(&node.path()?, yaml::MAX_BYTES))?;
-    let diff = UnifiedDiff::new(&bytes).map_err(|why| node.error(why))?;
-    Ok(Injection::Diff(node.clone(), diff))
 }
 
 fn apply_edits(edits: &[WrittenEdit], targets: &mut [SourceFile]) -> Result<()> {

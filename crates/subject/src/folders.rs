@@ -1,5 +1,7 @@
 //! Which of the things under a project's root are the project's own.
 
+use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -49,6 +51,33 @@ pub(crate) fn own_entries(root: &Path, depth: usize) -> impl Iterator<Item = Dir
         .into_iter()
         .filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry))
         .flatten()
+}
+
+/// The files and links under `root`, hidden ones too, but for those of tools. Paths are from the root.
+pub(crate) fn kept_files(root: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let entries = WalkDir::new(root).min_depth(1).into_iter();
+    let mut files = BTreeSet::new();
+    for entry in entries.filter_entry(|it| !is_cache(it) && !belongs_to_a_tool(it)) {
+        let entry = entry?;
+        if entry.file_type().is_file() || entry.path_is_symlink() {
+            files.extend(entry.path().strip_prefix(root).map(Path::to_owned));
+        }
+    }
+    Ok(files)
+}
+
+/// A link into the project must lead into the copy, and any other to where it led before.
+pub fn link_target(root: &Path, link: &Path) -> io::Result<PathBuf> {
+    let Ok(target) = root.join(link).canonicalize() else {
+        return fs_err::read_link(root.join(link));
+    };
+    Ok(match target.strip_prefix(root) {
+        Ok(inside) => {
+            let up: PathBuf = link.iter().skip(1).map(|_| "..").collect();
+            Path::new(".").join(up).join(inside)
+        }
+        Err(_) => target,
+    })
 }
 
 /// Nobody looks for source or tests in a hidden folder either.

@@ -1,12 +1,11 @@
 //! A pytest for a project whose tests need one, and whose environment has none.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use regraft_core::{Error, Result};
+use regraft_core::Result;
 
 use crate::cache::{Entry, cache_dir};
-use crate::python::{Interpreter, ask, pip};
+use crate::python::{Interpreter, installed, pip, site_packages};
 
 /// What any version of pytest depends on, spelt as in the names of installed folders.
 const DEPENDENCIES: [&str; 17] = [
@@ -47,23 +46,4 @@ pub(super) fn pytest_for(python: &Interpreter) -> Result<PathBuf> {
         Ok(fs_err::remove_file(link)?)
     })?;
     site_packages(&folder)
-}
-
-/// The interpreter's folders of packages, and each package's version.
-fn installed(python: &Path) -> Result<(Vec<String>, BTreeMap<String, String>)> {
-    let output = ask(python, include_str!("installed.py"), &[])?;
-    let printed = String::from_utf8_lossy(&output.stdout);
-    serde_json::from_str(printed.lines().last().unwrap_or_default()).map_err(|_| {
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        Error::Input(format!("its packages cannot be listed: {complaint}"))
-    })
-}
-
-/// Its parent is `python3.14`, `python3.14t` or `pypy3.11`, by the kind of interpreter.
-fn site_packages(entry: &Path) -> Result<PathBuf> {
-    let library = entry.join("env/lib");
-    let versions = fs_err::read_dir(&library)?.flatten();
-    let mut folders = versions.map(|it| it.path().join("site-packages"));
-    (folders.find(|folder| folder.is_dir()))
-        .ok_or_else(|| Error::Input(format!("{} has no site-packages", library.display())))
 }

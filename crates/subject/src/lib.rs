@@ -1,12 +1,15 @@
 //! Subjects and their faults, as users describe them in YAML, and the projects that they become.
 
+mod answer;
 pub mod beyond;
 pub mod cache;
 pub mod csv_file;
 mod discover;
 mod django;
 mod fault;
+mod fix;
 pub mod folders;
+mod held_out;
 mod lending;
 pub mod line_edit;
 mod locate;
@@ -14,8 +17,11 @@ mod origin;
 pub mod project;
 mod pyggi;
 mod python;
+mod requires;
 pub mod results;
 mod seeding;
+mod selection;
+mod setup;
 mod subject;
 mod targets;
 mod test_files;
@@ -24,6 +30,7 @@ pub mod weights;
 mod written_edit;
 pub mod yaml;
 
+pub use answer::Versions;
 pub use discover::discover;
 pub use fault::Fault;
 pub use locate::locate;

@@ -100,6 +100,42 @@ impl Origin {
         Ok(Self::Git { url, rev })
     }
 
+    /// Another revision of the same repository, if it is one.
+    pub(super) fn at_revision(&self, revision: &Node) -> Result<Option<Self>> {
+        let rev = revision.word()?.to_owned();
+        if rev.starts_with('-') {
+            return Err(revision.expected("something that does not begin with a dash"));
+        }
+        let url = match self {
+            Self::Git { url, .. } => url.clone(),
+            Self::Folder(folder) if folder.join(".git").exists() => folder.display().to_string(),
+            _ => return Ok(None),
+        };
+        Ok(Some(Self::Git { url, rev }))
+    }
+
+    /// The repository on this machine that it is a revision of.
+    pub(super) fn local_repository(&self) -> Option<PathBuf> {
+        let Self::Git { url, .. } = self else {
+            return None;
+        };
+        let path = Path::new(url.strip_prefix("file://").unwrap_or(url));
+        path.canonicalize().ok().filter(|_| path.is_absolute())
+    }
+
+    /// That of its package or repository.
+    pub(super) fn name(&self) -> Option<&str> {
+        match self {
+            Self::Folder(_) => None,
+            Self::Pypi { name, .. } => Some(name),
+            Self::Git { url, .. } => {
+                let url = url.trim_end_matches('/').trim_end_matches(".git");
+                url.rsplit(['/', ':'])
+                    .find(|it| !["", ".", ".."].contains(it))
+            }
+        }
+    }
+
     /// The folder that holds the files. `python_with_pip` is called only for a download.
     pub(super) fn fetch(
         &self,

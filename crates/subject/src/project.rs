@@ -1,6 +1,6 @@
 //! A subject that is ready to run: its files, its interpreter and how to test it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,6 +38,29 @@ pub struct Project {
     pub lent_packages: Option<PathBuf>,
     /// What one candidate may use.
     pub limits: ResourceLimits,
+    /// How the tests' files differ from those under `root`, besides in the targets.
+    pub alterations: Arc<Alterations>,
+}
+
+/// What is taken from a project's folder or put into it before any test runs. The folder itself
+/// stays as it is. Paths are from the root.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Alterations {
+    /// Files that are added, or that replace others.
+    pub added: BTreeMap<PathBuf, AddedFile>,
+    /// Files and folders that are left out.
+    pub removed: BTreeSet<PathBuf>,
+    /// Absolute paths outside the root, which a view shows as empty.
+    pub concealed: BTreeSet<PathBuf>,
+    /// The files that `setup` made. They may differ each time, so no fingerprint counts them.
+    pub products: BTreeSet<PathBuf>,
+}
+
+/// The content of a file that is not in the project's folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct AddedFile {
+    pub bytes: Vec<u8>,
+    pub is_executable: bool,
 }
 
 impl Project {
@@ -55,6 +78,7 @@ impl Project {
             pythonpath: Vec::new(),
             lent_packages: None,
             limits: ResourceLimits::default(),
+            alterations: Arc::default(),
         }
     }
 

@@ -1,11 +1,13 @@
 //! Finding interpreters and making virtual environments.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use regraft_core::{Error, Result};
 
 use crate::cache::{Entry, cache_dir};
+use crate::requires::Requires;
 
 const OLDEST: [u32; 3] = [3, 6, 0];
 
@@ -111,20 +113,30 @@ impl Interpreter {
     }
 
     /// The interpreter of a cached virtual environment that holds `requires`.
-    pub(super) fn environment(&self, requires: &[String]) -> Result<PathBuf> {
+    pub(super) fn environment(&self, requires: &Requires) -> Result<PathBuf> {
         let identity = self.identity();
-        let key = Vec::from_iter(identity.iter().chain(requires).map(String::as_str));
+        let key = Vec::from_iter(identity.iter().chain(requires.lines()).map(String::as_str));
         let folder = Entry::obtain(&cache_dir()?.join("environments"), &key, |entry| {
-            let python = self.make_environment(entry)?;
-            if !requires.is_empty() {
-                entry.run(
-                    pip(&python, "install").arg("--").args(requires),
-                    "install what `requires` lists",
-                )?;
-            }
-            Ok(())
+            self.install(entry, requires, &entry.folder)
         })?;
         Ok(folder.join("env/bin/python"))
+    }
+
+    /// Makes a virtual environment, `env`, that holds `requires`. pip runs in `folder`.
+    pub(super) fn install(&self, entry: &Entry, requires: &Requires, folder: &Path) -> Result<()> {
+        let python = self.make_environment(entry)?;
+        if !requires.is_empty() {
+            let mut install = pip(&python, "install");
+            install.args(requires.arguments()).current_dir(folder);
+            entry.run(&mut install, "install what `requires` lists")?;
+        }
+        Ok(())
+    }
+
+    /// Lets the entry's environment import this interpreter's packages, after its own.
+    pub(super) fn share_packages(&self, entry: &Entry) -> Result<()> {
+        let link = site_packages(&entry.folder)?.join("interpreter.pth");
+        Ok(fs_err::write(link, installed(&self.path)?.0.join("\n"))?)
     }
 
     /// Makes an empty virtual environment, `env`, and returns its interpreter.
@@ -156,6 +168,25 @@ pub(crate) fn ask(python: &Path, script: &str, args: &[&str]) -> Result<Output> 
     let mut command = Command::new(python);
     command.args(["-B", "-c", script]).args(args);
     Ok(command.current_dir("/").stdin(Stdio::null()).output()?)
+}
+
+/// The interpreter's folders of packages, and each package's version.
+pub(super) fn installed(python: &Path) -> Result<(Vec<String>, BTreeMap<String, String>)> {
+    let output = ask(python, include_str!("installed.py"), &[])?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    serde_json::from_str(printed.lines().last().unwrap_or_default()).map_err(|_| {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Error::Input(format!("its packages cannot be listed: {complaint}"))
+    })
+}
+
+/// Its parent is `python3.14`, `python3.14t` or `pypy3.11`, by the kind of interpreter.
+pub(super) fn site_packages(entry: &Path) -> Result<PathBuf> {
+    let library = entry.join("env/lib");
+    let versions = fs_err::read_dir(&library)?.flatten();
+    let mut folders = versions.map(|it| it.path().join("site-packages"));
+    (folders.find(|folder| folder.is_dir()))
+        .ok_or_else(|| Error::Input(format!("{} has no site-packages", library.display())))
 }
 
 /// A pip command that heeds the user's index settings, but installs only into the environment.

@@ -3,21 +3,25 @@
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use regraft_core::Result;
 use regraft_sandbox::ResourceLimits;
 
 use crate::origin::Origin;
-use crate::project::Project;
+use crate::project::{Alterations, Project, Tests};
 use crate::python::Interpreter;
+use crate::requires::Requires;
+use crate::setup::Setup;
 use crate::targets::{self, find_targets};
 use crate::testing::{Testing, read_command, read_weights};
 use crate::weights::Given;
 use crate::yaml::{self, Node};
 
-pub(crate) const KEYS: [&str; 10] = [
+pub(crate) const KEYS: [&str; 11] = [
     "source",
     "targets",
+    "setup",
     "build",
     "tests",
     "weights",
@@ -34,10 +38,11 @@ pub(crate) const KEYS: [&str; 10] = [
 pub struct Subject {
     origin: Origin,
     targets: Vec<Written>,
+    setup: Vec<String>,
     build: Vec<String>,
     testing: Testing,
     weights: Option<Given>,
-    requires: Vec<String>,
+    requires: Requires,
     python: String,
     env: BTreeMap<String, String>,
     pythonpath: Vec<Written>,
@@ -75,9 +80,27 @@ impl Written {
 }
 
 impl Subject {
-    /// The packages that are installed for its tests.
+    /// The packages that are installed for its tests, with the lines of any file of them that lies
+    /// outside the source.
     pub fn requires(&self) -> &[String] {
-        &self.requires
+        self.requires.lines()
+    }
+
+    /// The command that runs once before any test; empty for none.
+    pub fn setup(&self) -> &[String] {
+        &self.setup
+    }
+
+    /// Its source, if that is a folder of the user's.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Folder(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.origin
     }
 
     /// Reads and checks a subject file. Nothing is fetched or run.
@@ -104,10 +127,12 @@ impl Subject {
         Ok(Self {
             origin,
             targets: targets.iter().map(Written::read).collect::<Result<_>>()?,
+            setup: node.optional("setup", read_command)?.unwrap_or_default(),
             build: node.optional("build", read_command)?.unwrap_or_default(),
             testing: Testing::read(node.require("tests", "{runner: pytest}")?)?,
             weights: None,
-            requires: (node.optional("requires", |it| it.each(read_requirement))?)
+            requires: node
+                .optional("requires", Requires::read)?
                 .unwrap_or_default(),
             python: (node.optional("python", Node::program)?).unwrap_or("python3".into()),
             env: node.optional("env", read_env)?.unwrap_or_default(),
@@ -117,12 +142,38 @@ impl Subject {
         })
     }
 
-    /// Fetches the source and makes the virtual environment, or finds them in the cache, and reads
-    /// the targets. `python` overrides the subject's own interpreter.
+    /// The folder that holds `origin`, which is its own or that of another version of it.
+    pub(crate) fn fetch(&self, origin: &Origin, python: Option<&str>) -> Result<PathBuf> {
+        origin.fetch(|| {
+            let interpreter = Interpreter::find(python.unwrap_or(&self.python))?;
+            // The tests' environment has a pip too, but may need the source first.
+            match self.requires.has_files() || !self.setup.is_empty() {
+                true => interpreter.environment(&Requires::default()),
+                false => interpreter.environment(&self.requires),
+            }
+        })
+    }
+
+    /// Fetches the source, makes the virtual environment and runs `setup`, or finds all that in the
+    /// cache, and reads the targets. `python` overrides the subject's own interpreter.
     pub fn prepare(&self, python: Option<&str>) -> Result<Project> {
         let interpreter = Interpreter::find(python.unwrap_or(&self.python))?;
-        let environment = || interpreter.environment(&self.requires);
-        let root = self.origin.fetch(environment)?;
+        let mut root = self.fetch(&self.origin, python)?;
+        let requires = self.requires.within(&root)?;
+        let mut alterations = Alterations::default();
+        let mut set_up_python = None;
+        if !self.setup.is_empty() {
+            let setup = Setup {
+                command: &self.setup,
+                env: &self.env,
+                interpreter: &interpreter,
+                requires: &requires,
+                uses_python: self.uses_python(&root),
+            };
+            let done = setup.run(&root)?;
+            (root, set_up_python) = (done.root, Some(done.python));
+            alterations.products = done.products;
+        }
         let mut targets = BTreeMap::new();
         for Written { path, node } in &self.targets {
             let files = node.locate(find_targets(&root, &path.to_string_lossy()))?;
@@ -144,10 +195,10 @@ impl Subject {
             tests: self.testing.tests.clone(),
             results: self.testing.results.clone(),
             weights: self.weights.clone(),
-            python: if self.requires.is_empty() {
-                interpreter.path.clone()
-            } else {
-                environment()?
+            python: match set_up_python {
+                Some(python) => python,
+                None if requires.is_empty() => interpreter.path.clone(),
+                None => interpreter.environment(&requires)?,
             },
             env: self.env.clone(),
             pythonpath: self
@@ -157,16 +208,19 @@ impl Subject {
                 .collect(),
             lent_packages: None,
             limits: self.limits,
+            alterations: Arc::new(alterations),
         })
     }
-}
 
-fn read_requirement(node: &Node) -> Result<String> {
-    let requirement = node.word()?;
-    if !requirement.starts_with(|c: char| c.is_ascii_alphanumeric()) {
-        return Err(node.expected("a package such as pytest==9.0.2, not an option or a path"));
+    fn uses_python(&self, root: &Path) -> bool {
+        let found = (self.targets.iter()).map(|it| find_targets(root, &it.path.to_string_lossy()));
+        !self.requires.is_empty()
+            || !matches!(self.testing.tests, Tests::Command(_))
+            || found
+                .flatten()
+                .flatten()
+                .any(|it| it.language().is_interpreted())
     }
-    Ok(requirement.to_owned())
 }
 
 fn read_env(node: &Node) -> Result<BTreeMap<String, String>> {

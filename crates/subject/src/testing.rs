@@ -30,10 +30,16 @@ impl Eq for Testing {}
 
 impl Testing {
     pub(super) fn read(node: &Node) -> Result<Self> {
+        Self::read_beside(node, &[])
+    }
+
+    /// From a map that may have `others` among its keys.
+    pub(super) fn read_beside(node: &Node, others: &[&str]) -> Result<Self> {
         if !node.is_map() {
             return Err(node.expected("like {runner: pytest, args: [tests]}"));
         }
-        node.check_keys(&["runner", "args", "command", "pattern", "junit", "manage"])?;
+        let own = ["runner", "args", "command", "pattern", "junit", "manage"];
+        node.check_keys(&[&own, others].concat())?;
         let runner = match node.get("runner") {
             None if node.get("command").is_some() => "command".to_owned(),
             _ => node.require("runner", "pytest")?.parse_if(

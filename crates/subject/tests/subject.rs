@@ -10,7 +10,7 @@ use regraft_core::Result;
 use regraft_core::source::SourceFile;
 use regraft_sandbox::ResourceLimits;
 use regraft_subject::project::{Project, Tests};
-use regraft_subject::{Fault, Subject, find_python, find_targets};
+use regraft_subject::{Fault, Subject, Versions, find_python, find_targets};
 use tempfile::TempDir;
 
 const SUBJECT: &str = "source: {path: src}\ntargets: [a.py]\ntests: {runner: pytest}\n";
@@ -361,4 +361,185 @@ fn the_unpublished_sh_faults_are_labelled_stand_ins() {
         .collect();
     assert_eq!(stand_ins, [1, 3, 4, 6, 9]);
     assert_eq!(load(8).id(), "sh/fault-08");
+}
+
+const UPSTREAM: &str = "\
+diff --git a/a.py b/a.py
+--- a/a.py
++++ b/a.py
+@@ -1,3 +1,3 @@
+ one
+-two
++2
+ three
+--- a/NEWS
++++ b/NEWS
+@@ -1 +1 @@
+-this file is not in the source
++and is passed over
+--- /dev/null
++++ b/tests/test_new.py
+@@ -0,0 +1 @@
++new
+--- a/tests/hidden/test_h.py
++++ b/tests/hidden/test_h.py
+@@ -1 +1 @@
+-old
++newer
+";
+
+impl Folder {
+    fn with_tests() -> Self {
+        let folder = Self::new();
+        folder.write("src/tests/hidden/test_h.py", "old\n");
+        folder.write("src/tests/test_old.py", "old\n");
+        folder.write("upstream.diff", UPSTREAM.replace('\n', "\r\n"));
+        folder.write(
+            "subject.yaml",
+            SUBJECT.replace("pytest", "pytest, args: [tests]"),
+        );
+        folder
+    }
+
+    fn versions(&self, keys: &str) -> Result<(Fault, Versions)> {
+        let fault = Fault::load(&self.write("bug.yaml", format!("subject: subject.yaml\n{keys}")))?;
+        let versions = fault.versions(&fault.subject().prepare(None)?, None)?;
+        Ok((fault, versions))
+    }
+}
+
+fn added(project: &Project) -> Vec<String> {
+    let files = project.alterations.added.iter();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+    Vec::from_iter(files.map(|(path, it)| format!("{}: {}", path.display(), text(&it.bytes))))
+}
+
+#[test]
+fn one_diff_gives_the_fix_the_overlay_and_the_held_out_files() {
+    let folder = Folder::with_tests();
+    let keys = "fix: upstream.diff\noverlay: [tests/*_new.py]\n\
+        held_out: {runner: pytest, args: [-q, tests/hidden]}";
+    let (fault, versions) = folder.versions(keys).unwrap();
+    assert_eq!(versions.faulty.targets[0].bytes, b"one\ntwo\nthree\n");
+    assert_eq!(
+        versions.fixed.as_ref().unwrap()[0].bytes,
+        b"one\n2\nthree\n"
+    );
+    assert_eq!(added(&versions.faulty), ["tests/test_new.py: new"]);
+    assert_eq!(
+        added(versions.held_out.as_ref().unwrap()),
+        ["tests/hidden/test_h.py: newer", "tests/test_new.py: new"]
+    );
+    let answers = fault.answers(&versions);
+    for name in ["bug.yaml", "upstream.diff", "src/tests/hidden"] {
+        assert!(
+            answers.contains(&folder.path(name).canonicalize().unwrap()),
+            "{name}"
+        );
+    }
+    assert_eq!(folder.versions("").unwrap().1.digest, "");
+    assert_ne!(
+        folder.versions("fix: upstream.diff").unwrap().1.digest,
+        versions.digest
+    );
+}
+
+#[test]
+fn held_out_files_are_found_by_their_arguments_or_by_name() {
+    let folder = Folder::with_tests();
+    folder.write("extra/test_e.py", "");
+    for (tests, removed, concealed) in [
+        (
+            "runner: pytest, args: [./tests/hidden/test_h.py::test]",
+            "tests/hidden/test_h.py",
+            0,
+        ),
+        (
+            "runner: unittest, args: [tests.hidden.test_h.Test]",
+            "tests/hidden/test_h.py",
+            0,
+        ),
+        (
+            "runner: unittest, args: [discover, -s, tests/hidden/, -t, .]",
+            "tests/hidden",
+            0,
+        ),
+        (
+            "command: [/bin/sh, -c, 'check a.py tests/hidden']",
+            "tests/hidden",
+            0,
+        ),
+        (
+            "runner: pytest, files: [src/tests/hidden]",
+            "tests/hidden",
+            0,
+        ),
+        ("runner: pytest, files: ['**/hid*']", "tests/hidden", 0),
+        ("runner: pytest, args: [extra]", "extra", 1),
+        ("runner: pytest, args: [../extra]", "", 1),
+    ] {
+        let (_, versions) = folder.versions(&format!("held_out: {{{tests}}}")).unwrap();
+        let found = &versions.faulty.alterations;
+        let names = String::from_iter(found.removed.iter().map(|it| it.display().to_string()));
+        assert_eq!(
+            (&*names, found.concealed.len()),
+            (removed, concealed),
+            "{tests}"
+        );
+    }
+}
+
+#[test]
+fn an_answer_that_would_leak_or_mislead_is_refused() {
+    let folder = Folder::with_tests();
+    folder.write("wrong.diff", UPSTREAM.replace("-two", "-zwei"));
+    for (keys, cause) in [
+        ("fix: src", "changes no target"),
+        ("fix: wrong.diff", "to the fixed program"),
+        ("fix: absent.diff", "cannot be read"),
+        ("fix: {rev: abc}", "no git repository"),
+        ("fix: upstream.diff\ndiff: upstream.diff", "remove `fix`"),
+        ("overlay: [tests]", "name that with `fix`"),
+        (
+            "overlay: ['*.py']\nfix: upstream.diff",
+            "holds the target a.py",
+        ),
+        ("overlay: [absent]\nfix: upstream.diff", "matches no file"),
+        (
+            "held_out: {runner: pytest, args: [tests, -k, h]}",
+            "theirs alone",
+        ),
+        (
+            "held_out: {runner: pytest, files: [tests]}",
+            "the subject's `tests` name it",
+        ),
+        ("held_out: {runner: pytest, files: [a.py]}", "and a target"),
+        (
+            "held_out: {runner: pytest, files: [absent]}",
+            "matches no file",
+        ),
+    ] {
+        let message = folder.versions(keys).unwrap_err().to_string();
+        assert!(
+            message.contains("bug.yaml:2: ") && message.contains(cause),
+            "{keys}: {message}"
+        );
+    }
+}
+
+#[test]
+fn a_file_of_requirements_counts_by_its_lines_however_it_was_saved() {
+    let folder = Folder::new();
+    let wide = "\u{feff}# pinned\r\n-r more.txt\r\n\r\nsix==1.0  # old\r\n".encode_utf16();
+    folder.write("all.txt", Vec::from_iter(wide.flat_map(u16::to_le_bytes)));
+    folder.write("more.txt", "\u{feff}attrs");
+    let subject = folder.subject("requires: [-r all.txt, mock]").unwrap();
+    assert_eq!(
+        subject.requires(),
+        ["-r more.txt", "attrs", "six==1.0", "mock"]
+    );
+    folder.write("more.txt", "-r all.txt");
+    assert_refused(folder.subject("requires: [-r all.txt]"), "includes itself");
+    let absent = folder.subject("requires: [-r absent.txt]").unwrap();
+    assert_refused(absent.prepare(None), "nor in its source");
 }

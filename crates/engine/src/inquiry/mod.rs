@@ -3,6 +3,7 @@
 
 mod drift;
 mod effect;
+mod held_out;
 mod meters;
 mod observe;
 mod reach;
@@ -10,6 +11,7 @@ mod whole_suite;
 
 pub use self::drift::{Drift, drift};
 pub use self::effect::{Effect, effects};
+pub use self::held_out::HeldOutTests;
 pub use self::meters::{Meters, Start};
 pub use self::observe::{observe, observe_repeatably};
 pub use self::reach::out_of_reach;

@@ -39,6 +39,9 @@ pub(super) fn needs_proof(project: &PreparedProject) -> bool {
     let cache = || cache_dir().ok()?.canonicalize().ok();
     let mut targets = project.target_paths.iter().zip(project.targets());
     !project.world.is_proven()
+        && project.alterations.added.is_empty()
+        && project.alterations.removed.is_empty()
+        && project.alterations.concealed.is_empty()
         && targets.all(|(path, file)| project.snapshot.holds(path, &file.bytes))
         && !cache().is_some_and(|it| project.root.starts_with(it))
 }

@@ -32,8 +32,7 @@ impl<'a> Sources<'a> {
             path.extension().is_some_and(|it| it == "py")
                 && !targets.iter().any(|it| Path::new(&it.path) == path)
         });
-        let read =
-            |path: PathBuf| Some((path.clone(), fs_err::read(project.root.join(path)).ok()?));
+        let read = |path: PathBuf| Some((path.clone(), project.read(&path)?));
         Self {
             targets,
             others: others.filter_map(read).collect(),

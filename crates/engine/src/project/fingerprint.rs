@@ -66,7 +66,11 @@ impl SubjectFiles {
             (path.display().to_string(), content)
         });
         let reports = report_files(project);
-        let counts = |path: &Path| !alike.contains_key(path) && !reports.contains(path);
+        let counts = |path: &Path| {
+            !alike.contains_key(path)
+                && !reports.contains(path)
+                && !project.alterations.products.contains(path)
+        };
         Self {
             rest: hash_of_files(project, |it| counts(it) && !loaded.contains(it)),
             rest_with_loaded: hash_of_files(project, counts),

@@ -9,7 +9,7 @@ pub(crate) mod world;
 
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use regraft_core::Result;
@@ -34,6 +34,8 @@ pub struct PreparedProject {
     /// Where each target is written.
     pub(crate) target_paths: Arc<[PathBuf]>,
     pub(crate) world: Arc<World>,
+    /// Another snapshot of the project, which holds files that these tests must not read.
+    pub(crate) withheld: Option<Arc<Snapshot>>,
 }
 
 impl PreparedProject {
@@ -48,10 +50,22 @@ impl PreparedProject {
             target_paths: paths.collect::<Result<_>>()?,
             machine: machine.clone(),
             environment: Arc::new(Environment::new(&project, machine)?),
-            snapshot: Arc::new(Snapshot::new(&project.root, machine.sandbox().scratch())?),
+            snapshot: Arc::new(Snapshot::new(&project, machine.sandbox().scratch())?),
             world: Arc::new(World::new(machine.sandbox().protections())),
+            withheld: None,
             project: Arc::new(project),
         })
+    }
+
+    /// Prepares the same program with other files and tests, which this one's tests cannot read.
+    /// What either is found to need, both get.
+    pub fn hold_out(&mut self, project: Project) -> Result<Self> {
+        let held_out = Self {
+            world: Arc::clone(&self.world),
+            ..Self::new(&self.machine, project)?
+        };
+        self.withheld = Some(Arc::clone(&held_out.snapshot));
+        Ok(held_out)
     }
 
     /// The same project with other contents in its target files, such as a seeded fault.
@@ -99,6 +113,18 @@ impl PreparedProject {
     #[doc(hidden)]
     pub fn provide(&self, needs: &Needs) {
         self.world.provide(needs);
+    }
+
+    /// A file from the root, as the tests find it unless it is a target.
+    pub(crate) fn read(&self, path: &Path) -> Option<Vec<u8>> {
+        let added = self.alterations.added.get(path).map(|it| it.bytes.clone());
+        added.or_else(|| std::fs::read(self.root.join(path)).ok())
+    }
+
+    /// What a view shows as empty.
+    pub(crate) fn concealed(&self) -> impl Iterator<Item = &Path> {
+        let named = self.alterations.concealed.iter().map(PathBuf::as_path);
+        named.chain(self.withheld.as_deref().map(Snapshot::path))
     }
 
     pub(crate) fn sandbox(&self) -> &Sandbox {

@@ -13,7 +13,8 @@ use std::time::SystemTime;
 use parking_lot::RwLock;
 use regraft_core::{Error, Result};
 use regraft_sandbox::{LEAST_FREE, MIB, OwnedFolder, Scratch};
-use regraft_subject::folders::{belongs_to_a_tool, is_cache};
+use regraft_subject::folders::{belongs_to_a_tool, is_cache, link_target};
+use regraft_subject::project::{AddedFile, Alterations, Project};
 use walkdir::WalkDir;
 
 const MOST_FILES: usize = 100_000;
@@ -47,10 +48,12 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// `root` is canonical.
-    pub(crate) fn new(root: &Path, scratch: &Scratch) -> Result<Self> {
+    /// The project's root is canonical.
+    pub(crate) fn new(project: &Project, scratch: &Scratch) -> Result<Self> {
+        let (root, alterations) = (&*project.root, &project.alterations);
         let folder = scratch.folder()?;
         let (entries, bytes) = list(root, folder.0.parent().unwrap_or(&folder.0))?;
+        let entries = altered(entries, alterations)?;
         if let Some(shortage) = scratch.shortage(bytes + LEAST_FREE) {
             return Err(io::Error::new(io::ErrorKind::StorageFull, shortage).into());
         }
@@ -59,7 +62,10 @@ impl Snapshot {
             let (from, to) = (root.join(path), folder.0.join(path));
             match kind {
                 EntryKind::File => {
-                    copy_entry(&from, &to)?;
+                    match alterations.added.get(path) {
+                        Some(file) => write_added(file, &to)?,
+                        None => copy_entry(&from, &to)?,
+                    }
                     let copy = File::open(to)?;
                     newest = newest.max(copy.metadata()?.modified()?);
                     digests.push((
@@ -72,6 +78,7 @@ impl Snapshot {
                     links.extend(real_path(root, path).map(|real| (path.clone(), real)));
                     digests.push((path.clone(), blake3::hash(target.as_os_str().as_bytes())));
                 }
+                EntryKind::Folder if !from.is_dir() => fs_err::create_dir(to)?,
                 EntryKind::Unpinned if !from.is_dir() => fs_err::write(to, "")?,
                 // It has no digest: an empty folder is not in version control, so checkouts differ.
                 EntryKind::Folder | EntryKind::Unpinned => copy_folder(&from, &to)?,
@@ -192,18 +199,38 @@ fn list(root: &Path, scratch: &Path) -> Result<(Vec<(PathBuf, EntryKind)>, u64)>
     Ok((entries, bytes))
 }
 
-/// A link into the project must lead into the copy, and any other to where it led before.
-fn link_target(root: &Path, link: &Path) -> io::Result<PathBuf> {
-    let Ok(target) = root.join(link).canonicalize() else {
-        return fs_err::read_link(root.join(link));
-    };
-    Ok(match target.strip_prefix(root) {
-        Ok(inside) => {
-            let up: PathBuf = link.iter().skip(1).map(|_| "..").collect();
-            Path::new(".").join(up).join(inside)
+/// The entries, still in order, less what is removed and with what is added.
+fn altered(
+    entries: Vec<(PathBuf, EntryKind)>,
+    alterations: &Alterations,
+) -> Result<Vec<(PathBuf, EntryKind)>> {
+    let mut entries = BTreeMap::from_iter(entries);
+    entries.retain(|path, _| !path.ancestors().any(|it| alterations.removed.contains(it)));
+    for path in alterations.added.keys() {
+        // A link on the way would lead the write out of the snapshot.
+        for folder in path.ancestors().skip(1).filter(|it| it.parent().is_some()) {
+            let kind = entries
+                .entry(folder.to_owned())
+                .or_insert(EntryKind::Folder);
+            if !matches!(kind, EntryKind::Folder) {
+                return Err(Error::Input(format!(
+                    "{} cannot be put in the project, where {} is no ordinary folder",
+                    path.display(),
+                    folder.display()
+                )));
+            }
         }
-        Err(_) => target,
-    })
+        if let Some(EntryKind::Folder) = entries.insert(path.clone(), EntryKind::File) {
+            entries.retain(|other, _| other == path || !other.starts_with(path));
+        }
+    }
+    Ok(Vec::from_iter(entries))
+}
+
+fn write_added(file: &AddedFile, to: &Path) -> io::Result<()> {
+    fs_err::write(to, &file.bytes)?;
+    let mode = if file.is_executable { 0o755 } else { 0o644 };
+    fs_err::set_permissions(to, Permissions::from_mode(mode))
 }
 
 /// Makes an empty folder with the mode of another, and leave to fill it.

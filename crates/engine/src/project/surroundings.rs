@@ -50,7 +50,7 @@ fn only_computes(project: &PreparedProject) -> bool {
         })
     };
     let is_harmless = |path: &PathBuf| match path.extension().and_then(|it| it.to_str()) {
-        Some("py") => fs_err::read(project.root.join(path)).is_ok_and(|it| is_pure(&it, &is_own)),
+        Some("py") => project.read(path).is_some_and(|it| is_pure(&it, &is_own)),
         Some("so" | "pyc") => false,
         _ => true,
     };

@@ -45,6 +45,7 @@ pub(super) fn copy_project(project: &PreparedProject, folder: &Path) -> io::Resu
         for entry in entries
             .iter()
             .filter(|it| entries.len() <= MOST_NEIGHBOURS && it.path() != real)
+            .filter(|it| project.concealed().all(|path| path != it.path()))
         {
             symlink(entry.path(), copied.with_file_name(entry.file_name()))?;
         }

@@ -122,7 +122,7 @@ impl Folder {
                 Source::Writable(it) => {
                     Layer::new(mount.at.clone(), it.clone(), it, Some(mount.at))
                 }
-                Source::ReadOnly => continue,
+                Source::ReadOnly | Source::Blank(_) => continue,
             });
         }
         self.writable = Vec::from_iter(self.layers.iter().map(|it| it.merged.clone()));

@@ -70,6 +70,9 @@ pub(super) fn mounts(
             layout.add(socket, Source::ReadOnly);
         }
     }
+    for path in project.concealed() {
+        layout.conceal(path)?;
+    }
     layout.mounts.sort_by(|one, other| one.at.cmp(&other.at));
     Ok(layout.mounts)
 }
@@ -104,6 +107,23 @@ impl Layout<'_> {
         } else {
             self.add(path, Source::ReadOnly);
         }
+        Ok(())
+    }
+
+    /// Shows an empty file or folder at `path`, in place of all that is there.
+    fn conceal(&mut self, path: &Path) -> io::Result<()> {
+        let is_covered =
+            |it: &Mount| matches!(it.source, Source::Blank(_)) && path.starts_with(&it.at);
+        if !path.exists() || self.mounts.iter().any(is_covered) {
+            return Ok(());
+        }
+        self.mounts.retain(|it| !it.at.starts_with(path));
+        let blank = self
+            .spare
+            .join(if path.is_dir() { "blank" } else { "blank.txt" });
+        fs_err::create_dir_all(self.spare.join("blank"))?;
+        fs_err::write(self.spare.join("blank.txt"), "")?;
+        self.add(path, Source::Blank(blank));
         Ok(())
     }
 

@@ -86,6 +86,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     let status = Status::start(&loaded.project, args.max_time);
     let files = loaded.project.targets.clone();
+    let has_held_out = loaded.held_out.is_some();
     let answer = repair(&machine, || loaded.prepare(&machine), &request, &|event| {
         status.show(event)
     });
@@ -94,7 +95,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let (Conclusion::NothingFails, Some(task)) = (answer.conclusion, &answer.task) {
         bail!(NothingToRepair(left_out(task.baseline().excluded())));
     }
+    let mut held_out = Vec::new();
+    if let Some(task) = answer.task.as_ref().filter(|_| has_held_out) {
+        // They come after the search, and so after its time limit, which stops the machine.
+        machine.resume();
+        for repair in &answer.repairs {
+            held_out.extend(task.oracle()?.held_out(&repair.variant)?);
+        }
+    }
     let account = Account {
+        held_out: &held_out,
         answer: &answer,
         files: &files,
         seconds: started.elapsed().as_secs_f64(),
@@ -143,6 +153,7 @@ fn within_time<T>(args: &Args, work: impl FnOnce() -> T) -> T {
             return;
         }
         let account = Account {
+            held_out: &[],
             answer: &Answer::default(),
             files: &[],
             seconds: limit.as_secs_f64(),

@@ -1,13 +1,14 @@
 //! A matrix's faults, applied to their subjects before anything is run.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::collections::hash_map::Entry;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 use regraft_engine::{Machine, PreparedProject, SubjectFiles};
 use regraft_search::FaultyProject;
-use regraft_subject::{Fault, Subject};
+use regraft_subject::{Fault, Subject, Versions};
 use serde::{Deserialize, Serialize};
 
 /// The fewest faults that repay a baseline of their unfaulted subject.
@@ -16,8 +17,14 @@ const FAULTS_TO_DERIVE: usize = 3;
 pub(crate) struct Applied<'a> {
     pub fault: &'a Fault,
     pub(super) project: PreparedProject,
-    /// The subject without the fault, if the fault is seeded.
+    /// The subject without the fault, if that is known.
     pub(super) unfaulted: Option<PreparedProject>,
+    held_out: Option<PreparedProject>,
+    /// A hash of its `fix` and `held_out`, or nothing.
+    digest: String,
+    /// The files and folders, outside the cache and scratch space, that give either away.
+    #[expect(dead_code, reason = "no row runs an outside tool yet")]
+    pub(super) answers: Vec<PathBuf>,
     shares_subject: bool,
     pub(super) files: Arc<SubjectFiles>,
     /// Blank until a plan assigns it.
@@ -37,8 +44,11 @@ impl Applied<'_> {
     /// With those that `files` lists, a hash of all that decides how `project`, which is one of its
     /// two, behaves.
     pub(super) fn fingerprint_of(&self, files: &SubjectFiles, project: &PreparedProject) -> String {
-        let requires = self.fault.subject().requires().join("\n");
-        blake3::hash((files.fingerprint(project) + &requires).as_bytes()).to_string()
+        // Each part is empty without its key, so that older results folders still resume.
+        let subject = self.fault.subject();
+        let (requires, setup) = (subject.requires().join("\n"), subject.setup().join("\0"));
+        let all = files.fingerprint(project) + &requires + &setup + &self.digest;
+        blake3::hash(all.as_bytes()).to_string()
     }
 
     pub(super) fn faulty(&self) -> FaultyProject {
@@ -52,6 +62,7 @@ impl Applied<'_> {
             name: self.fault.id().to_owned(),
             project: self.project.clone(),
             unfaulted: self.unfaulted.clone(),
+            held_out: self.held_out.clone(),
             shares_subject: self.shares_subject,
             fingerprints: [Some(&self.project), self.unfaulted.as_ref()].map(fingerprint),
         }
@@ -72,23 +83,69 @@ pub(crate) fn apply_faults<'a>(
     for fault in faults {
         *seeded.entry(fault.subject()).or_default() += usize::from(fault.is_seeded());
     }
+    let mut snapshots = HashMap::new();
     let mut applied = Vec::new();
     for fault in faults {
-        if !subjects.contains_key(fault.subject()) {
-            let project = fault.subject().prepare(python)?;
-            let sound = PreparedProject::new(machine, project.clone())?;
-            let files = Arc::new(SubjectFiles::new(&sound, &loaded));
-            subjects.insert(fault.subject(), (project, sound, files));
-        }
-        let (project, sound, files) = &subjects[fault.subject()];
+        let subject = fault.subject();
+        let project = match subjects.entry(subject) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(subject.prepare(python)?),
+        };
+        let versions = fault.versions(project, python)?;
+        let held_out = versions.held_out.as_ref().map(|_| versions.digest.clone());
+        let key = (subject, Arc::clone(&versions.faulty.alterations), held_out);
+        let shared: &Snapshots = match snapshots.entry(key) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(Snapshots::take(subject, &versions, &loaded, machine)?)
+            }
+        };
         applied.push(Applied {
             fault,
-            project: sound.with_targets(fault.apply(project)?.targets),
-            unfaulted: fault.is_seeded().then(|| sound.clone()),
-            shares_subject: seeded[fault.subject()] >= FAULTS_TO_DERIVE,
-            files: Arc::clone(files),
+            answers: fault.answers(&versions),
+            project: shared.shown.with_targets(versions.faulty.targets),
+            unfaulted: versions.fixed.map(|it| shared.shown.with_targets(it)),
+            held_out: shared.held_out.clone(),
+            digest: versions.digest,
+            shares_subject: fault.is_seeded() && seeded[subject] >= FAULTS_TO_DERIVE,
+            files: Arc::clone(&shared.files),
             identity: Identity::default(),
         });
     }
     Ok(applied)
+}
+
+/// What the faults of one subject share, if they differ only in their targets.
+struct Snapshots {
+    shown: PreparedProject,
+    held_out: Option<PreparedProject>,
+    files: Arc<SubjectFiles>,
+}
+
+impl Snapshots {
+    /// `loaded` are the matrix, fault and subject files of this run.
+    fn take(
+        subject: &Subject,
+        versions: &Versions,
+        loaded: &[PathBuf],
+        machine: &Machine,
+    ) -> Result<Self> {
+        let mut shown = PreparedProject::new(machine, versions.faulty.clone())?;
+        let held_out = versions.held_out.clone().map(|it| shown.hold_out(it));
+        // Those that lie in the source are also in the copy that `setup` ran in.
+        let copies = loaded.iter().filter_map(|file| {
+            let source = subject.folder().filter(|it| *it != shown.root)?;
+            Some(
+                shown
+                    .root
+                    .join(file.canonicalize().ok()?.strip_prefix(source).ok()?),
+            )
+        });
+        let loaded = Vec::from_iter(copies.chain(loaded.iter().cloned()));
+        Ok(Self {
+            files: Arc::new(SubjectFiles::new(&shown, &loaded)),
+            held_out: held_out.transpose()?,
+            shown,
+        })
+    }
 }

@@ -92,15 +92,18 @@ fn prepare_fault<'a>(
         excluded: Default::default(),
         seeding: truth::seeding(applied.fault),
         localisation: None,
-        project: None,
-        has_fix: None,
-        has_held_out: false,
+        project: Some(applied.fault.project().to_owned()),
+        has_fix: Some(applied.fault.has_fix()),
+        has_held_out: applied.fault.has_held_out(),
     };
     let (mut cells, mut checked) = (Vec::new(), HashSet::new());
     for spec in specs {
         let task = open(applied, &spec, measurements)?;
         if cells.is_empty() {
             fault.localisation = truth::localisation(applied, &task);
+        }
+        if cells.is_empty() && fault.has_held_out {
+            task.oracle()?.check_held_out()?;
         }
         let suite = task.suite()?;
         match spec.settings.is_repair() {

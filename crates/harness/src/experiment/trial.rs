@@ -134,7 +134,7 @@ fn classify(patch: &Patch, task: &Task) -> Result<Repair> {
             Judgement::Passes => RepairClass::WholeSuite,
             Judgement::Fails(_) => RepairClass::SelectedTests,
         },
-        held_out: None,
+        held_out: oracle.held_out(&variant)?,
     })
 }
 

@@ -1,4 +1,4 @@
-//! What is known of a fault that was put in on purpose, and how well localisation finds it.
+//! What is known of a fault that has a known fix, and how well localisation finds it.
 
 use regraft_core::coverage::Location;
 use regraft_localise::{CoverageModel, Formula, Ranking, TieBreak};

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "tests send signals and set limits")]
 
+mod answers;
 mod architecture;
 mod commands;
 mod encodings;

@@ -65,6 +65,8 @@ pub enum Source {
     Writable(PathBuf),
     /// What is at that path outside the view.
     ReadOnly,
+    /// This empty file or folder, read-only, so that what is at that path cannot be read.
+    Blank(PathBuf),
 }
 
 /// Where overlays keep what is written to them.

@@ -62,6 +62,7 @@ impl Mounter {
                 }
                 Source::Writable(folder) => (folder, MountKind::Writable),
                 Source::ReadOnly => (&mount.at, MountKind::ReadOnly),
+                Source::Blank(empty) => (empty, MountKind::ReadOnly),
             };
             Ok(Pending {
                 kind,

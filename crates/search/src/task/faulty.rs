@@ -21,6 +21,8 @@ pub struct FaultyProject {
     pub project: PreparedProject,
     /// The project without the fault, if that is known.
     pub unfaulted: Option<PreparedProject>,
+    /// The project with its held-out tests, whatever its targets hold. Only the oracle runs them.
+    pub held_out: Option<PreparedProject>,
     /// So many faults are seeded in its subject that their baselines are best derived from one.
     pub shares_subject: bool,
     /// Of the project and of the unfaulted one: all that decides how each behaves. They key the
@@ -35,6 +37,7 @@ impl FaultyProject {
             name: "the fault".into(),
             project,
             unfaulted,
+            held_out: None,
             shares_subject: false,
             fingerprints: Default::default(),
         }
@@ -49,6 +52,10 @@ impl FaultyProject {
 
     pub(super) fn key(&self, kind: &str, details: &impl Serialize) -> String {
         key(kind, &self.fingerprints[0], details)
+    }
+
+    pub(super) fn unfaulted_key(&self, kind: &str, details: &impl Serialize) -> String {
+        key(kind, &self.fingerprints[1], details)
     }
 
     pub(super) fn baseline(
@@ -93,7 +100,7 @@ impl FaultyProject {
         limits: &TimeLimits,
         measurements: &Measurements,
     ) -> Result<Baseline> {
-        let key = |kind| key(kind, &self.fingerprints[1], limits);
+        let key = |kind| self.unfaulted_key(kind, limits);
         let reference = self.unfaulted.as_ref().map(|unfaulted| {
             measurements.once(key("reference"), || {
                 measure::cached_reference(unfaulted, limits)

@@ -4,6 +4,7 @@
 //! that only localises selects no suite, and one that finds no failing test observes no value.
 
 mod faulty;
+mod held_out;
 mod measurements;
 mod oracle;
 mod protocol;
@@ -364,7 +365,14 @@ impl Task {
     #[doc(hidden)]
     pub fn oracle(&self) -> Result<&Oracle> {
         or_make(&self.judges.oracle, || {
-            Oracle::new(&self.faulty, &self.baseline, &self.protocol, self.suite()?)
+            let (faulty, suite) = (&self.faulty, self.suite()?);
+            Oracle::new(
+                faulty,
+                &self.baseline,
+                &self.protocol,
+                suite,
+                &self.measurements,
+            )
         })
     }
 }

@@ -14,6 +14,8 @@ use regraft_core::source::{Program, SourceFile, Structure, tree_identity};
 use regraft_engine::{Baseline, Drift, Engine, PreparedProject, Suite, TimeLimits, inquiry};
 
 use super::faulty::FaultyProject;
+use super::held_out::HeldOutJudge;
+use super::measurements::Measurements;
 use super::protocol::{Protocol, USUAL_HANG_TIMEOUT};
 
 /// The position and identity of each file that a variant changes.
@@ -28,6 +30,7 @@ pub struct Oracle {
     hang_timeout: Option<f64>,
     /// None if the task's suite is the whole one.
     whole_suite: Option<Engine>,
+    held_out: Option<HeldOutJudge>,
     /// Those of the faulty files, and that of the unfaulted program.
     identities: OnceLock<(Vec<String>, Option<String>)>,
     /// Whether the whole suite passes, by a variant's trees.
@@ -51,6 +54,7 @@ impl Oracle {
         baseline: &Arc<Baseline>,
         protocol: &Protocol,
         suite: &Suite,
+        measurements: &Arc<Measurements>,
     ) -> Result<Self> {
         let search = &protocol.limits;
         // The whole suite may be far slower than the selected tests, so each test has its own limit,
@@ -69,6 +73,7 @@ impl Oracle {
             unfaulted: faulty.unfaulted.clone(),
             hang_timeout: protocol.survey.hang_timeout(),
             whole_suite: (size(&whole) > size(suite)).then(engine).transpose()?,
+            held_out: HeldOutJudge::new(faulty, measurements),
             identities: OnceLock::new(),
             passes: Mutex::default(),
         })
@@ -96,6 +101,22 @@ impl Oracle {
             true => Judgement::Passes,
             false => Judgement::Fails("a test fails that the search left out".into()),
         })
+    }
+
+    /// Finds which held-out tests count, and fails if they could judge no patch.
+    pub fn check_held_out(&self) -> Result<()> {
+        self.held_out.iter().try_for_each(|it| it.tests().map(drop))
+    }
+
+    /// Whether a finished patch passes the fault's held-out tests; None if it has none. No search
+    /// may depend on the answer.
+    pub fn held_out(&self, variant: &Variant) -> Result<Option<bool>> {
+        let identity = self.identity(variant);
+        let passes = |judge: &HeldOutJudge| match self.identities().1.as_ref() == Some(&identity) {
+            true => judge.tests().map(|_| true),
+            false => judge.passes(variant, identity.clone()),
+        };
+        self.held_out.as_ref().map(passes).transpose()
     }
 
     /// How the project's own command fails without a patch, where no trusted test does.

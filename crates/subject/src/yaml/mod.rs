@@ -14,7 +14,8 @@ pub use node::Node;
 use node::Value;
 pub(crate) use node::nearest;
 use regraft_core::Result;
-use regraft_core::file::read_text;
+use regraft_core::diff::UnifiedDiff;
+use regraft_core::file::{read_at_most, read_text};
 
 /// The size of the largest configuration file.
 pub(crate) const MAX_BYTES: u64 = 1 << 20;
@@ -22,6 +23,15 @@ pub(crate) const MAX_BYTES: u64 = 1 << 20;
 /// Reads a file that holds one YAML document.
 pub fn read(path: &Path) -> Result<Node> {
     parse::document(Node::empty(path), &read_text(path, MAX_BYTES)?)
+}
+
+/// The diff in the file that `node` names.
+pub(crate) fn read_diff(node: &Node) -> Result<UnifiedDiff> {
+    if node.word()?.contains('\n') {
+        return Err(node.expected("the path of a file that holds the diff"));
+    }
+    let bytes = node.locate(read_at_most(&node.path()?, MAX_BYTES))?;
+    UnifiedDiff::new(&bytes).map_err(|why| node.error(why))
 }
 
 /// A map of settings that were given outside any file. Each value is spelt as in a file: `dstar`,

@@ -15,6 +15,8 @@ const SHOWN_SUSPECTS: usize = 10;
 pub(super) struct Account<'a> {
     pub answer: &'a Answer,
     pub files: &'a [SourceFile],
+    /// Whether each patch passes the held-out tests; empty if there are none.
+    pub held_out: &'a [bool],
     pub seconds: f64,
 }
 
@@ -51,8 +53,17 @@ impl Account<'_> {
                 count(tests, "test")
             ),
         };
+        let held_out = match self.held_out {
+            [] => String::new(),
+            [true] => " It passes the held-out tests.".into(),
+            [false] => " It fails the held-out tests.".into(),
+            all => {
+                let passing = all.iter().filter(|it| **it).count();
+                format!(" The held-out tests pass with {passing} of them.")
+            }
+        };
         format!(
-            "{patches} the whole suite in a fresh process{unchecked}. Tried {}.",
+            "{patches} the whole suite in a fresh process{unchecked}.{held_out} Tried {}.",
             self.effort()
         )
     }
@@ -111,7 +122,7 @@ impl Account<'_> {
 
     pub(super) fn json(&self) -> Value {
         let (answer, path) = (self.answer, |file: usize| &self.files[file].path);
-        let patches = answer.repairs.iter().map(|repair| {
+        let patches = answer.repairs.iter().enumerate().map(|(rank, repair)| {
             let edits = repair.attempt.reasons().map(|reason| {
                 let (file, line) = (path(reason.location.file), reason.location.line);
                 json!({"file": file, "line": line, "level": reason.level, "family": reason.rule})
@@ -122,6 +133,7 @@ impl Account<'_> {
                 "drops_behaviour": repair.drops_behaviour,
                 "changed_tests": repair.drift.map(|drift| drift.changed),
                 "candidate": repair.candidate,
+                "held_out": self.held_out.get(rank),
             })
         });
         let tried = answer.tried.iter().map(|((level, family), count)| {
