@@ -100,7 +100,7 @@ fn it_is_a_row_with_its_own_setting_and_the_manual_shows_it() {
 
     let source = include_str!("annealing.rs");
     let code = &source[source.find("use regraft").unwrap()..source.find("\n#[test]").unwrap()];
-    assert!(include_str!("../docs/add-a-technique.md").contains(code));
+    assert!(include_str!("../docs/reference/rust.md").contains(code));
 }
 
 /// Claims a repair that it has not made.

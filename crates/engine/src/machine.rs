@@ -1,6 +1,8 @@
 //! The sandbox, the levers and the agent's files, which all of a run's engines share.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 
 use regraft_core::Result;
@@ -14,6 +16,8 @@ use crate::levers::{Lever, Levers};
 pub struct Machine {
     sandbox: Sandbox,
     levers: Levers,
+    /// Variables that no test gets.
+    secrets: Arc<[String]>,
 }
 
 impl Machine {
@@ -24,12 +28,35 @@ impl Machine {
     /// Landlock.
     pub fn new(jobs: usize, levers: Levers) -> Result<Self> {
         let sandbox = Sandbox::new(jobs, levers.has(Lever::Overlap))?;
-        let machine = Self { sandbox, levers };
+        let machine = Self {
+            sandbox,
+            levers,
+            secrets: Arc::default(),
+        };
         fs_err::create_dir_all(machine.agent_file("regraft_agent"))?;
         for (path, text) in AGENT {
             fs_err::write(machine.agent_file(path), text)?;
         }
         Ok(machine)
+    }
+
+    /// Keeps these variables from the tests of projects that are prepared on it from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_secrets(self, names: Vec<String>) -> Self {
+        let secrets = names.into();
+        Self { secrets, ..self }
+    }
+
+    pub(crate) fn is_secret(&self, name: &OsStr) -> bool {
+        self.secrets.iter().any(|it| name == it.as_str())
+    }
+
+    pub(crate) fn without(&self, lever: Lever) -> Self {
+        Self {
+            levers: self.levers.without(lever),
+            ..self.clone()
+        }
     }
 
     /// How many processors this process may use.

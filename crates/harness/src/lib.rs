@@ -61,5 +61,5 @@ pub use regraft_search::{
 pub use regraft_subject::results::{ResultParser, Results, TestRun};
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/add-a-technique.md")]
+#[doc = include_str!("../../../docs/reference/rust.md")]
 struct Manual;

@@ -6,7 +6,9 @@ use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
 
 use crate::suspects::suspects;
-use crate::weights::{weights_as_given, weights_from_scores, weights_of_set};
+use crate::weights::{
+    weights_as_given, weights_from_scores, weights_of_set, weights_of_statements,
+};
 use crate::{CoverageModel, Formula, Spectrum, TieBreak};
 
 /// How suspiciousness becomes the chance of being edited.
@@ -36,6 +38,8 @@ pub enum Weighting {
     Uniform,
     /// Each statement's chance of being the fault, by the spectrum, tracebacks and structure.
     Suspects,
+    /// Equal at the fault's true location, and nothing elsewhere.
+    Known,
 }
 
 regraft_core::named!(Weighting, "weighting");
@@ -76,6 +80,8 @@ pub struct Evidence<'a> {
     pub passing: &'a [String],
     /// Of the failing tests, each with its innermost line first.
     pub tracebacks: &'a [&'a [Location]],
+    /// Where the fault truly is. Only [`Weighting::Known`] reads them.
+    pub true_lines: &'a [Location],
 }
 
 /// Where a search looks, and by which tests it judges.
@@ -98,6 +104,7 @@ impl Method {
             failing,
             passing,
             tracebacks,
+            true_lines,
         } = evidence;
         let spectrum = Spectrum::new(coverage, failing, passing, self.coverage);
         let is_by_suspects = self.weights == Weighting::Suspects;
@@ -133,6 +140,11 @@ impl Method {
                 let weights = weights_of_set(program, &set);
                 (set, weights)
             }
+            // The same tests as for any other weights, so that knowing the place is the only help.
+            Weighting::Known => (
+                [ranked(), true_lines.to_vec()].concat(),
+                weights_of_statements(program, true_lines),
+            ),
             Weighting::Uniform => (Vec::new(), None),
         };
         let kept = match self.filter_tests && weights.is_some() {

@@ -19,6 +19,24 @@ pub(crate) fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weig
     Weights::new(weights.collect()).ok()
 }
 
+/// Equal weights for the statements at `lines` and for their own lines, without what is nested.
+pub(crate) fn weights_of_statements(program: &Program, lines: &[Location]) -> Option<Weights> {
+    let whole = lines.iter().flat_map(|&Location { file, line }| {
+        let own = (program.structure(file)).and_then(|it| Some(it.own_lines(it.at(line)?)));
+        let own = own.filter(|it| it.contains(&line));
+        own.unwrap_or(line..=line).map(move |it| at(file, it))
+    });
+    let whole: LineSet = whole.collect();
+    // A clause such as `except` begins no statement, and stands for the one that it is in.
+    let around = |it: &Location| Some((it.file, program.structure(it.file)?.at(it.line)?));
+    let around = Vec::from_iter(lines.iter().filter_map(around));
+    let weights = program.points().iter().map(|point| {
+        let is_around = (point.statement).is_some_and(|it| around.contains(&(point.file, it)));
+        f64::from(is_around || whole.contains(at(point.file, point.first_line)))
+    });
+    Weights::new(weights.collect()).ok()
+}
+
 /// Weights that fall with a point's place in the ranking, or `None` if no point has a place.
 ///
 /// The n-th most suspicious point gets `n^-1.25`, and tied points share their places' weight
@@ -143,6 +161,15 @@ mod tests {
         let weights = weights_of_set(&program, &[at(0, 5), at(0, 6)]).unwrap();
         assert_eq!(weights, Weights::new(vec![0.0, 0.0, 1.0, 1.0]).unwrap());
         assert_eq!(weights_of_set(&program, &[at(0, 3), at(1, 1)]), None);
+    }
+
+    #[test]
+    fn a_known_place_is_its_whole_statement_and_nothing_else() {
+        for (level, expected) in [(Level::Line, &[3, 4][..]), (Level::Statement, &[1])] {
+            let weights = weights_of_statements(&program(SOURCE, level), &[at(0, 4)]).unwrap();
+            let targets = Vec::from_iter(weights.targets().iter().map(|it| it.index()));
+            assert_eq!(targets, expected);
+        }
     }
 
     #[test]

@@ -9,6 +9,7 @@
 
 #![allow(unsafe_code)]
 
+mod account;
 mod command;
 mod contain;
 pub mod folders;
@@ -22,6 +23,7 @@ mod scratch;
 pub mod shortage;
 pub mod system;
 
+pub use account::{Account, ProcessCharge};
 pub use command::{Exit, SandboxedCommand};
 pub use contain::{Contained, Mount, Network, Protections, Source, View, Workplace, Yard};
 pub use limiter::{Cancel, Load, LoadLimiter, Permit};

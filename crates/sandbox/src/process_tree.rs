@@ -5,9 +5,12 @@ use std::fs;
 use std::time::Duration;
 
 use super::limits::{MIB, ResourceLimits};
+use super::system::own_time;
 
 /// The position of `vsize` in a thread's `stat`, counted from its state.
 const ADDRESS_SPACE: usize = 20;
+/// Likewise, that of `cutime`, which `cstime` follows. Both count hundredths of a second.
+const CHILDRENS_TIME: usize = 13;
 
 /// A command and its descendants.
 #[derive(Debug)]
@@ -99,6 +102,23 @@ impl ProcessTree {
         }
         self.command.is_some()
     }
+}
+
+/// The processor time of a process and its descendants, of which it has reaped those that ended.
+pub(crate) fn processor_time_below(process: u32) -> Duration {
+    let (mut total, mut unseen) = (Duration::ZERO, vec![process]);
+    // A parent is read before its children, so none that ends meanwhile counts twice.
+    while let Some(process) = unseen.pop() {
+        let stat = read_thread(process, process, "stat");
+        let fields = stat.rsplit(") ").next().unwrap_or_default().split(' ');
+        let ticks = fields
+            .skip(CHILDRENS_TIME)
+            .take(2)
+            .flat_map(str::parse::<u64>);
+        total += own_time(process) + Duration::from_millis(10 * ticks.sum::<u64>());
+        unseen.extend(children(process));
+    }
+    total
 }
 
 /// Neither reserved addresses count, nor the files that the kernel can drop and read again.

@@ -6,6 +6,7 @@ use std::thread;
 use parking_lot::Mutex;
 use regraft_core::{Error, Result};
 
+use super::account::Account;
 use super::contain::Protections;
 use super::limiter::{Cancel, LoadLimiter, Permit};
 use super::limits::change_soft_limit;
@@ -110,11 +111,16 @@ impl Sandbox {
     }
 }
 
-/// Starts a thread with a stack of [`STACK_BYTES`].
+/// Starts a thread with a stack of [`STACK_BYTES`], which works for the same [`Account`].
 pub fn spawn<'scope>(
     scope: &'scope thread::Scope<'scope, '_>,
     work: impl FnOnce() + Send + 'scope,
 ) -> Result<()> {
-    (thread::Builder::new().stack_size(STACK_BYTES)).spawn_scoped(scope, work)?;
+    let account = Account::current();
+    let charged = move || match account {
+        Some(account) => account.charging(work),
+        None => work(),
+    };
+    (thread::Builder::new().stack_size(STACK_BYTES)).spawn_scoped(scope, charged)?;
     Ok(())
 }

@@ -64,6 +64,13 @@ impl Scratch {
         &self.root.0
     }
 
+    /// This folder, and those of the other runs beside it.
+    pub fn of_every_run(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let entries = self.root.0.with_file_name("").read_dir();
+        let paths = entries.into_iter().flatten().flatten().map(|it| it.path());
+        paths.filter(|it| is_scratch(it))
+    }
+
     /// A new folder. All have names of one length, as tests may depend on a path's.
     pub fn folder(&self) -> io::Result<OwnedFolder> {
         let number = self.made.fetch_add(1, Ordering::Relaxed);

@@ -33,16 +33,38 @@ pub fn end_with_this_thread(command: &mut std::process::Command) {
 pub fn processor_time() -> Duration {
     let used = |who| {
         // SAFETY: the structure is plain numbers, and the pointer is to a live one.
-        let usage = unsafe {
+        unsafe {
             let mut usage: libc::rusage = std::mem::zeroed();
             libc::getrusage(who, &mut usage);
-            usage
-        };
-        [usage.ru_utime, usage.ru_stime]
+            time_used(&usage)
+        }
     };
-    let times = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(used);
-    let duration = |time: &libc::timeval| {
+    used(libc::RUSAGE_SELF) + used(libc::RUSAGE_CHILDREN)
+}
+
+pub(crate) fn time_used(usage: &libc::rusage) -> Duration {
+    let duration = |time: libc::timeval| {
         Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
     };
-    times.as_flattened().iter().map(duration).sum()
+    duration(usage.ru_utime) + duration(usage.ru_stime)
+}
+
+pub(crate) fn thread_time() -> Duration {
+    read_clock(libc::CLOCK_THREAD_CPUTIME_ID)
+}
+
+/// The processor time of a process's own threads. Nothing if it has gone.
+pub(crate) fn own_time(process: u32) -> Duration {
+    // Linux names a process's clock by the complement of its id, above two bits for "time on a processor".
+    read_clock((!process << 3 | 2) as libc::clockid_t)
+}
+
+fn read_clock(clock: libc::clockid_t) -> Duration {
+    // SAFETY: the structure is plain numbers, and the pointer is to a live one.
+    let time = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        libc::clock_gettime(clock, &mut time);
+        time
+    };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }

@@ -10,7 +10,7 @@ use regraft_core::Result;
 use regraft_core::coverage::Location;
 use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::Program;
-use regraft_engine::{Engine, Verdict};
+use regraft_engine::{Account, Engine, Verdict};
 
 use crate::fitness::{Assessment, Assessor, Basis, Contribution, Goal, Sampler};
 use crate::shortlist::{Event, Shortlist};
@@ -26,6 +26,8 @@ pub struct Evaluation {
     pub patch: Patch,
     /// What the engine found.
     pub verdict: Verdict,
+    /// The processor seconds that the search had been charged by its end, if it is charged any.
+    pub charged: Option<f64>,
 }
 
 /// A patch that is about to be judged, with the text that the engine gets and the line of its edit.
@@ -39,6 +41,7 @@ pub struct Evaluator<'a> {
     original: Step,
     log: Vec<Evaluation>,
     budget: usize,
+    max_time: f64,
     pub(crate) shortlist: Shortlist<'a>,
 }
 
@@ -55,6 +58,7 @@ impl<'a> Evaluator<'a> {
             original: Step::new(0, engine.suite().failing(), Patch::default()),
             log: Vec::new(),
             budget,
+            max_time: f64::INFINITY,
             shortlist: Shortlist::new(task),
         };
         evaluator.with_goal(task.goal().clone())
@@ -76,6 +80,15 @@ impl<'a> Evaluator<'a> {
     #[doc(hidden)]
     pub fn with_deadline(mut self, deadline: Instant) -> Self {
         self.shortlist.deadline = Some(deadline);
+        self
+    }
+
+    /// Ends the budget once the account that the search works for holds so many seconds. An
+    /// evaluation that ends later does not count.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_max_time(mut self, seconds: f64) -> Self {
+        self.max_time = seconds;
         self
     }
 
@@ -108,7 +121,7 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluations left.
     pub fn remaining(&self) -> usize {
-        if self.shortlist.is_late() {
+        if self.shortlist.is_late() || charged().is_some_and(|it| it >= self.max_time) {
             0
         } else {
             self.budget - self.spent()
@@ -195,7 +208,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Takes back the evaluations that were made ahead of `step`, with which a search ends.
-    pub(crate) fn end_with(&mut self, step: &Step) {
+    #[doc(hidden)]
+    pub fn end_with(&mut self, step: &Step) {
         self.log.truncate(step.evaluation);
     }
 
@@ -272,17 +286,25 @@ impl<'a> Evaluator<'a> {
         entrants: impl Iterator<Item = Entrant>,
         judge: impl FnOnce(&mut dyn Iterator<Item = Variant>) -> Result<Vec<Verdict>>,
     ) -> Result<&[Evaluation]> {
-        let (before, mut drawn) = (self.spent(), Vec::new());
-        let entrants = entrants
-            .take(self.remaining())
-            .take_while(|_| self.remaining() > 0);
-        let verdicts = judge(&mut entrants.map(|(patch, variant, at)| {
+        let (before, mut drawn, mut readings) = (self.spent(), Vec::new(), Vec::new());
+        let mut entrants = entrants.take(self.remaining());
+        let verdicts = judge(&mut std::iter::from_fn(|| {
+            // A search that is charged asks for a candidate when the one before it has its verdict.
+            readings.push(charged());
+            let (patch, variant, at) = entrants.next().filter(|_| self.remaining() > 0)?;
             drawn.push(patch);
             (self.shortlist.on_event)(Event::Evaluating(before + drawn.len(), at));
-            variant
+            Some(variant)
         }))?;
-        let judged = drawn.into_iter().zip(verdicts);
-        (self.log).extend(judged.map(|(patch, verdict)| Evaluation { patch, verdict }));
+        let ends = readings.into_iter().skip(1).chain([charged()]);
+        let judged = drawn.into_iter().zip(verdicts).zip(ends);
+        let judged = judged.map(|((patch, verdict), charged)| Evaluation {
+            patch,
+            verdict,
+            charged,
+        });
+        let max_time = self.max_time;
+        (self.log).extend(judged.take_while(|it| it.charged.is_none_or(|it| it <= max_time)));
         Ok(&self.log[before..])
     }
 
@@ -309,4 +331,8 @@ impl<'a> Evaluator<'a> {
             sampler: &self.sampler,
         }
     }
+}
+
+fn charged() -> Option<f64> {
+    Account::current().map(|it| it.seconds())
 }

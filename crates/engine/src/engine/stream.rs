@@ -12,7 +12,7 @@ use std::{io, thread};
 use parking_lot::{Condvar, Mutex};
 use regraft_core::patch::Variant;
 use regraft_core::{Error, Result};
-use regraft_sandbox::{Cancel, LoadLimiter, spawn};
+use regraft_sandbox::{Account, Cancel, LoadLimiter, spawn};
 
 use super::judge::{Ask, Judge};
 use crate::levers::Lever;
@@ -86,6 +86,19 @@ pub(super) fn judge_in_order(
     until_below: Option<usize>,
 ) -> Result<Vec<Verdict>> {
     let is_last = |it: &Verdict| until_below.is_some_and(|bound| it.is_below(bound));
+    // Work that is done ahead, and each further worker's start, would make a search cost more on a
+    // larger machine. So one whose time is charged takes its candidates in turn.
+    if Account::current().is_some() {
+        let mut verdicts = Vec::new();
+        let mut variants = variants.into_iter();
+        while !verdicts.last().is_some_and(is_last)
+            && let Some(variant) = variants.next()
+        {
+            let mut permit = limiter.admit(&Cancel::default())?;
+            verdicts.push(judge.verdict(&variant, ask, &mut permit, &|| ())?);
+        }
+        return Ok(verdicts);
+    }
     let one_by_one = until_below.is_some() && !judge.tests.levers.has(Lever::Speculation);
     let most_running = if one_by_one { 1 } else { usize::MAX };
     let stream = Stream::default();

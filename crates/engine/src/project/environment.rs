@@ -53,7 +53,7 @@ pub(crate) const PLACES: [&str; 9] = [
 pub(crate) struct Interpreter {
     pub name: String,
     pub version: (u32, u32),
-    prefixes: Vec<PathBuf>,
+    pub prefixes: Vec<PathBuf>,
     /// Where it looks for modules.
     pub path: Vec<PathBuf>,
     user_base: PathBuf,
@@ -70,12 +70,14 @@ pub(crate) struct Environment {
 impl Environment {
     pub(crate) fn new(project: &Project, machine: &Machine) -> Result<Self> {
         let is_inherited = |name: &OsStr| {
+            let is_secret = machine.is_secret(name) && !is_basic(name);
             let name = name.to_string_lossy();
-            !WITHHELD
-                .iter()
-                .chain(&PER_FOLDER)
-                .chain(&PLACES)
-                .any(|it| name == *it)
+            !is_secret
+                && !WITHHELD
+                    .iter()
+                    .chain(&PER_FOLDER)
+                    .chain(&PLACES)
+                    .any(|it| name == *it)
                 && !WITHHELD_PREFIXES
                     .iter()
                     .chain(&SESSION_PREFIXES)
@@ -106,6 +108,25 @@ impl Environment {
             variables,
         })
     }
+}
+
+/// Whether any program may need this variable, and so it is nobody's secret.
+pub(crate) fn is_basic(name: &OsStr) -> bool {
+    const NAMES: [&str; 8] = [
+        "PATH",
+        "LANG",
+        "TZ",
+        "TERM",
+        "USER",
+        "LOGNAME",
+        "SHELL",
+        "LD_LIBRARY_PATH",
+    ];
+    let name = name.to_string_lossy();
+    NAMES.contains(&&*name)
+        || ["LC_", "PYTHON", "PYENV_"]
+            .iter()
+            .any(|it| name.starts_with(it))
 }
 
 /// The variables of the login session that tests get.

@@ -3,6 +3,7 @@
 pub(crate) mod environment;
 pub(crate) mod fingerprint;
 mod linked;
+pub(crate) mod screen;
 pub(crate) mod snapshot;
 pub(crate) mod surroundings;
 pub(crate) mod world;
@@ -15,13 +16,14 @@ use std::sync::Arc;
 use regraft_core::Result;
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
-use regraft_sandbox::{Permit, Sandbox};
+use regraft_sandbox::{Permit, ResourceLimits, Sandbox};
 use regraft_subject::project::{Project, Tests};
 
 use self::environment::Environment;
 use self::fingerprint::SubjectFiles;
 use self::snapshot::{Snapshot, target_path};
 use self::world::{Needs, World};
+use crate::levers::Lever;
 use crate::machine::Machine;
 
 /// A project on a [`Machine`]. Its files are pinned as they were when it was made.
@@ -85,6 +87,35 @@ impl PreparedProject {
     #[must_use]
     pub fn with_variant(&self, variant: &Variant) -> Self {
         self.with_targets(variant.files(self.targets()))
+    }
+
+    /// The same project, for which nothing is taken from other runs or kept for them.
+    #[must_use]
+    pub fn without_disk_cache(&self) -> Self {
+        Self {
+            machine: self.machine.without(Lever::DiskCache),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn with_limits(&self, limits: ResourceLimits) -> Self {
+        let mut other = self.clone();
+        Arc::make_mut(&mut other.project).limits = limits;
+        other
+    }
+
+    /// One of the project's files as the tests see it, by its path from the root.
+    pub fn file(&self, path: &str) -> Option<SourceFile> {
+        let target = self.targets.iter().find(|it| it.path == path).cloned();
+        let is_pinned = self.snapshot.has(path.as_ref());
+        let bytes = is_pinned.then(|| std::fs::read(self.snapshot.path().join(path)).ok());
+        let path = path.to_owned();
+        target.or(bytes.flatten().map(|bytes| SourceFile { path, bytes }))
+    }
+
+    /// The paths of the project's files, from its root.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.snapshot.files()
     }
 
     /// The files that variants change.

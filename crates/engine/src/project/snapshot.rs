@@ -104,6 +104,11 @@ impl Snapshot {
         self.digests.iter().map(|(path, _)| path.clone()).collect()
     }
 
+    /// Whether it has an entry at `path` from the root. No link lies on the way to one.
+    pub(crate) fn has(&self, path: &Path) -> bool {
+        (self.entries.binary_search_by(|it| it.0.as_path().cmp(path))).is_ok()
+    }
+
     /// The entries that a view shows as they are at the time, from the root.
     pub(crate) fn unpinned(&self) -> impl Iterator<Item = &PathBuf> {
         let unpinned = self

@@ -16,6 +16,7 @@ use regraft_sandbox::folders::coverable;
 use regraft_sandbox::{Network, Protections};
 use serde::{Deserialize, Serialize};
 
+use super::screen::Screen;
 use crate::outcome::{manner, passes};
 use crate::run::{Case, Run, said};
 
@@ -78,6 +79,8 @@ pub(crate) struct Setting {
     pub writable: BTreeSet<PathBuf>,
     /// Whether to watch a copy's tests for writes that they are refused.
     pub notes_refusals: bool,
+    /// Empty, unless the worker is for an outside program.
+    pub screen: Screen,
 }
 
 impl Setting {

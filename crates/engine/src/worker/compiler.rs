@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use parking_lot::Mutex;
+use regraft_sandbox::ProcessCharge;
 
 /// Interpreters that compile and run nothing else, started as they are needed.
 #[derive(Debug)]
@@ -46,6 +47,7 @@ impl Compilers {
 #[derive(Debug)]
 struct Compiler {
     process: Child,
+    charge: ProcessCharge,
     socket: BufReader<UnixStream>,
 }
 
@@ -62,6 +64,7 @@ impl Compiler {
             .process_group(0)
             .spawn()?;
         Ok(Self {
+            charge: ProcessCharge::new(process.id()),
             process,
             socket: BufReader::new(socket),
         })
@@ -71,7 +74,9 @@ impl Compiler {
         let request = [format!("{}\n", source.len()).as_bytes(), source].concat();
         self.socket.get_mut().write_all(&request)?;
         let mut answer = String::new();
-        match self.socket.read_line(&mut answer)? {
+        let length = self.socket.read_line(&mut answer)?;
+        self.charge.update();
+        match length {
             0 => Err(io::Error::other("the interpreter died while compiling")),
             _ => Ok(answer.trim_end().to_owned()),
         }

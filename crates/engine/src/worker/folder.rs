@@ -10,7 +10,9 @@ use std::time::{Duration, SystemTime};
 
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
-use regraft_sandbox::{OwnedFolder, Share, Source, View, Workplace, Written, Yard, short_folder};
+use regraft_sandbox::{
+    OwnedFolder, Share, Source, View, Workplace, Written, Yard, remove, short_folder,
+};
 
 use super::copy::copy_project;
 use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode, source_of};
@@ -41,6 +43,8 @@ pub(crate) struct Folder {
     own: PathBuf,
     layers: Vec<Layer>,
     writable: Vec<PathBuf>,
+    /// Where a command in a copy may read, if not everywhere.
+    readable: Option<Vec<PathBuf>>,
     /// The clean state of the folders that hold a copy.
     around: Vec<Option<Stamp>>,
     snapshot: Arc<Snapshot>,
@@ -90,6 +94,7 @@ impl Folder {
             own: own.components().collect(),
             layers: Vec::new(),
             writable: Vec::new(),
+            readable: None,
             around: Vec::new(),
             snapshot: Arc::clone(&project.snapshot),
             targets: Arc::clone(&project.target_paths),
@@ -104,6 +109,7 @@ impl Folder {
             Staging::InPlace => return Ok(folder),
         }
         folder.fill(project, base)?;
+        folder.remove_hidden(project)?;
         folder.remember();
         Ok(folder)
     }
@@ -111,7 +117,14 @@ impl Folder {
     fn make_view(&mut self, project: &PreparedProject) -> io::Result<()> {
         let (layers, spare) = (self.owned.0.join("layers"), self.owned.0.join("spare"));
         fs_err::create_dir(&layers)?;
-        let mounts = mounts(project, &self.setting.writable, &self.own, &spare)?;
+        let mut mounts = mounts(project, &self.setting.writable, &self.own, &spare)?;
+        // What the snapshot has is removed from the view, and needs no mount.
+        let is_removed = |path: &Path| {
+            let is_unpinned = |it: &Path| project.snapshot.unpinned().any(|other| other == it);
+            (path.strip_prefix(&project.root))
+                .is_ok_and(|it| !it.ancestors().skip(1).any(is_unpinned))
+        };
+        (self.setting.screen).cover(&mut mounts, is_removed, &spare)?;
         let view = project.sandbox().protections().view(&layers, &mounts)?;
         for (number, mount) in mounts.into_iter().enumerate() {
             let merged = view.path(&mount.at);
@@ -143,6 +156,24 @@ impl Folder {
             Layer::plain(self.own.join("shm"), None),
         ];
         (self.layers).extend(self.short.iter().map(|it| Layer::plain(it.0.clone(), None)));
+        if !self.setting.screen.hidden.is_empty() {
+            let mut screen = self.setting.screen.clone();
+            screen.shown.insert(self.own.clone());
+            self.readable = Some(screen.readable());
+        }
+        Ok(())
+    }
+
+    fn remove_hidden(&self, project: &PreparedProject) -> io::Result<()> {
+        let hidden = self.setting.screen.hidden.iter();
+        let inside = hidden.filter_map(|it| it.strip_prefix(&project.root).ok());
+        // Any other path may lead through a link, to a file of the user's.
+        for path in inside.filter(|it| project.snapshot.has(it)) {
+            match remove(&self.files.join(path)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+                _ => {}
+            }
+        }
         Ok(())
     }
 
@@ -176,6 +207,7 @@ impl Folder {
                 refused: self.setting.notes_refusals.then_some(&self.refused),
                 // A user namespace would hide who owns a file.
                 is_apart: staging != Staging::InPlace,
+                readable: self.readable.as_deref(),
                 ..Yard::new(&self.own)
             }),
         }
@@ -218,6 +250,20 @@ impl Folder {
         self.view
             .as_ref()
             .map_or(&self.own, |_| Path::new(OWN_FOLDER))
+    }
+
+    /// A file in [`Self::writable`], as the harness reaches it.
+    pub(crate) fn own_file(&self, name: &str) -> PathBuf {
+        self.own.join(name)
+    }
+
+    pub(crate) fn read_own(&self, name: &str) -> io::Result<Vec<u8>> {
+        read_plain_file(&self.own.join(name))
+    }
+
+    /// What a target holds now.
+    pub(crate) fn read_target(&self, target: usize) -> io::Result<Vec<u8>> {
+        read_plain_file(&self.files.join(&self.targets[target]))
     }
 
     /// Whether any test here has tried to reach a service that the view's own network lacks.
@@ -387,6 +433,14 @@ impl Folder {
         file.write_all_at(&vec![0; count], 0)?;
         hits.resize(count, 0);
         Ok(hits)
+    }
+}
+
+/// A link would be followed outside the view, and a pipe would never end.
+fn read_plain_file(path: &Path) -> io::Result<Vec<u8>> {
+    match path.symlink_metadata()?.is_file() {
+        true => std::fs::read(path),
+        false => Err(io::Error::other("it is no longer a plain file")),
     }
 }
 

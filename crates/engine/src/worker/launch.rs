@@ -88,7 +88,11 @@ pub(crate) fn start_program(
 }
 
 /// A command that starts in `folder`'s project, imports from it, and writes to its output file.
-fn command_in(environment: &Environment, program: &Path, folder: &Folder) -> io::Result<Command> {
+pub(super) fn command_in(
+    environment: &Environment,
+    program: &Path,
+    folder: &Folder,
+) -> io::Result<Command> {
     let roots = environment.import_roots.iter();
     // A path with the separator in it can be given only from the folder where tests start.
     let base = if folder.root.to_string_lossy().contains(':') {
@@ -115,7 +119,7 @@ fn command_in(environment: &Environment, program: &Path, folder: &Folder) -> io:
 }
 
 /// Only a program that is at fault is bad input. A failed fork is the machine's doing.
-fn cannot_start(program: &str, error: io::Error) -> Error {
+pub(super) fn cannot_start(program: &str, error: io::Error) -> Error {
     use libc::{EACCES, EISDIR, ELOOP, ENOENT, ENOEXEC, ENOTDIR};
     if !matches!(
         error.raw_os_error(),

@@ -17,6 +17,7 @@ mod session;
 mod spec;
 mod stamp;
 mod trouble;
+mod workspace;
 
 pub(crate) use self::command::{Invocation, UNKNOWN_HELPER_LIMIT};
 pub(crate) use self::compiler::Compilers;
@@ -24,3 +25,4 @@ pub(crate) use self::folder::Folder;
 pub(crate) use self::launch::Role;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::spec::WorkerSpec;
+pub use self::workspace::{Access, Halt, Workspace};

@@ -266,6 +266,7 @@ impl Pool {
         {
             worker.warm = None;
         }
+        worker.warm.iter_mut().for_each(|it| it.process.charge());
         Ok((run, aftermath))
     }
 

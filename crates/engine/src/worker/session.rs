@@ -11,6 +11,7 @@ use regraft_core::outcome::TestStatus;
 use regraft_sandbox::system::is_readable;
 use regraft_sandbox::{Contained, Monitor, Permit};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::folder::Folder;
 use super::spec::WorkerSpec;
@@ -91,6 +92,16 @@ impl Session {
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<Result<Event, Silence>> {
+        self.next_message(deadline, folder, permit)
+    }
+
+    /// As [`Self::next`], from a program that is not the agent.
+    pub(crate) fn next_message<Message: DeserializeOwned>(
+        &mut self,
+        deadline: f64,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Result<Result<Message, Silence>> {
         loop {
             if let Some(event) = self.take_event() {
                 return Ok(Ok(event));
@@ -144,7 +155,7 @@ impl Session {
     }
 
     /// Passes over lines that are not events, such as one that a killed process left unfinished.
-    fn take_event(&mut self) -> Option<Event> {
+    fn take_event<Message: DeserializeOwned>(&mut self) -> Option<Message> {
         while let Some(found) = self.unread[self.scanned..]
             .iter()
             .position(|&it| it == b'\n')

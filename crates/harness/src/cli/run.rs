@@ -14,6 +14,7 @@ use super::machine::MachineArgs;
 use super::progress::Progress;
 use super::report::{Style, publish};
 use super::{logging, output};
+use crate::experiment::answers::Answers;
 use crate::experiment::applied::{Applied, apply_faults};
 use crate::experiment::identity::Identities;
 use crate::experiment::matrix::{CellSpec, Matrix};
@@ -78,6 +79,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let specs = matrix.cells();
     regraft_report::check_folder(dir, &Vec::from_iter(specs.iter().map(|cell| &cell.key)))?;
     let (machine, _signals) = args.machine.start()?;
+    let machine = machine.with_secrets(matrix.secrets());
     let python = args.machine.python.as_deref().or(matrix.python.as_deref());
     let mut applied = apply_faults(&matrix.faults, &args.matrix, python, &machine)?;
     let store = Store::open(dir)?;
@@ -100,7 +102,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let stored = store.begin(plan, identities, args.shard)?;
     store.save(&measurements)?;
     drop(measurements);
-    run_pending(args, &matrix, &cells, stored, &store, &machine)?;
+    let answers = Answers::new(&matrix, &applied, dir);
+    run_pending(args, &matrix, &cells, stored, &store, &machine, &answers)?;
     publish(&Store::read(dir)?, dir, &args.style)
 }
 
@@ -168,6 +171,7 @@ fn run_pending(
     stored: Vec<Trial>,
     store: &Store,
     machine: &Machine,
+    answers: &Answers,
 ) -> Result<()> {
     let done: HashSet<(CellKey, u64)> = stored.into_iter().map(|it| (it.cell, it.seed)).collect();
     let mut pending = Vec::from_iter(cells.iter().zip(own_seeds(args, matrix)));
@@ -193,20 +197,28 @@ fn run_pending(
     let census_cells = cells.iter().filter(|cell| cell.record.is_census());
     let census_cells: HashSet<_> = census_cells.map(|cell| &cell.record.key).collect();
     let (engine, successes) = (args.machine.engine_name(), AtomicUsize::new(0));
-    run_trials(&pending, store, machine, engine, &census_edit, &|trial| {
-        store.record(trial)?;
-        let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
-        tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
-        if let Some(progress) = &trials
-            && !census_cells.contains(&trial.cell)
-        {
-            let more = usize::from(trial.succeeded());
-            let successes = successes.fetch_add(more, Ordering::Relaxed) + more;
-            progress.message(format!("{successes} successful"));
-            progress.advance(1);
-        }
-        Ok(())
-    })?;
+    run_trials(
+        &pending,
+        store,
+        machine,
+        answers,
+        engine,
+        &census_edit,
+        &|trial| {
+            store.record(trial)?;
+            let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
+            tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
+            if let Some(progress) = &trials
+                && !census_cells.contains(&trial.cell)
+            {
+                let more = usize::from(trial.succeeded());
+                let successes = successes.fetch_add(more, Ordering::Relaxed) + more;
+                progress.message(format!("{successes} successful"));
+                progress.advance(1);
+            }
+            Ok(())
+        },
+    )?;
     censuses.iter().chain(&trials).for_each(Progress::finish);
     Ok(())
 }

@@ -23,7 +23,6 @@ pub(crate) struct Applied<'a> {
     /// A hash of its `fix` and `held_out`, or nothing.
     digest: String,
     /// The files and folders, outside the cache and scratch space, that give either away.
-    #[expect(dead_code, reason = "no row runs an outside tool yet")]
     pub(super) answers: Vec<PathBuf>,
     shares_subject: bool,
     pub(super) files: Arc<SubjectFiles>,

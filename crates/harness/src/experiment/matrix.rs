@@ -1,15 +1,19 @@
 //! The matrix file: which trials an experiment is made of.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use regraft_core::Result;
 use regraft_core::source::Level;
-use regraft_report::record::{Cell, CellKey};
-use regraft_search::{Strategy, check_names, strategies, strategy_named};
+use regraft_report::record::{ANY_LEVEL, Cell, CellKey};
+use regraft_search::{check_names, strategies};
 use regraft_subject::Fault;
 use regraft_subject::yaml::{self, Node};
+use regraft_technique::Technique;
 
+use super::protocols::{MAX_CELLS, distinct};
+use super::row::Row;
 use super::settings::{Settings, named, with_defaults};
 
 const KEYS: [&str; 8] = [
@@ -23,7 +27,6 @@ const KEYS: [&str; 8] = [
     "published",
 ];
 const MAX_SEEDS: u64 = 100_000;
-const MAX_CELLS: usize = 100_000;
 const MAX_TRIALS: usize = 1_000_000;
 
 #[derive(Debug)]
@@ -38,22 +41,24 @@ pub(crate) struct Matrix {
     pub(crate) published: Option<PathBuf>,
     /// The settings under `vary`, in the file's order.
     pub(crate) axes: Vec<String>,
-    levels: Vec<Level>,
-    strategies: Vec<&'static dyn Strategy>,
-    /// One for each combination of the axes' values.
-    protocols: Vec<Settings>,
+    /// The folder of its file.
+    pub(super) folder: PathBuf,
+    /// Those of all its rows, in order. None stands for any, and comes last.
+    levels: Vec<Option<Level>>,
+    pub(super) rows: Vec<Arc<Row>>,
     /// A row has a cell for each value of an axis, even if it ignores that axis.
     repeats_rows: bool,
 }
 
 /// The trials that differ only in their seed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) struct CellSpec {
     pub(crate) key: CellKey,
     /// The position in [`Matrix::faults`].
     pub(crate) fault: usize,
-    pub(crate) level: Level,
-    pub(crate) strategy: &'static dyn Strategy,
+    /// None if its row draws no edits.
+    pub(crate) level: Option<Level>,
+    pub(crate) row: Arc<Row>,
     pub(crate) settings: Settings,
     /// The budgets that it stands for: its own or, for a census, all those under `vary`.
     pub(crate) budgets: Vec<u64>,
@@ -61,12 +66,16 @@ pub(crate) struct CellSpec {
 
 impl CellSpec {
     pub(crate) fn is_census(&self) -> bool {
-        self.strategy.name() == "exhaustive"
+        self.row.technique.is_census()
     }
 
     /// The seeds of its trials, given the matrix's.
     pub(crate) fn seeds<'a>(&self, planned: &'a [u64]) -> &'a [u64] {
-        if self.is_census() { &[0] } else { planned }
+        if self.row.technique.ignores_seed() {
+            &[0]
+        } else {
+            planned
+        }
     }
 }
 
@@ -74,51 +83,55 @@ impl Matrix {
     /// Reads and checks a matrix, with its faults and their subjects. Nothing is fetched or run.
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let file = yaml::read(path)?;
-        let defaults = Settings::default().describe();
-        let settings: Vec<_> = defaults.keys().map(String::as_str).collect();
+        let names = Settings::names();
+        let settings: Vec<_> = names.iter().map(String::as_str).collect();
         file.check_keys(&[&KEYS[..], &settings].concat())?;
         let axes = match file.get("vary") {
             Some(vary) => vary.check_keys(&settings).and(vary.entries())?,
             None => &[],
         };
+        let name = read_name(&file, path)?;
+        let listed = file.get("levels").map(|it| distinct(it, named::<Level>));
+        let listed = listed.transpose()?.unwrap_or_default();
+        let rows = match file.get("algorithms") {
+            Some(items) => distinct(items, |it| Row::read(Some(it), &file, axes))?,
+            None => vec![Row::read(None, &file, axes)?],
+        };
+        let mut levels = Vec::new();
+        let own = rows
+            .iter()
+            .flat_map(|it| it.levels.iter().flatten().copied());
+        for level in listed.into_iter().chain(own).map(Some).chain([None]) {
+            levels.extend((!levels.contains(&level)).then_some(level));
+        }
         let matrix = Self {
-            name: read_name(&file, path)?,
-            levels: distinct(file.require("levels", "[line, statement]")?, named)?,
-            strategies: match file.get("algorithms") {
-                Some(names) => distinct(names, |it| {
-                    strategy_named(it.word()?).map_err(|error| it.error(error))
-                })?,
-                None => vec![strategy_named("tabu")?],
-            },
+            name,
+            folder: file.folder().to_owned(),
+            levels,
+            rows: rows.into_iter().map(Arc::new).collect(),
             seeds: read_seeds(file.require("seeds", "20")?)?,
-            protocols: read_protocols(&file, &settings, axes)?,
             axes: axes.iter().map(|axis| axis.key().to_owned()).collect(),
             repeats_rows: false,
             python: file.get("python").map(Node::program).transpose()?,
             published: file.get("published").map(Node::path).transpose()?,
             faults: read_faults(file.require("faults", "[faults/fault-*.yaml]")?)?,
         };
-        let improves = !matrix.protocols.iter().all(Settings::is_repair);
-        if improves && matrix.protocols.iter().any(Settings::is_repair) {
+        let protocols = || matrix.rows.iter().flat_map(|it| &it.protocols);
+        if protocols().any(Settings::is_repair) && !protocols().all(Settings::is_repair) {
             return Err(file.error(
                 "`fitness: tests` needs a program that fails a test, and any other fitness one that does not; split the matrix",
             ));
         }
-        let has = |name| matrix.strategies.iter().any(|it| it.name() == name);
-        if improves && has("best_first") {
-            return Err(file.error(
-                "best_first only repairs, so it needs `fitness: tests`; use another algorithm",
-            ));
+        for row in &matrix.rows {
+            if let Technique::Patches(patches) = &row.technique {
+                patches.check(matrix.faults.iter().map(Fault::id))?;
+            }
         }
-        if improves && has("exhaustive") {
-            return Err(file.error(
-                "a census counts repairs, so it needs `fitness: tests`; use `random` for single edits",
-            ));
-        }
-        let cells = matrix.faults.len()
-            * matrix.levels.len()
-            * matrix.strategies.len()
-            * matrix.protocols.len();
+        let each = matrix
+            .rows
+            .iter()
+            .map(|it| it.levels.len() * it.protocols.len());
+        let cells = matrix.faults.len() * each.sum::<usize>();
         let trials = cells.saturating_mul(matrix.seeds.len());
         if cells > MAX_CELLS || trials > MAX_TRIALS {
             return Err(file.error(format!(
@@ -134,40 +147,41 @@ impl Matrix {
         let mut cells = Vec::new();
         for fault in 0..self.faults.len() {
             for &level in &self.levels {
-                for &strategy in &self.strategies {
-                    cells.extend(self.row(fault, level, strategy));
+                for row in self.rows.iter().filter(|it| it.levels.contains(&level)) {
+                    cells.extend(self.cells_of(row, fault, level));
                 }
             }
         }
         cells
     }
 
-    fn row(&self, fault: usize, level: Level, strategy: &'static dyn Strategy) -> Vec<CellSpec> {
+    fn cells_of(&self, row: &Arc<Row>, fault: usize, level: Option<Level>) -> Vec<CellSpec> {
         let (mut cells, mut places) = (Vec::new(), HashMap::new());
-        for settings in &self.protocols {
-            let settings = settings.for_strategy(strategy);
+        let repeats = self.repeats_rows && row.technique.strategy().is_some();
+        for settings in &row.protocols {
             let mut axes = settings.describe();
             axes.retain(|name, _| {
                 self.axes.contains(name)
-                    && (self.repeats_rows || !settings.ignores(name, level, strategy))
+                    && !row.own.contains(name)
+                    && (repeats || !settings.ignores(name, level, &row.technique))
             });
             let place = *places.entry(axes).or_insert_with_key(|axes| {
                 cells.push(CellSpec {
                     key: CellKey {
                         fault: self.faults[fault].id().to_owned(),
-                        level: level.to_string(),
-                        algorithm: strategy.name().to_owned(),
+                        level: level.map_or(ANY_LEVEL.into(), |it| it.to_string()),
+                        algorithm: row.name.clone(),
                         axes: axes.clone(),
                     },
                     fault,
                     level,
-                    strategy,
+                    row: Arc::clone(row),
                     settings: settings.clone(),
                     budgets: Vec::new(),
                 });
                 cells.len() - 1
             });
-            cells[place].budgets.push(settings.budget);
+            cells[place].budgets.extend(settings.budget);
         }
         cells
     }
@@ -175,35 +189,49 @@ impl Matrix {
     /// Plans of the first release ran a row for each value of an axis that it ignores. Such a
     /// plan goes on so, since its stored trials and its shards' shares depend on that.
     pub(crate) fn follow(&mut self, stored: &[Cell]) {
-        let described = self.protocols.iter().map(|it| (it.describe(), it));
-        let protocols: HashMap<_, _> = described.collect();
-        let is_repeated = |cell: &Cell| {
-            let (level, strategy) = (
-                cell.key.level.parse().ok()?,
-                strategy_named(&cell.key.algorithm).ok()?,
+        let mut protocols = HashMap::new();
+        for row in &self.rows {
+            protocols.extend(
+                row.protocols
+                    .iter()
+                    .map(|it| ((&row.name, it.describe()), (row, it))),
             );
-            let settings = protocols.get(&with_defaults(&cell.settings))?;
+        }
+        let is_repeated = |cell: &Cell| {
+            let (row, settings) =
+                protocols.get(&(&cell.key.algorithm, with_defaults(&cell.settings)))?;
+            let level = Some(cell.key.level.parse().ok()?);
             let mut axes = cell.key.axes.keys();
-            Some(axes.any(|axis| settings.ignores(axis, level, strategy)))
+            Some(axes.any(|axis| settings.ignores(axis, level, &row.technique)))
         };
         let Some(first) = stored.first() else { return };
         // Every fault has the same cells.
         let mut cells = stored.iter().filter(|it| it.key.fault == first.key.fault);
-        self.repeats_rows = cells.any(|cell| is_repeated(cell) == Some(true));
+        let repeats_rows = cells.any(|cell| is_repeated(cell) == Some(true));
+        self.repeats_rows = repeats_rows;
     }
 
     /// Each algorithm with its weights, if the matrix has left those to differ between them.
     pub(crate) fn unlike_weights(&self) -> Option<String> {
-        let weights = |it: &&dyn Strategy| self.protocols[0].for_strategy(*it).weights;
-        let differ = self
-            .strategies
+        let is_left =
+            |it: &&Arc<Row>| it.technique.draws_edits() && !it.own.iter().any(|it| it == "weights");
+        let rows = self.rows.iter().filter(is_left);
+        let each = Vec::from_iter(rows.map(|it| (&it.name, it.protocols[0].weighting())));
+        let differ = each.iter().any(|it| it.1 != each[0].1);
+        let each = each
             .iter()
-            .any(|it| weights(it) != weights(&self.strategies[0]));
-        let each = self
-            .strategies
-            .iter()
-            .map(|it| format!("{} has `{}`", it.name(), it.weighting()));
+            .map(|(name, weights)| format!("{name} has `{weights}`"));
         differ.then(|| Vec::from_iter(each).join(", "))
+    }
+
+    /// The variables that rows are given, and tests are not.
+    pub(crate) fn secrets(&self) -> Vec<String> {
+        Vec::from_iter(
+            self.rows
+                .iter()
+                .flat_map(|it| it.technique.secrets())
+                .cloned(),
+        )
     }
 
     /// The axes that no cell heeds.
@@ -220,8 +248,16 @@ impl Matrix {
 
 /// Refuses a strategy whose name, or whose parameter's, is taken.
 pub(crate) fn check_strategies() -> Result<()> {
-    const FLAGS: [&str; 13] = [
+    // Of commands, and the keys of a row.
+    const FLAGS: [&str; 20] = [
         "algorithm",
+        "command",
+        "deterministic",
+        "env",
+        "model",
+        "network",
+        "parameters",
+        "patches",
         "all",
         "apply",
         "engine",
@@ -240,20 +276,6 @@ pub(crate) fn check_strategies() -> Result<()> {
         &strategies(),
         &Vec::from_iter(settings.chain(KEYS).chain(FLAGS)),
     )
-}
-
-/// The items of a list that must have some, and none twice.
-fn distinct<T: ToString>(list: &Node, read: impl Fn(&Node) -> Result<T>) -> Result<Vec<T>> {
-    let mut seen = HashSet::new();
-    let mut values = Vec::new();
-    for item in list.filled_list()? {
-        let value = read(item)?;
-        if let Some(again) = seen.replace(value.to_string()) {
-            return Err(item.error(format!("`{}` lists {again} twice; remove one", list.key())));
-        }
-        values.push(value);
-    }
-    Ok(values)
 }
 
 fn read_name(file: &Node, path: &Path) -> Result<String> {
@@ -281,63 +303,6 @@ fn read_seeds(seeds: &Node) -> Result<Vec<u64>> {
     }
     let what = format!("a count from 1 to {MAX_SEEDS}, or a list of seeds such as [0, 7]");
     Ok((0..seeds.parse_if(&what, |count| (1..=MAX_SEEDS).contains(count))?).collect())
-}
-
-/// One protocol, from keys that may be any settings but those in `except`.
-pub(crate) fn read_settings(keys: &Node, except: &[&str]) -> Result<Settings> {
-    let defaults = Settings::default().describe();
-    let names = defaults.keys().map(String::as_str);
-    let names = Vec::from_iter(names.filter(|name| !except.contains(name)));
-    keys.check_keys(&names)?;
-    Ok(read_protocols(keys, &names, &[])?.remove(0))
-}
-
-fn read_protocols(file: &Node, names: &[&str], axes: &[Node]) -> Result<Vec<Settings>> {
-    let mut fixed = Settings::default();
-    for value in names.iter().filter_map(|name| file.get(name)) {
-        fixed.set(value)?;
-    }
-    let mut protocols = vec![fixed];
-    for axis in axes {
-        let name = axis.key();
-        if file.get(name).is_some() {
-            return Err(axis.error(format!(
-                "`{name}` is both fixed and under `vary`; remove one"
-            )));
-        }
-        let values = axis.list()?;
-        if protocols.len() * values.len() > MAX_CELLS {
-            return Err(axis.error(format!(
-                "`vary` makes more than the limit of {MAX_CELLS} cells"
-            )));
-        }
-        distinct(axis, |value| {
-            let mut alone = Settings::default();
-            alone.set(value).map(|()| alone.describe()[name].clone())
-        })?;
-        for settings in std::mem::take(&mut protocols) {
-            for value in values {
-                let mut settings = settings.clone();
-                settings.set(value)?;
-                protocols.push(settings);
-            }
-        }
-    }
-    let per_test = file
-        .get("test_timeout")
-        .or_else(|| file.get("vary")?.get("test_timeout"));
-    for settings in &mut protocols {
-        match (per_test, settings.timeout, settings.test_timeout) {
-            (None, Some(_), _) => settings.test_timeout = None,
-            (Some(node), None, None) => {
-                return Err(node.error(
-                    "with `test_timeout` off, set `timeout`, or a candidate that loops would never end",
-                ));
-            }
-            _ => {}
-        }
-    }
-    Ok(protocols)
 }
 
 fn read_faults(patterns: &Node) -> Result<Vec<Fault>> {

@@ -1,12 +1,15 @@
 //! Experiments: from a matrix to stored trials.
 
+pub(crate) mod answers;
 pub(crate) mod applied;
 mod census;
 pub(crate) mod identity;
 pub(crate) mod matrix;
 pub(crate) mod prepare;
+pub(crate) mod protocols;
 pub(crate) mod provenance;
 pub(crate) mod published;
+mod row;
 mod sample;
 pub(crate) mod schedule;
 pub(crate) mod settings;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
+use regraft_core::source::Level;
 use regraft_engine::Machine;
 use regraft_report::record;
 use regraft_search::{Measurements, Task};
@@ -36,7 +37,8 @@ pub(super) fn open(
     spec: &CellSpec,
     measurements: &Arc<Measurements>,
 ) -> Result<Task> {
-    let protocol = spec.settings.protocol(Some(spec.level));
+    // Any file has lines, whether or not it parses.
+    let protocol = spec.settings.protocol(spec.level.or(Some(Level::Line)));
     Ok(Task::open(
         applied.faulty(),
         protocol,
@@ -119,24 +121,25 @@ fn prepare_fault<'a>(
         fault.excluded.extend(task.baseline().excluded().clone());
         fault.excluded.extend(suite.excluded().clone());
         let mut settings = spec.settings.describe();
-        let ignored = axes.iter().filter(|it| !spec.key.axes.contains_key(*it));
+        let ignored = axes
+            .iter()
+            .filter(|it| !spec.key.axes.contains_key(*it) && !spec.row.own.contains(it));
         settings.extend(ignored.map(|axis| (axis.clone(), IGNORED.to_owned())));
+        let technique = spec.row.fingerprint(&fault.id, &spec.settings)?;
+        settings.extend(technique.map(|it| ("technique".to_owned(), it)));
         let space = task.space()?;
         cells.push(Cell {
             record: record::Cell {
                 key: spec.key.clone(),
                 settings,
-                budget: spec.settings.budget,
+                budget: spec.settings.budget.unwrap_or(0),
                 total_points: task.program().points().len(),
                 suspicious_points: task.focus().suspicious_points,
                 passing_tests: suite.passing(),
                 failing_tests: suite.failing(),
-                technique: match spec.is_census() {
-                    true => record::Technique::Census,
-                    false => record::Technique::Search,
-                },
-                ignores_seed: spec.is_census(),
-                max_time: None,
+                technique: spec.row.kind(),
+                ignores_seed: spec.row.technique.ignores_seed(),
+                max_time: spec.settings.max_time,
             },
             census_edits: if spec.is_census() {
                 census::size(space)?

@@ -67,7 +67,7 @@ pub(super) fn run_sample(
     Ok(sampled.collect())
 }
 
-fn fate(full: &Verdict) -> Fate {
+pub(super) fn fate(full: &Verdict) -> Fate {
     match full.ending() {
         Ending::SyntaxError => Fate::SyntaxError,
         Ending::ImportError => Fate::ImportError,

@@ -10,12 +10,15 @@ use regraft_engine::{Lever, Machine};
 use regraft_report::record::Trial;
 use regraft_search::Engines;
 
+use super::answers::Answers;
 use super::prepare::{Cell, open};
 use super::store::Store;
 use super::{trial, trial_id};
 
 /// Trials under way for each job, when they mostly wait.
 const TRIALS_PER_JOB: usize = 24;
+/// The same where each trial has processes of its own.
+const SEPARATE_TRIALS_PER_JOB: usize = 3;
 /// How often to look for an idle processor.
 const PATIENCE: Duration = Duration::from_millis(15);
 
@@ -25,20 +28,43 @@ pub(crate) fn run_trials(
     pending: &[(&Cell, Vec<u64>)],
     store: &Store,
     machine: &Machine,
+    answers: &Answers,
     engine_name: &str,
     census_edit: &(dyn Fn() + Sync),
     finished: &(dyn Fn(&Trial) -> Result<()> + Sync),
 ) -> Result<()> {
-    let per_job = if machine.levers().has(Lever::Overlap) {
-        TRIALS_PER_JOB
-    } else {
-        1
+    let is_charged = |cell: &Cell| cell.spec.settings.is_charged(&cell.spec.row.technique);
+    let has_process = |cell: &Cell| {
+        cell.spec.row.technique.strategy().is_none()
+            || !cell.spec.settings.python_operators.is_empty()
+    };
+    let per_job = match machine.levers().has(Lever::Overlap) {
+        false => 1,
+        true if pending
+            .iter()
+            .any(|it| is_charged(it.0) || has_process(it.0)) =>
+        {
+            SEPARATE_TRIALS_PER_JOB
+        }
+        true => TRIALS_PER_JOB,
+    };
+    let surroundings = &trial::Surroundings {
+        machine,
+        answers,
+        dir: store.dir(),
+        census_edit,
     };
     let total: usize = pending.iter().map(|(_, seeds)| seeds.len()).sum();
     let most = total.min(per_job * machine.jobs());
     let (running, ended, failure) = (AtomicUsize::new(0), Condvar::new(), Mutex::new(None));
     let fail = |error: anyhow::Error| {
-        failure.lock().get_or_insert(error);
+        // A trial may meet the interruption before the one that caused it can say why.
+        let is_effect = |it: &mut anyhow::Error| {
+            matches!(it.downcast_ref(), Some(regraft_core::Error::Interrupted))
+        };
+        let mut first = failure.lock();
+        first.take_if(is_effect);
+        first.get_or_insert(error);
         machine.interrupt();
     };
     let await_room = || loop {
@@ -72,7 +98,7 @@ pub(crate) fn run_trials(
                     let (task, blank) = (Arc::clone(&task), blank(seed));
                     let (running, ended, fail) = (&running, &ended, &fail);
                     scope.spawn(move |_| {
-                        trial::search(blank, cell, &task, census_edit)
+                        trial::search(blank, cell, &task, surroundings)
                             .with_context(|| trial_id(&cell.spec.key, seed))
                             .and_then(|trial| finished(&trial))
                             .unwrap_or_else(fail);

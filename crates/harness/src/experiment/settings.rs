@@ -9,9 +9,10 @@ use regraft_core::source::{Level, PointOptions};
 use regraft_engine::TimeLimits;
 use regraft_localise::{CoverageModel, Formula, Method, Weighting};
 use regraft_search::{
-    Goal, Objective, Operator, Options, Protocol, Sides, Strategy, Survey, Timing, parameters,
+    Goal, Objective, Operator, Options, Protocol, Sides, Survey, Timing, parameters,
 };
 use regraft_subject::yaml::Node;
+use regraft_technique::{PythonOperator, Technique};
 use strum::VariantNames;
 
 /// The fitness of a repair.
@@ -24,7 +25,11 @@ const MAX_AMOUNT: f64 = 1e6;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Settings {
     /// Evaluations that a trial may spend.
-    pub(crate) budget: u64,
+    pub(crate) budget: Option<u64>,
+    /// Processor seconds that a trial may spend.
+    pub(crate) max_time: Option<f64>,
+    /// Whether to store each evaluation.
+    pub(crate) log: bool,
     /// Seconds for a candidate's selected tests together.
     pub(crate) timeout: Option<f64>,
     /// The limit of each test, as a multiple of its baseline time.
@@ -33,6 +38,8 @@ pub(crate) struct Settings {
     pub(crate) test_timeout_floor: f64,
     /// In the order of their declaration, however the matrix lists them.
     pub(crate) operators: Vec<Operator>,
+    /// By name.
+    pub(crate) python_operators: Vec<PythonOperator>,
     pub(crate) insert: Sides,
     /// Whether statements in `except` clauses are modification points.
     pub(crate) except_bodies: bool,
@@ -84,7 +91,10 @@ impl FromStr for Sample {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            budget: 1000,
+            budget: Some(1000),
+            max_time: None,
+            log: false,
+            python_operators: Vec::new(),
             timeout: None,
             test_timeout: Some(10.0),
             test_timeout_floor: 1.0,
@@ -109,16 +119,41 @@ impl Settings {
         self.fitness.is_empty()
     }
 
-    /// Those of a row with this strategy.
-    pub(crate) fn for_strategy(&self, strategy: &dyn Strategy) -> Self {
-        let weights = Some(self.weights.unwrap_or(strategy.weighting()));
-        Self {
-            weights,
-            ..self.clone()
+    /// Those of every setting.
+    pub(crate) fn names() -> Vec<String> {
+        Self::default().describe().into_keys().collect()
+    }
+
+    /// Those of a row with this technique.
+    pub(crate) fn for_technique(&self, technique: &Technique) -> Self {
+        let mut own = self.clone();
+        own.weights = Some(self.weights.unwrap_or(technique.weighting()));
+        let strategy = technique.strategy();
+        if !technique.draws_edits()
+            || strategy.is_some_and(|it| it.ignores("operators", &self.options))
+        {
+            own.python_operators.clear();
+        }
+        // A user's edits may lie anywhere, and so may be noticed by any test.
+        own.filter_tests &= strategy.is_some() && own.python_operators.is_empty();
+        if technique.is_census() {
+            own.max_time = None;
+        } else if let Technique::Patches(_) = technique {
+            (own.budget, own.max_time) = (None, None);
+        }
+        own
+    }
+
+    /// Whether a trial of this technique is charged for its processor time.
+    pub(crate) fn is_charged(&self, technique: &Technique) -> bool {
+        match technique {
+            Technique::Command(_) => true,
+            Technique::Patches(_) => false,
+            _ => self.max_time.is_some() || self.log,
         }
     }
 
-    fn weighting(&self) -> Weighting {
+    pub(super) fn weighting(&self) -> Weighting {
         self.weights.unwrap_or_default()
     }
 
@@ -149,22 +184,33 @@ impl Settings {
         }
     }
 
-    /// Whether the setting `name` cannot change a trial of this level and strategy.
-    pub(crate) fn ignores(&self, name: &str, level: Level, strategy: &dyn Strategy) -> bool {
-        let localises = self.is_repair() && self.weighting() != Weighting::Uniform;
+    /// Whether the setting `name` cannot change a trial of this level and technique.
+    pub(crate) fn ignores(&self, name: &str, level: Option<Level>, technique: &Technique) -> bool {
+        let (strategy, is_given) = (
+            technique.strategy(),
+            matches!(technique, Technique::Patches(_)),
+        );
+        let localises = self.is_repair() && self.weighting() != Weighting::Uniform && !is_given;
         let has_side = |it: &Operator| matches!(it, Operator::Insert | Operator::Move);
+        let has_operators = level.is_some_and(|it| it != Level::Expression);
         match name {
-            _ if strategy.ignores(name, &self.options) => true,
-            "operators" => level == Level::Expression,
-            "insert" => level == Level::Expression || !self.operators.iter().any(has_side),
-            "except_bodies" => level == Level::Line,
-            "formula" => !localises || self.weighting() == Weighting::Suspects,
-            "coverage" | "filter_tests" => !localises,
+            _ if strategy.is_some_and(|it| it.ignores(name, &self.options)) => true,
+            "budget" | "weights" => is_given,
+            "max_time" => is_given || technique.is_census(),
+            "operators" => !has_operators && self.python_operators.is_empty(),
+            "insert" => !has_operators || !self.operators.iter().any(has_side),
+            "except_bodies" => level.is_none_or(|it| it == Level::Line),
+            "formula" => {
+                !localises || [Weighting::Suspects, Weighting::Known].contains(&self.weighting())
+            }
+            "coverage" => !localises,
+            "filter_tests" => !localises || strategy.is_none(),
             "top" => !localises || self.weighting() != Weighting::Top,
             "warmup" | "repeats" | "rounds" | "min_gain" => self.is_repair(),
             _ => {
+                let own = strategy.map_or(&[][..], |it| it.parameters());
                 parameters().iter().any(|it| it.name == name)
-                    && !strategy.parameters().iter().any(|it| it.name == name)
+                    && !own.iter().any(|it| it.name == name)
             }
         }
     }
@@ -181,13 +227,19 @@ impl Settings {
     /// Those that belong to no strategy.
     pub(crate) fn built_in(&self) -> impl Iterator<Item = (&'static str, String)> + use<> {
         let limit = |limit: Option<f64>| limit.map_or("off".into(), |limit| limit.to_string());
-        let operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
+        let mut operators: Vec<_> = self.operators.iter().map(Operator::to_string).collect();
+        operators.extend(self.python_operators.iter().map(|it| it.name.clone()));
         let fitness = match self.is_repair() {
             true => TESTS.to_owned(),
             false => Goal::of(&self.fitness).names().join("+"),
         };
         [
-            ("budget", self.budget.to_string()),
+            (
+                "budget",
+                self.budget.map_or("off".into(), |it| it.to_string()),
+            ),
+            ("max_time", limit(self.max_time)),
+            ("log", self.log.to_string()),
             ("timeout", limit(self.timeout)),
             ("test_timeout", limit(self.test_timeout)),
             ("test_timeout_floor", self.test_timeout_floor.to_string()),
@@ -212,7 +264,10 @@ impl Settings {
     /// Changes the setting that is named by the key of `value`.
     pub(crate) fn set(&mut self, value: &Node) -> Result<()> {
         match value.key() {
-            "budget" => self.budget = count(value)?.into(),
+            "budget" if is_off(value) => self.budget = None,
+            "budget" => self.budget = Some(count(value)?.into()),
+            "max_time" => self.max_time = limit(value, "a number of seconds above 0", 0.0)?,
+            "log" => self.log = value.flag()?,
             "timeout" => self.timeout = limit(value, "a number of seconds above 0", 0.0)?,
             "test_timeout" => {
                 self.test_timeout =
@@ -221,7 +276,7 @@ impl Settings {
             "test_timeout_floor" => {
                 self.test_timeout_floor = amount(value, "a number of seconds above 0", 0.0)?;
             }
-            "operators" => self.operators = operators(value)?,
+            "operators" => (self.operators, self.python_operators) = operators(value)?,
             "insert" => self.insert = choice(value)?,
             "except_bodies" => self.except_bodies = value.flag()?,
             "formula" => self.formula = named(value)?,
@@ -278,25 +333,29 @@ fn amount(value: &Node, what: &str, above: f64) -> Result<f64> {
     value.parse_if(&what, |&amount| amount > above && amount <= MAX_AMOUNT)
 }
 
+fn is_off(value: &Node) -> bool {
+    let word = value.word().unwrap_or_default().to_lowercase();
+    ["off", "none", "false", "no"].contains(&&*word)
+}
+
 fn limit(value: &Node, what: &str, above: f64) -> Result<Option<f64>> {
-    let is_off = |word: &str| ["off", "none", "false", "no"].contains(&&*word.to_lowercase());
-    if value.word().is_ok_and(is_off) {
+    if is_off(value) {
         return Ok(None);
     }
     amount(value, &format!("`off`, or {what}"), above).map(Some)
 }
 
 /// A list of names, or names joined by `+` as tables show them. None may come twice.
-fn joined<T: Display + PartialEq>(
-    value: &Node,
+fn joined<'a, T: Display + PartialEq>(
+    items: impl IntoIterator<Item = &'a Node>,
     read: impl Fn(&Node, &str) -> Result<T>,
 ) -> Result<Vec<T>> {
     let mut chosen = Vec::new();
-    for item in value.filled_list()? {
+    for item in items {
         for name in item.word()?.split('+') {
             let next = read(item, name.trim())?;
             if chosen.contains(&next) {
-                let key = value.key();
+                let key = item.key();
                 return Err(item.error(format!("`{key}` lists {next} twice; remove one")));
             }
             chosen.push(next);
@@ -305,19 +364,36 @@ fn joined<T: Display + PartialEq>(
     Ok(chosen)
 }
 
-fn operators(value: &Node) -> Result<Vec<Operator>> {
-    let mut chosen: Vec<Operator> = joined(value, |item, name| {
+fn operators(value: &Node) -> Result<(Vec<Operator>, Vec<PythonOperator>)> {
+    let items = match value.is_map() {
+        true => std::slice::from_ref(value),
+        false => value.filled_list()?,
+    };
+    let (written, names): (Vec<_>, Vec<_>) = items.iter().partition(|it| it.is_map());
+    let mut chosen: Vec<Operator> = joined(names, |item, name| {
         name.parse()
             .map_err(|_| item.expected(&one_of::<Operator>()))
     })?;
     chosen.sort_by_key(|&operator| operator as u8);
-    Ok(chosen)
+    let mut own = Vec::<PythonOperator>::new();
+    for item in written {
+        let next = PythonOperator::read(item)?;
+        if next.name.parse::<Operator>().is_ok() || own.iter().any(|it| it.name == next.name) {
+            return Err(item.error(format!(
+                "another operator is named {}; rename this one",
+                next.name
+            )));
+        }
+        own.push(next);
+    }
+    own.sort_by(|one, other| one.name.cmp(&other.name));
+    Ok((chosen, own))
 }
 
 fn fitness(value: &Node) -> Result<Vec<Objective>> {
     match value.filled_list()? {
         [only] if only.word()?.eq_ignore_ascii_case(TESTS) => Ok(Vec::new()),
-        _ => joined(value, |item, name| {
+        items => joined(items, |item, name| {
             name.parse().map_err(|error| item.error(error))
         }),
     }

@@ -1,18 +1,26 @@
 //! One search, from its seed to its record.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use regraft_core::patch::Patch;
-use regraft_report::record::{HistoryPoint, Repair, RepairClass, Status, Trial};
+use regraft_core::source::Program;
+use regraft_engine::{Account, Machine};
+use regraft_report::record::{
+    Fate, HistoryPoint, Logged, Repair, RepairClass, Status, Tokens, Trial,
+};
 use regraft_search::{
     End, Evaluation, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for,
 };
+use regraft_technique::{Context, RunningOperators, Shortfall};
 
-use super::census;
+use super::answers::Answers;
+use super::matrix::CellSpec;
 use super::prepare::Cell;
-use super::sample::run_sample;
+use super::sample::{fate, run_sample};
+use super::{census, trial_id};
 use crate::improve::findings;
 
 /// A trial that has searched nothing.
@@ -42,43 +50,128 @@ pub(super) fn unsearched(cell: &Cell, seed: u64, engine: &str) -> Trial {
     }
 }
 
+/// What all the trials of a run share.
+pub(super) struct Surroundings<'a> {
+    pub machine: &'a Machine,
+    pub answers: &'a Answers<'a>,
+    /// The results folder.
+    pub dir: &'a Path,
+    /// Called for each edit that a census tries.
+    pub census_edit: &'a (dyn Fn() + Sync),
+}
+
 /// Fills in `trial` by searching `task`.
 pub(super) fn search(
     mut trial: Trial,
     cell: &Cell,
     task: &Task,
-    census_edit: &(dyn Fn() + Sync),
+    around: &Surroundings,
 ) -> Result<Trial> {
-    let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, task.program());
-    let (space, engine) = (task.space()?, task.engine()?);
+    let CellSpec {
+        key, row, settings, ..
+    } = &cell.spec;
     // Without the axes, so that cells which differ in one setting make the same draws.
     let identity = [
         &cell.applied.identity.stream,
         &key.level,
-        &key.algorithm,
+        row.stream(),
         &trial.seed.to_string(),
     ];
-    let identity = identity.map(String::as_str).join("\n");
+    let identity = identity.join("\n");
+    let account = settings.is_charged(&row.technique).then(Account::default);
+    let isolated = account.as_ref().map(|_| task.isolated()).transpose()?;
+    let log = log_path(around.dir, &trial);
+    let context = Context {
+        task: isolated.as_ref().unwrap_or(task),
+        machine: around.machine,
+        options: &settings.options,
+        fault: &key.fault,
+        seed: trial.seed,
+        budget: settings.budget,
+        max_time: settings.max_time,
+        account: account.as_ref(),
+        answers: &around.answers.of(cell.applied),
+        replies: &around.dir.join("store/replies"),
+        log: &log,
+    };
+    let operators = RunningOperators::start(&settings.python_operators, &context)?;
+    let context = Context {
+        task: &operators.task,
+        ..context
+    };
     let budget = match cell.record.is_census() {
         true => cell.census_edits,
-        false => settings.budget as usize,
+        false => settings.budget.map_or(usize::MAX, |it| it as usize),
     };
     let on_event = |event: Event| {
         if cell.record.is_census() && matches!(event, Event::Evaluating(..)) {
-            census_edit();
+            (around.census_edit)();
         }
     };
-    let mut evaluator = Evaluator::new(task, budget)?.with_events(&on_event);
-    let (started, mut stream) = (Instant::now(), stream_for(&identity));
-    let found =
-        (cell.spec.strategy).search(task, &settings.options, &mut evaluator, &mut stream)?;
+    let mut evaluator = Evaluator::new(context.task, budget)?
+        .with_max_time(settings.max_time.unwrap_or(f64::INFINITY))
+        .with_events(&on_event);
+    let started = Instant::now();
+    let finish = (row.technique).run(&context, &mut evaluator, &mut stream_for(&identity));
     trial.wall_s = started.elapsed().as_secs_f64();
+    trial.cpu_s = account.as_ref().map(Account::seconds);
+    let finish = operators.check().and(finish)?;
 
-    trial.status = match found.end {
-        End::Repaired => Status::Repaired,
-        End::Exhausted => Status::Exhausted,
+    let is_late = (trial.cpu_s.zip(settings.max_time)).is_some_and(|(spent, most)| spent >= most);
+    trial.status = match (finish.found.end, finish.shortfall) {
+        (End::Repaired, _) => Status::Repaired,
+        (_, Some(Shortfall::OutOfTime)) => Status::Time,
+        (_, Some(Shortfall::Failed)) => Status::Failed,
+        (_, Some(Shortfall::NoPatch)) => Status::NoPatch,
+        (_, Some(Shortfall::Rejected)) => Status::Rejected,
+        _ if is_late && evaluator.spent() < budget => Status::Time,
+        (End::Exhausted, _) => Status::Exhausted,
         _ => Status::Budget,
     };
+    if trial.status == Status::Failed {
+        let (fault, why, log) = (&key.fault, &finish.note, log.display());
+        (row.first_failure).call_once(|| {
+            tracing::warn!("{row} fails on {fault}: {why}. What it said is in {log}")
+        });
+    }
+    trial.note = finish.note;
+    trial.tokens = finish.usage.map(|it| Tokens {
+        requests: it.requests,
+        prompt: it.prompt_tokens,
+        completion: it.completion_tokens,
+    });
+    record(trial, cell, task, &identity, &evaluator, &finish.found)
+}
+
+/// Where a user's program has its output kept. That is outside the store, which may be published.
+fn log_path(dir: &Path, trial: &Trial) -> PathBuf {
+    const LONGEST: usize = 200;
+    let id = trial_id(&trial.cell, trial.seed);
+    let name = id.replace(
+        |it: char| !it.is_ascii_alphanumeric() && !"-=".contains(it),
+        "_",
+    );
+    dir.join(format!(
+        "logs/{}.log",
+        &name[name.len().saturating_sub(LONGEST)..]
+    ))
+}
+
+/// Adds what the search evaluated and found. Judging that is at no trial's expense.
+fn record(
+    mut trial: Trial,
+    cell: &Cell,
+    task: &Task,
+    identity: &str,
+    evaluator: &Evaluator,
+    found: &SearchResult,
+) -> Result<Trial> {
+    let (key, settings, program) = (&cell.spec.key, &cell.spec.settings, task.program());
+    let (space, engine) = (task.space()?, task.engine()?);
+    if settings.log {
+        let total = trial.cpu_s.unwrap_or(0.0);
+        trial.log = Vec::from_iter(evaluator.log().iter().map(|it| logged(it, total, program)));
+    }
     for evaluation in evaluator.log() {
         let verdict = &evaluation.verdict;
         trial.evaluations += 1;
@@ -101,9 +194,9 @@ pub(super) fn search(
         .record
         .is_census()
         .then(|| census::record(space, evaluator.log(), &cell.spec.budgets));
-    trial.sample = run_sample(&identity, evaluator.log(), settings.sample, program, engine)?;
+    trial.sample = run_sample(identity, evaluator.log(), settings.sample, program, engine)?;
     if !settings.is_repair() {
-        conclude_improvement(&mut trial, &evaluator, &found)?;
+        conclude_improvement(&mut trial, evaluator, found)?;
         return Ok(trial);
     }
     let mut repair = Patch::default();
@@ -115,11 +208,31 @@ pub(super) fn search(
             "`{}` claims a repair, but the patch of its last step does not pass the tests",
             key.algorithm
         );
-        repair = minimise(&best.patch, program, engine)?;
+        // A patch that was offered whole is judged whole.
+        repair = match cell.spec.row.technique.draws_edits() {
+            true => minimise(&best.patch, program, engine)?,
+            false => best.patch.clone(),
+        };
         trial.repair = Some(classify(&repair, task)?);
     }
-    trial.findings = findings::of_repair(&evaluator, &found, &repair)?;
+    trial.findings = findings::of_repair(evaluator, found, &repair)?;
     Ok(trial)
+}
+
+/// An evaluation with no time of its own came after a tool had spent all of `total`.
+fn logged(evaluation: &Evaluation, total: f64, program: &Program) -> Logged {
+    let verdict = &evaluation.verdict;
+    Logged {
+        edit: evaluation.patch.to_text(program),
+        outcome: match (verdict.count(), verdict.fitness().is_finite()) {
+            (Some(0), _) => Fate::Passed.to_string(),
+            (Some(_), _) => Fate::FailedTests.to_string(),
+            (None, true) => "stopped".into(),
+            (None, false) => fate(verdict).to_string(),
+        },
+        fitness: Some(verdict.fitness()).filter(|it| it.is_finite()),
+        cpu_s: evaluation.charged.unwrap_or(total),
+    }
 }
 
 fn classify(patch: &Patch, task: &Task) -> Result<Repair> {

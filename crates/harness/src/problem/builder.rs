@@ -13,12 +13,21 @@ use regraft_subject::results::ResultParser;
 use regraft_subject::yaml;
 
 use super::Problem;
-use crate::experiment::matrix::{check_strategies, read_settings};
+use crate::experiment::matrix::check_strategies;
+use crate::experiment::protocols::read_settings;
 use crate::experiment::settings::Settings;
 use crate::setup::{Loaded, require_tests, warn_of_left_out};
 
 /// Settings that a problem has no use for, or takes in another way.
-const MATRIX_ONLY: [&str; 5] = ["budget", "filter_tests", "fitness", "operators", "sample"];
+const MATRIX_ONLY: [&str; 7] = [
+    "budget",
+    "filter_tests",
+    "fitness",
+    "log",
+    "max_time",
+    "operators",
+    "sample",
+];
 
 /// Describes a [`Problem`]. Nothing is read or checked before [`Self::open`].
 #[must_use]

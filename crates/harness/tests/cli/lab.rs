@@ -167,6 +167,11 @@ impl Lab {
         rows
     }
 
+    pub(crate) fn stored_trials(&self, dir: &str) -> Vec<Value> {
+        let lines = self.stored(dir);
+        Vec::from_iter(lines.iter().map(|it| serde_json::from_str(it).unwrap()))
+    }
+
     /// The whole lines of a folder's store of trials.
     pub(crate) fn stored(&self, dir: &str) -> Vec<String> {
         let journal = fs_err::read_to_string(self.path(dir).join("store/trials.jsonl"));

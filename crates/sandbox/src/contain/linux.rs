@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::ptr::null;
 
 use landlock::{
-    ABI, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
+    ABI, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
 use super::reaper::{check, continue_in_child};
@@ -89,35 +89,62 @@ pub(super) fn write(path: &CStr, text: &str) -> io::Result<()> {
     }
 }
 
-/// Rules that allow writing only in some folders, and signals only among the confined.
-pub(super) struct WriteRules(OwnedFd);
+/// Rules that allow writing, and perhaps reading, only in some places, and signals only among the
+/// confined.
+pub(super) struct FileRules {
+    rules: OwnedFd,
+    limits_reading: bool,
+}
 
-impl WriteRules {
+impl FileRules {
     /// Fails where the kernel lacks Landlock, or has only its first version, which forbids moving
     /// a file between folders and so would fail innocent tests.
-    pub(super) fn new(folders: &[PathBuf]) -> io::Result<Self> {
+    pub(super) fn new(folders: &[PathBuf], readable: Option<&[PathBuf]>) -> io::Result<Self> {
         const VERSION_QUERY: u32 = 1;
         // SAFETY: with this flag the call reads no memory.
         let version =
             unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, VERSION_QUERY) };
         let writing = AccessFs::from_write(ABI::V3);
         let writable = (DEVICES.iter().map(Path::new)).chain(folders.iter().map(PathBuf::as_path));
+        let reading = BitFlags::from_iter(readable.map(|_| AccessFs::ReadFile));
+        let readable = path_beneath_rules(readable.unwrap_or_default(), AccessFs::ReadFile);
         let rules = Ruleset::default()
-            .handle_access(writing)
+            .handle_access(writing | reading)
             .and_then(|rules| rules.scope(Scope::Signal))
             .and_then(Ruleset::create)
-            .and_then(|rules| rules.add_rules(path_beneath_rules(writable, writing)))
+            .and_then(|rules| rules.add_rules(path_beneath_rules(writable, writing | reading)))
+            .and_then(|rules| rules.add_rules(readable))
             .map_err(io::Error::other)?;
         let rules = Option::<OwnedFd>::from(rules).filter(|_| version >= 2);
-        (rules.map(Self)).ok_or_else(|| io::Error::other("Landlock is not available"))
+        Ok(Self {
+            rules: rules.ok_or_else(|| io::Error::other("Landlock is not available"))?,
+            limits_reading: !reading.is_empty(),
+        })
     }
 
     /// Confines this process and its descendants. Does not allocate.
     pub(super) fn enforce(&self) -> io::Result<()> {
-        // SAFETY: neither call takes a pointer.
+        /// A `struct landlock_path_beneath_attr`.
+        #[repr(C, packed)]
+        struct Beneath(u64, libc::c_int);
+        const PATH_BENEATH: u32 = 1;
+        let rules = self.rules.as_raw_fd();
+        // SAFETY: the path is terminated, and the rule is a live value.
         unsafe {
+            if self.limits_reading {
+                // A PID namespace has its own, which did not exist when the rules were made.
+                let folder = libc::open(c"/proc".as_ptr(), libc::O_PATH | libc::O_CLOEXEC);
+                let rule = Beneath(AccessFs::ReadFile as u64, folder);
+                libc::syscall(
+                    libc::SYS_landlock_add_rule,
+                    rules,
+                    PATH_BENEATH,
+                    &raw const rule,
+                    0,
+                );
+            }
             check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
-            let result = libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0);
+            let result = libc::syscall(libc::SYS_landlock_restrict_self, rules, 0);
             check(result as libc::c_int).map(drop)
         }
     }

@@ -25,9 +25,9 @@ use std::io;
 use std::net::Shutdown;
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Command, ExitStatus};
 use std::sync::{Arc, OnceLock};
 
 #[cfg(not(target_os = "linux"))]
@@ -36,7 +36,9 @@ pub use elsewhere::View;
 pub use view::View;
 
 use super::scratch::Scratch;
+use crate::account::ProcessCharge;
 use crate::limits::ResourceLimits;
+use crate::system::time_used;
 
 /// How much containment is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString)]
@@ -110,6 +112,8 @@ pub struct Yard<'a> {
     pub refused: Option<&'a Arc<OnceLock<PathBuf>>>,
     /// Whether it gets namespaces, where there are any.
     pub is_apart: bool,
+    /// The only places in which it may read files, if it may not everywhere.
+    pub readable: Option<&'a [PathBuf]>,
 }
 
 impl<'a> Yard<'a> {
@@ -119,6 +123,7 @@ impl<'a> Yard<'a> {
             temporary: None,
             refused: None,
             is_apart: true,
+            readable: None,
         }
     }
 
@@ -265,8 +270,10 @@ impl Protections {
         };
         // SAFETY: `prepare` makes only system calls; it neither allocates nor locks.
         unsafe { command.pre_exec(prepare) };
-        let reaper = command.spawn()?;
+        let reaper = command.spawn()?.id();
         let contained = Contained {
+            charge: ProcessCharge::new(reaper),
+            status: None,
             reaper,
             reapers,
             lifeline,
@@ -282,7 +289,10 @@ impl Protections {
 /// A running command. Dropping it ends the command and all its descendants.
 #[derive(Debug)]
 pub struct Contained {
-    reaper: Child,
+    reaper: u32,
+    /// What waiting for the reaper gave. Its id may then be another process's.
+    status: Option<libc::c_int>,
+    charge: ProcessCharge,
     reapers: usize,
     lifeline: UnixStream,
 }
@@ -290,7 +300,7 @@ pub struct Contained {
 impl Contained {
     /// The process at the top, and how many generations below it the command is.
     pub(crate) fn root(&self) -> (u32, usize) {
-        (self.reaper.id(), self.reapers)
+        (self.reaper, self.reapers)
     }
 
     /// A socket that reaches its end when the command has ended.
@@ -298,22 +308,45 @@ impl Contained {
         self.lifeline.try_clone()
     }
 
+    /// Charges the current account for what the command has used so far.
+    pub fn charge(&mut self) {
+        if self.status.is_none() {
+            self.charge.update();
+        }
+    }
+
     /// Waits for the command. None if a signal ended it.
     pub fn exit_code(&mut self) -> Option<i32> {
-        let code = self.reaper.wait().ok()?.code()?;
+        while self.status.is_none() {
+            // SAFETY: the structure is plain numbers, and the pointers are to live values.
+            let (ended, status, usage) = unsafe {
+                let (mut status, mut usage) = (0, std::mem::zeroed());
+                let ended = libc::wait4(self.reaper as libc::pid_t, &mut status, 0, &mut usage);
+                (ended, status, usage)
+            };
+            if ended > 0 {
+                self.status = Some(status);
+                self.charge.raise_to(time_used(&usage));
+            } else if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
+                self.status = Some(libc::SIGKILL);
+            }
+        }
+        let code = ExitStatus::from_raw(self.status?).code()?;
         (!(129..160).contains(&code)).then_some(code)
     }
 }
 
 impl Drop for Contained {
     fn drop(&mut self) {
-        // Either fails only if the reaper has gone already.
+        // The time of processes that end with their namespace is added to nobody's.
+        self.charge();
+        // It fails only if the reaper has gone already.
         let _ = self.lifeline.shutdown(Shutdown::Both);
-        if let Ok(None) = self.reaper.try_wait() {
+        if self.status.is_none() {
             // Without a PID namespace, a candidate can stop its reaper.
             // SAFETY: the call takes no pointer, and the reaper is a child not yet reaped.
-            unsafe { libc::kill(self.reaper.id() as libc::pid_t, libc::SIGCONT) };
+            unsafe { libc::kill(self.reaper as libc::pid_t, libc::SIGCONT) };
         }
-        let _ = self.reaper.wait();
+        self.exit_code();
     }
 }

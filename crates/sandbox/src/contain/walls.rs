@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::attributes::{Filter, Supervisor, guard};
-use super::linux::{Namespaces, WriteRules, write};
+use super::linux::{FileRules, Namespaces, write};
 use super::view::Entrance;
 use super::{Protections, Workplace};
 
@@ -12,7 +12,7 @@ use super::{Protections, Workplace};
 pub(super) struct Walls {
     entrance: Option<Entrance>,
     namespaces: Option<Namespaces>,
-    rules: Option<WriteRules>,
+    rules: Option<FileRules>,
     filter: Option<Filter>,
 }
 
@@ -23,10 +23,10 @@ impl Walls {
         place: Workplace,
     ) -> io::Result<(Self, Option<Supervisor>)> {
         let namespaces = |folder| protections.namespaces.then(|| Namespaces::new(folder));
-        let rules = |folders: &[PathBuf]| {
+        let rules = |folders: &[PathBuf], readable| {
             protections
                 .write_rules
-                .then(|| WriteRules::new(folders))
+                .then(|| FileRules::new(folders, readable))
                 .transpose()
         };
         let (mut walls, mut supervisor) = (Self::default(), None);
@@ -40,7 +40,7 @@ impl Walls {
                 walls.entrance = Some(view.entrance(root, network)?);
                 walls.namespaces = namespaces(None);
                 // A read-only mount does not keep root from writing to a device.
-                walls.rules = rules(writable)?;
+                walls.rules = rules(writable, None)?;
             }
             Workplace::Folder(yard) => {
                 let folder = yard.folder;
@@ -54,7 +54,7 @@ impl Walls {
                     shared_memory.into()
                 };
                 walls.namespaces = namespaces(Some(folder)).filter(|_| yard.is_apart);
-                walls.rules = rules(&[yard.folders(), vec![memory]].concat())?;
+                walls.rules = rules(&[yard.folders(), vec![memory]].concat(), yard.readable)?;
                 let shared = if protections.write_rules {
                     shared_memory
                 } else {
@@ -81,7 +81,7 @@ impl Walls {
 
     /// What binds the command alone. Does not allocate.
     pub(super) fn close(&self) -> io::Result<()> {
-        self.rules.as_ref().map_or(Ok(()), WriteRules::enforce)?;
+        self.rules.as_ref().map_or(Ok(()), FileRules::enforce)?;
         self.filter.as_ref().map_or(Ok(()), Filter::enforce)
     }
 }

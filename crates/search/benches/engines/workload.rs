@@ -144,6 +144,7 @@ fn focus(method: &Method, program: &Program, baseline: &Baseline) -> Focus {
         failing: &baseline.failing(),
         passing: &baseline.passing(),
         tracebacks: &[],
+        true_lines: &[],
     };
     method.focus(program, &evidence)
 }

@@ -104,7 +104,7 @@ impl Goal {
     }
 
     /// Whether nothing can be better than `step`, so that a search ends with it.
-    pub(crate) fn is_met_by(&self, step: &Step) -> bool {
+    pub fn is_met_by(&self, step: &Step) -> bool {
         self.is_repair() && step.failing == 0
     }
 

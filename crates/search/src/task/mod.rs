@@ -12,12 +12,14 @@ mod protocol;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use regraft_core::coverage::Location;
 use regraft_core::patch::Variant;
 use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
 use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, Weighting};
+use regraft_subject::locate;
 
 pub use self::faulty::{FaultyProject, left_out};
 pub use self::measurements::Measurements;
@@ -68,6 +70,13 @@ impl Task {
         protocol: Protocol,
         measurements: Arc<Measurements>,
     ) -> Result<Self> {
+        if protocol.localisation.weights == Weighting::Known && true_lines(&faulty).is_empty() {
+            return Err(Error::Input(
+                "`weights: known` needs the fault's true location; give it `edits`, a `diff` or a \
+                 `fix` that changes a target's code"
+                    .into(),
+            ));
+        }
         let baseline = faulty.baseline(&protocol.survey, &protocol.limits, &measurements)?;
         let files = faulty.project.targets().to_vec();
         let level = protocol.level.unwrap_or(Level::usual_for(&files));
@@ -133,6 +142,21 @@ impl Task {
         }
     }
 
+    /// The same, for a search that pays for all its own work. It keeps the baseline, localisation
+    /// and observations, and shares no worker, verdict or generated edit with any other.
+    #[doc(hidden)]
+    pub fn isolated(&self) -> Result<Self> {
+        let mut own = Self {
+            space: OnceLock::new(),
+            judges: Arc::default(),
+            ..self.clone()
+        };
+        own.faulty.project = own.faulty.project.without_disk_cache();
+        own.space().and(own.suite())?;
+        own.measurements = Arc::default();
+        Ok(own)
+    }
+
     /// Uses the engine of any task in `engines` that has the same suite.
     #[doc(hidden)]
     pub fn share_engine(&mut self, engines: &mut Engines) {
@@ -190,6 +214,10 @@ impl Task {
                 failing: &self.baseline.failing(),
                 passing: &self.baseline.passing(),
                 tracebacks: &Vec::from_iter(self.baseline.tracebacks()),
+                true_lines: &match self.protocol.localisation.weights {
+                    Weighting::Known => true_lines(&self.faulty),
+                    _ => Vec::new(),
+                },
             };
             self.protocol.localisation.focus(&self.program, &evidence)
         })
@@ -375,6 +403,13 @@ impl Task {
             )
         })
     }
+}
+
+fn true_lines(faulty: &FaultyProject) -> Vec<Location> {
+    let unfaulted = faulty.unfaulted.as_ref();
+    unfaulted.map_or_else(Vec::new, |it| {
+        locate(it.targets(), faulty.project.targets())
+    })
 }
 
 /// Threads that race each make a value, and all get the same one.

@@ -40,7 +40,7 @@ fn cells_come_in_plan_order() {
     assert_eq!(ids[..5], first);
     assert_eq!(
         (cells.len(), cells[4].fault, cells[4].settings.budget),
-        (8, 1, 5)
+        (8, 1, Some(5))
     );
 }
 
@@ -48,6 +48,8 @@ fn cells_come_in_plan_order() {
 fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
     let changed = [
         ("budget", "7"),
+        ("max_time", "1.5"),
+        ("log", "true"),
         ("timeout", "2.5"),
         ("test_timeout", "3"),
         ("test_timeout_floor", "0.25"),
@@ -90,6 +92,31 @@ fn every_setting_reads_back_as_it_is_described_whether_fixed_or_varied() {
             .describe(),
         expected
     );
+}
+
+#[test]
+fn a_row_keeps_its_own_settings_and_runs_once_for_what_it_ignores() {
+    let matrix = load(
+        "levels: [line, statement]\nmax_time: 9\nvary: {population: [4, 6]}\nalgorithms:\n\
+         - {name: tool, command: [ls], deterministic: true}\n\
+         - {name: big, algorithm: genetic, population: 200, budget: 7, levels: all}\n\
+         - genetic",
+    );
+    let cells = matrix.unwrap().cells();
+    let cells = cells.iter().filter(|it| it.fault == 0).map(|cell| {
+        let (settings, seeds) = (cell.settings.describe(), cell.seeds(&[0, 1]).len());
+        let (budget, population) = (&settings["budget"], &settings["population"]);
+        format!("{} {budget} {population} {seeds}", cell_id(&cell.key))
+    });
+    let expected = [
+        "f/bug-1/line/genetic/population=4 off 4 2",
+        "f/bug-1/line/genetic/population=6 off 6 2",
+        "f/bug-1/statement/genetic/population=4 off 4 2",
+        "f/bug-1/statement/genetic/population=6 off 6 2",
+        "f/bug-1/all/big 7 200 2",
+        "f/bug-1/any/tool off 4 1",
+    ];
+    assert_eq!(Vec::from_iter(cells), expected);
 }
 
 #[test]
@@ -136,6 +163,50 @@ fn bad_matrices_are_refused_with_their_cause() {
             "1200000 trials",
         ),
         ("budget: -1", "whole number"),
+        ("budget: off", "set `max_time`"),
+        ("algorithms: [{name: a}]", "exactly one of `algorithm`"),
+        ("algorithms: [{command: [ls]}]", "`name` is missing"),
+        (
+            "algorithms: [{name: a, comand: [ls]}]",
+            "did you mean `command`?",
+        ),
+        (
+            "algorithms: [{name: a, command: [./absent]}]",
+            "found beside the matrix",
+        ),
+        (
+            "algorithms: [{name: a, command: ls, env: [sk-1]}]",
+            "and not its value",
+        ),
+        (
+            "algorithms: [{name: Tabu, command: [ls]}]",
+            "name of an algorithm",
+        ),
+        ("algorithms: [{name: a/b, algorithm: tabu}]", "no slash"),
+        (
+            "algorithms: [tabu, {algorithm: tabu, top: 3, weights: top}]",
+            "lists tabu twice",
+        ),
+        (
+            "algorithms: [{algorithm: tabu, population: 9}]",
+            "changes no trial of tabu",
+        ),
+        (
+            "algorithms: [{algorithm: tabu, network: true}]",
+            "takes no `network`",
+        ),
+        (
+            "algorithms: [{name: a, python: mine.py}]",
+            "such as mine.py:Annealing",
+        ),
+        (
+            "algorithms: [{name: a, patches: 'p/{fault}.diff'}]",
+            "no fault has a patch",
+        ),
+        (
+            "algorithms: [{name: a, model: {name: m, url: here}}]",
+            "an address such as",
+        ),
         ("timeout: nan", "number of seconds"),
         ("test_timeout: off", "would never end"),
         ("operators: [delete, delete]", "lists delete twice"),

@@ -57,7 +57,8 @@ pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Experiment> {
         .collect();
     // The first shard's measurements are copied last, and so match the plan.
     for part in parts.iter().rev() {
-        copy_baselines(part.dir, out)?;
+        copy_files("baselines", part.dir, out)?;
+        copy_files("replies", part.dir, out)?;
         let new = part
             .trials
             .iter()
@@ -209,8 +210,12 @@ fn joint_plan(first: &Part<'_>, parts: &[Part<'_>]) -> Plan {
     plan
 }
 
-fn copy_baselines(from: &Path, to: &Path) -> Result<()> {
-    for file in fs_err::read_dir(inner(from, "baselines"))? {
+fn copy_files(folder: &str, from: &Path, to: &Path) -> Result<()> {
+    if !inner(from, folder).exists() {
+        return Ok(());
+    }
+    fs_err::create_dir_all(inner(to, folder))?;
+    for file in fs_err::read_dir(inner(from, folder))? {
         let file = file?;
         if file
             .path()
@@ -218,7 +223,7 @@ fn copy_baselines(from: &Path, to: &Path) -> Result<()> {
             .is_some_and(|extension| extension == "json")
         {
             replace(
-                &inner(to, "baselines").join(file.file_name()),
+                &inner(to, folder).join(file.file_name()),
                 &fs_err::read(file.path())?,
             )?;
         }

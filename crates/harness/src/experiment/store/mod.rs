@@ -7,6 +7,8 @@
 //! store/plan.json        see `Ledger`; replaced atomically
 //! store/trials.jsonl     see `Journal`
 //! store/baselines/       measurements of each fault; replaced atomically
+//! store/replies/         each request to a model, with its reply
+//! logs/                  what users' own programs printed; no part of the store
 //! ```
 
 mod journal;
@@ -70,6 +72,10 @@ impl Store {
         }
         let dir = dir.to_owned();
         Ok(Self { dir, journal, lock })
+    }
+
+    pub(crate) fn dir(&self) -> &Path {
+        &self.dir
     }
 
     /// Where the run's log belongs.
