@@ -12,7 +12,8 @@ use regraft_subject::yaml::Node;
 use serde_json::{Map, Value, json};
 
 use crate::context::{Context, Finish, Shortfall};
-use crate::offers::{Offers, diff_in, variant_of, why_rejected};
+use crate::diffs::read_output;
+use crate::offers::{Offers, why_rejected};
 use crate::reading::{Grants, digest, keep_log, parameters};
 
 /// Processor seconds for a tool where the matrix has no `max_time`.
@@ -180,14 +181,21 @@ fn offer(
     workspace: &Workspace,
     context: &Context,
 ) -> Result<Option<Variant>, String> {
-    let changed = || (workspace.variant()).map(|it| Some(it).filter(|it| !it.changed().is_empty()));
-    match diff_in(printed).map(|it| variant_of(it, context.task.program())) {
-        None => changed(),
-        Some(Ok(variant)) => Ok(Some(variant)),
+    let (program, files) = (context.task.program(), context.task.project().files());
+    let refusal = match read_output(printed, program, &files) {
+        Ok(Some(variant)) => return Ok(Some(variant)),
+        Ok(None) => None,
         // It may have logged the diffs of its candidates, and left the best in place.
-        Some(Err(refusal @ (Refusal::Malformed(_) | Refusal::Mismatch(..)))) => {
-            changed()?.map(Some).ok_or(refusal.to_string())
-        }
-        Some(Err(refusal)) => Err(refusal.to_string()),
+        Err(refusal @ (Refusal::Malformed(_) | Refusal::Mismatch(..))) => Some(refusal),
+        Err(refusal) => return Err(refusal.to_string()),
+    };
+    let changed = workspace.variant()?;
+    if !changed.changed().is_empty() {
+        return Ok(Some(changed));
     }
+    // Python's logging writes there.
+    let logged = || read_output(&workspace.errors(), program, &files);
+    refusal
+        .map_or_else(logged, Err)
+        .map_err(|it| it.to_string())
 }

@@ -6,6 +6,7 @@
 
 mod command;
 mod context;
+mod diffs;
 mod model;
 mod offers;
 mod patches;

@@ -1,9 +1,7 @@
 //! The patches that a technique offers, as the evaluator finds them.
 
 use regraft_core::Result;
-use regraft_core::diff::{Refusal, UnifiedDiff};
-use regraft_core::patch::{Patch, Variant};
-use regraft_core::source::Program;
+use regraft_core::patch::Patch;
 use regraft_search::{Evaluator, SearchResult, Step};
 
 /// Each patch that was better than all before it.
@@ -49,26 +47,6 @@ impl Offers {
     pub(crate) fn finish(self, evaluator: &Evaluator) -> SearchResult {
         SearchResult::new(evaluator.end(&self.best), self.steps)
     }
-}
-
-/// What a diff makes of the targets. The diff may stand amid other text.
-pub(crate) fn variant_of(text: &[u8], program: &Program) -> Result<Variant, Refusal> {
-    let mut files = program.files().to_vec();
-    UnifiedDiff::new(diff_in(text).unwrap_or(text))?.apply(&mut files)?;
-    let contents = files.into_iter().map(|it| it.bytes).enumerate();
-    Ok(Variant::new(program.files(), contents))
-}
-
-/// `text` from the first pair of lines that name a diff's files.
-pub(crate) fn diff_in(text: &[u8]) -> Option<&[u8]> {
-    let (mut rest, mut lines) = (text, text.split_inclusive(|&it| it == b'\n').peekable());
-    while let Some(line) = lines.next() {
-        if line.starts_with(b"--- ") && lines.peek()?.starts_with(b"+++ ") {
-            return Some(rest);
-        }
-        rest = &rest[line.len()..];
-    }
-    None
 }
 
 /// Why the last patch that was evaluated is no repair.

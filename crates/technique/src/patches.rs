@@ -9,7 +9,8 @@ use regraft_search::Evaluator;
 use regraft_subject::yaml::Node;
 
 use crate::context::{Context, Finish, Shortfall};
-use crate::offers::{Offers, variant_of, why_rejected};
+use crate::diffs::read_patch;
+use crate::offers::{Offers, why_rejected};
 use crate::reading::digest;
 
 const MOST_BYTES: u64 = 16 << 20;
@@ -96,9 +97,10 @@ impl Patches {
             context.task.program(),
             self.files(context.fault, Some(context.seed)),
         );
+        let paths = context.task.project().files();
         let (mut offers, mut reasons) = (Offers::new(evaluator), Vec::new());
         for (position, file) in files.iter().enumerate() {
-            let why = match variant_of(&read_at_most(file, MOST_BYTES)?, program) {
+            let why = match read_patch(&read_at_most(file, MOST_BYTES)?, program, &paths) {
                 Ok(variant) => {
                     offers.judge(Patch::from_variant(&variant, program), evaluator)?;
                     why_rejected(evaluator).to_owned()

@@ -4,6 +4,6 @@ pub mod endings;
 mod lines;
 mod words;
 
-pub(crate) use lines::without_mark;
+pub use lines::without_mark;
 pub use lines::{Lines, line_spans, lossy_text};
 pub use words::{has_word, identifiers, is_in_word, is_word_byte, words, words_and_marks};

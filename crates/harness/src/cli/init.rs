@@ -59,7 +59,9 @@ mod tests {
         let bundled = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments/quick.yaml");
         let [starter, bundled] =
             [dir.join("quick.yaml"), bundled].map(|path| Matrix::load(&path).unwrap());
-        assert_eq!(starter.cells(), bundled.cells());
+        let cells =
+            |it: &Matrix| Vec::from_iter(it.cells().into_iter().map(|it| (it.key, it.settings)));
+        assert_eq!(cells(&starter), cells(&bundled));
         let targets = |matrix: &Matrix| matrix.faults[0].subject().prepare(None).unwrap().targets;
         assert_eq!(targets(&starter), targets(&bundled));
     }

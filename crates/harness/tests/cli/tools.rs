@@ -64,7 +64,7 @@ fn a_tool_is_judged_by_its_patch_alone() {
 
     let expected = [
         "prints,any,7,repaired,",
-        "cheats,any,7,rejected,b/test_shapes.py is not a target file",
+        "cheats,any,7,rejected,test_shapes.py is not a target file",
         "edits,any,7,repaired,",
         "wrong,any,7,rejected,it does not pass the tests",
         "tampers,any,7,rejected,test_shapes.py is not a target file",

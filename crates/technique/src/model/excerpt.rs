@@ -7,7 +7,7 @@ use regraft_core::source::{Program, SourceFile, Statement, StatementKind};
 use regraft_core::text::endings::{self, Line, indentation};
 use regraft_search::Task;
 
-use crate::offers::{diff_in, variant_of};
+use crate::diffs::read_output;
 
 /// Lines on each side of a suspicious one, in a file that has no statements.
 const AROUND: u32 = 20;
@@ -79,13 +79,13 @@ impl Excerpt {
         // A model that reasons aloud quotes the faulty code on its way.
         let answer = reply.rsplit("</think>").next()?;
         let blocks = code_blocks(answer);
-        let variants = blocks
-            .iter()
-            .rev()
-            .filter_map(|block| match diff_in(block.as_bytes()) {
-                Some(diff) => variant_of(diff, program).ok(),
+        let files = Vec::from_iter(program.files().iter().map(|it| it.path.clone().into()));
+        let variants = blocks.iter().rev().filter_map(|block| {
+            match read_output(block.as_bytes(), program, &files).ok()? {
+                Some(variant) => Some(variant),
                 None => self.replaced_by(block, answer.contains("```"), program),
-            });
+            }
+        });
         variants.into_iter().find(|it| !it.changed().is_empty())
     }
 
