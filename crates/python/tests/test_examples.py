@@ -1,4 +1,8 @@
+import csv
+import json
+import os
 import re
+import runpy
 import subprocess
 import sys
 
@@ -30,3 +34,19 @@ def test_the_manuals_code_runs(repository):
     page = (repository / "docs/reference/python.md").read_text()
     blocks = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     assert "+++ b/billing.py" in printed(repository, "-c", "\n".join(blocks))
+
+
+def test_a_row_has_the_same_api_packages_and_search_as_the_package(repository, subject, tmp_path):
+    example = (repository / "examples/tabu_search.py").read_text()
+    names = [name for name in dir(Problem) if not name.startswith("_") and name != "close"]
+    checks = f"import deap\nassert all(hasattr(Problem, name) for name in {names})\n"
+    (tmp_path / "mine.py").write_text(example + checks)
+    row = {"name": "mine", "python": "mine.py:TabuSearch"}
+    matrix = {"faults": str(subject), "levels": "statement", "seeds": [3], "algorithms": [row]}
+    (tmp_path / "m.yaml").write_text(json.dumps(matrix))
+    command = [sys.executable, "-m", "regraft", "run", "m.yaml"]
+    subprocess.run(command, cwd=tmp_path, check=True, env={**os.environ, "PATH": os.defpath})
+    [trial] = csv.DictReader((tmp_path / "results/m/trials.csv").read_text().splitlines())
+    with Problem(subject) as problem:
+        found = runpy.run_path(str(tmp_path / "mine.py"))["TabuSearch"](problem, 3).run()
+    assert (trial["status"], int(trial["evaluations"])) == ("repaired", found.evaluations)

@@ -69,7 +69,9 @@ impl Patches {
             .flatten()
             .flatten();
         let is_visible = |it: &Path| !name_of(it).starts_with('.');
-        let mut files = Vec::from_iter(found.filter(|it| it.is_file() && is_visible(it)));
+        // A tool that finds nothing often leaves an empty file.
+        let is_filled = |it: &Path| it.metadata().is_ok_and(|it| it.is_file() && it.len() > 0);
+        let mut files = Vec::from_iter(found.filter(|it| is_filled(it) && is_visible(it)));
         files.sort_by_cached_key(|file| {
             let path = file.as_os_str().as_encoded_bytes();
             let runs = path.chunk_by(|one, next| one.is_ascii_digit() && next.is_ascii_digit());

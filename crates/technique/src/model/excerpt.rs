@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use regraft_core::patch::Variant;
 use regraft_core::source::{Program, SourceFile, Statement, StatementKind};
 use regraft_core::text::endings::{self, Line, indentation};
+use regraft_core::text::{has_word, words};
 use regraft_search::Task;
 
 use crate::diffs::read_output;
@@ -117,7 +118,11 @@ impl Excerpt {
             return None;
         }
         let code = self.with_decorators(shifted(&code, indentation(self.text.as_bytes())));
-        imports.retain(|it| !has_line(file, it));
+        // The reply's own tests have imports too.
+        let is_used = |import: &str| {
+            words(import).any(|it| !["import", "from", "as"].contains(&it) && has_word(&code, it))
+        };
+        imports.retain(|it| is_used(it) && !has_line(file, it));
         let mut lines = endings::split(&file.bytes);
         let replaced = *self.lines.start() as usize - 1..*self.lines.end() as usize;
         lines.splice(replaced, code.lines().map(|it| Line::new(it.as_bytes())));
@@ -240,7 +245,8 @@ mod tests {
                 "{reply}"
             );
         }
-        let importing = added("```\nimport re\ndef f(self):\n    return re.I\n```");
+        let importing =
+            added("```\nimport re\nimport unittest\ndef f(self):\n    return re.I\n```");
         assert_eq!(
             importing.as_deref(),
             Some("import re\r\n        return re.I\r\n")
