@@ -30,7 +30,9 @@
 
 mod cli;
 mod experiment;
+mod fault_files;
 mod improve;
+mod mining;
 mod problem;
 mod seeding;
 mod setup;

@@ -8,6 +8,7 @@ use regraft_core::source::SourceFile;
 use regraft_core::{Error, Result};
 
 use crate::answer::{self, Answer, Versions};
+use crate::mining::Mining;
 use crate::project::Project;
 use crate::seeding::Seeding;
 use crate::subject::{KEYS, Subject};
@@ -27,6 +28,7 @@ pub struct Fault {
     injection: Option<Injection>,
     seeding: Option<Seeding>,
     answer: Answer,
+    mining: Mining,
 }
 
 /// What breaks the subject, with where the fault's file says so.
@@ -41,7 +43,7 @@ impl Fault {
     pub fn load(path: &Path) -> Result<Self> {
         let node = yaml::read(path)?;
         let own = [
-            "id", "subject", "label", "project", "edits", "diff", "seeded",
+            "id", "subject", "label", "project", "edits", "diff", "seeded", "mined",
         ];
         node.check_keys(&[&own[..], &answer::KEYS, &KEYS].concat())?;
         let label = node.get("label").map(Node::word).transpose()?;
@@ -61,6 +63,7 @@ impl Fault {
             subject,
             injection,
             seeding: node.optional("seeded", Seeding::read)?,
+            mining: node.optional("mined", Mining::read)?.unwrap_or_default(),
         })
     }
 
@@ -159,6 +162,7 @@ impl Fault {
                 if let Some((seeding, file)) = self.seeding.as_ref().zip(file) {
                     seeding.check_source(file)?;
                 }
+                self.mining.check_source(&project.targets)?;
                 apply_edits(edits, &mut faulty.targets)?;
                 node
             }

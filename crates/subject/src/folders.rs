@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -84,4 +84,12 @@ pub fn link_target(root: &Path, link: &Path) -> io::Result<PathBuf> {
 fn is_passed_over(entry: &DirEntry) -> bool {
     let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
     entry.file_type().is_dir() && (is_hidden || is_cache(entry) || belongs_to_a_tool(entry))
+}
+
+/// The way from the folder `from` to `to`, which is `.` if they are the same. Both are canonical.
+pub fn relative(to: &Path, from: &Path) -> PathBuf {
+    let shared = to.iter().zip(from).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let same = (to == from).then_some(Component::CurDir);
+    up.chain(to.components().skip(shared)).chain(same).collect()
 }

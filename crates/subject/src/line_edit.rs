@@ -41,6 +41,8 @@ pub enum NewLines {
         lines: RangeInclusive<u32>,
         indent_as: Option<u32>,
     },
+    /// Lines of another version, as they stand there.
+    Fetched(Vec<Vec<u8>>),
 }
 
 /// Why an edit cannot be made.
@@ -158,6 +160,7 @@ impl NewLines {
                 let lines = text.lines().chain(text.is_empty().then_some(""));
                 lines.map(|line| line.as_bytes().into()).collect()
             }
+            Self::Fetched(lines) => lines.iter().map(Cow::from).collect(),
             Self::Copied { lines, indent_as } => {
                 let [old, new] = [*lines.start(), indent_as.unwrap_or(edited)]
                     .map(|number| indentation(text_of(file, number)));

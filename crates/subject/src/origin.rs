@@ -14,7 +14,7 @@ use crate::yaml::Node;
 const MAX_UNPACKED_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Folder(PathBuf),
     Pypi {
         name: String,
@@ -202,7 +202,7 @@ fn download(
 }
 
 /// Unpacks the archive's top folder as `tree` in `folder`.
-fn unpack(archive: &Path, sha256: &str, folder: &Path) -> Result<()> {
+pub(crate) fn unpack(archive: &Path, sha256: &str, folder: &Path) -> Result<()> {
     let refuse = |why: String| Error::Input(format!("{} {why}", archive.display()));
     let bytes = fs_err::read(archive)?;
     let found = hex::encode(Sha256::digest(&bytes));
@@ -224,24 +224,25 @@ fn unpack(archive: &Path, sha256: &str, folder: &Path) -> Result<()> {
     }
 }
 
+/// Git, which asks no questions and converts no line endings.
+pub(crate) fn git() -> Command {
+    let mut command = Command::new("git");
+    // A git hook that runs Regraft sets these for its own repository.
+    for name in [
+        "GIT_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_OBJECT_DIRECTORY",
+    ] {
+        command.env_remove(name);
+    }
+    command.env("GIT_TERMINAL_PROMPT", "0");
+    command.args(["-c", "core.autocrlf=false"]);
+    command
+}
+
 fn check_out(entry: &Entry, url: &str, rev: &str) -> Result<()> {
-    let git = |args: &[&str], doing: &str| {
-        let mut command = Command::new("git");
-        // A git hook that runs Regraft sets these for its own repository.
-        for name in [
-            "GIT_DIR",
-            "GIT_WORK_TREE",
-            "GIT_INDEX_FILE",
-            "GIT_OBJECT_DIRECTORY",
-        ] {
-            command.env_remove(name);
-        }
-        command.env("GIT_TERMINAL_PROMPT", "0");
-        entry.run(
-            command.args(["-c", "core.autocrlf=false"]).args(args),
-            doing,
-        )
-    };
+    let git = |args: &[&str], doing: &str| entry.run(git().args(args), doing);
     // A URL may hold a password, so messages leave it to git, which hides that.
     tracing::info!("fetching revision {rev}");
     git(

@@ -51,6 +51,12 @@ impl Requires {
         Ok(requires)
     }
 
+    /// The file that an item names, if that lies beside the subject's.
+    pub(crate) fn file_beside(item: &Node) -> Option<PathBuf> {
+        let name = value_of(item.word().ok()?, REQUIREMENT)?;
+        Some(item.folder().join(name)).filter(|it| it.is_file())
+    }
+
     /// The same, with the files that lie in the source looked up under `root`.
     pub(crate) fn within(&self, root: &Path) -> Result<Self> {
         let mut found = self.clone();

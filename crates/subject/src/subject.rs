@@ -8,6 +8,7 @@ use std::sync::Arc;
 use regraft_core::Result;
 use regraft_sandbox::ResourceLimits;
 
+use crate::history::History;
 use crate::origin::Origin;
 use crate::project::{Alterations, Project, Tests};
 use crate::python::Interpreter;
@@ -140,6 +141,11 @@ impl Subject {
                 .unwrap_or_default(),
             limits: node.optional("limits", read_limits)?.unwrap_or_default(),
         })
+    }
+
+    /// Its newest releases or commits, as far back as `depth`.
+    pub fn history(&self, python: Option<&str>, depth: Option<usize>) -> Result<History> {
+        History::of(&self.origin, &self.fetch(&self.origin, python)?, depth)
     }
 
     /// The folder that holds `origin`, which is its own or that of another version of it.

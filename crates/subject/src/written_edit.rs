@@ -6,6 +6,7 @@ use regraft_core::Result;
 use regraft_core::source::SourceFile;
 use regraft_core::text::line_spans;
 
+use crate::history::Excerpt;
 use crate::line_edit::{self, Action, LineEdit, NewLines};
 use crate::targets::inside;
 use crate::yaml::Node;
@@ -24,6 +25,8 @@ pub(crate) struct WrittenEdit {
     pub(crate) node: Node,
     edit: LineEdit,
     named: NamedLines,
+    /// What fills in its new lines, if they come from another version.
+    excerpt: Option<Excerpt>,
 }
 
 impl WrittenEdit {
@@ -38,7 +41,11 @@ impl WrittenEdit {
         {
             return Err(to.error("`to` goes only with `delete`, or `replace` without `find`"));
         }
+        let mut actions = ACTIONS.iter().filter_map(|key| node.get(key));
+        let excerpt = actions.find(|it| it.get("from").is_some());
+        let excerpt = excerpt.map(|it| Excerpt::read(it, NamedLines::default().range(it)?));
         Ok(Self {
+            excerpt: excerpt.transpose()?,
             file: file.display().to_string(),
             node: node.clone(),
             edit: LineEdit { lines, action },
@@ -53,8 +60,20 @@ impl WrittenEdit {
         if let Some((line, node)) = named.find(|(line, _)| *line as usize > count) {
             return Err(node.error(format!("there is no line {line}: {path} has {count}")));
         }
-        line_edit::apply(edits.iter().map(|it| &it.edit), file)
+        let whole = edits.iter().map(|it| it.with_excerpt());
+        line_edit::apply(&whole.collect::<Result<Vec<_>>>()?, file)
             .map_err(|misfit| edits[misfit.edit].node.error(misfit))
+    }
+
+    fn with_excerpt(&self) -> Result<LineEdit> {
+        let mut edit = self.edit.clone();
+        if let Some(excerpt) = &self.excerpt
+            && let Action::Replace(new) | Action::InsertBefore(new) | Action::InsertAfter(new) =
+                &mut edit.action
+        {
+            *new = NewLines::Fetched(excerpt.fetch()?);
+        }
+        Ok(edit)
     }
 }
 
@@ -107,6 +126,9 @@ fn read_action(edit: &Node, named: &mut NamedLines) -> Result<Action> {
 }
 
 fn read_new_lines(node: &Node, named: &mut NamedLines) -> Result<NewLines> {
+    if node.get("from").is_some() {
+        return Ok(NewLines::Fetched(Vec::new()));
+    }
     // Unquoted code in braces is a map too, and is told to take quotes.
     if node.get("line").is_none() {
         return Ok(NewLines::Written(node.text()?.to_owned()));

@@ -117,6 +117,16 @@ impl Baseline {
         self.excluded.iter().filter(may_fail).count()
     }
 
+    /// The same for a program that is taken to be sound: the tests that fail are left out.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_failing(mut self) -> Self {
+        for id in self.failing() {
+            self.leave_out(&id, Exclusion::FailsUnfaulted);
+        }
+        self
+    }
+
     pub(crate) fn failing_tests(&self) -> impl Iterator<Item = &TestRecord> {
         self.tests
             .iter()

@@ -1,17 +1,19 @@
 //! What a change does to tests that all pass without it.
 
+use std::collections::BTreeSet;
+
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::patch::Variant;
 use regraft_sandbox::Permit;
 
 use crate::engine::Engine;
-use crate::outcome::{TestResult, is_doubtful, manner};
+use crate::outcome::{TestResult, is_doubtful, manner, passes};
 use crate::run::{Case, RunRequest};
 use crate::runs::plain::PlainRuns;
 
 /// What became of the tests.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Effect {
     /// The variant does not compile.
@@ -27,7 +29,7 @@ pub enum Effect {
     /// One that failed passes when it is repeated.
     Unrepeatable,
     /// These fail in a run of the whole suite, and each time that they are repeated by themselves.
-    Fails(Vec<String>),
+    Fails(Vec<TestResult>),
 }
 
 /// Finds the effect of each variant of a program that passes all the suite's tests. The
@@ -38,22 +40,101 @@ pub fn effects(
     most_failing: Option<usize>,
 ) -> Result<Vec<Effect>> {
     let too_many = most_failing.map(|most| most.saturating_add(1).min(u32::MAX as usize));
-    let runs = engine.project().each(variants, |variant, permit| {
-        if let Some(effect) = screen(engine, variant, too_many, permit)? {
-            return Ok(Err(effect));
-        }
-        Ok(match failures(engine, variant, too_many, permit)? {
-            Ok(failures) if fail_in_forks(engine, variant, &failures, permit)? => {
-                Err(fails(&failures))
+    screened(engine, variants, too_many, |at, permit| {
+        screen(engine, &variants[at], too_many, permit)
+    })
+}
+
+/// As [`effects`], where a variant is of interest only if it fails one of its `expected` tests.
+/// Those run first, and if they all pass it counts as [`Effect::Unnoticed`].
+pub fn expected_effects(
+    engine: &Engine,
+    variants: &[Variant],
+    expected: &[&[String]],
+    most_failing: usize,
+) -> Result<Vec<Effect>> {
+    screened(engine, variants, Some(most_failing + 1), |at, permit| {
+        let (variant, suite, impact) = (&variants[at], engine.suite(), &engine.judge.impact);
+        let cases = suite
+            .cases
+            .iter()
+            .filter(|it| expected[at].contains(&it.id));
+        let cases = Vec::from_iter(cases.cloned());
+        let changes = impact.analyse(variant).ok().flatten();
+        let swaps = changes.as_ref().and_then(|it| impact.swaps(it));
+        let request = RunRequest {
+            stop_after: Some(1),
+            ..suite.request(variant, &cases)
+        };
+        let warm = match engine.project().can_fork() {
+            true => (engine.workers.warm).run(request, swaps.as_deref(), false, permit)?,
+            false => None,
+        };
+        let run = match warm {
+            Some((run, _)) => run,
+            None => (engine.judge.tests).run_whole(variant, &cases, Some(1), permit)?,
+        };
+        Ok(run.outcome.passed().then_some(Effect::Unnoticed))
+    })
+}
+
+/// `screen` gives the effect of the variant at a position, if it shows that it is not the wanted one.
+fn screened(
+    engine: &Engine,
+    variants: &[Variant],
+    too_many: Option<usize>,
+    screen: impl Fn(usize, &mut Permit) -> Result<Option<Effect>> + Sync,
+) -> Result<Vec<Effect>> {
+    let runs = engine
+        .project()
+        .each(variants.iter().enumerate(), |(at, variant), permit| {
+            if let Some(effect) = screen(at, permit)? {
+                return Ok(Err(effect));
             }
-            other => other,
-        })
-    })?;
+            Ok(match failures(engine, variant, too_many, permit)? {
+                Ok(failures) if fail_in_forks(engine, variant, &failures, permit)? => {
+                    Err(Effect::Fails(failures))
+                }
+                other => other,
+            })
+        })?;
     let repeated = variants.iter().zip(runs).map(|(variant, run)| match run {
         Ok(failures) => repeat(engine, variant, &failures),
         Err(effect) => Ok(effect),
     });
     repeated.collect()
+}
+
+/// Those of the tests that variants failed which do not pass every repeat without any variant.
+pub fn flaky(engine: &Engine, failures: &[TestResult]) -> Result<BTreeSet<String>> {
+    let suite = &engine.suite().cases;
+    let failed = suite
+        .iter()
+        .filter(|case| failures.iter().any(|it| it.id == case.id));
+    let cases = Vec::from_iter(failed.cloned());
+    if cases.is_empty() || pass_in_forks(engine, &cases)? {
+        return Ok(BTreeSet::new());
+    }
+    let passed = |case: &Case| TestResult::new(&case.id, TestStatus::Passed, String::new());
+    let results = Vec::from_iter(cases.iter().map(passed));
+    let tests = Vec::from_iter(cases.iter().zip(&results));
+    Ok(PlainRuns::new(engine.project())
+        .repeat(&tests, suite)?
+        .varying)
+}
+
+/// As [`fail_in_forks`], for tests that are to pass without a variant.
+fn pass_in_forks(engine: &Engine, cases: &[Case]) -> Result<bool> {
+    let (pools, unedited) = (&engine.workers.warm.reseeded, Variant::default());
+    let permit = &mut engine.project().admit()?;
+    for pool in pools {
+        let run = pool.try_run(engine.suite().request(&unedited, cases), permit)?;
+        let tests = run.iter().flat_map(|run| &run.outcome.tests);
+        if tests.filter(|it| passes(it)).count() != cases.len() {
+            return Ok(false);
+        }
+    }
+    Ok(!pools.is_empty())
 }
 
 /// The effect, if the shortcuts show that it is not the wanted one.
@@ -149,13 +230,9 @@ fn repeat(engine: &Engine, variant: &Variant, failures: &[TestResult]) -> Result
     let tests = Vec::from_iter(cases.iter().zip(failures));
     let repeated = PlainRuns::new(&engine.project().with_variant(variant)).repeat(&tests, &[])?;
     Ok(match repeated.varying.is_empty() {
-        true => fails(failures),
+        true => Effect::Fails(failures.to_vec()),
         false => Effect::Unrepeatable,
     })
-}
-
-fn fails(failures: &[TestResult]) -> Effect {
-    Effect::Fails(failures.iter().map(|it| it.id.clone()).collect())
 }
 
 fn of_ending(ending: Ending) -> Option<Effect> {

@@ -10,7 +10,7 @@ mod reach;
 mod whole_suite;
 
 pub use self::drift::{Drift, drift};
-pub use self::effect::{Effect, effects};
+pub use self::effect::{Effect, effects, expected_effects, flaky};
 pub use self::held_out::HeldOutTests;
 pub use self::meters::{Meters, Start};
 pub use self::observe::{observe, observe_repeatably};

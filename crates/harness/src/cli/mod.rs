@@ -7,6 +7,7 @@ mod localise;
 mod logging;
 mod machine;
 mod merge;
+mod mine;
 mod new_files;
 mod output;
 mod points;
@@ -63,6 +64,7 @@ enum Command {
     Report(report::Args),
     Show(show::Args),
     Seed(seed::Args),
+    Mine(mine::Args),
     Points(points::Args),
     Localise(localise::Args),
     Smith(smith::Args),
@@ -82,7 +84,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
         return BAD_INPUT;
     }
     let cli = Cli::parse_from(std::iter::once("regraft".into()).chain(args));
-    let resumes = matches!(cli.command, Command::Run(_));
+    let resumes = matches!(cli.command, Command::Run(_) | Command::Mine(_));
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         Command::Repair(args) => repair::run(&args),
@@ -93,6 +95,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Report(args) => report::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Seed(args) => seed::run(&args),
+        Command::Mine(args) => mine::run(&args),
         Command::Points(args) => points::run(&args),
         Command::Smith(args) => smith::run(&args),
     };

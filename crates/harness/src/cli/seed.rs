@@ -1,6 +1,6 @@
 //! `regraft seed`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
@@ -15,12 +15,12 @@ use super::progress::Progress;
 use crate::seeding::files::Folder;
 use crate::seeding::{Batch, Mix, Options, Seeded, seed};
 
-const MOST_FAULTS: i64 = 10_000;
+pub(super) const MOST_FAULTS: i64 = 10_000;
 
-/// A subject in which no fault could be seeded.
+/// A subject in which no fault could be seeded or mined.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(super) struct NoFault(String);
+pub(super) struct NoFault(pub(super) String);
 
 /// Write a batch of checked faults for a subject, and a matrix that runs them
 #[derive(clap::Args)]
@@ -59,12 +59,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    ensure!(
-        !args.subject.is_dir(),
-        "{} is a folder; name a subject's file, which gives its `source`, `targets` and `tests`",
-        args.subject.display()
-    );
-    let subject = Subject::load(&args.subject)?;
+    let subject = load_subject(&args.subject)?;
     let folder = Folder::new(&args.out, &args.subject)?;
     let (machine, _signals) = args.machine.start()?;
     let python = args.machine.python.as_deref();
@@ -119,6 +114,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
     }
     tracing::info!("The matrix is {}", matrix.display());
     Ok(())
+}
+
+pub(super) fn load_subject(path: &Path) -> Result<Subject> {
+    ensure!(
+        !path.is_dir(),
+        "{} is a folder; name a subject's file, which gives its `source`, `targets` and `tests`",
+        path.display()
+    );
+    Ok(Subject::load(path)?)
 }
 
 fn account(batch: &Batch, wanted: usize) -> String {

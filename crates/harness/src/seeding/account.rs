@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use regraft_engine::Effect;
-use serde::Serialize;
+use regraft_engine::{Effect, TestResult};
+use serde::{Deserialize, Serialize};
 use strum::Display;
 
 /// Why a candidate is no fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Discard {
     #[strum(to_string = "duplicate")]
@@ -30,7 +30,7 @@ pub(crate) enum Discard {
 }
 
 /// The tests that fail, if the effect is that of a fault.
-pub(super) fn failing(effect: Effect) -> Result<Vec<String>, Discard> {
+pub(crate) fn failing(effect: Effect) -> Result<Vec<TestResult>, Discard> {
     Err(match effect {
         Effect::Fails(tests) => return Ok(tests),
         Effect::DoesNotCompile => Discard::DoesNotCompile,

@@ -8,7 +8,7 @@ use regraft_subject::line_edit::{Action, LineEdit};
 const MOST_BYTES: usize = 40;
 
 /// None if several lines differ, or no short fragment shows the difference.
-pub(super) fn substitution(old: &[u8], new: &[u8]) -> Option<LineEdit> {
+pub(crate) fn substitution(old: &[u8], new: &[u8]) -> Option<LineEdit> {
     let [old, new] = [old, new].map(|it| Vec::from_iter(line_spans(it).map(|line| &it[line])));
     let (removed, added) = differing(&old, &new);
     let line = removed.start as u32 + 1;

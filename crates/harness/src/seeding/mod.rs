@@ -1,9 +1,9 @@
 //! Batches of checked faults for any subject.
 
-mod account;
+pub(crate) mod account;
 mod batch;
 pub(crate) mod files;
-mod fragment;
+pub(crate) mod fragment;
 mod mix;
 mod pieces;
 mod queue;
@@ -30,6 +30,18 @@ pub(crate) fn seed(
     options: &Options,
     kept: &dyn Fn(),
 ) -> Result<Batch> {
+    let task = open_sound(bench)?;
+    let targets = bench.targets();
+    let files: Vec<_> = targets.iter().map(Target::new).collect::<Result<_, _>>()?;
+    let sites = shuffled(
+        sites(&files, task.baseline().coverage()),
+        &options.seed.to_string(),
+    );
+    FaultSampler::new(machine, task.engine()?, targets, &sites, options).fill(kept)
+}
+
+/// A subject that faults are to be put in, with the tests that could show one.
+pub(crate) fn open_sound(bench: &PreparedProject) -> Result<Task> {
     let protocol = Protocol {
         survey: Survey::Thorough { must_fail: false },
         level: Some(Level::Line),
@@ -45,13 +57,7 @@ pub(crate) fn seed(
         left_out(baseline.excluded())
     );
     warn_of_left_out(baseline.excluded());
-    let targets = bench.targets();
-    let files: Vec<_> = targets.iter().map(Target::new).collect::<Result<_, _>>()?;
-    let sites = shuffled(
-        sites(&files, baseline.coverage()),
-        &options.seed.to_string(),
-    );
-    FaultSampler::new(machine, task.engine()?, targets, &sites, options).fill(kept)
+    Ok(task)
 }
 
 fn sites<'a>(files: &'a [Target], coverage: &Coverage) -> Vec<Covered<'a>> {

@@ -9,7 +9,7 @@ use std::slice;
 use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
 use regraft_core::source::{Level, SourceFile, tree_identity};
-use regraft_engine::{Engine, Machine, inquiry};
+use regraft_engine::{Engine, Machine, TestResult, inquiry};
 use regraft_subject::{line_edit, locate};
 
 use super::account::{self, Account, Discard, Stop};
@@ -158,7 +158,7 @@ impl<'a> FaultSampler<'a> {
     fn check_undos(
         &self,
         candidates: &[Mutant],
-        checked: &mut [Result<Vec<String>, Discard>],
+        checked: &mut [Result<Vec<TestResult>, Discard>],
     ) -> Result<()> {
         let faults = candidates.iter().zip(checked).filter(|it| it.1.is_ok());
         let undone = faults.filter_map(|(it, checked)| {
@@ -176,7 +176,7 @@ impl<'a> FaultSampler<'a> {
         Ok(())
     }
 
-    fn describe(&self, candidate: Mutant, failing: Vec<String>) -> Seeded {
+    fn describe(&self, candidate: Mutant, failing: Vec<TestResult>) -> Seeded {
         let (mutation, faulty) = (candidate.mutation, candidate.faulty);
         let original = &self.targets[mutation.file];
         let lines = locate(slice::from_ref(original), slice::from_ref(&faulty));
@@ -185,7 +185,7 @@ impl<'a> FaultSampler<'a> {
             family: mutation.family,
             file: mutation.file,
             lines: lines.iter().map(|it| it.line).collect(),
-            failing,
+            failing: failing.into_iter().map(|it| it.id).collect(),
             undos: undos(original, &faulty, &LEVELS).collect(),
             edits: mutation.edits,
         }

@@ -15,6 +15,7 @@ mod languages;
 mod localise;
 mod manual;
 mod matrices;
+mod mine;
 mod model;
 mod pyggi;
 mod python_rows;

@@ -44,3 +44,16 @@ pub fn settings<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Resu
     let value = Value::Map(entries.collect::<Result<_>>()?);
     Ok(Node { value, ..top })
 }
+
+/// A YAML scalar on one line, whatever the text holds.
+pub fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|it| match it {
+        '"' | '\\' => format!("\\{it}"),
+        '\n' => "\\n".to_owned(),
+        _ if it.is_control() || "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(it) => {
+            format!("\\u{:04x}", u32::from(it))
+        }
+        _ => it.to_string(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
