@@ -64,17 +64,22 @@ fn range(lines: &RangeInclusive<u32>) -> String {
     }
 }
 
+/// Whether every target can be edited by statement.
+pub(crate) fn have_statements(targets: &[SourceFile]) -> bool {
+    targets.iter().all(|it| it.structure().is_some())
+}
+
 /// A matrix of the `fault-*.yaml` beside it, at each level that the targets allow.
 pub(crate) fn first_matrix(
     command: &str,
     name: &str,
-    targets: &[SourceFile],
+    has_statements: bool,
     more: Option<&str>,
     python: Option<&str>,
 ) -> Result<String> {
     let name = name.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
     let name = String::from_iter(name.chars().take(LONGEST_NAME));
-    let levels = match targets.iter().all(|it| it.structure().is_some()) {
+    let levels = match has_statements {
         true => "line, statement, expression",
         false => "line",
     };

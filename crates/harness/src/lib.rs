@@ -31,11 +31,13 @@
 mod cli;
 mod experiment;
 mod fault_files;
+mod importing;
 mod improve;
 mod mining;
 mod problem;
 mod seeding;
 mod setup;
+mod whole_files;
 
 #[doc(hidden)]
 pub use cli::command_line;

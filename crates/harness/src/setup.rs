@@ -43,7 +43,12 @@ impl Loaded {
             ));
         }
         let fault = Fault::load(path)?;
-        let versions = fault.versions(&fault.subject().prepare(python)?, python)?;
+        Self::of_fault(&fault, &fault.subject().prepare(python)?, python)
+    }
+
+    /// `subject` is the fault's own, prepared with `python`.
+    pub(crate) fn of_fault(fault: &Fault, subject: &Project, python: Option<&str>) -> Result<Self> {
+        let versions = fault.versions(subject, python)?;
         Ok(Self {
             project: versions.faulty,
             unfaulted: versions.fixed,

@@ -81,7 +81,7 @@ pub fn link_target(root: &Path, link: &Path) -> io::Result<PathBuf> {
 }
 
 /// Nobody looks for source or tests in a hidden folder either.
-fn is_passed_over(entry: &DirEntry) -> bool {
+pub(crate) fn is_passed_over(entry: &DirEntry) -> bool {
     let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
     entry.file_type().is_dir() && (is_hidden || is_cache(entry) || belongs_to_a_tool(entry))
 }

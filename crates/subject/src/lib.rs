@@ -11,6 +11,7 @@ mod fix;
 pub mod folders;
 mod held_out;
 pub mod history;
+pub mod import;
 mod lending;
 pub mod line_edit;
 mod locate;

@@ -245,10 +245,36 @@ fn check_out(entry: &Entry, url: &str, rev: &str) -> Result<()> {
     let git = |args: &[&str], doing: &str| entry.run(git().args(args), doing);
     // A URL may hold a password, so messages leave it to git, which hides that.
     tracing::info!("fetching revision {rev}");
-    git(
-        &["clone", "--quiet", "--bare", "--", url, "repository"],
-        "clone the subject",
-    )?;
+    // Most servers give one commit without its history, which may be a thousand times larger.
+    let alone = || {
+        git(
+            &["init", "--quiet", "--bare", "repository"],
+            "make a repository",
+        )?;
+        let fetch = [
+            "--git-dir=repository",
+            "fetch",
+            "--quiet",
+            "--depth=1",
+            "--",
+            url,
+            rev,
+        ];
+        git(&fetch, "fetch one commit")
+    };
+    let whole = || {
+        if entry.folder.join("repository").exists() {
+            fs_err::remove_dir_all(entry.folder.join("repository"))?;
+        }
+        git(
+            &["clone", "--quiet", "--bare", "--", url, "repository"],
+            "clone the subject",
+        )
+    };
+    match rev.len() == 40 && is_hex(rev) && !url.starts_with('/') {
+        true => or_else(alone(), whole),
+        false => whole(),
+    }?;
     let find = |name: &str| {
         git(
             &[

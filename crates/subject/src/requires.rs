@@ -12,6 +12,8 @@ use crate::yaml::{self, Node};
 
 /// How deep files of requirements may include each other.
 const MOST_NESTED: usize = 8;
+/// For a list that is complete, and whose pins pip might find in conflict.
+pub(crate) const NO_DEPENDENCIES: &str = "--no-deps";
 const REQUIREMENT: [&str; 2] = ["--requirement", "-r"];
 const CONSTRAINT: [&str; 2] = ["--constraint", "-c"];
 
@@ -21,7 +23,7 @@ pub(crate) struct Requires {
     packages: Vec<String>,
     /// Absolute, or else relative to the source's root, which may not be fetched yet.
     files: Vec<PathBuf>,
-    /// The packages, and the lines of the files that are absolute.
+    /// The packages and options, and the lines of the files that are absolute.
     lines: Vec<String>,
 }
 
@@ -39,6 +41,8 @@ impl Requires {
                     let absent = || item.error(format!("{} is not a file", beside.display()));
                     requires.files.push(inside(name).ok_or_else(absent)?);
                 }
+            } else if word == NO_DEPENDENCIES {
+                requires.lines.push(word.to_owned());
             } else if word.starts_with(|c: char| c.is_ascii_alphanumeric()) {
                 requires.packages.push(word.to_owned());
                 requires.lines.push(word.to_owned());
@@ -91,7 +95,16 @@ impl Requires {
     pub(crate) fn arguments(&self) -> Vec<OsString> {
         let files = self.files.iter().flat_map(|it| ["-r".into(), it.into()]);
         let packages = self.packages.iter().map(OsString::from);
-        files.chain(["--".into()]).chain(packages).collect()
+        let options = self
+            .lines
+            .iter()
+            .filter(|it| *it == NO_DEPENDENCIES)
+            .map(OsString::from);
+        options
+            .chain(files)
+            .chain(["--".into()])
+            .chain(packages)
+            .collect()
     }
 }
 

@@ -87,6 +87,11 @@ impl Subject {
         self.requires.lines()
     }
 
+    /// The name or path of its interpreter.
+    pub fn python(&self) -> &str {
+        &self.python
+    }
+
     /// The command that runs once before any test; empty for none.
     pub fn setup(&self) -> &[String] {
         &self.setup

@@ -24,7 +24,11 @@ pub(crate) fn test_files(root: &Path) -> Vec<PathBuf> {
 
 /// Whether the file imports pytest, or has tests that are not in a `TestCase`.
 pub(crate) fn needs_pytest(path: &Path) -> bool {
-    let text = text_of(path);
+    text_needs_pytest(&fs_err::read(path).unwrap_or_default())
+}
+
+pub(crate) fn text_needs_pytest(bytes: &[u8]) -> bool {
+    let text = lossy_text(bytes);
     let has_line = |starts: &[&str]| {
         let mut lines = text.lines();
         lines.any(|line| starts.iter().any(|start| line.starts_with(start)))

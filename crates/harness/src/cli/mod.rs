@@ -1,6 +1,7 @@
 //! The command line: a file for each command. Nothing else prints.
 
 mod apply;
+mod import;
 mod improve;
 mod init;
 mod localise;
@@ -65,6 +66,7 @@ enum Command {
     Show(show::Args),
     Seed(seed::Args),
     Mine(mine::Args),
+    Import(import::Args),
     Points(points::Args),
     Localise(localise::Args),
     Smith(smith::Args),
@@ -84,7 +86,10 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
         return BAD_INPUT;
     }
     let cli = Cli::parse_from(std::iter::once("regraft".into()).chain(args));
-    let resumes = matches!(cli.command, Command::Run(_) | Command::Mine(_));
+    let resumes = matches!(
+        cli.command,
+        Command::Run(_) | Command::Mine(_) | Command::Import(_)
+    );
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         Command::Repair(args) => repair::run(&args),
@@ -96,6 +101,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Show(args) => show::run(&args),
         Command::Seed(args) => seed::run(&args),
         Command::Mine(args) => mine::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Points(args) => points::run(&args),
         Command::Smith(args) => smith::run(&args),
     };

@@ -17,7 +17,7 @@ use crate::seeding::{Batch, Mix, Options, Seeded, seed};
 
 pub(super) const MOST_FAULTS: i64 = 10_000;
 
-/// A subject in which no fault could be seeded or mined.
+/// A subject in which no fault could be seeded or mined, or a collection that gives none.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct NoFault(pub(super) String);

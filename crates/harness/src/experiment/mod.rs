@@ -37,7 +37,7 @@ pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
 }
 
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.
-fn threads(count: usize) -> anyhow::Result<rayon::ThreadPool> {
+pub(crate) fn threads(count: usize) -> anyhow::Result<rayon::ThreadPool> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(count.max(1));
     Ok(threads.stack_size(STACK_BYTES).build()?)
 }

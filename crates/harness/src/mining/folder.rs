@@ -1,19 +1,17 @@
 //! The folder that `mine` fills. Each file appears whole or not at all, so any run can be resumed.
 
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use regraft_core::source::SourceFile;
 use regraft_subject::yaml::quoted;
 use regraft_subject::{checksum, relocate};
-use tempfile::NamedTempFile;
 
 use super::candidate::{Candidate, Start, Verdict};
 use super::reason::Dropped;
 use super::spelling;
-use crate::fault_files::{MATRIX, first_matrix, refuse_occupied};
+use crate::fault_files::{MATRIX, first_matrix, have_statements, refuse_occupied};
+use crate::whole_files::Writer;
 
 const SUBJECT: &str = "subject.yaml";
 /// The subfolder for all but the faults, the subject and the matrix.
@@ -25,6 +23,7 @@ pub(crate) struct Folder {
     /// As the user named it.
     dir: PathBuf,
     canonical: PathBuf,
+    writer: Writer,
 }
 
 impl Folder {
@@ -37,6 +36,7 @@ impl Folder {
         Ok(Self {
             dir: dir.to_owned(),
             canonical: fs_err::canonicalize(dir)?,
+            writer: Writer::new(dir.join(OWN)),
         })
     }
 
@@ -65,8 +65,8 @@ impl Folder {
             self.dir.display()
         );
         fs_err::create_dir_all(self.own("verdicts"))?;
-        self.add(&marker, &sums)?;
-        self.add(&own, &text)
+        self.writer.add(&marker, sums)?;
+        self.writer.add(&own, text)
     }
 
     pub(super) fn verdict(&self, key: &str) -> Option<Verdict> {
@@ -74,9 +74,10 @@ impl Folder {
     }
 
     pub(super) fn keep_verdict(&self, key: &str, verdict: &Verdict) -> Result<()> {
-        let file = self.staged(&serde_json::to_string(verdict)?)?;
-        file.persist(self.own("verdicts").join(key))?;
-        Ok(())
+        self.writer.replace(
+            &self.own("verdicts").join(key),
+            serde_json::to_string(verdict)?,
+        )
     }
 
     /// Its name follows from its content, so it is the same whatever else is found.
@@ -97,7 +98,7 @@ impl Folder {
             "# Written by `regraft mine`.\nid: {id}\nsubject: {SUBJECT}\nedits:\n{edits}mined:\n{record}"
         );
         let path = self.dir.join(format!("{stem}.yaml"));
-        self.add(&path, &text)?;
+        self.writer.add(&path, text)?;
         Ok(path)
     }
 
@@ -108,7 +109,10 @@ impl Folder {
         python: Option<&str>,
     ) -> Result<PathBuf> {
         let (name, path) = (format!("mined-{}", self.name()), self.dir.join(MATRIX));
-        self.add(&path, &first_matrix("mine", &name, targets, None, python)?)?;
+        self.writer.add(
+            &path,
+            first_matrix("mine", &name, have_statements(targets), None, python)?,
+        )?;
         Ok(path)
     }
 
@@ -118,8 +122,8 @@ impl Folder {
             .iter()
             .map(|it| Ok(serde_json::to_string(it)? + "\n"));
         let path = self.own("dropped.jsonl");
-        self.staged(&lines.collect::<Result<String>>()?)?
-            .persist(&path)?;
+        self.writer
+            .replace(&path, lines.collect::<Result<String>>()?)?;
         Ok(path)
     }
 
@@ -129,21 +133,5 @@ impl Folder {
 
     fn own(&self, name: &str) -> PathBuf {
         self.dir.join(OWN).join(name)
-    }
-
-    /// Leaves a file that is there as it is.
-    fn add(&self, path: &Path, text: &str) -> Result<()> {
-        if path.symlink_metadata().is_err() {
-            self.staged(text)?.persist_noclobber(path)?;
-        }
-        Ok(())
-    }
-
-    fn staged(&self, text: &str) -> Result<NamedTempFile> {
-        let mut file = tempfile::Builder::new()
-            .permissions(PermissionsExt::from_mode(0o666))
-            .tempfile_in(self.dir.join(OWN))?;
-        file.write_all(text.as_bytes())?;
-        Ok(file)
     }
 }

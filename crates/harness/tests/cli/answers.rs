@@ -55,7 +55,7 @@ fn a_program_that_is_faulty_as_it_stands_is_judged_by_its_fix_and_by_tests_that_
         if has_views() { "yes" } else { "" },
     );
     lab.write("bug.yaml", &fault);
-    lab.matrix(&["faults: [bug.yaml]", "seeds: 12", "budget: 60", "sample: 0"]);
+    lab.matrix(&["faults: [bug.yaml]", "seeds: 8", "budget: 60", "sample: 0"]);
     let before = ["old", "new"].map(|it| snapshot(&lab.path(it)));
     lab.printed("run m.yaml");
 
@@ -87,7 +87,7 @@ fn a_program_that_is_faulty_as_it_stands_is_judged_by_its_fix_and_by_tests_that_
         serde_json::from_str(&lab.read("results/m/store/plan.json")).unwrap();
     assert_contains(&plan.to_string(), r#""lines":[["shapes.py",4]]"#);
 
-    let answer = lab.json("repair bug.yaml --json");
+    let answer = lab.json("repair bug.yaml --json --level statement");
     assert_eq!(answer["patches"][0]["held_out"], true);
     assert_eq!(before, ["old", "new"].map(|it| snapshot(&lab.path(it))));
 

@@ -8,6 +8,7 @@ mod commands;
 mod encodings;
 mod expressions;
 mod folders;
+mod import;
 mod improve;
 mod interruption;
 mod lab;

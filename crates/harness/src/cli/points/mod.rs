@@ -8,9 +8,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use regraft_core::source::SourceFile;
 use regraft_core::source::{Level, PointId, PointOptions, Program};
+use regraft_subject::yaml::{self, Node};
 use serde::Serialize;
 
 use super::output;
+use crate::setup::{Loaded, names_fault};
 
 /// More than a program may hold, so that it is the one to refuse a file, and an endless one too.
 const MAX_READ: u64 = 32 << 20;
@@ -22,8 +24,11 @@ const SHOWN_CHARACTERS: usize = 100;
     after_help = "Example:\n  regraft points shapes.py --level statement\n  regraft points shapes.py --line 12 --candidates"
 )]
 pub(super) struct Args {
-    /// A source file
+    /// A source file, or the file of a fault or subject
     file: PathBuf,
+    /// Which of a fault's or subject's targets to list, if it has several
+    #[arg(long, value_name = "PATH")]
+    target: Option<String>,
     /// line, statement, expression or all [default: statement for a .py file, otherwise line]
     #[arg(long)]
     level: Option<Level>,
@@ -54,13 +59,7 @@ struct Row {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    let mut file = SourceFile {
-        path: args.file.display().to_string(),
-        bytes: Vec::new(),
-    };
-    fs_err::File::open(&args.file)?
-        .take(MAX_READ)
-        .read_to_end(&mut file.bytes)?;
+    let file = read(args)?;
     let usual = if args.candidates {
         Level::Expression
     } else {
@@ -88,6 +87,34 @@ pub(super) fn run(args: &Args) -> Result<()> {
         ["point", "lines", "text"],
         rows.map(Row::into_cells),
     ))
+}
+
+/// The named file or, if that describes a fault, its faulty target.
+fn read(args: &Args) -> Result<SourceFile> {
+    let is_description = |it: Node| it.get("subject").or(it.get("source")).is_some();
+    if !(names_fault(&args.file) && yaml::read(&args.file).is_ok_and(is_description)) {
+        ensure!(
+            args.target.is_none(),
+            "--target needs the file of a fault or subject"
+        );
+        let (path, mut bytes) = (args.file.display().to_string(), Vec::new());
+        fs_err::File::open(&args.file)?
+            .take(MAX_READ)
+            .read_to_end(&mut bytes)?;
+        return Ok(SourceFile { path, bytes });
+    }
+    let mut targets = Loaded::new(&args.file, &[], &[], None)?.project.targets;
+    let example = targets[0].path.clone();
+    targets.retain(|it| {
+        args.target
+            .as_ref()
+            .is_none_or(|path| it.path == path.trim_start_matches("./"))
+    });
+    ensure!(
+        targets.len() == 1,
+        "name one of its targets, as in `--target {example}`"
+    );
+    Ok(targets.remove(0))
 }
 
 /// All the points, or those that begin last among those that hold `line`.
