@@ -43,4 +43,4 @@ pub use regraft_sandbox::{Account, STACK_BYTES};
 pub use suite::Suite;
 pub use time_limits::TimeLimits;
 pub use verdict::Verdict;
-pub use worker::{Access, Halt, Workspace};
+pub use worker::{Access, Halt, TimeLimit, Workspace};

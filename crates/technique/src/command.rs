@@ -63,9 +63,10 @@ impl Tool {
             )));
         }
         let (parameters, grants) = (parameters(row)?, Grants::read(row)?);
-        // An absolute path is the machine's, and may differ where a package is rerun.
-        let relative = Vec::from_iter(words.iter().filter(|it| !it.text.starts_with('/')));
-        let files = Vec::from_iter(relative.iter().filter_map(|it| it.file.as_ref()));
+        // An installed program differs from one machine to the next, where a package is rerun.
+        let is_installed = |it: &&Word| it.text.starts_with('/') && it.text.contains("/bin/");
+        let files = words.iter().filter(|it| !is_installed(it));
+        let files = Vec::from_iter(files.filter_map(|it| it.file.as_ref()));
         let all = json!([texts, parameters, grants.network]).to_string();
         let name = Path::new(&program.text).file_name().unwrap_or_default();
         Ok(Self {
@@ -86,8 +87,16 @@ impl Tool {
                     .into(),
             ));
         }
-        let files = self.words.iter().filter_map(|it| it.file.clone());
-        let shown = Vec::from_iter(files.flat_map(|it| [it.with_file_name(""), it]));
+        let files = self
+            .words
+            .iter()
+            .enumerate()
+            .filter_map(|(position, word)| {
+                word.file
+                    .clone()
+                    .filter(|it| position == 0 || !context.is_answer(it))
+            });
+        let shown = Vec::from_iter(files);
         let access = Access {
             hidden: context.answers,
             shown: &shown,
@@ -102,24 +111,36 @@ impl Tool {
         command.args(&words[1..]).env("REGRAFT_TASK", task);
         command.env("REGRAFT_SEED", context.seed.to_string());
         self.grants.give(&mut command)?;
-        let halt = context.charging(|| workspace.run(command, max_time))?;
+        let halt = context.charging(|| workspace.run(command, context.time_limit(max_time)?))?;
 
         let printed = workspace.printed()?;
         let said = [&printed[..], &workspace.errors()].concat();
         keep_log(context.log, &self.grants.redact(&said))?;
         let mut offers = Offers::new(evaluator);
         let (shortfall, note) = match (offer(&printed, &workspace, context), halt) {
-            (Ok(Some(variant)), _) => {
-                offers.judge(Patch::from_variant(&variant, program), evaluator)?;
-                (Shortfall::Rejected, why_rejected(evaluator).to_owned())
+            (Ok(readings), _) if !readings.is_empty() => {
+                for variant in &readings {
+                    if !offers.is_over(evaluator) {
+                        offers.judge(Patch::from_variant(variant, program), evaluator)?;
+                    }
+                }
+                let mut why = why_rejected(evaluator).to_owned();
+                if workspace
+                    .variant()
+                    .is_ok_and(|it| !it.changed().is_empty() && !readings.contains(&it))
+                {
+                    why +=
+                        "; that is the diff which it printed, and it left another in the targets";
+                }
+                (Shortfall::Rejected, why)
             }
             (Err(why), _) => (Shortfall::Rejected, self.grants.redact(why.as_bytes())),
-            (_, Halt::Exited(Some(0))) => match workspace.first_edited() {
-                Some(file) if !program.files().iter().any(|it| file == *it.path) => {
+            (_, Halt::Exited(Some(0))) => match workspace.edited_source() {
+                Some(file) => {
                     let why = Refusal::NoTarget(file.display().to_string());
                     (Shortfall::Rejected, why.to_string())
                 }
-                _ => (Shortfall::NoPatch, String::new()),
+                None => (Shortfall::NoPatch, String::new()),
             },
             (_, Halt::Exited(Some(code))) => (Shortfall::Failed, format!("exit code {code}")),
             (_, Halt::OverLimit(limit)) => (Shortfall::Failed, limit.to_owned()),
@@ -128,6 +149,7 @@ impl Tool {
         let is_repair = evaluator.log().iter().any(|it| it.verdict.is_below(1));
         let (shortfall, note) = match halt {
             _ if is_repair => (None, String::new()),
+            Halt::Idle => (Some(Shortfall::OutOfTime), "it waited too long".into()),
             Halt::OutOfTime => (Some(Shortfall::OutOfTime), String::new()),
             _ => (Some(shortfall), note),
         };
@@ -176,22 +198,18 @@ impl Tool {
 }
 
 /// The diff that it printed or, failing that, what it changed. An error says why neither will do.
-fn offer(
-    printed: &[u8],
-    workspace: &Workspace,
-    context: &Context,
-) -> Result<Option<Variant>, String> {
+fn offer(printed: &[u8], workspace: &Workspace, context: &Context) -> Result<Vec<Variant>, String> {
     let (program, files) = (context.task.program(), context.task.project().files());
     let refusal = match read_output(printed, program, &files) {
-        Ok(Some(variant)) => return Ok(Some(variant)),
-        Ok(None) => None,
+        Ok(readings) if readings.is_empty() => None,
+        Ok(readings) => return Ok(readings),
         // It may have logged the diffs of its candidates, and left the best in place.
         Err(refusal @ (Refusal::Malformed(_) | Refusal::Mismatch(..))) => Some(refusal),
         Err(refusal) => return Err(refusal.to_string()),
     };
     let changed = workspace.variant()?;
     if !changed.changed().is_empty() {
-        return Ok(Some(changed));
+        return Ok(vec![changed]);
     }
     // Python's logging writes there.
     let logged = || read_output(&workspace.errors(), program, &files);

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use regraft_engine::{Account, Machine};
+use regraft_core::Result;
+use regraft_engine::{Account, Machine, TimeLimit};
 use regraft_search::{Options, SearchResult, Task};
 
 /// One trial.
@@ -12,6 +13,8 @@ pub struct Context<'a> {
     pub task: &'a Task,
     pub machine: &'a Machine,
     pub options: &'a Options,
+    /// The row's name.
+    pub row: &'a str,
     /// The fault's id.
     pub fault: &'a str,
     pub seed: u64,
@@ -39,6 +42,21 @@ impl Context<'_> {
     pub(crate) fn charge(&self, seconds: f64) {
         let time = Duration::try_from_secs_f64(seconds).unwrap_or_default();
         self.account.iter().for_each(|it| it.add(time));
+    }
+
+    /// A program that waits uses no processor time, but must end too. Its tests may mostly sleep.
+    pub(crate) fn time_limit(&self, max_time: f64) -> Result<TimeLimit> {
+        Ok(TimeLimit {
+            processor: max_time,
+            waiting: 3.0 * max_time + 10.0 * self.task.suite()?.seconds(),
+        })
+    }
+
+    /// Whether a file of the user's is a target as it lies on the disk, or one of the answers.
+    pub(crate) fn is_answer(&self, file: &Path) -> bool {
+        let (project, file) = (self.task.project(), file.canonicalize().unwrap_or_default());
+        let is_target = project.targets().iter().any(|it| file.ends_with(&it.path));
+        is_target || self.answers.iter().any(|it| file.starts_with(it))
     }
 
     /// What is left of `max_time`.

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 use regraft_core::diff::{Refusal, UnifiedDiff};
 use regraft_core::patch::Variant;
 use regraft_core::source::Program;
@@ -16,6 +16,10 @@ static COLOUR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("it is valid"));
 static HUNK: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@").expect("it is valid"));
+/// What stands between the files of one patch.
+static BETWEEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(\s*$|diff |index |Index: |=====|(old|new) mode |Only in )").expect("it is valid")
+});
 const NO_FILE: &str = "/dev/null";
 
 /// The changes to one file.
@@ -23,6 +27,8 @@ struct Part {
     old: String,
     new: String,
     hunks: Vec<u8>,
+    /// Other text stands between it and the part before.
+    is_apart: bool,
 }
 
 /// What a text that is all one patch makes of the targets. `files` are the project's.
@@ -33,31 +39,68 @@ pub(crate) fn read_patch(
 ) -> Result<Variant, Refusal> {
     let parts = parts(text)?;
     let named = parts.iter().map(|part| {
-        let file = part
-            .file(files)?
-            .ok_or_else(|| Refusal::NoTarget(part.new.clone()))?;
-        Ok((file, part))
+        let file = part.file(program, files)?;
+        Ok((
+            file.ok_or_else(|| Refusal::NoTarget(part.new.clone()))?,
+            part,
+        ))
     });
     apply(&named.collect::<Result<Vec<_>, _>>()?, program)
 }
 
-/// The same for a program's output, if that holds a patch. A failing test may print a diff of two
-/// values, and a search one of each candidate. So only the last for each of the project's files counts.
+/// The patches that a program's output may stand for, the likelier first.
+///
+/// A failing test may print a diff of two values, and a search one of each candidate, so the last
+/// diff of the project's files is the patch. But a tool may also print a heading above each file of
+/// one patch, so the other reading has the last part for each file.
 pub(crate) fn read_output(
     text: &[u8],
     program: &Program,
     files: &[PathBuf],
-) -> Result<Option<Variant>, Refusal> {
-    let (parts, mut named) = (parts(text)?, Vec::new());
+) -> Result<Vec<Variant>, Refusal> {
+    let parts = parts(text)?;
+    let (mut last, mut all, mut is_apart) = (Vec::new(), Vec::new(), false);
     for part in &parts {
-        if let Some(file) = part.file(files)? {
-            named.retain(|(other, _)| *other != file);
-            named.push((file, part));
+        is_apart |= part.is_apart;
+        let Some(file) = part.file(program, files)? else {
+            continue;
+        };
+        if std::mem::take(&mut is_apart) {
+            last.clear();
+        }
+        for reading in [&mut last, &mut all] {
+            reading.retain(|(other, _)| *other != file);
+            reading.push((file, part));
         }
     }
-    (!named.is_empty())
-        .then(|| apply(&named, program))
-        .transpose()
+    if all.is_empty() {
+        return Ok(Vec::new());
+    }
+    let last = apply(&last, program)?;
+    let all = match apply(&all, program) {
+        Err(refusal @ Refusal::NoTarget(_)) => return Err(refusal),
+        all => all.ok().filter(|it| *it != last),
+    };
+    Ok(Vec::from_iter([last].into_iter().chain(all)))
+}
+
+/// A diff with the true counts in the headers of its hunks, which a model often gets wrong.
+pub(crate) fn recounted(diff: &str) -> String {
+    let lines = Vec::from_iter(diff.trim_end().lines());
+    let recount = |(index, line): (usize, &&str)| {
+        let Some(header) = line.strip_prefix("@@") else {
+            return format!("{line}\n");
+        };
+        let mut numbers = header.split(|it: char| !it.is_ascii_digit());
+        let start = numbers.find_map(|it| it.parse::<u32>().ok()).unwrap_or(1);
+        let body = lines[index + 1..].iter().take_while(|it| {
+            it.is_empty() || it.starts_with([' ', '-', '+']) && !it.starts_with("--- ")
+        });
+        let [old, new] =
+            ['+', '-'].map(|other| body.clone().filter(|it| !it.starts_with(other)).count());
+        format!("@@ -{start},{old} +{start},{new} @@\n")
+    };
+    lines.iter().enumerate().map(recount).collect()
 }
 
 fn apply(parts: &[(&Path, &Part)], program: &Program) -> Result<Variant, Refusal> {
@@ -79,17 +122,27 @@ fn apply(parts: &[(&Path, &Part)], program: &Program) -> Result<Variant, Refusal
 fn parts(text: &[u8]) -> Result<Vec<Part>, Refusal> {
     let text = COLOUR.replace_all(without_mark(text), b"");
     let lines = Vec::from_iter(endings::split(&text).iter().map(|it| it.text));
-    let (mut parts, mut rest) = (Vec::new(), &lines[..]);
+    let (mut parts, mut rest, mut is_apart) = (Vec::new(), &lines[..], false);
     while let [first, second, after @ ..] = rest {
-        rest = &rest[1..];
-        if let Some((old, new)) = first
-            .strip_prefix(b"--- ")
-            .zip(second.strip_prefix(b"+++ "))
+        // A logger puts its own words before the first line of a message.
+        let start = || first.windows(4).position(|it| it == b"--- ");
+        match second
+            .strip_prefix(b"+++ ")
+            .and_then(|new| Some([&first[start()? + 4..], new]))
         {
-            let hunks;
-            (hunks, rest) = after.split_at(length_of_hunks(after));
-            let ([old, new], hunks) = ([old, new].map(name), [hunks, &[b""]].concat().join(&b'\n'));
-            parts.push(Part { old, new, hunks });
+            Some(names) => {
+                let hunks;
+                (hunks, rest) = after.split_at(length_of_hunks(after));
+                let ([old, new], hunks) = (names.map(name), [hunks, &[b""]].concat().join(&b'\n'));
+                is_apart |= !first.starts_with(b"--- ");
+                parts.push(Part {
+                    old,
+                    new,
+                    hunks,
+                    is_apart: std::mem::take(&mut is_apart),
+                });
+            }
+            None => (rest, is_apart) = (&rest[1..], is_apart || !BETWEEN.is_match(first)),
         }
     }
     let is_context = |it: &[&[u8]]| {
@@ -125,14 +178,26 @@ fn length_of_hunks(lines: &[&[u8]]) -> usize {
 
 /// Without a time after it, or a label such as `before: ` ahead of it.
 fn name(header: &[u8]) -> String {
-    let header = String::from_utf8_lossy(header);
+    // Git writes the bytes of other letters than English ones in octal.
+    static OCTAL: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\\([23][0-7]{2})").expect("it is valid"));
+    let header = OCTAL.replace_all(header, |it: &Captures| {
+        [it[1]
+            .iter()
+            .fold(0, |byte, digit| byte * 8 + (digit - b'0'))]
+    });
+    let header = String::from_utf8_lossy(&header);
     let name = header.split('\t').next().unwrap_or_default();
     let name = name.split_once(": ").map_or(name, |it| it.1);
     name.trim().trim_matches('"').to_owned()
 }
 
 impl Part {
-    fn file<'a>(&self, files: &'a [PathBuf]) -> Result<Option<&'a Path>, Refusal> {
+    fn file<'a>(
+        &self,
+        program: &'a Program,
+        files: &'a [PathBuf],
+    ) -> Result<Option<&'a Path>, Refusal> {
         if self.old == NO_FILE || self.new == NO_FILE {
             return Err(Refusal::AddsOrRemoves);
         }
@@ -146,7 +211,14 @@ impl Part {
             let ends = files.iter().filter(|it| Path::new(name).ends_with(it));
             ends.max_by_key(|it| it.as_os_str().len())
         });
-        Ok(matches.next().map(PathBuf::as_path))
+        // Names such as `original` and `patched` say nothing, and leave it to the content.
+        let by_content = || {
+            let targets = program.files().iter().map(|it| Path::new(&it.path));
+            let mut fitting = targets.filter(|it| apply(&[(it, self)], program).is_ok());
+            let has_no_name = !self.new.contains('.') && !self.hunks.is_empty();
+            has_no_name.then(|| fitting.next().filter(|_| fitting.next().is_none()))?
+        };
+        Ok(matches.next().map(PathBuf::as_path).or_else(by_content))
     }
 }
 
@@ -164,10 +236,12 @@ mod tests {
             bytes: "a = 1\n\n".into(),
         };
         let program = Program::new(vec![file], Level::Line, PointOptions::default()).unwrap();
-        let files = ["src/m n.py", "tests/src/m n.py"].map(PathBuf::from);
+        let files = ["src/m n.py", "tests/src/m n.py", "é.py"].map(PathBuf::from);
         let variant =
             read_output(text.as_bytes(), &program, &files).map_err(|it| it.to_string())?;
-        Ok(variant.map(|it| String::from_utf8_lossy(&it.changed()[0].1).into_owned()))
+        Ok(variant
+            .first()
+            .map(|it| String::from_utf8_lossy(&it.changed()[0].1).into_owned()))
     }
 
     #[test]
@@ -177,6 +251,9 @@ mod tests {
             format!("\u{feff}{}", plain.replace('\n', "\r\n")),
             format!("--- start ---\n{plain}--- end ---\n+ done\n"),
             plain.replace("\n \n", "\n\n"),
+            format!("WARNING:root:{plain}"),
+            format!("--- original\n+++ patched\n{HUNK}"),
+            recounted(&plain.replace("-1,2 +1,2", "-3,9 +3,7")),
             format!(
                 "\x1b[1m--- before: src/m n.py\x1b[0m\n\x1b[1m+++ after: src/m n.py\x1b[0m\n\x1b[36m{HUNK}"
             ),
@@ -184,19 +261,26 @@ mod tests {
                 "--- /tmp/x/src/m n.py.orig\t2026-01-01 10:00\n+++ /tmp/x/src/m n.py\t2026-01-01 10:01\n{HUNK}"
             ),
             format!(
-                "{}{plain}--- expected\n+++ actual\n{HUNK}",
+                "{}{plain}--- expected\n+++ actual\n@@ -1 +1 @@\n-5\n+6\n",
                 plain.replace("= 2", "= 3")
             ),
         ] {
             assert_eq!(read(&text), Ok(Some("a = 2\n\n".into())), "{text}");
         }
-        assert_eq!(read(&format!("--- expected\n+++ actual\n{HUNK}")), Ok(None));
+        assert_eq!(
+            read("--- expected\n+++ actual\n@@ -1 +1 @@\n-5\n+6\n"),
+            Ok(None)
+        );
         for (text, why) in [
             (
                 plain.replace("src", "tests/src") + &plain,
                 "tests/src/m n.py is not a target",
             ),
             (plain.replace("a/src/m n.py", NO_FILE), "adds or removes"),
+            (
+                format!("--- \"a/\\303\\251.py\"\n+++ \"b/\\303\\251.py\"\n{HUNK}"),
+                "é.py is not",
+            ),
             (plain.replace("-a = 1", "-b"), "does not apply"),
             (
                 "*** src/m n.py\n--- src/m n.py\n***************\n".into(),
@@ -205,5 +289,26 @@ mod tests {
         ] {
             assert!(read(&text).unwrap_err().contains(why), "{text}");
         }
+    }
+
+    #[test]
+    fn diffs_with_text_between_them_have_two_readings() {
+        let file = |path: &str| SourceFile {
+            path: path.into(),
+            bytes: "a = 1\n\n".into(),
+        };
+        let program = Program::new(
+            vec![file("m.py"), file("n.py")],
+            Level::Line,
+            PointOptions::default(),
+        )
+        .unwrap();
+        let files_changed = |between: &str| {
+            let text = format!("--- m.py\n+++ m.py\n{HUNK}{between}--- n.py\n+++ n.py\n{HUNK}");
+            let readings = read_output(text.as_bytes(), &program, &["m.py".into(), "n.py".into()]);
+            Vec::from_iter(readings.unwrap().iter().map(|it| it.changed().len()))
+        };
+        assert_eq!(files_changed("diff --git a/n.py b/n.py\nindex 1..2\n"), [2]);
+        assert_eq!(files_changed("That fails. Next:\n"), [1, 2]);
     }
 }

@@ -133,6 +133,17 @@ impl Technique {
         }
     }
 
+    /// Refuses to start without its variables. A model may find all its replies stored, and need none.
+    pub fn check_variables(&self) -> Result<()> {
+        let needed = self
+            .secrets()
+            .iter()
+            .filter(|_| !matches!(self, Self::Model(_)));
+        needed
+            .map(|it| reading::variable(it))
+            .try_for_each(|it| it.map(drop))
+    }
+
     /// Its files that could tell another row how to mend this fault.
     pub fn answers(&self, fault: &str) -> Vec<PathBuf> {
         match self {

@@ -55,9 +55,16 @@ pub(crate) fn variable_name(node: &Node) -> Result<String> {
 }
 
 pub(crate) fn variable(name: &str) -> Result<OsString> {
+    // Anything else may be a key that was written in place of its name.
+    let is_usual = !name.contains(|it: char| it.is_ascii_lowercase());
+    let shown = if is_usual {
+        name
+    } else {
+        "in `env` or `key_env`"
+    };
     std::env::var_os(name).ok_or_else(|| {
         Error::Input(format!(
-            "the matrix names the variable {name}, which is not set; export it"
+            "the matrix's variable {shown} is not set; export it"
         ))
     })
 }

@@ -113,6 +113,21 @@ impl PreparedProject {
         target.or(bytes.flatten().map(|bytes| SourceFile { path, bytes }))
     }
 
+    /// The files, other than the targets, that hold what `fixed` has in place of one of those.
+    pub fn copies_of(&self, fixed: &Self) -> Vec<PathBuf> {
+        let pairs = self.targets.iter().zip(&fixed.targets);
+        let hashes = pairs
+            .filter(|(own, fixed)| own != fixed)
+            .map(|it| blake3::hash(&it.1.bytes));
+        let hashes = Vec::from_iter(hashes);
+        let copies = self
+            .snapshot
+            .digests
+            .iter()
+            .filter(|(path, hash)| hashes.contains(hash) && !self.target_paths.contains(path));
+        Vec::from_iter(copies.map(|(path, _)| self.root.join(path)))
+    }
+
     /// The paths of the project's files, from its root.
     pub fn files(&self) -> Vec<PathBuf> {
         self.snapshot.files()

@@ -25,4 +25,4 @@ pub(crate) use self::folder::Folder;
 pub(crate) use self::launch::Role;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::spec::WorkerSpec;
-pub use self::workspace::{Access, Halt, Workspace};
+pub use self::workspace::{Access, Halt, TimeLimit, Workspace};

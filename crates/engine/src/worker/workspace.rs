@@ -30,8 +30,6 @@ use crate::project::world::Staging;
 const HISTORIES: [&str; 4] = [".git", ".hg", ".svn", ".jj"];
 /// Seconds between two readings of a program's processor time.
 const READINGS: f64 = 0.05;
-/// A program that waits uses no processor time, so it is also ended after so many times its limit.
-const WAITING: f64 = 3.0;
 const ERRORS: &str = "errors";
 
 /// What a program is kept from, and what it is given.
@@ -45,12 +43,23 @@ pub struct Access<'a> {
     pub network: bool,
 }
 
+/// In seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeLimit {
+    /// What the current account may reach.
+    pub processor: f64,
+    /// For the program's next message or its end, without its waits for a processor.
+    pub waiting: f64,
+}
+
 /// Why a program gives no further message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// With its exit code, unless a signal ended it.
     Exited(Option<i32>),
     OutOfTime,
+    /// It waited too long.
+    Idle,
     OverLimit(&'static str),
 }
 
@@ -71,7 +80,9 @@ impl Workspace {
             memory_mb: own.memory_mb.max(8 * usual.memory_mb),
             disk_mb: own.disk_mb.max(8 * usual.disk_mb),
             processes: own.processes.max(8 * usual.processes),
-            ..own
+            output_mb: own.output_mb.max(8 * usual.output_mb),
+            file_mb: own.file_mb.max(8 * usual.file_mb),
+            open_files: own.open_files.max(8 * usual.open_files),
         });
         let (spec, mut setting) = (WorkerSpec::new(&project), project.world.setting(None));
         if access.network {
@@ -129,23 +140,23 @@ impl Workspace {
         self.session.as_mut().map_or(Ok(()), |it| it.send(message))
     }
 
-    /// The program's next message, unless the current account reaches `max_time` first.
-    pub fn receive(&mut self, max_time: Option<f64>) -> Result<Result<Value, Halt>> {
+    /// The program's next message, unless it reaches the `limit` first.
+    pub fn receive(&mut self, limit: Option<TimeLimit>) -> Result<Result<Value, Halt>> {
         let session = self.session.as_mut().expect("a program was started");
         let permit = &mut self.spec.project.admit()?;
-        await_message(session, &self.folder, max_time, permit)
+        await_message(session, &self.folder, limit, permit)
     }
 
-    /// Runs a program until it ends or the current account reaches `max_time`, and returns once
+    /// Runs a program until it ends or reaches the `limit`, and returns once
     /// nothing of it is left.
-    pub fn run(&mut self, command: Command, max_time: f64) -> Result<Halt> {
+    pub fn run(&mut self, command: Command, limit: TimeLimit) -> Result<Halt> {
         let (project, folder) = (&self.spec.project, &self.folder);
         let mut permit = project.admit()?;
         // It may run the tests, and two runs of those may disturb each other.
         let needs_turn = project.world.needs_turn(&project.world.setting(None));
         let _turn = needs_turn.then(|| permit.take_turn()).transpose()?;
         let mut session = self.session_of(command, false)?;
-        let ending = await_message(&mut session, folder, Some(max_time), &mut permit)?;
+        let ending = await_message(&mut session, folder, Some(limit), &mut permit)?;
         let overflow = session.monitor.check_output(folder).map(Halt::OverLimit);
         Ok(overflow.or(ending.err()).unwrap_or(Halt::Exited(None)))
     }
@@ -178,17 +189,22 @@ impl Workspace {
         Ok(Variant::new(targets, contents))
     }
 
-    /// The first file of the project that it has written to, and that was there before.
-    pub fn first_edited(&self) -> Option<PathBuf> {
-        let files = self.spec.project.snapshot.files();
-        (self.folder.written().into_iter()).find(|it| files.contains(it))
+    /// The first source file that it has written to, and that is no target. Logs are not among them.
+    pub fn edited_source(&self) -> Option<PathBuf> {
+        let project = &self.spec.project;
+        let targets = || project.target_paths.iter();
+        self.folder.written().into_iter().find(|file| {
+            project.snapshot.has(file)
+                && targets().all(|it| it != file)
+                && targets().any(|it| it.extension() == file.extension())
+        })
     }
 }
 
 fn await_message(
     session: &mut Session,
     folder: &Folder,
-    max_time: Option<f64>,
+    limit: Option<TimeLimit>,
     permit: &mut Permit,
 ) -> Result<Result<Value, Halt>> {
     session.monitor.restart();
@@ -201,9 +217,8 @@ fn await_message(
             Ok(message) => Ok(message),
             Err(Silence::Ended) => Err(Halt::Exited(session.process.exit_code())),
             Err(Silence::OverLimit(limit)) => Err(Halt::OverLimit(limit)),
-            _ if max_time.is_some_and(|it| spent >= it || now >= WAITING * it) => {
-                Err(Halt::OutOfTime)
-            }
+            _ if limit.is_some_and(|it| spent >= it.processor) => Err(Halt::OutOfTime),
+            _ if limit.is_some_and(|it| now >= it.waiting) => Err(Halt::Idle),
             Err(Silence::Deadline) => continue,
         });
     }
@@ -230,7 +245,7 @@ fn screen(project: &PreparedProject, access: Access, staging: Staging) -> Result
     hidden.extend(project.sandbox().scratch().of_every_run());
     // An installed copy of the project has no fault.
     let sites = environment.interpreter.path.iter();
-    for site in sites.filter(|it| it.ends_with("site-packages")) {
+    for site in sites.filter(|it| it.ends_with("site-packages") || it.ends_with("dist-packages")) {
         for (target, base) in (project.targets().iter())
             .flat_map(|it| environment.import_roots.iter().map(move |base| (it, base)))
         {

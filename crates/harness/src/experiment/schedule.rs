@@ -11,6 +11,7 @@ use regraft_report::record::Trial;
 use regraft_search::Engines;
 
 use super::answers::Answers;
+use super::matrix::CellSpec;
 use super::prepare::{Cell, open};
 use super::store::Store;
 use super::{trial, trial_id};
@@ -33,19 +34,13 @@ pub(crate) fn run_trials(
     census_edit: &(dyn Fn() + Sync),
     finished: &(dyn Fn(&Trial) -> Result<()> + Sync),
 ) -> Result<()> {
-    let is_charged = |cell: &Cell| cell.spec.settings.is_charged(&cell.spec.row.technique);
-    let has_process = |cell: &Cell| {
-        cell.spec.row.technique.strategy().is_none()
-            || !cell.spec.settings.python_operators.is_empty()
+    (pending.iter()).try_for_each(|it| it.0.spec.row.technique.check_variables())?;
+    let is_separate = |CellSpec { settings, row, .. }: &CellSpec| {
+        settings.is_charged(&row.technique) || settings.has_program(&row.technique)
     };
     let per_job = match machine.levers().has(Lever::Overlap) {
         false => 1,
-        true if pending
-            .iter()
-            .any(|it| is_charged(it.0) || has_process(it.0)) =>
-        {
-            SEPARATE_TRIALS_PER_JOB
-        }
+        true if pending.iter().any(|it| is_separate(&it.0.spec)) => SEPARATE_TRIALS_PER_JOB,
         true => TRIALS_PER_JOB,
     };
     let surroundings = &trial::Surroundings {

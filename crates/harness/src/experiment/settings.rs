@@ -153,6 +153,12 @@ impl Settings {
         }
     }
 
+    /// Whether a trial of this technique runs code of the user's own.
+    pub(crate) fn has_program(&self, technique: &Technique) -> bool {
+        matches!(technique, Technique::Command(_) | Technique::Python(_))
+            || !self.python_operators.is_empty()
+    }
+
     pub(super) fn weighting(&self) -> Weighting {
         self.weights.unwrap_or_default()
     }

@@ -116,6 +116,8 @@ python3 -m unittest -q test_shapes 2>&1 | tail -n 1
 "#;
     lab.write_executable("spy.sh", spy);
     lab.write("theirs/hard.diff", FIX);
+    lab.write("tiny/src/build/shapes.py", crate::lab::SHAPES);
+    lab.fault("other", "line: 2, find: width * height, replace: '0'");
     lab.write(
         "tiny/src/hidden.py",
         &crate::lab::TESTS.replace("test_square", "test_hidden"),

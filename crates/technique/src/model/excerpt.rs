@@ -8,7 +8,7 @@ use regraft_core::text::endings::{self, Line, indentation};
 use regraft_core::text::{has_word, words};
 use regraft_search::Task;
 
-use crate::diffs::read_output;
+use crate::diffs::{read_output, recounted};
 
 /// Lines on each side of a suspicious one, in a file that has no statements.
 const AROUND: u32 = 20;
@@ -82,17 +82,17 @@ impl Excerpt {
         let blocks = code_blocks(answer);
         let files = Vec::from_iter(program.files().iter().map(|it| it.path.clone().into()));
         let variants = blocks.iter().rev().filter_map(|block| {
-            match read_output(block.as_bytes(), program, &files).ok()? {
-                Some(variant) => Some(variant),
-                None => self.replaced_by(block, answer.contains("```"), program),
-            }
+            let diff = read_output(recounted(block).as_bytes(), program, &files)
+                .ok()?
+                .pop();
+            diff.or_else(|| self.replaced_by(block, answer.contains("```"), program))
         });
         variants.into_iter().find(|it| !it.changed().is_empty())
     }
 
     fn replaced_by(&self, block: &str, is_fenced: bool, program: &Program) -> Option<Variant> {
         let file = &program.files()[self.file];
-        let (mut imports, mut code) = (Vec::<String>::new(), shifted(block, b""));
+        let (mut needed, mut code) = (String::new(), shifted(block, b""));
         if !self.name.is_empty() {
             let reply = file.with_bytes(code.as_bytes());
             match reply.structure() {
@@ -101,14 +101,8 @@ impl Excerpt {
                     let own = all
                         .iter()
                         .find(|it| it.kind.is_definition() && it.name == self.name)?;
-                    let is_import =
-                        |it: &&Statement| it.kind == StatementKind::Import && it.parent.is_none();
-                    imports.extend(
-                        all.iter()
-                            .filter(is_import)
-                            .map(|it| lines_of(&reply.bytes, &it.lines)),
-                    );
                     code = lines_of(&reply.bytes, &own.lines);
+                    needed = needed_by(&code, all, &reply, program, self.file);
                 }
                 // It is a candidate that does not compile, or one whose strings defeat a shift.
                 None if is_fenced && code.contains(&format!(" {}", self.name)) => {}
@@ -118,18 +112,13 @@ impl Excerpt {
             return None;
         }
         let code = self.with_decorators(shifted(&code, indentation(self.text.as_bytes())));
-        // The reply's own tests have imports too.
-        let is_used = |import: &str| {
-            words(import).any(|it| !["import", "from", "as"].contains(&it) && has_word(&code, it))
-        };
-        imports.retain(|it| is_used(it) && !has_line(file, it));
         let mut lines = endings::split(&file.bytes);
         let replaced = *self.lines.start() as usize - 1..*self.lines.end() as usize;
         lines.splice(replaced, code.lines().map(|it| Line::new(it.as_bytes())));
-        let (imports, before) = (imports.join("\n"), self.outermost as usize - 1);
+        let before = self.outermost as usize - 1;
         lines.splice(
             before..before,
-            imports.lines().map(|it| Line::new(it.as_bytes())),
+            needed.lines().map(|it| Line::new(it.as_bytes())),
         );
         let bytes = endings::join(&lines, &file.bytes);
         Some(Variant::new(program.files(), [(self.file, bytes)]))
@@ -159,10 +148,43 @@ pub(super) fn lines_of(bytes: &[u8], numbers: &RangeInclusive<u32>) -> String {
     Vec::from_iter(lines.map(|it| String::from_utf8_lossy(it.1.text))).join("\n")
 }
 
-fn has_line(file: &SourceFile, line: &str) -> bool {
-    endings::split(&file.bytes)
-        .iter()
-        .any(|it| it.text == line.as_bytes())
+/// The imports, helpers and constants of a reply that `code` uses, and the target lacks. The others
+/// may be the reply's own tests, or copies.
+fn needed_by(
+    code: &str,
+    all: &[Statement],
+    reply: &SourceFile,
+    program: &Program,
+    file: usize,
+) -> String {
+    let bound = |statement: &Statement, bytes: &[u8]| match statement.kind {
+        StatementKind::Import => {
+            let text = lines_of(bytes, &statement.lines);
+            let names = words(&text).skip_while(|it| *it != "import").skip(1);
+            names.filter(|it| *it != "as").map(String::from).collect()
+        }
+        kind if kind.is_definition() => vec![statement.name.clone()],
+        _ => statement.names.clone(),
+    };
+    let (own, bytes) = (program.structure(file), &program.files()[file].bytes);
+    let own = own.map_or(&[][..], |it| it.statements()).iter();
+    let own = own.filter(|it| it.parent.is_none() || it.kind.is_definition());
+    let known = Vec::from_iter(own.flat_map(|it| bound(it, bytes)));
+    let (mut needed, mut users) = (Vec::new(), code.to_owned());
+    let mut rest = Vec::from_iter(all.iter().filter(|it| it.parent.is_none()));
+    let is_needed = |it: &Statement, users: &str| {
+        bound(it, &reply.bytes)
+            .iter()
+            .any(|name| has_word(users, name) && !known.contains(name))
+    };
+    while let Some(position) = rest.iter().position(|it| is_needed(it, &users)) {
+        let lines = &rest.remove(position).lines;
+        let text = lines_of(&reply.bytes, lines) + "\n";
+        users.extend(["\n", &text]);
+        needed.push((lines.start(), text));
+    }
+    needed.sort();
+    needed.into_iter().map(|it| it.1).collect()
 }
 
 /// What stands between fences, or else all of it. A block that was cut short is none.
@@ -245,6 +267,11 @@ mod tests {
                 "{reply}"
             );
         }
+        let helped = added("```\nTWO = 2\ndef f(self):\n    return g()\ndef g(): return TWO\n```");
+        assert_eq!(
+            helped.as_deref(),
+            Some("TWO = 2\r\ndef g(): return TWO\r\n        return g()\r\n")
+        );
         let importing =
             added("```\nimport re\nimport unittest\ndef f(self):\n    return re.I\n```");
         assert_eq!(

@@ -149,7 +149,13 @@ impl Model {
             request
         };
         // An error may quote an address or a time, and still be the same.
-        let question = json!([request(&failure.without_error()), context.seed, sample]);
+        let question = json!([
+            request(&failure.without_error()),
+            context.row,
+            context.fault,
+            context.seed,
+            sample
+        ]);
         let replies = Replies::for_question(&question, context.replies);
         let seconds_left = context.seconds_left();
         if let Some(stored) = replies.find(self.replay.as_deref(), seconds_left, has_asked)? {

@@ -92,7 +92,7 @@ impl Replies {
             },
             _ => {
                 return Err(Error::Input(format!(
-                    "{} holds no reply to this request; replay with the first run's faults, seeds, \
+                    "{} holds no reply to this request; replay with the first run's row, faults, seeds, \
                      prompt and parameters, or remove `replay` to ask the server",
                     folder.display()
                 )));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use regraft_core::{Error, Result, last_lines};
-use regraft_engine::{Access, Halt, Workspace};
+use regraft_engine::{Access, Halt, TimeLimit, Workspace};
 use regraft_subject::find_python;
 use serde_json::{Value, json};
 
@@ -34,7 +34,7 @@ const PACKAGE: [(&str, &str); 6] = [
 pub(super) struct Host {
     workspace: Workspace,
     object: Object,
-    max_time: Option<f64>,
+    limit: Option<TimeLimit>,
     log: PathBuf,
 }
 
@@ -45,10 +45,13 @@ impl Host {
         let python = std::env::var("REGRAFT_PYTHON").unwrap_or("python3".into());
         let python = find_python(&python)?;
         let environment = python.ancestors().nth(2).map(PathBuf::from);
-        let shown = [object.file.with_file_name(""), object.file.clone()];
+        let shown = object
+            .sources
+            .iter()
+            .filter(|it| **it == object.file || !context.is_answer(it));
         let access = Access {
             hidden: context.answers,
-            shown: &Vec::from_iter(shown.into_iter().chain(environment)),
+            shown: &Vec::from_iter(shown.cloned().chain(environment)),
             network: object.grants.network,
         };
         let mut workspace = Workspace::new(context.task.project(), access)?;
@@ -76,8 +79,14 @@ impl Host {
         Ok(Self {
             workspace,
             object: object.clone(),
-            max_time: context.max_time,
-            log: context.log.to_owned(),
+            limit: context
+                .max_time
+                .map(|it| context.time_limit(it))
+                .transpose()?,
+            log: match kind {
+                "search" => context.log.to_owned(),
+                _ => context.log.with_extension(format!("{}.log", object.name)),
+            },
         })
     }
 
@@ -97,7 +106,7 @@ impl Host {
     /// None if the trial's time runs out first. An error if the user's code raises or dies.
     pub(super) fn next_call(&mut self) -> Result<Option<Call>> {
         let what = loop {
-            match self.workspace.receive(self.max_time)? {
+            match self.workspace.receive(self.limit)? {
                 Ok(message) => match serde_json::from_value(message) {
                     Ok(Call::Raised { traceback }) => {
                         break format!("raised an exception:\n{}", traceback.trim_end());
@@ -107,7 +116,7 @@ impl Host {
                         self.answer(Err(Error::Input(format!("bad argument: {error}"))))?
                     }
                 },
-                Err(Halt::OutOfTime) => return Ok(None),
+                Err(Halt::OutOfTime | Halt::Idle) => return Ok(None),
                 Err(Halt::OverLimit(limit)) => break format!("was ended for {limit}"),
                 Err(Halt::Exited(_)) => {
                     let said = last_lines(&String::from_utf8_lossy(&self.workspace.errors()));

@@ -24,7 +24,9 @@ pub(super) struct Object {
     pub name: String,
     pub parameters: Map<String, Value>,
     pub grants: Grants,
-    /// Of its file, of the modules beside it that it imports, and of its parameters.
+    /// Its file, and the modules beside it that it imports.
+    pub sources: Vec<PathBuf>,
+    /// Of those, and of its parameters.
     digest: String,
 }
 
@@ -41,9 +43,10 @@ impl Object {
                 "{file} is not a file; paths are relative to the matrix"
             )));
         }
-        let parameters = parameters(row)?;
+        let (parameters, sources) = (parameters(row)?, sources(&file)?);
         Ok(Self {
-            digest: digest(&[&json!(parameters).to_string()], &sources(&file)?)?,
+            digest: digest(&[&json!(parameters).to_string()], &sources)?,
+            sources,
             written: written.to_owned(),
             name: name.trim().to_owned(),
             grants: Grants::read(row)?,

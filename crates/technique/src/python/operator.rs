@@ -116,6 +116,10 @@ fn operate(
     host.send(&json!([target.index(), seed]))?;
     while let Some(call) = host.next_call()? {
         match call {
+            // At the level `all`, a target may be either, and an operator is not told which.
+            Call::Done { patch } if patch.iter().any(|it| it.rewrites_a_line(program)) => {
+                return host.answer(Ok(json!(null))).map(|()| Some(Vec::new()));
+            }
             Call::Done { patch } => match read_patch(patch, program) {
                 Ok(patch) => {
                     host.answer(Ok(json!(null)))?;

@@ -98,6 +98,12 @@ pub(super) enum SentEdit {
     },
 }
 
+impl SentEdit {
+    pub(super) fn rewrites_a_line(&self, program: &Program) -> bool {
+        matches!(self, Self::Rewrite { target, .. } if program.points().get(*target).is_some_and(|it| it.is_line()))
+    }
+}
+
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Named {
