@@ -47,20 +47,24 @@ impl Setup<'_> {
         );
         // The root may itself be a package, whose name matters.
         let tree = Path::new("copy").join(source.file_name().unwrap_or("root".as_ref()));
-        let folder = Entry::obtain(&cache_dir()?.join("setups"), &[&key], |entry| {
-            let root = entry.folder.join(&tree);
-            copy(&source, &files, &root)?;
-            if self.uses_python {
-                self.interpreter.install(entry, self.requires, &root)?;
-                if self.requires.is_empty() {
-                    self.interpreter.share_packages(entry)?;
+        let folder = Entry::obtain(
+            &cache_dir()?.join("setups"),
+            &[&key, &tree.to_string_lossy()],
+            |entry| {
+                let root = entry.folder.join(&tree);
+                copy(&source, &files, &root)?;
+                if self.uses_python {
+                    self.interpreter.install(entry, self.requires, &root)?;
+                    if self.requires.is_empty() {
+                        self.interpreter.share_packages(entry)?;
+                    }
                 }
-            }
-            tracing::info!("running the subject's `setup`");
-            let mut command = self.command_in(&root, &self.python(&entry.folder))?;
-            entry.run(&mut command, "run the subject's `setup`")?;
-            Ok(())
-        })?;
+                tracing::info!("running the subject's `setup`");
+                let mut command = self.command_in(&root, &self.python(&entry.folder))?;
+                entry.run(&mut command, "run the subject's `setup`")?;
+                Ok(())
+            },
+        )?;
         let root = fs_err::canonicalize(folder.join(tree))?;
         Ok(SetUp {
             products: &kept_files(&root)? - &files,

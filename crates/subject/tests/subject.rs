@@ -543,3 +543,35 @@ fn a_file_of_requirements_counts_by_its_lines_however_it_was_saved() {
     let absent = folder.subject("requires: [-r absent.txt]").unwrap();
     assert_refused(absent.prepare(None), "nor in its source");
 }
+
+#[test]
+fn setup_runs_once_for_each_state_of_a_source_and_never_in_it() {
+    let folder = Folder::new();
+    let count = folder.path("count");
+    let prepare = |source: &str, text: &str| {
+        folder.write(&format!("{source}/a.c"), text);
+        let subject = format!(
+            "source: {{path: {source}}}\ntargets: [a.c]\ntests: {{command: ./a}}\n\
+             setup: [sh, -c, 'cp a.c made && echo >> {}']",
+            count.display()
+        );
+        let project = Subject::load(&folder.write("c.yaml", subject))
+            .unwrap()
+            .prepare(None)
+            .unwrap();
+        assert_eq!(
+            std::fs::read_to_string(project.root.join("made")).unwrap(),
+            text
+        );
+        assert!(project.root.ends_with(source) && !folder.path(source).join("made").exists());
+        (std::fs::read(&count).unwrap().len(), project.root)
+    };
+    let runs =
+        [("one", "1"), ("one", "1"), ("one", "2"), ("two", "2")].map(|it| prepare(it.0, it.1));
+    assert_eq!(runs.each_ref().map(|it| it.0), [1, 1, 2, 3]);
+    for (_, root) in &runs[1..] {
+        let entry = root.ancestors().nth(2).unwrap();
+        std::fs::remove_dir_all(entry).unwrap();
+        std::fs::remove_file(entry.with_extension("lock")).unwrap();
+    }
+}
