@@ -23,6 +23,9 @@ pub enum Error {
     /// The records contradict each other.
     #[error("the stored results are damaged: {0}; run the experiment again in a new folder")]
     Inconsistent(String),
+    /// The style names something that the results do not have.
+    #[error("{0}")]
+    Style(String),
     /// A library failed to aggregate, draw or format.
     #[error("cannot make the report: {0}")]
     Render(String),

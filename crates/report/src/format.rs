@@ -5,6 +5,9 @@ use crate::stats::Estimate;
 /// Stands for a value that does not exist.
 pub(crate) const BLANK: &str = "-";
 
+/// Follows the name of a row that does not repeat exactly.
+pub(crate) const INEXACT: &str = "†";
+
 pub(crate) type Format = fn(f64) -> String;
 
 pub(crate) fn percent(share: f64) -> String {
@@ -50,6 +53,10 @@ pub(crate) fn p_value(p: f64) -> String {
     }
 }
 
+pub(crate) fn count(count: Option<u64>) -> String {
+    count.map_or_else(|| BLANK.to_owned(), |it| it.to_string())
+}
+
 pub(crate) fn optional(value: Option<f64>, format: Format) -> String {
     value.map_or_else(|| BLANK.to_owned(), format)
 }
@@ -63,6 +70,51 @@ pub(crate) fn estimate(estimate: Option<Estimate>, format: Format) -> String {
         Some((low, high)) if low == high => format(value),
         Some((low, high)) => format!("{} [{}, {}]", format(value), format(low), format(high)),
         None => format!("{} [?]", format(value)),
+    }
+}
+
+/// `1 fault`, or `1,200 faults`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{} {noun}{ending}", thousands(count))
+}
+
+pub(crate) fn thousands(count: usize) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", thousands(count / 1000), count % 1000),
+    }
+}
+
+/// `a, b and c`, with a count in place of the end of a long list. Semicolons part names that have commas.
+pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> String {
+    const SHOWN: usize = 6;
+    let mut names = Vec::from_iter(names.into_iter().map(|it| it.as_ref().to_owned()));
+    if names.len() > SHOWN {
+        let others = names.drain(SHOWN - 1..).count();
+        names.push(format!("{others} others"));
+    }
+    let has_comma = names.iter().any(|it| it.contains(',') && !it.contains('“'));
+    let (comma, and) = if has_comma {
+        ("; ", "; and ")
+    } else {
+        (", ", " and ")
+    };
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{}{and}{last}", rest.join(comma)),
+        _ => names.concat(),
+    }
+}
+
+/// `p = 0.031`, or `p < 0.001`.
+pub(crate) fn p_is(p: f64) -> String {
+    match p_value(p).strip_prefix('<') {
+        Some(bound) => format!("p < {bound}"),
+        None => format!("p = {}", p_value(p)),
     }
 }
 

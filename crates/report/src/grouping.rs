@@ -23,6 +23,35 @@ pub(crate) fn group_by<R: Copy, K: IntoIterator<Item: AsRef<str>>>(
     Groups::new(rows, key).members()
 }
 
+/// A line for each group by `down`, with a place for each group by `across`. Where a line has
+/// several rows for one place, the last is kept.
+pub(crate) fn pivot<
+    R: Copy,
+    A: IntoIterator<Item: AsRef<str>>,
+    B: IntoIterator<Item: AsRef<str>>,
+>(
+    rows: &[R],
+    down: impl Fn(R) -> A,
+    across: impl Fn(R) -> B,
+) -> Vec<Vec<Option<R>>> {
+    let columns = group_by(0..rows.len(), |row| across(rows[row]));
+    let mut places = vec![0; rows.len()];
+    for (place, column) in columns.iter().enumerate() {
+        column.iter().for_each(|&row| places[row] = place);
+    }
+    let line = |members: Vec<usize>| {
+        let mut line = vec![None; columns.len()];
+        members
+            .into_iter()
+            .for_each(|row| line[places[row]] = Some(rows[row]));
+        line
+    };
+    group_by(0..rows.len(), |row| down(rows[row]))
+        .into_iter()
+        .map(line)
+        .collect()
+}
+
 /// Rows, grouped. Each method gives one value for each group.
 pub(crate) struct Groups<R> {
     rows: Vec<R>,

@@ -93,3 +93,16 @@ pub fn relative(to: &Path, from: &Path) -> PathBuf {
     let same = (to == from).then_some(Component::CurDir);
     up.chain(to.components().skip(shared)).chain(same).collect()
 }
+
+/// The canonical path that `path` has, or would have once its folders were made.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        match component {
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(component),
+        }
+        resolved = resolved.canonicalize().unwrap_or(resolved);
+    }
+    Ok(resolved)
+}

@@ -24,7 +24,7 @@ pub use self::command::Tool;
 pub use self::context::{Context, Finish, Shortfall, Usage};
 pub use self::model::Model;
 pub use self::patches::Patches;
-pub use self::python::{PythonClass, PythonOperator, RunningOperators};
+pub use self::python::{PythonClass, PythonOperator, RunningOperators, python_sources};
 
 /// What a row runs.
 #[derive(Debug)]

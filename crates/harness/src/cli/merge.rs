@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::report;
-use crate::experiment::store::merge;
+use crate::experiment::store::{Source, merge};
 
 /// Join the shards of an experiment, then report
 #[derive(clap::Args)]
@@ -22,5 +22,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<()> {
-    report::publish(&merge(&args.shards, &args.out)?, &args.out, &args.style)
+    let experiment = merge(&args.shards, &args.out)?;
+    let options = args.style.options(Source::read(&args.out)?.presentation)?;
+    report::publish(&experiment, &args.out, &options, args.style.json)
 }

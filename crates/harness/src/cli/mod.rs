@@ -11,6 +11,7 @@ mod merge;
 mod mine;
 mod new_files;
 mod output;
+mod pack;
 mod points;
 mod progress;
 mod project;
@@ -64,6 +65,7 @@ enum Command {
     Merge(merge::Args),
     Report(report::Args),
     Show(show::Args),
+    Pack(pack::Args),
     Seed(seed::Args),
     Mine(mine::Args),
     Import(import::Args),
@@ -98,6 +100,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Init(args) => init::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Seed(args) => seed::run(&args),
         Command::Mine(args) => mine::run(&args),

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
-use comfy_table::{Table, presets};
+use comfy_table::{ContentArrangement, Table, presets};
 use serde::Serialize;
 
 /// Prints `text` and a newline. A reader that has left, as `head` does, is no error.
@@ -38,6 +38,24 @@ pub(super) fn table<const N: usize>(
     );
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
+    }
+    table.trim_fmt()
+}
+
+/// Each text on lines of its own, broken to fit a terminal.
+pub(super) fn paragraphs(texts: &[String]) -> String {
+    let mut table = Table::new();
+    table
+        .load_preset(presets::NOTHING)
+        .set_content_arrangement(ContentArrangement::Dynamic)
+        .set_width(100);
+    table.add_rows(
+        texts
+            .iter()
+            .map(|text| [text.replace(char::is_control, " ")]),
+    );
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 0));
     }
     table.trim_fmt()
 }

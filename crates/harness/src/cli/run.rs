@@ -23,7 +23,7 @@ use crate::experiment::provenance::provenance;
 use crate::experiment::published::read_published;
 use crate::experiment::schedule::run_trials;
 use crate::experiment::shard::Shard;
-use crate::experiment::store::Store;
+use crate::experiment::store::{Source, Store, package_around, refuse_package};
 use crate::experiment::trial_id;
 
 /// Run or resume an experiment, then report
@@ -51,8 +51,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<()> {
     let mut matrix = Matrix::load(&args.matrix)?;
-    let default = Path::new("results").join(&matrix.name);
-    let dir = args.out.as_ref().unwrap_or(&default);
+    let dir = &args
+        .out
+        .clone()
+        .unwrap_or_else(|| default_folder(&matrix.name));
+    refuse_package(dir)?;
+    let options = args.style.options(matrix.presentation.clone())?;
     matrix.follow(&Store::history(dir)?.cells);
     for axis in matrix.idle_axes() {
         tracing::warn!(
@@ -98,13 +102,31 @@ pub(super) fn run(args: &Args) -> Result<()> {
         seeds: matrix.seeds.clone(),
         published,
         provenance: provenance(&machine),
+        own_seeds: BTreeMap::new(),
     };
+    regraft_report::check_style(&plan, &options)?;
     let stored = store.begin(plan, identities, args.shard)?;
+    let (file, presentation) = (Some(args.matrix.clone()), matrix.presentation.clone());
+    Source {
+        matrix: file,
+        presentation,
+    }
+    .write(dir)?;
     store.save(&measurements)?;
     drop(measurements);
     let answers = Answers::new(&matrix, &applied, dir);
     run_pending(args, &matrix, &cells, stored, &store, &machine, &answers)?;
-    publish(&Store::read(dir)?, dir, &args.style)
+    publish(&Store::read(dir)?, dir, &options, args.style.json)
+}
+
+/// `results/<name>` or, where that would be in a package, a folder beside the package.
+fn default_folder(name: &str) -> PathBuf {
+    let usual = Path::new("results").join(name);
+    package_around(&usual).map_or(usual, |package| {
+        let mut beside = package.into_os_string();
+        beside.push("-rerun");
+        beside.into()
+    })
 }
 
 /// For each cell, in plan order, the seeds that this run is responsible for.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use regraft_report::record::{Experiment, RepairClass, Status, Trial};
+use regraft_report::record::{Cell, Experiment, RepairClass, Status, Tokens, Trial};
 
 use super::output;
 use crate::experiment::store::Store;
@@ -68,6 +68,11 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
     let label = fault
         .and_then(|fault| fault.label.as_ref())
         .map(|label| format!(" ({label})"));
+    let cell = experiment
+        .plan
+        .cells
+        .iter()
+        .find(|cell| cell.key == trial.cell);
     let ending = match trial.status {
         Status::Repaired => "Repaired",
         Status::Improved => "Improved",
@@ -80,13 +85,10 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
         Status::Rejected => "The tool's patch was rejected",
     };
     let mut parts = vec![format!(
-        "{}{}\n{ending}: {} evaluations, of which {} compile, in {:.1} s on the {} engine",
+        "{}{}\n{ending}{}",
         trial_id(&trial.cell, trial.seed),
         label.unwrap_or_default(),
-        trial.evaluations,
-        trial.compiled,
-        trial.wall_s,
-        trial.engine
+        spending(cell, trial),
     )];
     if let Some(census) = &trial.census {
         let (count, mass) = (census.plausible.len(), census.mass());
@@ -95,8 +97,7 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
             census.edits
         ));
     }
-    let mut cells = experiment.plan.cells.iter();
-    let improves = cells.any(|cell| cell.key == trial.cell && cell.is_improvement());
+    let improves = cell.is_some_and(Cell::is_improvement);
     let fitness = if improves { "fitness" } else { "failing tests" };
     if !trial.history.is_empty() {
         let steps = trial.history.iter();
@@ -117,16 +118,23 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
     parts.push(match &trial.repair {
         Some(repair) => {
             let evidence = match repair.class {
-                RepairClass::SameTree => "gives the syntax tree of the unfaulted program",
+                RepairClass::SameTree => "gives the syntax tree of the known fix",
                 RepairClass::WholeSuite => "passes the whole suite",
                 RepairClass::SelectedTests => "passes only the selected tests",
             };
+            let held_out = match repair.held_out {
+                Some(true) => ", and passes the held-out tests",
+                Some(false) => ", but fails the held-out tests",
+                None => "",
+            };
             format!(
-                "The minimised patch {evidence}: {}\n\n{}",
+                "The minimised patch {evidence}{held_out}: {}\n\n{}",
                 repair.patch, repair.diff
             )
         }
-        None if trial.diff.is_empty() => "No patch improved on the unpatched program.".to_owned(),
+        None if trial.diff.is_empty() && trial.patch.is_empty() => {
+            "No patch improved on the unpatched program.".to_owned()
+        }
         None => {
             let verdict = match improves {
                 true if trial.succeeded() => "a gain",
@@ -141,4 +149,43 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
     });
     let text = parts.join("\n\n");
     text.strip_suffix('\n').unwrap_or(&text).to_owned()
+}
+
+/// What the trial spent, and its note.
+fn spending(cell: Option<&Cell>, trial: &Trial) -> String {
+    let Trial {
+        evaluations,
+        compiled,
+        wall_s,
+        engine,
+        ..
+    } = trial;
+    let mut lines = vec![match cell.is_none_or(Cell::counts_evaluations) {
+        true => format!(
+            ": {evaluations} evaluations, of which {compiled} compile, in {wall_s:.1} s on the {engine} engine"
+        ),
+        false => format!(", after {wall_s:.1} s"),
+    }];
+    lines.extend(
+        trial
+            .cpu_s
+            .map(|spent| match cell.and_then(|it| it.max_time) {
+                Some(most) => format!("Charged {spent:.2} of {most} CPU seconds"),
+                None => format!("Charged {spent:.2} CPU seconds"),
+            }),
+    );
+    lines.extend(trial.tokens.map(
+        |Tokens {
+             requests,
+             prompt,
+             completion,
+         }| {
+            format!("Requests: {requests}, with {prompt} prompt and {completion} completion tokens")
+        },
+    ));
+    lines.extend(
+        (!trial.note.is_empty())
+            .then(|| format!("Note: {}", trial.note.replace(char::is_control, " "))),
+    );
+    lines.join("\n")
 }

@@ -10,9 +10,18 @@ use regraft_subject::yaml;
 use super::applied::Applied;
 use super::matrix::Matrix;
 use super::prepare::Cell;
+use super::store::package_around;
 
 /// The most that are hidden for the sake of other faults, since each takes a mount.
 const MOST_OTHERS: usize = 2000;
+/// The parts of a package that hold patches. The rest has the rows' own files, so it stays in view.
+const PATCHES_IN_PACKAGE: [&str; 5] = [
+    "store",
+    "trials.csv",
+    "patches.csv",
+    "evaluations.csv",
+    "report.html",
+];
 
 /// Those that are the same for every fault of a run.
 pub(crate) struct Answers<'a> {
@@ -54,6 +63,12 @@ impl<'a> Answers<'a> {
                 .iter()
                 .any(|name| it.join(name).exists())
         };
+        let package = package_around(&matrix.folder.join("."));
+        let is_other = |it: &PathBuf| package.is_none() || it.canonicalize().ok() != package;
+        let patches = package
+            .iter()
+            .flat_map(|it| PATCHES_IN_PACKAGE.map(|name| it.join(name)));
+        let patches = patches.chain(matrix.presentation.labels_file.clone());
         Self {
             matrix,
             others: known,
@@ -61,6 +76,8 @@ impl<'a> Answers<'a> {
                 others
                     .map(|it| it.path())
                     .filter(is_results)
+                    .filter(is_other)
+                    .chain(patches.filter_map(|it| it.canonicalize().ok()))
                     .chain([out.clone()]),
             ),
         }

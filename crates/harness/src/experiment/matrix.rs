@@ -12,11 +12,12 @@ use regraft_subject::Fault;
 use regraft_subject::yaml::{self, Node};
 use regraft_technique::Technique;
 
+use super::presentation::Presentation;
 use super::protocols::{MAX_CELLS, distinct};
 use super::row::Row;
 use super::settings::{Settings, named, with_defaults};
 
-const KEYS: [&str; 8] = [
+const KEYS: [&str; 10] = [
     "name",
     "faults",
     "levels",
@@ -25,6 +26,8 @@ const KEYS: [&str; 8] = [
     "vary",
     "python",
     "published",
+    "labels",
+    "report",
 ];
 const MAX_SEEDS: u64 = 100_000;
 const MAX_TRIALS: usize = 1_000_000;
@@ -39,6 +42,7 @@ pub(crate) struct Matrix {
     pub(crate) python: Option<String>,
     /// A CSV file of other people's results.
     pub(crate) published: Option<PathBuf>,
+    pub(crate) presentation: Presentation,
     /// The settings under `vary`, in the file's order.
     pub(crate) axes: Vec<String>,
     /// The folder of its file.
@@ -114,6 +118,7 @@ impl Matrix {
             repeats_rows: false,
             python: file.get("python").map(Node::program).transpose()?,
             published: file.get("published").map(Node::path).transpose()?,
+            presentation: Presentation::read(&file)?,
             faults: read_faults(file.require("faults", "[faults/fault-*.yaml]")?)?,
         };
         let protocols = || matrix.rows.iter().flat_map(|it| &it.protocols);

@@ -3,9 +3,12 @@
 pub(crate) mod answers;
 pub(crate) mod applied;
 mod census;
+pub(crate) mod combine;
 pub(crate) mod identity;
 pub(crate) mod matrix;
+pub(crate) mod package;
 pub(crate) mod prepare;
+pub(crate) mod presentation;
 pub(crate) mod protocols;
 pub(crate) mod provenance;
 pub(crate) mod published;
@@ -23,17 +26,12 @@ use regraft_report::record::CellKey;
 
 /// A cell's name, such as `demo/fault-01/line/tabu/insert=after`.
 pub(crate) fn cell_id(cell: &CellKey) -> String {
-    let axes = cell
-        .axes
-        .iter()
-        .map(|(axis, value)| format!("/{axis}={value}"));
-    let axes: String = axes.collect();
-    format!("{}/{}/{}{axes}", cell.fault, cell.level, cell.algorithm)
+    cell.id()
 }
 
 /// A trial's name: its cell's, then its seed, such as `demo/fault-01/line/tabu/0`.
 pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
-    format!("{}/{seed}", cell_id(cell))
+    cell.trial_id(seed)
 }
 
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.

@@ -1,6 +1,6 @@
 //! Opens the task of each cell, so that every refusal comes before any trial.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -120,13 +120,7 @@ fn prepare_fault<'a>(
         }
         fault.excluded.extend(task.baseline().excluded().clone());
         fault.excluded.extend(suite.excluded().clone());
-        let mut settings = spec.settings.describe();
-        let ignored = axes
-            .iter()
-            .filter(|it| !spec.key.axes.contains_key(*it) && !spec.row.own.contains(it));
-        settings.extend(ignored.map(|axis| (axis.clone(), IGNORED.to_owned())));
-        let technique = spec.row.fingerprint(&fault.id, &spec.settings)?;
-        settings.extend(technique.map(|it| ("technique".to_owned(), it)));
+        let settings = recorded_settings(&spec, axes)?;
         let space = task.space()?;
         cells.push(Cell {
             record: record::Cell {
@@ -152,4 +146,19 @@ fn prepare_fault<'a>(
         });
     }
     Ok((fault, cells))
+}
+
+/// What a plan stores of a cell, to notice a change.
+pub(super) fn recorded_settings(
+    spec: &CellSpec,
+    axes: &[String],
+) -> Result<BTreeMap<String, String>> {
+    let mut settings = spec.settings.describe();
+    let ignored = axes
+        .iter()
+        .filter(|it| !spec.key.axes.contains_key(*it) && !spec.row.own.contains(it));
+    settings.extend(ignored.map(|axis| (axis.clone(), IGNORED.to_owned())));
+    let technique = spec.row.fingerprint(&spec.key.fault, &spec.settings)?;
+    settings.extend(technique.map(|it| ("technique".to_owned(), it)));
+    Ok(settings)
 }

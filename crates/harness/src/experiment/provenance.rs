@@ -1,8 +1,9 @@
 //! What a reader needs to know about where results came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use regraft_engine::{Lever, Levers, Machine};
+use regraft_report::record::Plan;
 
 pub(crate) fn provenance(machine: &Machine) -> BTreeMap<String, String> {
     let levers = machine.levers();
@@ -43,4 +44,20 @@ fn kernel_says(file: &str, field: &str) -> Option<String> {
     let text = std::fs::read_to_string(file).ok()?;
     let line = text.lines().find(|line| line.starts_with(field))?;
     Some(line.split_once(':')?.1.trim().to_owned())
+}
+
+/// Every value that the plans have for each label.
+pub(super) fn joint_provenance<'a>(
+    plans: impl Iterator<Item = &'a Plan>,
+) -> BTreeMap<String, String> {
+    const SEPARATOR: &str = "; ";
+    let mut joint = BTreeMap::<&String, BTreeSet<&str>>::new();
+    for (label, values) in plans.flat_map(|plan| &plan.provenance) {
+        joint
+            .entry(label)
+            .or_default()
+            .extend(values.split(SEPARATOR));
+    }
+    let joined = |values| Vec::from_iter(values).join(SEPARATOR);
+    BTreeMap::from_iter((joint.into_iter()).map(|(label, values)| (label.clone(), joined(values))))
 }

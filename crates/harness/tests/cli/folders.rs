@@ -1,6 +1,6 @@
 //! What commands may and may not do to the files in a user's folder.
 
-use crate::lab::{Lab, SUBJECT, assert_contains, snapshot};
+use crate::lab::{Lab, SUBJECT, assert_contains, repository, snapshot};
 
 const UNRELATED: [&str; 3] = [
     "figures/pareto.pdf",
@@ -30,10 +30,14 @@ fn only_unchanged_files_of_a_report_are_replaced() {
     assert_eq!(kept("paper"), ["mine"; 3]);
 
     // The first release wrote no manifest.
-    add("r");
-    fs_err::remove_file(lab.path("r/regraft.manifest")).unwrap();
-    lab.printed("run m.yaml --out r");
-    assert_eq!(kept("r"), ["mine"; 3]);
+    let mut copy = lab.program("cp");
+    copy.arg("-R")
+        .arg(repository().join("results/insert-after"));
+    assert!(copy.arg("old").status().unwrap().success());
+    add("old");
+    lab.printed("report r --out old");
+    assert_eq!(kept("old"), ["mine"; 3]);
+    assert_eq!(lab.trials("old"), lab.trials("r"));
 
     lab.write("r/summary.csv", &(lab.read("r/summary.csv") + "a note\n"));
     lab.matrix(&["seeds: 3"]);

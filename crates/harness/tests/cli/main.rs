@@ -18,6 +18,7 @@ mod manual;
 mod matrices;
 mod mine;
 mod model;
+mod packages;
 mod pyggi;
 mod python_rows;
 mod quick;

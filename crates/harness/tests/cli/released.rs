@@ -36,7 +36,12 @@ fn released_stores_give_every_value_that_they_gave() {
             let is_corrected =
                 |it: &str| it.ends_with("seconds_low") || it.ends_with("seconds_high");
             for (column, value) in old.iter().filter(|(column, _)| !is_corrected(column)) {
-                let now = new.get(column);
+                let now = match &**column {
+                    "label" if table.ends_with("patches.csv") => new.get("fault_label"),
+                    // This count was once 0 for a program without a known fix.
+                    "same_tree" if table.contains("gains") && new[column].is_empty() => continue,
+                    _ => new.get(column),
+                };
                 assert!(
                     now.is_some_and(|now| are_alike(value, now)),
                     "{table}: `{column}` was {value:?}, and is {now:?}"

@@ -13,7 +13,7 @@ pub(crate) struct CellCensus<'a> {
 /// The censuses that have finished.
 pub(crate) fn censuses<'a>(analysis: &'a Analysis<'a>) -> Vec<CellCensus<'a>> {
     let counted = |cell: &'a MeasuredCell<'a>| {
-        let census = cell.searched.first()?.census.as_ref()?;
+        let census = cell.searched.first()?.trial.census.as_ref()?;
         Some(CellCensus { cell, census })
     };
     analysis.cells.iter().filter_map(counted).collect()
@@ -34,6 +34,7 @@ pub(crate) fn predictions<'a>(analysis: &'a Analysis<'a>) -> Vec<Prediction<'a>>
     let (censuses, alike) = (censuses(analysis), analysis.dimensions_but("algorithm"));
     let predict = |cell: &'a MeasuredCell<'a>| {
         let exact = match cell.value("algorithm") {
+            _ if cell.planned.max_time.is_some() => return None,
             "random" => true,
             "tabu" => cell.planned.failing_tests == 1,
             _ => return None,

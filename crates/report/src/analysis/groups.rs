@@ -1,10 +1,12 @@
 //! Faults that have something in common, and what was measured of them together.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use super::compare::{AcrossFaults, Comparison, SUCCESS_RATE, across_faults, adjust};
+use super::compare::{AcrossFaults, Comparison, across_faults, adjust, questions};
 use super::{Analysis, MeasuredCell};
 use crate::grouping::group_by;
+
+const MANY_FAULTS: usize = 200;
 
 /// A fault's value of a property, after the place of that value among the others.
 type Property = fn(&MeasuredCell) -> Option<(usize, String)>;
@@ -59,8 +61,10 @@ impl<'a> FaultGroup<'a> {
 
     /// Tells the cells of its faults from the others.
     pub(crate) fn membership(&self) -> impl Fn(&MeasuredCell) -> bool + use<'a> {
-        let ids: HashSet<&'a String> = self.faults.iter().map(|it| &it.fault.id).collect();
-        move |cell| ids.contains(&cell.fault.id)
+        // By address, as it is asked of every cell for every group.
+        let address = |cell: &MeasuredCell| std::ptr::from_ref(cell.fault).addr();
+        let faults = BTreeSet::from_iter(self.faults.iter().map(|it| address(it)));
+        move |cell| faults.contains(&address(cell))
     }
 
     /// The formulas by which its faults were ranked, each with the ranks.
@@ -87,7 +91,8 @@ pub(crate) fn groups<'a>(analysis: &'a Analysis<'a>) -> Vec<FaultGroup<'a>> {
         let mut valued = Vec::from_iter(all.iter().filter_map(|&it| Some((value_of(it)?, it))));
         valued.sort_by(|a, b| a.0.cmp(&b.0));
         for faults in valued.chunk_by(|a, b| a.0 == b.0) {
-            if faults.len() < all.len() {
+            // Among very many faults, one for each file or folder would repeat the single faults.
+            if faults.len() < all.len() && (faults.len() > 1 || all.len() <= MANY_FAULTS) {
                 groups.push(FaultGroup {
                     property,
                     value: faults[0].0.1.clone(),
@@ -108,12 +113,11 @@ pub(crate) fn differences<'a>(
     analysis: &'a Analysis<'a>,
     pairs: &'a [Comparison<'a>],
 ) -> Vec<(FaultGroup<'a>, AcrossFaults<'a>)> {
-    let mut rows = Vec::new();
+    let (mut rows, questions) = (Vec::new(), questions(analysis, pairs));
     for group in groups(analysis) {
-        let holds = group.membership();
-        let asked = across_faults(analysis, pairs.iter().filter(|pair| holds(pair.a)));
+        let asked = across_faults(&questions, group.membership(), true);
         let differs = |it: &AcrossFaults| it.test.is_some_and(|it| it.positive + it.negative > 0);
-        let tested = (asked.into_iter()).filter(|it| it.measure == SUCCESS_RATE && differs(it));
+        let tested = asked.into_iter().filter(differs);
         rows.extend(tested.map(|it| (group.clone(), it)));
     }
     adjust(

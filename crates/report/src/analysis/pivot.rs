@@ -2,6 +2,7 @@
 
 use super::cell::MeasuredCell;
 use crate::grouping::group_by;
+use crate::record::ANY_LEVEL;
 
 /// The cells that share a row.
 pub(crate) struct PivotRow<'a>(pub(crate) Vec<&'a MeasuredCell<'a>>);
@@ -16,10 +17,13 @@ impl<'a> PivotRow<'a> {
         self.all_at(level).next()
     }
 
-    /// A row that pools several faults has a cell of each at a level.
+    /// A row that pools several faults has a cell of each at a level. Cells of any level stand in
+    /// where there is none.
     pub(crate) fn all_at(&self, level: &str) -> impl Iterator<Item = &'a MeasuredCell<'a>> {
+        let has_own = self.0.iter().any(|cell| cell.value("level") == level);
+        let level = if has_own { level } else { ANY_LEVEL };
         let cells = self.0.iter().copied();
-        cells.filter(move |cell| cell.planned.key.level == level)
+        cells.filter(move |cell| cell.value("level") == level)
     }
 }
 

@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use crate::record::{Fate, Sampled, Trial};
 use crate::stats::survey::{self, Stratum};
-use crate::stats::{Estimate, mean, skewed_mean};
+use crate::stats::{Estimate, mean};
 
 /// The share of the candidates that met each fate, in the order of [`Fate`].
 pub(crate) type FateShares = [f64; Fate::VARIANTS.len()];
@@ -42,17 +42,9 @@ fn compiled_share(trials: &[&Trial], wanted: impl Fn(Fate) -> bool) -> Option<Es
     Some(survey::weighted_share(&strata)?.map(|sum| (sum / strata.len() as f64).min(1.0)))
 }
 
-/// The mean time that such a trial would take alone on the plain engine.
-///
-/// Each trial has its own seed and its own sample, so the spread of their estimates holds both the
-/// variation between seeds and the error of sampling.
-pub(super) fn mean_seconds(trials: &[&Trial]) -> Option<Estimate> {
-    let times: Option<Vec<f64>> = trials.iter().copied().map(seconds).collect();
-    skewed_mean(&times?)
-}
-
-/// None if a stratum with members has no sample.
-fn seconds(trial: &Trial) -> Option<f64> {
+/// The time that a trial would take alone on the plain engine. None if a stratum with members has
+/// no sample.
+pub(super) fn seconds(trial: &Trial) -> Option<f64> {
     let uncompiled = trial.evaluations - trial.compiled;
     let strata = [(true, trial.compiled), (false, uncompiled)].into_iter();
     let total = |(compiled, size): (bool, u64)| {

@@ -1,127 +1,199 @@
-//! Success against budget: the share of runs that had succeeded by each evaluation.
+//! Success against what it costs: the share of runs that had succeeded within each amount.
 
-use plotters::style::text_anchor::HPos;
+use rayon::prelude::*;
 
-use super::axes::{Legend, Scale, XAxis};
-use super::canvas::{Canvas, GRID, INK, LINE, MARGIN, Point, Symbol, WIDTH};
-use super::series::Series;
-use crate::analysis::{Analysis, MeasuredCell};
-use crate::error::Error;
-use crate::grouping::group_by;
+use super::axes::{Legend, Plot};
+use super::canvas::Canvas;
+use super::figure::Figure;
+use super::pooled::{RATE_TITLE, caption, success, warnings};
+use super::scale::Scale;
+use super::symbols::{Point, Symbol};
+use super::theme::Theme;
+use crate::analysis::pool::{Pool, Row};
+use crate::format::listed;
+use crate::stats::Estimate;
+use crate::stats::bootstrap::shares_within;
+use crate::style::Cost;
+use crate::table::TableBuilder;
 
-const PLOT_HEIGHT: i32 = 520;
-const LEFT: i32 = 112;
+/// A curve with more successes rises by several at a time.
+const MOST_STEPS: usize = 120;
 
-/// The SVG of each page, which holds at most as many curves as there are symbols.
-pub(super) fn pages(analysis: &Analysis) -> Result<Vec<String>, Error> {
-    let series = Series::new(analysis);
-    let budgets = analysis.cells.iter().map(|cell| cell.planned.budget as f64);
-    let axis = XAxis {
-        scale: Scale::log_around(budgets.chain([1.0])),
-        title: "Budget (evaluations, log scale)",
-        ends: (LEFT, WIDTH - 5 * MARGIN),
-    };
-    let page = |members: &[(String, Vec<&MeasuredCell>)]| {
-        let entries: Vec<_> = Symbol::SERIES
-            .into_iter()
-            .zip(members.iter().map(legend_entry))
-            .collect();
-        let warnings = Vec::from_iter(analysis.partial().into_iter().chain(pooling(members)));
-        let legend = Legend::new(&warnings, &entries);
-        let top = legend.height + LINE / 2;
-        let bottom = top + PLOT_HEIGHT;
-        let height_of = |share| Scale::Percent.place(share, (bottom, top));
-        Canvas::svg(bottom + XAxis::HEIGHT, |canvas| {
-            legend.draw(canvas)?;
-            for (share, label) in Scale::Percent.ticks() {
-                let y = height_of(share);
-                canvas.path(&[(LEFT, y), (axis.ends.1, y)], GRID, 2)?;
-                canvas.text(&label, (LEFT - MARGIN, y), HPos::Right, INK)?;
-            }
-            canvas.upright_text(
-                "Successful runs (%)",
-                (MARGIN + LINE / 2, top.midpoint(bottom)),
-            )?;
-            axis.draw(canvas, top, bottom)?;
-            for (index, ((_, cells), symbol)) in members.iter().zip(Symbol::SERIES).enumerate() {
-                let corners = steps(cells)
-                    .into_iter()
-                    .map(|(spent, share)| (axis.place(spent), height_of(share)));
-                let mut corners: Vec<Point> = corners.collect();
-                corners.dedup();
-                canvas.path(&corners, symbol.colour, 4)?;
-                // Staggered, so that curves which coincide still show their symbols.
-                for x in (LEFT + 20 + 28 * index as i32..axis.ends.1).step_by(168) {
-                    if let Some(&(_, y)) = corners.iter().find(|corner| corner.0 >= x) {
-                        canvas.symbol((x, y), symbol)?;
-                    }
-                }
-            }
-            Ok(())
-        })
-    };
-    let pages = series.members.len().div_ceil(Symbol::SERIES.len());
-    series
-        .members
-        .chunks(series.members.len().div_ceil(pages.max(1)).max(1))
-        .map(page)
-        .collect()
+struct Curve<'a> {
+    row: &'a Row<'a>,
+    /// Each amount at which it rises, with the share from there on. The last is where it ends.
+    steps: Vec<(f64, Estimate)>,
 }
 
-fn searched<'a>(cells: &[&'a MeasuredCell<'a>]) -> Vec<&'a MeasuredCell<'a>> {
-    Vec::from_iter(cells.iter().copied().filter(|it| it.absence().is_none()))
-}
-
-fn legend_entry((name, cells): &(String, Vec<&MeasuredCell>)) -> String {
-    match searched(cells).len() {
-        0 => format!("{name} (not searched)"),
-        searched if searched < cells.len() => {
-            format!("{name} ({searched} of {} faults searched)", cells.len())
-        }
-        _ => name.clone(),
+pub(super) fn figure(pool: &Pool, theme: &Theme, cost: Cost) -> Option<Figure> {
+    let (name, column, title, noun) = match cost {
+        Cost::Evaluations => (
+            "success_by_budget",
+            "evaluations",
+            "Evaluations",
+            "number of evaluations",
+        ),
+        Cost::Time => (
+            "success_by_time",
+            "seconds",
+            pool.analysis.notes.seconds(),
+            "time",
+        ),
+    };
+    // For one row on one fault, the estimated times would only repeat the evaluations.
+    let repeats = cost == Cost::Time
+        && pool.rows.len() * pool.faults().len() == 1
+        && pool.analysis.notes.charging.is_none();
+    if repeats || !pool.analysis.style.costs.contains(&cost) {
+        return None;
     }
-}
-
-/// Names the labels of the faults that the curves pool.
-fn pooling(members: &[(String, Vec<&MeasuredCell>)]) -> Option<String> {
-    let searched = members.iter().flat_map(|(_, cells)| searched(cells));
-    let faults = group_by(searched, |cell| [&cell.fault.id]);
-    let labels = faults
-        .iter()
-        .filter_map(|cells| cells[0].fault.label.as_ref());
-    let counts: Vec<String> = group_by(labels, |label| [label])
-        .iter()
-        .map(|same| format!("{} {}", same.len(), same[0]))
+    let curves: Vec<_> = pool
+        .rows
+        .par_iter()
+        .filter_map(|row| Curve::new(pool, row, cost))
         .collect();
-    (!counts.is_empty()).then(|| {
-        format!(
-            "Faults pooled: {}, including {}.",
-            faults.len(),
-            counts.join(", ")
-        )
-    })
+    let steps = || {
+        curves
+            .iter()
+            .flat_map(|curve| curve.steps.iter().map(move |step| (curve.row, step)))
+    };
+    let first = (cost == Cost::Evaluations).then_some(1.0);
+    let across = Scale::of_amounts(steps().map(|(_, step)| step.0).chain(first), theme.linear);
+    let up = Scale::percent(
+        steps()
+            .filter_map(|(_, step)| step.1.interval)
+            .fold(0.0, |most, it| it.1.max(most)),
+    );
+    let page = |curves: &[Curve]| {
+        // Rows keep their symbols from figure to figure, while there are enough.
+        let has_own = pool.rows.iter().all(|row| row.place < Symbol::COUNT);
+        let symbols = Vec::from_iter(
+            curves
+                .iter()
+                .enumerate()
+                .map(|(at, it)| theme.symbol(if has_own { it.row.place } else { at })),
+        );
+        let entries = Vec::from_iter(
+            symbols
+                .iter()
+                .zip(curves)
+                .map(|(&symbol, it)| (symbol, it.row.marked.clone())),
+        );
+        let (legend, mut canvas) = (
+            Legend::new(theme, &warnings(pool), &entries, true),
+            Canvas::default(),
+        );
+        legend.draw(&mut canvas, 0);
+        let plot = Plot::draw(
+            &mut canvas,
+            theme,
+            legend.height,
+            (across.clone(), title),
+            (up.clone(), RATE_TITLE),
+        );
+        let opacity = if curves.len() > 3 || theme.greyscale {
+            0.12
+        } else {
+            0.16
+        };
+        for (curve, symbol) in curves.iter().zip(&symbols) {
+            let mut outline = curve.corners(&plot, |it| it.interval.map_or(it.value, |it| it.1));
+            outline.extend(
+                curve
+                    .corners(&plot, |it| it.interval.map_or(it.value, |it| it.0))
+                    .iter()
+                    .rev(),
+            );
+            canvas.band(&outline, symbol.colour, opacity);
+        }
+        let lines = Vec::from_iter(
+            curves
+                .iter()
+                .map(|curve| curve.corners(&plot, |it| it.value)),
+        );
+        lines
+            .iter()
+            .zip(&symbols)
+            .for_each(|(line, &symbol)| canvas.curve(line, symbol));
+        // Staggered, so that curves which coincide still show their symbols.
+        let period = 28 * lines.len().max(6);
+        for ((line, &symbol), index) in lines.iter().zip(&symbols).zip(0..) {
+            let start = plot.across.ends.0 + 20 + index * (period / lines.len()) as i32;
+            for x in (start..plot.across.ends.1).step_by(period) {
+                line.iter()
+                    .find(|corner| corner.0 >= x)
+                    .into_iter()
+                    .for_each(|&(_, y)| canvas.symbol((x, y), symbol));
+            }
+        }
+        canvas.finish(theme, plot.bottom())
+    };
+    let a_page = curves
+        .len()
+        .div_ceil(curves.len().div_ceil(Symbol::COUNT).max(1))
+        .max(1);
+    let pages = curves.chunks(a_page).map(page).collect();
+
+    let data = TableBuilder::new("", &Vec::from_iter(steps()))
+        .row_fields(pool, |(row, _)| row)
+        .field(column, |(_, step)| step.0)
+        .estimate_fields("success_rate", |(_, step)| Some(step.1))
+        .finish();
+    let mut text = format!(
+        "{}, within a given {noun}. Bands are 95% intervals over faults and seeds.",
+        success(pool)
+    );
+    if cost == Cost::Time {
+        text += &format!(" {}", pool.analysis.notes.time());
+    }
+    let missing = pool
+        .rows
+        .iter()
+        .filter(|row| !curves.iter().any(|it| it.row.place == row.place));
+    let missing = listed(missing.map(Row::mention));
+    if !missing.is_empty() {
+        text += &format!(" Not measured: {missing}.");
+    }
+    Figure::new(name, &caption(pool, &text), pages, data)
 }
 
-/// The corners of the curve, as evaluations and shares. Each searched fault weighs the same.
-fn steps(cells: &[&MeasuredCell]) -> Vec<(f64, f64)> {
-    let searched = searched(cells);
-    let Some(budget) = searched.iter().map(|cell| cell.planned.budget).max() else {
-        return Vec::new();
-    };
-    let mut rises = Vec::new();
-    for cell in &searched {
-        let weight = 1.0 / (cell.searched.len() * searched.len()) as f64;
-        let successful = cell.searched.iter().filter(|trial| trial.succeeded());
-        rises.extend(successful.map(|trial| (trial.evaluations, weight)));
+impl<'a> Curve<'a> {
+    fn new(pool: &Pool, row: &'a Row<'a>, cost: Cost) -> Option<Self> {
+        let costs = row.costs(cost, pool.criterion)?;
+        let mut amounts = costs.concat();
+        amounts.retain(|it| it.is_finite());
+        amounts.sort_by(f64::total_cmp);
+        let limits = row
+            .cells
+            .iter()
+            .map(|cell| cell.limit(cost))
+            .filter(|it| it.is_finite());
+        let end = (limits.reduce(f64::max))
+            .or_else(|| row.runs().filter_map(|it| it.spent(cost)).reduce(f64::max))?;
+        let mut distinct = amounts.clone();
+        distinct.dedup();
+        if distinct.len() > MOST_STEPS {
+            let last = amounts.len() - 1;
+            distinct =
+                Vec::from_iter((0..MOST_STEPS).map(|step| amounts[step * last / (MOST_STEPS - 1)]));
+        }
+        distinct.insert(0, 0.0);
+        distinct.push(amounts.last().map_or(end, |last| last.max(end)));
+        distinct.dedup();
+        let shares = shares_within(&costs, &distinct);
+        Some(Self {
+            row,
+            steps: distinct.into_iter().zip(shares).collect(),
+        })
     }
-    rises.sort_by_key(|&(evaluations, _)| evaluations);
-    let mut share = 0.0;
-    let mut corners = vec![(1.0, share)];
-    for (evaluations, weight) in rises {
-        corners.push((evaluations as f64, share));
-        share += weight;
-        corners.push((evaluations as f64, share));
+
+    fn corners(&self, plot: &Plot, share: impl Fn(Estimate) -> f64) -> Vec<Point> {
+        let mut corners = Vec::<Point>::new();
+        for &(amount, estimate) in &self.steps {
+            let (x, y) = plot.place(amount, share(estimate));
+            corners.extend(corners.last().map(|&(_, before)| (x, before)));
+            corners.push((x, y));
+        }
+        corners
     }
-    corners.push((budget as f64, share));
-    corners
 }

@@ -1,25 +1,30 @@
 //! What is drawn for one cell.
 
-use plotters::style::text_anchor::HPos;
-use plotters::style::{Color, RGBColor};
 use strum::VariantArray;
 
 use super::axes::XAxis;
-use super::canvas::{Canvas, DEEP_BLUE, Drawn, LEMON, ORANGE, PURPLE, SKY, Symbol, VERMILION};
+use super::canvas::{Anchor, Canvas};
+use super::symbols::{Colour, DEEP_BLUE, LEMON, MUTED, ORANGE, PURPLE, SKY, Symbol, VERMILION};
+use super::theme::Theme;
 use crate::analysis::FateShares;
 use crate::record::Fate;
 use crate::stats::{Estimate, quartiles};
 
-/// In the order of [`Fate`]. The valid ones are blue.
-pub(super) const FATE_COLOURS: [RGBColor; Fate::VARIANTS.len()] = [
-    RGBColor(170, 170, 170),
-    PURPLE,
-    ORANGE,
-    LEMON,
-    VERMILION,
-    SKY,
-    DEEP_BLUE,
-];
+/// In the order of [`Fate`]. The valid ones are blue, or the darkest.
+pub(super) fn fate_colours(theme: &Theme) -> [Colour; Fate::VARIANTS.len()] {
+    match theme.greyscale {
+        true => [235, 170, 205, 140, 222, 90, 20].map(Colour::grey),
+        false => [
+            Colour::grey(200),
+            PURPLE,
+            ORANGE,
+            LEMON,
+            VERMILION,
+            SKY,
+            DEEP_BLUE,
+        ],
+    }
+}
 
 const HALF_BAR: i32 = 11;
 
@@ -46,49 +51,53 @@ impl Mark {
         }
     }
 
-    pub(super) fn draw(&self, canvas: &Canvas, axis: &XAxis, y: i32, symbol: Symbol) -> Drawn {
+    pub(super) fn draw(
+        &self,
+        canvas: &mut Canvas,
+        theme: &Theme,
+        axis: &XAxis,
+        y: i32,
+        symbol: Symbol,
+    ) {
         let at = |value: f64| (axis.place(value), y);
         let bar = |from, to| [(at(from).0, y - HALF_BAR), (at(to).0, y + HALF_BAR)];
-        let range = |low: f64, high: f64| {
-            canvas.path(&[at(low), at(high)], symbol.colour, 3)?;
-            [at(low), at(high)]
-                .iter()
-                .try_for_each(|&(x, y)| canvas.path(&[(x, y - 6), (x, y + 6)], symbol.colour, 3))
+        let range = |canvas: &mut Canvas, low: f64, high: f64| {
+            canvas.path(&[at(low), at(high)], symbol.colour, 3);
+            for (x, y) in [at(low), at(high)] {
+                canvas.path(&[(x, y - 6), (x, y + 6)], symbol.colour, 3);
+            }
         };
         match self {
             Self::Absent(reason) => {
-                canvas.text(reason, (axis.ends.0 + 10, y), HPos::Left, symbol.colour)
+                canvas.text(reason, (axis.ends.0 + 10, y), Anchor::Start, MUTED)
             }
             Self::Interval(estimate) => {
                 if let Some((low, high)) = estimate.interval {
-                    range(low, high)?;
+                    range(canvas, low, high);
                 }
-                canvas.symbol(at(estimate.value), symbol)
+                canvas.symbol(at(estimate.value), symbol);
             }
             Self::Box(BoxPlot {
                 quartiles: [low, median, high],
                 whiskers,
                 outliers,
             }) => {
-                canvas.rectangle(bar(*low, *high), symbol.colour.mix(0.35))?;
-                range(whiskers[0], *low)?;
-                range(*high, whiskers[1])?;
+                canvas.rectangle(bar(*low, *high), symbol.colour.tint(0.35));
+                range(canvas, whiskers[0], *low);
+                range(canvas, *high, whiskers[1]);
                 let mut places: Vec<_> = outliers.iter().map(|&value| at(value)).collect();
                 places.dedup();
                 places
                     .into_iter()
-                    .try_for_each(|place| canvas.ring(place, 5, symbol.colour))?;
-                canvas.symbol(at(*median), symbol)
+                    .for_each(|place| canvas.ring(place, 5, symbol.colour));
+                canvas.symbol(at(*median), symbol);
             }
             Self::Stack(shares) => {
                 let mut start = 0.0;
-                for (share, colour) in shares.iter().zip(FATE_COLOURS) {
-                    if axis.place(start + share) > axis.place(start) {
-                        canvas.rectangle(bar(start, start + share), colour)?;
-                    }
+                for (share, colour) in shares.iter().zip(fate_colours(theme)) {
+                    canvas.rectangle(bar(start, start + share), colour);
                     start += share;
                 }
-                Ok(())
             }
         }
     }
@@ -97,9 +106,9 @@ impl Mark {
 /// Tukey's box plot: each whisker ends at the furthest value within 1.5 boxes of the box.
 #[derive(Debug, PartialEq)]
 pub(super) struct BoxPlot {
-    quartiles: [f64; 3],
-    whiskers: [f64; 2],
-    outliers: Vec<f64>,
+    pub(super) quartiles: [f64; 3],
+    pub(super) whiskers: [f64; 2],
+    pub(super) outliers: Vec<f64>,
 }
 
 impl BoxPlot {

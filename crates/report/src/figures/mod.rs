@@ -1,111 +1,102 @@
-//! What each figure shows.
+//! Which figures there are.
 
 mod axes;
 mod bands;
 mod canvas;
+mod critical_difference;
 mod curves;
 mod export;
+mod figure;
 mod fronts;
+mod heat_map;
 mod marks;
-mod series;
+mod pooled;
+mod ranking;
+mod scale;
+mod single_faults;
+mod symbols;
+mod theme;
+mod upset;
+mod vary;
 
-use self::bands::Quantity;
 pub(crate) use self::export::Drawing;
+pub(crate) use self::figure::Figure;
 pub use self::fronts::plot_front;
-use self::marks::{BoxPlot, Mark};
-use crate::analysis::{Inputs, MeasuredCell};
-use crate::error::Error;
+pub(crate) use self::theme::Theme;
+use crate::analysis::Inputs;
+use crate::style::Cost;
+use crate::tables::Section;
 
-/// A figure that a report has if it has pages.
+type Draw = Box<dyn Fn(&Inputs, &Theme) -> Option<Figure> + Send + Sync>;
+
+/// A figure that a report has if there is something to show in it.
 pub(crate) struct FigureSpec {
-    pub(crate) name: &'static str,
-    pub(crate) caption: &'static str,
-    /// The SVG of each page, a column wide and at most a page high.
-    pub(crate) draw: fn(&Inputs) -> Result<Vec<String>, Error>,
+    pub(crate) name: String,
+    /// Those of the single faults are made only if the faults are few, or if asked for.
+    pub(crate) section: Section,
+    pub(crate) draw: Draw,
 }
 
 pub(crate) const PARETO: &str = "pareto";
 
-/// In the order of the page.
-pub(crate) const FIGURES: [FigureSpec; 7] = [
-    FigureSpec {
-        name: "successes",
-        caption: "Runs that found a plausible patch, with 95% Wilson intervals.",
-        draw: |it| {
-            let title = "Successful runs (%), 95% interval";
-            bands::pages(it.searches, Quantity::Rate, title, successes)
-        },
-    },
-    FigureSpec {
-        name: "success_by_budget",
-        caption: "Runs that had succeeded within a budget: the mean over the searched faults.",
-        draw: |it| curves::pages(it.searches),
-    },
-    FigureSpec {
-        name: "evaluations",
-        caption: "Evaluations of the n successful runs: the median, a box between the quartiles, \
-            whiskers to the furthest run within 1.5 boxes, and rings for the rest.",
-        draw: |it| {
-            let title = "Evaluations of successful runs (log scale)";
-            bands::pages(it.searches, Quantity::Cost, title, evaluations)
-        },
-    },
-    FigureSpec {
-        name: "time",
-        caption: "Estimated mean time of the n successful runs, each alone on the plain engine, \
-            with 95% intervals over seeds where n is at least 3.",
-        draw: |it| {
-            let title = "Estimated seconds of a successful run (log scale)";
-            bands::pages(it.searches, Quantity::Cost, title, time)
-        },
-    },
-    FigureSpec {
-        name: "valid_rates",
-        caption: "Candidates that compile and whose tests halt, with 95% intervals for the error \
-            of sampling.",
-        draw: |it| {
-            let title = "Valid candidates (%), 95% interval";
-            bands::pages(it.searches, Quantity::Rate, title, valid_rate)
-        },
-    },
-    FigureSpec {
-        name: "fates",
-        caption: "What became of the candidates, estimated from the sample of full runs. The blue \
-            ones are valid.",
-        draw: |it| bands::pages(it.searches, Quantity::Fates, "Candidates (%)", fates),
-    },
-    FigureSpec {
-        name: PARETO,
-        caption: "The Pareto front of each NSGA-II trial. Lower is better, and a ring marks the \
-            unpatched program.",
-        draw: |it| fronts::pages(it.all),
-    },
-];
-
-const NO_SAMPLE: Mark = Mark::Absent("no sample");
-const NO_SUCCESS: Mark = Mark::Absent("no success");
-
-fn successes(cell: &MeasuredCell) -> Mark {
-    cell.success().estimate().map_or(NO_SUCCESS, Mark::Interval)
-}
-
-fn evaluations(cell: &MeasuredCell) -> Mark {
-    let successful = cell.searched.iter().filter(|it| it.repaired());
-    BoxPlot::new(successful.map(|it| it.evaluations as f64).collect()).map_or(NO_SUCCESS, Mark::Box)
-}
-
-fn time(cell: &MeasuredCell) -> Mark {
-    match cell.seconds {
-        Some(seconds) => Mark::Interval(seconds),
-        None if cell.successes == 0 => NO_SUCCESS,
-        None => NO_SAMPLE,
+impl FigureSpec {
+    fn new(
+        name: &str,
+        section: Section,
+        draw: impl Fn(&Inputs, &Theme) -> Option<Figure> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            section,
+            draw: Box::new(draw),
+        }
     }
-}
 
-fn valid_rate(cell: &MeasuredCell) -> Mark {
-    cell.valid_rate.map_or(NO_SAMPLE, Mark::Interval)
-}
+    /// For a matrix with these axes, in the order of the page.
+    pub(crate) fn all<'a>(axes: impl IntoIterator<Item = &'a String>) -> Vec<Self> {
+        use Section::{Pooled, Ranking, Results};
 
-fn fates(cell: &MeasuredCell) -> Mark {
-    cell.fates.map_or(NO_SAMPLE, Mark::Stack)
+        let mut all = vec![
+            Self::new("ranking", Ranking, |it, theme| {
+                ranking::figure(it.pool, theme)
+            }),
+            Self::new("success_by_budget", Pooled, |it, theme| {
+                curves::figure(it.pool, theme, Cost::Evaluations)
+            }),
+            Self::new("success_by_time", Pooled, |it, theme| {
+                curves::figure(it.pool, theme, Cost::Time)
+            }),
+            Self::new("critical_difference", Pooled, |it, theme| {
+                critical_difference::figure(it.pool, theme)
+            }),
+            Self::new("upset", Pooled, |it, theme| upset::figure(it.pool, theme)),
+            Self::new("heat_map", Pooled, |it, theme| {
+                heat_map::figure(it.pool, theme)
+            }),
+        ];
+        for axis in axes.into_iter().cloned() {
+            all.push(Self::new(&vary::name(&axis), Pooled, move |it, theme| {
+                vary::figure(it.pool, theme, &axis)
+            }));
+        }
+        all.extend([
+            Self::new("successes", Results, |it, theme| {
+                single_faults::successes(it.searches, theme)
+            }),
+            Self::new("evaluations", Results, |it, theme| {
+                single_faults::evaluations(it.searches, theme)
+            }),
+            Self::new("time", Results, |it, theme| {
+                single_faults::time(it.searches, theme)
+            }),
+            Self::new("valid_rates", Results, |it, theme| {
+                single_faults::valid_rates(it.searches, theme)
+            }),
+            Self::new("fates", Results, |it, theme| {
+                single_faults::fates(it.searches, theme)
+            }),
+            Self::new(PARETO, Results, |it, theme| fronts::figure(it.all, theme)),
+        ]);
+        all
+    }
 }

@@ -85,7 +85,10 @@ impl<'a> Folder<'a> {
         for name in self.ours.keys().filter(|it| !files.contains_key(*it)) {
             fs_err::remove_file(self.dir.join(name))?;
         }
-        for folder in SUBFOLDERS {
+        for folder in SUBFOLDERS
+            .iter()
+            .filter(|it| files.keys().any(|name| name.starts_with(**it)))
+        {
             fs_err::create_dir_all(self.dir.join(folder))?;
         }
         for (name, bytes) in files {

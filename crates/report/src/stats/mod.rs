@@ -1,5 +1,7 @@
 //! Statistics on plain numbers. Tests are two-sided and intervals are at 95%.
 
+pub(crate) mod bootstrap;
+pub(crate) mod paired;
 pub(crate) mod proportions;
 pub(crate) mod ranks;
 pub(crate) mod survey;
@@ -9,6 +11,9 @@ use statrs::statistics::Statistics;
 
 /// The share of a distribution that an interval leaves out on each side.
 const TAIL: f64 = 0.025;
+
+/// A difference is called clear only below this p-value.
+pub(crate) const SIGNIFICANT: f64 = 2.0 * TAIL;
 
 /// The normal quantile at `1 - TAIL`.
 const Z: f64 = 1.959_963_984_540_054;

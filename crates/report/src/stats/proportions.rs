@@ -9,17 +9,22 @@ use super::{Estimate, TAIL, Z};
 const ROUNDING: f64 = 1.0 + 1e-7;
 
 /// Successes among runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Proportion {
     pub(crate) successes: u64,
     pub(crate) runs: u64,
 }
 
 impl Proportion {
+    /// The share of successes; none without a run.
+    pub(crate) fn rate(self) -> Option<f64> {
+        (self.runs > 0).then(|| self.successes as f64 / self.runs as f64)
+    }
+
     /// The share of successes with its Wilson interval; none without a run.
     pub(crate) fn estimate(self) -> Option<Estimate> {
-        let value = self.successes as f64 / self.runs as f64;
-        (self.runs > 0).then(|| Estimate::new(value, wilson(value, self.runs as f64)))
+        self.rate()
+            .map(|it| Estimate::new(it, wilson(it, self.runs as f64)))
     }
 
     /// The exact binomial test: if each run succeeds with `chance`, the probability of a count no

@@ -1,5 +1,6 @@
 //! Rank tests. Infinite values are allowed: they rank last, tied.
 
+use statrs::distribution::{ChiSquared, ContinuousCDF};
 use statrs::function::erf::erfc;
 
 /// Without ties, Mann-Whitney is exact if a sample is no larger than this, as in SciPy.
@@ -39,6 +40,21 @@ pub(crate) fn mann_whitney(a: &[f64], b: &[f64]) -> Option<MannWhitney> {
         a12: u / (m * n),
         p,
     })
+}
+
+/// The A12 of [`mann_whitney`] alone, for samples that are sorted and not empty.
+pub(crate) fn a12(a: &[f64], b: &[f64]) -> f64 {
+    let (mut below, mut not_above, mut doubled) = (0, 0, 0);
+    for &value in a {
+        while below < b.len() && b[below] < value {
+            below += 1;
+        }
+        while not_above < b.len() && b[not_above] <= value {
+            not_above += 1;
+        }
+        doubled += below + not_above;
+    }
+    doubled as f64 / (2 * a.len() * b.len()) as f64
 }
 
 /// How many orderings of two samples give each U: a Gaussian binomial's coefficients.
@@ -83,7 +99,9 @@ pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Wilcoxon> {
     let above = positive().fold(0.0, |sum, (_, rank)| sum + rank);
     let w = above.min(total - above);
     let p = if signed.len() <= EXACT_DIFFERENCES {
-        twice_the_tail(&signings_by_doubled_sum(&ranks), (2.0 * w) as usize)
+        // Doubled, so that midranks are whole.
+        let doubled = ranks.iter().map(|rank| (2.0 * rank) as usize);
+        twice_the_tail(&signings_by_sum(doubled), (2.0 * w) as usize)
     } else {
         normal_p(
             total / 2.0 - w,
@@ -99,17 +117,52 @@ pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Wilcoxon> {
     })
 }
 
-/// How many choices of signs give each rank sum, doubled so that midranks are whole.
-fn signings_by_doubled_sum(ranks: &[f64]) -> Vec<f64> {
+/// How many choices of signs give each sum of the positive sizes.
+pub(super) fn signings_by_sum(sizes: impl IntoIterator<Item = usize>) -> Vec<f64> {
     let mut counts = vec![1.0];
-    for rank in ranks {
-        let doubled = (2.0 * rank) as usize;
-        counts.resize(counts.len() + doubled, 0.0);
-        for sum in (doubled..counts.len()).rev() {
-            counts[sum] += counts[sum - doubled];
+    for size in sizes {
+        counts.resize(counts.len() + size, 0.0);
+        for sum in (size..counts.len()).rev() {
+            counts[sum] += counts[sum - size];
         }
     }
     counts
+}
+
+/// Friedman's test of whether some treatments tend to rank above others.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Friedman {
+    /// Of each treatment, where the least value ranks 1.
+    pub(crate) mean_ranks: Vec<f64>,
+    /// Corrected for ties.
+    pub(crate) chi_squared: f64,
+    pub(crate) p: f64,
+}
+
+/// Each block has a value for each treatment. None without a block and three treatments.
+pub(crate) fn friedman(blocks: &[Vec<f64>]) -> Option<Friedman> {
+    let treatments = blocks.first().map(Vec::len).filter(|&it| it > 2)?;
+    let (n, k) = (blocks.len() as f64, treatments as f64);
+    let (mut sums, mut ties) = (vec![0.0; treatments], 0.0);
+    for (ranks, tied) in blocks.iter().map(|block| midranks(block)) {
+        sums.iter_mut()
+            .zip(ranks)
+            .for_each(|(sum, rank)| *sum += rank);
+        ties += tied;
+    }
+    let spread: f64 = sums
+        .iter()
+        .map(|sum| (sum - n * (k + 1.0) / 2.0).powi(2))
+        .sum();
+    let chi_squared = match spread {
+        0.0 => 0.0,
+        _ => 12.0 * spread / (n * k * (k + 1.0) - ties / (k - 1.0)),
+    };
+    Some(Friedman {
+        mean_ranks: sums.iter().map(|sum| sum / n).collect(),
+        chi_squared,
+        p: ChiSquared::new(k - 1.0).ok()?.sf(chi_squared),
+    })
 }
 
 /// Each value's rank, ties sharing their mean, and the sum of t³ - t over ties of size t.
@@ -127,11 +180,11 @@ fn midranks(values: &[f64]) -> (Vec<f64>, f64) {
     (ranks, ties)
 }
 
-fn twice_the_tail(counts: &[f64], statistic: usize) -> f64 {
+pub(super) fn twice_the_tail(counts: &[f64], statistic: usize) -> f64 {
     (2.0 * counts[..=statistic].iter().sum::<f64>() / counts.iter().sum::<f64>()).min(1.0)
 }
 
-fn normal_p(distance: f64, variance: f64) -> f64 {
+pub(super) fn normal_p(distance: f64, variance: f64) -> f64 {
     if distance <= 0.0 {
         1.0
     } else {

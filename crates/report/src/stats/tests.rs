@@ -3,8 +3,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
 
+use super::bootstrap::{shares_within, variances};
+use super::paired::{mean_difference, permutation_p};
 use super::proportions::{Contingency, Proportion};
-use super::ranks::{mann_whitney, wilcoxon};
+use super::ranks::{a12, friedman, mann_whitney, wilcoxon};
 use super::survey::{Stratum, weighted_share};
 use super::{Estimate, holm, quartiles, skewed_mean};
 
@@ -37,6 +39,12 @@ fn assert_close(actual: &[f64], expected: &[f64]) {
 
 #[track_caller]
 fn assert_matches_reference(test: &str, ours: impl Fn(&[f64], &[f64]) -> Vec<f64>) {
+    for [a, b, expected] in reference_cases(test) {
+        assert_close(&ours(&a, &b), &expected);
+    }
+}
+
+fn reference_cases(test: &str) -> Vec<[Vec<f64>; 3]> {
     let reference: Reference =
         serde_json::from_str(include_str!("../../tests/scipy/values.json")).unwrap();
     let numbers = |numbers: &Numbers| -> Vec<f64> {
@@ -48,12 +56,10 @@ fn assert_matches_reference(test: &str, ours: impl Fn(&[f64], &[f64]) -> Vec<f64
         .filter(|case| case.test == test)
         .collect();
     assert!(!cases.is_empty());
-    for case in cases {
-        assert_close(
-            &ours(&numbers(&case.a), &numbers(&case.b)),
-            &numbers(&case.expected),
-        );
-    }
+    cases
+        .iter()
+        .map(|it| [&it.a, &it.b, &it.expected].map(numbers))
+        .collect()
 }
 
 fn proportion(counts: &[f64]) -> Proportion {
@@ -97,6 +103,12 @@ fn binomial_tests_match_scipy() {
 fn mann_whitney_and_a12_match_scipy() {
     assert_matches_reference("mann_whitney", |a, b| {
         let test = mann_whitney(a, b).unwrap();
+        let [a, b] = [a, b].map(|sample| {
+            let mut sorted = sample.to_vec();
+            sorted.sort_by(f64::total_cmp);
+            sorted
+        });
+        assert_close(&[a12(&a, &b)], &[test.a12]);
         vec![test.u, test.a12, test.p]
     });
 }
@@ -321,6 +333,141 @@ fn intervals_of_time_cover_the_mean_of_other_seeds() {
             let covered = (0..REPETITIONS).filter(covers).count() as f64 / f64::from(REPETITIONS);
             println!("{seeds} seeds, {sampled} sampled, {hangs} hang: {covered}");
             assert!((least..=0.98).contains(&covered));
+        }
+    }
+}
+
+#[test]
+fn friedman_matches_scipy() {
+    assert_matches_reference("friedman", |values, width| {
+        let blocks = Vec::from_iter(values.chunks(width[0] as usize).map(<[f64]>::to_vec));
+        let test = friedman(&blocks).unwrap();
+        [vec![test.chi_squared, test.p], test.mean_ranks].concat()
+    });
+    assert_eq!(friedman(&[vec![0.0; 3], vec![1.0; 3]]).unwrap().p, 1.0);
+}
+
+#[test]
+fn paired_tests_match_scipy_and_statsmodels() {
+    assert_matches_reference("permutation", |differences, _| {
+        vec![permutation_p(differences)]
+    });
+    assert_matches_reference("paired_runs", |counts, _| {
+        let cells = counts.iter().zip([0.0, 1.0, -1.0, 0.0]);
+        let differences = Vec::from_iter(cells.flat_map(|(&count, it)| vec![it; count as usize]));
+        let [_, low, high] = with_bounds(mean_difference(&differences));
+        vec![permutation_p(&differences), low, high]
+    });
+    // Beyond the exact test's reach. SciPy's `binomtest(530, 1000)` gives 0.062.
+    let many = [vec![1.0; 530], vec![-1.0; 470]].concat();
+    assert!((permutation_p(&many) - 0.062).abs() < 0.005);
+}
+
+#[test]
+fn the_bootstrap_has_the_standard_error_of_scipys() {
+    for [successes, runs, expected] in reference_cases("bootstrap") {
+        let steps = |&count: &f64| {
+            Vec::from_iter((0..runs[0] as usize).map(|run| usize::from(run >= count as usize)))
+        };
+        let faults = Vec::from_iter(successes.iter().map(steps));
+        let share = successes.iter().sum::<f64>() / runs[0] / faults.len() as f64;
+        let error = variances(&faults, &[share])[0].sqrt();
+        assert!(
+            (error / expected[0] - 1.0).abs() < 0.1,
+            "{error} is not {expected:?}"
+        );
+    }
+}
+
+/// The chances of success on a fault that is drawn at random. Each is as likely as the others.
+const POPULATIONS: [&[f64]; 4] = [
+    &[0.0, 0.0, 0.05, 0.5, 1.0, 1.0],
+    &[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.1, 0.7],
+    &[0.3, 0.5, 0.7],
+    &[0.9, 1.0, 1.0, 1.0],
+];
+
+fn mean_of(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+#[test]
+fn pooled_intervals_cover_the_rate_on_all_such_faults() {
+    const REPEATS: usize = 150;
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for (chances, (faults, runs)) in POPULATIONS
+        .iter()
+        .flat_map(|it| [(4, 5), (12, 1), (20, 4)].map(|size| (it, size)))
+    {
+        let (mut covered, mut width) = ([0; 2], 0.0);
+        for _ in 0..REPEATS {
+            let costs = Vec::from_iter((0..faults).map(|_| {
+                let chance = *chances.choose(&mut rng).unwrap();
+                Vec::from_iter((0..runs).map(|_| {
+                    Some(rng.random::<f64>() / chance)
+                        .filter(|&it| it < 1.0)
+                        .unwrap_or(f64::INFINITY)
+                }))
+            }));
+            let limits = [0.5, 1.0];
+            for ((estimate, limit), covered) in shares_within(&costs, &limits)
+                .into_iter()
+                .zip(limits)
+                .zip(&mut covered)
+            {
+                let [_, low, high] = with_bounds(estimate);
+                *covered += usize::from((low..=high).contains(&(limit * mean_of(chances))));
+                width += (high - low) / (2 * REPEATS) as f64;
+            }
+        }
+        let coverage = covered.map(|it| it as f64 / REPEATS as f64);
+        println!("{chances:?}, {faults} faults, {runs} runs: {coverage:.3?}, width {width:.2}");
+        assert!(
+            coverage.iter().all(|&it| it >= 0.9),
+            "{chances:?}: {coverage:?}"
+        );
+        assert!(
+            width < 1.9 / f64::from(faults).sqrt(),
+            "{chances:?}: {width}"
+        );
+    }
+}
+
+#[test]
+fn paired_intervals_cover_the_difference_and_one_run_is_not_told_from_many() {
+    const REPEATS: usize = 300;
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let sizes = [(6, 5, 5), (12, 1, 10), (40, 1, 1), (40, 1, 10)];
+    for (chances, (faults, runs_a, runs_b)) in POPULATIONS
+        .iter()
+        .flat_map(|it| sizes.map(|size| (it, size)))
+    {
+        for factor in [1.0, 0.6] {
+            let (mut covered, mut clear) = (0, 0);
+            for _ in 0..REPEATS {
+                let differences = Vec::from_iter((0..faults).map(|_| {
+                    let chance = *chances.choose(&mut rng).unwrap();
+                    let mut rate = |runs: usize, chance| {
+                        (0..runs).filter(|_| rng.random_bool(chance)).count() as f64 / runs as f64
+                    };
+                    rate(runs_a, chance) - rate(runs_b, chance * factor)
+                }));
+                let [_, low, high] = with_bounds(mean_difference(&differences));
+                covered += usize::from((low..=high).contains(&(mean_of(chances) * (1.0 - factor))));
+                clear += usize::from(
+                    (low > 0.0 || high < 0.0)
+                        && factor == 1.0
+                        && permutation_p(&differences) < 0.05,
+                );
+            }
+            let [coverage, false_leads] = [covered, clear].map(|it| it as f64 / REPEATS as f64);
+            println!(
+                "{chances:?} x {factor}, {faults} faults, {runs_a} and {runs_b} runs: {coverage:.3}, {false_leads:.3} false leads"
+            );
+            assert!(
+                coverage >= 0.9 && false_leads <= 0.07,
+                "{chances:?}: {coverage}, {false_leads}"
+            );
         }
     }
 }

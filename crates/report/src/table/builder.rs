@@ -1,6 +1,7 @@
 //! Builds a table column by column, from any kind of row.
 
 use super::{Column, Field, Table, Value};
+use crate::analysis::pool::{Pool, Row};
 use crate::analysis::{Analysis, MeasuredCell};
 use crate::format::{self, Format};
 use crate::stats::Estimate;
@@ -18,7 +19,7 @@ pub(crate) struct TableBuilder<'a, R> {
 impl<'a, R> TableBuilder<'a, R> {
     pub(crate) fn new(caption: &str, rows: &'a [R]) -> Self {
         let table = Table {
-            caption: caption.to_owned(),
+            caption: format::one_line(caption),
             height: rows.len(),
             ..Table::default()
         };
@@ -57,7 +58,7 @@ impl<'a, R> TableBuilder<'a, R> {
 
     /// Puts the columns that follow under a shared heading; an empty one ends that.
     pub(crate) fn under(&mut self, heading: &str) -> &mut Self {
-        heading.clone_into(&mut self.upper_heading);
+        self.upper_heading = format::one_line(heading);
         self
     }
 
@@ -127,14 +128,24 @@ impl<'a, R> TableBuilder<'a, R> {
     pub(crate) fn by_level(
         &mut self,
         heading: &str,
-        levels: &[&str],
+        analysis: &Analysis,
         add: impl for<'t> Fn(&'t mut Self, &str) -> &'t mut Self,
     ) -> &mut Self {
-        for level in levels {
+        for level in analysis.levels() {
             self.prefix = format!("{level}_");
+            let first = self.table.columns.len();
             add(self.under(heading), level);
+            for column in &mut self.table.columns[first..] {
+                column.heading = format::one_line(analysis.style.name(level));
+            }
         }
         self.prefix.clear();
+        self
+    }
+
+    /// Sets the last rows apart as totals.
+    pub(crate) fn footer(&mut self, rows: usize) -> &mut Self {
+        self.table.footer = rows;
         self
     }
 
@@ -159,9 +170,47 @@ impl<'a, R> TableBuilder<'a, R> {
     }
 
     pub(crate) fn fault(&mut self, cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>) -> &mut Self {
+        self.fault_fields("label", &cell)
+            .words("Fault", |row| cell(row).title())
+    }
+
+    /// Adds the fault's id, and its label under the name `label`, for programs alone.
+    pub(crate) fn fault_fields(
+        &mut self,
+        label: &str,
+        cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>,
+    ) -> &mut Self {
         self.field("fault", |row| cell(row).fault.id.as_str())
-            .field("label", |row| cell(row).fault.label.as_deref())
-            .words("Fault", |row| cell(row).fault.title())
+            .field(label, |row| cell(row).fault.label.as_deref())
+    }
+
+    /// Adds the level, the algorithm and each axis, for programs alone.
+    pub(crate) fn dimension_fields(
+        &mut self,
+        analysis: &Analysis,
+        cell: impl Fn(&'a R) -> &'a MeasuredCell<'a>,
+    ) -> &mut Self {
+        for name in analysis.dimensions() {
+            self.dimension_field(name, |row| Some(cell(row).value(name)));
+        }
+        self
+    }
+
+    /// Adds what names a row of the pool, for programs alone.
+    pub(crate) fn row_fields(
+        &mut self,
+        pool: &Pool,
+        of: impl Fn(&'a R) -> &'a Row<'a>,
+    ) -> &mut Self {
+        self.field("row", |row| of(row).key.as_str())
+            .field("name", |row| of(row).name.as_str())
+            .dimension_fields(pool.analysis, |row| of(row).head())
+    }
+
+    fn dimension_field(&mut self, name: &str, value: impl Fn(&'a R) -> Option<&'a str>) {
+        // The user chose its name, which gives way to one of ours.
+        self.axes.push(self.table.fields.len());
+        self.field(name, value);
     }
 
     /// People are spared a column that names the only algorithm.
@@ -177,12 +226,20 @@ impl<'a, R> TableBuilder<'a, R> {
                 "algorithm" => "Algorithm",
                 axis => axis,
             };
-            // The user chose its name, which gives way to one of ours.
-            self.axes.push(self.table.fields.len());
-            self.field(name, |row| value(row, name));
-            let sole_algorithm = name == "algorithm" && analysis.values(name).len() == 1;
-            if !sole_algorithm {
-                self.words(heading, |row| value(row, name).unwrap_or(""));
+            self.dimension_field(name, |row| value(row, name));
+            let inexact = (analysis.row_heads())
+                .filter(|it| name == "algorithm" && !it.planned.repeats_exactly());
+            let inexact = Vec::from_iter(inexact.map(|it| it.value(name)));
+            if name != "algorithm" || analysis.values(name).len() > 1 || !inexact.is_empty() {
+                self.words(heading, |row| {
+                    let value = value(row, name).unwrap_or("");
+                    let mark = if inexact.contains(&value) {
+                        format::INEXACT
+                    } else {
+                        ""
+                    };
+                    format!("{}{mark}", analysis.style.value_name(name, value))
+                });
             }
         }
         self
@@ -201,13 +258,10 @@ impl<'a, R> TableBuilder<'a, R> {
 
     /// Says what is missing from the results.
     pub(crate) fn caveats(&mut self, analysis: &Analysis) -> &mut Self {
-        let unsearched = analysis
-            .cells
-            .iter()
-            .any(|cell| cell.runs > 0 && cell.searched.is_empty());
-        self.notes(analysis.partial()).notes(unsearched.then_some(
-            "Not searched: the faulty program's own tests exceed the time limit (baseline_timeout).",
-        ))
+        let notes = &analysis.notes;
+        self.notes(&notes.partial)
+            .notes(notes.unsearched)
+            .notes(&notes.inexact)
     }
 
     /// People are spared the columns that have no text.

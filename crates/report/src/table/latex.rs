@@ -2,15 +2,32 @@
 
 use std::ops::Range;
 
-use super::Table;
+use super::{Column, Table};
 
 /// A longer table continues in another float: `longtable` does not work in two-column papers.
 const ROWS_A_FLOAT: usize = 36;
 
-pub(crate) fn latex(name: &str, table: &Table) -> String {
+/// About the characters that fit one column of a paper, with a little shrinking.
+const COLUMN_WIDTH: usize = 66;
+
+/// A table spans both columns of a paper if it needs them, or if `two_columns` asks for that.
+pub(crate) fn latex(name: &str, table: &Table, two_columns: bool) -> String {
+    let widest = |column: &Column| {
+        let texts = column.texts.iter().chain([&column.heading]);
+        texts.map(|it| it.chars().count() + 2).max().unwrap_or(0)
+    };
+    let is_wide = two_columns || table.columns.iter().map(widest).sum::<usize>() > COLUMN_WIDTH;
+    let kind = if is_wide { "table*" } else { "table" };
     let floats: Vec<String> = (0..table.height.max(1))
         .step_by(ROWS_A_FLOAT)
-        .map(|first| float(name, table, first..table.height.min(first + ROWS_A_FLOAT)))
+        .map(|first| {
+            float(
+                kind,
+                name,
+                table,
+                first..table.height.min(first + ROWS_A_FLOAT),
+            )
+        })
         .collect();
     // LaTeX can hold back only so many floats.
     format!(
@@ -19,7 +36,7 @@ pub(crate) fn latex(name: &str, table: &Table) -> String {
     )
 }
 
-fn float(name: &str, table: &Table, rows: Range<usize>) -> String {
+fn float(kind: &str, name: &str, table: &Table, rows: Range<usize>) -> String {
     let caption = escape(&table.caption);
     let alignment: String = table
         .columns
@@ -27,7 +44,7 @@ fn float(name: &str, table: &Table, rows: Range<usize>) -> String {
         .map(|column| if column.numeric { 'r' } else { 'l' })
         .collect();
     let mut lines = vec![
-        r"\begin{table*}[tp]".to_owned(),
+        format!(r"\begin{{{kind}}}[tp]"),
         r"\centering\small\setlength{\tabcolsep}{4pt}\setlength{\abovetopsep}{4pt}".to_owned(),
         match rows.start {
             0 => format!(r"\caption{{{caption}}}\label{{tab:{name}}}"),
@@ -42,15 +59,20 @@ fn float(name: &str, table: &Table, rows: Range<usize>) -> String {
         table.columns.iter().map(|column| escape(&column.heading)),
     ));
     lines.push(r"\midrule".to_owned());
-    lines.extend(rows.map(|row| line(table.row(row).map(escape))));
+    for row in rows.clone() {
+        if row > rows.start && row == table.height - table.footer {
+            lines.push(r"\midrule".to_owned());
+        }
+        lines.push(line(table.row(row).map(escape)));
+    }
     lines.extend([r"\bottomrule", r"\end{tabular}}"].map(String::from));
-    if !table.notes.is_empty() {
+    if !table.notes.is_empty() && rows.end == table.height {
         let notes = escape(&table.notes.join(" "));
         lines.push(format!(
-            r"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}"
+            r"\par\smallskip\parbox{{\linewidth}}{{\footnotesize\raggedright {notes}}}"
         ));
     }
-    lines.push("\\end{table*}\n".to_owned());
+    lines.push(format!("\\end{{{kind}}}\n"));
     lines.join("\n")
 }
 
@@ -81,7 +103,7 @@ fn line(cells: impl Iterator<Item = String>) -> String {
     format!(r"{} \\", cells.collect::<Vec<_>>().join(" & "))
 }
 
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for character in text.chars() {
         match character {
@@ -93,6 +115,10 @@ fn escape(text: &str) -> String {
             '>' => escaped += r"\textgreater{}",
             '|' => escaped += r"\textbar{}",
             '"' => escaped += r"\texttt{\char34}",
+            '†' => escaped += r"$^\dagger$",
+            '“' => escaped += "``",
+            '”' => escaped += "''",
+            '–' => escaped += r"\textendash{}",
             '∞' => escaped += r"$\infty$",
             // These would join the character before them in a ligature.
             '-' | '`' | '\'' if escaped.ends_with([character, '!', '?']) => {

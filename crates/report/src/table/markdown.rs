@@ -5,7 +5,7 @@ use super::{Column, Table};
 pub(crate) fn markdown(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let rule = |column: &Column| if column.numeric { "--:" } else { ":--" }.to_owned();
-    let mut text = format!("**{}**\n\n", table.caption);
+    let mut text = format!("**{}**\n\n", escape(&table.caption));
     text += &line(
         table
             .columns

@@ -17,6 +17,8 @@ pub struct Table {
     /// Sentences to read with it.
     pub(crate) notes: Vec<String>,
     pub(crate) height: usize,
+    /// How many of the last rows are totals and the like.
+    pub(crate) footer: usize,
     fields: Vec<Field>,
     columns: Vec<Column>,
 }
@@ -87,6 +89,11 @@ impl Table {
         &self.caption
     }
 
+    /// The number of its rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
     /// An array with an object for each row. Numbers are not rounded; a blank is `null`.
     pub fn to_json(&self) -> serde_json::Value {
         let object = |row: usize| -> serde_json::Value {
@@ -95,7 +102,19 @@ impl Table {
                 .map(|field| (&field.name, serde_json::json!(field.values[row])))
                 .collect()
         };
-        (0..self.height).map(object).collect()
+        (0..self.records()).map(object).collect()
+    }
+
+    /// With the raw fields of `other`, for a table that people read pivoted and programs do not.
+    pub(crate) fn with_fields_of(self, other: Self) -> Self {
+        Self {
+            fields: other.fields,
+            ..self
+        }
+    }
+
+    fn records(&self) -> usize {
+        self.fields.first().map_or(0, |field| field.values.len())
     }
 
     pub(crate) fn to_csv(&self) -> Result<Vec<u8>, Error> {
@@ -103,7 +122,7 @@ impl Table {
         writer
             .write_record(self.fields.iter().map(|field| inert(&field.name)))
             .map_err(Error::render)?;
-        for row in 0..self.height {
+        for row in 0..self.records() {
             let record = self.fields.iter().map(|field| match &field.values[row] {
                 Value::Blank => String::new(),
                 Value::Text(text) => inert(text),
@@ -131,13 +150,7 @@ impl Table {
         Vec::from_iter(self.columns.iter().map(|it| (&*it.heading, it.numeric)))
     }
 
-    /// Each text of each row, and whether it is aligned right.
-    pub(crate) fn aligned_rows(&self) -> Vec<Vec<(&str, bool)>> {
-        let sides = || self.columns.iter().map(|column| column.numeric);
-        Vec::from_iter((0..self.height).map(|row| self.row(row).zip(sides()).collect()))
-    }
-
-    fn row(&self, row: usize) -> impl Iterator<Item = &str> {
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = &str> {
         self.columns
             .iter()
             .map(move |column| column.texts[row].as_str())

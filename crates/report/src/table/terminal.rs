@@ -4,7 +4,7 @@ use std::fmt;
 
 use comfy_table::{CellAlignment, ContentArrangement, TableComponent, presets};
 
-use super::{Column, Table};
+use super::Table;
 
 const TERMINAL_WIDTH: u16 = 100;
 
@@ -14,7 +14,7 @@ impl fmt::Display for Table {
         grid.set_style(TableComponent::HeaderLines, '-')
             .set_style(TableComponent::MiddleHeaderIntersections, ' ')
             .set_style(TableComponent::VerticalLines, ' ')
-            .set_header(self.columns.iter().map(Column::full_heading))
+            .set_header(self.terminal_headings())
             .add_rows((0..self.height).map(|row| self.row(row)));
         for (place, column) in grid.column_iter_mut().zip(&self.columns) {
             if column.numeric {
@@ -31,6 +31,25 @@ impl fmt::Display for Table {
             place.set_padding((0, 0));
         }
         write!(formatter, "{}\n\n{}", grid.trim_fmt(), notes.trim_fmt())
+    }
+}
+
+impl Table {
+    /// A shared heading stands once, over the first of its columns.
+    fn terminal_headings(&self) -> Vec<String> {
+        let spans = self
+            .columns
+            .chunk_by(|a, b| a.upper_heading == b.upper_heading);
+        let columns = spans.flat_map(|span| span.iter().enumerate());
+        let headings =
+            columns.map(
+                |(index, column)| match (self.upper_headings().is_empty(), index) {
+                    (true, _) => column.heading.clone(),
+                    (_, 0) => format!("{}\n{}", column.upper_heading, column.heading),
+                    _ => format!("\n{}", column.heading),
+                },
+            );
+        headings.collect()
     }
 }
 

@@ -90,7 +90,7 @@ fn contradictions(analysis: &Analysis) -> Table {
         .count("sampled", "Sampled", |row| row.sampled)
         .count("contradicted", "Contradicted", |row| row.contradicted)
         .count("overturned", "Overturned", |row| row.overturned)
-        .notes(analysis.partial())
+        .notes(&analysis.notes.partial)
         .notes([note])
         .finish()
 }
@@ -104,7 +104,7 @@ fn decisions(analysis: &Analysis) -> Table {
         .number("share", "%", percent, |row| {
             (total > 0).then(|| row.1 as f64 / total as f64)
         })
-        .notes(analysis.partial())
+        .notes(&analysis.notes.partial)
         .notes(["These counts depend on the cache and on the order in which trials ran."])
         .finish()
 }

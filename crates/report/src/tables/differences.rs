@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::prelude::*;
 use crate::analysis::compare::{
     AcrossFaults, Comparison, FEW_SUCCESSES, Replication, THIN_FAULTS, THIN_RUNS, across_faults,
-    replications,
+    questions, replications,
 };
 
 inventory::submit! {
-    TableSpec::new("comparisons", Section::Differences, 10, comparisons)
+    TableSpec::new("comparisons", Section::Differences, 10, comparisons).by_fault()
 }
 inventory::submit! {
-    TableSpec::new("wilcoxon", Section::Differences, 20, wilcoxon)
+    TableSpec::new("wilcoxon", Section::Differences, 5, wilcoxon)
 }
 inventory::submit! {
     TableSpec::new("published", Section::Differences, 30, |it| published(it.searches))
@@ -59,14 +59,16 @@ pub(crate) fn comparisons(inputs: &Inputs) -> Table {
 
 fn wilcoxon(inputs: &Inputs) -> Table {
     let analysis = inputs.searches;
-    let rows = &across_faults(analysis, inputs.comparisons);
+    let rows = &across_faults(&questions(analysis, inputs.comparisons), |_| true, false);
     let mut table = TableBuilder::new("Differences across faults", rows);
     signed_rank_columns(&mut table, analysis, |row| row);
     table.caveats(analysis).notes([format!(
         "Wilcoxon's signed-rank test, paired by fault. A difference is a's rate less b's or, for \
              evaluations, A12 less 0.5. Holm adjusts each measure across the rows. Thin: under \
              {THIN_FAULTS} faults differ, so p cannot fall below 0.05."
-    )]);
+    )]).notes(rows.iter().any(|it| it.faults > 0 && it.test.is_none()).then_some(
+        "Ranks cannot fairly compare one run with many; the table of effects compares such rows.",
+    ));
     table.finish()
 }
 
@@ -167,7 +169,9 @@ fn question_columns<'a, R>(
         .field("a", a)
         .field("b", b)
         .words("Compared (a / b)", |row| {
-            format!("{}: {} / {}", pair(row).dimension, a(row), b(row))
+            let dimension = pair(row).dimension;
+            let [a, b] = [a(row), b(row)].map(|it| analysis.style.value_name(dimension, it));
+            format!("{dimension}: {a} / {b}")
         });
 }
 

@@ -40,11 +40,11 @@ pub(crate) fn improvements(analysis: &Analysis) -> Table {
 }
 
 fn changes_in_first_fitness(cell: &MeasuredCell) -> Option<Vec<f64>> {
-    let share = |trial: &&Trial| match trial.findings.changes.first() {
+    let share = |trial: &Trial| match trial.findings.changes.first() {
         Some(change) if trial.succeeded() => Some(change.relative?[0]),
         _ => Some(0.0),
     };
-    cell.searched.iter().map(share).collect()
+    cell.searched.iter().map(|run| share(run.trial)).collect()
 }
 
 /// A row for each fitness of each trial whose patch was measured again.

@@ -27,7 +27,6 @@ impl<'a> GroupRow<'a> {
     }
 }
 
-type Condition = fn(&MeasuredCell) -> bool;
 type Rate = fn(&MeasuredCell) -> Option<f64>;
 
 fn results(analysis: &Analysis) -> Table {
@@ -42,7 +41,6 @@ fn results(analysis: &Analysis) -> Table {
         let cells = pivot(analysis.cells.iter().filter(|cell| holds(cell)), dimensions);
         rows.extend(cells.into_iter().map(|cells| GroupRow { group, cells }));
     }
-    let levels = analysis.values("level");
     let mut table = TableBuilder::new("Repair results by group of faults", &rows);
     group_columns(&mut table, |row| row.group);
     table
@@ -50,30 +48,35 @@ fn results(analysis: &Analysis) -> Table {
             Some(row.cells.first().value(name))
         })
         .count("faults", "Faults", |row| row.group.faults.len())
-        .by_level("", &levels, |table, level| {
+        .by_level("", analysis, |table, level| {
             table.field("searched", |row| row.searched_at(level).count())
         });
-    let counts: [(&str, &str, Condition); 2] = [
-        ("repaired", "Repaired", |cell| cell.successes > 0),
-        ("restored", "Restored", |cell| {
-            cell.patches_of_class(RepairClass::SameTree) > 0
-        }),
-    ];
-    for (name, heading, holds) in counts {
-        table.by_level(heading, &levels, |table, level| {
+    for (name, heading, criterion) in [
+        ("repaired", "Repaired", Criterion::Plausible),
+        ("held_out", "Held-out", Criterion::HeldOut),
+        ("restored", "Restored", Criterion::SameTree),
+    ] {
+        if criterion == Criterion::HeldOut && !analysis.cells.iter().any(|it| it.fault.has_held_out)
+        {
+            continue;
+        }
+        table.by_level(heading, analysis, |table, level| {
             table.count(name, level, |row| {
-                row.searched_at(level).filter(|cell| holds(cell)).count()
+                let told = row
+                    .cells
+                    .all_at(level)
+                    .filter_map(|cell| cell.runs_meeting(criterion));
+                told.map(|runs| runs.min(1))
+                    .reduce(|sum, count| sum + count)
             })
         });
     }
     let rates: [(&str, &str, Rate); 2] = [
-        ("success_rate", "Success %", |cell| {
-            Some(cell.success().estimate()?.value)
-        }),
+        ("success_rate", "Success %", |cell| cell.success().rate()),
         ("valid_rate", "Valid %", |cell| Some(cell.valid_rate?.value)),
     ];
     for (name, heading, rate) in rates {
-        table.by_level(heading, &levels, |table, level| {
+        table.by_level(heading, analysis, |table, level| {
             table.number(name, level, percent, |row| {
                 mean(row.searched_at(level).filter_map(rate))
             })
@@ -81,7 +84,7 @@ fn results(analysis: &Analysis) -> Table {
     }
     table.caveats(analysis).notes([
         "Repaired: faults for which some run found a plausible patch. Restored: those for which one \
-         gave the unfaulted syntax tree. Rates are means over the searched faults.",
+         gave the same tree as the fix, where anything can tell. Rates are means over the searched faults.",
     ]);
     table.finish()
 }

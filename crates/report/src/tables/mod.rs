@@ -7,12 +7,16 @@ pub(crate) mod audit;
 pub(crate) mod cells;
 pub(crate) mod census;
 pub(crate) mod differences;
+mod effects;
 mod faults;
 pub(crate) mod findings;
 mod groups;
 mod paper;
 mod prelude;
+pub(crate) mod ranking;
 pub(crate) mod records;
+mod repairs;
+mod statuses;
 
 use strum::{Display, VariantArray};
 
@@ -23,10 +27,13 @@ use crate::table::Table;
 /// The sections of the page, in its order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, VariantArray)]
 pub(crate) enum Section {
-    Groups,
-    Results,
+    Ranking,
+    #[strum(to_string = "All faults")]
+    Pooled,
     Improvement,
-    Figures,
+    Groups,
+    #[strum(to_string = "Single faults")]
+    Results,
     Differences,
     Census,
     Localisation,
@@ -46,6 +53,8 @@ pub(crate) struct TableSpec {
     /// Whether a matrix of these cells can give it rows. If not, a file of its name is in no
     /// report's way.
     pub(crate) is_possible: fn(&[&CellKey]) -> bool,
+    /// Whether it has rows for each fault, and so is made only if those are few or it is asked for.
+    pub(crate) is_by_fault: bool,
 }
 
 inventory::collect!(TableSpec);
@@ -63,6 +72,14 @@ impl TableSpec {
             order,
             build,
             is_possible: |_| true,
+            is_by_fault: false,
+        }
+    }
+
+    const fn by_fault(self) -> Self {
+        Self {
+            is_by_fault: true,
+            ..self
         }
     }
 
@@ -81,6 +98,7 @@ impl TableSpec {
     }
 }
 
+/// A key does not tell what its row runs, so only the built-in name is foreseen.
 pub(crate) fn has_census(cells: &[&CellKey]) -> bool {
     cells.iter().any(|cell| cell.algorithm == "exhaustive")
 }

@@ -1,31 +1,32 @@
 //! Tables 3, 4 and 5 of the PyGGI paper, for any matrix: the levels stand side by side.
 
-use super::cells::{MEASURES_NOTE, patches};
+use super::cells::{measures_note, patches};
 use super::prelude::*;
 use crate::analysis::pivot::{PivotRow, pivot};
 
 inventory::submit! {
-    TableSpec::new("table3", Section::Search, 10, |it| points(it.all))
+    TableSpec::new("table3", Section::Search, 10, |it| points(it.all)).by_fault()
 }
 inventory::submit! {
-    TableSpec::new("table4", Section::Search, 20, |it| tests(it.all))
+    TableSpec::new("table4", Section::Search, 20, |it| tests(it.all)).by_fault()
 }
 inventory::submit! {
-    TableSpec::new("table5", Section::Results, 10, |it| results(it.searches))
+    TableSpec::new("table5", Section::Results, 10, |it| results(it.searches)).by_fault()
 }
 
 fn points(analysis: &Analysis) -> Table {
     let axes = &analysis.axes();
-    let (rows, levels) = (rows(analysis, axes), analysis.values("level"));
-    let untargeted = (analysis.cells.iter()).any(|cell| cell.planned.suspicious_points == 0);
+    let rows = rows(analysis, axes);
+    let untargeted =
+        (analysis.cells.iter()).any(|it| it.planned.suspicious_points == 0 && !it.ignores("level"));
     TableBuilder::new("Total and suspicious modification points", &rows)
         .identify(analysis, axes, PivotRow::first)
-        .by_level("Total points", &levels, |table, level| {
+        .by_level("Total points", analysis, |table, level| {
             table.count("total_points", level, |row| {
                 Some(row.at(level)?.planned.total_points)
             })
         })
-        .by_level("Suspicious points", &levels, |table, level| {
+        .by_level("Suspicious points", analysis, |table, level| {
             table.count("suspicious_points", level, |row| {
                 Some(row.at(level)?.planned.suspicious_points)
             })
@@ -55,43 +56,47 @@ fn tests(analysis: &Analysis) -> Table {
 fn results(analysis: &Analysis) -> Table {
     let dimensions = &analysis.dimensions_but("level");
     let rows = rows(analysis, dimensions);
-    let levels = analysis.values("level");
-    let shown = |row: &PivotRow, level: &str, text: fn(&MeasuredCell) -> String| {
+    let patches = patches(analysis);
+    let shown = |row: &PivotRow, level: &str, text: &dyn Fn(&MeasuredCell) -> String| {
         row.at(level).map_or_else(|| BLANK.to_owned(), text)
     };
     TableBuilder::new("Repair results by level", &rows)
         .identify(analysis, dimensions, PivotRow::first)
-        .by_level("Successful runs", &levels, |table, level| {
+        .by_level("Successful runs", analysis, |table, level| {
             table
                 .field("searched", |row| Some(row.at(level)?.searched.len()))
                 .field("successes", |row| Some(row.at(level)?.successes))
                 .digits(level, |row| {
-                    shown(row, level, |cell| cell.successes_in_words())
+                    shown(row, level, &|cell| cell.successes_in_words())
                 })
         })
-        .by_level("Valid %", &levels, |table, level| {
+        .by_level("Valid %", analysis, |table, level| {
             table.estimate("valid_rate", level, percent, |row| {
                 row.at(level)?.valid_rate
             })
         })
-        .by_level("Evaluations", &levels, |table, level| {
+        .by_level("Evaluations", analysis, |table, level| {
             table.number("mean_evaluations", level, tenths, |row| {
                 row.at(level)?.mean_evaluations
             })
         })
-        .by_level("Seconds", &levels, |table, level| {
+        .by_level("Seconds", analysis, |table, level| {
             table.estimate("seconds", level, amount, |row| row.at(level)?.seconds)
         })
-        .by_level("Patches", &levels, |table, level| {
+        .by_level("Patches", analysis, |table, level| {
             table
                 .field("plausible", |row| Some(row.at(level)?.patches.len()))
                 .field("same_tree", |row| {
-                    Some(row.at(level)?.patches_of_class(RepairClass::SameTree))
+                    row.at(level)?.patches_meeting(Criterion::SameTree)
                 })
-                .digits(level, |row| shown(row, level, patches))
+                .field("held_out", |row| {
+                    row.at(level)?.patches_meeting(Criterion::HeldOut)
+                })
+                .digits(level, |row| shown(row, level, &patches))
         })
         .caveats(analysis)
-        .notes([MEASURES_NOTE])
+        .notes([measures_note(analysis)])
+        .notes(analysis.notes.charging)
         .finish()
 }
 

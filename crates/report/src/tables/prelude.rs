@@ -7,4 +7,5 @@ pub(super) use crate::format::{
 };
 pub(super) use crate::record::{Fate, Localisation, Rank, RepairClass, Sampled, Seeding, Trial};
 pub(super) use crate::stats::{Estimate, mean, median, quartiles};
+pub(super) use crate::style::{Cost, Criterion};
 pub(super) use crate::table::{Table, TableBuilder};

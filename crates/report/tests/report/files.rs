@@ -1,37 +1,34 @@
 //! Which files are written, and what may and may not be in them.
 
-use regraft_report::summary;
-
 use crate::synthetic::{Matrix, SOURCE};
-use crate::{Report, pick};
+use crate::{Report, drawing, pick, summary};
 
 #[test]
 fn trials_csv_does_not_depend_on_the_engine() {
     let mut experiment = Matrix::default().run();
-    let fast = Report::of(&experiment).text("trials.csv");
+    let fast = Report::without_figures(&experiment).text("trials.csv");
     assert!(fast.starts_with("fault,label,level,algorithm,seed,status,success,evaluations,compiled,best_fitness,patch,wall_s\n"));
     for trial in &mut experiment.trials {
         (trial.engine, trial.overturned) = ("plain".into(), 3);
         trial.sample.clear();
         trial.decided_by.clear();
     }
-    assert_eq!(Report::of(&experiment).text("trials.csv"), fast);
+    assert_eq!(
+        Report::without_figures(&experiment).text("trials.csv"),
+        fast
+    );
 }
 
 #[test]
 fn the_same_records_give_the_same_bytes() {
     let experiment = Matrix {
         faults: 2,
+        algorithms: &["tabu", "random"],
         ..Matrix::default()
     }
     .run();
     let (first, second) = (Report::of(&experiment), Report::of(&experiment));
-    // The PDF writer lists a page's resources in no fixed order, and the manifest has its hashes.
-    for file in first
-        .files()
-        .into_iter()
-        .filter(|file| !file.ends_with(".pdf") && file != regraft_report::MANIFEST)
-    {
+    for file in first.files() {
         assert!(first.text(&file) == second.text(&file), "{file}");
     }
 }
@@ -43,7 +40,7 @@ fn an_axis_never_repeats_a_columns_name() {
         ("timeout", "timeout"),
         ("seed", "vary_seed"),
     ] {
-        let report = Report::of(
+        let report = Report::without_figures(
             &Matrix {
                 axis: Some((axis, &["5", "50"])),
                 ..Matrix::default()
@@ -51,7 +48,9 @@ fn an_axis_never_repeats_a_columns_name() {
             .run(),
         );
         for file in report.files().iter().filter(|file| file.ends_with(".csv")) {
-            let whole_experiment = file.contains("audit") || file.contains("levers");
+            let whole_experiment = ["audit", "levers", "effects"]
+                .iter()
+                .any(|it| file.contains(it));
             let row = &report.rows(file)[0];
             assert!(
                 whole_experiment || row.contains_key(axis),
@@ -148,14 +147,7 @@ fn one_unsearched_trial_still_gives_every_figure() {
         pick(&report.rows("trials.csv")[0], "status,success,best_fitness"),
         "baseline_timeout,false,"
     );
-    for name in [
-        "successes",
-        "success_by_budget",
-        "evaluations",
-        "time",
-        "valid_rates",
-        "fates",
-    ] {
+    for name in ["successes", "evaluations", "time", "valid_rates", "fates"] {
         assert!(
             report
                 .text(&format!("figures/{name}.svg"))
@@ -172,15 +164,14 @@ fn one_unsearched_trial_still_gives_every_figure() {
 }
 
 #[test]
-fn many_faults_continue_on_pages_that_a_smaller_report_removes() {
-    let report = Report::of(
-        &Matrix {
-            faults: 40,
-            seeds: 1,
-            ..Matrix::default()
-        }
-        .run(),
-    );
+fn many_faults_that_are_asked_for_continue_on_pages_that_a_smaller_report_removes() {
+    let experiment = Matrix {
+        faults: 40,
+        seeds: 1,
+        ..Matrix::default()
+    }
+    .run();
+    let report = Report::with(&experiment, &drawing(&["successes"]));
     for pages in [
         ["figures/successes.svg", "figures/successes-2.svg"]
             .map(|page| report.text(page))

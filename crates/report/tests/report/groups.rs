@@ -50,7 +50,7 @@ fn batch() -> Experiment {
 
 #[test]
 fn a_batch_is_grouped_and_its_localisation_scored() {
-    let report = Report::of(&batch());
+    let report = Report::without_figures(&batch());
     let picked = |file: &str, names| {
         let rows = report.rows(&format!("tables/{file}.csv"));
         Vec::from_iter(rows.iter().map(|row| pick(row, names)))

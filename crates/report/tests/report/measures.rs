@@ -1,10 +1,9 @@
 //! The numbers, on experiments small enough to work out by hand.
 
 use regraft_report::record::{Experiment, Fate, Status};
-use regraft_report::summary;
 
 use crate::synthetic::{Matrix, repair, sampled, trial};
-use crate::{Report, assert_near, pick};
+use crate::{Report, assert_near, pick, summary};
 
 /// Makes the first so many runs of each cell succeed, the k-th after 10k evaluations.
 pub(crate) fn with_successes(matrix: &Matrix, successes: &[u64]) -> Experiment {
@@ -34,7 +33,7 @@ fn one_cell(seeds: u64, successes: u64) -> Experiment {
 
 #[test]
 fn unsuccessful_runs_are_censored_not_averaged() {
-    let rows = Report::of(&one_cell(5, 3)).rows("summary.csv");
+    let rows = Report::without_figures(&one_cell(5, 3)).rows("summary.csv");
     assert_eq!(
         pick(&rows[0], "successes,success_rate,mean_evaluations"),
         "3,0.6,20"
@@ -63,7 +62,7 @@ fn rates_and_times_weigh_each_stratum_and_trial() {
         sampled(Fate::FailedTests, 2.0),
         sampled(Fate::FailedTests, 4.0),
     ];
-    let report = Report::of(&experiment);
+    let report = Report::without_figures(&experiment);
     let row = &report.rows("summary.csv")[0];
     assert_near(row, "compile_rate", (0.4 + 1.0) / 2.0);
     assert_near(row, "valid_rate", (0.4 * 0.5 + 1.0) / 2.0);
@@ -88,7 +87,7 @@ fn patches_with_one_tree_count_once() {
         trial.repair = Some(repair(kind));
     }
     experiment.trials[2].repair.as_mut().unwrap().patch = "other edits".into();
-    let report = Report::of(&experiment);
+    let report = Report::without_figures(&experiment);
     assert_eq!(
         pick(
             &report.rows("summary.csv")[0],
@@ -105,7 +104,13 @@ fn patches_with_one_tree_count_once() {
         patches,
         ["1,same_tree,1", "2,whole_suite,3", "3,selected_tests,0 2"]
     );
-    assert_eq!(report.text("report.html").matches("correct").count(), 1);
+    assert_eq!(
+        report
+            .text("report.html")
+            .matches("gives the same tree")
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -162,7 +167,7 @@ fn compared_cells_differ_in_one_axis() {
         axis: Some(("insert", &["before", "after", "both"])),
         ..Matrix::default()
     };
-    let rows = Report::of(&matrix.run()).rows("comparisons.csv");
+    let rows = Report::without_figures(&matrix.run()).rows("comparisons.csv");
     let pairs: Vec<String> = rows
         .iter()
         .map(|row| pick(row, "level,algorithm,insert,a,b"))
@@ -181,7 +186,7 @@ fn compared_cells_differ_in_one_axis() {
 #[test]
 fn the_papers_tables_set_the_levels_side_by_side() {
     let mut experiment = with_successes(&Matrix::default(), &[1, 3]);
-    let report = Report::of(&experiment);
+    let report = Report::without_figures(&experiment);
     assert_eq!(
         pick(
             &report.rows("tables/table3.csv")[0],
@@ -204,7 +209,7 @@ fn the_papers_tables_set_the_levels_side_by_side() {
     experiment.plan.cells[1].passing_tests = 2;
     assert_eq!(
         pick(
-            &Report::of(&experiment).rows("tables/table4.csv")[1],
+            &Report::without_figures(&experiment).rows("tables/table4.csv")[1],
             "level,total"
         ),
         "statement,3"
@@ -219,7 +224,7 @@ fn the_audit_counts_contradictions_by_lever() {
     trial.sample = vec![sampled(Fate::Passed, 1.0); 3];
     trial.sample[0].contradicted = true;
     trial.overturned = 2;
-    let report = Report::of(&experiment);
+    let report = Report::without_figures(&experiment);
     assert_eq!(
         report.text("tables/audit.csv"),
         "lever,sampled,contradicted,overturned\ncache,0,0,\nearly_stop,3,1,\ntotal,3,1,2\n"
@@ -285,6 +290,6 @@ fn cells_with_different_budgets_are_compared_within_the_lesser() {
     };
     let mut experiment = with_successes(&matrix, &[2, 4]);
     experiment.plan.cells[0].budget = 20;
-    let rows = Report::of(&experiment).rows("comparisons.csv");
+    let rows = Report::without_figures(&experiment).rows("comparisons.csv");
     assert_eq!(pick(&rows[0], "a12"), "0.5");
 }

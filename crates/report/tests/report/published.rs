@@ -29,7 +29,7 @@ fn success_counts_are_tested_against_the_published_ones() {
         row("demo/fault-01", "statement", 9),
         row("demo/other", "line", 1),
     ];
-    let report = Report::of(&experiment);
+    let report = Report::without_figures(&experiment);
     let [row] = &report.rows("tables/published.csv")[..] else {
         panic!("one cell is published")
     };

@@ -43,6 +43,7 @@ impl Matrix<'_> {
             cells: Vec::new(),
             seeds: (0..self.seeds).collect(),
             published: Vec::new(),
+            own_seeds: BTreeMap::new(),
             provenance: [("hardware".into(), "an abacus".into())].into(),
         };
         let mut trials = Vec::new();

@@ -13,6 +13,7 @@ import scipy
 from scipy import stats
 from scipy.stats.contingency import odds_ratio
 from statsmodels.stats import multitest  # type: ignore[import-untyped]
+from statsmodels.stats.contingency_tables import mcnemar  # type: ignore[import-untyped]
 
 Case = dict[str, object]
 
@@ -68,6 +69,42 @@ def holm(raw: list[float]) -> Case:
     return {"test": "holm", "a": raw, "expected": expected}
 
 
+def friedman(blocks: list[list[float]]) -> Case:
+    result = stats.friedmanchisquare(*np.transpose(blocks))
+    ranks = stats.rankdata(blocks, axis=1).mean(axis=0).tolist()
+    expected = [result.statistic, result.pvalue, *ranks]
+    return {"test": "friedman", "a": sum(blocks, []), "b": [len(ranks)], "expected": expected}
+
+
+def permutation(differences: list[float]) -> Case:
+    result = stats.permutation_test(
+        (differences,), np.sum, permutation_type="samples", n_resamples=np.inf
+    )
+    return {"test": "permutation", "a": differences, "expected": [result.pvalue]}
+
+
+def paired_runs(both: int, only_a: int, only_b: int, neither: int) -> Case:
+    """One run a fault: McNemar's exact test, and Wald's interval with 0.5 added to each cell."""
+    table = np.array([[both, only_a], [only_b, neither]])
+    shares, count = (table + 0.5) / (table.sum() + 2), table.sum() + 2
+    centre = shares[0, 1] - shares[1, 0]
+    error = math.sqrt((shares[0, 1] + shares[1, 0] - centre**2) / count)
+    expected = [mcnemar(table).pvalue, *stats.norm.interval(0.95, centre, error)]
+    return {"test": "paired_runs", "a": table.ravel().tolist(), "expected": expected}
+
+
+def bootstrap(successes: list[int], runs: int) -> Case:
+    """The variance of the mean rate, when faults are drawn and then their runs."""
+    rng = np.random.default_rng(0)
+
+    def mean_rate(rates: np.ndarray, axis: int) -> np.ndarray:
+        return np.asarray(rng.binomial(runs, rates).mean(axis=axis) / runs)
+
+    rates = np.array(successes) / runs
+    result = stats.bootstrap((rates,), mean_rate, n_resamples=50_000, method="basic", rng=rng)
+    return {"test": "bootstrap", "a": successes, "b": [runs], "expected": [result.standard_error]}
+
+
 def main() -> None:
     rng = random.Random(0)
 
@@ -108,6 +145,12 @@ def main() -> None:
         holm([0.04, 0.01, 0.03, 0.005, 0.9]),
         holm([0.02, 0.02, 0.7, 0.6]),
         *(binomial(*share, chance) for share in shares for chance in (0.0, 0.31, 0.5, 1.0)),
+        *(friedman([distinct(k) for _ in range(n)]) for n, k in [(2, 3), (12, 6)]),
+        *(friedman([tied(k) for _ in range(n)]) for n, k in [(5, 3), (40, 8)]),
+        *(permutation([it / 8 for it in tied(count, -3)]) for count in (2, 6, 14)),
+        permutation([1 / 3, 2 / 3, -0.2, 0.35, 0.05, 1.0, 0.0, 0.15]),
+        *(paired_runs(*it) for it in [(3, 0, 0, 7), (10, 9, 2, 20), (200, 130, 95, 575)]),
+        *(bootstrap([rng.randint(0, m) for _ in range(n)], m) for n, m in [(30, 1), (8, 5)]),
     ]
     rows = ",\n".join(map(json.dumps, cases))
     sys.stdout.write(f'{{"scipy": "{scipy.__version__}", "cases": [\n{rows}\n]}}\n')

@@ -58,6 +58,14 @@ impl Node {
         }
     }
 
+    /// Another scalar in its place.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self {
+            value: Value::Scalar(text.into()),
+            ..self.clone()
+        }
+    }
+
     /// The key that this value stands under.
     pub fn key(&self) -> &str {
         &self.key

@@ -12,4 +12,5 @@ mod operator;
 mod wire;
 
 pub use self::class::PythonClass;
+pub use self::object::sources as python_sources;
 pub use self::operator::{PythonOperator, RunningOperators};

@@ -61,7 +61,7 @@ impl Object {
 }
 
 /// The file, and each module or package beside it that an import in any of them names.
-fn sources(file: &Path) -> Result<Vec<PathBuf>> {
+pub fn sources(file: &Path) -> Result<Vec<PathBuf>> {
     let (mut found, mut unread) = (BTreeSet::new(), vec![file.to_owned()]);
     while let Some(next) = unread.pop() {
         if !found.insert(next.clone()) {

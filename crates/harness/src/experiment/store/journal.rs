@@ -9,6 +9,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use fs_err::os::unix::fs::FileExt;
 use fs_err::{File, OpenOptions};
+use rayon::prelude::*;
 use regraft_report::record::Trial;
 
 pub(super) struct Journal {
@@ -54,20 +55,23 @@ impl Journal {
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<Trial>> {
-    let (mut trials, mut line) = (Vec::new(), 0);
+    let mut records = Vec::new();
     each_record(path, |record| {
-        line += 1;
-        if !record.trim_ascii().is_empty() {
-            trials.push(serde_json::from_slice(record).with_context(|| {
-                let path = path.display();
-                format!(
-                    "{path}:{line}: this trial is damaged; delete the line to have it run again"
-                )
-            })?);
-        }
+        records.push(record.to_owned());
         Ok(())
     })?;
-    Ok(trials)
+    let filled = records
+        .par_iter()
+        .enumerate()
+        .filter(|(_, it)| !it.trim_ascii().is_empty());
+    let trials = filled.map(|(index, record)| {
+        serde_json::from_slice(record).with_context(|| {
+            let (path, line) = (path.display(), index + 1);
+            format!("{path}:{line}: this trial is damaged; delete the line to have it run again")
+        })
+    });
+    // The first damaged line is the one to name.
+    trials.collect::<Vec<_>>().into_iter().collect()
 }
 
 fn each_record(path: &Path, mut visit: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{inner, read_if_present, replace};
 use crate::experiment::cell_id;
 use crate::experiment::identity::Identities;
+use crate::experiment::provenance::joint_provenance;
 use crate::experiment::settings::{IGNORED, with_defaults};
 use crate::experiment::shard::Shard;
 
@@ -164,22 +165,6 @@ impl Ledger {
     }
 }
 
-/// Every value that the plans have for each label.
-pub(super) fn joint_provenance<'a>(
-    plans: impl Iterator<Item = &'a Plan>,
-) -> BTreeMap<String, String> {
-    const SEPARATOR: &str = "; ";
-    let mut joint = BTreeMap::<&String, BTreeSet<&str>>::new();
-    for (label, values) in plans.flat_map(|plan| &plan.provenance) {
-        joint
-            .entry(label)
-            .or_default()
-            .extend(values.split(SEPARATOR));
-    }
-    let joined = |values| Vec::from_iter(values).join(SEPARATOR);
-    BTreeMap::from_iter((joint.into_iter()).map(|(label, values)| (label.clone(), joined(values))))
-}
-
 pub(super) fn same_fault(old: &Fault, new: &Fault) -> Result<(), String> {
     let id = &old.id;
     if old.fingerprint == new.fingerprint {
@@ -194,7 +179,7 @@ pub(super) fn same_fault(old: &Fault, new: &Fault) -> Result<(), String> {
     }
 }
 
-pub(super) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
+pub(crate) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
     let [was, is] = [old, new].map(|cell| with_defaults(&cell.settings));
     let names: BTreeSet<_> = was.keys().chain(is.keys()).collect();
     let changes = Vec::from_iter(names.into_iter().filter_map(|name| {

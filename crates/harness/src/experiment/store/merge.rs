@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use regraft_report::record::{Experiment, Plan, Status, Trial};
 
-use super::ledger::{joint_provenance, same_fault, same_settings};
-use super::{Store, inner, read_stored, replace};
+use super::ledger::{same_fault, same_settings};
+use super::{Source, Store, inner, read_stored, refuse_package, replace};
 use crate::experiment::identity::Identities;
+use crate::experiment::provenance::joint_provenance;
 use crate::experiment::shard::Shard;
 
 /// One shard's folder.
@@ -47,8 +48,10 @@ pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Experiment> {
     check_each_once(&parts, first.shard.count)?;
     parts.iter().try_for_each(Part::check_finished)?;
 
+    refuse_package(out)?;
     let cells = Vec::from_iter(first.plan.cells.iter().map(|cell| &cell.key));
     regraft_report::check_folder(out, &cells)?;
+    let source = Source::read(first.dir)?;
     let store = Store::open(out)?;
     let stored = store.begin(joint_plan(first, &parts), first.identities.clone(), None)?;
     let stored: HashSet<_> = stored
@@ -65,6 +68,7 @@ pub(crate) fn merge(dirs: &[PathBuf], out: &Path) -> Result<Experiment> {
             .filter(|trial| !stored.contains(&(&trial.cell, trial.seed)));
         store.journal.lock().append(new)?;
     }
+    source.write(out)?;
     Store::read(out)
 }
 

@@ -6,6 +6,7 @@
 //! store/lock             held by the one run that may write
 //! store/plan.json        see `Ledger`; replaced atomically
 //! store/trials.jsonl     see `Journal`
+//! store/source.json      see `Source`; replaced atomically
 //! store/baselines/       measurements of each fault; replaced atomically
 //! store/replies/         each request to a model, with its reply
 //! logs/                  what users' own programs printed; no part of the store
@@ -14,6 +15,7 @@
 mod journal;
 mod ledger;
 mod merge;
+mod source;
 #[cfg(test)]
 mod tests;
 
@@ -25,15 +27,20 @@ use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
 use regraft_report::record::{Experiment, Plan, Trial};
 use regraft_search::Measurements;
+use regraft_subject::folders::resolved;
 
 use self::journal::Journal;
+pub(super) use self::ledger::same_settings;
 use self::ledger::{History, Ledger};
 pub(crate) use self::merge::merge;
+pub(crate) use self::source::Source;
 use super::identity::Identities;
 use super::shard::Shard;
 
 const FORMAT: u32 = 1;
-const MARKER: &str = ".regraft-results";
+pub(super) const MARKER: &str = ".regraft-results";
+/// Marks a replication package, whose store is only ever read.
+pub(super) const PACKAGE_MARKER: &str = "regraft.package";
 const LOG: &str = "regraft.log";
 
 /// A results folder that this process alone may write to.
@@ -46,6 +53,7 @@ pub(crate) struct Store {
 impl Store {
     /// Creates or reopens a results folder.
     pub(crate) fn open(dir: &Path) -> Result<Self> {
+        refuse_package(dir)?;
         fs_err::create_dir_all(dir)?;
         if !dir.join(MARKER).exists() {
             check_unclaimed(dir)?;
@@ -158,6 +166,34 @@ impl Store {
     }
 }
 
+/// The package that `path` is, or lies in. The path need not exist.
+pub(crate) fn package_around(path: &Path) -> Option<PathBuf> {
+    let path = resolved(path).ok()?;
+    let mut folders = path.ancestors();
+    folders
+        .find(|it| it.join(PACKAGE_MARKER).exists())
+        .map(Path::to_owned)
+}
+
+/// A rerun that took trials from a package, or added its own, would confirm nothing.
+pub(crate) fn refuse_package(dir: &Path) -> Result<()> {
+    ensure!(
+        package_around(dir).is_none(),
+        "{} is in a replication package, which no run resumes from or writes to; choose a folder outside it with --out",
+        dir.display()
+    );
+    Ok(())
+}
+
+/// Writes a store that holds only `experiment`, into a new folder.
+pub(super) fn write_for_reading(dir: &Path, experiment: &Experiment) -> Result<()> {
+    fs_err::create_dir_all(inner(dir, ""))?;
+    fs_err::write(dir.join(MARKER), "This folder holds results of Regraft.\n")?;
+    fs_err::write(inner(dir, "format"), format!("{FORMAT}\n"))?;
+    Ledger::new(experiment.plan.clone(), Identities::default(), None).write(dir)?;
+    Journal::open(&inner(dir, "trials.jsonl"))?.append(&experiment.trials)
+}
+
 fn measurement_path(dir: &Path, key: &str) -> PathBuf {
     let name = blake3::hash(key.as_bytes()).to_hex();
     inner(dir, &format!("baselines/{}.json", &name[..32]))
@@ -206,7 +242,9 @@ fn has_known_format(dir: &Path) -> Result<bool> {
 
 /// Refuses a folder that holds anything but a store or a published report.
 fn check_unclaimed(dir: &Path) -> Result<()> {
-    const REPORT: [&str; 12] = [
+    const REPORT: [&str; 14] = [
+        "evaluations.csv",
+        "macros.tex",
         "trials.csv",
         "summary.csv",
         "comparisons.csv",

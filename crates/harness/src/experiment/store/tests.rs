@@ -42,6 +42,7 @@ fn plan(faults: &[&str], seeds: &[u64]) -> Plan {
         cells: faults.iter().map(cell).collect(),
         seeds: seeds.to_vec(),
         published: Vec::new(),
+        own_seeds: Default::default(),
         provenance: BTreeMap::new(),
     }
 }

@@ -1,0 +1,82 @@
+//! What a package tells the person who receives it.
+
+use std::collections::BTreeSet;
+
+use regraft_report::Headline;
+use regraft_report::record::{Cell, Experiment, Technique};
+
+/// `own` faults have their source in the package.
+pub(super) fn text(
+    experiment: &Experiment,
+    headline: &Headline,
+    own: usize,
+    has_replies: bool,
+    has_pins: bool,
+) -> String {
+    let plan = &experiment.plan;
+    let rows = |is: &dyn Fn(&Cell) -> bool| {
+        let names = BTreeSet::from_iter(
+            plan.cells
+                .iter()
+                .filter(|it| is(it))
+                .map(|it| escape(&it.key.algorithm)),
+        );
+        Some(Vec::from_iter(names).join(", ")).filter(|it| !it.is_empty())
+    };
+    let interpreters = Vec::from_iter(BTreeSet::from_iter(
+        plan.faults.iter().map(|it| escape(&it.interpreter)),
+    ))
+    .join(", ");
+    let mut needs = vec![format!(
+        "The tests ran on {interpreters}. Give `run` such an interpreter with `--python`."
+    )];
+    needs.push(match has_pins {
+        true => "`run` installs the packages under `requirements/` with pip. A subject without `requires` uses the interpreter as it is.".to_owned(),
+        false => "The subjects use that interpreter as it is, with whatever is installed in it.".to_owned(),
+    });
+    needs.extend((own < plan.faults.len()).then(|| {
+        "`run` fetches each subject that is a release or a repository. Patches of those are stored as edit lists, without diffs.".to_owned()
+    }));
+    needs
+        .extend(rows(&|it| it.technique == Technique::Command).map(|it| {
+            format!("These rows run outside programs, which may need installing: {it}.")
+        }));
+    needs.extend(rows(&|it| it.technique == Technique::Model).map(|it| {
+        let replay = if has_replies {
+            " To use the stored replies instead, add `replay: .` to the row's `model`."
+        } else {
+            ""
+        };
+        format!("These rows need the server that the matrix names: {it}.{replay}")
+    }));
+    let repeats = match rows(&|it| !it.repeats_exactly()) {
+        Some(inexact) => format!(
+            " These rows need not repeat exactly, as they have a limit of time or run an outside tool or a model: {inexact}."
+        ),
+        None => String::new(),
+    };
+    let provenance = plan
+        .provenance
+        .iter()
+        .map(|(label, value)| format!("| {} | {} |\n", escape(label), escape(value)));
+    format!(
+        include_str!("readme.txt"),
+        name = escape(&plan.name),
+        headline = escape(&headline.sentences.join(" ")),
+        trials = experiment.trials.len(),
+        planned = plan.trials().count(),
+        repeats = repeats,
+        needs = needs.join("\n- "),
+        provenance = String::from_iter(provenance),
+    )
+}
+
+/// So that a user's text is not read as Markdown.
+fn escape(text: &str) -> String {
+    let escaped = text.chars().map(|it| match it {
+        _ if it.is_control() => " ".to_owned(),
+        '\\' | '`' | '*' | '_' | '<' | '>' | '[' | ']' | '|' | '&' | '~' | '$' => format!("\\{it}"),
+        _ => it.to_string(),
+    });
+    escaped.collect()
+}
