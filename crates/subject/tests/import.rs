@@ -84,7 +84,7 @@ fn bugsinpy_gives_whole_packages_whole_modules_of_tests_and_what_can_be_installe
             r#"tests: {runner: unittest, args: ["test.test_a"]}"#,
             r#"overlay: ["test/a.txt", "test/helper.py", "test/test_a.py"]"#,
             "python: \"python3.8\"\nhide:",
-            r#"setup: ["sh", "-c", "touch a"]"#,
+            r#"setup: ["sh", "-c", "pip install -e . && touch a"]"#,
             r#"requires: ["mock"]"#,
         ],
     );

@@ -302,6 +302,8 @@ fn environment(project: &str, bug: &Path, runner: &str) -> Result<(Vec<String>, 
                 let packages = packages.iter().map(|it| (*it).to_owned());
                 requires.extend(packages.filter(|it| !is_frozen && is_wanted(it)));
             }
+            // That also brought the project's dependencies, which only a frozen list is sure to have.
+            [_, "setup.py", "install"] if !is_frozen => setup.push("pip install -e .".into()),
             [_, "setup.py", "install" | "build"] => {}
             _ => setup.extend(shlex::try_join(words)),
         }
