@@ -197,7 +197,7 @@ def main() -> None:
         "published": [],
         "provenance": {"Data": "made up"},
     }
-    ledger = {"plan": plan, "shard": None, "dropped_faults": [], "dropped_cells": []}
+    ledger: Record = {"plan": plan, "shard": None, "dropped_faults": [], "dropped_cells": []}
     store = args.dir / "store"
     store.mkdir(parents=True)
     (store / "format").write_text("1\n")

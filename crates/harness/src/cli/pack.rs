@@ -52,6 +52,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         python: args.python.as_deref().or(matrix.python.as_deref()),
         extras: &args.with,
         presentation: args.presentation.over(matrix.presentation.clone())?,
+        replacements: args.presentation.files(),
         out: &args.out,
     };
     let bytes = pack(request, experiment, &machine)?;

@@ -58,6 +58,14 @@ pub(super) struct PresentationArgs {
 }
 
 impl PresentationArgs {
+    /// Each with the name of its option.
+    pub(super) fn files(&self) -> Vec<(&'static str, &Path)> {
+        let files = [("style", &self.style_file), ("labels", &self.labels)].into_iter();
+        files
+            .filter_map(|(option, file)| Some((option, file.as_deref()?)))
+            .collect()
+    }
+
     /// What a matrix says, but for what the arguments replace.
     pub(super) fn over(&self, mut presentation: Presentation) -> Result<Presentation> {
         if let Some(file) = &self.style_file {

@@ -184,7 +184,7 @@ impl Plot {
         let (top, height) = (top + LINE / 2, theme.plot_height());
         let title = theme.wrap(up.1, height + LINE);
         let ticks = theme.widest(up.0.ticks.iter().map(|(_, text)| text));
-        let left = 3 * MARGIN + LINE * title.len() as i32 + ticks;
+        let left = 4 * MARGIN + LINE * title.len() as i32 + ticks;
         let plot = Self {
             across: XAxis::new(theme, across.0, across.1, (left, theme.width - 2 * MARGIN)),
             up: up.0,
@@ -193,7 +193,7 @@ impl Plot {
         for (value, text) in &plot.up.ticks {
             let y = plot.up.place(*value, plot.ends);
             canvas.path(&[(left, y), (plot.across.ends.1, y)], GRID, 2);
-            canvas.text(text, (left - MARGIN - 4, y), Anchor::End, INK);
+            canvas.text(text, (left - 2 * MARGIN, y), Anchor::End, INK);
         }
         for (line, index) in title.iter().zip(0..) {
             canvas.upright_text(

@@ -78,7 +78,7 @@ impl Canvas {
     pub(super) fn band(&mut self, points: &[Point], colour: Colour, opacity: f64) {
         let points = list(points);
         self.shapes.push(format!(
-            r#"<polygon points="{points}" fill="{colour}" fill-opacity="{opacity}" {CRISP}/>"#
+            r#"<polygon points="{points}" fill="{colour}" fill-opacity="{opacity:.3}" {CRISP}/>"#
         ));
     }
 

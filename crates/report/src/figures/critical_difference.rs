@@ -48,8 +48,12 @@ pub(super) fn figure(pool: &Pool, theme: &Theme) -> Option<Figure> {
     // The mean ranks are written over the lines, between the names and the axis.
     let lead = theme.text_width(&hundredths(count as f64)) + 2 * MARGIN;
     let ends = (left + lead, theme.width - right - lead);
+    let low = rows[0].1.floor().min(count as f64 - 1.0) as usize;
+    let high = (rows[count - 1].1.ceil() as usize).max(low + 1);
     let place = |rank: f64| {
-        ends.0 + ((rank - 1.0) / (count - 1) as f64 * f64::from(ends.1 - ends.0)).round() as i32
+        ends.0
+            + ((rank - low as f64) / (high - low) as f64 * f64::from(ends.1 - ends.0)).round()
+                as i32
     };
 
     let (legend, mut canvas) = (
@@ -65,11 +69,11 @@ pub(super) fn figure(pool: &Pool, theme: &Theme) -> Option<Figure> {
         INK,
     );
     canvas.path(&[(ends.0, axis), (ends.1, axis)], INK, 2);
-    let every = (count as u32 * 40).div_ceil((ends.1 - ends.0).max(1) as u32) as usize;
-    for rank in 1..=count {
+    let every = ((high - low) as u32 * 44).div_ceil((ends.1 - ends.0).max(1) as u32) as usize;
+    for rank in low..=high {
         let x = place(rank as f64);
         canvas.path(&[(x, axis - 8), (x, axis)], INK, 2);
-        if (rank - 1) % every == 0 {
+        if (rank - low).is_multiple_of(every) {
             canvas.text(
                 &rank.to_string(),
                 (x, axis - LINE * 3 / 4),

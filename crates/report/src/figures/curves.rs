@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::figure::Figure;
 use super::pooled::{RATE_TITLE, caption, success, warnings};
 use super::scale::Scale;
-use super::symbols::{Point, Symbol};
+use super::symbols::{MUTED, Point, Symbol};
 use super::theme::Theme;
 use crate::analysis::pool::{Pool, Row};
 use crate::format::listed;
@@ -18,6 +18,7 @@ use crate::table::TableBuilder;
 
 /// A curve with more successes rises by several at a time.
 const MOST_STEPS: usize = 120;
+const FAULTS_FOR_NARROW_BANDS: usize = 80;
 
 struct Curve<'a> {
     row: &'a Row<'a>,
@@ -91,10 +92,10 @@ pub(super) fn figure(pool: &Pool, theme: &Theme, cost: Cost) -> Option<Figure> {
             (across.clone(), title),
             (up.clone(), RATE_TITLE),
         );
-        let opacity = if curves.len() > 3 || theme.greyscale {
-            0.12
-        } else {
-            0.16
+        // Wide bands lie on one another, and would together hide the curves.
+        let opacity = match pool.faults().len() {
+            ..FAULTS_FOR_NARROW_BANDS => (0.25 / curves.len() as f64).min(0.15),
+            _ => 0.12,
         };
         for (curve, symbol) in curves.iter().zip(&symbols) {
             let mut outline = curve.corners(&plot, |it| it.interval.map_or(it.value, |it| it.1));
@@ -104,7 +105,15 @@ pub(super) fn figure(pool: &Pool, theme: &Theme, cost: Cost) -> Option<Figure> {
                     .iter()
                     .rev(),
             );
-            canvas.band(&outline, symbol.colour, opacity);
+            canvas.band(
+                &outline,
+                if theme.greyscale {
+                    MUTED
+                } else {
+                    symbol.colour
+                },
+                opacity,
+            );
         }
         let lines = Vec::from_iter(
             curves

@@ -74,8 +74,9 @@ impl FigureSpec {
                 heat_map::figure(it.pool, theme)
             }),
         ];
-        for axis in axes.into_iter().cloned() {
-            all.push(Self::new(&vary::name(&axis), Pooled, move |it, theme| {
+        for axis in axes {
+            let (name, axis) = (vary::name(axis), axis.clone());
+            all.push(Self::new(&name, Pooled, move |it, theme| {
                 vary::figure(it.pool, theme, &axis)
             }));
         }

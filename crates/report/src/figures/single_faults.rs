@@ -10,7 +10,7 @@ use super::scale::Scale;
 use super::symbols::Symbol;
 use super::theme::{MARGIN, Theme};
 use crate::analysis::{Analysis, MeasuredCell};
-use crate::record::Fate;
+use crate::record::{Cell, Fate};
 use crate::table::{Table, TableBuilder};
 
 /// With more rows, each is named where it stands, and a symbol stands for a level.
@@ -20,7 +20,6 @@ const MAX_ROWS: usize = 16;
 
 const NO_SAMPLE: Mark = Mark::Absent("no sample");
 const NO_SUCCESS: Mark = Mark::Absent("no success");
-const NOT_MEASURED: Mark = Mark::Absent("not measured");
 
 #[derive(Clone, Copy, PartialEq)]
 enum Quantity {
@@ -38,6 +37,8 @@ struct Subject<'a> {
     quantity: Quantity,
     title: &'a str,
     caption: &'a str,
+    /// Rows of which it is not measured are left out.
+    is_measured: fn(&Cell) -> bool,
     mark: fn(&MeasuredCell) -> Mark,
 }
 
@@ -48,6 +49,7 @@ pub(super) fn successes(analysis: &Analysis, theme: &Theme) -> Option<Figure> {
         quantity: Quantity::Rate,
         title: "Successful runs (%), 95% interval",
         caption: "Runs that found a plausible patch, with 95% Wilson intervals.",
+        is_measured: |_| true,
         mark: |cell| cell.success().estimate().map_or(NO_SUCCESS, Mark::Interval),
     };
     subject.figure(analysis, theme)
@@ -61,14 +63,11 @@ pub(super) fn evaluations(analysis: &Analysis, theme: &Theme) -> Option<Figure> 
         title: "Evaluations of successful runs",
         caption: "Evaluations of the n successful runs: the median, a box between the quartiles, \
             whiskers to the furthest run within 1.5 boxes, and rings for the rest.",
+        is_measured: Cell::counts_evaluations,
         mark: |cell| {
             let successful = cell.searched.iter().filter(|it| it.trial.repaired());
             let plot = BoxPlot::new(successful.map(|it| it.trial.evaluations as f64).collect());
-            if cell.planned.counts_evaluations() {
-                plot.map_or(NO_SUCCESS, Mark::Box)
-            } else {
-                NOT_MEASURED
-            }
+            plot.map_or(NO_SUCCESS, Mark::Box)
         },
     };
     subject.figure(analysis, theme)
@@ -84,9 +83,9 @@ pub(super) fn time(analysis: &Analysis, theme: &Theme) -> Option<Figure> {
             "Mean time of the n successful runs, with 95% intervals over seeds where n is at least 3. {}",
             analysis.notes.time()
         ),
+        is_measured: Cell::is_timed,
         mark: |cell| match cell.seconds {
             Some(seconds) => Mark::Interval(seconds),
-            None if !cell.planned.is_timed() => NOT_MEASURED,
             None if cell.successes == 0 => NO_SUCCESS,
             None => NO_SAMPLE,
         },
@@ -101,6 +100,7 @@ pub(super) fn valid_rates(analysis: &Analysis, theme: &Theme) -> Option<Figure> 
         quantity: Quantity::Rate,
         title: "Valid candidates (%), 95% interval",
         caption: "Candidates that compile and whose tests halt, with 95% intervals for the error of sampling.",
+        is_measured: Cell::counts_evaluations,
         mark: |cell| cell.valid_rate.map_or(NO_SAMPLE, Mark::Interval),
     };
     subject.figure(analysis, theme)
@@ -114,6 +114,7 @@ pub(super) fn fates(analysis: &Analysis, theme: &Theme) -> Option<Figure> {
         title: "Candidates (%)",
         caption: "What became of the candidates, estimated from the sample of full runs. Those that \
             failed or passed the tests are valid.",
+        is_measured: Cell::counts_evaluations,
         mark: |cell| cell.fates.map_or(NO_SAMPLE, Mark::Stack),
     };
     subject.figure(analysis, theme)
@@ -160,11 +161,11 @@ impl Subject<'_> {
             }
         };
         let mut bands = Vec::new();
-        for cells in analysis
-            .by_fault()
-            .iter()
-            .flat_map(|it| it.chunks(MAX_ROWS))
-        {
+        let mut faults = analysis.by_fault();
+        faults
+            .iter_mut()
+            .for_each(|cells| cells.retain(|it| (self.is_measured)(it.planned)));
+        for cells in faults.iter().flat_map(|it| it.chunks(MAX_ROWS)) {
             let (heading, label) = match are_labelled {
                 true => (
                     fault_name(theme, cells[0], theme.width - 2 * MARGIN),
@@ -189,7 +190,12 @@ impl Subject<'_> {
                     .collect()
             }
             _ if are_labelled => Vec::new(),
-            _ => (0..).map(|it| theme.symbol(it)).zip(names).collect(),
+            _ => {
+                let measured = (0..heads.len()).filter(|&it| (self.is_measured)(heads[it].planned));
+                measured
+                    .map(|it| (theme.symbol(it), names[it].clone()))
+                    .collect()
+            }
         };
         let extent = bands
             .iter()

@@ -289,7 +289,15 @@ impl Packer<'_> {
                     &format!("{}.txt", applied.fault.project()),
                     |to| Ok(fs_err::write(to, pins::freeze(python)?)?),
                 )?;
-                Change::List(vec![format!("-r {}", way(&place))])
+                let written = Vec::from_iter(node.list()?.iter().filter_map(|it| it.word().ok()));
+                match pins::are_pinned(
+                    &written,
+                    &fs_err::read_to_string(self.package.join(&place))?,
+                ) {
+                    // So that the rerun's fingerprint is the same.
+                    true => Change::Keep,
+                    false => Change::List(vec![format!("-r {}", way(&place))]),
+                }
             }
             ([.., "source" | "fix", "git"], Some(_)) if pins::is_remote(word) => {
                 match pins::without_password(word) {

@@ -88,13 +88,22 @@ pub(crate) fn pack(request: Request, mut experiment: Experiment, machine: &Machi
         presentation,
     }
     .write(package)?;
-    let readme = readme::text(
-        &experiment,
-        &overview.headline,
-        own.len(),
+    let mut options = String::new();
+    for (option, file) in &request.replacements {
+        let place = format!(
+            "inputs/{option}.{}",
+            if *option == "style" { "yaml" } else { "csv" }
+        );
+        copy::Copier::new(package).copy(file, place.as_ref())?;
+        options += &format!(" --{option} {place}");
+    }
+    let contents = readme::Contents {
+        has_every_source: own.len() == matrix.faults.len(),
         has_replies,
-        package.join(layout::REQUIREMENTS).exists(),
-    );
+        has_pins: package.join(layout::REQUIREMENTS).exists(),
+        options,
+    };
+    let readme = readme::text(&experiment, &overview.headline, &contents);
     fs_err::write(package.join("README.md"), readme)?;
     fs_err::write(
         package.join(PACKAGE_MARKER),

@@ -37,6 +37,22 @@ pub(super) fn freeze(python: &Path) -> Result<String> {
         .collect())
 }
 
+/// Whether `written` requirements name no file, and pin all that was `frozen` but what comes with
+/// an environment.
+pub(super) fn are_pinned(written: &[&str], frozen: &str) -> bool {
+    let normal = |line: &str| {
+        line.split(';')
+            .next()
+            .unwrap_or_default()
+            .replace(' ', "")
+            .replace('_', "-")
+            .to_lowercase()
+    };
+    let pins = Vec::from_iter(written.iter().map(|it| normal(it)));
+    let mut installed = frozen.lines().filter(|it| !it.starts_with("setuptools=="));
+    pins.iter().all(|it| it.contains("==")) && installed.all(|it| pins.contains(&normal(it)))
+}
+
 /// As in git, a colon before any slash marks a remote.
 pub(super) fn is_remote(location: &str) -> bool {
     !location.starts_with("file:")
@@ -111,7 +127,23 @@ fn output(command: &mut Command) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::without_password;
+    use super::{are_pinned, without_password};
+
+    #[test]
+    fn requirements_stay_only_if_they_pin_every_package() {
+        let frozen = "Py_Test==9.0\npluggy==1.7\nsetuptools==65.5\n";
+        assert!(are_pinned(
+            &["py-test == 9.0", "pluggy==1.7; os_name == 'posix'"],
+            frozen
+        ));
+        for loose in [
+            &["py-test==9.0"][..],
+            &["py-test", "pluggy==1.7"],
+            &["-r pins.txt"],
+        ] {
+            assert!(!are_pinned(loose, frozen), "{loose:?}");
+        }
+    }
 
     #[test]
     fn an_address_loses_its_credentials_and_nothing_else() {

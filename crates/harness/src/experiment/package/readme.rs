@@ -5,14 +5,16 @@ use std::collections::BTreeSet;
 use regraft_report::Headline;
 use regraft_report::record::{Cell, Experiment, Technique};
 
-/// `own` faults have their source in the package.
-pub(super) fn text(
-    experiment: &Experiment,
-    headline: &Headline,
-    own: usize,
-    has_replies: bool,
-    has_pins: bool,
-) -> String {
+/// What differs between packages.
+pub(super) struct Contents {
+    pub(super) has_every_source: bool,
+    pub(super) has_replies: bool,
+    pub(super) has_pins: bool,
+    /// Those of `report` with which its own tables and figures were made.
+    pub(super) options: String,
+}
+
+pub(super) fn text(experiment: &Experiment, headline: &Headline, contents: &Contents) -> String {
     let plan = &experiment.plan;
     let rows = |is: &dyn Fn(&Cell) -> bool| {
         let names = BTreeSet::from_iter(
@@ -30,11 +32,11 @@ pub(super) fn text(
     let mut needs = vec![format!(
         "The tests ran on {interpreters}. Give `run` such an interpreter with `--python`."
     )];
-    needs.push(match has_pins {
-        true => "`run` installs the packages under `requirements/` with pip. A subject without `requires` uses the interpreter as it is.".to_owned(),
+    needs.push(match contents.has_pins {
+        true => "`run` installs the packages that `requirements/` lists, with pip. A subject without `requires` uses the interpreter as it is.".to_owned(),
         false => "The subjects use that interpreter as it is, with whatever is installed in it.".to_owned(),
     });
-    needs.extend((own < plan.faults.len()).then(|| {
+    needs.extend((!contents.has_every_source).then(|| {
         "`run` fetches each subject that is a release or a repository. Patches of those are stored as edit lists, without diffs.".to_owned()
     }));
     needs
@@ -42,7 +44,7 @@ pub(super) fn text(
             format!("These rows run outside programs, which may need installing: {it}.")
         }));
     needs.extend(rows(&|it| it.technique == Technique::Model).map(|it| {
-        let replay = if has_replies {
+        let replay = if contents.has_replies {
             " To use the stored replies instead, add `replay: .` to the row's `model`."
         } else {
             ""
@@ -65,6 +67,12 @@ pub(super) fn text(
         headline = escape(&headline.sentences.join(" ")),
         trials = experiment.trials.len(),
         planned = plan.trials().count(),
+        as_packed = match &*contents.options {
+            "" => String::new(),
+            options => format!(
+                "\nThe tables and figures in this folder come from `regraft report .{options}`.\n"
+            ),
+        },
         repeats = repeats,
         needs = needs.join("\n- "),
         provenance = String::from_iter(provenance),

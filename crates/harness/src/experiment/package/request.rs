@@ -15,5 +15,7 @@ pub(crate) struct Request<'a> {
     pub(crate) extras: &'a [PathBuf],
     /// For the tables and figures in the package.
     pub(crate) presentation: Presentation,
+    /// The files that replace the matrix's in that, each with the name of its option.
+    pub(crate) replacements: Vec<(&'static str, &'a Path)>,
     pub(crate) out: &'a Path,
 }

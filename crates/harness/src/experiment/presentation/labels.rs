@@ -20,7 +20,8 @@ pub(crate) fn read_labels(path: &Path) -> Result<Vec<Label>> {
             "incorrect" | "wrong" | "overfitting" | "no" | "false" | "0" => false,
             _ => {
                 let why = format!(
-                    "the label is `{verdict:.60}`; write correct or incorrect, or leave it empty"
+                    "the label is `{:.60}`; write correct or incorrect, or leave it empty",
+                    verdict.replace(char::is_control, " ")
                 );
                 return Err(file.error(line, &why));
             }

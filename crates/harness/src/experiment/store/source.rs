@@ -37,6 +37,7 @@ impl Source {
             presentation,
         } = stored.unwrap_or_default();
         let matrix = matrix.and_then(|it| dir.join(it).canonicalize().ok());
+        let matrix = matrix.filter(|it| it.is_file());
         let presentation = match &matrix {
             Some(matrix) => Presentation::read(&yaml::read(matrix)?)?,
             None => presentation,
