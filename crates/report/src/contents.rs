@@ -15,7 +15,7 @@ const FEW_FOR_FIGURES: usize = 20;
 /// With more, nobody reads a table of each, and `summary.csv` serves programs.
 const FEW_FOR_TABLES: usize = 200;
 /// A longer table is for programs, unless it is asked for.
-const LONGEST_FOR_PEOPLE: usize = 1000;
+const LONGEST_FOR_PEOPLE: usize = 800;
 
 /// In the order of the page.
 pub(crate) struct Contents {

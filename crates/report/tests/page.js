@@ -17,6 +17,7 @@
     "the first screen has the answer and the ranking": () =>
       document.getElementById("headline").textContent.includes("best_first ranks first") &&
       ranking.getBoundingClientRect().bottom < innerHeight,
+    "no two elements share an id": () => new Set(all("[id]").map((it) => it.id)).size === all("[id]").length,
     "nothing is wider than the window": () => document.documentElement.scrollWidth <= innerWidth,
     "a column sorts by number, both ways and back": () => {
       const [before, button] = [column(ranking, 1).join(), all("th button", ranking)[3]];
@@ -43,7 +44,7 @@
       return [...verdicts].join() === "fail";
     },
     "a search hides the tables that lack it, and looks into diffs": () => {
-      const input = document.getElementById("search");
+      const input = document.getElementById("search-box");
       type(input, "limit + 4");
       const isNarrowed = !ranking.checkVisibility() && patches.checkVisibility() && column(patches, 0).length > 0;
       type(input, "");

@@ -36,7 +36,7 @@ pub(super) fn figure(pool: &Pool, theme: &Theme) -> Option<Figure> {
             .map(|row| theme.wrap(&row.marked, theme.width * 3 / 10)),
     );
     let left = 2 * MARGIN + theme.widest(names.iter().flatten());
-    let width = (theme.width - MARGIN - left).min(3 * LINE * order.len() as i32);
+    let width = theme.width - MARGIN - left;
     let edge =
         |position: usize| left + (position as i64 * i64::from(width) / order.len() as i64) as i32;
     let merged = (order.len() as u32 * NARROWEST as u32).div_ceil(width as u32) as usize;

@@ -14,7 +14,6 @@ use crate::grouping::group_by;
 use crate::table::TableBuilder;
 
 const BARS_HEIGHT: i32 = 7 * LINE;
-const WIDEST_COLUMN: i32 = 120;
 
 /// The indices of some rows, and the number of faults that they alone mend.
 type Combination<'a> = (&'a [usize], usize);
@@ -48,7 +47,7 @@ pub(super) fn figure(pool: &Pool, theme: &Theme) -> Option<Figure> {
     let room = theme.width - MARGIN - left;
     let narrowest = (theme.text_width(&most.to_string()) + 6).max(LINE);
     let (shown, hidden) = mending.split_at(mending.len().min((room / narrowest).max(1) as usize));
-    let pitch = (room / shown.len() as i32).min(WIDEST_COLUMN);
+    let pitch = room / shown.len() as i32;
     let centre = |column: usize| left + column as i32 * pitch + pitch / 2;
 
     let (legend, mut canvas) = (

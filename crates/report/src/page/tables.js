@@ -5,7 +5,7 @@ const FIRST_ROWS = 25;
 const FEWEST_TO_FILTER = 9;
 const MOST_CHOICES = 30;
 const collator = new Intl.Collator("en", { numeric: true });
-const search = document.getElementById("search");
+const search = document.getElementById("search-box");
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

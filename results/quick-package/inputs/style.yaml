@@ -1,0 +1,1 @@
+figures: [success_by_budget]
