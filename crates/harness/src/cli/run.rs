@@ -24,7 +24,6 @@ use crate::experiment::published::read_published;
 use crate::experiment::schedule::run_trials;
 use crate::experiment::shard::Shard;
 use crate::experiment::store::{Source, Store, package_around, refuse_package};
-use crate::experiment::trial_id;
 
 /// Run or resume an experiment, then report
 #[derive(clap::Args)]
@@ -143,7 +142,7 @@ fn own_seeds(args: &Args, matrix: &Matrix) -> Vec<Vec<u64>> {
 fn list_trials(args: &Args, matrix: &Matrix) -> Result<()> {
     let cells = matrix.cells();
     let ids = (cells.iter().zip(own_seeds(args, matrix)))
-        .flat_map(|(cell, seeds)| seeds.into_iter().map(|seed| trial_id(&cell.key, seed)));
+        .flat_map(|(cell, seeds)| seeds.into_iter().map(|seed| cell.key.trial_id(seed)));
     let ids = Vec::from_iter(ids);
     match args.style.json {
         true => output::print_json(&ids),
@@ -228,7 +227,7 @@ fn run_pending(
         &census_edit,
         &|trial| {
             store.record(trial)?;
-            let (id, status) = (trial_id(&trial.cell, trial.seed), trial.status);
+            let (id, status) = (trial.cell.trial_id(trial.seed), trial.status);
             tracing::debug!("{id}: {status:?} after {} evaluations", trial.evaluations);
             if let Some(progress) = &trials
                 && !census_cells.contains(&trial.cell)

@@ -7,7 +7,6 @@ use regraft_report::record::{Cell, Experiment, RepairClass, Status, Tokens, Tria
 
 use super::output;
 use crate::experiment::store::Store;
-use crate::experiment::trial_id;
 
 /// Show one trial's history, and its patch as a diff
 #[derive(clap::Args)]
@@ -43,7 +42,7 @@ fn find<'a>(trials: &'a [Trial], wanted: &str) -> Result<&'a Trial> {
     }
     let mut ids: Vec<_> = trials
         .iter()
-        .map(|trial| trial_id(&trial.cell, trial.seed))
+        .map(|trial| trial.cell.trial_id(trial.seed))
         .collect();
     if let Some(index) = ids.iter().position(|id| id == wanted) {
         return Ok(&trials[index]);
@@ -86,7 +85,7 @@ fn describe(experiment: &Experiment, trial: &Trial) -> String {
     };
     let mut parts = vec![format!(
         "{}{}\n{ending}{}",
-        trial_id(&trial.cell, trial.seed),
+        trial.cell.trial_id(trial.seed),
         label.unwrap_or_default(),
         spending(cell, trial),
     )];

@@ -22,17 +22,6 @@ mod trial;
 mod truth;
 
 use regraft_engine::STACK_BYTES;
-use regraft_report::record::CellKey;
-
-/// A cell's name, such as `demo/fault-01/line/tabu/insert=after`.
-pub(crate) fn cell_id(cell: &CellKey) -> String {
-    cell.id()
-}
-
-/// A trial's name: its cell's, then its seed, such as `demo/fault-01/line/tabu/0`.
-pub(crate) fn trial_id(cell: &CellKey, seed: u64) -> String {
-    cell.trial_id(seed)
-}
 
 /// Threads that mostly wait for the machine. Their stacks allow for deeply nested source.
 pub(crate) fn threads(count: usize) -> anyhow::Result<rayon::ThreadPool> {

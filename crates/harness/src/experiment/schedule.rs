@@ -14,7 +14,7 @@ use super::answers::Answers;
 use super::matrix::CellSpec;
 use super::prepare::{Cell, open};
 use super::store::Store;
-use super::{trial, trial_id};
+use super::trial;
 
 /// Trials under way for each job, when they mostly wait.
 const TRIALS_PER_JOB: usize = 24;
@@ -94,7 +94,7 @@ pub(crate) fn run_trials(
                     let (running, ended, fail) = (&running, &ended, &fail);
                     scope.spawn(move |_| {
                         trial::search(blank, cell, &task, surroundings)
-                            .with_context(|| trial_id(&cell.spec.key, seed))
+                            .with_context(|| cell.spec.key.trial_id(seed))
                             .and_then(|trial| finished(&trial))
                             .unwrap_or_else(fail);
                         running.fetch_sub(1, Ordering::SeqCst);

@@ -17,10 +17,10 @@ use regraft_search::{
 use regraft_technique::{Context, RunningOperators, Shortfall};
 
 use super::answers::Answers;
+use super::census;
 use super::matrix::CellSpec;
 use super::prepare::Cell;
 use super::sample::{fate, run_sample};
-use super::{census, trial_id};
 use crate::improve::findings;
 
 /// A trial that has searched nothing.
@@ -147,7 +147,7 @@ pub(super) fn search(
 /// Where a user's program has its output kept. That is outside the store, which may be published.
 fn log_path(dir: &Path, trial: &Trial) -> PathBuf {
     const LONGEST: usize = 200;
-    let id = trial_id(&trial.cell, trial.seed);
+    let id = trial.cell.trial_id(trial.seed);
     let name = id.replace(
         |it: char| !it.is_ascii_alphanumeric() && !"-=".contains(it),
         "_",

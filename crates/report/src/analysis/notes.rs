@@ -36,7 +36,7 @@ impl Notes {
                 "Not searched: the faulty program's own tests exceed the time limit (baseline_timeout).",
             ),
             inexact: any(&|it| !it.planned.repeats_exactly()).then(|| {
-                format!("{INEXACT} Does not repeat exactly: it has a limit of time, or runs an outside tool or a model.")
+                format!("{INEXACT}Does not repeat exactly: it has a limit of time, or runs an outside tool or a model.")
             }),
             charging: any(&|it| it.planned.max_time.is_some()).then_some(CHARGING),
             times: (has_times(true), has_times(false)),

@@ -1,5 +1,4 @@
 use super::*;
-use crate::experiment::cell_id;
 
 const USUAL: [&str; 3] = ["faults: [f/bug-*.yaml]", "levels: [line]", "seeds: 2"];
 
@@ -29,7 +28,7 @@ fn cells_come_in_plan_order() {
     assert_eq!((&*matrix.name, &matrix.seeds[..]), ("study", &[0, 1][..]));
     assert_eq!(matrix.axes, ["insert", "budget"]);
     let cells = matrix.cells();
-    let ids: Vec<_> = cells.iter().map(|cell| cell_id(&cell.key)).collect();
+    let ids: Vec<_> = cells.iter().map(|cell| cell.key.id()).collect();
     let first = [
         "f/bug-1/statement/tabu/budget=5/insert=after",
         "f/bug-1/statement/tabu/budget=5/insert=before",
@@ -106,7 +105,7 @@ fn a_row_keeps_its_own_settings_and_runs_once_for_what_it_ignores() {
     let cells = cells.iter().filter(|it| it.fault == 0).map(|cell| {
         let (settings, seeds) = (cell.settings.describe(), cell.seeds(&[0, 1]).len());
         let (budget, population) = (&settings["budget"], &settings["population"]);
-        format!("{} {budget} {population} {seeds}", cell_id(&cell.key))
+        format!("{} {budget} {population} {seeds}", cell.key.id())
     });
     let expected = [
         "f/bug-1/line/genetic/population=4 off 4 2",

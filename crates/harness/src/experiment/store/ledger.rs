@@ -8,7 +8,6 @@ use regraft_report::record::{Cell, Fault, Plan, Trial};
 use serde::{Deserialize, Serialize};
 
 use super::{inner, read_if_present, replace};
-use crate::experiment::cell_id;
 use crate::experiment::identity::Identities;
 use crate::experiment::provenance::joint_provenance;
 use crate::experiment::settings::{IGNORED, with_defaults};
@@ -190,9 +189,5 @@ pub(crate) fn same_settings(old: &Cell, new: &Cell) -> Result<(), String> {
     if changes.is_empty() {
         return Ok(());
     }
-    Err(format!(
-        "in {}, {}",
-        cell_id(&old.key),
-        changes.join(" and ")
-    ))
+    Err(format!("in {}, {}", old.key.id(), changes.join(" and ")))
 }
