@@ -216,3 +216,31 @@ fn a_plain_folder_may_hold_single_files_and_settings_of_its_own() {
     );
     assert_has(&cause_of(&bugs[2]), &["misspelt holds no bug"]);
 }
+
+#[test]
+fn plain_folders_keep_held_out_tests_hidden_and_prose_out_of_the_fix_and_lose_no_bug() {
+    let source = collection(&[
+        ("correct.csv", ""),
+        ("week/a/faulty/a.py", "x = 1"),
+        ("week/a/faulty/CHANGES.md", "1"),
+        ("week/a/fixed/a.py", "x = 2"),
+        ("week/a/fixed/CHANGES.md", "2"),
+        ("week/a/fixed/test_hidden.py", ""),
+        ("week/a/correct.txt", ""),
+        ("week/a/Tests/test_a.py", ""),
+        ("week/a/Tests/hidden/test_b.py", ""),
+        ("week/b/before/a.py", ""),
+    ]);
+    let bugs = folders::read(source.path(), "out".as_ref()).unwrap();
+    assert_has(
+        &text_of(&bugs[0]),
+        &[
+            "targets: [\"a.py\"]\ntests: {runner: unittest, args: [\"Tests/test_a.py\"]}",
+            r#"files: ["Tests/hidden", "test_hidden.py"]"#,
+        ],
+    );
+    let mut files = bugs[0].draft.as_ref().unwrap().files();
+    assert!(!files.any(|(path, _)| path.starts_with("faulty/Tests/hidden")));
+    assert_has(&cause_of(&bugs[1]), &["week/b holds no bug"]);
+    assert_eq!(bugs.len(), 2);
+}

@@ -1,5 +1,6 @@
 //! The folder that `import` fills. Each file appears whole or not at all, so any run can be resumed.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -111,8 +112,29 @@ impl Folder {
         )
     }
 
+    /// Removes the copies of files that have changed in the collection, unless the user has edited
+    /// them. One that stayed might be a test that is now held out.
+    fn remove_outdated(&self, stem: &str, draft: &Draft) -> Result<()> {
+        let hash = |bytes: &[u8]| blake3::hash(bytes).to_string();
+        let now = (draft.files()).map(|(file, it)| (file.display().to_string(), hash(&it.bytes)));
+        let (now, list) = (BTreeMap::from_iter(now), self.verdict_file(stem, "copied"));
+        let before = fs_err::read(&list).unwrap_or_default();
+        let before: BTreeMap<String, String> = serde_json::from_slice(&before).unwrap_or_default();
+        for (file, copied) in before
+            .iter()
+            .filter(|(file, it)| now.get(*file) != Some(it))
+        {
+            let path = self.programs(stem).join(file);
+            if fs_err::read(&path).is_ok_and(|it| hash(&it) == *copied) {
+                fs_err::remove_file(path)?;
+            }
+        }
+        self.writer.replace(&list, serde_json::to_string(&now)?)
+    }
+
     /// Returns its path. A draft that the user has edited stays, and is the one to be checked.
     pub(super) fn write_draft(&self, stem: &str, bug: &Bug, draft: &Draft) -> Result<PathBuf> {
+        self.remove_outdated(stem, draft)?;
         for (file, content) in draft.files() {
             let path = self.programs(stem).join(file);
             fs_err::create_dir_all(path.parent().unwrap_or(&path))?;

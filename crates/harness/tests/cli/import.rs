@@ -74,6 +74,10 @@ fn plain_folders_become_a_matrix_and_the_bugs_that_do_not_reproduce_are_listed()
     lab.printed("run moved/matrix.yaml --out results");
     assert_contains(&lab.stored("results")[0], r#""held_out":true"#);
 
+    lab.write("bugs/unfixed/fixed/shapes.py", SHAPES);
+    let mended = lab.json("import folders bugs --out moved --only unfixed --json");
+    assert_eq!(causes(&mended), ["bugs/unfixed null"]);
+
     lab.write("bugs/good/fixed/shapes.py", &renamed);
     lab.assert_refused(
         "import folders bugs --out moved --only good",

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Bug;
 use super::draft::{Draft, Files};
-use super::python_tests::{HELD_OUT, PythonTests};
+use super::python_tests::{PythonTests, is_held_out};
 use crate::folders::is_passed_over;
 use crate::selection::Selection;
 use crate::test_files::{is_test_file, may_be_test_file};
@@ -20,6 +20,8 @@ const FAULTY: [&str; 2] = ["faulty", "buggy"];
 const FIXED: [&str; 2] = ["fixed", "correct"];
 /// Keys of a subject that stand in place of those that are worked out.
 const SETTINGS: &str = "subject.yaml";
+/// The extensions of files that no test depends on, if the fix changes code too.
+const PROSE: [&str; 5] = ["md", "rst", "txt", "adoc", "log"];
 const DEEPEST: usize = 6;
 
 /// The bugs at or under `source`, in the order of their paths. `out` is where faults are written.
@@ -38,6 +40,7 @@ pub fn read(source: &Path, out: &Path) -> Result<Vec<Bug>> {
         .sort_by_file_name()
         .into_iter();
     let (mut bugs, mut strays) = (Vec::new(), BTreeSet::new());
+    let mut groups = BTreeSet::new();
     while let Some(entry) = walk.next() {
         let Some(entry) = entry.ok().filter(|it| it.file_type().is_dir()) else {
             continue;
@@ -46,12 +49,9 @@ pub fn read(source: &Path, out: &Path) -> Result<Vec<Bug>> {
         let inner = folder.strip_prefix(source).unwrap_or(folder);
         if entry.depth() > 0 && (is_passed_over(&entry) || folder == out) {
             walk.skip_current_dir();
-        } else if [&FAULTY, &FIXED]
-            .iter()
-            .any(|it| part(folder, *it).is_some())
-        {
+        } else if is_bug(folder) {
             walk.skip_current_dir();
-            strays.retain(|it: &PathBuf| !inner.starts_with(it));
+            groups.extend(inner.ancestors().map(Path::to_owned));
             bugs.push(Bug {
                 project: name_of(source),
                 name: match entry.depth() {
@@ -60,7 +60,7 @@ pub fn read(source: &Path, out: &Path) -> Result<Vec<Bug>> {
                 },
                 draft: draft(folder, source, &out),
             });
-        } else if entry.depth() == 1 {
+        } else {
             strays.insert(inner.to_owned());
         }
     }
@@ -74,21 +74,46 @@ pub fn read(source: &Path, out: &Path) -> Result<Vec<Bug>> {
         return Err(lacks(source));
     }
     // A misspelt name must not make a bug vanish.
+    strays.retain(|it| !groups.contains(it) && it.parent().is_some_and(|it| groups.contains(it)));
     bugs.extend(strays.iter().map(|name| Bug {
         project: name_of(source),
-        name: name_of(name),
+        name: name.to_string_lossy().into_owned(),
         draft: Err(lacks(&source.join(name))),
     }));
     Ok(bugs)
 }
 
-/// The file or folder in `folder` that has one of these stems, in any letter case.
+/// One file alone, such as `correct.csv`, may be about the bugs that lie beside it.
+fn is_bug(folder: &Path) -> bool {
+    let parts = [part(folder, &FAULTY), part(folder, &FIXED)];
+    parts.iter().all(Option::is_some) || parts.iter().flatten().any(|it| it.is_dir())
+}
+
+/// The folder or else the file in `folder` that has one of these stems, in any letter case.
 fn part(folder: &Path, stems: &[&str]) -> Option<PathBuf> {
     let is_named = |stem: &OsStr| stems.iter().any(|it| stem.eq_ignore_ascii_case(it));
     let paths = folder.read_dir().ok()?.flatten().map(|it| it.path());
     paths
         .filter(|it| it.file_stem().is_some_and(is_named))
-        .min()
+        .min_by_key(|it| (!it.is_dir(), is_prose(it), it.clone()))
+}
+
+fn is_prose(path: &Path) -> bool {
+    match path.extension() {
+        Some(extension) => PROSE.iter().any(|it| extension.eq_ignore_ascii_case(it)),
+        // Such as README and CHANGES.
+        None => (path.file_name()).is_some_and(|it| it == it.to_ascii_uppercase()),
+    }
+}
+
+fn is_test(path: &Path) -> bool {
+    let is_named = |path: &Path| is_test_file(path) || may_be_test_file(path);
+    is_named(path) || is_named(path.as_os_str().to_ascii_lowercase().as_ref())
+}
+
+/// The outermost file or folder on the way to `path` that is named for held-out tests.
+fn held_out_top(path: &Path) -> Option<&Path> {
+    path.ancestors().filter(|it| is_held_out(it)).last()
 }
 
 /// The files of a folder, or one file under its own name.
@@ -109,7 +134,6 @@ fn draft(folder: &Path, source: &Path, out: &Path) -> Result<Draft> {
     let refuse = |why: &str| Error::Input(format!("{} {why}", folder.display()));
     let faulty = part(folder, &FAULTY).ok_or_else(|| refuse("has no `faulty` file or folder"))?;
     let fixed = part(folder, &FIXED).ok_or_else(|| refuse("has no `fixed` file or folder"))?;
-    let held_out = part(folder, &HELD_OUT);
     let (program, mut mended) = (files_of(&faulty)?, files_of(&fixed)?);
     if let Some(name) = program
         .keys()
@@ -119,28 +143,47 @@ fn draft(folder: &Path, source: &Path, out: &Path) -> Result<Draft> {
         mended = Files::from_iter(mended.into_values().map(|file| (name.clone(), file)));
     }
     mended.retain(|path, file| program.get(path).is_none_or(|it| it.bytes != file.bytes));
-    let is_test = |path: &&PathBuf| is_test_file(path) || may_be_test_file(path);
     let changed = mended
         .keys()
         .filter(|it| program.contains_key(*it) && !is_test(it));
-    let kinds = BTreeSet::from_iter(changed.map(|it| it.extension()));
+    // No patch could equal a fix that took in a changelog or a compiled program.
+    let is_code = |path: &Path| !is_prose(path) && !program[path].bytes.contains(&0);
+    let has_code = changed.clone().any(|it| is_code(it));
+    let may_be_target = |path: &Path| !is_test(path) && (is_code(path) || !has_code);
+    let kinds = BTreeSet::from_iter(
+        changed
+            .filter(|it| may_be_target(it))
+            .map(|it| it.extension().map(OsStr::to_owned)),
+    );
     if kinds.is_empty() {
         return Err(refuse(
             "has no file, tests apart, that is in both versions and differs",
         ));
     }
 
-    let mut files = program.clone();
+    let (mut files, mut hidden, mut answers) = (program.clone(), Files::new(), vec![fixed]);
     for entry in fs_err::read_dir(folder)? {
         let path = entry?.path();
         // Only what is named for the tests is copied: a note or a diff beside them may tell the fix.
         let is_for_tests = path
             .file_name()
             .map(PathBuf::from)
-            .is_some_and(|name| is_test(&&name) || name.starts_with("requirements.txt"));
-        if is_for_tests && !out.starts_with(&path) {
+            .is_some_and(|name| is_test(&name) || name.starts_with("requirements.txt"));
+        if is_held_out(&path) {
+            hidden.extend(named_files(&path)?);
+            answers.push(path);
+        } else if is_for_tests && !out.starts_with(&path) {
             files.extend(named_files(&path)?);
         }
+    }
+    answers.sort();
+    // Held-out tests may also lie among the others, in either version.
+    let tests = files.keys().chain(mended.keys()).filter(|it| is_test(it));
+    let tops = tests.chain(hidden.keys()).filter_map(|it| held_out_top(it));
+    let tops = BTreeSet::from_iter(tops.map(Path::to_owned));
+    let is_hidden = |path: &Path| tops.iter().any(|top| path.starts_with(top));
+    for version in [&mut files, &mut mended] {
+        hidden.extend(version.extract_if(.., |path, _| is_hidden(path)));
     }
     let settings = folder.ancestors().take_while(|it| it.starts_with(source));
     let settings = settings.map(|it| it.join(SETTINGS)).find(|it| it.is_file());
@@ -149,23 +192,15 @@ fn draft(folder: &Path, source: &Path, out: &Path) -> Result<Draft> {
 
     let mut draft = Draft::default();
     if lacks("targets") {
-        let targets = program
-            .keys()
-            .filter(|it| kinds.contains(&it.extension()) && !is_test(it));
+        let targets = program.keys().filter(|it| {
+            kinds.contains(&it.extension().map(OsStr::to_owned))
+                && may_be_target(it)
+                && !is_hidden(it)
+        });
         draft.list("targets", targets);
     }
-    let overlay = Files::from_iter(
-        mended
-            .clone()
-            .into_iter()
-            .filter(|(path, _)| is_test(&path)),
-    );
+    let overlay = Files::from_iter(mended.clone().into_iter().filter(|(path, _)| is_test(path)));
     draft.list("overlay", overlay.keys());
-    let hidden = held_out
-        .as_deref()
-        .map(named_files)
-        .transpose()?
-        .unwrap_or_default();
     let shown = PythonTests::among(files.iter().chain(&overlay));
     let withheld = PythonTests::among(&hidden);
     if lacks("tests") {
@@ -176,7 +211,7 @@ fn draft(folder: &Path, source: &Path, out: &Path) -> Result<Draft> {
         let remedy =
             "has held-out files, but no Python test among them; give `held_out` in a subject.yaml";
         withheld
-            .write_held_out(&hidden, &mut draft)
+            .write_held_out(&tops, &mut draft)
             .ok_or_else(|| refuse(remedy))?;
     }
     if lacks("pythonpath") && lacks("tests") {
@@ -196,13 +231,7 @@ fn draft(folder: &Path, source: &Path, out: &Path) -> Result<Draft> {
         .into_iter()
         .find(|it| !out.starts_with(it))
         .map(Path::to_owned);
-    draft.list(
-        "hide",
-        whole.map_or_else(
-            || [fixed].into_iter().chain(held_out).collect(),
-            |it| vec![it],
-        ),
-    );
+    draft.list("hide", whole.map_or(answers, |it| vec![it]));
     if let Some(settings) = settings {
         draft.append(&read_text(&settings, yaml::MAX_BYTES)?);
     }

@@ -7,9 +7,12 @@ use super::draft::{Draft, Files, text};
 use crate::project::AddedFile;
 use crate::test_files::text_needs_pytest;
 
-/// The names of a folder or module of held-out tests.
-pub(super) const HELD_OUT: [&str; 5] =
-    ["held_out", "held-out", "heldout", "hidden", "hidden_tests"];
+/// Whether a file or folder has a name such as `held_out`, `Hidden-Tests` or `test_hidden.py`.
+pub(super) fn is_held_out(path: &Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem.to_lowercase().replace(['_', '-', ' '], "");
+    ["heldout", "hidden"].contains(&&*stem.replace("tests", "").replace("test", ""))
+}
 
 /// The modules of tests among some files.
 pub(super) struct PythonTests {
@@ -22,7 +25,7 @@ impl PythonTests {
         let is_module = |path: &Path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.strip_suffix(".py").is_some_and(|stem| {
-                let is_whole = ["test", "tests"].contains(&stem) || HELD_OUT.contains(&stem);
+                let is_whole = ["test", "tests"].contains(&stem) || is_held_out(path);
                 is_whole || stem.starts_with("test_") || stem.ends_with("_test")
             })
         };
@@ -48,12 +51,12 @@ impl PythonTests {
         (!self.paths.is_empty()).then(|| draft.tests("tests", self.runner(), &self.paths))
     }
 
-    /// As `held_out`, with all the `files` that go with them.
-    pub(super) fn write_held_out(&self, files: &Files, draft: &mut Draft) -> Option<()> {
-        let top = text(files.keys().next()?.iter().next()?);
+    /// As `held_out`, with the files and folders to hide.
+    pub(super) fn write_held_out(&self, tops: &BTreeSet<PathBuf>, draft: &mut Draft) -> Option<()> {
+        let tops = Vec::from_iter(tops.iter().map(text)).join(", ");
         let args = Vec::from_iter(self.paths.iter().map(text)).join(", ");
         let value = format!(
-            "{{runner: {}, args: [{args}], files: [{top}]}}",
+            "{{runner: {}, args: [{args}], files: [{tops}]}}",
             self.runner()
         );
         (!self.paths.is_empty()).then(|| draft.key("held_out", value))
