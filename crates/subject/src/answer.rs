@@ -73,13 +73,15 @@ impl Answer {
             .as_ref()
             .map(|it| it.fetch(subject, &faulty, python));
         let version = version.transpose()?;
-        let fixed = version.as_ref().map(|it| it.targets(&faulty.targets));
+        let source = fs_err::canonicalize(subject.fetch(subject.origin(), python)?)?;
+        let fixed = version
+            .as_ref()
+            .map(|it| it.targets(&faulty.targets, &source));
         let fixed = fixed.transpose()?;
         let mut digest = blake3::Hasher::new();
         for file in fixed.iter().flatten() {
             digest.update(blake3::hash(&file.bytes).as_bytes());
         }
-        let source = fs_err::canonicalize(subject.fetch(subject.origin(), python)?)?;
         let mut shown = self.overlaid(&faulty, version.as_ref())?;
         let inner = self
             .places()

@@ -106,15 +106,29 @@ impl FixedVersion<'_> {
         matches!(self.fix.form, Form::Version(_)).then_some(&self.root)
     }
 
-    /// The `faulty` targets as it has them. One that it lacks stays as it is.
-    pub(crate) fn targets(&self, faulty: &[SourceFile]) -> Result<Vec<SourceFile>> {
+    /// The `faulty` targets as it has them. One that it lacks stays as it is. `source` is the
+    /// canonical folder of the faulty version.
+    pub(crate) fn targets(&self, faulty: &[SourceFile], source: &Path) -> Result<Vec<SourceFile>> {
         let mut fixed = faulty.to_vec();
         if let Some(folder) = self.folder() {
+            let is_in_it = |it: &&SourceFile| source.join(&it.path).starts_with(folder);
+            let inner = faulty.iter().find(is_in_it);
+            if let Some(target) = inner.filter(|_| !source.starts_with(folder)) {
+                return Err(self.fix.node.error(format!(
+                    "the target {} is in the fixed version, so a search could copy the fix; \
+                     narrow `targets`, or move that folder out of the source",
+                    target.path
+                )));
+            }
             for file in fixed
                 .iter_mut()
                 .filter(|it| folder.join(&it.path).is_file())
             {
-                file.bytes = fs_err::read(folder.join(&file.path))?;
+                let bytes = fs_err::read(folder.join(&file.path))?;
+                // What `setup` did to a file is no part of the fault.
+                if !std::fs::read(source.join(&file.path)).is_ok_and(|it| it == bytes) {
+                    file.bytes = bytes;
+                }
             }
         }
         let mut changed =

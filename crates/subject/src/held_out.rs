@@ -123,6 +123,12 @@ impl HeldOut {
                 || is_program
                 || Selection::new(name).is_some_and(is_target)
         };
+        if let Some(file) = self.split_file(shown, project) {
+            return Err(self.node.error(format!(
+                "{file} has both held-out tests and tests that the subject's `tests` name, so a \
+                 search would see them; give the held-out tests files of their own"
+            )));
+        }
         let mut any = false;
         for name in named_paths(&self.testing.tests, project) {
             any |= !is_shared(&name)
@@ -137,6 +143,20 @@ impl HeldOut {
                  search; check their arguments, or list their files, as in `files: [tests/hidden]`",
             )),
         }
+    }
+
+    /// A module that the search needs, and from which these tests take others than it does.
+    fn split_file(&self, shown: &[String], project: &Project) -> Option<String> {
+        let tests = &self.testing.tests;
+        if matches!(tests, Tests::Command(_)) {
+            return None;
+        }
+        let theirs = operands(&project.tests);
+        let mut own = operands(tests);
+        own.retain(|it| !theirs.contains(it));
+        let mut paths = paths_of(&own, tests, project).into_iter();
+        paths
+            .find(|it| it.ends_with(".py") && shown.contains(it) && project.root.join(it).is_file())
     }
 }
 
@@ -203,18 +223,35 @@ impl HeldOutFiles {
     }
 }
 
+/// The arguments of `tests` that are no options, and do not name what to leave out.
+fn operands(tests: &Tests) -> Vec<&str> {
+    const LEAVING_OUT: [&str; 3] = ["--ignore", "--ignore-glob", "--deselect"];
+    let (Tests::Pytest(words)
+    | Tests::Command(words)
+    | Tests::Unittest(words)
+    | Tests::Django { args: words, .. }) = tests;
+    let words = words.iter().map(String::as_str);
+    let pairs = [""].into_iter().chain(words.clone()).zip(words);
+    let kept = pairs.filter(|(before, word)| {
+        !LEAVING_OUT.contains(before) && !word.starts_with('-') && !word.is_empty()
+    });
+    kept.map(|(_, word)| word).collect()
+}
+
 /// The paths that the arguments of `tests` would name, if they named any.
 fn named_paths(tests: &Tests, project: &Project) -> Vec<String> {
-    let (words, folder) = match tests {
-        Tests::Pytest(words) | Tests::Command(words) => (words, None),
-        Tests::Unittest(words) => (words, Some(Path::new(""))),
-        Tests::Django { manage, args } => (args, Path::new(manage).parent()),
+    paths_of(&operands(tests), tests, project)
+}
+
+/// The same for some `words` of those arguments.
+fn paths_of(words: &[&str], tests: &Tests, project: &Project) -> Vec<String> {
+    let folder = match tests {
+        Tests::Pytest(_) | Tests::Command(_) => None,
+        Tests::Unittest(_) => Some(Path::new("")),
+        Tests::Django { manage, .. } => Path::new(manage).parent(),
     };
     let mut paths = Vec::new();
-    for word in words
-        .iter()
-        .filter(|it| !it.starts_with('-') && !it.is_empty())
-    {
+    for word in words {
         paths.extend(word.split("::").next().map(String::from));
         // As in `sh -c "./check cases/hidden"`.
         if matches!(tests, Tests::Command(_)) && word.contains(' ') {

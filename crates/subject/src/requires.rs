@@ -15,6 +15,7 @@ const MOST_NESTED: usize = 8;
 /// For a list that is complete, and whose pins pip might find in conflict.
 pub(crate) const NO_DEPENDENCIES: &str = "--no-deps";
 const REQUIREMENT: [&str; 2] = ["--requirement", "-r"];
+const EDITABLE: [&str; 2] = ["--editable", "-e"];
 const CONSTRAINT: [&str; 2] = ["--constraint", "-c"];
 
 /// The value of `requires`.
@@ -84,6 +85,12 @@ impl Requires {
 
     pub(crate) fn has_files(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    /// Whether a line, such as `-e .`, installs something by its path from the source's root.
+    pub(crate) fn needs_source(&self) -> bool {
+        let is_local = |line: &String| value_of(line, EDITABLE).unwrap_or(line).starts_with('.');
+        self.lines.iter().any(is_local)
     }
 
     /// What is asked for, wherever its files lie and however they were saved.

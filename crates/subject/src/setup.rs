@@ -16,6 +16,7 @@ use crate::python::Interpreter;
 use crate::requires::Requires;
 
 pub(crate) struct Setup<'a> {
+    /// Empty if only `requires` needs the copy.
     pub command: &'a [String],
     pub env: &'a BTreeMap<String, String>,
     pub interpreter: &'a Interpreter,
@@ -58,6 +59,9 @@ impl Setup<'_> {
                     if self.requires.is_empty() {
                         self.interpreter.share_packages(entry)?;
                     }
+                }
+                if self.command.is_empty() {
+                    return Ok(());
                 }
                 tracing::info!("running the subject's `setup`");
                 let mut command = self.command_in(&root, &self.python(&entry.folder))?;

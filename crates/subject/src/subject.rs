@@ -173,7 +173,7 @@ impl Subject {
         let requires = self.requires.within(&root)?;
         let mut alterations = Alterations::default();
         let mut set_up_python = None;
-        if !self.setup.is_empty() {
+        if !self.setup.is_empty() || requires.needs_source() {
             let setup = Setup {
                 command: &self.setup,
                 env: &self.env,

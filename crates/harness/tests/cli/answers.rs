@@ -99,6 +99,26 @@ fn a_program_that_is_faulty_as_it_stands_is_judged_by_its_fix_and_by_tests_that_
 }
 
 #[test]
+fn an_answer_that_a_search_would_see_is_refused() {
+    let lab = Lab::empty();
+    lab.write("shapes.py", FAULTY);
+    lab.write("new/shapes.py", &FAULTY.replace("    size = 0\n", ""));
+    lab.write("shown.py", HIDDEN);
+    lab.write("hidden.py", HIDDEN);
+    let fault = "source: {path: .}\ntests: {runner: unittest, args: [shown]}\nfix: new\n";
+    for (keys, why) in [
+        ("targets: ['**/shapes.py']", "could copy the fix"),
+        (
+            "targets: [shapes.py]\nheld_out: {runner: unittest, args: [hidden, shown.Test.test_oblong]}",
+            "shown.py has both",
+        ),
+    ] {
+        lab.write("bug.yaml", &format!("{fault}{keys}\n"));
+        lab.assert_refused("repair bug.yaml", why);
+    }
+}
+
+#[test]
 fn held_out_tests_of_a_seeded_fault_may_be_a_command_and_belong_to_its_fingerprint() {
     let lab = Lab::new();
     lab.write(
