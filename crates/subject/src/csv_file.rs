@@ -59,7 +59,23 @@ impl CsvFile {
             }
         }
         file.check_widths()?;
+        file.check_quotes(text)?;
         Ok(file)
+    }
+
+    /// A quote that is never closed takes in every later row, and so would take in one more.
+    fn check_quotes(&self, text: &str) -> Result<()> {
+        let Some((line, last)) = self.records.last() else {
+            return Ok(());
+        };
+        let start = last.position().map_or(0, |it| it.byte() as usize);
+        match records(&format!("{}\nrow", &text[start..]), self.delimiter).count() {
+            1 => Err(self.error(
+                *line,
+                "a quote in this row is never closed; close or remove it",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// A comma inside a number moves every later field one column on.

@@ -85,6 +85,10 @@ mod tests {
         for (text, message) in [
             ("fault,number,label\na,1,correct", ":1: no column `id`"),
             ("fault,id,label\na,p1,maybe", ":2: the label is `maybe`"),
+            (
+                "fault,id,label,why\r\na,p1,no,\"odd\r\na,p2,yes\r\n",
+                ":2: a quote",
+            ),
             ("fault,id,label\na,,correct", ":2: a label needs"),
             (
                 "fault,id,label\na,p1,yes\na,p1,no",
