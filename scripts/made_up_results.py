@@ -16,7 +16,7 @@ from typing import Any, Dict, NamedTuple
 
 Record = Dict[str, Any]
 
-PROJECTS = "boltons humanize pyflakes semver tabulate cachetools mistletoe more-itertools".split()
+PROJECTS = "boltons humanize pyflakes semver tabulate cachetools mistletoe wcwidth".split()
 BUDGET = 2000
 MAX_TIME = 60.0
 

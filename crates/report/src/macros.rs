@@ -1,6 +1,6 @@
 //! `macros.tex`: each headline number as a LaTeX command, so that a paper's text follows its data.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use strum::VariantArray;
 
@@ -25,7 +25,9 @@ pub(crate) fn latex(inputs: &Inputs, headline: &Headline) -> String {
     macros.comment(
         "Written by Regraft. In text, end a command with {}, as in \\RegraftFaults{} faults.",
     );
-    macros.define("Headline", Some(escape(&headline.sentences.join(" "))));
+    let sentences = inputs.all.notes.partial.iter().chain(&headline.sentences);
+    let sentences = Vec::from_iter(sentences.map(String::as_str));
+    macros.define("Headline", Some(escape(&sentences.join(" "))));
     macros.define("Faults", Some(thousands(pool.faults().len())));
     macros.define(
         "Projects",
@@ -57,42 +59,36 @@ pub(crate) fn latex(inputs: &Inputs, headline: &Headline) -> String {
 
     // A row's own commands must not be displaced by those of a place.
     let mut names = HashSet::from(["Leader", "RunnerUp", "Lead"].map(String::from));
-    let stems = Vec::from_iter(pool.rows.iter().map(|row| {
-        let mut stem = stem(&row.key);
+    // In an order that no style changes, so that rows with like names never trade commands.
+    let keys = BTreeSet::from_iter(pool.rows.iter().map(|it| &it.key));
+    let stems = HashMap::<_, _>::from_iter(keys.into_iter().map(|key| {
+        let mut stem = stem(key);
         while !names.insert(stem.clone()) {
             stem.push('X');
         }
-        stem
+        (key.clone(), stem)
     }));
-    let stem_of = |row: &Row| {
-        &stems[pool
-            .rows
-            .iter()
-            .take_while(|it| it.place != row.place)
-            .count()]
-    };
+    let stem_of = |row: &Row| &stems[&row.key];
     let unique = pool.unique();
-    let mut define_row = |stem: &str, row: &Row| {
-        let index = pool
-            .rows
-            .iter()
-            .take_while(|it| it.place != row.place)
-            .count();
-        macros.row(stem, pool, row, unique[index]);
+    let mut define_row = |stem: &str, row: Option<&Row>| {
+        let unique = row.and_then(|row| {
+            let mut rows = pool.rows.iter().zip(&unique);
+            Some(*rows.find(|it| it.0.place == row.place)?.1)
+        });
+        macros.row(stem, pool, row, unique);
     };
-    for (stem, row) in ["Leader", "RunnerUp"].into_iter().zip(&ranked) {
-        define_row(stem, row);
-    }
+    let (leader, runner_up) = (ranked.first().copied(), ranked.get(1).copied());
+    define_row("Leader", leader);
+    define_row("RunnerUp", runner_up);
     for row in &pool.rows {
-        define_row(stem_of(row), row);
+        define_row(stem_of(row), Some(row));
     }
-    let of_leader = inputs
-        .effects
-        .iter()
-        .filter_map(|it| it.seen_from(ranked[0]));
-    if let Some(nearest) = of_leader.min_by_key(|it| it.b.rank) {
-        macros.effect("Lead", &nearest);
-    }
+    // Never against another row, since a paper names the runner-up beside these numbers.
+    let lead = leader.zip(runner_up).and_then(|(leader, runner_up)| {
+        let mut of_leader = inputs.effects.iter().filter_map(|it| it.seen_from(leader));
+        of_leader.find(|it| it.b.place == runner_up.place)
+    });
+    macros.effect("Lead", lead);
     // In both directions, so that a command outlasts a change in the ranking.
     for effect in inputs
         .effects
@@ -105,7 +101,7 @@ pub(crate) fn latex(inputs: &Inputs, headline: &Headline) -> String {
         {
             macros.effect(
                 &format!("{}Vs{}", stem_of(effect.a), stem_of(effect.b)),
-                &effect,
+                Some(effect),
             );
         }
     }
@@ -138,53 +134,48 @@ struct Macros {
 }
 
 impl Macros {
-    fn row(&mut self, stem: &str, pool: &Pool, row: &Row, unique: u64) {
-        let tally = row.tally();
-        self.comment(&row.key);
-        self.define(&format!("{stem}Name"), Some(escape(&row.name)));
-        self.define(&format!("{stem}Rank"), Some(row.rank.to_string()));
-        self.estimate(&format!("{stem}Rate"), row.rate);
+    fn row(&mut self, stem: &str, pool: &Pool, row: Option<&Row>, unique: Option<u64>) {
+        let tally = row.map(Row::tally);
+        self.comment(row.map_or("No such row", |it| &it.key));
+        self.define(&format!("{stem}Name"), row.map(|it| escape(&it.name)));
+        self.define(&format!("{stem}Rank"), row.map(|it| it.rank.to_string()));
+        self.estimate(&format!("{stem}Rate"), row.map(|it| it.rate));
+        let count = |count: Option<u64>| count.map(|it| thousands(it as usize));
         for &criterion in Criterion::VARIANTS {
-            let count = tally.faults(criterion).map(|it| thousands(it as usize));
             self.define(
                 &format!("{stem}{}", self::stem(&criterion.to_string())),
-                count,
+                count(tally.and_then(|it| it.faults(criterion))),
             );
         }
-        self.number(&format!("{stem}Precision"), tally.precision, percent);
-        self.define(&format!("{stem}Unique"), Some(thousands(unique as usize)));
+        let precision = tally.and_then(|it| it.precision);
+        self.number(&format!("{stem}Precision"), precision, percent);
+        self.define(&format!("{stem}Unique"), count(unique));
+        let median = |cost| row?.median_cost(cost, pool.criterion);
         self.number(
             &format!("{stem}Evaluations"),
-            row.median_cost(Cost::Evaluations, pool.criterion),
+            median(Cost::Evaluations),
             tenths,
         );
-        self.number(
-            &format!("{stem}Seconds"),
-            row.median_cost(Cost::Time, pool.criterion),
-            amount,
-        );
+        self.number(&format!("{stem}Seconds"), median(Cost::Time), amount);
     }
 
-    fn effect(&mut self, stem: &str, effect: &Effect) {
-        self.comment(&format!("{} against {}", effect.a.key, effect.b.key));
-        self.estimate(&format!("{stem}Points"), effect.difference);
-        self.define(&format!("{stem}Wins"), Some(thousands(effect.wins)));
-        self.define(&format!("{stem}Losses"), Some(thousands(effect.losses)));
-        self.p(&format!("{stem}P"), Some(effect.holm));
+    fn effect(&mut self, stem: &str, effect: Option<Effect>) {
+        let rows = effect.map(|it| format!("{} against {}", it.a.key, it.b.key));
+        self.comment(rows.as_deref().unwrap_or("No such comparison"));
+        self.estimate(&format!("{stem}Points"), effect.map(|it| it.difference));
+        self.define(&format!("{stem}Wins"), effect.map(|it| thousands(it.wins)));
+        self.define(
+            &format!("{stem}Losses"),
+            effect.map(|it| thousands(it.losses)),
+        );
+        self.p(&format!("{stem}P"), effect.map(|it| it.holm));
     }
 
-    fn estimate(&mut self, name: &str, estimate: Estimate) {
-        self.number(name, Some(estimate.value), percent);
-        self.number(
-            &format!("{name}Low"),
-            estimate.interval.map(|it| it.0),
-            percent,
-        );
-        self.number(
-            &format!("{name}High"),
-            estimate.interval.map(|it| it.1),
-            percent,
-        );
+    fn estimate(&mut self, name: &str, estimate: Option<Estimate>) {
+        let (low, high) = estimate.and_then(|it| it.interval).unzip();
+        self.number(name, estimate.map(|it| it.value), percent);
+        self.number(&format!("{name}Low"), low, percent);
+        self.number(&format!("{name}High"), high, percent);
     }
 
     fn number(&mut self, name: &str, value: Option<f64>, shown: Format) {

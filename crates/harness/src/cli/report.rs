@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regraft_report::record::Experiment;
 use regraft_report::{Options, Overview, PatchName};
+use regraft_subject::folders::resolved;
 
 use super::output;
 use crate::experiment::combine::combine;
@@ -94,12 +95,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let [dir] = &args.dirs[..] {
         let experiment = Store::read(dir)?;
         let options = args.style.options(Source::read(dir)?.presentation)?;
-        return publish(
-            &experiment,
-            args.out.as_ref().unwrap_or(dir),
-            &options,
-            args.style.json,
-        );
+        let out = args.out.as_ref().unwrap_or(dir);
+        if resolved(out)? != resolved(dir)? {
+            refuse_results(out)?;
+        }
+        return publish(&experiment, out, &options, args.style.json);
     }
     let (mut parts, mut joint) = (Vec::new(), Presentation::default());
     for dir in &args.dirs {
@@ -110,17 +110,23 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let names = folder_names(&args.dirs)?;
     let default = Path::new("results").join(names.join("+").replace('/', "-"));
     let out = args.out.as_ref().unwrap_or(&default);
-    ensure!(
-        !out.join("store").exists(),
-        "{} holds results, whose own report this one would replace; choose another folder with --out",
-        out.display()
-    );
+    refuse_results(out)?;
     let (experiment, differences) = combine(names.into_iter().zip(parts).collect(), args.compare);
     let options = Options {
         differences,
         ..args.style.options(joint)?
     };
     publish(&experiment, out, &options, args.style.json)
+}
+
+/// Their `trials.csv` would no longer be that of their store.
+fn refuse_results(out: &Path) -> Result<()> {
+    ensure!(
+        !out.join("store/plan.json").exists(),
+        "{} holds results, whose own report this one would replace; choose another folder with --out",
+        out.display()
+    );
+    Ok(())
 }
 
 /// The shortest ends of their paths that tell them apart.

@@ -159,6 +159,7 @@ fn folders_are_pooled_only_if_they_run_alike_and_a_release_is_not_quoted() {
         ["b,2,2", "c,1,1"]
     );
     lab.assert_refused("report a b --out a", "holds results");
+    lab.assert_refused("report b --out a", "holds results");
 
     lab.printed("pack c --out p");
     assert!(lab.stored("c")[0].contains("width + height") && !lab.stored("p")[0].contains("width"));

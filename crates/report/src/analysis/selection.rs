@@ -26,6 +26,18 @@ pub(crate) fn shown<'a>(all: &Analysis<'a>) -> Result<Analysis<'a>, Error> {
     if let Some(stray) = either.find(|it| !names_row(it) && !names_fault(it)) {
         return Err(stray.error("names no row or fault", &[row_names, fault_names].concat()));
     }
+    let is_exact = |it: &Selector| {
+        let is_fault =
+            |cell: &&MeasuredCell| [&cell.fault.id, cell.fault.project()].contains(&&*it.text);
+        let is_term = |cell: &&MeasuredCell| cell.terms(&dimensions).contains(&it.text);
+        faults.iter().any(is_fault)
+            || rows.iter().any(is_term)
+            || it.text.contains(',') && names_row(it)
+    };
+    if let Some((glob, _)) = style.names.iter().find(|(of, _)| !is_exact(of)) {
+        let problem = "is a glob, but `names` needs each name in full";
+        return Err(glob.error(problem, &[row_names, fault_names].concat()));
+    }
 
     let fault_places = places(&faults, &style.faults, &style.leave_out, is_of_fault);
     let fault_places: HashMap<_, _> = faults
@@ -53,7 +65,28 @@ pub(crate) fn shown<'a>(all: &Analysis<'a>) -> Result<Analysis<'a>, Error> {
     if let Some(last) = style.leave_out.last().filter(|_| placed.is_empty()) {
         return Err(last.error("leaves nothing to report", &row_names));
     }
-    Ok(all.subset(&Vec::from_iter(placed.iter().map(|it| it.2))))
+    let shown = all.subset(&Vec::from_iter(placed.iter().map(|it| it.2)));
+    check_distinct_names(&shown)?;
+    Ok(shown)
+}
+
+/// Fails if the style gives two rows one name, by which no reader could tell them apart.
+fn check_distinct_names(shown: &Analysis) -> Result<(), Error> {
+    let (dimensions, mut seen) = (shown.row_dimensions(), HashMap::new());
+    for row in shown.row_heads() {
+        let Some(other) = seen.insert(shown.row_name(row, &dimensions), row) else {
+            continue;
+        };
+        let mut names = shown.style.names.iter().rev();
+        if let Some((of, _)) = names.find(|(of, _)| row.is_in_row(of) || other.is_in_row(of)) {
+            let (Selector { text, place }, [a, b]) =
+                (of, [other, row].map(|it| it.terms(&dimensions).join(", ")));
+            return Err(Error::Style(format!(
+                "{place}`{text}` leaves the rows `{a}` and `{b}` with one name; give each its own"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Fails unless each row that the style compares is exactly one of those shown.
@@ -71,6 +104,14 @@ pub(crate) fn check_comparisons(searches: &Analysis) -> Result<(), Error> {
             _ => "names several rows",
         };
         return Err(row.error(problem, &row_names(searches)));
+    }
+    for [a, b] in &searches.style.compare {
+        if searches
+            .row_heads()
+            .any(|it| it.is_in_row(a) && it.is_in_row(b))
+        {
+            return Err(b.error("is compared with itself", &row_names(searches)));
+        }
     }
     Ok(())
 }

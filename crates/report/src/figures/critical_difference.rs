@@ -133,9 +133,14 @@ pub(super) fn figure(pool: &Pool, theme: &Theme) -> Option<Figure> {
         canvas.path(&[(start - 7, y), (end + 7, y)], INK, 8);
     }
 
+    let meaning = match test.p < SIGNIFICANT {
+        true => {
+            "A bar joins techniques of which no two differ clearly, by paired permutation tests with Holm's adjustment."
+        }
+        false => "As that test finds no difference, one bar joins all techniques.",
+    };
     let text = format!(
-        "Mean ranks by success rate on {}, where 1 is best (Friedman's test: {}). A bar joins \
-         techniques of which no two differ clearly, by paired permutation tests with Holm's adjustment.",
+        "Mean ranks by success rate on {}, where 1 is best (Friedman's test: {}). {meaning}",
         counted(pool.faults().len(), "fault"),
         p_is(test.p)
     );

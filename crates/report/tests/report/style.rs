@@ -69,6 +69,31 @@ fn a_style_chooses_orders_and_renames_and_leaves_the_records_whole() {
 }
 
 #[test]
+fn the_macros_of_the_lead_are_against_the_runner_up_or_blank() {
+    let macros = |style: Style| {
+        let figures = Some(Vec::new());
+        Report::with(&three_rows(), &options(Style { figures, ..style })).text("macros.tex")
+    };
+    let blank = r"{\RegraftLeadPoints}{--}";
+    let against = |row| {
+        macros(Style {
+            baseline: selectors(&[row]).pop(),
+            ..Style::default()
+        })
+    };
+    for row in ["tabu", "theirs"] {
+        let text = against(row);
+        let is_runner_up = text.contains(&format!(r"{{\RegraftRunnerUpName}}{{{row}}}"));
+        assert_eq!(text.contains(blank), !is_runner_up, "{text}");
+    }
+    let alone = macros(Style {
+        rows: selectors(&["mine"]),
+        ..Style::default()
+    });
+    assert!(alone.contains(blank) && alone.contains(r"{\RegraftRunnerUpName}{--}"));
+}
+
+#[test]
 fn a_name_that_fits_nothing_is_refused_with_its_place() {
     let (default, stray) = (Style::default, selectors(&["min"]));
     let font = Font::File(stray[0].clone(), b"text".to_vec());
@@ -114,6 +139,27 @@ fn a_name_that_fits_nothing_is_refused_with_its_place() {
                 ..default()
             },
             "leaves nothing",
+        ),
+        (
+            Style {
+                names: vec![(selectors(&["mi*"]).remove(0), "M".into())],
+                ..default()
+            },
+            "is a glob",
+        ),
+        (
+            Style {
+                names: vec![(selectors(&["mine"]).remove(0), "tabu".into())],
+                ..default()
+            },
+            "the rows `tabu` and `mine` with one name",
+        ),
+        (
+            Style {
+                compare: vec![selectors(&["mine", "line, mine"]).try_into().unwrap()],
+                ..default()
+            },
+            "is compared with itself",
         ),
         (Style { font, ..default() }, "is not a TrueType"),
     ] {

@@ -30,7 +30,7 @@ use regraft_subject::folders::resolved;
 
 pub(crate) use self::request::Request;
 use super::presentation::Presentation;
-use super::store::{MARKER, PACKAGE_MARKER, Source, write_for_reading};
+use super::store::{MARKER, PACKAGE_MARKER, Source, Store, write_for_reading};
 
 /// Writes the whole package or nothing, and returns its size.
 pub(crate) fn pack(request: Request, mut experiment: Experiment, machine: &Machine) -> Result<u64> {
@@ -63,9 +63,10 @@ pub(crate) fn pack(request: Request, mut experiment: Experiment, machine: &Machi
         .filter(|it| !own.contains(&*it.cell.fault));
     quoting.for_each(remove_diffs);
     write_for_reading(package, &experiment)?;
-    // A request to a model quotes the source too.
+    // A request to a model quotes the source too, even that of a fault which the matrix has dropped.
+    let ever_run = Store::history(request.results)?.faults;
     let replies = request.results.join("store/replies");
-    let has_replies = replies.is_dir() && own.len() == matrix.faults.len();
+    let has_replies = replies.is_dir() && ever_run.iter().all(|it| own.contains(&*it.id));
     if has_replies {
         copy::Copier::new(package).copy(&replies, Path::new("store/replies"))?;
     }

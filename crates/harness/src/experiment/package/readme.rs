@@ -65,6 +65,12 @@ pub(super) fn text(experiment: &Experiment, headline: &Headline, contents: &Cont
         include_str!("readme.txt"),
         name = escape(&plan.name),
         headline = escape(&headline.sentences.join(" ")),
+        caveats = String::from_iter(
+            headline
+                .caveats
+                .iter()
+                .map(|it| format!("\n{}\n", escape(it)))
+        ),
         trials = experiment.trials.len(),
         planned = plan.trials().count(),
         as_packed = match &*contents.options {
