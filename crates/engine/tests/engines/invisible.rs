@@ -110,3 +110,19 @@ fn a_failure_says_where_it_was_raised() {
         assert_eq!(failure.raised_at, place);
     }
 }
+
+#[test]
+fn the_error_of_a_test_case_is_known_under_pytest() {
+    let case =
+        "import unittest, m\nclass Case(unittest.TestCase):\n    def test_it(self): m.double(1)\n";
+    let sample = Sample::of(&["basic"]).appending("test_m.py", case);
+    let engines = open_quickly(sample.pytest(&[]));
+    let variant = engines.variant(&[(MISS.0, "absent")]);
+    for engine in [&engines.plain, &engines.fast] {
+        let outcome = engine.run(&variant).unwrap();
+        let failure = outcome.failures().find(|it| it.id.ends_with("test_it"));
+        let failure = failure.unwrap();
+        assert!(failure.error.starts_with("NameError: "), "{failure:?}");
+        assert_eq!(failure.raised_at, "m.py:6");
+    }
+}

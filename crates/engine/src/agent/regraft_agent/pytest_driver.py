@@ -125,7 +125,7 @@ class Plugin:
         self.job = job
         self.result = Result()
         # By phase, since a plugin that reruns tests logs all the phases at the end.
-        self.errors: "Dict[str, Optional[BaseException]]" = {}
+        self.calls: "Dict[str, Any]" = {}
         self.id_prefix = ""
 
     def id_of(self, node: "Any") -> str:
@@ -176,7 +176,8 @@ class Plugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: "Any") -> None:
-        self.errors[call.when] = call.excinfo.value if call.excinfo is not None else None
+        # A later hook puts a TestCase's exception into the call, so it is read with the report.
+        self.calls[call.when] = call
 
     def pytest_runtest_logreport(self, report: "Any") -> None:
         if report.when == "teardown":
@@ -184,7 +185,9 @@ class Plugin:
         # A subtest that the test itself skips leaves the verdict to the others.
         is_spared = hasattr(report, "context") and not self.job.program_skipped
         if report.failed:
-            self.result.fail(self.errors.get(report.when), in_teardown=report.when == "teardown")
+            raised = getattr(self.calls.get(report.when), "excinfo", None)
+            error = raised.value if raised is not None else None
+            self.result.fail(error, in_teardown=report.when == "teardown")
         elif (report.skipped or hasattr(report, "wasxfail")) and not is_spared:
             self.result.skip()
 
@@ -202,7 +205,7 @@ class Plugin:
             end_may_fail=end_may_fail(session.config),
         )
         for item, following in zip(items, [*items[1:], None]):
-            self.result, self.errors = Result(), {}
+            self.result, self.calls = Result(), {}
             item.repr_failure = item._repr_failure_py = no_failure_text
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             self.job.report(self.result)
