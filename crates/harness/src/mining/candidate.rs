@@ -58,16 +58,10 @@ impl Candidate {
             let fixed = line_spans(bytes)
                 .take(reversal.lines.end)
                 .skip(reversal.lines.start);
-            new.extend(fixed.flat_map(|it| identifiers(&bytes[it])).map(|it| it.0));
-            old.extend(
-                reversal
-                    .old
-                    .iter()
-                    .flat_map(|it| identifiers(it))
-                    .map(|it| it.0),
-            );
+            new.extend(fixed.flat_map(|it| identifiers(&bytes[it])));
+            old.extend(reversal.old.iter().flat_map(|it| identifiers(it)));
         }
-        let one_sided = old.symmetric_difference(&new).copied().collect();
+        let one_sided = old.symmetric_difference(&new).map(|it| it.0).collect();
         match failures.iter().any(|it| misses_name(&it.error, &one_sided)) {
             true => Err(Reason::MissingName),
             false => Ok(failures.into_iter().map(|it| it.id).collect()),
@@ -97,6 +91,7 @@ fn misses_name(error: &str, one_sided: &HashSet<&[u8]>) -> bool {
         "TypeError" => ["keyword argument", "positional argument"]
             .iter()
             .any(|it| message.contains(it)),
+        "AttributeError" if message.starts_with("module ") => true,
         "AttributeError" if !message.starts_with("'NoneType'") => {
             let name = message.split("attribute '").nth(1);
             let name = name.and_then(|it| it.split('\'').next());
@@ -128,6 +123,7 @@ mod tests {
                 "AttributeError: 'NoneType' object has no attribute 'size'",
                 false,
             ),
+            ("AttributeError: module 'a' has no attribute 'b'", true),
             ("TypeError: 'int' object is not iterable", false),
             ("AssertionError: NameError not raised", false),
             ("", false),

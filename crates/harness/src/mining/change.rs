@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use regraft_core::diff::{Hunk, hunks};
 use regraft_core::source::{Statement, StatementKind};
+use regraft_core::text::identifiers;
 
 use super::reason::Reason;
 use super::text::Text;
@@ -52,6 +53,17 @@ pub(super) fn added_names(pairs: &[Pair]) -> BTreeSet<&[u8]> {
 }
 
 impl Part<'_> {
+    /// Outside any function.
+    pub(super) fn only_imports(&self) -> bool {
+        let imports = |text: &Text, lines| {
+            let mut statements = text.code(lines).map(|it| text.statement(it));
+            statements.all(|it| it.is_some_and(|it| it.kind == StatementKind::Import))
+        };
+        self.function.is_none()
+            && imports(&self.pair.before, &self.hunk.old)
+            && imports(&self.pair.after, &self.hunk.new)
+    }
+
     fn changes_parameters(&self) -> bool {
         let (before, after) = (&self.pair.before, &self.pair.after);
         (self.function.iter()).any(|it| before.parameters(it) != after.parameters(it))
@@ -95,9 +107,7 @@ impl<'a> Change<'a> {
         let new = self.side(|it| (&it.pair.after, &it.hunk.new));
         let is_in_no_function =
             (self.0.iter()).all(|it| it.function.is_none() && it.pair.after.structure.is_some());
-        let only_imports = statements(&old)
-            .chain(statements(&new))
-            .all(|(_, it)| it.kind == StatementKind::Import);
+        let only_imports = self.0.iter().all(Part::only_imports);
         let mut names = new.iter().flat_map(|&(text, line)| text.tokens(line));
         if defined(&old) != defined(&new)
             || self.0.iter().any(Part::changes_parameters)
@@ -112,6 +122,36 @@ impl<'a> Change<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether its old lines use a global that their module had, and has lost since. `now` gives a
+    /// target as it stands. Such code may catch its own `NameError`, so a run need not show it.
+    pub(super) fn needs_lost_name<'t>(&self, now: impl Fn(usize) -> &'t Text) -> bool {
+        let (mut used, mut restored) = (BTreeSet::new(), BTreeSet::new());
+        for Part {
+            pair,
+            hunk,
+            function,
+        } in &self.0
+        {
+            let (then, now) = (pair.before.globals(), now(pair.target).globals());
+            for line in pair.before.code(&hunk.old) {
+                let words = identifiers(pair.before.line(line)).filter(|(_, dotted)| !dotted);
+                used.extend(
+                    words
+                        .map(|it| it.0)
+                        .filter(|it| then.contains(it) && !now.contains(it)),
+                );
+                let statement = pair.before.statement(line).filter(|_| function.is_none());
+                restored.extend(
+                    statement
+                        .iter()
+                        .flat_map(|it| &it.names)
+                        .map(String::as_bytes),
+                );
+            }
+        }
+        !used.is_subset(&restored)
     }
 
     fn side<'s>(

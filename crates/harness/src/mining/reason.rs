@@ -5,7 +5,7 @@ use strum::Display;
 
 use crate::seeding::account::Discard;
 
-/// In the order in which they are tested. The text follows a count of changes.
+/// The text follows a count of changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reason {

@@ -104,8 +104,20 @@ impl<'a> Sifter<'a> {
     }
 
     fn reverse(&self, change: &Change) -> Result<Vec<Reversal>, Reason> {
-        let placed = (change.0.iter()).map(|it| Reversal::new(it, &self.now(it.pair.target).0));
-        placed.collect::<Option<_>>().ok_or(Reason::Overwritten)
+        let mut reversals = Vec::new();
+        for part in &change.0 {
+            match Reversal::new(part, &self.now(part.pair.target).0) {
+                Some(reversal) => reversals.push(reversal),
+                // Imports are often sorted or merged later, and one too many does no harm.
+                None if part.only_imports() => {}
+                None => return Err(Reason::Overwritten),
+            }
+        }
+        if change.needs_lost_name(|target| &self.now(target).0) {
+            return Err(Reason::MissingName);
+        }
+        reversals.sort_by_key(|it| it.target);
+        Ok(reversals)
     }
 
     fn candidate(

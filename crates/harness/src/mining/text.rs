@@ -96,6 +96,25 @@ impl Text {
         names.map(String::as_bytes)
     }
 
+    /// The names that its module binds.
+    pub(super) fn globals(&self) -> BTreeSet<&[u8]> {
+        let mut names = BTreeSet::new();
+        for structure in self.structure.iter() {
+            for it in structure.statements() {
+                if it
+                    .parent
+                    .is_none_or(|parent| structure.definitions(parent).next().is_none())
+                {
+                    names.extend(match it.kind.is_definition() {
+                        true => slice::from_ref(&it.name),
+                        false => &it.names,
+                    });
+                }
+            }
+        }
+        names.into_iter().map(String::as_bytes).collect()
+    }
+
     pub(super) fn tokens(&self, line: usize) -> Vec<&[u8]> {
         self.file.language().tokens(self.line(line))
     }

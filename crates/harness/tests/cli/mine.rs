@@ -209,7 +209,7 @@ fn the_fixes_of_a_repository_become_faults_that_run() {
     );
     assert_contains(
         &lab.exits("mine subject.yaml --out bugs", 1).1,
-        "6 failing a test that is flaky",
+        "5 failing a test that is flaky",
     );
 
     let matrix = lab
@@ -314,8 +314,8 @@ fn the_releases_of_a_package_are_split_into_changes_and_never_built() {
     let mined = mine("");
     assert_eq!(mined["releases"], 2);
     let dropped = json!({
-        "declares": 1, "rewords": 1, "overwritten": 1, "untested": 4,
-        "flaky": 1, "missing_name": 1, "fails_older_test": 1,
+        "declares": 1, "rewords": 1, "overwritten": 1, "untested": 3,
+        "flaky": 1, "missing_name": 2, "fails_older_test": 1,
     });
     assert_eq!(mined["dropped"], dropped);
     let [_, _, label] = faults(&lab, &mined);
