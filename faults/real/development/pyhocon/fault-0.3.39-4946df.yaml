@@ -1,0 +1,10 @@
+# Written by `regraft mine`.
+id: "pyhocon/fault-0.3.39-4946df"
+subject: subject.yaml
+edits:
+  - {file: "pyhocon/config_tree.py", line: 178, to: 179, delete: true}
+mined:
+  fixed_in: "0.3.39"
+  checksums: {"pyhocon/config_tree.py": "4fc02e7c3fbd"}
+  failing:
+    - "tests/test_config_parser.py::TestConfigParser::test_parse_null"

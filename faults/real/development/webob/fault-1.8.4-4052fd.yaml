@@ -1,0 +1,12 @@
+# Written by `regraft mine`.
+id: "webob/fault-1.8.4-4052fd"
+subject: subject.yaml
+edits:
+  - {file: "src/webob/acceptparse.py", line: 1676, to: 1677, delete: true}
+mined:
+  fixed_in: "1.8.4"
+  checksums: {"src/webob/acceptparse.py": "ad606131465b"}
+  failing:
+    - "tests/test_acceptparse.py::TestCreateAcceptHeader::test_header_value_is_None"
+    - "tests/test_acceptparse.py::TestCreateAcceptHeader::test_header_value_is_invalid"
+    - "tests/test_acceptparse.py::TestCreateAcceptHeader::test_header_value_is_valid"
