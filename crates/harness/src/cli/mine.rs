@@ -117,7 +117,8 @@ fn account(haul: &Haul, dropped: &BTreeMap<Reason, usize>, wanted: usize, unit: 
         false => format!("Found {}", counted(found, "faults")),
     };
     let (changes, steps) = (counted(changes, "changes"), counted(steps, unit));
-    format!("{kept} among the {changes} of {steps}:{lines}")
+    let colon = if lines.is_empty() { "" } else { ":" };
+    format!("{kept} among the {changes} of {steps}{colon}{lines}")
 }
 
 fn counted(count: usize, plural: &str) -> String {

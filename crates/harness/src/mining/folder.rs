@@ -40,6 +40,11 @@ impl Folder {
         })
     }
 
+    /// Whether a canonical path lies in it.
+    pub(super) fn holds(&self, path: &Path) -> bool {
+        path.starts_with(&self.canonical)
+    }
+
     /// Puts the subject in it, pinned to `commit`, unless it is there already.
     pub(crate) fn adopt(
         &self,

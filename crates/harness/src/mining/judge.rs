@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use regraft_core::source::Level;
-use regraft_engine::{Baseline, Effect, Engine, PreparedProject, Suite, TimeLimits, inquiry};
+use regraft_engine::{
+    Baseline, Effect, Engine, PreparedProject, SubjectFiles, Suite, TimeLimits, inquiry,
+};
 use regraft_search::{FaultyProject, Protocol, Survey, Task};
 
 use super::candidate::{Candidate, Start, Verdict};
@@ -20,7 +22,7 @@ pub(super) struct Judge<'a> {
     engine: Engine,
     folder: &'a Folder,
     max_failing: usize,
-    /// What a stored verdict depends on, besides the targets and its candidate.
+    /// What a stored verdict depends on, besides its candidate.
     conditions: String,
 }
 
@@ -33,9 +35,13 @@ impl<'a> Judge<'a> {
         let baseline = measure(bench)?;
         let suite = Suite::whole(&baseline, &TimeLimits::default());
         let tests = baseline.passing().join("\n");
+        // The folder may lie in the project, and what is written there changes no verdict.
+        let files = bench.files().into_iter().map(|it| bench.root.join(it));
+        let own = Vec::from_iter(files.filter(|it| folder.holds(it)));
+        let project = SubjectFiles::new(bench, &own).fingerprint(bench);
         Ok(Self {
             engine: Engine::new(bench, &baseline, &suite)?,
-            conditions: format!("{} {max_failing}\n{tests}", bench.interpreter()),
+            conditions: format!("{project} {max_failing}\n{tests}"),
             baseline,
             bench,
             folder,

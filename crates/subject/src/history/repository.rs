@@ -22,7 +22,13 @@ pub(super) struct Repository {
 impl Repository {
     /// The one in whose work tree a folder lies.
     pub(super) fn around(folder: &Path) -> Result<Self> {
-        let facts = ["rev-parse", "--show-toplevel", "--show-prefix", "HEAD"];
+        let facts = [
+            "rev-parse",
+            "--show-toplevel",
+            "--show-prefix",
+            "HEAD",
+            "--is-shallow-repository",
+        ];
         let said = ask(folder, &facts).map_err(|why| {
             Error::Input(format!(
                 "{} has no git history to mine; give a `source` that is a repository or a PyPI release. {why}",
@@ -32,6 +38,11 @@ impl Repository {
         let said = String::from_utf8_lossy(&said);
         let mut lines = said.lines();
         let [url, prefix, head] = [(); 3].map(|()| lines.next().unwrap_or_default().to_owned());
+        if lines.next() == Some("true") {
+            tracing::warn!(
+                "{url} is a shallow clone; `git fetch --unshallow` gets the rest of its history"
+            );
+        }
         Ok(Self {
             folder: folder.to_owned(),
             url,
