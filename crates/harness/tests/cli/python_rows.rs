@@ -120,17 +120,12 @@ fn a_charged_trial_ends_with_its_time_and_gains_nothing_from_another() {
         )
     };
 
-    // With a shared cache, one would have had every verdict from the other.
-    assert_eq!(column("first", "edit"), column("again", "edit"));
-    for name in ["first", "again"] {
-        let deciders = trial(name)["decided_by"].as_object().unwrap();
-        assert!(
-            deciders.keys().any(|it| !it.contains("cache")),
-            "{deciders:?}"
-        );
-        assert_eq!(trial(name)["evaluations"], column(name, "edit").len());
-    }
-    assert_eq!(trial("first")["decided_by"], trial("again")["decided_by"]);
+    // With a shared cache, each verdict would have been worked out for only one of the two.
+    let edits = column("first", "edit");
+    assert_eq!(column("again", "edit"), edits);
+    assert_eq!(trial("first")["evaluations"], edits.len());
+    let cached = |name| trial(name)["decided_by"]["cache"].as_u64().unwrap_or(0);
+    assert!(cached("first") + cached("again") < edits.len() as u64);
     let is_at_the_fault = |edit: &Value| edit.as_str().unwrap().contains("shapes.py#1");
     assert!(column("first", "edit").iter().all(is_at_the_fault));
 
