@@ -1,6 +1,8 @@
-//! Reading a file that the user names, which may be of any size.
+//! Reading a file that the user names, which may be of any size, and writing one that must last.
 
-use std::io::Read;
+use std::fs::{File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use crate::text::without_mark;
@@ -10,7 +12,7 @@ use crate::{Error, Result};
 pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
     let refuse = |why: String| Error::Input(format!("{}: {why}", path.display()));
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    File::open(path)
         .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
         .map_err(|error| refuse(format!("cannot be read: {error}")))?;
     if bytes.len() as u64 > most {
@@ -31,4 +33,17 @@ pub fn read_text(path: &Path, most: u64) -> Result<String> {
         Error::at_line(path, line, "this is not UTF-8 text; save the file as UTF-8")
     });
     text.map(str::to_owned)
+}
+
+/// Gives `path` new content durably. A crash leaves either the old content or the new.
+pub fn replace_durably(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    // The umask decides who may read results, not the private default of temporary files.
+    let mut file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    File::open(folder)?.sync_all()
 }

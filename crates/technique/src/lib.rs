@@ -22,7 +22,7 @@ use regraft_subject::yaml::Node;
 
 pub use self::command::Tool;
 pub use self::context::{Context, Finish, Shortfall, Usage};
-pub use self::model::Model;
+pub use self::model::{Model, REPLIES};
 pub use self::patches::Patches;
 pub use self::python::{PythonClass, PythonOperator, RunningOperators, python_sources};
 

@@ -24,13 +24,7 @@ pub struct Patches {
 
 impl Patches {
     pub(crate) fn read(node: &Node) -> Result<Self> {
-        // The matrix's own folder may have brackets in its name.
-        let (path, folder) = (node.path()?, node.folder());
-        let pattern = match path.strip_prefix(folder) {
-            Ok(rest) => Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(rest),
-            Err(_) => path,
-        };
-        let pattern = pattern.to_string_lossy().into_owned();
+        let pattern = node.glob()?;
         glob::Pattern::new(&pattern)
             .map_err(|it| node.expected(&format!("a glob ({})", it.msg)))?;
         let node = node.clone();

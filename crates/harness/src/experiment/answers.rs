@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use regraft_subject::cache::cache_dir;
 use regraft_subject::yaml;
@@ -10,7 +11,8 @@ use regraft_subject::yaml;
 use super::applied::Applied;
 use super::matrix::Matrix;
 use super::prepare::Cell;
-use super::store::package_around;
+use super::row::Row;
+use super::store::{MARKER, package_around};
 
 /// The most that are hidden for the sake of other faults, since each takes a mount.
 const MOST_OTHERS: usize = 2000;
@@ -34,6 +36,18 @@ pub(crate) struct Answers<'a> {
 impl<'a> Answers<'a> {
     /// `out` is the run's results folder.
     pub(crate) fn new(matrix: &'a Matrix, applied: &[Applied], out: &Path) -> Self {
+        let has_program = |row: &Arc<Row>| {
+            row.protocols
+                .iter()
+                .any(|it| it.has_program(&row.technique))
+        };
+        if !matrix.rows.iter().any(has_program) {
+            return Self {
+                matrix,
+                others: BTreeSet::new(),
+                results: Vec::new(),
+            };
+        }
         let cache = cache_dir().ok().and_then(|it| it.canonicalize().ok());
         let mut known = BTreeSet::from_iter(
             applied
@@ -42,13 +56,7 @@ impl<'a> Answers<'a> {
                 .cloned(),
         );
         known.retain(|it| cache.as_ref().is_none_or(|cache| !it.starts_with(cache)));
-        if matrix.rows.iter().any(|row| {
-            row.protocols
-                .iter()
-                .any(|it| it.has_program(&row.technique))
-        }) {
-            known.extend(faults_beside(applied));
-        }
+        known.extend(faults_beside(applied));
         let out = std::path::absolute(out).unwrap_or_else(|_| out.to_owned());
         let places = [
             out.with_file_name(""),
@@ -59,7 +67,7 @@ impl<'a> Answers<'a> {
             .iter()
             .flat_map(|it| it.read_dir().into_iter().flatten().flatten());
         let is_results = |it: &PathBuf| {
-            [".regraft-results", "trials.csv"]
+            [MARKER, "trials.csv"]
                 .iter()
                 .any(|name| it.join(name).exists())
         };

@@ -339,13 +339,6 @@ fn expand(pattern: &Node) -> Result<Vec<PathBuf>> {
     if path.is_dir() {
         return Err(pattern.expected("a file or a glob, not a folder; add /fault-*.yaml"));
     }
-    // The matrix's own folder may have brackets in its name.
-    let glob = match path.strip_prefix(pattern.folder()) {
-        Ok(rest) => {
-            Path::new(&glob::Pattern::escape(&pattern.folder().to_string_lossy())).join(rest)
-        }
-        Err(_) => path.clone(),
-    };
     // Editors and archivers leave hidden files beside the real ones.
     let is_visible = |file: &Path| {
         !file
@@ -354,7 +347,7 @@ fn expand(pattern: &Node) -> Result<Vec<PathBuf>> {
             .as_encoded_bytes()
             .starts_with(b".")
     };
-    let found: Vec<_> = glob::glob(&glob.to_string_lossy())
+    let found: Vec<_> = glob::glob(&pattern.glob()?)
         .map_err(|error| pattern.expected(&format!("a glob ({})", error.msg)))?
         .flatten()
         .filter(|file| file.is_file() && is_visible(file))

@@ -14,7 +14,7 @@ use regraft_report::record::{
 use regraft_search::{
     End, Evaluation, Evaluator, Event, Judgement, SearchResult, Task, minimise, stream_for,
 };
-use regraft_technique::{Context, RunningOperators, Shortfall};
+use regraft_technique::{Context, REPLIES, RunningOperators, Shortfall};
 
 use super::answers::Answers;
 use super::census;
@@ -92,7 +92,7 @@ pub(super) fn search(
         max_time: settings.max_time,
         account: account.as_ref(),
         answers: &around.answers.of(cell),
-        replies: &around.dir.join("store/replies"),
+        replies: &around.dir.join(REPLIES),
         log: &log,
     };
     let operators = RunningOperators::start(&settings.python_operators, &context)?;

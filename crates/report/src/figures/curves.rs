@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::axes::{Legend, Plot};
-use super::canvas::Canvas;
+use super::axes::Plot;
 use super::figure::Figure;
-use super::pooled::{RATE_TITLE, caption, success, warnings};
+use super::pooled::{caption, plot_of_rates, success};
 use super::scale::Scale;
 use super::symbols::{MUTED, Point, Symbol};
 use super::theme::Theme;
@@ -80,18 +79,8 @@ pub(super) fn figure(pool: &Pool, theme: &Theme, cost: Cost) -> Option<Figure> {
                 .zip(curves)
                 .map(|(&symbol, it)| (symbol, it.row.marked.clone())),
         );
-        let (legend, mut canvas) = (
-            Legend::new(theme, &warnings(pool), &entries, true),
-            Canvas::default(),
-        );
-        legend.draw(&mut canvas, 0);
-        let plot = Plot::draw(
-            &mut canvas,
-            theme,
-            legend.height,
-            (across.clone(), title),
-            (up.clone(), RATE_TITLE),
-        );
+        let (mut canvas, plot) =
+            plot_of_rates(pool, theme, &entries, (across.clone(), title), up.clone());
         // Wide bands lie on one another, and would together hide the curves.
         let opacity = match pool.faults().len() {
             ..FAULTS_FOR_NARROW_BANDS => (0.25 / curves.len() as f64).min(0.15),

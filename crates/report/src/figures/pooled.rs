@@ -1,5 +1,10 @@
 //! What the figures of all faults together have in common.
 
+use super::axes::{Legend, Plot};
+use super::canvas::Canvas;
+use super::scale::Scale;
+use super::symbols::Symbol;
+use super::theme::Theme;
 use crate::analysis::pool::Pool;
 use crate::format::counted;
 use crate::grouping::group_by;
@@ -51,3 +56,20 @@ pub(super) fn caption(pool: &Pool, text: &str) -> String {
 }
 
 pub(super) const RATE_TITLE: &str = "Successful runs (%)";
+
+/// An empty plot of success rates, under the legend of its curves.
+pub(super) fn plot_of_rates(
+    pool: &Pool,
+    theme: &Theme,
+    curves: &[(Symbol, String)],
+    across: (Scale, &str),
+    up: Scale,
+) -> (Canvas, Plot) {
+    let (legend, mut canvas) = (
+        Legend::new(theme, &warnings(pool), curves, true),
+        Canvas::default(),
+    );
+    legend.draw(&mut canvas, 0);
+    let plot = Plot::draw(&mut canvas, theme, legend.height, across, (up, RATE_TITLE));
+    (canvas, plot)
+}

@@ -1,11 +1,10 @@
 //! The effect of each axis of a matrix on success.
 
-use super::axes::{Legend, Plot};
+use super::axes::Legend;
 use super::bands::{self, Band};
-use super::canvas::Canvas;
 use super::figure::Figure;
 use super::marks::Mark;
-use super::pooled::{RATE_TITLE, caption, success, warnings};
+use super::pooled::{RATE_TITLE, caption, plot_of_rates, success, warnings};
 use super::scale::Scale;
 use super::symbols::Symbol;
 use super::theme::{MARGIN, Theme};
@@ -99,18 +98,8 @@ fn curves(
                 .enumerate()
                 .map(|(at, it)| (theme.symbol(at), it.0.clone())),
         );
-        let (legend, mut canvas) = (
-            Legend::new(theme, &warnings(pool), &entries, true),
-            Canvas::default(),
-        );
-        legend.draw(&mut canvas, 0);
-        let plot = Plot::draw(
-            &mut canvas,
-            theme,
-            legend.height,
-            (across.clone(), axis),
-            (up.clone(), RATE_TITLE),
-        );
+        let (mut canvas, plot) =
+            plot_of_rates(pool, theme, &entries, (across.clone(), axis), up.clone());
         for (index, (_, rows)) in series.iter().enumerate() {
             // Shifted a little, so that the intervals at one value do not hide each other.
             let (symbol, shift) = (

@@ -164,6 +164,17 @@ impl Node {
         })
     }
 
+    /// A [path](Self::path) as a glob, in which the file's own folder stands only for itself. That
+    /// may have brackets in its name.
+    pub fn glob(&self) -> Result<String> {
+        let (path, folder) = (self.path()?, self.folder());
+        let glob = match path.strip_prefix(folder) {
+            Ok(rest) => Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(rest),
+            Err(_) => path,
+        };
+        Ok(glob.to_string_lossy().into_owned())
+    }
+
     /// A program: a bare name is left to be found on `PATH`, and a path is made absolute.
     pub fn program(&self) -> Result<String> {
         let name = self.word()?;

@@ -16,6 +16,7 @@ use serde_json::{Map, Value, json};
 use self::endpoint::Endpoint;
 use self::excerpt::Excerpt;
 use self::prompt::{Failure, Template};
+pub use self::replies::REPLIES;
 use self::replies::{Exchange, Replies};
 use crate::context::{Context, Finish, Shortfall, Usage};
 use crate::offers::Offers;

@@ -1,14 +1,17 @@
 //! Every request to a model with its reply, so that none is made twice.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use regraft_core::file::replace_durably;
 use regraft_core::{Error, Result};
 use regraft_subject::yaml::Node;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::context::Usage;
+
+/// Where a results folder keeps them.
+pub const REPLIES: &str = "store/replies";
 
 /// One request and what came of it. It holds no header, and so no key.
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,7 +50,7 @@ pub(super) struct Replies {
 impl Replies {
     /// Where the results folder that `node` names keeps its replies.
     pub(super) fn folder_in(node: &Node) -> Result<PathBuf> {
-        let folder = node.path()?.join("store/replies");
+        let folder = node.path()?.join(REPLIES);
         match folder.is_dir() {
             true => Ok(folder),
             false => Err(node.expected("a results folder in which a model was asked")),
@@ -79,13 +82,10 @@ impl Replies {
         let Some(folder) = replay else {
             return Ok(None);
         };
-        let exchange = match (
-            self.read(folder)?.filter(|it| !it.reply.is_null()),
-            seconds_left,
-        ) {
-            (Some(stored), _) => stored,
+        let exchange = match (self.read(folder)?, seconds_left) {
+            (Some(stored), _) if !stored.reply.is_null() => stored,
             // The first run's time ended about here.
-            (None, Some(seconds)) if has_asked || self.read(folder)?.is_some() => Exchange {
+            (stored, Some(seconds)) if has_asked || stored.is_some() => Exchange {
                 request: Value::Null,
                 reply: Value::Null,
                 seconds,
@@ -117,16 +117,8 @@ impl Replies {
 
     /// A crash leaves it whole or absent.
     pub(super) fn keep(&self, exchange: &Exchange) -> Result<()> {
-        use std::os::unix::fs::PermissionsExt;
-
+        let json = serde_json::to_vec_pretty(exchange).map_err(std::io::Error::from)?;
         fs_err::create_dir_all(&self.folder)?;
-        let mut file = tempfile::Builder::new()
-            .permissions(std::fs::Permissions::from_mode(0o666))
-            .tempfile_in(&self.folder)?;
-        file.write_all(&serde_json::to_vec_pretty(exchange).map_err(std::io::Error::from)?)?;
-        file.as_file().sync_all()?;
-        file.persist(self.folder.join(&self.name))
-            .map_err(|it| it.error)?;
-        Ok(())
+        Ok(replace_durably(&self.folder.join(&self.name), &json)?)
     }
 }

@@ -7,30 +7,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Component, Path, PathBuf};
 
+use crate::experiment::store::{PACKAGE_MARKER, REPORT};
+
 pub(super) const MATRIX: &str = "matrix.yaml";
 pub(super) const REQUIREMENTS: &str = "requirements";
 const INPUTS: &str = "inputs";
-/// What a package, or a report on it, has at its top.
-const RESERVED: [&str; 18] = [
-    MATRIX,
-    REQUIREMENTS,
-    INPUTS,
-    "README.md",
-    "store",
-    "tables",
-    "figures",
-    "report.html",
-    "macros.tex",
-    "trials.csv",
-    "summary.csv",
-    "comparisons.csv",
-    "patches.csv",
-    "plausible_edits.csv",
-    "fronts.csv",
-    "evaluations.csv",
-    "regraft.manifest",
-    "regraft.package",
-];
+/// What a package has at its top, besides a report.
+const RESERVED: [&str; 5] = [MATRIX, REQUIREMENTS, INPUTS, "store", PACKAGE_MARKER];
 
 /// The place of each root.
 pub(super) struct Layout(HashMap<PathBuf, PathBuf>);
@@ -75,6 +58,7 @@ pub(super) fn fits_beside_matrix(path: &Path) -> bool {
         it.as_os_str() != "~"
             && !RESERVED
                 .iter()
+                .chain(&REPORT)
                 .any(|name| it.as_os_str().eq_ignore_ascii_case(name))
     });
     is_free && parts.all(|it| matches!(it, Component::Normal(_)))

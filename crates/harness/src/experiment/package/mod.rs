@@ -27,6 +27,7 @@ use regraft_engine::Machine;
 use regraft_report::Options;
 use regraft_report::record::{Experiment, Trial};
 use regraft_subject::folders::resolved;
+use regraft_technique::REPLIES;
 
 pub(crate) use self::request::Request;
 use super::presentation::Presentation;
@@ -65,10 +66,10 @@ pub(crate) fn pack(request: Request, mut experiment: Experiment, machine: &Machi
     write_for_reading(package, &experiment)?;
     // A request to a model quotes the source too, even that of a fault which the matrix has dropped.
     let ever_run = Store::history(request.results)?.faults;
-    let replies = request.results.join("store/replies");
+    let replies = request.results.join(REPLIES);
     let has_replies = replies.is_dir() && ever_run.iter().all(|it| own.contains(&*it.id));
     if has_replies {
-        copy::Copier::new(package).copy(&replies, Path::new("store/replies"))?;
+        copy::Copier::new(package).copy(&replies, Path::new(REPLIES))?;
     }
     inputs::write(&request, &applied, package)?;
 

@@ -20,11 +20,12 @@ mod source;
 mod tests;
 
 use std::fs::{File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::Mutex;
+use regraft_core::file::replace_durably;
 use regraft_report::record::{Experiment, Plan, Trial};
 use regraft_search::Measurements;
 use regraft_subject::folders::resolved;
@@ -42,6 +43,22 @@ pub(super) const MARKER: &str = ".regraft-results";
 /// Marks a replication package, whose store is only ever read.
 pub(super) const PACKAGE_MARKER: &str = "regraft.package";
 const LOG: &str = "regraft.log";
+/// What a published report has at the top of its folder.
+pub(super) const REPORT: [&str; 13] = [
+    "evaluations.csv",
+    "macros.tex",
+    "trials.csv",
+    "summary.csv",
+    "comparisons.csv",
+    "patches.csv",
+    "plausible_edits.csv",
+    "fronts.csv",
+    "report.html",
+    "tables",
+    "figures",
+    "README.md",
+    regraft_report::MANIFEST,
+];
 
 /// A results folder that this process alone may write to.
 pub(crate) struct Store {
@@ -242,26 +259,11 @@ fn has_known_format(dir: &Path) -> Result<bool> {
 
 /// Refuses a folder that holds anything but a store or a published report.
 fn check_unclaimed(dir: &Path) -> Result<()> {
-    const REPORT: [&str; 14] = [
-        "evaluations.csv",
-        "macros.tex",
-        "trials.csv",
-        "summary.csv",
-        "comparisons.csv",
-        "patches.csv",
-        "plausible_edits.csv",
-        "fronts.csv",
-        "report.html",
-        "tables",
-        "figures",
-        "README.md",
-        regraft_report::MANIFEST,
-        LOG,
-    ];
     let is_report = dir.join("trials.csv").exists();
     for entry in fs_err::read_dir(dir)? {
         let name = entry?.file_name().display().to_string();
-        let harmless = name.starts_with('.') || (is_report && REPORT.contains(&name.as_str()));
+        let harmless = name.starts_with('.')
+            || (is_report && (name == LOG || REPORT.contains(&name.as_str())));
         // A copy made with `cp *` lacks the marker, and a rival run may just have written it.
         ensure!(
             harmless || inner(dir, "plan.json").exists() || dir.join(MARKER).exists(),
@@ -281,20 +283,6 @@ fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// Gives `path` new content durably. A crash leaves either the old content or the new.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-
-    let folder = path.parent().unwrap_or(path);
-    let write = || -> std::io::Result<()> {
-        // The umask decides who may read results, not the private default of temporary files.
-        let mut file = tempfile::Builder::new()
-            .permissions(std::fs::Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        File::open(folder)?.sync_all()
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    replace_durably(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
