@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::panic::resume_unwind;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use regraft_core::coverage::Location;
@@ -18,7 +19,8 @@ use crate::task::{Judgement, Task, Trees, keeps_doctests, strands_code};
 /// What happens during a search.
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
-    /// A repair has measured the tests: first as they are, and again if an edit lets them load.
+    /// A repair has measured the tests: first as they are, and again if repeating them shows
+    /// otherwise or an edit lets them load.
     Measured(&'a Task),
     /// The evaluation with this number has started, of an edit at this line. Those that were
     /// started ahead and not counted have their numbers used again.
@@ -66,6 +68,8 @@ pub(crate) struct Shortlist<'a> {
     pub(crate) started: Instant,
     /// When the search must end. Work that is interrupted after that was out of time.
     pub(crate) deadline: Option<Instant>,
+    /// If the task's baseline is a draft, whether it holds, once that is known.
+    pub(crate) draft_holds: Option<&'a OnceLock<bool>>,
     /// How many repairs are wanted. With one, a later repair is kept only if it is better.
     pub(crate) wanted: usize,
     /// The best first.
@@ -83,6 +87,7 @@ impl<'a> Shortlist<'a> {
             on_event: &|_| {},
             started: Instant::now(),
             deadline: None,
+            draft_holds: None,
             wanted: 1,
             repairs: Vec::new(),
             partial: None,
@@ -90,9 +95,11 @@ impl<'a> Shortlist<'a> {
         }
     }
 
+    /// Whether the search must end.
     pub(crate) fn is_late(&self) -> bool {
         self.deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
+            || self.draft_holds.and_then(OnceLock::get) == Some(&false)
     }
 
     pub(crate) fn candidates(&self) -> usize {
@@ -215,6 +222,9 @@ impl<'a> Shortlist<'a> {
             }
             (repair.drift, self.objection(&repair)?)
         };
+        if self.draft_holds.is_some_and(|holds| !holds.wait()) {
+            return Ok(());
+        }
         if let Some(objection) = objection {
             (self.on_event)(Event::Dropped(&repair.attempt, &objection));
             return Ok(());

@@ -47,6 +47,10 @@ pub struct Baseline {
     pub(crate) test_holders: BTreeSet<usize>,
     #[serde(default)]
     pub(crate) introspection: Introspection,
+    /// All the lines of the tests that were seen to do other work in other company, such as filling
+    /// a cache. A test that never ran alone may depend on any of them.
+    #[serde(default, skip_serializing_if = "LineSet::is_empty")]
+    pub(crate) shared_work: LineSet,
 }
 
 impl Baseline {
@@ -72,7 +76,7 @@ impl Baseline {
         self.excluded.sentences()
     }
 
-    /// The lines that each trusted test executes when run alone, or the subject's own evidence.
+    /// The lines that each trusted test executes, or the subject's own evidence.
     pub fn coverage(&self) -> &Coverage {
         self.evidence.as_ref().unwrap_or(&self.coverage)
     }
@@ -133,6 +137,16 @@ impl Baseline {
             .filter(|it| it.status != TestStatus::Passed)
     }
 
+    /// The lines whose edit a test may notice. None if it may notice any change to the text.
+    pub(crate) fn noticed_by(&self, test: &TestRecord) -> Option<LineSet> {
+        let lines = self.coverage.tests.get(&test.id).filter(|_| !test.opaque);
+        let mut lines = lines?.clone();
+        if test.alone_seconds == 0.0 && test.status == TestStatus::Passed {
+            lines.union_with(&self.shared_work);
+        }
+        Some(lines)
+    }
+
     /// The tests that are trusted or may fail. One that was skipped need not pass, but a patch must
     /// not make it fail.
     pub(crate) fn accounted_for(&self) -> HashSet<String> {
@@ -165,6 +179,7 @@ impl Baseline {
     /// The lines that importing or any test executes.
     pub(crate) fn executed(&self) -> LineSet {
         let mut lines = self.coverage.at_import.clone();
+        lines.union_with(&self.shared_work);
         (self.coverage.tests.values()).for_each(|more| lines.union_with(more));
         lines
     }

@@ -23,9 +23,20 @@ pub struct Reference {
     /// The passing tests that do not pass alone, if that was tried.
     #[serde(default)]
     pub(crate) failing_alone: Option<BTreeSet<String>>,
+    /// Only those were tried that fail in reverse order.
+    #[serde(default)]
+    pub(crate) only_some_ran_alone: bool,
 }
 
 impl Reference {
+    pub(crate) fn of(passing: Vec<(String, f64)>) -> Self {
+        Self {
+            slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
+            passing,
+            ..Self::default()
+        }
+    }
+
     /// The passing tests, each with the time to run alone and with probes.
     pub(crate) fn cases(&self, limits: &TimeLimits) -> Vec<Case> {
         let limit = |seconds| limits.for_surveying(seconds) + 2.0 * self.slowest;

@@ -71,9 +71,9 @@ pub(super) fn profiles(
             _ if runs_tests_apart && in_suite.seconds <= CHEAP_SECONDS => in_suite.clone(),
             _ => Stretch::empty(),
         };
-        let own = (baseline.coverage.tests.get(&test.id)).filter(|_| !test.opaque);
+        let own = baseline.noticed_by(test);
         for stretch in [&mut in_suite, &mut needed] {
-            stretch.add(test.seconds, own);
+            stretch.add(test.seconds, own.as_ref());
         }
         let (follows_all, mut follows) = (needed.count > 1, Vec::new());
         let suppliers = test.follows.iter().filter(|_| !follows_all);

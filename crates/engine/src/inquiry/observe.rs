@@ -24,6 +24,8 @@ const MOST_PASSING: usize = 32;
 const PASSING_EACH: usize = 3;
 /// Seconds of the slowest passing test that is worth observing for a single search.
 const SLOW_SECONDS: f64 = 0.25;
+/// How many tests of that time the passing ones may come to together.
+const MOST_SLOW: f64 = 2.0;
 /// Seconds that a test is allowed for being observed.
 const OBSERVING_SECONDS: f64 = 10.0;
 /// Seconds for a test that hangs. Only its first visits to a statement are recorded.
@@ -149,6 +151,11 @@ fn choose_tests<'a>(
         is_wanted
     });
     passing.truncate(MOST_PASSING);
+    let mut seconds = 0.0;
+    passing.retain(|(_, test, _)| {
+        seconds += test.seconds;
+        seconds <= MOST_SLOW * slowest
+    });
     passing.sort_by_key(|&(at, ..)| at);
 
     let failing = baseline.failing_tests();

@@ -10,7 +10,7 @@ use regraft_subject::cache::cache_dir;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::thorough::{baseline, reference};
+use super::thorough::{reference, unfaulted_baseline};
 use crate::baseline::{Baseline, Reference};
 use crate::levers::Lever;
 use crate::project::PreparedProject;
@@ -50,7 +50,7 @@ pub fn unfaulted(
     reference: &Reference,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
-    let measure = || baseline(project, Some(reference), limits);
+    let measure = || unfaulted_baseline(project, reference, limits);
     cached_baseline(project, Some(reference), limits, measure)
 }
 

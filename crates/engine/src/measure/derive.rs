@@ -29,9 +29,11 @@ pub fn with_fault(
     reference: &Reference,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
-    // Other evidence than the probes' cannot be had for some tests alone.
+    // Other evidence than the probes' cannot be had for some tests alone, and coverage that lacks
+    // shared work does not say which tests the fault can change.
     if faulty.can_fork()
         && before.evidence.is_none()
+        && before.shared_work.is_empty()
         && let Some(footprint) = Footprint::new(before, unfaulted, faulty)
         && let Some(derived) = derive(before, &footprint, faulty, reference, limits)?
     {

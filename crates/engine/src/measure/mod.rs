@@ -7,6 +7,7 @@
 mod cache;
 mod checks;
 mod command;
+mod company;
 mod derive;
 mod evidence;
 mod import_check;
@@ -26,5 +27,6 @@ mod trust;
 pub use self::cache::{cached_baseline, cached_reference, unfaulted};
 pub use self::derive::with_fault;
 pub use self::narrowing::check_names;
+pub use self::ordering::check_order;
 pub use self::quick::QuickSurvey;
 pub use self::thorough::{baseline, reference};

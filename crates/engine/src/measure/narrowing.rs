@@ -59,12 +59,26 @@ fn choices(baseline: &Baseline) -> String {
     }
 }
 
-/// Leaves out the failing tests that are not to be fixed.
+/// Leaves out the failing tests that are not to be fixed, and the tests that need them.
 pub(super) fn narrowed(
-    mut baseline: Baseline,
+    baseline: Baseline,
     project: &PreparedProject,
     to_fix: &[String],
     hang_timeout: f64,
+) -> Result<Baseline> {
+    let tests = baseline.tests.len();
+    let mut baseline = without_unnamed(baseline, project, to_fix)?;
+    if baseline.tests.len() < tests && project.has_agent() && !baseline.failing().is_empty() {
+        without_dependants(&mut baseline, project, hang_timeout)?;
+    }
+    Ok(baseline)
+}
+
+/// Leaves out the failing tests that are not to be fixed.
+pub(super) fn without_unnamed(
+    mut baseline: Baseline,
+    project: &PreparedProject,
+    to_fix: &[String],
 ) -> Result<Baseline> {
     let names = to_fix.iter();
     let names = Vec::from_iter(names.map(|it| TestName::new(it, &project.root)));
@@ -89,9 +103,6 @@ pub(super) fn narrowed(
             Exclusion::FailsUnnamed
         };
         baseline.leave_out(&test.id, reason);
-    }
-    if project.has_agent() && !baseline.failing().is_empty() {
-        without_dependants(&mut baseline, project, hang_timeout)?;
     }
     Ok(baseline)
 }

@@ -8,11 +8,14 @@ use std::collections::BTreeSet;
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 
-use crate::baseline::Baseline;
+use super::company::FEW_TESTS;
+use crate::baseline::{Baseline, OrderDependence, Reference};
 use crate::outcome::{ById, TestResult, manner, passes};
+use crate::project::PreparedProject;
 use crate::run::{Case, RunRequest};
 use crate::runs::plain::{PlainRuns, results};
 use crate::runs::probed::ProbedRuns;
+use crate::time_limits::TimeLimits;
 
 /// The most failing tests for which the test that they depend on is looked for.
 const MOST_TRACED: usize = 4;
@@ -42,14 +45,46 @@ pub(super) fn say_the_same(one: &TestResult, other: &TestResult) -> bool {
     end_alike(one, other) && (!has_message || lasting_words(one).eq(lasting_words(other)))
 }
 
-/// Those of some passing tests that do not pass alone.
+/// Those of some passing tests that do not pass alone. Of many, only those are tried that fail in
+/// reverse order.
 pub(super) fn failing_alone(plain: &PlainRuns, cases: &[Case]) -> Result<BTreeSet<String>> {
-    let forked = ProbedRuns::new(plain.project()).each_alone(cases)?;
-    let suspects = cases.iter().zip(forked);
-    let suspects = suspects.filter_map(|(case, it)| (!passes(&it.result)).then_some(case));
+    let first = if cases.len() <= FEW_TESTS {
+        let forked = ProbedRuns::new(plain.project()).each_alone(cases)?;
+        ById::from_iter((forked.into_iter()).map(|it| (it.result.id.clone(), it.result)))
+    } else {
+        plain.together(&Vec::from_iter(cases.iter().rev().cloned()))?
+    };
+    let suspects = cases.iter().filter(|case| !passes(&first[&case.id]));
     let alone = plain.each_alone(&Vec::from_iter(suspects.cloned()))?;
     let failing = alone.into_iter().filter(|it| !passes(it));
     Ok(failing.map(|it| it.id).collect())
+}
+
+/// Marks the failing tests that need the tests before them without the fault, where `reference`
+/// has not tried each alone. The shortcuts would otherwise reject the fix.
+pub fn check_order(
+    baseline: &mut Baseline,
+    unfaulted: &PreparedProject,
+    reference: &Reference,
+    limits: &TimeLimits,
+) -> Result<()> {
+    if !reference.only_some_ran_alone {
+        return Ok(());
+    }
+    let (failing, mut cases) = (
+        BTreeSet::from_iter(baseline.failing()),
+        reference.cases(limits),
+    );
+    cases.retain(|case| failing.contains(&case.id));
+    let plain = PlainRuns::new(unfaulted);
+    let mut dependent = BTreeSet::new();
+    for some in cases.chunks(FEW_TESTS) {
+        dependent.extend(failing_alone(&plain, some)?);
+    }
+    for test in (baseline.tests.iter_mut()).filter(|it| dependent.contains(&it.id)) {
+        test.order_dependence = OrderDependence::Seen;
+    }
+    Ok(())
 }
 
 /// Gives each order-dependent test the lines that it runs in its place in `suite`, and a failing

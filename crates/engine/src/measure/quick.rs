@@ -1,30 +1,31 @@
 //! A baseline for a user who is waiting: the whole suite runs twice, and few tests alone.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use regraft_core::Result;
-use regraft_core::coverage::LineSet;
 use regraft_core::outcome::{Ending, TestStatus};
 
 use super::checks::checked;
 use super::command::command_baseline;
+use super::company::lookalikes;
 use super::loading::{frames_in_text, unloadable};
-use super::narrowing::{names_only_loaded_tests, narrowed};
+use super::narrowing::{names_only_loaded_tests, narrowed, without_unnamed};
 use super::slow::Waiting;
 use super::trust::{Repeats, Survey};
 use crate::baseline::{Baseline, Exclusion};
-use crate::outcome::{ById, TestResult, passes};
+use crate::outcome::{ById, TestResult};
 use crate::project::PreparedProject;
-use crate::run::{Case, LOADING, Run, RunRequest};
-use crate::runs::plain::{PlainRuns, list, without_doubts};
+use crate::run::{Case, LOADING, RunRequest};
+use crate::runs::both;
+use crate::runs::plain::{PlainRuns, halted_by_any, without_doubts};
 use crate::runs::probed::{Probed, ProbedRuns};
 
 /// Seconds after which a test that follows one without a result is left to [`Waiting`].
 const SECOND_HANG: f64 = 0.5;
-/// The most passing tests that run alone too, and the most seconds of each.
+/// The most passing tests that run alone too, and the most seconds of each and of all.
 const LOOKALIKES: usize = 48;
 const LOOKALIKE_SECONDS: f64 = 0.25;
+const ALL_LOOKALIKE_SECONDS: f64 = 1.0;
 /// How many times slower a test may be with probes.
 const PROBE_FACTOR: f64 = 10.0;
 
@@ -44,7 +45,24 @@ impl QuickSurvey<'_> {
     /// Most passing tests are not run alone, so their coverage lacks what a cache or shared fixture
     /// did for them. If a target keeps the tests from loading, see [`Baseline::load_error`].
     pub fn measure(&self, project: &PreparedProject) -> Result<Baseline> {
-        let baseline = checked(project, || self.survey(project, None))?;
+        let baseline = checked(project, || self.survey(project, None, None))?;
+        narrowed(baseline, project, self.to_fix, self.hang_timeout)
+    }
+
+    /// As [`Self::measure`], but `on_draft` may get a baseline before the tests are repeated or
+    /// proven to fail for the user too. It holds only if the result equals it.
+    pub fn measure_drafting(
+        &self,
+        project: &PreparedProject,
+        on_draft: &dyn Fn(Baseline),
+    ) -> Result<Baseline> {
+        let on_draft = |draft| {
+            // Where runs share ports or take turns, other work would upset or hold up the rest.
+            if !project.world.uses_copies() && !project.needs().turns {
+                (without_unnamed(draft, project, self.to_fix).into_iter()).for_each(on_draft);
+            }
+        };
+        let baseline = checked(project, || self.survey(project, None, Some(&on_draft)))?;
         narrowed(baseline, project, self.to_fix, self.hang_timeout)
     }
 
@@ -55,18 +73,23 @@ impl QuickSurvey<'_> {
         project: &PreparedProject,
         loaded: &Baseline,
     ) -> Result<Baseline> {
-        let baseline = self.survey(project, Some(loaded))?;
+        let baseline = self.survey(project, Some(loaded), None)?;
         narrowed(baseline, project, self.to_fix, self.hang_timeout)
     }
 
-    fn survey(&self, project: &PreparedProject, loaded: Option<&Baseline>) -> Result<Baseline> {
+    fn survey(
+        &self,
+        project: &PreparedProject,
+        loaded: Option<&Baseline>,
+        on_draft: Option<&dyn Fn(Baseline)>,
+    ) -> Result<Baseline> {
         if !project.has_agent() {
             // A command holds all the tests, and often a build.
             let limit = self.longest_wait.max(2.0 * self.hang_timeout);
             return command_baseline(project, None, limit);
         }
         let (plain, probed) = (PlainRuns::new(project), ProbedRuns::new(project));
-        let listed = list(&probed.cold)?;
+        let listed = probed.list()?;
         let coverage = probed.before_any_test(&listed);
         let has_load_errors = !listed.outcome.message.is_empty();
         let ids = match loaded {
@@ -80,10 +103,18 @@ impl QuickSurvey<'_> {
         };
         let cases = Vec::from_iter(ids.iter().map(|id| Case::tolerant(id, self.hang_timeout)));
 
-        let [among, covered] = until_one_hangs(&plain, &probed, &cases)?;
+        let (covered, among) = both(
+            || cover_quickly(&probed, &cases),
+            || {
+                (plain.pool).run(
+                    RunRequest::of(&halted_by_any(&cases)),
+                    &mut project.admit()?,
+                )
+            },
+        )?;
         let load_frames = frames_in_text(project, &among);
         let among = among.outcome;
-        let covered = probed.by_test(covered);
+        let has_lookalikes = covered.values().any(|it| it.alone);
         let covered = complete(&probed, &cases, &among.tests, covered)?;
         let together = match among.ending {
             Ending::Completed => {
@@ -99,8 +130,10 @@ impl QuickSurvey<'_> {
             )
             .together(&plain, &covered)?,
         };
-        let covered = with_the_slow_covered(&probed, &cases, &together, covered)?;
-        let covered = with_lookalikes_alone(&probed, &cases, covered)?;
+        let mut covered = with_the_slow_covered(&probed, &cases, &together, covered)?;
+        if !has_lookalikes {
+            run_lookalikes_alone(&probed, &cases, &mut covered)?;
+        }
         drop(probed);
         let cases = Vec::from_iter(cases.iter().map(|case| with_own_time(case, &together)));
         let survey = Survey {
@@ -112,7 +145,9 @@ impl QuickSurvey<'_> {
             excluded: loaded.map(|it| it.excluded.clone()),
             repeats: Repeats::Brief,
         };
-        let mut baseline = survey.conclude(&plain)?;
+        // Such a baseline is amended below.
+        let on_draft = on_draft.filter(|_| !has_load_errors);
+        let mut baseline = survey.conclude(&plain, on_draft)?;
         (baseline.test_holders).extend(loaded.iter().flat_map(|it| &it.test_holders));
         for test in (baseline.tests.iter()).filter(|it| it.status == TestStatus::Missing) {
             (baseline.tracebacks).insert(test.id.clone(), load_frames.clone());
@@ -124,17 +159,22 @@ impl QuickSurvey<'_> {
     }
 }
 
-/// The suite without probes and with them, both at once, up to the first test that does not halt.
-fn until_one_hangs(plain: &PlainRuns, probed: &ProbedRuns, cases: &[Case]) -> Result<[Run; 2]> {
-    let cases = Vec::from_iter(cases.iter().map(|case| Case {
-        may_not_halt: false,
-        ..case.clone()
-    }));
-    let pools = [&plain.pool, &probed.cold];
-    let runs = plain.project().each(pools, |pool, permit| {
-        pool.run(RunRequest::of(&cases), permit)
-    })?;
-    Ok(runs.try_into().expect("there is a run for each pool"))
+/// The suite with probes, up to the first test that does not halt. If all do, the failing ones and
+/// their lookalikes run alone at once, while the run without probes is as a rule still under way.
+fn cover_quickly(probed: &ProbedRuns, cases: &[Case]) -> Result<BTreeMap<String, Probed>> {
+    let run = probed.until_one_hangs(cases)?;
+    let (ending, mut by_id) = (run.outcome.ending, probed.by_test(run));
+    if ending != Ending::Completed {
+        return Ok(by_id);
+    }
+    let mut covered = Vec::from_iter(cases.iter().filter_map(|case| by_id.remove(&case.id)));
+    let failing = (0..covered.len()).filter(|&at| covered[at].result.status == TestStatus::Failed);
+    let timed = cases.iter().zip(&covered);
+    let timed = Vec::from_iter(timed.map(|(case, it)| with_time(case, it.result.seconds)));
+    probed.again_alone(&timed, &Vec::from_iter(failing), &mut covered)?;
+    run_lookalikes_alone(probed, cases, &mut covered)?;
+    let covered = covered.into_iter().map(|it| (it.result.id.clone(), it));
+    Ok(covered.collect())
 }
 
 /// Every test's coverage, in order. Those that fail, or that `covered` did not get to, run alone.
@@ -148,8 +188,12 @@ fn complete(
     let among = BTreeMap::from_iter(among.iter().map(|result| (&result.id, result)));
     let again = Vec::from_iter(cases.iter().filter_map(|case| {
         let among = among.get(&case.id);
-        let with_probes = covered.get(&case.id).map(|it| it.result.status);
-        let seconds = match (among.map(|it| it.status), with_probes) {
+        let with_probes = covered.get(&case.id);
+        let seconds = match (
+            among.map(|it| it.status),
+            with_probes.map(|it| it.result.status),
+        ) {
+            (Some(Failed), _) if with_probes.is_some_and(|it| it.alone) => return None,
             (Some(TimedOut), Some(TimedOut)) => return None,
             (None | Some(TimedOut | OverLimit), _) => 0.0,
             (Some(Failed), Some(Failed)) | (_, None | Some(TimedOut)) => among?.seconds,
@@ -183,7 +227,10 @@ fn complete(
 
 /// The case, with room for what the test has taken.
 fn with_own_time(case: &Case, together: &ById) -> Case {
-    let seconds = together.get(&case.id).map_or(0.0, |it| it.seconds);
+    with_time(case, together.get(&case.id).map_or(0.0, |it| it.seconds))
+}
+
+fn with_time(case: &Case, seconds: f64) -> Case {
     Case {
         limit: case.limit.map(|limit| limit + PROBE_FACTOR * seconds),
         ..case.clone()
@@ -211,42 +258,17 @@ fn with_the_slow_covered(
         }
     }
     let timed = Vec::from_iter(cases.iter().map(|case| with_own_time(case, together)));
-    again_alone(probed, &timed, failing, covered)
-}
-
-/// A failing test that runs alone fills the caches that others fill in company. Those lines would
-/// look suspicious unless the passing tests that most resemble it ran alone too.
-fn with_lookalikes_alone(
-    probed: &ProbedRuns,
-    cases: &[Case],
-    covered: Vec<Probed>,
-) -> Result<Vec<Probed>> {
-    let mut suspicious = LineSet::default();
-    for test in covered.iter().filter(|it| it.alone && !passes(&it.result)) {
-        suspicious.union_with(&test.lines);
-    }
-    let shared = covered.iter().enumerate().filter_map(|(position, test)| {
-        let shared = test.lines.iter().filter(|&line| suspicious.contains(line));
-        (passes(&test.result) && !test.alone).then(|| (Reverse(shared.count()), position))
-    });
-    let mut shared = Vec::from_iter(shared.filter(|&(Reverse(lines), _)| lines > 0));
-    shared.sort();
-    let is_quick = |&test: &usize| covered[test].result.seconds < LOOKALIKE_SECONDS;
-    let chosen = shared.into_iter().map(|(_, test)| test).filter(is_quick);
-    let chosen = chosen.take(LOOKALIKES).collect();
-    again_alone(probed, cases, chosen, covered)
-}
-
-/// Runs the tests at the `chosen` positions alone, in place of the runs that they had.
-fn again_alone(
-    probed: &ProbedRuns,
-    cases: &[Case],
-    chosen: Vec<usize>,
-    mut covered: Vec<Probed>,
-) -> Result<Vec<Probed>> {
-    let again = Vec::from_iter(chosen.iter().map(|&test| cases[test].clone()));
-    for (test, result) in chosen.into_iter().zip(probed.each_alone(&again)?) {
-        covered[test] = result;
-    }
+    probed.again_alone(&timed, &failing, &mut covered)?;
     Ok(covered)
+}
+
+fn run_lookalikes_alone(probed: &ProbedRuns, cases: &[Case], covered: &mut [Probed]) -> Result<()> {
+    let (seconds, mut total) = (|at: usize| covered[at].result.seconds, 0.0);
+    let quick = lookalikes(covered).filter(|&at| seconds(at) < LOOKALIKE_SECONDS);
+    let affordable = quick.take(LOOKALIKES).take_while(|&at| {
+        total += seconds(at);
+        total <= ALL_LOOKALIKE_SECONDS
+    });
+    let chosen = Vec::from_iter(affordable);
+    probed.again_alone(cases, &chosen, covered)
 }

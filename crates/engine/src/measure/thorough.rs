@@ -1,4 +1,4 @@
-//! Measurements for an experiment, in which every test also runs alone.
+//! Measurements for an experiment, in which no clock decides what runs.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +7,14 @@ use regraft_core::outcome::TestStatus;
 
 use super::checks::checked;
 use super::command::{command_baseline, command_reference};
+use super::company::{FEW_TESTS, cover};
 use super::ordering::failing_alone;
-use super::trust::{QUICK_TESTS, Repeats, Survey, halting, worth_repeating};
+use super::trust::{QUICK_TESTS, Repeats, Survey, worth_repeating};
 use crate::baseline::{Baseline, Exclusion, Exclusions, Reference};
+use crate::outcome::{TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, ENDING, Run, cannot_load};
+use crate::runs::both;
 use crate::runs::plain::{PlainRuns, list};
 use crate::runs::probed::ProbedRuns;
 use crate::time_limits::TimeLimits;
@@ -41,7 +44,15 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
     let tests = Vec::from_iter(cases.iter().map(|case| (case, &together[&case.id])));
     let halts = |case: &&Case| together[&case.id].status != TestStatus::TimedOut;
     let suite = Vec::from_iter(cases.iter().filter(halts).cloned());
-    let repeated = plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite)?;
+    let passed = tests
+        .iter()
+        .map(|(_, result)| *result)
+        .filter(|it| passes(it));
+    let passed = Reference::of(passed.map(|it| (it.id.clone(), it.seconds)).collect());
+    let (repeated, failing_alone) = both(
+        || plain.repeat(&worth_repeating(&tests, QUICK_TESTS, false), &suite),
+        || failing_alone(&plain, &passed.cases(limits)),
+    )?;
     let (mut passing, mut excluded) = (Vec::new(), Exclusions::default());
     for (case, result) in tests {
         let reason = match result.status {
@@ -57,19 +68,17 @@ fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Re
         };
         excluded.insert(&case.id, reason);
     }
-    let mut reference = Reference {
-        slowest: passing.iter().map(|it| it.1).fold(0.0, f64::max),
-        passing,
+    Ok(Reference {
         excluded,
         modules: listed.listing.modules,
-        failing_alone: None,
-    };
-    reference.failing_alone = Some(failing_alone(&plain, &reference.cases(limits))?);
-    Ok(reference)
+        failing_alone: Some(failing_alone),
+        only_some_ran_alone: passed.passing.len() > FEW_TESTS,
+        ..Reference::of(passing)
+    })
 }
 
-/// Runs every test among the others and, with coverage, alone. Tests that disagree with
-/// themselves, or that `reference` does not trust, are excluded.
+/// Runs every test among the others and with coverage. Tests that disagree with themselves, or
+/// that `reference` does not trust, are excluded.
 ///
 /// Fails if the tests cannot be loaded, or do not import the targets from the copy.
 pub fn baseline(
@@ -77,12 +86,26 @@ pub fn baseline(
     reference: Option<&Reference>,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
-    checked(project, || survey_baseline(project, reference, limits))
+    checked(project, || {
+        survey_baseline(project, reference, false, limits)
+    })
+}
+
+/// The baseline of the very program that `reference` describes, whose run of the suite it takes.
+pub(super) fn unfaulted_baseline(
+    project: &PreparedProject,
+    reference: &Reference,
+    limits: &TimeLimits,
+) -> Result<Baseline> {
+    checked(project, || {
+        survey_baseline(project, Some(reference), true, limits)
+    })
 }
 
 fn survey_baseline(
     project: &PreparedProject,
     reference: Option<&Reference>,
+    is_unfaulted: bool,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
     if !project.has_agent() {
@@ -91,21 +114,37 @@ fn survey_baseline(
         return command_baseline(project, reference, limit);
     }
     let (plain, probed) = (PlainRuns::new(project), ProbedRuns::new(project));
-    let listed = list(&probed.cold)?;
+    let listed = probed.list()?;
     let (cases, unfaulted) = cases_to_survey(&listed, reference, limits)?;
-    let alone = probed.each_alone(&cases)?;
+    let as_in_reference = |case: &Case| {
+        let result = TestResult {
+            seconds: unfaulted[case.id.as_str()],
+            ..TestResult::new(&case.id, TestStatus::Passed, String::new())
+        };
+        (case.id.clone(), result)
+    };
+    let covered = cover(
+        &probed,
+        &cases,
+        reference.is_some(),
+        |suite| match is_unfaulted {
+            true => Ok(suite.iter().map(as_in_reference).collect()),
+            false => plain.together(suite),
+        },
+    )?;
     let coverage = probed.before_any_test(&listed);
     drop(probed);
     let survey = Survey {
-        together: plain.together(&halting(&cases, &alone))?,
+        together: covered.together,
         listed,
         coverage,
         cases,
-        probed: alone,
+        probed: covered.probed,
         excluded: reference.map(|it| it.excluded.clone()),
         repeats: Repeats::Thorough,
     };
-    let mut baseline = survey.conclude(&plain)?;
+    let mut baseline = survey.conclude(&plain, None)?;
+    baseline.shared_work = covered.shared_work;
     for test in &mut baseline.tests {
         test.unfaulted_seconds = unfaulted.get(test.id.as_str()).copied();
         if let Some(failing_alone) = reference.and_then(|it| it.failing_alone.as_ref()) {

@@ -16,7 +16,7 @@ use crate::baseline::{Baseline, Exclusion, Exclusions, OrderDependence, TestReco
 use crate::outcome::{ById, TestResult, passes};
 use crate::run::{Case, ENDING, Run};
 use crate::runs::plain::{PlainRuns, REPEATS, Repetition, expectations};
-use crate::runs::probed::Probed;
+use crate::runs::probed::{Probed, halting};
 
 /// Seconds of the quickest passing tests that are repeated in search of flaky ones.
 pub(super) const QUICK_TESTS: f64 = 1.0;
@@ -58,17 +58,14 @@ pub(super) struct Survey {
     pub repeats: Repeats,
 }
 
-/// A test that hangs with probes is not waited for a second time.
-pub(super) fn halting(cases: &[Case], probed: &[Probed]) -> Vec<Case> {
-    let pairs = cases.iter().zip(probed);
-    let halting = pairs.filter(|(_, it)| it.result.status != TestStatus::TimedOut);
-    halting.map(|(case, _)| case.clone()).collect()
-}
-
 impl Survey {
-    /// Repeats the doubtful tests, and leaves out those that disagree with themselves.
-    pub(super) fn conclude(mut self, plain: &PlainRuns) -> Result<Baseline> {
-        let project = plain.project();
+    /// Repeats the doubtful tests, and leaves out those that disagree with themselves. Before the
+    /// repeats, `on_draft` gets the baseline that is likely to follow, if there is no sign against it.
+    pub(super) fn conclude(
+        mut self,
+        plain: &PlainRuns,
+        on_draft: Option<&dyn Fn(Baseline)>,
+    ) -> Result<Baseline> {
         // It is no test of the user's, and counts only as something to mend.
         if self.together.get(ENDING).is_some_and(passes) {
             self.cases.retain(|case| case.id != ENDING);
@@ -84,10 +81,29 @@ impl Survey {
             (tests.iter().copied()).partition(|(case, _)| {
                 (causes.get(&case.id)).is_some_and(|&(_, changes_result)| changes_result)
             });
+        let assemble =
+            |repetitions: &[Repetition]| self.assemble(plain, &tests, &suite, &causes, repetitions);
+        let mut draft = None;
+        if let Some(on_draft) = on_draft.filter(|_| disputed.is_empty()) {
+            on_draft(draft.insert(assemble(&[])?).clone());
+        }
         let repetitions = [
             self.repeat(plain, &agreeing, &suite)?,
             plain.repeat(&disputed, &suite)?,
         ];
+        let has_shown_nothing = repetitions.iter().all(|it| *it == Repetition::default());
+        (draft.filter(|_| has_shown_nothing)).map_or_else(|| assemble(&repetitions), Ok)
+    }
+
+    fn assemble(
+        &self,
+        plain: &PlainRuns,
+        tests: &[(&Case, &TestResult)],
+        suite: &[Case],
+        causes: &BTreeMap<String, (Cause, bool)>,
+        repetitions: &[Repetition],
+    ) -> Result<Baseline> {
+        let project = plain.project();
         let mut excluded = self.excluded.clone().unwrap_or_default();
         for id in repetitions.iter().flat_map(|it| &it.varying) {
             excluded.insert(id, Exclusion::Flaky);
@@ -147,8 +163,8 @@ impl Survey {
             known.opaque |= !passes(result) && sources.reads_line_numbers(&case.id, &probed.lines);
             baseline.tests.push(known);
         }
-        cover_in_order(&mut baseline, plain, &suite, &self.together)?;
-        check_imports(&baseline, plain, &suite)?;
+        cover_in_order(&mut baseline, plain, suite, &self.together)?;
+        check_imports(&baseline, plain, suite)?;
         with_evidence(baseline, project)
     }
 

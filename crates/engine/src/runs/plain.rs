@@ -82,11 +82,13 @@ impl PlainRuns {
             }
         }
         // Or it may need the tests before it.
-        let in_order = up_to_last(suite, |id| always.iter().any(|it| it.0.id == id));
+        let ids = BTreeSet::from_iter(always.iter().map(|it| it.0.id.as_str()));
+        let in_order = up_to_last(suite, |id| ids.contains(id));
+        let is_run = BTreeSet::from_iter(in_order.iter().map(|case| &case.id));
         let counts =
             self.contradictions(repeats.min(REPEATS_IN_ORDER), &always, in_order, &None)?;
         for ((case, _), count) in always.iter().zip(counts) {
-            match count == 0 && in_order.contains(case) {
+            match count == 0 && is_run.contains(&case.id) {
                 true => found.order_dependent.insert(case.id.clone()),
                 false => found.varying.insert(case.id.clone()),
             };
@@ -115,7 +117,7 @@ impl PlainRuns {
 }
 
 /// What repeating some tests showed.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Repetition {
     /// Those that pass in some runs and fail in others.
     pub varying: BTreeSet<String>,
@@ -133,6 +135,14 @@ pub(crate) fn expectations<'a>(tests: &[(&'a Case, &TestResult)]) -> Vec<(&'a Ca
 pub(crate) fn up_to_last(suite: &[Case], wanted: impl Fn(&str) -> bool) -> &[Case] {
     let last = suite.iter().rposition(|case| wanted(&case.id));
     &suite[..last.map_or(0, |last| suite.len().min(last + 2))]
+}
+
+/// The same tests, for a run that ends with the first which does not halt.
+pub(crate) fn halted_by_any(cases: &[Case]) -> Vec<Case> {
+    Vec::from_iter(cases.iter().map(|case| Case {
+        may_not_halt: false,
+        ..case.clone()
+    }))
 }
 
 /// Tries doubtful failures again. A race is lost rarely, but a check of timing needs quiet.

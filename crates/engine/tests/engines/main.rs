@@ -9,6 +9,7 @@ mod agent;
 mod baselines;
 mod caches;
 mod commands;
+mod company;
 mod containment;
 mod equivalence;
 mod every_edit;

@@ -3,12 +3,13 @@
 mod account;
 mod status;
 
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use regraft_core::source::Level;
 use regraft_search::repair::{Answer, Conclusion, Request, repair};
-use regraft_search::{Options, Strategy, left_out};
+use regraft_search::{Event, Options, Strategy, left_out};
 
 use self::account::Account;
 use self::status::Status;
@@ -87,7 +88,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let status = Status::start(&loaded.project, args.max_time);
     let files = loaded.project.targets.clone();
     let has_held_out = loaded.held_out.is_some();
+    let first_candidate = OnceLock::new();
     let answer = repair(&machine, || loaded.prepare(&machine), &request, &|event| {
+        if matches!(event, Event::Evaluating(..)) {
+            first_candidate.get_or_init(|| started.elapsed().as_secs_f64());
+        }
         status.show(event)
     });
     drop(status);
@@ -108,6 +113,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
         answer: &answer,
         files: &files,
         seconds: started.elapsed().as_secs_f64(),
+        first_candidate_seconds: first_candidate.into_inner(),
     };
     if args.json {
         output::print_json(&account.json())?;
@@ -157,6 +163,7 @@ fn within_time<T>(args: &Args, work: impl FnOnce() -> T) -> T {
             answer: &Answer::default(),
             files: &[],
             seconds: limit.as_secs_f64(),
+            first_candidate_seconds: None,
         };
         if json && let Err(error) = output::print_json(&account.json()) {
             tracing::error!("{error}");

@@ -56,6 +56,8 @@ fn two_faults_are_mended_together_and_applied() {
     let lab = project(source, &["f(2) == 4", "g(3) == 9"]);
     let found = lab.json("repair --level statement --apply --json");
     assert_eq!(families(&found["patches"][0]).len(), 2);
+    let [first, last] = ["first_candidate_seconds", "seconds"].map(|it| found[it].as_f64());
+    assert!(Some(0.0) < first && first < last, "{found:#}");
     assert_contains(&lab.exits("repair", 3).1, "nothing to repair");
 }
 

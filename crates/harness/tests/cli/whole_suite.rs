@@ -40,6 +40,16 @@ fn a_flaky_test_may_stay_flaky_but_not_get_worse() {
 }
 
 #[test]
+fn a_search_that_began_on_a_flaky_failure_prints_nothing() {
+    let odd_seed = "int(__import__('os').environ['PYTHONHASHSEED']) % 2";
+    let lab = project(SOURCE, &[&format!("f() == 1 or {odd_seed}")]);
+    let (diff, messages) = lab.exits("repair --level statement", 3);
+    assert_contains(&messages, "1 failing and 0 passing");
+    assert_contains(&messages, "test_0 is flaky");
+    assert!(diff.is_empty() && !messages.contains("Found"), "{messages}");
+}
+
+#[test]
 fn fix_leaves_other_failures_alone_and_their_errors_are_shown() {
     let source = format!("{SOURCE}def g():\n    return open('absent.txt')\n");
     let lab = project(&source, &["f() == 1", "g()", "f() < 2"]);

@@ -1,8 +1,9 @@
 //! A search for a user who is waiting: a quick task, one strategy and a deadline.
 
 mod deadline;
+mod head_start;
 
-use std::sync::Arc;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use regraft_core::coverage::Location;
@@ -11,6 +12,7 @@ use regraft_core::{Error, Result};
 use regraft_engine::{Machine, inquiry, measure};
 
 use self::deadline::Deadline;
+use self::head_start::open_while_searching;
 use crate::attempt::Attempt;
 use crate::evaluator::Evaluator;
 use crate::operator::Operator::{Delete, Insert, Move, Replace, Swap};
@@ -91,6 +93,7 @@ pub fn repair(
             request,
             deadline,
             on_event,
+            draft_holds: None,
             answer: Answer::default(),
         };
         let conclusion = match prepare().and_then(|faulty| run.conclude(faulty)) {
@@ -109,6 +112,7 @@ struct Run<'a> {
     request: &'a Request,
     deadline: &'a Deadline,
     on_event: &'a (dyn Fn(Event) + Sync),
+    draft_holds: Option<&'a OnceLock<bool>>,
     answer: Answer,
 }
 
@@ -125,7 +129,21 @@ impl Run<'_> {
             ..Protocol::default()
         };
         protocol.localisation.weights = best_first.weighting();
-        let mut task = Task::open(faulty, protocol, Arc::default())?;
+        let (mut task, searched) = open_while_searching(faulty, protocol, |draft, holds| {
+            let mut run = Run {
+                draft_holds: Some(holds),
+                answer: Answer::default(),
+                ..*self
+            };
+            let (strategy, options) = (request.strategy, &request.options);
+            let searched = (run.has_failure(draft))
+                .and_then(|_| run.search(draft, strategy, options, request.patches));
+            (run.answer, searched)
+        })?;
+        if let Some((answer, searched)) = searched {
+            self.answer = answer;
+            return searched;
+        }
         if !self.has_failure(&task)? {
             return Ok(Conclusion::NothingFails);
         }
@@ -202,6 +220,7 @@ impl Run<'_> {
             .with_events(self.on_event);
         (evaluator.shortlist.wanted, evaluator.shortlist.started) =
             (patches, self.deadline.started);
+        evaluator.shortlist.draft_holds = self.draft_holds;
         let searched = self.restarting(task, strategy, options, &mut evaluator);
         let is_late = evaluator.remaining() == 0;
         if evaluator.shortlist.tried.is_empty() {

@@ -63,6 +63,7 @@ impl FaultyProject {
         survey: &Survey,
         limits: &TimeLimits,
         measurements: &Measurements,
+        on_draft: Option<&dyn Fn(Baseline)>,
     ) -> Result<Arc<Baseline>> {
         match *survey {
             Survey::Thorough { must_fail } => {
@@ -86,9 +87,10 @@ impl FaultyProject {
                     to_fix,
                 };
                 let key = self.key("quick", &(to_fix, loaded.is_some()));
-                measurements.once(key, || match loaded {
-                    Some(loaded) => survey.measure_expecting(&self.project, loaded),
-                    None => survey.measure(&self.project),
+                measurements.once(key, || match (loaded, on_draft) {
+                    (Some(loaded), _) => survey.measure_expecting(&self.project, loaded),
+                    (None, Some(on_draft)) => survey.measure_drafting(&self.project, on_draft),
+                    (None, None) => survey.measure(&self.project),
                 })
             }
         }
@@ -108,13 +110,19 @@ impl FaultyProject {
         });
         let reference = reference.transpose()?;
         let reference = reference.as_deref();
-        let measure = || match self.unfaulted.as_ref().zip(reference) {
-            Some((unfaulted, reference)) if self.shares_subject => {
+        let measure = || {
+            let Some((unfaulted, reference)) = self.unfaulted.as_ref().zip(reference) else {
+                return measure::baseline(&self.project, None, limits);
+            };
+            let mut baseline = if self.shares_subject {
                 let measure = || measure::unfaulted(unfaulted, reference, limits);
                 let sound = measurements.once(key("unfaulted"), measure)?;
-                measure::with_fault(&sound, unfaulted, &self.project, reference, limits)
-            }
-            _ => measure::baseline(&self.project, reference, limits),
+                measure::with_fault(&sound, unfaulted, &self.project, reference, limits)?
+            } else {
+                measure::baseline(&self.project, Some(reference), limits)?
+            };
+            measure::check_order(&mut baseline, unfaulted, reference, limits)?;
+            Ok(baseline)
         };
         // What is refused stays out of the cache, but another command may have put it there.
         let measure = || self.accepted(measure()?, must_fail);

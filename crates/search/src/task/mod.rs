@@ -77,7 +77,34 @@ impl Task {
                     .into(),
             ));
         }
-        let baseline = faulty.baseline(&protocol.survey, &protocol.limits, &measurements)?;
+        let baseline = faulty.baseline(&protocol.survey, &protocol.limits, &measurements, None)?;
+        Self::with_baseline(faulty, protocol, measurements, baseline)
+    }
+
+    /// As [`Self::open`], for a quick task. Before its tests have been repeated, `on_draft` may get
+    /// a task whose baseline is likely to be the same.
+    pub(crate) fn open_drafting(
+        faulty: FaultyProject,
+        protocol: Protocol,
+        on_draft: &dyn Fn(Self),
+    ) -> Result<Self> {
+        let measurements = Arc::default();
+        let task = |baseline| {
+            let measurements = Arc::clone(&measurements);
+            Self::with_baseline(faulty.clone(), protocol.clone(), measurements, baseline)
+        };
+        // An error comes again with the last baseline.
+        let on_draft = |draft: Baseline| task(draft.into()).into_iter().for_each(on_draft);
+        let (survey, limits) = (&protocol.survey, &protocol.limits);
+        task(faulty.baseline(survey, limits, &measurements, Some(&on_draft))?)
+    }
+
+    fn with_baseline(
+        faulty: FaultyProject,
+        protocol: Protocol,
+        measurements: Arc<Measurements>,
+        baseline: Arc<Baseline>,
+    ) -> Result<Self> {
         let files = faulty.project.targets().to_vec();
         let level = protocol.level.unwrap_or(Level::usual_for(&files));
         let is_editable = |program: &Program, file| match protocol.survey {

@@ -49,7 +49,7 @@ impl Default for Protocol {
 /// How much is found out about the tests before a search.
 #[derive(Clone)]
 pub enum Survey {
-    /// For experiments: each test also runs alone, and nothing depends on how long one took. A
+    /// For experiments: more tests run alone, and nothing depends on how long one took. A
     /// target that holds tests is refused, and so is a fault that fails none if it `must_fail`.
     Thorough { must_fail: bool },
     /// For a user who is waiting: the suite runs twice, and few tests alone. A target that cannot be

@@ -39,6 +39,12 @@ def identifiers(namespace: "Dict[str, Any]") -> "List[str]":
     return [name for name in list(namespace) if isinstance(name, str) and name.isidentifier()]
 
 
+def outline(namespace: "Dict[str, Any]", modules: "List[str]") -> object:
+    """Differs once a name is bound anew, or one of the modules grows. It keeps no value alive."""
+    sizes = [len(vars(value)) for value in map(namespace.get, modules) if type(value) is ModuleType]
+    return list(namespace), list(map(id, list(namespace.values()))), sizes
+
+
 class Observer:
     """Stands in for `open`. An object, since a function stored in a class would be bound."""
 
@@ -49,6 +55,9 @@ class Observer:
         self.quoted_source = False
         self.sizes: "Dict[Tuple[int, str], int]" = {}
         self.reported: "Set[Tuple[int, str]]" = set()
+        self.builtins: "List[str]" = []
+        # By a namespace's id, how it last looked and the names of the modules in it.
+        self.known: "Dict[int, Tuple[object, List[str]]]" = {}
         for module, name in ((builtins, "open"), (io, "open"), (tokenize, "_builtin_open")):
             setattr(module, name, self)
         get_source = SourceFileLoader.get_source
@@ -86,11 +95,23 @@ class Observer:
                 names += [path + ".", *self.new_names(target, path + ".", vars(value))]
         return names
 
+    def has_changed(self, namespace: "Dict[str, Any]") -> bool:
+        """Since the last call. Going through every name would take longer than a quick test."""
+        before, modules = self.known.get(id(namespace), (None, []))
+        if before == outline(namespace, modules):
+            return False
+        modules = [name for name, value in list(namespace.items()) if type(value) is ModuleType]
+        self.known[id(namespace)] = outline(namespace, modules), modules
+        return True
+
     def take(self) -> "Dict[str, object]":
         """What was seen since the last call."""
+        if self.builtins != list(vars(builtins)):
+            self.builtins, self.known = list(vars(builtins)), {}
         names = {
             (target, name)
             for target, namespace in getattr(builtins, "__regraft_modules__", [])
+            if self.has_changed(namespace)
             for name in self.new_names(target, "", namespace) + identifiers(vars(builtins))
         }
         # A compiler reads a function as a whole. See numba_probes.py.

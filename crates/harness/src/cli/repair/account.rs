@@ -18,6 +18,8 @@ pub(super) struct Account<'a> {
     /// Whether each patch passes the held-out tests; empty if there are none.
     pub held_out: &'a [bool],
     pub seconds: f64,
+    /// From the start of the command until the first candidate was handed to the engine.
+    pub first_candidate_seconds: Option<f64>,
 }
 
 impl Account<'_> {
@@ -152,6 +154,7 @@ impl Account<'_> {
             "patches": Vec::from_iter(patches),
             "candidates": answer.candidates(),
             "seconds": self.seconds,
+            "first_candidate_seconds": self.first_candidate_seconds,
             "tried": Vec::from_iter(tried),
             "suspects": Vec::from_iter(suspects),
         })
