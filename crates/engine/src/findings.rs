@@ -96,6 +96,11 @@ impl Findings {
         self.fatal.is_none() && self.exhaustive && !self.unjudged && !self.failed.is_empty()
     }
 
+    /// Whether the shortcuts have judged every test, and found no failure.
+    pub(crate) fn are_clean(&self) -> bool {
+        self.fatal.is_none() && self.exhaustive && !self.unjudged && self.failed.is_empty()
+    }
+
     pub(crate) fn has_passed(&self, test: u32) -> bool {
         self.passed.iter().any(|run| run.contains(&test))
     }

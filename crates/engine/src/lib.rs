@@ -40,6 +40,7 @@ pub use project::fingerprint::{ListedFiles, SubjectFiles};
 pub use project::world::Needs;
 pub use protocol::Cost;
 pub use regraft_sandbox::{Account, STACK_BYTES};
+pub use runs::both;
 pub use suite::Suite;
 pub use time_limits::TimeLimits;
 pub use verdict::Verdict;

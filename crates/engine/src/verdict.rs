@@ -61,6 +61,13 @@ impl Verdict {
         (self.is_complete() || self.findings.are_counted()).then_some(self.findings.failed.len())
     }
 
+    /// Whether the shortcuts ran every test that can notice the candidate and none failed, on an
+    /// engine that [leaves acceptance](crate::Engine::leaving_acceptance) to its caller.
+    #[doc(hidden)]
+    pub fn awaits_plain(&self) -> bool {
+        !self.is_full && self.findings.are_clean()
+    }
+
     /// Whether the interpreter compiles the candidate. This is always exact.
     pub fn compiles(&self) -> bool {
         self.findings.fatal() != Some(Ending::SyntaxError)

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::panic::resume_unwind;
 use std::sync::OnceLock;
 use std::time::Instant;
 
@@ -10,7 +9,7 @@ use regraft_core::coverage::Location;
 use regraft_core::patch::{Edit, Patch, Variant};
 use regraft_core::source::Level;
 use regraft_core::{Error, Result};
-use regraft_engine::Drift;
+use regraft_engine::{Drift, both};
 
 use crate::attempt::{Attempt, Reason};
 use crate::minimise::minimise;
@@ -140,9 +139,14 @@ impl<'a> Shortlist<'a> {
         let (task, program) = (self.task, self.task.program());
         let patch = minimise(patch, program, task.engine()?)?;
         let (edits, mut variant) = (patch.edits(), patch.apply_tidily(program));
-        if !task.passes(variant.clone())? {
+        // As a rule, the search's own engine has just run it.
+        let passes = |variant: &Variant| -> Result<bool> {
+            let verdicts = task.engine()?.judge_each([variant.clone()], 1)?;
+            Ok(verdicts.iter().all(|it| it.is_below(1)) || task.passes(variant.clone())?)
+        };
+        if !passes(&variant)? {
             variant = patch.apply(program);
-            if !task.passes(variant.clone())? {
+            if !passes(&variant)? {
                 return Ok(());
             }
         }
@@ -168,19 +172,24 @@ impl<'a> Shortlist<'a> {
         };
         self.offer(
             Attempt::default().then(reason, &patch, &variant, program),
+            false,
             candidate,
             true,
         )
     }
 
     /// Takes an attempt that passes the tests, unless it proves no repair, is known, or is not
-    /// wanted. It `is_compared` on the passing tests where that can decide its rank.
+    /// wanted. It `is_compared` on the passing tests where that can decide its rank. If it
+    /// `awaits_plain`, that run is made only if it is wanted, and beside the other checks.
     pub(crate) fn offer(
         &mut self,
         attempt: Attempt,
+        awaits_plain: bool,
         candidate: usize,
         is_compared: bool,
     ) -> Result<()> {
+        // One of several parts is run in being minimised.
+        let awaits_plain = awaits_plain && attempt.reasons().len() == 1;
         let Some(attempt) = self.minimised(attempt)? else {
             return Ok(());
         };
@@ -206,23 +215,21 @@ impl<'a> Shortlist<'a> {
                 Ok(None)
             }
         };
-        let (drift, objection) = if self.repairs.is_empty() {
-            // The check is mostly one long process, which leaves a processor for the comparison.
-            let (drift, objection) = std::thread::scope(|scope| {
-                let objection = scope.spawn(|| self.objection(&repair));
-                (drift(&repair), objection.join())
-            });
-            let objection = objection.unwrap_or_else(|panic| resume_unwind(panic))?;
-            (drift?, objection)
+        let check = |repair: &Repair| {
+            let confirm = || Ok(!awaits_plain || self.task.confirms(&repair.variant)?);
+            both(confirm, || self.objection(repair))
+        };
+        let (drift, (passes, objection)) = if self.repairs.is_empty() {
+            both(|| drift(&repair), || check(&repair))?
         } else {
             // Later patches mostly lose, and then need no check.
             repair.drift = drift(&repair)?;
             if is_needless(&repair) {
                 return Ok(());
             }
-            (repair.drift, self.objection(&repair)?)
+            (repair.drift, check(&repair)?)
         };
-        if self.draft_holds.is_some_and(|holds| !holds.wait()) {
+        if !passes || self.draft_holds.is_some_and(|holds| !holds.wait()) {
             return Ok(());
         }
         if let Some(objection) = objection {

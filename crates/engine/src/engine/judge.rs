@@ -38,6 +38,7 @@ pub(crate) struct Judge {
     pub impact: ImpactAnalysis,
     pub(super) equivalence: Equivalence,
     pub(super) second_turn: Option<SecondTurn>,
+    pub(super) leaves_acceptance: bool,
     cache: VerdictCache,
 }
 
@@ -60,6 +61,7 @@ impl Judge {
             tests: SuiteRunner::new(runner, levers, baseline, suite),
             equivalence: Equivalence::default(),
             second_turn: SecondTurn::new(baseline, suite),
+            leaves_acceptance: false,
             cache,
         }
     }
@@ -149,6 +151,9 @@ impl Judge {
         let (mut policy, mut expected_to_pass) = (RetryPolicy::Unexpected(bound), false);
         if let Some(findings) = self.screen(variant, bound, permit, promising)? {
             if findings.reject(bound) || count_will_do && findings.are_counted() {
+                return Ok(findings.into());
+            }
+            if self.leaves_acceptance && findings.are_clean() {
                 return Ok(findings.into());
             }
             if findings.exhaustive {

@@ -73,6 +73,16 @@ impl Engine {
         self.without_second_turns()
     }
 
+    /// Gives a candidate on which the shortcuts find no failure a verdict that
+    /// [awaits the plain engine](Verdict::awaits_plain), and stops there as at an accepted one. The
+    /// caller [confirms](Self::confirms) it, if it still wants it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn leaving_acceptance(mut self) -> Self {
+        self.judge.leaves_acceptance = true;
+        self
+    }
+
     /// Names the candidates that may be asked about, so that one's run can decide others. Only
     /// the first call counts.
     pub fn register_siblings(&self, siblings: Arc<dyn Siblings>) {

@@ -85,7 +85,8 @@ pub(super) fn judge_in_order(
     ask: Ask,
     until_below: Option<usize>,
 ) -> Result<Vec<Verdict>> {
-    let is_last = |it: &Verdict| until_below.is_some_and(|bound| it.is_below(bound));
+    let is_last =
+        |it: &Verdict| until_below.is_some_and(|bound| it.is_below(bound) || it.awaits_plain());
     // Work that is done ahead, and each further worker's start, would make a search cost more on a
     // larger machine. So one whose time is charged takes its candidates in turn.
     if Account::current().is_some() {

@@ -18,6 +18,7 @@ use crate::baseline::{Baseline, Exclusion, TestRecord};
 use crate::outcome::{TestResult, passes};
 use crate::project::PreparedProject;
 use crate::run::{Case, LOADING, RunRequest, last_words};
+use crate::runs::both;
 use crate::runs::plain::{PlainRuns, REPEATS, list, results, up_to_last};
 use crate::worker::{Pool, WorkerSpec};
 
@@ -92,12 +93,8 @@ impl<'a> WholeSuite<'a> {
 
     fn objection(&self) -> Result<Option<String>> {
         // Neither needs the other, and the first keeps only one processor busy.
-        let (suite, seeds) = std::thread::scope(|scope| {
-            let seeds = scope.spawn(|| self.by_hash_seeds());
-            (self.by_whole_suite(), seeds.join())
-        });
-        let seeds = seeds.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        suite?.map_or(seeds, |objection| Ok(Some(objection)))
+        let (suite, seeds) = both(|| self.by_whole_suite(), || Ok(self.by_hash_seeds()))?;
+        suite.map_or(seeds, |objection| Ok(Some(objection)))
     }
 
     fn reason(&self, id: &str) -> Option<Exclusion> {

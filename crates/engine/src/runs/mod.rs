@@ -9,7 +9,8 @@ use regraft_core::Result;
 use regraft_sandbox::spawn;
 
 /// Does two things at once. Each asks for its own processors.
-pub(crate) fn both<One, Other: Send>(
+#[doc(hidden)]
+pub fn both<One, Other: Send>(
     one: impl FnOnce() -> Result<One>,
     other: impl FnOnce() -> Result<Other> + Send,
 ) -> Result<(One, Other)> {

@@ -27,6 +27,19 @@ fn a_patch_is_dropped_if_the_suite_fails_after_its_last_test() {
 }
 
 #[test]
+fn a_patch_is_dropped_if_a_test_that_never_reaches_it_is_skipped() {
+    // The shortcuts pass over the last test, and the command exits with 0.
+    let checks = [
+        "SEEN.append(f()) or SEEN == [1]",
+        "not __import__('time').sleep(0.05)",
+        "SEEN != [1] or self.skipTest('')",
+    ];
+    let lab = project(SOURCE, &checks);
+    lab.write("test_m.py", &(lab.read("test_m.py") + "SEEN = []\n"));
+    lab.exits("repair --level statement", 1);
+}
+
+#[test]
 fn a_flaky_test_may_stay_flaky_but_not_get_worse() {
     let odd_seed = "int(__import__('os').environ['PYTHONHASHSEED']) % 2";
     let lab = project(SOURCE, &["f() == 1", odd_seed]);

@@ -390,7 +390,9 @@ impl Task {
         let engine = or_make(&self.judges.ladder[timeouts], || {
             let engine = |suite| Engine::new(self.project(), baseline, &suite);
             Ok(match timeouts {
-                0 => engine(Suite::hasty(baseline, &usual, HASTY))?.deferring_hangs(),
+                0 => engine(Suite::hasty(baseline, &usual, HASTY))?
+                    .deferring_hangs()
+                    .leaving_acceptance(),
                 1 => engine(Suite::whole(baseline, &usual))?.without_second_turns(),
                 _ => engine(Suite::whole(
                     baseline,
@@ -409,11 +411,20 @@ impl Task {
     /// all the tests in a fresh process says yes.
     #[doc(hidden)]
     pub fn passes(&self, variant: Variant) -> Result<bool> {
-        let engine = self.rung(RUNGS - 1)?.map_or_else(|| self.engine(), Ok)?;
-        Ok(engine
+        Ok(self
+            .patient_engine()?
             .judge_each([variant], 1)?
             .iter()
             .all(|it| it.is_below(1)))
+    }
+
+    /// As [`Self::passes`], for a variant on which the shortcuts have found no failure.
+    pub(crate) fn confirms(&self, variant: &Variant) -> Result<bool> {
+        self.patient_engine()?.confirms(variant)
+    }
+
+    fn patient_engine(&self) -> Result<&Engine> {
+        self.rung(RUNGS - 1)?.map_or_else(|| self.engine(), Ok)
     }
 
     /// What judges its finished patches.

@@ -36,6 +36,8 @@ pub(super) struct Gain {
     pub failing: usize,
     /// The one that found it, from 1.
     pub evaluation: usize,
+    /// Only the shortcuts have judged it.
+    pub awaits_plain: bool,
 }
 
 /// What a round is looking for.
@@ -173,11 +175,12 @@ impl<'a> Branch<'a> {
                     .entry((features.level, features.rule))
                     .or_default() += 1;
             }
-            if verdict.is_below(bound) && suite.broken_by(verdict) == 0 {
+            if verdict.awaits_plain() || verdict.is_below(bound) && suite.broken_by(verdict) == 0 {
                 gain = Some(Gain {
                     attempt: self.attempt(&candidate),
                     failing: verdict.fitness() as usize,
                     evaluation: before + verdicts.len(),
+                    awaits_plain: verdict.awaits_plain(),
                 });
             } else if !self.root.is_repeatable() {
                 self.learn(candidate, verdict, &suite);

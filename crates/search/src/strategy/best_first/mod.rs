@@ -183,6 +183,7 @@ impl<'a> Search<'a> {
             attempt,
             failing,
             evaluation,
+            awaits_plain,
         }: Gain,
         evaluator: &mut Evaluator,
     ) -> Result<()> {
@@ -191,6 +192,7 @@ impl<'a> Search<'a> {
         let is_better = if failing == 0 {
             shortlist.offer(
                 attempt,
+                awaits_plain,
                 candidates,
                 self.further > 0 || shortlist.wanted > 1,
             )?;
