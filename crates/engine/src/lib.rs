@@ -39,6 +39,7 @@ pub use project::PreparedProject;
 pub use project::fingerprint::{ListedFiles, SubjectFiles};
 pub use project::world::Needs;
 pub use protocol::Cost;
+pub use regraft_sandbox::system::release_free_memory;
 pub use regraft_sandbox::{Account, STACK_BYTES};
 pub use runs::both;
 pub use suite::Suite;

@@ -68,3 +68,13 @@ fn read_clock(clock: libc::clockid_t) -> Duration {
     };
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
+
+/// Gives freed memory back to the system. glibc would keep the peak of each of its many arenas.
+#[doc(hidden)]
+pub fn release_free_memory() {
+    // SAFETY: it takes no pointer, and locks each arena.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use regraft_core::source::Level;
-use regraft_engine::Machine;
+use regraft_engine::{Machine, release_free_memory};
 use regraft_report::record;
 use regraft_search::{Measurements, Task};
 
@@ -145,6 +145,10 @@ fn prepare_fault<'a>(
             applied,
         });
     }
+    // Nothing is stored until every fault is accepted, and a large matrix could not hold it all.
+    let faulty = applied.faulty();
+    measurements.set_aside(|key| faulty.owns(key))?;
+    release_free_memory();
     Ok((fault, cells))
 }
 

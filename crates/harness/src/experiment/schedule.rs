@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use parking_lot::{Condvar, Mutex};
-use regraft_engine::{Lever, Machine};
+use regraft_engine::{Lever, Machine, release_free_memory};
 use regraft_report::record::Trial;
 use regraft_search::Engines;
 
@@ -74,6 +74,7 @@ pub(crate) fn run_trials(
     };
     let started = super::threads(most)?.in_place_scope(|scope| {
         for cells in pending.chunk_by(|a, b| a.0.spec.fault == b.0.spec.fault) {
+            release_free_memory();
             let (measurements, mut engines) = (Arc::new(store.measurements()), Engines::default());
             for &(cell, ref seeds) in cells {
                 let blank = |seed| trial::unsearched(cell, seed, engine_name);
@@ -106,5 +107,6 @@ pub(crate) fn run_trials(
         Ok(())
     });
     started.unwrap_or_else(fail);
+    release_free_memory();
     failure.into_inner().map_or(Ok(()), Err)
 }

@@ -54,6 +54,12 @@ impl FaultyProject {
         key(kind, &self.fingerprints[0], details)
     }
 
+    /// Whether a measurement's key is of this program or a variant of it, and not of its subject.
+    pub fn owns(&self, key: &str) -> bool {
+        let fingerprint = key.split(' ').nth(1).unwrap_or_default();
+        fingerprint.starts_with(&self.fingerprints[0])
+    }
+
     pub(super) fn unfaulted_key(&self, kind: &str, details: &impl Serialize) -> String {
         key(kind, &self.fingerprints[1], details)
     }
