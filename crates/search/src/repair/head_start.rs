@@ -5,6 +5,7 @@
 
 use std::cell::OnceCell;
 use std::panic::resume_unwind;
+use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 
@@ -15,11 +16,12 @@ use crate::task::{FaultyProject, Protocol, Task};
 
 /// Opens a task, and gives what `search` found on a draft of it, if there was one and it held.
 ///
-/// `search` gets a draft in which a test fails, and learns from the cell whether it holds.
+/// `search` gets a draft in which a test fails, and learns from the cell whether it holds. The
+/// checks wait until it calls the function or ends, or they would take every processor first.
 pub(super) fn open_while_searching<Found: Send>(
     faulty: FaultyProject,
     protocol: Protocol,
-    search: impl Fn(&Task, &OnceLock<bool>) -> Found + Sync,
+    search: impl Fn(&Task, &OnceLock<bool>, &(dyn Fn() + Sync)) -> Found + Sync,
 ) -> Result<(Task, Option<Found>)> {
     let (holds, search) = (&OnceLock::new(), &search);
     thread::scope(|scope| {
@@ -28,13 +30,13 @@ pub(super) fn open_while_searching<Found: Send>(
             if early.get().is_some() {
                 // The tests were found to need another setting, and are being measured anew.
                 decision.make(false);
-            // The checks wait for the edits to be ready, which would otherwise wait for them.
-            } else if !draft.baseline().failing().is_empty() && draft.space().is_ok() {
-                let draft = Arc::new(draft);
+            } else if !draft.baseline().failing().is_empty() {
+                let (draft, (begin, begun)) = (Arc::new(draft), channel());
                 let (thread, own) = (thread::Builder::new(), Arc::clone(&draft));
-                let work = move || search(&own, holds);
+                let work = move || search(&own, holds, &|| begin.send(()).unwrap_or(()));
                 let thread = thread.stack_size(STACK_BYTES).spawn_scoped(scope, work);
                 early.get_or_init(|| (draft, thread));
+                begun.recv().unwrap_or(());
             }
         })?;
         let Some((draft, thread)) = early.into_inner() else {

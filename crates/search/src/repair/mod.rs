@@ -129,17 +129,25 @@ impl Run<'_> {
             ..Protocol::default()
         };
         protocol.localisation.weights = best_first.weighting();
-        let (mut task, searched) = open_while_searching(faulty, protocol, |draft, holds| {
-            let mut run = Run {
-                draft_holds: Some(holds),
-                answer: Answer::default(),
-                ..*self
-            };
-            let (strategy, options) = (request.strategy, &request.options);
-            let searched = (run.has_failure(draft))
-                .and_then(|_| run.search(draft, strategy, options, request.patches));
-            (run.answer, searched)
-        })?;
+        let (mut task, searched) =
+            open_while_searching(faulty, protocol, |draft, holds, begin| {
+                let on_event = |event: Event| {
+                    (self.on_event)(event);
+                    if matches!(event, Event::Evaluating(..)) {
+                        begin();
+                    }
+                };
+                let mut run = Run {
+                    on_event: &on_event,
+                    draft_holds: Some(holds),
+                    answer: Answer::default(),
+                    ..*self
+                };
+                let (strategy, options) = (request.strategy, &request.options);
+                let searched = (run.has_failure(draft))
+                    .and_then(|_| run.search(draft, strategy, options, request.patches));
+                (run.answer, searched)
+            })?;
         if let Some((answer, searched)) = searched {
             self.answer = answer;
             return searched;
