@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use anyhow::Result;
-use regraft_core::patch::Variant;
+use regraft_core::patch::{Patch, Variant};
 use regraft_core::source::{Level, PointOptions, Program};
 use regraft_core::weights::Weights;
 use regraft_engine::{Engine, Lever, Levers, Verdict};
@@ -172,6 +172,12 @@ fn fast_claims(workload: &Workload, args: &Args) -> Result<Vec<(Variant, Vec<Ver
     let space = workload.space(Level::Expression)?;
     fast.register_siblings(space.rewrites().clone());
     judge(&fast, apply(&space, args.rewritten, 7), args.quota)?;
+    // Runs are shared only among many candidates at one statement.
+    let suspects = workload.suspects(space.program()).into_iter().take(3);
+    let siblings =
+        suspects.flat_map(|it| space.rewrites().candidates(it).iter().take(args.rewritten));
+    let siblings = siblings.map(|it| Patch::from_iter([it.edit()]).apply(space.program()));
+    judge(&fast, siblings.collect(), args.quota)?;
     Ok(Vec::from_iter(claims))
 }
 

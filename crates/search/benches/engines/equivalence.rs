@@ -23,6 +23,9 @@ pub(crate) struct Args {
         default_value = "conditions,guards,values"
     )]
     kinds: Vec<Kind>,
+    /// Judge them without sharing too, which takes far longer, and compare the verdicts
+    #[arg(long)]
+    compare: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -52,12 +55,17 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     let rewrites = space.rewrites();
     let suspects = workload.suspects(space.program());
     println!(
-        "| Fault | Kind | Candidates | Accepted | Inherited | Executions, off | On | Ratio \
-         | Ratio in rejecting | Candidates an execution | CPU ms each, off | On |"
+        "| Fault | Kind | Question | Candidates | Accepted | Inherited | Executions \
+         | Candidates an execution | The same in rejecting | CPU ms each | Executions unshared |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let (bound, mut disagreements) = (workload.bound(), 0);
-    for &kind in &args.kinds {
+    println!("|---|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let questions = [("fewer fail", workload.bound()), ("none fails", 1)];
+    let (questions, mut disagreements) = (&questions[..workload.bound().min(2)], 0);
+    for (&kind, &(question, bound)) in args
+        .kinds
+        .iter()
+        .flat_map(|kind| questions.iter().map(move |it| (kind, it)))
+    {
         let patches = patches(rewrites, &suspects, kind, args.statements);
         if patches.is_empty() {
             continue;
@@ -68,11 +76,15 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
             let variants = patches.iter().map(|patch| patch.apply(space.program()));
             let (verdicts, cost) = measure(|| engine.judge_each(variants, bound));
             let each = 1000.0 * cost.processor_seconds / patches.len() as f64;
-            Ok((verdicts?, engine.executions() as f64, each))
+            Ok((verdicts?, engine.executions(), each))
         };
-        let (without, off, off_ms) = judge(fast_and_cold().without(Lever::Equivalence))?;
-        let (with, on, on_ms) = judge(fast_and_cold())?;
-        let pairs = patches.iter().zip(with.iter().zip(&without));
+        let (with, executions, milliseconds) = judge(fast_and_cold())?;
+        let unshared = args
+            .compare
+            .then(|| judge(fast_and_cold().without(Lever::Equivalence)));
+        let unshared = unshared.transpose()?;
+        let without = unshared.iter().flat_map(|it| &it.0);
+        let pairs = patches.iter().zip(with.iter().zip(without));
         for (patch, _) in pairs.filter(|(_, (a, b))| a.is_below(bound) != b.is_below(bound)) {
             eprintln!("disagreement: {}", patch.to_text(space.program()));
             disagreements += 1;
@@ -80,16 +92,16 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         let count = |is: &dyn Fn(&Verdict) -> bool| with.iter().filter(|it| is(it)).count();
         let accepted = count(&|it| it.is_below(bound));
         // Whatever the levers, each accepted candidate runs the whole suite on `plain`.
-        let accepting = (accepted * workload.tests()) as f64;
+        let rejecting = executions as f64 - (accepted * workload.tests()) as f64;
         println!(
-            "| {} | {kind:?} | {} | {accepted} | {} | {off} | {on} | {:.1} | {:.1} | {:.1} \
-             | {off_ms:.1} | {on_ms:.1} |",
+            "| {} | {kind:?} | {question} | {} | {accepted} | {} | {executions} | {:.1} | {:.1} \
+             | {milliseconds:.1} | {} |",
             workload.name,
             patches.len(),
             count(&|it| it.decider() == Decider::Lever(Lever::Equivalence)),
-            off / on,
-            (off - accepting) / (on - accepting),
-            patches.len() as f64 / on,
+            patches.len() as f64 / executions as f64,
+            patches.len() as f64 / rejecting,
+            unshared.map_or(String::new(), |it| it.1.to_string()),
         );
     }
     Ok(disagreements)

@@ -4,6 +4,7 @@
 mod agreement;
 mod equivalence;
 mod meter;
+mod mutants;
 mod speed;
 mod workload;
 
@@ -17,6 +18,7 @@ use workload::{Protocol, Workload};
 
 #[derive(Parser)]
 struct Args {
+    /// For `mutants`, a subject
     fault: PathBuf,
     #[arg(long, value_enum, default_value = "default")]
     protocol: Protocol,
@@ -37,6 +39,8 @@ enum Measure {
     Agreement(agreement::Args),
     /// Test executions with test-equivalence and without
     Equivalence(equivalence::Args),
+    /// Whether any test fails, on each of another tool's mutants
+    Mutants(mutants::Args),
 }
 
 fn fast_and_cold() -> Levers {
@@ -49,11 +53,13 @@ fn disagree(fast: &Verdict, plain: &Verdict, bound: usize) -> bool {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let workload = Workload::load(&args.fault, args.protocol, args.python.as_deref())?;
+    let (fault, python) = (&args.fault, args.python.as_deref());
+    let workload = || Workload::load(fault, args.protocol, python);
     let disagreements = match &args.measure {
-        Measure::Speed(args) => speed::run(&workload, args)?,
-        Measure::Agreement(args) => agreement::run(&workload, args)?,
-        Measure::Equivalence(args) => equivalence::run(&workload, args)?,
+        Measure::Speed(args) => speed::run(&workload()?, args)?,
+        Measure::Agreement(args) => agreement::run(&workload()?, args)?,
+        Measure::Equivalence(args) => equivalence::run(&workload()?, args)?,
+        Measure::Mutants(args) => return mutants::run(fault, python, args),
     };
     ensure!(
         disagreements == 0,

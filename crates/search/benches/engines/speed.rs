@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use regraft_core::patch::Patch;
-use regraft_core::source::{Level, Program};
+use regraft_core::source::Level;
 use regraft_engine::{Lever, Levers, Verdict};
+
+use regraft_search::Space;
 
 use crate::meter::{Cost, measure};
 use crate::workload::{Workload, draw};
@@ -24,6 +26,9 @@ pub(crate) struct Args {
     /// Also run this many candidates without each lever in turn
     #[arg(long, default_value_t = 0)]
     ablate: usize,
+    /// The levers to do without; by default, all that one pass over the candidates can use
+    #[arg(long, value_delimiter = ',')]
+    without: Vec<Lever>,
 }
 
 /// Returns the number of disagreements.
@@ -31,7 +36,7 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
     let mut disagreements = 0;
     for &level in &args.levels {
         let space = workload.space(level)?;
-        let (program, bound) = (space.program(), workload.bound());
+        let bound = workload.bound();
         let patches = draw(&space, args.candidates.max(args.plain), 0);
         let first = |count: usize| &patches[..count.min(patches.len())];
         let (name, tests) = (&workload.name, workload.tests());
@@ -40,7 +45,7 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
             "| Engine | Candidates | Seconds | A second | ÷ plain | CPU ms each | Harness MB | Workers MB | Disagreements |"
         );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-        let (plain, plain_cost) = judge(workload, Levers::PLAIN, first(args.plain), program)?;
+        let (plain, plain_cost) = judge(workload, Levers::PLAIN, first(args.plain), &space)?;
         let mut row = |engine: &str, verdicts: &[Verdict], cost: &Cost| {
             let count = verdicts.len() as f64;
             let (rate, plain_rate) = (
@@ -69,19 +74,24 @@ pub(crate) fn run(workload: &Workload, args: &Args) -> Result<usize> {
         counts.dedup();
         let mut deciders = BTreeMap::new();
         for count in counts {
-            let (verdicts, cost) = judge(workload, fast_and_cold(), first(count), program)?;
+            let (verdicts, cost) = judge(workload, fast_and_cold(), first(count), &space)?;
             row("fast", &verdicts, &cost);
             deciders.clear();
             (verdicts.iter()).for_each(|it| *deciders.entry(it.decider()).or_insert(0) += 1);
         }
         // One pass over distinct patches has no use for the disk, and never rewinds.
         let idle = [Lever::DiskCache, Lever::Speculation];
+        let is_chosen = |lever: &&Lever| match args.without.is_empty() {
+            true => !idle.contains(lever),
+            false => args.without.contains(lever),
+        };
         for &lever in Lever::ALL
             .iter()
-            .filter(|it| args.ablate > 0 && !idle.contains(it))
+            .filter(is_chosen)
+            .filter(|_| args.ablate > 0)
         {
             let levers = fast_and_cold().without(lever);
-            let (verdicts, cost) = judge(workload, levers, first(args.ablate), program)?;
+            let (verdicts, cost) = judge(workload, levers, first(args.ablate), &space)?;
             row(&format!("without {lever}"), &verdicts, &cost);
         }
         let deciders = Vec::from_iter(deciders.iter().map(|(by, count)| format!("{by} {count}")));
@@ -94,11 +104,12 @@ fn judge(
     workload: &Workload,
     levers: Levers,
     patches: &[Patch],
-    program: &Program,
+    space: &Space,
 ) -> Result<(Vec<Verdict>, Cost)> {
     let (judged, cost) = measure(|| -> Result<_> {
         let engine = workload.engine(levers)?;
-        let variants = patches.iter().map(|patch| patch.apply(program));
+        engine.register_siblings(space.rewrites().clone());
+        let variants = patches.iter().map(|patch| patch.apply(space.program()));
         Ok((engine.judge_each(variants, workload.bound())?, engine))
     });
     Ok((judged?.0, cost))

@@ -15,7 +15,7 @@ use regraft_search::{Operator, Sides, Space, stream_for};
 use regraft_subject::Fault;
 use regraft_subject::project::Project;
 
-const JOBS: usize = 2;
+pub(crate) const JOBS: usize = 2;
 pub(crate) const OPERATORS: [Operator; 3] = [Operator::Delete, Operator::Replace, Operator::Insert];
 
 /// Which settings a workload runs under.
@@ -60,7 +60,8 @@ impl Workload {
         let name = format!("{}-{protocol:?}.json", faulty.fingerprint());
         let (baseline, suite) = kept(&Path::new(env!("CARGO_TARGET_TMPDIR")).join(name), || {
             let reference = measure::reference(&bench, &limits)?;
-            let baseline = measure::baseline(&faulty, Some(&reference), &limits)?;
+            let mut baseline = measure::baseline(&faulty, Some(&reference), &limits)?;
+            measure::check_order(&mut baseline, &bench, &reference, &limits)?;
             let files = project.targets.clone();
             let lines = Program::new(files, Level::Line, PointOptions::default())?;
             let focus = focus(&method, &lines, &baseline);
