@@ -38,7 +38,7 @@ pub enum Lever {
     UnboundName,
     /// Share one execution among edits that only bind a constant to a name that nothing reads.
     Inert,
-    /// Does nothing. Stored results and scripts name it.
+    /// End a test once it is proven to loop for ever.
     EndlessLoop,
     /// Share one execution among rewritings of an expression that have the same values in it.
     Equivalence,
@@ -48,6 +48,8 @@ pub enum Lever {
     Fork,
     /// Fork from a process that has collected the tests, and swap the edited functions' code.
     Swap,
+    /// Fork within the tests, just before they first call the edited function.
+    LateFork,
     /// Start other candidates while one sleeps.
     Overlap,
     /// Evaluate a trial's next candidates before the current one is decided.

@@ -1,11 +1,11 @@
 //! The messages between the harness and the agent, one JSON value a line.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use regraft_core::coverage::Location;
 use regraft_core::outcome::TestStatus;
-use regraft_languages::python::impact::EditedFunction;
+use regraft_languages::python::impact::{EditedFunction, Outline};
 use regraft_languages::python::terms::{Term, TermId};
 use serde::{Deserialize, Serialize};
 
@@ -72,9 +72,17 @@ pub(crate) struct Setup<'a> {
     /// Whether to send [`Event::Observed`].
     pub survey: bool,
     pub meter: Option<Meter>,
+    /// Whether to send [`Event::Imported`].
+    pub lists_libraries: bool,
+    /// To import before the first fork.
+    pub libraries: Option<&'a Libraries>,
 }
 
-#[derive(Debug, Serialize)]
+/// The packages from outside the project that collecting imports, and the patterns that it compiles.
+/// Only the agent reads them.
+pub(crate) type Libraries = serde_json::Value;
+
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Request<'a> {
     /// The tests to run, in order. None asks for the list of all tests, and runs none.
     pub tests: Option<Vec<&'a str>>,
@@ -82,6 +90,45 @@ pub(crate) struct Request<'a> {
     /// Failures after which to run no further test.
     pub stop_after: Option<usize>,
     pub watch: Option<&'a Watch>,
+    pub outlines: &'a [FileOutline],
+    /// Only which tests fail is wanted, and not where or why.
+    pub screening: bool,
+    /// Whether the last failure that is wanted may be reported before its test is torn down.
+    pub skips_teardown: bool,
+    /// Whether to end a test that is proven to loop for ever.
+    pub proves_loops: bool,
+    /// Report no test. With 0, send [`Event::Scouted`]; otherwise pause at that event.
+    pub pause_at: Option<u64>,
+    /// The checkpoint to fork from.
+    pub resume: Option<u32>,
+    /// The checkpoints to end.
+    pub forget: Vec<u32>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct FileOutline {
+    pub file: usize,
+    #[serde(flatten)]
+    pub outline: Outline,
+}
+
+/// A target, and a function's name and first line in it.
+pub(crate) type Function = (usize, String, u32);
+
+/// A point in a run of some tests, by the count of calls and returns before it.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub(crate) struct Moment {
+    pub event: u64,
+    pub seconds: f64,
+}
+
+#[derive(Debug, Deserialize)]
+pub(crate) struct Paused {
+    pub checkpoint: u32,
+    /// The functions that the tests have not yet called, nor taken the code of.
+    pub unused: HashSet<Function>,
+    /// Of memory that it does not share with the warm process.
+    pub bytes: u64,
 }
 
 /// What the agent is to do when the variant calls `__regraft_watch__`.
@@ -169,6 +216,16 @@ pub(crate) struct Swap<'a> {
     pub function: &'a EditedFunction,
 }
 
+impl Swap<'_> {
+    pub(crate) fn place(&self) -> Function {
+        (
+            self.file,
+            self.function.name.clone(),
+            self.function.old_line,
+        )
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct Listing {
     pub tests: Vec<String>,
@@ -211,7 +268,26 @@ pub(crate) enum Event {
     Unforkable {
         reason: String,
     },
-    Unswappable,
+    /// The process cannot stand for a fresh one on this variant.
+    Declined {
+        /// Empty if that is the edit's own doing.
+        reason: String,
+    },
+    Imported {
+        /// None if loading them ahead would save little.
+        libraries: Option<Libraries>,
+    },
+    Scouted {
+        /// When each function was first called.
+        entries: Vec<(Function, Moment)>,
+        /// When the tests did something that no checkpoint may follow.
+        end: Option<Moment>,
+    },
+    Paused(Paused),
+    /// It has ended.
+    Lost {
+        checkpoint: u32,
+    },
     Listed(Listing),
     /// The requested tests that are not missing will now run, in order.
     Collected {

@@ -9,8 +9,9 @@ use regraft_core::{Error, last_lines};
 use regraft_subject::results::Results;
 use serde::{Deserialize, Serialize};
 
+use crate::levers::Levers;
 use crate::outcome::Outcome;
-use crate::protocol::{Listing, Metered, Observation, Swap, Use, Watch, WatchReport};
+use crate::protocol::{FileOutline, Listing, Metered, Observation, Swap, Use, Watch, WatchReport};
 
 /// The id of a test that no runner has, and that passes if all the others load.
 pub(crate) const LOADING: &str = "(loading the tests)";
@@ -20,6 +21,9 @@ pub(crate) const ENDING: &str = "(ending the session)";
 
 /// Seconds for loading the tests, before it is known how long that takes.
 const LOAD_LIMIT: f64 = 120.0;
+
+/// About what a fork with little to do takes.
+pub(crate) const FORK_SECONDS: f64 = 0.005;
 
 pub(crate) static UNEDITED: LazyLock<Variant> = LazyLock::new(Variant::default);
 
@@ -55,6 +59,12 @@ pub(crate) struct RunRequest<'a> {
     pub swaps: &'a [Swap<'a>],
     /// What the agent does at the calls that have been written into the variant.
     pub watch: Option<&'a Watch>,
+    /// How a process that is yet to import the variant can compile it quickly.
+    pub outlines: &'a [FileOutline],
+    /// With any, the run can only reject, and the agent takes what shortcuts they allow.
+    pub levers: Levers,
+    /// The checkpoint to fork from.
+    pub resume: Option<u32>,
     /// None lists the tests and runs none.
     pub cases: Option<&'a [Case]>,
     pub stop_after: Option<usize>,
@@ -71,6 +81,9 @@ impl<'a> RunRequest<'a> {
             variant: &UNEDITED,
             swaps: &[],
             watch: None,
+            outlines: &[],
+            levers: Levers::PLAIN,
+            resume: None,
             cases: None,
             stop_after: None,
             load_limit: LOAD_LIMIT,
@@ -84,6 +97,10 @@ impl<'a> RunRequest<'a> {
             cases: Some(cases),
             ..Self::listing()
         }
+    }
+
+    pub(crate) fn ids(self) -> Option<Vec<&'a str>> {
+        Some(self.cases?.iter().map(|it| it.id.as_str()).collect())
     }
 }
 
@@ -109,6 +126,12 @@ pub(crate) struct Run {
     /// A warm process's child was ended by SIGKILL, or could not be forked. The machine may be to
     /// blame for the crash.
     pub killed: bool,
+    /// The first of its tests to time out was proven to loop for ever.
+    pub is_endless: bool,
+    /// It began at a checkpoint within its tests.
+    pub was_resumed: bool,
+    /// Why a warm process would not run it, unless that was the edit's own doing.
+    pub refusal: String,
     /// It was given the machine's own network.
     pub used_network: bool,
     /// Something in it tried to reach a service that its own network lacks.

@@ -131,6 +131,16 @@ impl Monitor {
         self.check_output(written)
     }
 
+    /// The ids of the command's children.
+    pub fn children(&self) -> Vec<u32> {
+        self.tree.children()
+    }
+
+    /// Neither watches nor kills these children, until it is given others.
+    pub fn spare(&mut self, children: Vec<u32>) {
+        self.tree.resting = children;
+    }
+
     /// Kills the command's children, whose own children then become the command's.
     /// False where the system does not say who they are.
     pub fn kill_children(&self) -> bool {

@@ -16,6 +16,8 @@ const CHILDRENS_TIME: usize = 13;
 #[derive(Debug)]
 pub(crate) struct ProcessTree {
     command: Option<u32>,
+    /// Children that only wait, and are no part of what the command is doing.
+    pub resting: Vec<u32>,
     /// By thread: nanoseconds on a processor, and nanoseconds waiting for one.
     clocks: HashMap<u32, (u64, u64)>,
 }
@@ -52,6 +54,7 @@ impl ProcessTree {
     pub(crate) fn new((root, generations): (u32, usize)) -> Self {
         Self {
             command: (0..generations).try_fold(root, |parent, _| children(parent).pop()),
+            resting: Vec::new(),
             clocks: HashMap::new(),
         }
     }
@@ -88,15 +91,20 @@ impl ProcessTree {
                     activity.all_waits += waited;
                     clocks.insert(thread, (worked, delayed));
                 }
-                unseen.extend(numbers::<u32>(&read("children")));
+                let children = numbers::<u32>(&read("children")).into_iter();
+                unseen.extend(children.filter(|it| !self.resting.contains(it)));
             }
         }
         self.clocks = clocks;
         Some(activity)
     }
 
+    pub(crate) fn children(&self) -> Vec<u32> {
+        self.command.map(children).unwrap_or_default()
+    }
+
     pub(crate) fn kill_children(&self) -> bool {
-        for child in self.command.into_iter().flat_map(children) {
+        for child in (self.children().into_iter()).filter(|it| !self.resting.contains(it)) {
             // SAFETY: the call takes no pointer.
             unsafe { libc::kill(child as libc::pid_t, libc::SIGKILL) };
         }

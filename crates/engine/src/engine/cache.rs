@@ -22,7 +22,7 @@ use crate::suite::Suite;
 use crate::verdict::Verdict;
 
 /// Raise this when stored findings would mean something else than they did.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 /// Half of a BLAKE3 hash.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]

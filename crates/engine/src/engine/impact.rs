@@ -13,7 +13,7 @@ use super::cache::Key;
 use super::profile::{Profile, profiles};
 use super::runner::TestRunner;
 use crate::baseline::Baseline;
-use crate::protocol::Swap;
+use crate::protocol::{FileOutline, Swap};
 use crate::suite::Suite;
 
 /// The change in each of a variant's files, in the variant's order.
@@ -29,6 +29,12 @@ impl Changes {
     pub(crate) fn lines(&self, line: impl Fn(&ChangedRegion) -> Option<u32>) -> Option<LineSet> {
         let location = |(file, site)| line(site).map(|line| Location { file, line });
         self.sites().map(location).collect()
+    }
+
+    /// Where the first change is.
+    pub(crate) fn place(&self) -> Option<Location> {
+        let (file, site) = self.sites().next()?;
+        site.reached_through.map(|line| Location { file, line })
     }
 
     /// Its file, and the one expression or guard by which the variant differs, if that is all.
@@ -129,6 +135,18 @@ impl ImpactAnalysis {
             swaps.extend(functions.iter().map(|function| Swap { file, function }));
         }
         Some(swaps)
+    }
+
+    /// One for each of the variant's files that has been analysed.
+    pub(crate) fn outlines(&self, variant: &Variant) -> Vec<FileOutline> {
+        let outlines = variant.changed().iter().filter_map(|(file, bytes)| {
+            let outline = self.originals.get(*file)?.as_ref()?.outline(bytes)?;
+            Some(FileOutline {
+                file: *file,
+                outline,
+            })
+        });
+        outlines.collect()
     }
 
     /// Each site's line, unless importing executes one of them.

@@ -12,7 +12,7 @@ use super::plain::{judge_in_full, settle};
 use super::retry_policy::RetryPolicy;
 use super::runner::TestRunner;
 use super::second_turn::{SecondTurn, Turn};
-use super::shortcuts::{Context, Equivalence, examine};
+use super::shortcuts::{Context, Equivalence, Openings, examine};
 use super::suite_runner::SuiteRunner;
 use crate::baseline::Baseline;
 use crate::findings::Findings;
@@ -40,6 +40,7 @@ pub(crate) struct Judge {
     pub(super) second_turn: Option<SecondTurn>,
     pub(super) leaves_acceptance: bool,
     cache: VerdictCache,
+    openings: Openings,
 }
 
 impl Judge {
@@ -63,6 +64,7 @@ impl Judge {
             second_turn: SecondTurn::new(baseline, suite),
             leaves_acceptance: false,
             cache,
+            openings: Openings::default(),
         }
     }
 
@@ -129,6 +131,7 @@ impl Judge {
             tests: &self.tests,
             impact: &self.impact,
             cache: &self.cache,
+            openings: &self.openings,
         };
         examine(
             context,

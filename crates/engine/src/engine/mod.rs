@@ -15,6 +15,7 @@ mod retry_policy;
 mod runner;
 mod second_turn;
 mod shortcuts;
+mod slow_paths;
 mod stream;
 mod suite_runner;
 #[cfg(test)]
@@ -97,6 +98,12 @@ impl Engine {
     /// How many times a test has been run to judge a candidate.
     pub fn executions(&self) -> u64 {
         self.judge.tests.executions()
+    }
+
+    /// Each way in which the project has so far kept candidates from a quicker path, in a sentence.
+    #[doc(hidden)]
+    pub fn slow_paths(&self) -> Vec<String> {
+        slow_paths::explain(&self.judge, &self.workers)
     }
 
     /// Runs all the suite's tests on the variant in a new process, with no cache or shortcut.

@@ -11,7 +11,6 @@ use regraft_core::patch::Variant;
 use regraft_sandbox::Permit;
 
 use super::doctests::Doctests;
-use super::impact::Changes;
 use super::retry_policy::{ExpectedFailures, RetryPolicy};
 use super::runner::TestRunner;
 use crate::baseline::Baseline;
@@ -79,25 +78,13 @@ impl SuiteRunner {
         }
     }
 
-    /// Why the variant does not compile, if it does not. Where `changes` are confined to some
-    /// functions, only those are compiled.
-    pub(crate) fn compile_error(
-        &self,
-        variant: &Variant,
-        changes: Option<&Changes>,
-    ) -> Result<Option<String>> {
-        for (index, (file, bytes)) in variant.changed().iter().enumerate() {
-            let sources = match changes.map(|it| &it.0[index].1) {
-                _ if !self.runner.targets()[*file].language().is_interpreted() => vec![],
-                Some(change) if change.confined => {
-                    Vec::from_iter(change.functions.iter().map(|it| it.source.as_bytes()))
-                }
-                _ => vec![&bytes[..]],
-            };
-            for source in sources {
-                if let Some(error) = self.runner.compile_error(source)? {
-                    return Ok(Some(error));
-                }
+    /// Why the variant does not compile, if it does not.
+    pub(crate) fn compile_error(&self, variant: &Variant) -> Result<Option<String>> {
+        for (file, bytes) in variant.changed() {
+            if self.runner.targets()[*file].language().is_interpreted()
+                && let Some(error) = self.runner.compile_error(bytes)?
+            {
+                return Ok(Some(error));
             }
         }
         Ok(None)
@@ -112,7 +99,7 @@ impl SuiteRunner {
         permit: &mut Permit,
     ) -> Result<Run> {
         let started = Instant::now();
-        let compile_error = self.compile_error(variant, None)?;
+        let compile_error = self.compile_error(variant)?;
         let compiling = started.elapsed().as_secs_f64();
         let mut run = if let Some(error) = compile_error {
             Run::ended(Ending::SyntaxError, error)
@@ -152,7 +139,9 @@ impl SuiteRunner {
             Ending::Crash | Ending::ResourceLimit => false,
             _ => true,
         };
-        findings.timed_out.extend(self.timed_out(run));
+        // More time would not help a test that loops for ever.
+        let timed_out = self.timed_out(run).into_iter();
+        (findings.timed_out).extend(timed_out.skip(usize::from(run.is_endless)));
         for result in &run.outcome.tests {
             let test = self.position(&result.id);
             if result.status == TestStatus::Passed {

@@ -1,6 +1,8 @@
 //! Chooses the warmest process that gives a fresh one's results.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicIsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use regraft_core::Result;
@@ -15,23 +17,58 @@ use crate::protocol::{ForkPoint, Swap};
 use crate::run::{Run, RunRequest, UNEDITED};
 use crate::runs::plain::REPEATS;
 use crate::suite::Suite;
-use crate::worker::{Pool, WorkerSpec};
+use crate::worker::{LateFork, Pool, WorkerSpec};
+
+/// Variants that a pool with libraries may decline beyond those that it serves.
+const SPARE_REFUSALS: isize = 8;
 
 /// Warm processes for one choice of test files.
 #[derive(Debug)]
 struct Pools {
     collected: Pool,
-    /// Those that have imported no target, the warmer first.
-    fresh: [Pool; 2],
+    /// Those that have imported no target, the warmer first. Each is with the project's libraries
+    /// loaded, and then without.
+    fresh: [(Pool, Pool); 2],
+    /// How many more variants those with libraries have served than declined.
+    served: AtomicIsize,
 }
 
 impl Pools {
-    fn new(spec: WorkerSpec) -> Self {
+    fn new(spec: WorkerSpec, late_fork: LateFork) -> Self {
+        let loading = WorkerSpec {
+            libraries: Some(Arc::default()),
+            ..spec.clone()
+        };
+        let pool = |spec: &WorkerSpec, point| Pool::new(spec.clone(), Some(point));
         Self {
-            collected: Pool::new(spec.clone(), Some(ForkPoint::Collected)),
+            collected: pool(&loading, ForkPoint::Collected).forking_late(late_fork),
             fresh: [ForkPoint::Started, ForkPoint::Imported]
-                .map(|it| Pool::new(spec.clone(), Some(it))),
+                .map(|it| (pool(&loading, it), pool(&spec, it))),
+            served: AtomicIsize::new(SPARE_REFUSALS),
         }
+    }
+
+    /// In a fork that imports the variant.
+    fn import(&self, request: RunRequest, permit: &mut Permit) -> Result<Option<Run>> {
+        let libraries = self.collected.spec.libraries.as_deref();
+        let has_libraries = request.levers != Levers::PLAIN
+            && libraries
+                .and_then(OnceLock::get)
+                .is_some_and(Option::is_some);
+        for (loaded, bare) in &self.fresh {
+            let is_usable = has_libraries && bare.refusal().is_none() && loaded.refusal().is_none();
+            if is_usable && self.served.load(Ordering::Relaxed) > 0 {
+                let run = loaded.try_run(request, permit)?;
+                (self.served).fetch_add(if run.is_some() { 1 } else { -1 }, Ordering::Relaxed);
+                if run.is_some() {
+                    return Ok(run);
+                }
+            }
+            if let Some(run) = bare.try_run(request, permit)? {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -63,11 +100,15 @@ impl Warm {
         let failing = Vec::from_iter(baseline.tests.iter().filter(|it| ids.contains(&it.id)));
         let files = project.test_files(failing.iter().map(|test| &test.id));
         let is_narrower = files != project.test_files(suite.cases.iter().map(|case| &case.id));
+        let late_fork = || LateFork::new(baseline);
         let narrow = is_narrower.then(|| Narrow {
-            pools: Pools::new(WorkerSpec {
-                files,
-                ..suite.spec(project)
-            }),
+            pools: Pools::new(
+                WorkerSpec {
+                    files,
+                    ..suite.spec(project)
+                },
+                late_fork(),
+            ),
             expected: failing
                 .iter()
                 .map(|it| manner(it.status, &it.error))
@@ -84,7 +125,7 @@ impl Warm {
             levers,
             suite: suite.clone(),
             reseeded: Vec::from_iter(reseeded.map(|it| Pool::new(it, Some(ForkPoint::Collected)))),
-            whole: Pools::new(suite.spec(project)),
+            whole: Pools::new(suite.spec(project), late_fork()),
             narrow,
         }
     }
@@ -113,14 +154,27 @@ impl Warm {
                 .collected
                 .try_run(RunRequest { swaps, ..request }, permit)?
         {
-            return Ok(Some((run, Lever::Swap)));
+            let lever = if run.was_resumed {
+                Lever::LateFork
+            } else {
+                Lever::Swap
+            };
+            return Ok(Some((run, lever)));
         }
-        for pool in pools.fresh.iter().filter(|_| forks) {
-            if let Some(run) = pool.try_run(request, permit)? {
-                return Ok(Some((run, Lever::Fork)));
-            }
-        }
-        Ok(None)
+        let run = match forks {
+            true => pools.import(request, permit)?,
+            false => None,
+        };
+        Ok(run.map(|it| (it, Lever::Fork)))
+    }
+
+    /// Why the project has kept some variant from a swap, and why from any fork.
+    pub(crate) fn refusals(&self) -> [Option<&str>; 2] {
+        let all = || self.narrow.iter().map(|it| &it.pools).chain([&self.whole]);
+        [
+            all().find_map(|it| it.collected.refusal()),
+            all().find_map(|it| it.fresh[0].1.refusal().and(it.fresh[1].1.refusal())),
+        ]
     }
 }
 

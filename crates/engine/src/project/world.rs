@@ -90,6 +90,11 @@ impl Setting {
             ..Self::default()
         }
     }
+
+    /// Whether nothing that the tests do can outlast the cleaning of their folder.
+    pub(crate) fn is_sealed(&self) -> bool {
+        self.staging == Staging::View && self.network == Network::Private
+    }
 }
 
 /// A test, how it ended, and the type of its exception.

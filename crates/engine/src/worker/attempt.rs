@@ -8,6 +8,7 @@ use regraft_sandbox::{Permit, Reading};
 
 use super::folder::Folder;
 use super::session::{Session, Silence};
+use crate::levers::{Lever, Levers};
 use crate::outcome::TestResult;
 use crate::protocol::{Event, Request};
 use crate::run::{Case, ENDING, LOADING, Run, RunRequest};
@@ -24,10 +25,25 @@ pub(crate) enum Aftermath {
     Running,
     /// The warm process is ready for another request.
     Ready,
-    /// It cannot swap the functions, and has run nothing.
+    /// It cannot stand for a fresh process on this variant.
     Refused,
     /// The process that was started has gone.
     Dead,
+}
+
+impl Aftermath {
+    /// Waits until a warm process is ready for another request. False if it never will be.
+    pub(super) fn settle(
+        self,
+        session: &mut Session,
+        folder: &Folder,
+        permit: &mut Permit,
+    ) -> Result<bool> {
+        match self {
+            Self::Ready | Self::Dead => Ok(self == Self::Ready),
+            _ => session.settle(self == Self::Running, folder, permit),
+        }
+    }
 }
 
 pub(crate) struct Attempt<'a> {
@@ -46,12 +62,18 @@ impl<'a> Attempt<'a> {
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<(Run, Aftermath)> {
-        let ids = |cases: &'a [Case]| cases.iter().map(|case| case.id.as_str()).collect();
-        session.send(&Request {
-            tests: request.cases.map(ids),
+        let has = |lever| request.levers.has(lever);
+        session.ask(Request {
+            tests: request.ids(),
             swaps: request.swaps,
             watch: request.watch,
             stop_after: request.stop_after,
+            outlines: request.outlines,
+            screening: request.levers != Levers::PLAIN,
+            skips_teardown: has(Lever::EarlyStop) && folder.setting.is_sealed(),
+            proves_loops: has(Lever::EndlessLoop),
+            resume: request.resume,
+            ..Request::default()
         })?;
         let mut attempt = Self {
             request,
@@ -116,7 +138,12 @@ impl<'a> Attempt<'a> {
                 session.monitor.begin_phase(permit);
                 if let Some(ending) = test.status.abrupt_ending() {
                     self.run.outcome.ending = ending;
-                    return Some(Aftermath::Running);
+                    // The agent says so of no other test.
+                    self.run.is_endless = test.status == TestStatus::TimedOut;
+                    return Some(match self.run.is_endless {
+                        true => Aftermath::Leaving,
+                        false => Aftermath::Running,
+                    });
                 }
             }
             Event::Done => {
@@ -143,8 +170,16 @@ impl<'a> Attempt<'a> {
             }
             Event::Killed => self.run.killed = true,
             Event::Metered(metered) => self.run.metered = metered,
-            Event::Unswappable => return Some(Aftermath::Refused),
-            Event::Ready | Event::Unforkable { .. } => {}
+            Event::Declined { reason } => {
+                self.run.refusal = reason;
+                return Some(Aftermath::Refused);
+            }
+            Event::Ready
+            | Event::Unforkable { .. }
+            | Event::Imported { .. }
+            | Event::Scouted { .. }
+            | Event::Paused(_)
+            | Event::Lost { .. } => {}
         }
         None
     }

@@ -356,16 +356,18 @@ impl Folder {
         names.try_for_each(|name| remove_bytecode(&self.files.join(name)))
     }
 
-    /// Undoes what a candidate did. On failure the folder must be thrown away.
-    pub(crate) fn clean(&mut self) -> io::Result<()> {
+    /// Undoes what a candidate wrote, and says if it wrote anything. On failure the folder must be
+    /// thrown away.
+    pub(crate) fn clean(&mut self) -> io::Result<bool> {
         // A layer may then have been replaced by a link, which must not be followed.
         if self.stamp_around() != self.around {
             return Err(io::Error::other("the folders around the copy changed"));
         }
-        self.layers.iter_mut().try_for_each(Layer::clean)?;
+        let mut layers = self.layers.iter_mut();
+        let was_dirty = layers.try_fold(false, |any, it| it.clean().map(|it| it || any))?;
         self.share
             .set(self.layers.iter().map(Layer::clean_bytes).sum());
-        self.clear_output()
+        self.clear_output().map(|()| was_dirty)
     }
 
     /// The files of the project, from its root and in order, that were written since it was clean.

@@ -3,6 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use regraft_core::{Error, Result};
@@ -38,6 +39,8 @@ pub(crate) fn start_agent(
     let mut command = command_in(&project.environment, &project.python, folder)?;
     command.arg(project.machine.agent_file("launch.py"));
     let mut session = Session::start(spec, command, true, folder)?;
+    let collects = fork_when == Some(ForkPoint::Collected);
+    let libraries = spec.libraries.as_deref().and_then(OnceLock::get);
     session.send(&Setup {
         runner,
         args: &args,
@@ -49,6 +52,8 @@ pub(crate) fn start_agent(
         targets: (project.targets.iter().map(|it| folder.root.join(&it.path))).collect(),
         meter: spec.meter,
         survey: spec.probes.is_some(),
+        lists_libraries: collects && spec.libraries.is_some() && libraries.is_none(),
+        libraries: libraries.filter(|_| !collects).and_then(Option::as_ref),
     })?;
     Ok(session)
 }

@@ -32,6 +32,8 @@ pub(super) struct Layer {
     original: Option<PathBuf>,
     /// The state to which `clean` returns, by path within the layer.
     stamps: HashMap<PathBuf, Stamp>,
+    /// Whether `clean` has had anything to undo.
+    was_dirty: bool,
 }
 
 impl Layer {
@@ -47,6 +49,7 @@ impl Layer {
             upper,
             original,
             stamps: HashMap::new(),
+            was_dirty: false,
         }
     }
 
@@ -110,8 +113,8 @@ impl Layer {
             .sum()
     }
 
-    /// Undoes what was written. On failure the layer must be thrown away.
-    pub(super) fn clean(&mut self) -> io::Result<()> {
+    /// Undoes what was written, and says if anything was. On failure the layer must be thrown away.
+    pub(super) fn clean(&mut self) -> io::Result<bool> {
         // An overlay that the system refused is shown read-only, and so has nothing to undo.
         if !self.stamps.is_empty() && self.clean_entry(Path::new(""))? < self.stamps.len() {
             let gone = self
@@ -122,7 +125,7 @@ impl Layer {
                 self.restore(&path)?;
             }
         }
-        Ok(())
+        Ok(std::mem::take(&mut self.was_dirty))
     }
 
     /// Returns how many entries it leaves, which all have stamps. It follows no link, so that it
@@ -169,7 +172,8 @@ impl Layer {
         Stamp::of(&lower.join(path))
     }
 
-    fn remove(&self, path: &Path) -> io::Result<()> {
+    fn remove(&mut self, path: &Path) -> io::Result<()> {
+        self.was_dirty = true;
         let path = self.merged.join(path);
         remove_bytecode(&path)?;
         match remove(&path) {

@@ -5,10 +5,12 @@
 //! folder is either restored or thrown away, so no candidate sees what another did.
 
 mod attempt;
+mod checkpoints;
 mod command;
 mod compiler;
 mod copy;
 mod folder;
+mod late_fork;
 mod launch;
 mod layer;
 mod layout;
@@ -22,6 +24,7 @@ mod workspace;
 pub(crate) use self::command::{Invocation, UNKNOWN_HELPER_LIMIT};
 pub(crate) use self::compiler::Compilers;
 pub(crate) use self::folder::Folder;
+pub(crate) use self::late_fork::LateFork;
 pub(crate) use self::launch::Role;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::spec::WorkerSpec;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use parking_lot::Mutex;
@@ -17,10 +17,12 @@ use regraft_subject::results::{ExitCode, Results, TestRun};
 use super::attempt::{Aftermath, Attempt};
 use super::command::Invocation;
 use super::folder::Folder;
+use super::late_fork::{Bench, LateFork};
 use super::launch::start_agent;
 use super::session::Session;
 use super::spec::WorkerSpec;
 use super::trouble::{Trouble, diagnose, until_sound};
+use crate::levers::Lever;
 use crate::project::PreparedProject;
 use crate::project::world::Setting;
 use crate::protocol::{Event, ForkPoint};
@@ -43,6 +45,9 @@ pub(crate) struct Pool {
     fork_when: Option<ForkPoint>,
     idle: Arc<Mutex<Vec<Worker>>>,
     unforkable: AtomicBool,
+    /// The first reason that a process has given for not forking, or not taking a variant.
+    refusal: OnceLock<String>,
+    late_fork: Option<LateFork>,
 }
 
 impl Pool {
@@ -54,7 +59,20 @@ impl Pool {
             spec,
             fork_when,
             idle: Arc::default(),
+            refusal: OnceLock::new(),
+            late_fork: None,
         }
+    }
+
+    /// Lets its runs begin at checkpoints, if they have the lever.
+    pub(crate) fn forking_late(self, late_fork: LateFork) -> Self {
+        let late_fork = cfg!(target_os = "linux").then_some(late_fork);
+        Self { late_fork, ..self }
+    }
+
+    /// Why it has declined a run, unless that was the edit's own doing.
+    pub(crate) fn refusal(&self) -> Option<&str> {
+        self.refusal.get().map(String::as_str)
     }
 
     /// New processes for the project as it stands.
@@ -185,6 +203,9 @@ impl Pool {
                     // A warm process that dies each time cannot stand for a fresh one.
                     let declines = aftermath == Aftermath::Refused
                         || aftermath == Aftermath::Dead && self.fork_when.is_some();
+                    if !run.refusal.is_empty() {
+                        self.refusal.get_or_init(|| run.refusal.clone());
+                    }
                     let trouble = diagnose(project, &run, started);
                     ((!declines).then_some(run), trouble)
                 }
@@ -207,15 +228,30 @@ impl Pool {
 
     fn attempt_once(
         &self,
-        request: RunRequest,
+        mut request: RunRequest,
         setting: &Setting,
         permit: &mut Permit,
     ) -> Result<Option<(Run, Aftermath)>> {
         let Some(mut worker) = self.worker(setting, request.load_limit, permit)? else {
             return Ok(None);
         };
+        let is_late = request.levers.has(Lever::LateFork) && setting.is_sealed();
+        let late_fork = self.late_fork.as_ref().filter(|_| is_late);
+        if let (Some(late_fork), Some(session)) = (late_fork, &mut worker.warm) {
+            let bench = Bench {
+                session,
+                folder: &mut worker.folder,
+                spec: &self.spec,
+            };
+            let Ok(resume) = late_fork.start_for(request, bench, permit)? else {
+                return Ok(None);
+            };
+            request.resume = resume;
+        }
         worker.folder.install(&self.spec.base, request.variant)?;
         let (mut run, aftermath) = self.converse(&mut worker, request, permit)?;
+        late_fork.inspect(|it| it.note(request, &run));
+        run.was_resumed = request.resume.is_some();
         if let Some(count) = self.spec.probes {
             run.probes = worker.folder.take_probes(count)?;
         }
@@ -223,8 +259,7 @@ impl Pool {
         run.used_network = setting.network == Network::Shared;
         run.missed_a_service = (request.cases.is_none() || !run.outcome.passed())
             && worker.folder.has_missed_a_service();
-        let is_alive =
-            self.fork_when.is_none() || worker.warm.is_some() && aftermath != Aftermath::Dead;
+        let is_alive = self.fork_when.is_none() || worker.warm.is_some();
         if is_alive && worker.folder.clean().is_ok() {
             worker.folder.share_bytecode();
             self.keep(worker);
@@ -260,10 +295,7 @@ impl Pool {
         if self.spec.meter.is_some() {
             self.read_values(&mut run, folder)?;
         }
-        let running = aftermath == Aftermath::Running;
-        if (running || aftermath == Aftermath::Leaving)
-            && !session.settle(running, folder, permit)?
-        {
+        if !aftermath.settle(session, folder, permit)? {
             worker.warm = None;
         }
         worker.warm.iter_mut().for_each(|it| it.process.charge());
@@ -349,7 +381,12 @@ impl Pool {
             return Ok(Some(Worker { warm: None, folder }));
         }
         let mut session = start_agent(&self.spec, &folder, self.fork_when)?;
-        let reason = match session.next(load_limit, &folder, permit)? {
+        let mut first = session.next(load_limit, &folder, permit)?;
+        if let (Ok(Event::Imported { libraries }), Some(known)) = (&first, &self.spec.libraries) {
+            known.get_or_init(|| libraries.clone());
+            first = session.next(load_limit, &folder, permit)?;
+        }
+        let reason = match first {
             Ok(Event::Ready) => {
                 clear_probes(&folder).transpose()?;
                 folder.remember();
@@ -360,6 +397,7 @@ impl Pool {
             other => format!("it did not start: {other:?}"),
         };
         tracing::debug!("no fork from a process at {:?}: {reason}", self.fork_when);
+        self.refusal.get_or_init(|| reason);
         self.unforkable.store(true, Ordering::Relaxed);
         Ok(None)
     }

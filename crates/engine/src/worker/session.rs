@@ -13,9 +13,10 @@ use regraft_sandbox::{Contained, Monitor, Permit};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::checkpoints::Checkpoints;
 use super::folder::Folder;
 use super::spec::WorkerSpec;
-use crate::protocol::Event;
+use crate::protocol::{Event, Request};
 
 /// Far above the list of a very large suite's tests.
 const LONGEST_MESSAGE: usize = 256 << 20;
@@ -45,6 +46,7 @@ impl Silence {
 pub(crate) struct Session {
     pub process: Contained,
     pub monitor: Monitor,
+    pub(super) checkpoints: Checkpoints,
     socket: UnixStream,
     unread: Vec<u8>,
     /// How much of `unread` is known to hold no newline.
@@ -72,6 +74,7 @@ impl Session {
             socket: socket.map_or_else(|| process.end_signal(), Ok)?,
             monitor: Monitor::new(&process, *limits),
             process,
+            checkpoints: Checkpoints::default(),
             unread: Vec::new(),
             scanned: 0,
         })
@@ -85,6 +88,13 @@ impl Session {
         Ok(())
     }
 
+    /// Sends the agent a request.
+    pub(crate) fn ask(&mut self, request: Request) -> io::Result<()> {
+        let (forget, resting) = self.checkpoints.begin(request.resume);
+        self.monitor.spare(resting);
+        self.send(&Request { forget, ..request })
+    }
+
     /// The next event, unless the run's own clock passes `deadline` first.
     pub(crate) fn next(
         &mut self,
@@ -92,7 +102,11 @@ impl Session {
         folder: &Folder,
         permit: &mut Permit,
     ) -> Result<Result<Event, Silence>> {
-        self.next_message(deadline, folder, permit)
+        let next = self.next_message(deadline, folder, permit)?;
+        if let Ok(Event::Lost { checkpoint }) = next {
+            self.checkpoints.remove(checkpoint);
+        }
+        Ok(next)
     }
 
     /// As [`Self::next`], from a program that is not the agent.

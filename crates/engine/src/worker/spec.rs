@@ -1,13 +1,13 @@
 //! How the tests of one pool are run.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use regraft_core::source::SourceFile;
 
 use crate::project::PreparedProject;
 use crate::project::world::Setting;
-use crate::protocol::Meter;
+use crate::protocol::{Libraries, Meter};
 
 /// What all the workers of a pool have in common.
 #[derive(Clone, Debug)]
@@ -29,6 +29,9 @@ pub(crate) struct WorkerSpec {
     pub setting: Option<Setting>,
     /// Whether the suite runs as one test, by its own command and with no agent.
     pub as_user: bool,
+    /// Where a warm process notes the libraries that collecting imports. One that is to import no
+    /// target loads them first.
+    pub libraries: Option<Arc<OnceLock<Option<Libraries>>>>,
 }
 
 impl WorkerSpec {
@@ -43,6 +46,7 @@ impl WorkerSpec {
             known: Arc::default(),
             setting: None,
             as_user: false,
+            libraries: None,
         }
     }
 }

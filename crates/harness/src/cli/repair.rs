@@ -100,6 +100,7 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if let (Conclusion::NothingFails, Some(task)) = (answer.conclusion, &answer.task) {
         bail!(NothingToRepair(left_out(task.baseline().excluded())));
     }
+    (answer.slow_paths.iter()).for_each(|it| tracing::info!("{it}"));
     let mut held_out = Vec::new();
     if let Some(task) = answer.task.as_ref().filter(|_| has_held_out) {
         // They come after the search, and so after its time limit, which stops the machine.

@@ -10,7 +10,6 @@
 //! parsing the whole file would.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use regraft_core::source::SourceFile;
 use regraft_core::text::Lines;
@@ -19,6 +18,8 @@ use ruff_text_size::Ranged;
 
 use super::blocks::{blocks, is_future_import};
 use super::encoding::foreign_encoding;
+pub use super::functions::Outline;
+use super::functions::{Outermost, Parsed};
 use super::identity::may_escape_surrogate;
 use super::parse::{ParseFailure, parse};
 use super::regions::{ChangedRegion, Comparison};
@@ -47,23 +48,10 @@ pub struct Impact {
 /// A function as a module of its own, which compiles to the code that the whole file would give.
 #[derive(Debug, serde::Serialize)]
 pub struct EditedFunction {
-    name: String,
-    old_line: u32,
+    pub name: String,
+    pub old_line: u32,
     new_line: u32,
     pub source: String,
-}
-
-/// A function that is not inside another.
-#[derive(Debug)]
-struct Outermost {
-    /// The block and the position in it, at each depth.
-    path: Vec<(usize, usize)>,
-    start: usize,
-    /// Its whole lines, with the blank lines and comments that follow.
-    lines: Range<usize>,
-    /// A line for the `__future__` imports and one for each statement around it. These give it
-    /// its indentation, qualified name and private names.
-    context: Vec<String>,
 }
 
 /// A parsed target file.
@@ -75,8 +63,8 @@ pub struct Original {
     functions: Vec<Outermost>,
     /// Reading any other global name raises `NameError`, whose wording the module ignores.
     globals: Option<Globals>,
-    /// The interpreter takes `async` and `await` as names, which the parser does not.
-    soft_async: bool,
+    /// The interpreter's.
+    version: (u32, u32),
 }
 
 impl Original {
@@ -99,69 +87,35 @@ impl Original {
             lines,
             functions: Vec::new(),
             globals,
-            soft_async: version < (3, 7),
+            version,
             text,
             module,
         };
-        original.functions = original.find_functions();
+        original.functions = original.parsed().functions();
         Some(original)
     }
 
-    fn line_start(&self, offset: usize) -> usize {
-        let line = self.lines.spans().get(self.lines.index_at(offset));
-        line.map_or(0, |line| line.start.min(offset))
-    }
-
-    fn find_functions(&self) -> Vec<Outermost> {
-        let features: Vec<_> = (self.module.body.iter().filter(|it| is_future_import(it)))
-            .filter_map(Stmt::as_import_from_stmt)
-            .flat_map(|import| &import.names)
-            .map(|alias| alias.name.as_str())
-            .collect();
-        let future = format!("from __future__ import {}", features.join(", "));
-        let context = Vec::from_iter((!features.is_empty()).then_some(future));
-        let mut found = Vec::new();
-        let mut unseen = vec![(&self.module.body[..], 0, Vec::new(), context)];
-        while let Some((block, number, path, context)) = unseen.pop() {
-            for (position, statement) in block.iter().enumerate() {
-                let start = statement.start().to_usize();
-                let path = [&path[..], &[(number, position)]].concat();
-                let indent = &self.text[self.line_start(start)..start];
-                let header = match statement {
-                    Stmt::FunctionDef(_) => {
-                        found.push(Outermost {
-                            path,
-                            start,
-                            lines: self.line_start(start)..self.next_code(statement),
-                            context: context.clone(),
-                        });
-                        continue;
-                    }
-                    Stmt::ClassDef(class) if class.type_params.is_some() => continue,
-                    Stmt::ClassDef(class) => format!("{indent}class {}:", class.name),
-                    _ => format!("{indent}if 1:"),
-                };
-                for (number, inner) in blocks(statement).into_iter().enumerate() {
-                    let context = [&context[..], std::slice::from_ref(&header)].concat();
-                    unseen.push((inner, number, path.clone(), context));
-                }
-            }
+    fn parsed(&self) -> Parsed<'_> {
+        Parsed {
+            text: &self.text,
+            lines: &self.lines,
+            body: &self.module.body,
         }
-        found.sort_by_key(|function| function.start);
-        found
     }
 
-    /// The start of the first line after `statement` that is neither blank nor a comment.
-    fn next_code(&self, statement: &Stmt) -> usize {
-        let later = &self.lines.spans()[self.lines.index_at(statement.end().to_usize()) + 1..];
-        let is_code = |line: &&Range<usize>| {
-            let line = self.text[(*line).clone()].trim_start();
-            !line.is_empty() && !line.starts_with('#')
+    fn line_start(&self, offset: usize) -> usize {
+        self.parsed().line_start(offset)
+    }
+
+    /// For a variant that [`Self::analyse`] has found to be changed.
+    pub fn outline(&self, variant: &[u8]) -> Option<Outline> {
+        let module = parse(variant).ok()?;
+        let parsed = Parsed {
+            text: str::from_utf8(variant).ok()?,
+            lines: &Lines::new(variant),
+            body: module.suite(),
         };
-        later
-            .iter()
-            .find(is_code)
-            .map_or(self.text.len(), |line| line.start)
+        Some(parsed.outline(self.parsed(), &self.functions, self.version))
     }
 
     pub fn analyse(&self, variant: &[u8]) -> Analysis {
@@ -180,7 +134,8 @@ impl Original {
                 let lines = Lines::new(variant);
                 let line = lines.spans().get(lines.index_at(offset));
                 let line = line.map_or("", |span| &text[span.clone()]);
-                match self.soft_async && (line.contains("async") || line.contains("await")) {
+                // Before 3.7 these are names too, which the parser does not allow.
+                match self.version < (3, 7) && (line.contains("async") || line.contains("await")) {
                     true => Analysis::Unknown,
                     false => Analysis::BadSyntax,
                 }
@@ -284,15 +239,6 @@ impl Original {
             functions,
             confined,
         }
-    }
-}
-
-impl Outermost {
-    /// A module in which `own`, the function's lines, begin at `line`.
-    fn module(&self, line: u32, own: &str) -> String {
-        let mut module: String = self.context.iter().flat_map(|it| [it, "\n"]).collect();
-        module += &"\n".repeat((line as usize - 1).saturating_sub(self.context.len()));
-        module + own
     }
 }
 

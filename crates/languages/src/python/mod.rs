@@ -4,6 +4,7 @@
 mod blocks;
 pub mod common_lines;
 mod encoding;
+mod functions;
 pub mod holes;
 mod identity;
 pub mod impact;

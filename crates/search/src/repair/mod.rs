@@ -3,6 +3,7 @@
 mod deadline;
 mod head_start;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -70,6 +71,8 @@ pub struct Answer {
     pub partial: Option<(Attempt, usize)>,
     /// Which file the failing tests run that cannot be edited, and what to do about it.
     pub out_of_reach: Option<String>,
+    /// What made its candidates slow, in sentences.
+    pub slow_paths: BTreeSet<String>,
 }
 
 impl Answer {
@@ -231,6 +234,7 @@ impl Run<'_> {
         evaluator.shortlist.draft_holds = self.draft_holds;
         let searched = self.restarting(task, strategy, options, &mut evaluator);
         let is_late = evaluator.remaining() == 0;
+        self.answer.slow_paths = task.slow_paths();
         if evaluator.shortlist.tried.is_empty() {
             for edit in evaluator
                 .log()

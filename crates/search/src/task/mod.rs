@@ -9,7 +9,7 @@ mod measurements;
 mod oracle;
 mod protocol;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use regraft_core::coverage::Location;
@@ -405,6 +405,13 @@ impl Task {
             })
         })?;
         self.knowing_siblings(engine).map(Some)
+    }
+
+    /// What has made its candidates slow so far, in sentences.
+    pub(crate) fn slow_paths(&self) -> BTreeSet<String> {
+        let engines = self.judges.ladder.iter().filter_map(|it| it.get());
+        let engines = engines.chain(self.judges.engine.get());
+        engines.flat_map(|it| it.slow_paths()).collect()
     }
 
     /// Whether its suite passes by the most patient limits. A shortcut may say no, but only a run of

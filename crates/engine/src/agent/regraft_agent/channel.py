@@ -9,7 +9,7 @@ from os import _exit, getpid, read, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict
+    from typing import Any, Dict, List, Optional
 
 # Above the descriptors that tests open and count, below the lowest usual limit.
 FIRST_DESCRIPTOR = 60
@@ -25,6 +25,8 @@ class Channel:
         self.descriptor = fcntl.fcntl(0, fcntl.F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR)
         self.owner = getpid()
         self.unread = b""
+        # If it is a list, it takes the messages, to be sent later.
+        self.held: "Optional[List[bytes]]" = None
         null = os.open(os.devnull, os.O_RDONLY)
         os.dup2(null, 0)
         os.close(null)
@@ -39,6 +41,9 @@ class Channel:
         message: "Dict[str, Any]" = decode(line.decode())
         return message
 
+    def is_own(self) -> bool:
+        return getpid() == self.owner
+
     def send(self, event: str, **fields: object) -> None:
         if getpid() != self.owner:
             # A child that the candidate forked has fallen back into the test runner.
@@ -46,5 +51,11 @@ class Channel:
         fields["event"] = event
         # The first newline ends whatever a killed process left half written.
         data = ("\n" + encode(fields) + "\n").encode()
+        if self.held is None:
+            self.write(data)
+        else:
+            self.held.append(data)
+
+    def write(self, data: bytes) -> None:
         while data:
             data = data[write(self.descriptor, data) :]

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         Union,
     )
 
+    from regraft_agent.libraries import Preloaded, Recorder
     from regraft_agent.observer import Observer
     from regraft_agent.reach import Reach
     from regraft_agent.siblings import Siblings
@@ -54,6 +55,13 @@ class Job:
         self.root: str = setup["root"]
         self.folder: str = setup["folder"]
         self.lent_packages: "List[str]" = setup["lent_packages"]
+        self.libraries: "Optional[Dict[str, Any]]" = setup["libraries"]
+        self.preloaded: "Optional[Preloaded]" = None
+        # What a child must not free, since that would touch, and so copy, many pages.
+        self.kept: "List[object]" = []
+        self.recorder: "Optional[Recorder]" = None
+        self.lists_libraries: bool = setup["lists_libraries"]
+        self.watch_loops: "Optional[Callable[[], None]]" = None
         self.targets = Targets(self.root, setup["targets"])
         # Files that run the tests, and so must no more be edited than a test.
         self.runner_files: "List[str]" = []
@@ -67,6 +75,9 @@ class Job:
         self.output_matters = self.fork_when is None or self.meter is not None
         self.load_errors: "List[str]" = []
         self.request: "Dict[str, Any]" = {}
+        # Whether the request asks only which tests fail, and not where or why.
+        self.is_screening = False
+        self.finished = 0
         self.failures = 0
         self.child_faults = 0
         self.program_skipped = False
@@ -86,8 +97,18 @@ class Job:
     def accept(self, request: "Dict[str, Any]") -> None:
         """Take a request, before any target that it wants watched can run."""
         self.request = request
+        self.is_screening = request["screening"]
         if request["watch"] is not None:
-            self.watcher = watcher_class(request["watch"])(self, request["watch"])
+            self.watcher = watcher_class(request["watch"]["kind"])(self, request["watch"])
+        if request["proves_loops"] and self.watch_loops is not None:
+            self.watch_loops()
+
+    def resume(self, request: "Dict[str, Any]", pause: float) -> None:
+        """Take a request in the middle of its tests, after a pause of so many seconds."""
+        self.started += pause
+        self.accept(request)
+        if self.failures >= (request["stop_after"] or self.failures + 1):
+            self.finish()
 
     def watch_skips(self, *errors: "Any") -> None:
         """Note when a target raises one of these. Runners do not say who skipped a subtest."""
@@ -106,7 +127,14 @@ class Job:
         """If this is the point to fork at, return only in the children."""
         if point == "imported":
             self.child_faults = child_faults()
+            if self.lists_libraries:
+                with Revealed():
+                    from regraft_agent import libraries
+
+                self.recorder = libraries.Recorder(self.root)
         if point == self.fork_when:
+            if self.recorder is not None:
+                self.channel.send("imported", libraries=self.recorder.finish())
             with Revealed():
                 from regraft_agent.forkserver import serve
 
@@ -119,6 +147,11 @@ class Job:
         if not self.request:
             self.channel.send("unforkable", reason=reason)
             _exit(0)
+
+    def decline(self) -> None:
+        """Leave the request to a less warm process."""
+        self.channel.send("declined", reason="")
+        _exit(0)
 
     def select(
         self,
@@ -142,6 +175,8 @@ class Job:
 
         self.reach("collected", prepare)
         self.forbid_fork("the runner stopped before collecting")
+        if self.preloaded is not None and not self.preloaded.were_faithful(not self.load_errors):
+            self.decline()
         wanted = self.request["tests"]
         if wanted is None:
             wanted = []
@@ -183,18 +218,26 @@ class Job:
             "tested",
             status=result.status,
             error=result.error,
-            frames=frames_in(self.targets, result.frames),
-            raised_at=raised_at(self.root, result.frames),
+            frames=[] if self.is_screening else frames_in(self.targets, result.frames),
+            raised_at="" if self.is_screening else raised_at(self.root, result.frames),
             in_teardown=result.in_teardown,
             spawned=faults > self.child_faults,
             seconds=now - self.started,
         )
         self.started, self.child_faults = now, faults
         self.program_skipped = False
+        self.finished += 1
         if result.status != "passed" and not result.in_teardown:
             self.failures += 1
             if self.failures == self.request["stop_after"]:
                 self.finish()
+
+    def skip_teardown(self, result: Result) -> None:
+        """Report at once a failure after which nothing matters."""
+        is_last = self.failures + 1 == self.request["stop_after"]
+        has_failed = result.status == "failed" and not result.in_teardown
+        if is_last and has_failed and self.request["skips_teardown"]:
+            self.report(result)
 
     def end_tests(self) -> None:
         """Return only if the runner is to go on to its own end."""
@@ -249,20 +292,16 @@ def flush_output() -> None:
             pass  # A test has closed or replaced it.
 
 
-def watcher_class(watch: "Dict[str, Any]") -> "Callable[..., Watcher]":
+WATCHERS: "Dict[str, Callable[..., Watcher]]" = {}
+
+
+def watcher_class(kind: str) -> "Callable[..., Watcher]":
     """Imported only when needed, as most processes watch nothing."""
-    with Revealed():
-        if watch["kind"] == "siblings":
-            from regraft_agent.siblings import Siblings
-
-            return Siblings
-        if watch["kind"] == "reach":
-            from regraft_agent.reach import Reach
-
-            return Reach
-        from regraft_agent.values import Values
-
-        return Values
+    if kind not in WATCHERS:
+        with Revealed():
+            module = __import__("regraft_agent." + kind, fromlist=[kind])
+        WATCHERS[kind] = getattr(module, kind.capitalize())
+    return WATCHERS[kind]
 
 
 def child_faults() -> int:

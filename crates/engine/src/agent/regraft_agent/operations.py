@@ -13,6 +13,7 @@ from regraft_agent.purity import (
     REAL_BUILTINS,
     SCALARS,
     TEXTS,
+    acts_as,
     attribute,
     has_plain_truth,
     is_plain,
@@ -91,8 +92,9 @@ def unary(symbol: str, value: object) -> object:
 
 
 def binary(symbol: str, left: "Any", right: "Any") -> object:
-    require(is_plain([left, right]))
-    if symbol == "%" and type(left) in TEXTS:
+    if not is_plain([left, right]):
+        require(ignores_elements(symbol, left, right))
+    elif symbol == "%" and type(left) in TEXTS:
         require(not WIDE.search(ascii(left)))
     elif symbol == "*":
         for items, count in ((left, right), (right, left)):
@@ -103,28 +105,47 @@ def binary(symbol: str, left: "Any", right: "Any") -> object:
     return BINARY[symbol](left, right)
 
 
+def ignores_elements(symbol: str, *operands: "Any") -> bool:
+    """Whether the operator can only join two short lists or tuples, or raise TypeError."""
+    name = BINARY[symbol].__name__.rstrip("_")
+    others = [it for it in operands if kind_of(it) not in (type(None), bool, int, float, str)]
+    for operand in others:
+        hook = lookup(type(operand), f"__{name}__")
+        joins = hook is list.__add__ or hook is tuple.__add__
+        if joins and not (acts_as(operand) in SEQUENCES and len(operand) <= MOST_ELEMENTS):
+            return False
+        if not (joins or hook is MISSING) or not lacks(operand, f"__r{name}__"):
+            return False
+    return bool(others) and symbol not in ("*", "%")
+
+
+def lacks(value: object, *hooks: str) -> bool:
+    return all(lookup(type(value), hook) is MISSING for hook in hooks)
+
+
 def compare(symbol: str, left: "Any", right: "Any") -> object:
     if symbol in COMPARISONS:
-        kinds = {kind_of(left), kind_of(right)}
+        kinds = {acts_as(left), acts_as(right)}
         # A container that meets a scalar does not look at its elements.
         is_shallow = kinds <= BUILT_IN and not kinds.isdisjoint(SCALARS)
         require(is_shallow or is_plain([left, right], only_compared=True))
         return COMPARISONS[symbol](left, right)
-    require_searchable(right, left)
+    if not lacks(right, "__contains__", "__iter__", "__getitem__"):
+        require_searchable(right, left)
     return (left in right) == (symbol == "in")
 
 
 def require_searchable(container: "Any", key: object) -> None:
-    kind = kind_of(container)
-    searched = container.keys() if kind is dict else container
+    kind = acts_as(container)
+    searched = dict.keys(container) if kind is dict else container
     require(kind in BUILT_IN and is_plain([searched, key], only_compared=kind in CONTAINERS))
 
 
 def subscript(_: str, container: "Any", index: object) -> object:
-    kind = kind_of(container)
+    kind = acts_as(container)
     if kind is dict:
         require_searchable(container, index)
-    else:
+    elif issubclass(type(container), type) or not lacks(container, "__getitem__"):
         require(kind in BUILT_IN and is_plain([index]))
         require(
             type(index) is not slice or kind not in SEQUENCES or len(container) <= MOST_ELEMENTS
@@ -181,9 +202,11 @@ def is_pure_call(callee: "Any", arguments: "List[Any]", all_positional: bool) ->
         return is_plain(arguments) and are_small(arguments[1:])
     if callee is isinstance:
         return all_positional and len(arguments) == 2 and is_plain_instance_check(*arguments)
-    owner = callee.__self__ if type(callee) is BuiltinFunctionType else None
+    owner: "Any" = callee.__self__ if type(callee) is BuiltinFunctionType else None
     if type(owner) is ModuleType and vars(owner).get("__name__") == "math":
         return callee.__name__ in MATH and is_plain(arguments)
+    if owner is not None and callee.__name__ == "get" and acts_as(owner) is dict:
+        return is_plain([dict.keys(owner), *arguments[:1]], only_compared=True)
     if owner is not None and kind_of(owner) in BUILT_IN:
         return is_pure_method(owner, callee.__name__, arguments)
     if all_positional and len(arguments) == 1:
@@ -198,15 +221,13 @@ def is_pure_on_one(callee: object, value: "Any") -> bool:
     if callee is bool:
         return has_plain_truth(value)
     if callee is len:
-        return kind_of(value) in BUILT_IN or lookup(type(value), "__len__") is MISSING
+        return acts_as(value) in BUILT_IN or lacks(value, "__len__")
     if callee is list or callee is tuple:
         return len(value) <= MOST_ELEMENTS if kind_of(value) in CONTAINERS else is_plain([value])
     return callee is type or callee is callable or kind_of(callee) in BUILT_IN
 
 
 def is_pure_method(owner: "Any", name: str, arguments: "List[Any]") -> bool:
-    if name == "get" and type(owner) is dict:
-        return is_plain([owner.keys(), *arguments[:1]], only_compared=True)
     if name in SHALLOW_METHODS:
         # Copying a dict or a set may compare its keys.
         keys = owner.keys() if type(owner) is dict else owner

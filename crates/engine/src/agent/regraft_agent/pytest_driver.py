@@ -5,6 +5,7 @@ import os
 import sys
 
 import pytest
+from _pytest._code.code import ExceptionInfo
 from _pytest.assertion import rewrite
 from _pytest.assertion import util as assertion_util
 from _pytest.reports import CollectReport
@@ -12,11 +13,11 @@ from _pytest.reports import CollectReport
 from regraft_agent import disguise
 from regraft_agent.ids import printable
 from regraft_agent.job import ENDING, Job
-from regraft_agent.result import Result
+from regraft_agent.result import Result, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Dict, Generator, List, Optional, Tuple
+    from typing import Any, Dict, Generator, List, Optional, Set, Tuple
 
     Wrapper = Generator[None, Any, None]
 
@@ -50,6 +51,9 @@ PROGRESS_HOOKS = (
     "pytest_warning_recorded",
 )
 
+# Through these, a plugin may read a test's reports or change its result.
+REPORT_HOOKS = (*PROGRESS_HOOKS[:3], "pytest_runtest_makereport", "pytest_exception_interact")
+
 ENDING_HOOKS = ("pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
 # pytest itself, and the plugins that NEUTRAL_OPTIONS switches off.
 HARMLESS_AT_THE_END = ("_pytest", "xdist", "pytest_cov", "pytest_rerunfailures")
@@ -64,6 +68,11 @@ def neutralise(options: object) -> None:
 def no_failure_text(*args: object, **options: object) -> str:
     """Formatting a traceback takes longer than most tests."""
     return "failed"
+
+
+def brief_text(raised: "Any", *args: object, **options: object) -> str:
+    """Quoting the lines of a traceback means parsing each of its files."""
+    return "\n" + describe(raised.value)
 
 
 def follow_moved_bytecode() -> None:
@@ -89,6 +98,20 @@ def silence_terminal(config: "Any") -> None:
                 implementation.function = lambda *_: None
 
 
+def home(hook: "Any") -> str:
+    return str(getattr(hook.function, "__module__", "")).split(".")[0]
+
+
+def needs_reports(config: "Any") -> bool:
+    """Whether a plugin reads the tests' reports, or runs the tests in its own way."""
+    hooks = [hook for name in REPORT_HOOKS for hook in getattr(config.hook, name).get_hookimpls()]
+    for hook in config.hook.pytest_runtest_protocol.get_hookimpls():
+        if not (hook.hookwrapper or getattr(hook, "wrapper", False)):
+            hooks.append(hook)
+    is_dry = getattr(config.option, "setuponly", False)
+    return is_dry or any(home(hook) not in ("_pytest", "regraft_agent") for hook in hooks)
+
+
 def limits_warnings(config: "Any") -> bool:
     if not hasattr(config.option, "max_warnings"):
         return False
@@ -98,12 +121,11 @@ def limits_warnings(config: "Any") -> bool:
 def end_may_fail(config: "Any") -> bool:
     """Whether the run can fail after its last test: by a hook, or by a warning that is an error."""
     hooks = (hook for name in ENDING_HOOKS for hook in getattr(config.hook, name).get_hookimpls())
-    homes = (str(getattr(hook.function, "__module__", "")).split(".")[0] for hook in hooks)
     filters = list(getattr(config.option, "pythonwarnings", None) or [])
     if config.pluginmanager.hasplugin("warnings"):
         filters += config.getini("filterwarnings")
     return (
-        any(home not in HARMLESS_AT_THE_END for home in homes)
+        any(home(hook) not in HARMLESS_AT_THE_END for hook in hooks)
         or any(text.strip().startswith("e") for text in [*filters, *sys.warnoptions])
         or limits_warnings(config)
     )
@@ -127,6 +149,19 @@ class Plugin:
         # By phase, since a plugin that reruns tests logs all the phases at the end.
         self.calls: "Dict[str, Any]" = {}
         self.id_prefix = ""
+        self.needs_reports = True
+        # While a fork collects for a request: the names in its tests' ids.
+        self.wanted_names: "Optional[Set[str]]" = None
+        self.full_text = vars(ExceptionInfo)["getrepr"]
+
+    def reach(self, point: str) -> None:
+        self.job.reach(point)
+        if point == self.job.fork_when and self.job.is_screening:
+            ExceptionInfo.getrepr = brief_text  # type: ignore
+            tests = self.job.request["tests"]
+            if ENDING not in tests:
+                names = (name for test in tests for name in test.partition("[")[0].split("::"))
+                self.wanted_names = {name.partition("#")[0] for name in names}
 
     def id_of(self, node: "Any") -> str:
         name: str = node.nodeid
@@ -135,7 +170,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: "Any") -> "Wrapper":
         neutralise(early_config.known_args_namespace)
-        self.job.reach("imported")
+        self.reach("imported")
         yield
 
     @pytest.hookimpl(hookwrapper=True)
@@ -150,7 +185,7 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self, session: "Any") -> "Wrapper":
         self.id_prefix = id_prefix(session.config, self.job.root)
-        self.job.reach("started")
+        self.reach("started")
         yield
 
     @pytest.hookimpl(tryfirst=True)
@@ -168,6 +203,16 @@ class Plugin:
         if is_narrow and is_file and printable(self.id_of(collector)) not in (files or ()):
             return CollectReport(collector.nodeid, "passed", None, [])
         return None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: "Any", name: str) -> "Optional[List[Any]]":
+        """Leave uncollected the functions and classes that hold no wanted test."""
+        if self.wanted_names is None or name in self.wanted_names:
+            return None
+        hooks = collector.config.hook.pytest_pycollect_makeitem.get_hookimpls()
+        # Another plugin may give tests other names.
+        is_usual = all(home(hook) in ("_pytest", "regraft_agent", "anyio") for hook in hooks)
+        return [] if is_usual and name.isidentifier() else None
 
     def pytest_collectreport(self, report: "Any") -> None:
         self.job.pass_on(report.capstdout + report.capstderr)
@@ -191,8 +236,46 @@ class Plugin:
         elif (report.skipped or hasattr(report, "wasxfail")) and not is_spared:
             self.result.skip()
 
+    def pytest_runtest_protocol(self, item: "Any", nextitem: "Any") -> "Optional[bool]":
+        """Run a test without its three reports, which take longer than most tests."""
+        if self.needs_reports or not self.job.is_screening or item.get_closest_marker("xfail"):
+            return None
+        if "tmp_path" in getattr(item, "fixturenames", ()):
+            return None  # Its teardown reads the reports.
+        hook = item.ihook
+        self.run_phase(hook.pytest_runtest_setup, item)
+        if self.result.status == "passed":
+            self.run_phase(hook.pytest_runtest_call, item)
+        if item.get_closest_marker("xfail"):
+            self.result.skip()
+        self.job.skip_teardown(self.result)
+        self.run_phase(hook.pytest_runtest_teardown, item, nextitem=nextitem)
+        if hasattr(item, "_request"):
+            item._request, item.funcargs = False, None
+        return True
+
+    def run_phase(self, hook: "Any", item: "Any", **more: object) -> None:
+        error: "Optional[BaseException]" = None
+        try:
+            hook(item=item, **more)
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            raise
+        except BaseException as raised:
+            error = raised
+        # A TestCase's exception is not raised.
+        if getattr(item, "_excinfo", None):
+            error = item._excinfo.pop(0).value
+        skips = getattr(sys.modules.get("unittest"), "SkipTest", ())
+        if isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception, skips)):
+            self.result.skip()
+        elif error is not None:
+            self.result.fail(error, in_teardown=bool(more))
+        del error  # Its traceback holds this frame, and would keep the test's objects alive.
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: "Any") -> bool:
+        ExceptionInfo.getrepr = self.full_text  # type: ignore[method-assign]
+        self.needs_reports = needs_reports(session.config)
         if not (self.job.output_matters or limits_warnings(session.config)):
             silence_terminal(session.config)
         self.job.watch_skips(pytest.skip.Exception, pytest.xfail.Exception)

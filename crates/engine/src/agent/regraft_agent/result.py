@@ -29,6 +29,12 @@ class Result:
         self.in_teardown = False
         self.frames: "List[List[Tuple[str, int]]]" = []
 
+    @staticmethod
+    def endless() -> "Result":
+        result = Result()
+        result.status, result.error = "timed_out", "it loops for ever"
+        return result
+
     def skip(self) -> None:
         if self.status == "passed":
             self.status = "skipped"

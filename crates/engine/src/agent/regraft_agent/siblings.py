@@ -6,9 +6,9 @@ from _thread import _count as other_threads
 from os import getpid
 from time import process_time
 
-from regraft_agent.forkserver import has_children
 from regraft_agent.job import child_faults
 from regraft_agent.purity import REAL_BUILTINS, has_plain_truth, kind_of
+from regraft_agent.sharing import has_children
 from regraft_agent.terms import IMPURE, Evaluation, Failure, load
 
 TYPE_CHECKING = False
@@ -52,7 +52,7 @@ class Siblings:
         self.by_truth: bool = order["by_truth"]
         self.budget: float = order["budget"]
         self.spent = 0.0
-        self.finished = 0
+        self.finished = job.finished
         self.on = True
         self.in_visit = False
         self.child_faults = child_faults()

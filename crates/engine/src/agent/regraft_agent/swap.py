@@ -14,8 +14,13 @@ if TYPE_CHECKING:
 
     # A target's index, and a function's name and first line in it.
     Place = Tuple[int, str, int]
+    Codes = List[Tuple[Place, CodeType]]
 
 SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
+
+
+class Unswappable(Exception):
+    """The process cannot become this variant."""
 
 
 def compile_quietly(source: "Union[str, bytes]", file: str) -> CodeType:
@@ -61,39 +66,42 @@ class Swapper:
                 with open(targets.paths[target], "rb") as file:
                     self.sources[target] = file.read()
         self.modules: "Dict[int, CodeType]" = {}
-        self.checked: "Dict[Place, bool]" = {}
+        self.checked: "Dict[Place, str]" = {}
 
-    def is_as_written(self, place: "Place") -> bool:
-        """False where an import hook or a decorator has rewritten the function's code."""
+    def obstacle(self, place: "Place") -> str:
+        """Why the function cannot take new code, if it cannot."""
         if place not in self.checked:
             target, name, line = place
             if target not in self.modules:
                 self.modules[target] = compile_quietly(self.sources[target], "<original>")
             written = find_code(self.modules[target], name, line)
             live = self.functions.get(place, [])
-            self.checked[place] = (
-                bool(live)
-                and place not in self.suspended
-                and all(function.__code__ == written for function in live)
-            )
+            if place in self.suspended:
+                self.checked[place] = f"importing leaves a generator of `{name}`"
+            elif not live or any(function.__code__ != written for function in live):
+                self.checked[place] = f"an import hook or a decorator replaces the code of `{name}`"
+            else:
+                self.checked[place] = ""
         return self.checked[place]
 
-    def prepare(
-        self, edits: "List[Dict[str, Any]]"
-    ) -> "Optional[List[Tuple[FunctionType, CodeType]]]":
-        """Pair each live function with its new code, or return None if one cannot take it."""
-        swaps = []
+    def prepare(self, edits: "List[Dict[str, Any]]") -> "Codes":
+        """The new code of each live function."""
+        codes = []
         for edit in edits:
             if edit["file"] not in self.sources:
                 continue  # Whoever imports it later reads the variant from disk.
             place = (edit["file"], edit["name"], edit["old_line"])
-            if not self.is_as_written(place):
-                return None
-            live = self.functions[place]
-            old = live[0].__code__
+            if self.obstacle(place):
+                raise Unswappable(self.obstacle(place))
+            old = self.functions[place][0].__code__
             module = compile_quietly(edit["source"], old.co_filename)
             new = find_code(module, edit["name"], edit["new_line"])
             if new is None or new.co_freevars != old.co_freevars:
-                return None
-            swaps += [(function, new) for function in live]
-        return swaps
+                raise Unswappable
+            codes.append((place, new))
+        return codes
+
+    def install(self, codes: "Codes") -> None:
+        for place, code in codes:
+            for function in self.functions[place]:
+                function.__code__ = code

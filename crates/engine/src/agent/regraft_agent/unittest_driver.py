@@ -64,13 +64,20 @@ class Reporter(unittest.TestResult):
 
     def addError(self, test: unittest.TestCase, err: "Any") -> None:
         self.result.fail(err[1], in_teardown=self.ended is not None)
+        self.skip_teardown(test)
 
     def addFailure(self, test: unittest.TestCase, err: "Any") -> None:
         self.result.fail(err[1])
+        self.skip_teardown(test)
 
     def addSubTest(self, test: unittest.TestCase, subtest: "Any", err: "Any") -> None:
         if err is not None:
             self.result.fail(err[1])
+            self.skip_teardown(test)
+
+    def skip_teardown(self, test: unittest.TestCase) -> None:
+        if test is self.running:
+            self.job.skip_teardown(self.result)
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         # A skipped subtest leaves the verdict to the others.

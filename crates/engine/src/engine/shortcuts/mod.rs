@@ -8,6 +8,7 @@
 //! To add one, implement [`Shortcut`] in a file of its own and list it in [`examine`].
 
 mod equivalence;
+mod opening;
 mod question;
 mod same_tree;
 mod selection;
@@ -27,6 +28,7 @@ use crate::findings::Findings;
 
 pub(super) use self::equivalence::Equivalence;
 pub use self::equivalence::{Sibling, Siblings};
+pub(super) use self::opening::Openings;
 pub(super) use self::question::Context;
 
 /// Tries to show that at least `bound` tests fail, by the first shortcut that has an answer.

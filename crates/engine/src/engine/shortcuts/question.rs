@@ -6,6 +6,7 @@ use regraft_core::Result;
 use regraft_core::patch::Variant;
 use regraft_sandbox::Permit;
 
+use super::opening::Openings;
 use crate::engine::cache::VerdictCache;
 use crate::engine::impact::{Changes, ImpactAnalysis};
 use crate::engine::suite_runner::SuiteRunner;
@@ -31,6 +32,7 @@ pub(crate) struct Context<'a> {
     pub tests: &'a SuiteRunner,
     pub impact: &'a ImpactAnalysis,
     pub cache: &'a VerdictCache,
+    pub openings: &'a Openings,
 }
 
 impl Context<'_> {

@@ -8,7 +8,9 @@ use regraft_core::outcome::{Ending, TestStatus};
 use regraft_languages::python::stand_in::NO_SUCH_NAME;
 use regraft_sandbox::Permit;
 
+use super::opening::quickest;
 use super::question::{Context, Question, Shortcut};
+use crate::engine::impact::Changes;
 use crate::engine::retry::{MOST_TRIES, Retry, try_again};
 use crate::engine::retry_policy::RetryPolicy;
 use crate::engine::suite_runner::{Portion, SuiteRunner};
@@ -87,20 +89,44 @@ fn run_stages(context: Context, question: Question, permit: &mut Permit) -> Resu
         passing.clear();
         unjudged = true;
     }
-    for (stage, chosen) in [failing, passing].iter().enumerate() {
+    let place = question.changes.and_then(Changes::place);
+    for (stage, mut chosen) in [failing, passing].into_iter().enumerate() {
         if findings.reject(question.bound) {
             return Ok(findings);
         }
         if stage > 0 {
             (question.promising)();
         }
-        if !chosen.is_empty() && !run_stage(context, question, chosen, &mut findings, permit)? {
+        let needed = needed(question, &findings);
+        let proven = place.filter(|_| needed == 1);
+        let opening = (proven.and_then(|it| context.openings.proven(it, &chosen)))
+            .or_else(|| quickest(impact, &chosen, needed).filter(|_| stage == 0));
+        if let Some(test) = opening.filter(|_| chosen.len() > 1 && context.has(Lever::EarlyStop)) {
+            let is_whole = run_stage(context, question, &[test], &mut findings, permit)?;
+            if findings.reject(question.bound) || !is_whole {
+                return Ok(findings);
+            }
+            chosen.retain(|&it| !findings.has_result(it));
+        }
+        let goes_on =
+            chosen.is_empty() || run_stage(context, question, &chosen, &mut findings, permit)?;
+        if let (Some(place), Some(&test), 1) = (place, findings.failed.last(), needed)
+            && chosen.contains(&test)
+        {
+            context.openings.note(place, test);
+        }
+        if !goes_on {
             return Ok(findings);
         }
     }
     findings.exhaustive = findings.doubtful.is_empty();
     findings.unjudged = unjudged;
     Ok(findings)
+}
+
+/// How many more failures would reject the variant.
+fn needed(question: Question, findings: &Findings) -> usize {
+    question.bound + findings.doubtful.len() - findings.failed.len()
 }
 
 /// Adds the results of the `chosen` tests to the findings. False if they were not all run.
@@ -119,14 +145,20 @@ fn run_stage(
     }
     findings.forget(chosen);
     let cases = suite.cases_at(chosen);
-    let needed = question.bound + findings.doubtful.len() - findings.failed.len();
+    let needed = needed(question, findings);
     let watch = question.watcher.map(|it| it.borrow().watch());
+    let swaps = question.changes.and_then(|it| impact.swaps(it));
+    let outlines = match (question.changes, &swaps) {
+        (Some(_), None) => impact.outlines(question.variant),
+        _ => Vec::new(),
+    };
     let request = RunRequest {
         watch: watch.as_ref(),
+        outlines: &outlines,
+        levers: tests.levers,
         stop_after: context.has(Lever::EarlyStop).then_some(needed),
         ..suite.request(question.variant, &cases)
     };
-    let swaps = question.changes.and_then(|it| impact.swaps(it));
     let only_failing = chosen.iter().all(|test| suite.failing.contains(test));
     let (run, lever) = match runner.run_warm(request, swaps.as_deref(), only_failing, permit)? {
         Some(warm) => warm,
@@ -144,7 +176,11 @@ fn run_stage(
         return Ok(false);
     }
     tests.record(findings, &run, Portion::Part, policy);
-    findings.decider = Decider::Lever(lever);
+    findings.decider = Decider::Lever(if run.is_endless {
+        Lever::EndlessLoop
+    } else {
+        lever
+    });
     findings.name_escaped &= name_escaped(&run);
     findings.note_ending(run.outcome.ending);
     Ok(run.outcome.ending == Ending::Completed)
@@ -162,7 +198,10 @@ fn has_aged(tests: &SuiteRunner, run: &Run, cases: &[Case], permit: &mut Permit)
     };
     let cases = cases[..=last].iter();
     let cases = Vec::from_iter(cases.filter(|it| passed_before(&it.id)).cloned());
-    let request = tests.suite.request(&UNEDITED, &cases);
+    let request = RunRequest {
+        levers: tests.levers,
+        ..tests.suite.request(&UNEDITED, &cases)
+    };
     let control = tests.runner.run_warm(request, Some(&[]), false, permit)?;
     Ok(!control.is_some_and(|(run, _)| run.outcome.passed()))
 }

@@ -2,6 +2,7 @@
 
 use regraft_core::Result;
 use regraft_core::outcome::Ending;
+use regraft_core::patch::Variant;
 use regraft_sandbox::Permit;
 
 use super::question::{Context, Question, Shortcut};
@@ -25,13 +26,31 @@ impl Shortcut for Syntax<'_> {
             true => (self.0, Decider::Lever(Lever::Syntax)),
             false => (&Ok(None), Decider::Plain),
         };
-        if let Ok(changes) = parsed
-            && (context.tests.compile_error(variant, changes.as_ref())?).is_none()
-        {
+        let compiles = match parsed {
+            Ok(Some(changes)) => edited_parts_compile(context, variant, changes)?,
+            Ok(None) => context.tests.compile_error(variant)?.is_none(),
+            Err(BadSyntax) => false,
+        };
+        if compiles {
             return Ok(None);
         }
         let mut findings = Findings::new(decider);
         findings.note_ending(Ending::SyntaxError);
         Ok(Some(findings))
     }
+}
+
+fn edited_parts_compile(context: Context, variant: &Variant, changes: &Changes) -> Result<bool> {
+    let (functions, outlines) = match changes.0.iter().all(|(_, it)| it.confined) {
+        true => (&changes.0[..], Vec::new()),
+        false => (&[][..], context.impact.outlines(variant)),
+    };
+    let functions = functions.iter().flat_map(|(_, it)| &it.functions);
+    let outlines = outlines.iter().map(|it| &it.outline.source);
+    for source in functions.map(|it| &it.source).chain(outlines) {
+        if (context.tests.runner.compile_error(source.as_bytes())?).is_some() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

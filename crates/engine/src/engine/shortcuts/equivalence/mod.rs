@@ -21,6 +21,7 @@ use super::question::{Context, Question, Shortcut};
 use super::selection::run_selected;
 use crate::findings::{Decider, Findings};
 use crate::levers::Lever;
+use crate::run::FORK_SECONDS;
 
 pub use self::siblings::{Sibling, Siblings};
 
@@ -50,8 +51,13 @@ impl Shortcut for Equivalence {
         else {
             return Ok(None);
         };
-        let Some(family) = (self.families).of(file, &runner.targets()[file].bytes, rewriting)
-        else {
+        let failing = context.tests.suite.failing.iter().take(question.bound);
+        let seconds = failing.map(|&it| context.impact.tests[it as usize].seconds);
+        let (original, seconds) = (
+            &runner.targets()[file].bytes,
+            FORK_SECONDS + seconds.sum::<f64>(),
+        );
+        let Some(family) = (self.families).of(file, original, rewriting, seconds) else {
             return Ok(None);
         };
         let text = String::from_utf8_lossy(&bytes[rewriting.new.clone()]);

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
@@ -52,11 +53,23 @@ impl Siblings for Rewrites {
 /// A file, a statement in it, and one of its expressions or else its guard.
 type Root = (usize, usize, Option<Range<usize>>);
 
-/// The families of siblings, each made when its first member is judged.
+/// Seconds that it takes to parse a sibling and evaluate it on the side, until its class is found.
+const SECONDS_EACH: f64 = 100e-6;
+
+/// A family, and what is known before it is made.
+#[derive(Default)]
+struct Slot {
+    size: OnceLock<usize>,
+    asked: AtomicUsize,
+    family: OnceLock<Arc<SiblingFamily>>,
+}
+
+/// The families of siblings. A random search asks about few members of each, so one is made only when
+/// its members' own runs have cost as much as sharing one does.
 #[derive(Default)]
 pub(crate) struct Families {
     pub source: OnceLock<Arc<dyn Siblings>>,
-    made: Mutex<HashMap<Root, Arc<OnceLock<Arc<SiblingFamily>>>>>,
+    made: Mutex<HashMap<Root, Arc<Slot>>>,
 }
 
 impl std::fmt::Debug for Families {
@@ -67,11 +80,13 @@ impl std::fmt::Debug for Families {
 
 impl Families {
     /// Those that rewrite what `rewriting` does, in the target `file` whose text is `bytes`.
+    /// A run of its own would take about `seconds`.
     pub(crate) fn of(
         &self,
         file: usize,
         bytes: &[u8],
         rewriting: &RewrittenExpression,
+        seconds: f64,
     ) -> Option<Arc<SiblingFamily>> {
         let (source, old) = (self.source.get()?, &rewriting.old);
         // A statement without a guard has one that always holds.
@@ -91,10 +106,19 @@ impl Families {
         };
         let root = (file, rewriting.statement, old.clone());
         let slot = Arc::clone(self.made.lock().entry(root).or_default());
-        let family = slot.get_or_init(|| {
-            let siblings = source.of_statement(file, rewriting.statement).into_iter();
-            let texts = siblings.filter_map(new_text);
-            Arc::new(SiblingFamily::new(old_text, texts, rewriting.is_condition))
+        let texts =
+            || (source.of_statement(file, rewriting.statement).into_iter()).filter_map(new_text);
+        let size = *slot.size.get_or_init(|| texts().count());
+        let asked = slot.asked.fetch_add(1, Ordering::Relaxed) + 1;
+        if asked as f64 * seconds < size as f64 * SECONDS_EACH {
+            return None;
+        }
+        let family = (slot.family).get_or_init(|| {
+            Arc::new(SiblingFamily::new(
+                old_text,
+                texts(),
+                rewriting.is_condition,
+            ))
         });
         Some(Arc::clone(family))
     }
