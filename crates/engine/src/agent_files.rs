@@ -31,6 +31,7 @@ pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/purity.py",
     "regraft_agent/pytest_driver.py",
     "regraft_agent/reach.py",
+    "regraft_agent/reading.py",
     "regraft_agent/result.py",
     "regraft_agent/sharing.py",
     "regraft_agent/siblings.py",

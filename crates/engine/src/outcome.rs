@@ -26,6 +26,8 @@ pub struct TestResult {
     pub raised_at: String,
     /// The lines of the targets in the exception's traceback, the innermost first.
     pub(crate) frames: Vec<Location>,
+    /// The outermost line of the project in that traceback, or 0.
+    pub(crate) test_line: u32,
     /// Only its teardown failed, which depends on the test that follows it.
     pub(crate) in_teardown: bool,
     /// It waited so long for a processor that a check of timing may have failed.
@@ -43,6 +45,7 @@ impl TestResult {
             error,
             raised_at: String::new(),
             frames: Vec::new(),
+            test_line: 0,
             in_teardown: false,
             disturbed: false,
             spawned: false,

@@ -255,6 +255,7 @@ pub(crate) struct Tested {
     pub error: String,
     pub frames: Vec<Location>,
     pub raised_at: String,
+    pub test_line: u32,
     pub in_teardown: bool,
     pub spawned: bool,
     pub seconds: f64,

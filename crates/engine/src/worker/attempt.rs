@@ -135,6 +135,7 @@ impl<'a> Attempt<'a> {
                 let result = self.record(test.status, test.error, now, own)?;
                 (result.in_teardown, result.spawned) = (test.in_teardown, test.spawned);
                 (result.frames, result.raised_at) = (test.frames, test.raised_at);
+                result.test_line = test.test_line;
                 session.monitor.begin_phase(permit);
                 if let Some(ending) = test.status.abrupt_ending() {
                     self.run.outcome.ending = ending;

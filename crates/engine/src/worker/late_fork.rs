@@ -44,6 +44,8 @@ struct Course {
     entries: HashMap<Function, Moment>,
     /// Where the tests do something that no checkpoint may follow.
     end: Option<Moment>,
+    /// By test, the line at which it fails from a checkpoint without any edit.
+    fails_at: HashMap<String, u32>,
     /// The first event at which a checkpoint has failed.
     failed_at: Option<u64>,
     /// By event, the seconds that a checkpoint there would have saved.
@@ -79,6 +81,20 @@ impl LateFork {
     pub(super) fn note(&self, request: RunRequest, run: &Run) {
         let mut courses = self.courses.lock();
         courses.entry(self.course(request)).or_default().spent += run.outcome.seconds;
+    }
+
+    /// Whether a test that began at a checkpoint has got past its own failure, and failed later. No
+    /// run of the faulty program can show that the pause is not the cause.
+    pub(super) fn has_got_further(&self, request: RunRequest, run: &Run) -> bool {
+        self.with(self.course(request), |course| {
+            let mut failures = run.outcome.failures();
+            failures.any(|it| {
+                course
+                    .fails_at
+                    .get(&it.id)
+                    .is_some_and(|&line| it.test_line > line)
+            })
+        })
     }
 
     /// The checkpoint to start from, which is made now if it is due.
@@ -164,6 +180,11 @@ impl LateFork {
             if !aftermath.settle(session, bench.folder, permit)? || bench.folder.clean().is_err() {
                 return Ok(Err(Spoiled));
             }
+            let lines = run
+                .outcome
+                .failures()
+                .map(|it| (it.id.clone(), it.test_line));
+            self.with(course, |it| it.fails_at.extend(lines));
             let mut results = run.outcome.tests.iter();
             is_sound = results.len() > 0
                 && results.all(|it| {

@@ -264,6 +264,10 @@ impl Pool {
             worker.folder.share_bytecode();
             self.keep(worker);
         }
+        if run.was_resumed && late_fork.is_some_and(|it| it.has_got_further(request, &run)) {
+            (request.levers, request.resume) = (request.levers.without(Lever::LateFork), None);
+            return self.attempt_once(request, setting, permit);
+        }
         Ok(Some((run, aftermath)))
     }
 

@@ -11,6 +11,11 @@ class Box:
     count = 0
     @property
     def is_full(self): return self.count > LONG
+def depth(box, count=1, *rest):
+    while count < 3:
+        count = count + 1
+    return count
+def grow(box): box.count += 1
 def stop(*_): raise KeyError
 LONG = 1500000
 def work(text, box, items):
@@ -23,7 +28,9 @@ def work(text, box, items):
 ";
 const TESTS: &str = "import m\ndef test_work(): assert m.work('abc', m.Box(), []) == 'right'";
 
-const ENDLESS: [&str; 6] = [
+const ENDLESS: [&str; 8] = [
+    "while not box.is_full:\n at += depth(box, 0)",
+    "while True:\n class Local(KeyError):\n  @property\n  def size(self, most=LONG): pass",
     "while at < len(text):\n if text[at] == 'b': break",
     "while at < len(text):\n items.append(text[0]); at -= 1",
     "while rest:\n rest = rest[0:]\n box.count += 1",
@@ -33,7 +40,9 @@ const ENDLESS: [&str; 6] = [
 ];
 
 /// Each runs for long, in a way that a careless proof would take for endless.
-const FINITE: [&str; 9] = [
+const FINITE: [&str; 11] = [
+    "while box.count < LONG:\n grow(box)",
+    "rows = {0: []}\nwhile len(rows[0]) < LONG:\n rows.get(0).append(0)",
     "while at < LONG:\n at += 1",
     "while True:\n at += 1\n text[at // LONG]",
     "while len(alias) < LONG:\n items.append(0)",

@@ -3,7 +3,7 @@
 use regraft_engine::Lever;
 use tempfile::TempDir;
 
-use crate::support::{MISS, Sample};
+use crate::support::{FIX, MISS, Sample, fast};
 
 const LIBRARY: &str = "\
 import os, re, time
@@ -84,4 +84,24 @@ fn what_keeps_a_function_from_a_swap_is_named() {
     engines.mend("word", Lever::Fork);
     let said = engines.fast.slow_paths().concat();
     assert!(said.contains("leaves a generator of `words`"), "{said}");
+}
+
+#[test]
+fn pytest_keeps_its_own_ids_marks_and_teardowns() {
+    let hooks = "import pytest\n\
+        def pytest_itemcollected(item): item._nodeid = 'test_m.py::' + item.name.upper()\n\
+        @pytest.fixture(autouse=True)\n\
+        def marked(request): request.applymarker(pytest.mark.xfail(False, reason='never'))\n\
+        @pytest.fixture\n\
+        def checked(): yield; import m; assert m.unused([]) == 1";
+    let sample = Sample::of(&["basic"]).with("conftest.py", hooks);
+    let engines = sample
+        .appending("test_m.py", "def test_late(checked): pass\n")
+        .pytest(&[])
+        .open();
+    assert_eq!(engines.bound(), 2);
+    engines.accept(&[FIX]);
+    engines.accept(&[FIX, ("= 10", "= 11")]);
+    let hasty = engines.engine(2, fast()).leaving_acceptance();
+    assert!(!engines.verdict(&hasty, &[FIX]).awaits_plain());
 }

@@ -22,12 +22,22 @@ fn forks_late(engines: &Engines, old: &str, most: usize) -> bool {
 fn no_repair_is_lost_to_what_the_test_did_before_the_fork() {
     let engines = Sample::of(&["late"]).open();
     let wrong = |what: &str| format!("wrong {what}\"");
-    let pausing = ["clock", "pid", "plain", "lock", "seed", "offset", "alarm"];
+    let pausing = [
+        "clock",
+        "unseen clock",
+        "pid",
+        "plain",
+        "lock",
+        "seed",
+        "offset",
+        "alarm",
+    ];
     let others = [
         "second",
         "file",
         "pipe",
         "thread",
+        "worker",
         "process",
         "generator",
         "copy",

@@ -3,12 +3,14 @@
 Every operation raises `Impure` unless it is sure to succeed, and to run none of the program's code.
 """
 
-from types import BuiltinFunctionType, FunctionType
+from sys import getrefcount
+from types import BuiltinFunctionType
 
 from regraft_agent import operations
 from regraft_agent.purity import (
     BUILT_IN,
     CONTAINERS,
+    MISSING,
     REAL_BUILTINS,
     SCALARS,
     TEXTS,
@@ -17,6 +19,7 @@ from regraft_agent.purity import (
     acts_as,
     is_plain,
     kind_of,
+    lookup,
     require,
 )
 
@@ -58,11 +61,11 @@ def join(estimates: "Estimates", old: "Any", new: "Any") -> object:
     if old is new or is_equal or old is UNKNOWN:
         return old
     for value in (old, new):
-        # Losing the last reference to any other object may run its finaliser.
-        require(type(value) in (Some, FunctionType, list, *TEXTS) or is_plain([value]))
+        # Losing the last reference would run it.
+        require(lookup(type(value), "__del__") is MISSING)
         if type(value) is list:
             estimates.blur(value)
-    if kind is None or kind is not estimates.kind(new):
+    if kind not in SCALARS | {list} or kind is not estimates.kind(new):
         return UNKNOWN
     if kind is not int:
         return old if type(old) is Some else Some(kind)
@@ -118,9 +121,10 @@ class Estimates:
         except Exception as error:
             raise Impure from error
         if type(result) is list:
+            new: "List[object]" = []
+            require(getrefcount(result) == getrefcount(new))  # Or else `get` has found an old one.
             return self.new_list(result)
-        require(kind_of(result) in SCALARS or kind_of(result) is tuple)
-        return result
+        return result if kind_of(result) in SCALARS or kind_of(result) is tuple else UNKNOWN
 
     def truth(self, value: "Any") -> "Optional[bool]":
         if self.is_exact(value, shallow=True):
@@ -200,8 +204,6 @@ class Estimates:
     def call(self, callee: "Any", arguments: "List[Any]") -> object:
         if callee is len and len(arguments) == 1 and self.kind(arguments[0]) in (list, *TEXTS):
             return len(arguments[0]) if self.is_exact(arguments[0], shallow=True) else Some(int, 0)
-        # These would read an attribute as it is now.
-        require(callee is not getattr and callee is not hasattr)
         owner = callee.__self__ if type(callee) is BuiltinFunctionType else None
         require(all(map(self.is_exact, [callee, owner, *arguments])))
         return self.exactly(operations.call, "", callee, *arguments)

@@ -70,7 +70,7 @@ class Server:
         self.generator: "Any" = getattr(sys.modules.get("random"), "_inst", None)
         self.state = self.generator.getstate() if self.generator is not None else None
         job.kept.append(self)
-        job.watch_loops = lambda: loops.watch(job)
+        job.watch_loops = lambda: loops.watch(job, swapper.sources)
 
     def run(self) -> "Dict[str, Any]":
         # Collecting in a child would touch, and so copy, every page that it inherited.

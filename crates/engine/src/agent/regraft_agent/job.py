@@ -11,7 +11,7 @@ from regraft_agent.ids import printable, stable_ids
 from regraft_agent.modules import files_of, loaded_files
 from regraft_agent.result import Result
 from regraft_agent.targets import Targets
-from regraft_agent.trail import frames_in, raised_at, take_probes
+from regraft_agent.trail import frames_in, line_of_test, raised_at, take_probes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -77,6 +77,8 @@ class Job:
         self.request: "Dict[str, Any]" = {}
         # Whether the request asks only which tests fail, and not where or why.
         self.is_screening = False
+        # Whether it has left tests uncollected because of their names.
+        self.has_narrowed = False
         self.finished = 0
         self.failures = 0
         self.child_faults = 0
@@ -191,6 +193,8 @@ class Job:
         missing = [name for name in wanted if name not in tests]
         if self.awaits_ending:
             missing.remove(ENDING)
+        if missing and self.has_narrowed and not self.load_errors:
+            self.decline()
         self.channel.send("collected", missing=missing, errors=self.load_errors)
         if not wanted:
             self.finish()
@@ -220,6 +224,7 @@ class Job:
             error=result.error,
             frames=[] if self.is_screening else frames_in(self.targets, result.frames),
             raised_at="" if self.is_screening else raised_at(self.root, result.frames),
+            test_line=line_of_test(self.root, result.frames),
             in_teardown=result.in_teardown,
             spawned=faults > self.child_faults,
             seconds=now - self.started,

@@ -35,13 +35,19 @@ def file_of(name: str) -> str:
 
 
 class Recorder:
-    """A finder that finds nothing, and notes what the project's own files import."""
+    """A finder that finds nothing, and notes what the project's own files import.
+
+    The project may configure a library, and so change what later imports do. So only a package's
+    first import statement counts, and none after the project has called an installed library.
+    """
 
     def __init__(self, root: str) -> None:
         self.root = root
         self.before = set(sys.modules)
         self.patterns = set(cached_patterns())
         self.packages: "Dict[str, List[str]]" = {}
+        self.statement: object = None
+        self.is_over = False
         sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
@@ -49,13 +55,30 @@ class Recorder:
         while frame is not None and "importlib" in frame.f_code.co_filename:
             frame = frame.f_back
         package = name.partition(".")[0]
-        is_projects = frame is not None and own_name(self.root, frame.f_code.co_filename)
-        if is_projects and (name == package or package in self.packages):
+        if self.is_over or frame is None or not own_name(self.root, frame.f_code.co_filename):
+            return
+        statement = (package, frame.f_code.co_filename, frame.f_lineno)
+        if name == package or statement == self.statement:
+            self.statement = statement
             self.packages.setdefault(package, []).append(name)
+            if sys.getprofile() is None:
+                sys.setprofile(self.notice)
+
+    def notice(self, frame: "FrameType", event: str, _: object) -> None:
+        if event == "call" and "-packages/" in frame.f_code.co_filename and frame.f_back:
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if package in self.packages and own_name(self.root, frame.f_back.f_code.co_filename):
+                self.stop()
+
+    def stop(self) -> None:
+        self.is_over = True
+        if sys.getprofile() == self.notice:
+            sys.setprofile(None)
 
     def finish(self) -> "Optional[Dict[str, Any]]":
         """What `Preloaded` needs. Each package is with its file and the modules asked of it."""
         sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+        self.stop()
         outside = {name for name in set(sys.modules) - self.before if self.is_outside(name)}
         patterns = [it for it in cached_patterns() if it not in self.patterns]
         packages = [
@@ -132,6 +155,9 @@ class Preloaded:
         self.has_strayed |= self.variables != os.environ or not self.waiting
         while self.waiting:
             modules = self.waiting.pop(0)[1]
+            self.has_strayed |= any(
+                name in sys.modules for name in modules if name != module.__name__
+            )
             sys.modules.update(modules)
             if module.__name__ in modules:
                 break

@@ -21,7 +21,7 @@ from _signal import (  # type: ignore  # type: ignore
 )
 from _thread import _count as other_threads
 
-from regraft_agent.estimates import UNKNOWN, Estimates, Some, join
+from regraft_agent.estimates import UNKNOWN, join
 from regraft_agent.purity import (
     MISSING,
     REAL_BUILTINS,
@@ -32,13 +32,14 @@ from regraft_agent.purity import (
     lookup,
     require,
 )
+from regraft_agent.reading import Heap, Reader, form, parse
 from regraft_agent.result import Result
 from regraft_agent.sharing import read_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
+    from typing import Any, Callable, Dict, Iterator, List, Set
 
     from regraft_agent.job import Job
 
@@ -47,12 +48,11 @@ __builtins__ = REAL_BUILTINS
 # Processor seconds before the first attempt, and between two.
 PATIENCE = 0.04
 MOST_ROUNDS = 50
-# A function's variables are its own, and it is no generator or coroutine.
-PLAIN_FUNCTION, ANY_FUNCTION = 0x3, 0x3A3
-LITERALS = ("Constant", "Num", "Str", "Bytes", "NameConstant")
+# The flag of a class that may have subclasses.
+IS_BASE = 1 << 10
 
 
-def watch(job: "Job") -> None:
+def watch(job: "Job", originals: "Dict[int, bytes]") -> None:
     """From now on, look now and then at what the tests are busy with."""
     sources = {
         (it["file"], it["name"], it["new_line"]): it["source"] for it in job.request["swaps"]
@@ -60,6 +60,10 @@ def watch(job: "Job") -> None:
     if not any("while" in it for it in sources.values()) or getsignal(SIGVTALRM) != SIG_DFL:
         return
     trees: "Dict[str, Any]" = {}
+
+    def source_of(file: str) -> bytes:
+        target = job.targets.index(file)
+        return originals[target] if target in originals else read_file(file)
 
     def look(_: int, frame: "FrameType") -> None:
         code = frame.f_code
@@ -73,8 +77,8 @@ def watch(job: "Job") -> None:
             if read_file("/proc/thread-self/children") or not job.channel.is_own():
                 return
             if source not in trees:
-                trees[source] = compile(source, "<loop>", "exec", _ast.PyCF_ONLY_AST, True)
-            if not is_endless(frame, trees[source]):
+                trees[source] = parse(source)
+            if not is_endless(frame, trees[source], source_of):
                 return
         except Exception:
             return
@@ -101,36 +105,29 @@ def lines_of(tree: "Any") -> "Set[int]":
     return {node.lineno for node in nodes(tree) if hasattr(node, "lineno")}
 
 
-def form(node: object) -> str:
-    return type(node).__name__
-
-
-def is_endless(frame: "FrameType", tree: "Any") -> bool:
-    require(frame.f_code.co_flags & ANY_FUNCTION == PLAIN_FUNCTION)
+def is_endless(frame: "FrameType", tree: "Any", source_of: "Callable[[str], bytes]") -> bool:
     for loop in nodes(tree):
         if form(loop) == "While" and frame.f_lineno in lines_of([loop.test, loop.body]):
             try:
-                return Proof(frame).holds(loop)
+                return Proof(frame, Heap(source_of)).covers(loop, frame.f_lineno)
             except Impure:
                 pass
     return False
 
 
-class Proof:
+class Proof(Reader):
     """Each variable has one estimate for the whole loop, so the round may begin anywhere."""
 
-    def __init__(self, frame: "FrameType") -> None:
-        code = frame.f_code
-        self.frame = frame
-        self.own = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
-        self.variables: "Dict[object, Any]" = dict(frame.f_locals.items())
-        self.estimates = Estimates()
+    def __init__(self, frame: "FrameType", heap: Heap) -> None:
+        spaces = [frame.f_globals, frame.f_builtins]
+        super().__init__(heap, frame.f_code, dict(frame.f_locals.items()), spaces)
         self.reached: "Set[int]" = set()
         # The frame may hold a value for these lines that no variable does.
         self.unsafe: "Set[int]" = set()
         self.has_widened = False
 
-    def holds(self, loop: "Any") -> bool:
+    def covers(self, loop: "Any", line: int) -> bool:
+        """Whether the loop is endless for a frame that is now at `line`."""
         for _ in range(MOST_ROUNDS):
             self.has_widened, lists = False, self.estimates.version()
             require(self.truth(loop.test) is True)
@@ -138,7 +135,7 @@ class Proof:
             if not self.has_widened and lists == self.estimates.version():
                 statements = (it for it in nodes(loop.body) if isinstance(it, _ast.stmt))
                 unreached = [it for it in statements if id(it) not in self.reached]
-                return self.frame.f_lineno not in self.unsafe | lines_of([unreached, loop.orelse])
+                return line not in self.unsafe | lines_of([unreached, loop.orelse])
         return False
 
     def block(self, statements: "List[Any]") -> bool:
@@ -152,29 +149,58 @@ class Proof:
             truth = self.truth(node.test)
             branches = [node.body] * (truth is not False) + [node.orelse] * (truth is not True)
             return any([self.block(branch) for branch in branches])
+        if kind == "Try":
+            return all([self.block(node.body + node.orelse), self.block(node.finalbody)])
         if kind == "Assign":
             self.assign(node)
         elif kind == "AugAssign":
-            old = self.value(node.target)
-            require(self.estimates.kind(old) is not list)
-            self.store(
-                node.target, self.estimates.binary(form(node.op), old, self.value(node.value))
-            )
+            old, operand = self.value(node.target), self.value(node.value)
+            require(self.estimates.kind(old) in (int, float, str, bytes, tuple))
+            self.store(node.target, self.estimates.binary(form(node.op), old, operand))
         elif kind == "Expr":
             self.value(node.value)
         elif kind == "Assert":
-            require(self.truth(node.test) is True)
+            require(self.holds(node.test))
         elif kind == "Import":
             for alias in node.names:
-                require("." not in alias.name and alias.name in sys.modules)
-                self.bind(self.local(alias.asname or alias.name), sys.modules[alias.name])
-        elif kind == "FunctionDef":
-            require(not node.decorator_list and not node.returns)
-            require(all(form(it) in ("arguments", "arg", *LITERALS) for it in nodes(node.args)))
-            self.bind(self.local(node.name), UNKNOWN)
+                require("." not in alias.name and sys.modules.get(alias.name) is not None)
+                self.bind_local(alias.asname or alias.name, sys.modules[alias.name])
+        elif kind == "ImportFrom" and not node.level:
+            for alias in node.names:
+                value = self.attribute(sys.modules[node.module], alias.name)
+                self.bind_local(alias.asname or alias.name, value)
+        elif kind in ("FunctionDef", "ClassDef"):
+            self.define(node)
+            self.bind_local(node.name, UNKNOWN)
         else:
             require(kind in ("Pass", "Continue", "Global", "Nonlocal"))
         return kind != "Continue"
+
+    def define(self, node: "Any") -> None:
+        """Require that a definition runs none of the program's code, and cannot fail."""
+        wrappers = list(map(id, self.values(node.decorator_list)))
+        require(set(wrappers) <= {id(property), id(staticmethod), id(classmethod)})
+        require(not getattr(node, "type_params", None))
+        if form(node) == "FunctionDef":
+            annotations = [it.annotation for it in nodes(node.args) if form(it) == "arg"]
+            evaluated = [*node.args.defaults, *node.args.kw_defaults, *annotations, node.returns]
+            self.values([it for it in evaluated if it])
+            return
+        require(len(node.bases) < 2 and not node.keywords)
+        for base in self.values(node.bases):
+            require(type(base) is type and base.__flags__ & IS_BASE)
+            require(lookup(base, "__init_subclass__") is vars(object)["__init_subclass__"])
+        # The body's own names would hide those that its decorators and defaults are read from.
+        members = {getattr(it, "name", None) for it in node.body}
+        for member in node.body:
+            if form(member) == "FunctionDef":
+                names = nodes([member.decorator_list, member.args, member.returns])
+                require(not any(form(it) == "Name" and it.id in members for it in names))
+                self.define(member)
+            else:
+                require(form(member) == "Pass" or form(member) == "Expr")
+                require(all(form(it) != "Name" for it in nodes(member)))
+                self.statement(member)
 
     def assign(self, node: "Any") -> None:
         targets, values = node.targets, [node.value]
@@ -186,16 +212,12 @@ class Proof:
         for target, value in zip(targets, [self.value(it) for it in values]):
             self.store(target, value)
 
-    def local(self, name: str) -> str:
-        require(name in self.own)
-        return name
-
     def store(self, target: "Any", value: object) -> None:
         if form(target) == "Name":
-            return self.bind(self.local(target.id), value)
+            return self.bind_local(target.id, value)
         require(form(target) == "Attribute")
         owner, name = self.field(target)
-        slot = lookup(type(owner), name)
+        slot, fields = lookup(type(owner), name), self.heap.fields
         require(lookup(type(owner), "__setattr__") is vars(object)["__setattr__"])
         if kind_of(slot) is not SLOT:
             require(lookup(type(slot), "__set__") is MISSING)
@@ -203,88 +225,20 @@ class Proof:
             self.estimates.forget(object.__getattribute__(owner, "__dict__"))
         else:
             require(hasattr(slot.__objclass__, "__slots__"))
-        if (id(owner), name) not in self.variables:
+        if (id(owner), name) not in fields:
             try:
-                self.variables[id(owner), name] = attribute(owner, name)
+                fields[id(owner), name] = attribute(owner, name)
             except AttributeError:
                 pass
-        self.bind((id(owner), name), value)
+        self.bind(fields, (id(owner), name), value)
 
-    def bind(self, key: object, value: object) -> None:
+    def bind_local(self, name: str, value: object) -> None:
+        require(name in self.own)
+        self.bind(self.variables, name, value)
+
+    def bind(self, space: "Dict[Any, Any]", key: object, value: object) -> None:
         """What was unbound may still be so when it is read."""
-        old = self.variables.get(key, MISSING)
+        old = space.get(key, MISSING)
         new = MISSING if old is MISSING else join(self.estimates, old, value)
-        self.has_widened |= new is not old or key not in self.variables
-        self.variables[key] = new
-
-    def field(self, node: "Any") -> "Tuple[object, str]":
-        owner, name = self.value(node.value), node.attr
-        require(type(owner) is not Some and not name.startswith("__"))
-        # A property would read the object, and not the estimates.
-        require(type(lookup(type(owner), name)) is not property)
-        return owner, name
-
-    def truth(self, node: "Any") -> "Optional[bool]":
-        """None where it may be either."""
-        if form(node) == "BoolOp":
-            decisive, truths = form(node.op) == "Or", []
-            for operand in node.values:
-                truths.append(self.truth(operand))
-                if truths[-1] is decisive:
-                    return decisive
-            return None if None in truths else not decisive
-        return self.estimates.truth(self.value(node))
-
-    def value(self, node: "Any") -> "Any":
-        kind, estimates = form(node), self.estimates
-        if kind in LITERALS:
-            return getattr(node, node._fields[0])
-        if kind == "Name":
-            return self.read(node.id)
-        if kind == "Attribute":
-            owner, name = self.field(node)
-            if (id(owner), name) not in self.variables:
-                return attribute(owner, name)
-            require(self.variables[id(owner), name] is not MISSING)
-            return self.variables[id(owner), name]
-        if kind == "BinOp":
-            return estimates.binary(form(node.op), self.value(node.left), self.value(node.right))
-        if kind == "UnaryOp" and form(node.op) == "USub":
-            return estimates.binary("Sub", 0, self.value(node.operand))
-        if kind == "UnaryOp" and form(node.op) == "Not":
-            truth = self.truth(node.operand)
-            return Some(bool) if truth is None else not truth
-        if kind == "Compare" and len(node.ops) == 1:
-            left, right = self.value(node.left), self.value(node.comparators[0])
-            return estimates.compare(form(node.ops[0]), left, right)
-        if kind == "List":
-            return estimates.new_list([self.value(it) for it in node.elts])
-        if kind == "Tuple":
-            items = tuple(self.value(it) for it in node.elts)
-            return UNKNOWN if Some in map(type, items) else items
-        if kind == "Index":
-            return self.value(node.value)
-        if kind == "Subscript" and form(node.slice) == "Slice":
-            require(node.slice.step is None)
-            bounds = [it and self.value(it) for it in (node.slice.lower, node.slice.upper)]
-            return estimates.sliced(self.value(node.value), *bounds)
-        if kind == "Subscript":
-            return estimates.item(self.value(node.value), self.value(node.slice))
-        require(kind == "Call" and not node.keywords)
-        return self.call(node.func, [self.value(it) for it in node.args])
-
-    def call(self, callee: "Any", arguments: "List[Any]") -> object:
-        if form(callee) == "Attribute":
-            owner = self.value(callee.value)
-            if self.estimates.kind(owner) in (list, str, bytes):
-                return self.estimates.method(owner, callee.attr, arguments)
-        return self.estimates.call(self.value(callee), arguments)
-
-    def read(self, name: str) -> object:
-        require(not name.startswith("__"))
-        spaces: "List[Any]" = [self.frame.f_globals, self.frame.f_builtins]
-        for space in [self.variables] if name in self.own else spaces:
-            require(type(space) is dict and not self.estimates.is_changed(space))
-            if space.get(name, MISSING) is not MISSING:
-                return space[name]
-        raise Impure
+        self.has_widened |= new is not old or key not in space
+        space[key] = new

@@ -44,7 +44,9 @@ class Assembler:
                     # Only a real import can say what becomes of a warning.
                     warnings.simplefilter("error")
                     code = compile(outline["source"], self.paths[file], "exec", dont_inherit=True)
-                modules[read_file(self.paths[file])] = self.filled(code, file, kept)
+                code = self.filled(code, file, kept)
+                if not kept:
+                    modules[read_file(self.paths[file])] = code
             except Exception:
                 pass  # The child compiles it whole.
         return modules
@@ -57,7 +59,8 @@ class Assembler:
         return self.functions[file, name, line]
 
     def filled(self, code: "Any", file: int, kept: "Kept") -> "Any":
-        line = kept.get((code.co_name, code.co_firstlineno))
+        """Takes from `kept` the functions that it finds."""
+        line = kept.pop((code.co_name, code.co_firstlineno), None)
         if line is None:
             constants = (
                 self.filled(it, file, kept) if type(it) is CodeType else it for it in code.co_consts

@@ -29,13 +29,14 @@ if TYPE_CHECKING:
 
 __builtins__ = REAL_BUILTINS
 
-# No checkpoint comes after these. They give what would be stale later, or start a process.
+# No checkpoint comes after these. They give what would be stale later, or start a process or thread
+# whose calls are not seen.
 PERISHABLE = frozenset(
     """time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time
     process_time_ns thread_time thread_time_ns clock clock_gettime clock_gettime_ns localtime gmtime
     ctime asctime strftime now utcnow today times getrusage getpid getppid getpgrp getpgid
     get_native_id generate_time_safe fork forkpty fork_exec posix_spawn posix_spawnp
-    system""".split()
+    system start_new start_new_thread start_joinable_thread""".split()
 )
 # These only put the time in reports.
 REPORTERS = ("_pytest.", "regraft_agent.", "logging.", "unittest.case.")

@@ -5,6 +5,7 @@ import os
 import sys
 
 import pytest
+from _pytest import skipping
 from _pytest._code.code import ExceptionInfo
 from _pytest.assertion import rewrite
 from _pytest.assertion import util as assertion_util
@@ -53,6 +54,14 @@ PROGRESS_HOOKS = (
 
 # Through these, a plugin may read a test's reports or change its result.
 REPORT_HOOKS = (*PROGRESS_HOOKS[:3], "pytest_runtest_makereport", "pytest_exception_interact")
+
+# Through these, a plugin may give a test an id without its function's name.
+NAMING_HOOKS = (
+    "pytest_pycollect_makeitem",
+    "pytest_itemcollected",
+    "pytest_collection_modifyitems",
+)
+KEEP_IDS = ("_pytest", "regraft_agent", "anyio", "_hypothesis_pytestplugin")
 
 ENDING_HOOKS = ("pytest_sessionfinish", "pytest_terminal_summary", "pytest_unconfigure")
 # pytest itself, and the plugins that NEUTRAL_OPTIONS switches off.
@@ -109,7 +118,8 @@ def needs_reports(config: "Any") -> bool:
         if not (hook.hookwrapper or getattr(hook, "wrapper", False)):
             hooks.append(hook)
     is_dry = getattr(config.option, "setuponly", False)
-    return is_dry or any(home(hook) not in ("_pytest", "regraft_agent") for hook in hooks)
+    is_old = not hasattr(skipping, "evaluate_xfail_marks")
+    return is_dry or is_old or any(home(hook) not in ("_pytest", "regraft_agent") for hook in hooks)
 
 
 def limits_warnings(config: "Any") -> bool:
@@ -152,6 +162,7 @@ class Plugin:
         self.needs_reports = True
         # While a fork collects for a request: the names in its tests' ids.
         self.wanted_names: "Optional[Set[str]]" = None
+        self.has_usual_ids: "Optional[bool]" = None
         self.full_text = vars(ExceptionInfo)["getrepr"]
 
     def reach(self, point: str) -> None:
@@ -160,8 +171,8 @@ class Plugin:
             ExceptionInfo.getrepr = brief_text  # type: ignore
             tests = self.job.request["tests"]
             if ENDING not in tests:
-                names = (name for test in tests for name in test.partition("[")[0].split("::"))
-                self.wanted_names = {name.partition("#")[0] for name in names}
+                names = (name for test in tests for name in test.split("::"))
+                self.wanted_names = {name.partition("[")[0].partition("#")[0] for name in names}
 
     def id_of(self, node: "Any") -> str:
         name: str = node.nodeid
@@ -209,10 +220,12 @@ class Plugin:
         """Leave uncollected the functions and classes that hold no wanted test."""
         if self.wanted_names is None or name in self.wanted_names:
             return None
-        hooks = collector.config.hook.pytest_pycollect_makeitem.get_hookimpls()
-        # Another plugin may give tests other names.
-        is_usual = all(home(hook) in ("_pytest", "regraft_agent", "anyio") for hook in hooks)
-        return [] if is_usual and name.isidentifier() else None
+        if self.has_usual_ids is None:
+            relay = collector.config.hook
+            hooks = [it for name in NAMING_HOOKS for it in getattr(relay, name).get_hookimpls()]
+            self.has_usual_ids = all(home(hook) in KEEP_IDS for hook in hooks)
+        self.job.has_narrowed |= self.has_usual_ids
+        return [] if self.has_usual_ids and name.isidentifier() else None
 
     def pytest_collectreport(self, report: "Any") -> None:
         self.job.pass_on(report.capstdout + report.capstderr)
@@ -246,7 +259,8 @@ class Plugin:
         self.run_phase(hook.pytest_runtest_setup, item)
         if self.result.status == "passed":
             self.run_phase(hook.pytest_runtest_call, item)
-        if item.get_closest_marker("xfail"):
+        # The test or a fixture may have added the mark.
+        if item.get_closest_marker("xfail") and skipping.evaluate_xfail_marks(item):
             self.result.skip()
         self.job.skip_teardown(self.result)
         self.run_phase(hook.pytest_runtest_teardown, item, nextitem=nextitem)

@@ -51,6 +51,12 @@ def raised_at(root: str, tracebacks: "List[List[Tuple[str, int]]]") -> str:
     return ""
 
 
+def line_of_test(root: str, tracebacks: "List[List[Tuple[str, int]]]") -> int:
+    """The outermost line of the project that the error passed through, or 0."""
+    frames = tracebacks[0] if tracebacks else []
+    return next((line for path, line in frames if own_name(root, path) is not None), 0)
+
+
 def own_name(root: str, path: str) -> "Optional[str]":
     """The path from the root, unless it lies outside or in an environment."""
     name = path[len(root) + 1 :]

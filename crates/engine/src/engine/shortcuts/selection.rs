@@ -120,7 +120,7 @@ fn run_stages(context: Context, question: Question, permit: &mut Permit) -> Resu
         }
     }
     findings.exhaustive = findings.doubtful.is_empty();
-    findings.unjudged = unjudged;
+    findings.unjudged |= unjudged;
     Ok(findings)
 }
 
@@ -181,6 +181,8 @@ fn run_stage(
     } else {
         lever
     });
+    // A failure in a teardown is no result.
+    findings.unjudged |= !chosen.iter().all(|&test| findings.has_result(test));
     findings.name_escaped &= name_escaped(&run);
     findings.note_ending(run.outcome.ending);
     Ok(run.outcome.ending == Ending::Completed)
