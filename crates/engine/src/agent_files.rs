@@ -29,6 +29,7 @@ pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/outlines.py",
     "regraft_agent/prefix.py",
     "regraft_agent/purity.py",
+    "regraft_agent/pytest_config.py",
     "regraft_agent/pytest_driver.py",
     "regraft_agent/reach.py",
     "regraft_agent/reading.py",

@@ -53,7 +53,7 @@ struct Course {
 }
 
 /// A warm process, with all that it takes to run the unedited tests in it.
-pub(super) struct Bench<'a> {
+pub(super) struct WarmWorker<'a> {
     pub session: &'a mut Session,
     pub folder: &'a mut Folder,
     pub spec: &'a WorkerSpec,
@@ -101,7 +101,7 @@ impl LateFork {
     pub(super) fn start_for(
         &self,
         request: RunRequest,
-        mut bench: Bench,
+        mut worker: WarmWorker,
         permit: &mut Permit,
     ) -> Result<Result<Option<u32>, Spoiled>> {
         let course = self.course(request);
@@ -109,35 +109,35 @@ impl LateFork {
         let cases = request.cases.unwrap_or_default();
         let whole = (cases.iter().filter_map(|it| self.tests.get(&it.id))).map(|it| it.1);
         let whole = FORK_SECONDS + whole.sum::<f64>();
-        let usable = |bench: &Bench| bench.session.checkpoints.latest(course, &edited);
+        let usable = |worker: &WarmWorker| worker.session.checkpoints.latest(course, &edited);
 
         if self.with(course, |it| it.is_due_a_scout(whole)) {
-            let Ok(said) = bench.count_events(request, 0, permit)? else {
+            let Ok(said) = worker.count_events(request, 0, permit)? else {
                 return Ok(Err(Spoiled));
             };
             if let Some(Event::Scouted { entries, end }) = said.0 {
                 self.with(course, |it| {
-                    (it.entries, it.end) = (entries.into_iter().collect(), end)
+                    (it.entries, it.end) = (entries.into_iter().collect(), end);
                 });
             }
         }
-        let had = usable(&bench).map_or(0.0, |it| it.1.seconds);
+        let had = usable(&worker).map_or(0.0, |it| it.1.seconds);
         if let Some(at) = self.with(course, |it| it.due(&edited, had, whole)) {
-            let Ok(made) = self.make(course, at, request, &mut bench, permit)? else {
+            let Ok(made) = self.make(course, at, request, &mut worker, permit)? else {
                 return Ok(Err(Spoiled));
             };
-            let serves = usable(&bench).is_some_and(|it| it.1.event == at.event);
+            let serves = usable(&worker).is_some_and(|it| it.1.event == at.event);
             tracing::trace!(made, serves, "a checkpoint at {at:?}, for {edited:?}");
             self.with(course, |it| match made {
                 false => it.failed_at = Some(at.event),
                 // Such as a generator, which holds its code before it is first called.
                 true if !serves => {
-                    (it.entries).extend(edited.iter().map(|it| (it.clone(), Moment::default())))
+                    (it.entries).extend(edited.iter().map(|it| (it.clone(), Moment::default())));
                 }
                 true => {}
             });
         }
-        Ok(Ok(usable(&bench).map(|it| it.0)))
+        Ok(Ok(usable(&worker).map(|it| it.0)))
     }
 
     fn with<T>(&self, course: u64, work: impl FnOnce(&mut Course) -> T) -> T {
@@ -150,16 +150,16 @@ impl LateFork {
         course: u64,
         at: Moment,
         request: RunRequest,
-        bench: &mut Bench,
+        worker: &mut WarmWorker,
         permit: &mut Permit,
     ) -> Result<Result<bool, Spoiled>> {
-        let Ok((said, has_written)) = bench.count_events(request, at.event, permit)? else {
+        let Ok((said, has_written)) = worker.count_events(request, at.event, permit)? else {
             return Ok(Err(Spoiled));
         };
         let Some(Event::Paused(paused)) = said else {
             return Ok(Ok(false));
         };
-        let (id, session) = (paused.checkpoint, &mut *bench.session);
+        let (id, session) = (paused.checkpoint, &mut *worker.session);
         let process = session.monitor.children().into_iter();
         let process = process.filter(|&it| !session.checkpoints.has_process(it));
         let [process] = Vec::from_iter(process)[..] else {
@@ -176,8 +176,9 @@ impl LateFork {
                 ..request
             };
             session.monitor.restart();
-            let (run, aftermath) = Attempt::run(control, session, bench.folder, permit)?;
-            if !aftermath.settle(session, bench.folder, permit)? || bench.folder.clean().is_err() {
+            let (run, aftermath) = Attempt::run(control, session, worker.folder, permit)?;
+            if !aftermath.settle(session, worker.folder, permit)? || worker.folder.clean().is_err()
+            {
                 return Ok(Err(Spoiled));
             }
             let lines = run
@@ -223,7 +224,7 @@ impl Course {
     }
 }
 
-impl Bench<'_> {
+impl WarmWorker<'_> {
     /// Runs the unedited tests until the event `pause_at`, or with 0 to their end. Returns what the
     /// agent says of that, and whether they wrote anything.
     fn count_events(

@@ -17,7 +17,7 @@ use regraft_subject::results::{ExitCode, Results, TestRun};
 use super::attempt::{Aftermath, Attempt};
 use super::command::Invocation;
 use super::folder::Folder;
-use super::late_fork::{Bench, LateFork};
+use super::late_fork::{LateFork, WarmWorker};
 use super::launch::start_agent;
 use super::session::Session;
 use super::spec::WorkerSpec;
@@ -238,12 +238,12 @@ impl Pool {
         let is_late = request.levers.has(Lever::LateFork) && setting.is_sealed();
         let late_fork = self.late_fork.as_ref().filter(|_| is_late);
         if let (Some(late_fork), Some(session)) = (late_fork, &mut worker.warm) {
-            let bench = Bench {
+            let warm = WarmWorker {
                 session,
                 folder: &mut worker.folder,
                 spec: &self.spec,
             };
-            let Ok(resume) = late_fork.start_for(request, bench, permit)? else {
+            let Ok(resume) = late_fork.start_for(request, warm, permit)? else {
                 return Ok(None);
             };
             request.resume = resume;

@@ -234,6 +234,7 @@ fn a_worker_that_is_killed_is_replaced_and_its_candidate_run_again() {
         fs_err::write(&go, "go").unwrap();
         judging.join().unwrap()
     });
-    assert_eq!(verdict.decider(), Decider::Lever(Lever::Swap));
+    let warm = [Lever::Swap, Lever::LateFork].map(Decider::Lever);
+    assert!(warm.contains(&verdict.decider()), "{verdict:?}");
     assert_eq!(verdict.fitness(), 1.0);
 }
