@@ -226,7 +226,8 @@ impl Sample {
     /// Gives the project an empty virtual environment, and returns its `site-packages`.
     pub(crate) fn own_environment(&mut self, folder: &Path) -> PathBuf {
         let mut venv = Command::new(&self.project.python);
-        venv.args(["-m", "venv", "--without-pip"]).arg(folder);
+        venv.args(["-m", "venv", "--clear", "--without-pip"]);
+        venv.arg(folder);
         assert!(venv.status().unwrap().success());
         self.project.python = folder.join("bin/python");
         let mut versions = folder.join("lib").read_dir().unwrap();
