@@ -8,7 +8,8 @@ use std::ops::{Range, RangeInclusive};
 use crate::text::Lines;
 
 /// What a statement is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum StatementKind {
     Assign,
     /// An assignment with an operator, such as `+=`.

@@ -11,6 +11,7 @@ pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "launch.py",
     "peak_memory.py",
     "regraft_agent/__init__.py",
+    "regraft_agent/calls.py",
     "regraft_agent/channel.py",
     "regraft_agent/checkpoints.py",
     "regraft_agent/clock.py",

@@ -141,6 +141,13 @@ pub(crate) enum Watch {
         statements: Vec<Vec<(String, TermId)>>,
     },
     Siblings(SiblingWatch),
+    /// Repeat the calls of each numbered function in each of its versions.
+    Calls {
+        sources: Vec<String>,
+        /// The name of each, and its source and first line in each version.
+        functions: Vec<(String, Vec<(usize, u32)>)>,
+        seconds_per_test: f64,
+    },
     /// Send [`Event::Used`]. The variant calls nothing.
     Reach,
 }
@@ -179,12 +186,21 @@ pub(crate) struct SiblingWatch {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum WatchReport {
     Saw(Vec<Sighting>),
+    Called(Called),
     Parted(Parting),
     /// The tests are over and cannot have noticed the watch. These followers never differed.
     Agreed {
         followers: Vec<TermId>,
         seconds: f64,
     },
+}
+
+/// One call, and what became of it in each version of its function.
+#[derive(Debug, Deserialize)]
+pub(crate) struct Called {
+    pub function: String,
+    pub variation: Option<String>,
+    pub outcomes: Vec<String>,
 }
 
 /// The followers who left the leader at one visit.

@@ -1,133 +1,33 @@
-//! The search space of the expression level: ways to rewrite each statement, with their costs.
+//! The edits that may mend a statement, and the chance of each.
 //!
 //! A file's language reads it, `context` works out what is known at one statement, each of the
-//! `families` drafts changes, and `select` keeps the best that are distinct.
+//! `families` drafts changes, and `select` keeps the best that are distinct. Each `proposer` offers
+//! those or coarser edits to a search, and a `ranker` orders them.
 
 mod application;
 mod candidate;
 mod code;
 mod context;
+mod controls;
 mod drafts;
 mod families;
 mod family;
+mod hints;
+mod nonsense;
+mod proposer;
 mod ranker;
+mod rewrites;
 mod select;
-
-use std::borrow::Cow;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+pub mod tokens;
 
 pub use application::{Application, ExpressionInfo, Extent};
 pub use candidate::{RewriteCandidate, Schema, Usage};
-use context::{Knowledge, ProgramIndex, Sightings, Site};
+pub use controls::controls;
 pub use family::family_names;
-pub use ranker::{Features, Ranker, rankers};
-use regraft_core::patch::Side;
-use regraft_core::source::{Observations, PointId, Program};
+pub use hints::Hints;
+pub use nonsense::nonsense;
+pub use proposer::{Proposal, Proposer, located, proposals, proposers};
+pub use ranker::{Change, Features, Model, Ranker, Surroundings, rankers};
 // Languages register themselves, so they need only be linked.
 use regraft_languages as _;
-
-/// How many candidates [`Rewrites::peek`] keeps in all: about 150 MB.
-const MAX_KEPT: usize = 1_000_000;
-
-/// The candidates of a program. Those of a statement are made when they are first asked for.
-///
-/// ```
-/// use regraft_core::source::SourceFile;
-/// use regraft_rewrite::Rewrites;
-/// use regraft_core::source::{Level, PointId, PointOptions, Program};
-///
-/// let file = SourceFile { path: "m.py".into(), bytes: b"ok = size < 9\n".into() };
-/// let program = Program::new(vec![file], Level::Expression, PointOptions::default())?;
-/// let rewrites = Rewrites::new(program.into());
-/// assert_eq!(rewrites.candidates(PointId::new(0))[0].text(), b"size <= 9");
-/// # Ok::<(), regraft_core::Error>(())
-/// ```
-pub struct Rewrites {
-    index: ProgramIndex,
-    observations: Observations,
-    /// One for each point.
-    candidates: Vec<OnceLock<Box<[RewriteCandidate]>>>,
-    kept: AtomicUsize,
-}
-
-impl Rewrites {
-    /// A line has no candidate.
-    pub fn new(program: Arc<Program>) -> Self {
-        Self {
-            candidates: program.points().iter().map(|_| OnceLock::new()).collect(),
-            index: ProgramIndex::new(program),
-            observations: Observations::new(),
-            kept: AtomicUsize::new(0),
-        }
-    }
-
-    /// Chooses ingredients by what the tests showed, where they showed anything.
-    #[must_use]
-    pub fn with_observations(self, observations: Observations) -> Self {
-        Self {
-            observations,
-            ..Self::new(self.index.program)
-        }
-    }
-
-    /// The program whose statements are rewritten.
-    pub fn program(&self) -> &Arc<Program> {
-        &self.index.program
-    }
-
-    /// A statement's candidates, by falling weight. Each parses, and no two have the same tree.
-    ///
-    /// # Panics
-    ///
-    /// Here and in the other methods, if the program has no such point.
-    pub fn candidates(&self, point: PointId) -> &[RewriteCandidate] {
-        self.candidates[point.index()].get_or_init(|| {
-            let candidates = self.generate(point);
-            self.kept.fetch_add(candidates.len(), Ordering::Relaxed);
-            candidates.into()
-        })
-    }
-
-    /// As [`Self::candidates`], for a caller that may visit every statement of a large project:
-    /// once a million candidates are kept, the others are made anew each time.
-    pub fn peek(&self, point: PointId) -> Cow<'_, [RewriteCandidate]> {
-        let is_kept = self.candidates[point.index()].get().is_some();
-        match is_kept || self.kept.load(Ordering::Relaxed) < MAX_KEPT {
-            true => self.candidates(point).into(),
-            false => self.generate(point).into(),
-        }
-    }
-
-    /// The schemas that apply to a statement, and where.
-    pub fn applications(&self, point: PointId) -> Vec<Application> {
-        let program = self.program();
-        let site = self.site(point, Side::Before);
-        site.map_or_else(Vec::new, |site| {
-            application::applications(&site, program.point(point), program)
-        })
-    }
-
-    /// The ingredients that are available at a statement, the likeliest first.
-    pub fn components(&self, point: PointId) -> Vec<ExpressionInfo> {
-        let site = self.site(point, Side::Before);
-        site.map_or_else(Vec::new, |site| application::components(&site))
-    }
-
-    fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
-        let program = Some(self.program()).filter(|it| !it.point(point).is_line())?;
-        let sightings = Sightings::at(point, program, &self.observations);
-        Knowledge::new(&self.index, program.point(point), side, sightings).map(Site::new)
-    }
-
-    fn generate(&self, point: PointId) -> Vec<RewriteCandidate> {
-        let Some(site) = self.site(point, Side::Before) else {
-            return Vec::new();
-        };
-        let mut drafts = family::drafts_at(&site);
-        if let Some(after) = self.site(point, Side::After) {
-            drafts.extend(family::drafts_at(&after));
-        }
-        select::candidates(&site, point, self.program().point(point), drafts)
-    }
-}
+pub use rewrites::Rewrites;

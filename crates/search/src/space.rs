@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rand::RngExt;
 use regraft_core::patch::{Edit, Side};
-use regraft_core::source::{Level, Observations, PointId, Program};
+use regraft_core::source::{Level, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_rewrite::Rewrites;
@@ -50,31 +50,21 @@ impl Space {
         sides: Sides,
     ) -> Result<Self> {
         let levels = program.level().parts().to_vec();
-        Self::at_levels(
-            levels,
-            program,
-            weights,
-            operators,
-            sides,
-            Observations::new(),
-        )
+        Self::at_levels(levels, Rewrites::new(program), weights, operators, sides)
     }
 
     /// With only some of the program's levels, and with rewrites that use what the tests showed.
     #[doc(hidden)]
     pub fn at_levels(
         levels: Vec<Level>,
-        program: Arc<Program>,
+        rewrites: Rewrites,
         weights: Weights,
         operators: &[Operator],
         sides: Sides,
-        observations: Observations,
     ) -> Result<Self> {
         let space = Self {
-            rewrites: Rewrites::new(Arc::clone(&program))
-                .with_observations(observations)
-                .into(),
-            program,
+            program: Arc::clone(rewrites.program()),
+            rewrites: rewrites.into(),
             weights: weights.clone(),
             operators: operators.to_vec(),
             custom: Vec::new(),

@@ -20,7 +20,8 @@ pub struct Splice {
 impl Splice {
     /// Those that make `new` of `old`, in order: one for each changed line, or for each run of
     /// lines whose number changes.
-    pub(super) fn between(file: usize, old: &[u8], new: &[u8]) -> Vec<Self> {
+    #[doc(hidden)]
+    pub fn between(file: usize, old: &[u8], new: &[u8]) -> Vec<Self> {
         let [old, new] = [old, new].map(|it| Vec::from_iter(it.split_inclusive(|&it| it == b'\n')));
         let by_line = |hunk: Hunk| match hunk.old.len() == hunk.new.len() {
             true => Vec::from_iter(

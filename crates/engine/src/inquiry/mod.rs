@@ -1,6 +1,7 @@
 //! Questions other than a verdict: the values at a statement, time and memory, and what a fault or
 //! a patch does.
 
+mod calls;
 mod drift;
 mod effect;
 mod held_out;
@@ -9,6 +10,7 @@ mod observe;
 mod reach;
 mod whole_suite;
 
+pub use self::calls::{Behaviour, Call, calls};
 pub use self::drift::{Drift, drift};
 pub use self::effect::{Effect, effects, expected_effects, flaky};
 pub use self::held_out::HeldOutTests;

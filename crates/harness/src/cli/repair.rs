@@ -1,6 +1,7 @@
 //! `regraft repair`
 
 mod account;
+mod reasons;
 mod status;
 
 use std::sync::OnceLock;
@@ -27,7 +28,7 @@ const FURTHER: (&str, &str) = ("further", "1000");
 /// Find a patch that makes a project's failing tests pass
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --fix tests/test_cart.py::test_total --apply\n\nExits with 0 if there is a patch, 1 if none was found, 2 on bad input, and 3 if no test fails."
+    after_help = "Examples:\n  regraft repair\n  regraft repair ../shop --target src --max-time 60 -- tests/test_cart.py > fix.diff\n  regraft repair --fix tests/test_cart.py::test_total --apply\n\nExits with 0 if there is a patch, 1 if none was found or it is too unsure, 2 on bad input, and 3 if no test fails."
 )]
 #[command(mut_arg(FURTHER.0, |arg| arg.default_value(FURTHER.1)))]
 pub(super) struct Args {
@@ -53,9 +54,13 @@ pub(super) struct Args {
     /// Go on for up to 20 patches, and print them all, the best first
     #[arg(long)]
     all: bool,
-    /// Also write the best patch into the project's files
+    /// Also write the best patch into the project's files, unless it is a guess
     #[arg(long)]
     apply: bool,
+    /// Exit with 1, and apply nothing, if the best patch is less likely than this to be right
+    /// [default: 0.5 with --apply, and otherwise 0]
+    #[arg(long, value_name = "0..1", value_parser = chance)]
+    min_confidence: Option<f64>,
     /// The search
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = strategy(), default_value = "best_first")]
     algorithm: &'static dyn Strategy,
@@ -130,11 +135,25 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !args.json {
         output::print_bytes(&account.diffs(args.all))?;
     }
+    let confidence = reasons::confidence(best);
+    let least = (args.min_confidence).unwrap_or(if args.apply { reasons::EVEN } else { 0.0 });
+    if confidence < least {
+        let (fate, remedy) = match args.apply {
+            true => ("Not applied", " Read the patch; --min-confidence 0 applies it anyway."),
+            false => ("Not good enough", ""),
+        };
+        bail!(NoPatch(format!("{fate}: its confidence, {confidence:.2}, is below {least}.{remedy}")));
+    }
     if args.apply {
         apply(&root, &files, &best.variant)?;
         tracing::info!("Applied to {}.", root.display());
     }
     Ok(())
+}
+
+fn chance(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|it| (0.0..=1.0).contains(it));
+    number.ok_or("give a number from 0 to 1, such as 0.8")
 }
 
 /// Refuses another strategy's parameter where the user may have forgotten to name that strategy.

@@ -15,6 +15,7 @@ use super::sightings::Sightings;
 use super::types::{CALLABLE, OBJECT, Type, UNKNOWN};
 use super::{inference, library};
 use crate::code::Code;
+use crate::hints::Hints;
 
 /// How many statements on each side count as near.
 const WINDOW: usize = 30;
@@ -33,6 +34,7 @@ pub(crate) struct Knowledge<'a> {
     /// Whether this describes the moment before the statement runs, or after.
     pub(crate) side: Side,
     pub(crate) sightings: Sightings<'a>,
+    pub(crate) hints: &'a Hints,
 }
 
 impl<'a> Knowledge<'a> {
@@ -42,6 +44,7 @@ impl<'a> Knowledge<'a> {
         point: &Point,
         side: Side,
         sightings: Sightings<'a>,
+        hints: &'a Hints,
     ) -> Option<Self> {
         let module = &program.file(point.file).module;
         let index = point.statement?;
@@ -65,6 +68,7 @@ impl<'a> Knowledge<'a> {
             statement,
             side,
             sightings,
+            hints,
         })
     }
 

@@ -114,11 +114,10 @@ impl Workload {
         let sides = if is_paper { Sides::Before } else { Sides::Both };
         Ok(Space::at_levels(
             vec![level],
-            program.into(),
+            regraft_rewrite::Rewrites::new(program.into()).with_observations(observations),
             weights,
             &OPERATORS,
             sides,
-            observations,
         )?)
     }
 

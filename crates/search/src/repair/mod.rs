@@ -63,6 +63,8 @@ pub struct Answer {
     pub task: Option<Task>,
     /// The patches that pass the whole suite, the best first.
     pub repairs: Vec<Repair>,
+    /// Others on which no test failed, and which were not run in a fresh process.
+    pub rivals: Vec<Repair>,
     /// How many candidates were judged, by level and rule.
     pub tried: Tried,
     /// Where the fault may be and how likely it is there, the likeliest first.
@@ -103,7 +105,8 @@ pub fn repair(
             Err(Error::Interrupted) if deadline.has_passed() => Conclusion::OutOfTime,
             other => other?,
         };
-        run.answer.repairs.truncate(request.patches);
+        let Answer { repairs, rivals, .. } = &mut run.answer;
+        rivals.splice(..0, repairs.drain(request.patches.min(repairs.len())..));
         Ok(Answer {
             conclusion,
             ..run.answer
@@ -234,6 +237,7 @@ impl Run<'_> {
         evaluator.shortlist.draft_holds = self.draft_holds;
         let searched = self.restarting(task, strategy, options, &mut evaluator);
         let is_late = evaluator.remaining() == 0;
+        let searched = searched.and(evaluator.shortlist.weigh());
         self.answer.slow_paths = task.slow_paths();
         if evaluator.shortlist.tried.is_empty() {
             for edit in evaluator
@@ -254,6 +258,7 @@ impl Run<'_> {
             *self.answer.tried.entry(kind).or_default() += count;
         }
         (self.answer.repairs, self.answer.partial) = (shortlist.repairs, shortlist.partial);
+        self.answer.rivals = shortlist.rivals;
         searched.map(|()| match (is_late, is_settled) {
             (true, _) => Conclusion::OutOfTime,
             (_, true) => Conclusion::Settled,

@@ -5,6 +5,7 @@
 
 mod faulty;
 mod held_out;
+mod hints;
 mod measurements;
 mod oracle;
 mod protocol;
@@ -19,6 +20,7 @@ use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
 use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, Weighting};
+use regraft_rewrite::Rewrites;
 use regraft_subject::locate;
 
 pub use self::faulty::{FaultyProject, left_out};
@@ -289,14 +291,10 @@ impl Task {
                 true => self.observe(&weights)?,
                 false => Observations::new(),
             };
-            Space::at_levels(
-                self.levels(),
-                self.program.clone(),
-                weights,
-                operators,
-                *insert,
-                seen,
-            )
+            let hints = hints::hints(&self.baseline, &self.project().root, self.is_repeatable());
+            let rewrites = Rewrites::new(self.program.clone());
+            let rewrites = rewrites.with_observations(seen).with_hints(hints);
+            Space::at_levels(self.levels(), rewrites, weights, operators, *insert)
         })
     }
 

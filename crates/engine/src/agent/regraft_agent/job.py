@@ -27,13 +27,14 @@ if TYPE_CHECKING:
         Union,
     )
 
+    from regraft_agent.calls import Calls
     from regraft_agent.libraries import Preloaded, Recorder
     from regraft_agent.observer import Observer
     from regraft_agent.reach import Reach
     from regraft_agent.siblings import Siblings
     from regraft_agent.values import Values
 
-    Watcher = Union[Reach, Siblings, Values]
+    Watcher = Union[Calls, Reach, Siblings, Values]
     Prepare = Callable[[List[str]], None]
     Test = TypeVar("Test")
 

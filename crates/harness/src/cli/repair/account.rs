@@ -7,6 +7,7 @@ use regraft_search::repair::{Answer, Conclusion};
 use regraft_search::{Attempt, Repair};
 use serde_json::{Value, json};
 
+use super::reasons::{confidence, judgement, reasons};
 use crate::cli::localise::source_line;
 use crate::cli::output;
 
@@ -28,7 +29,7 @@ impl Account<'_> {
         let mut text = Vec::new();
         for (rank, repair) in (1..).zip(&self.answer.repairs) {
             if titled {
-                let title = format!("{}{}", edits(&repair.attempt, self.files), warnings(repair));
+                let title = format!("{}, {}", edits(&repair.attempt, self.files), judgement(repair));
                 text.extend(
                     format!("# Patch {rank}: {}\n", title.replace(char::is_control, " ")).bytes(),
                 );
@@ -64,9 +65,11 @@ impl Account<'_> {
                 format!(" The held-out tests pass with {passing} of them.")
             }
         };
+        let best = if self.answer.repairs.len() == 1 { "It" } else { "The first" };
         format!(
-            "{patches} the whole suite in a fresh process{unchecked}.{held_out} Tried {}.",
-            self.effort()
+            "{patches} the whole suite in a fresh process{unchecked}.{held_out} Tried {}.\n{best} is {}.",
+            self.effort(),
+            judgement(&self.answer.repairs[0]),
         )
     }
 
@@ -124,7 +127,7 @@ impl Account<'_> {
 
     pub(super) fn json(&self) -> Value {
         let (answer, path) = (self.answer, |file: usize| &self.files[file].path);
-        let patches = answer.repairs.iter().enumerate().map(|(rank, repair)| {
+        let patch = |repair: &Repair, held_out: Option<&bool>| {
             let edits = repair.attempt.reasons().map(|reason| {
                 let (file, line) = (path(reason.location.file), reason.location.line);
                 json!({"file": file, "line": line, "level": reason.level, "family": reason.rule})
@@ -132,12 +135,20 @@ impl Account<'_> {
             json!({
                 "diff": String::from_utf8_lossy(&repair.variant.diff(self.files)),
                 "edits": Vec::from_iter(edits),
-                "drops_behaviour": repair.drops_behaviour,
-                "changed_tests": repair.drift.map(|drift| drift.changed),
+                "confidence": confidence(repair),
+                "reasons": reasons(repair),
+                "chance": repair.signs.chance,
+                "drops_behaviour": repair.signs.drops_behaviour,
+                "changed_tests": repair.signs.drift.map(|drift| drift.changed),
+                "calls": repair.signs.calls,
+                "variations": repair.signs.variations,
+                "unpinned": repair.signs.is_unpinned,
                 "candidate": repair.candidate,
-                "held_out": self.held_out.get(rank),
+                "held_out": held_out,
             })
-        });
+        };
+        let ranked = answer.repairs.iter().enumerate();
+        let patches = ranked.map(|(rank, repair)| patch(repair, self.held_out.get(rank)));
         let tried = answer.tried.iter().map(|((level, family), count)| {
             json!({"level": level, "family": family, "candidates": count})
         });
@@ -152,6 +163,7 @@ impl Account<'_> {
             },
             "failing": answer.task.as_ref().map(|it| it.baseline().failing()),
             "patches": Vec::from_iter(patches),
+            "rivals": Vec::from_iter(answer.rivals.iter().map(|it| patch(it, None))),
             "candidates": answer.candidates(),
             "seconds": self.seconds,
             "first_candidate_seconds": self.first_candidate_seconds,
@@ -173,24 +185,6 @@ pub(super) fn edits(attempt: &Attempt, files: &[SourceFile]) -> String {
         format!("`{}` at {path}:{line}", reason.rule)
     });
     Vec::from_iter(reasons).join(" and ")
-}
-
-/// The signs of overfitting, in brackets after a space, or nothing.
-pub(super) fn warnings(repair: &Repair) -> String {
-    let mut warnings = Vec::from_iter(repair.drops_behaviour.then(|| "removes behaviour".into()));
-    match repair.drift {
-        None => warnings.push("not compared on the passing tests".to_owned()),
-        Some(drift) if drift.changed > 0 => warnings.push(format!(
-            "changes the lines run by {} of {}",
-            drift.changed,
-            count(drift.compared, "passing test")
-        )),
-        Some(_) => {}
-    }
-    match warnings.is_empty() {
-        true => String::new(),
-        false => format!(" ({})", warnings.join("; ")),
-    }
 }
 
 pub(super) fn count(number: usize, noun: &str) -> String {

@@ -10,7 +10,7 @@ use regraft_engine::{Baseline, Exclusion};
 use regraft_search::Event;
 use regraft_subject::project::{Project, Tests};
 
-use super::account::{count, edits, warnings};
+use super::account::{count, edits};
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
 use crate::setup::warn_of_left_out;
 
@@ -63,8 +63,8 @@ impl Status {
                 tracing::info!("Dropped {}: {why}", edits(attempt, &self.files))
             }
             Event::Found(repair) => {
-                let (edits, warnings) = (edits(&repair.attempt, &self.files), warnings(repair));
-                tracing::info!("Found after {seconds:.1} s: {edits}{warnings}");
+                let edits = edits(&repair.attempt, &self.files);
+                tracing::info!("Found after {seconds:.1} s: {edits}");
             }
         }
     }

@@ -23,7 +23,7 @@ use crate::task::Task;
 const RANKER: Parameter = Parameter {
     name: "ranker",
     help: "What orders the edits of best_first at one place",
-    default: "likelihood",
+    default: "learned",
     values: Values::Name(|| rankers().map(Ranker::name).collect()),
 };
 const FURTHER: Parameter = Parameter {
@@ -35,8 +35,11 @@ const FURTHER: Parameter = Parameter {
 
 /// A quick search looks for a better patch for as long again as the first took, and at least this.
 const FURTHER_TIME: Duration = Duration::from_secs(20);
-/// How much less likely than a patch that may overfit a candidate may be, and still be tried.
-const WORTH_TRYING: f64 = 0.005;
+/// How much worse than the best patch a quick search's candidate may be, and still be tried. If it
+/// passes, it lowers the confidence, and it may prove the better once both are weighed.
+const WORTH_TRYING: f64 = 0.02;
+/// With so many patches, the tests evidently cannot tell the right one.
+const MOST_RIVALS: usize = 12;
 /// Candidates that a single edit gets to do better than a partial fix, before that is built on.
 const BEFORE_COMBINING: usize = 48;
 
@@ -130,7 +133,7 @@ impl<'a> Search<'a> {
         let shortlist = &evaluator.shortlist;
         if evaluator.remaining() == 0 || shortlist.wants_more() {
             return evaluator.remaining() == 0;
-        } else if shortlist.rival().is_none() || self.further == 0 {
+        } else if shortlist.best().is_none() || self.further == 0 || shortlist.rivals.len() >= MOST_RIVALS {
             return true;
         }
         let (count, time) = (shortlist.candidates(), shortlist.started.elapsed());
@@ -148,13 +151,8 @@ impl<'a> Search<'a> {
             return Ok(false);
         };
         let shortlist = &evaluator.shortlist;
-        // Only a likelier patch can come before one without signs of overfitting.
-        let to_beat = shortlist
-            .rival()
-            .map_or(0.0, |best| match best.may_overfit() {
-                true => best.attempt.chance() * WORTH_TRYING,
-                false => best.attempt.chance(),
-            });
+        let share = if self.task.is_repeatable() { 1.0 } else { WORTH_TRYING };
+        let to_beat = shortlist.best().map_or(0.0, |it| share * it.signs.chance_to_beat());
         let below = match &shortlist.partial {
             _ if !shortlist.repairs.is_empty() => 1,
             // One that takes code away gives way to an equal one that does not.

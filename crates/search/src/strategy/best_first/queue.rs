@@ -6,9 +6,8 @@ use std::collections::{BinaryHeap, HashSet};
 use rand::Rng;
 use regraft_core::coverage::Location;
 use regraft_core::source::PointId;
-use regraft_rewrite::Ranker;
+use regraft_rewrite::{Proposal, Proposer, Ranker, located, proposals, proposers};
 
-use crate::proposer::{Proposal, Proposer, located, proposers};
 use crate::space::Space;
 use crate::stream::Stream;
 use crate::task::RUNGS;
@@ -150,13 +149,9 @@ impl CandidateQueue {
             Work::Judge(it) if is_wanted(place, it.worth()) => return Next::Again(it),
             Work::Open(target, proposer, ceiling) if is_wanted(place, ceiling) => {
                 let weight = space.weights().probability(target);
-                let scored = proposer
-                    .propose(space, target)
-                    .into_iter()
-                    .filter_map(|proposal| {
-                        let features = located(proposal.features, space.program(), target)?;
-                        Some((weight * self.ranker.score(&features), proposal))
-                    });
+                let all = proposals(proposer, space.rewrites(), target);
+                let chances = self.ranker.chances(space.rewrites(), target, &all);
+                let scored = chances.into_iter().map(|it| weight * it).zip(all);
                 let mut scored = Vec::from_iter(scored.rev());
                 scored.sort_by(|one, other| one.0.total_cmp(&other.0));
                 self.queue(place, scored);

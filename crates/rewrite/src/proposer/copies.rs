@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use regraft_core::patch::{Edit, Side};
 use regraft_core::source::{Level, PointId, Program, Statement, StatementKind};
 use regraft_core::text::identifiers;
-use regraft_rewrite::Features;
 
 use super::{InFile, Proposal, Proposer, has_code, is_definition, lines_around};
-use crate::space::Space;
+use crate::ranker::Features;
+use crate::rewrites::Rewrites;
 
 /// The most ingredients for one place, and the most lines in one.
 const MOST_INGREDIENTS: usize = 200;
@@ -27,8 +27,8 @@ impl Proposer for StatementCopies {
         Features::new("replace", Level::Statement)
     }
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal> {
-        let program = space.program();
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
+        let program = rewrites.program();
         let Some(InFile {
             statements,
             points,
@@ -88,9 +88,9 @@ impl Proposer for LineCopies {
         Features::new("replace", Level::Line)
     }
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal> {
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
         const AROUND: usize = 8;
-        let program = space.program();
+        let program = rewrites.program();
         let (lines, at) = lines_around(program, target);
         let near = |before, past| &lines[at.saturating_sub(before)..lines.len().min(at + past)];
         let depth = |line| program.text(line).len() - program.text(line).trim_ascii_start().len();

@@ -2,10 +2,10 @@
 
 use regraft_core::patch::{Edit, Side};
 use regraft_core::source::{Level, PointId, StatementKind};
-use regraft_rewrite::Features;
 
 use super::{InFile, Proposal, Proposer, REACH, is_definition};
-use crate::space::Space;
+use crate::ranker::Features;
+use crate::rewrites::Rewrites;
 
 struct Statements;
 
@@ -20,8 +20,8 @@ impl Proposer for Statements {
         Features::new("delete", Level::Statement)
     }
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal> {
-        let file = InFile::new(space.program(), target);
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
+        let file = InFile::new(rewrites.program(), target);
         file.map_or_else(Vec::new, |file| {
             removals(&file, target)
                 .into_iter()

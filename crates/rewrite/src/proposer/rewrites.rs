@@ -2,16 +2,16 @@
 
 use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointId};
-use regraft_rewrite::Features;
 
 use super::{Proposal, Proposer};
-use crate::space::Space;
+use crate::ranker::Features;
+use crate::rewrites::Rewrites;
 
-struct Rewrites;
+struct Expressions;
 
-inventory::submit!(&Rewrites as &dyn Proposer);
+inventory::submit!(&Expressions as &dyn Proposer);
 
-impl Proposer for Rewrites {
+impl Proposer for Expressions {
     fn name(&self) -> &'static str {
         "rewrites"
     }
@@ -20,10 +20,10 @@ impl Proposer for Rewrites {
         Features::new("rewrite", Level::Expression)
     }
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal> {
-        let proposals = space.rewrites().candidates(target).iter().map(|it| {
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
+        let proposals = rewrites.candidates(target).iter().map(|it| {
             let mut features = Features::new(it.family, Level::Expression);
-            features.weight = it.weight();
+            (features.weight, features.cost) = (it.weight(), it.cost);
             Proposal {
                 patch: Patch::from_iter([it.edit()]),
                 features,

@@ -1,19 +1,28 @@
 //! The repairs that a search has offered: checked, and ordered against overfitting.
 
+mod signs;
+mod weighing;
+
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use regraft_core::coverage::Location;
 use regraft_core::patch::{Edit, Patch, Variant};
 use regraft_core::source::Level;
 use regraft_core::{Error, Result};
 use regraft_engine::{Drift, both};
+use regraft_rewrite::nonsense;
 
+pub use self::signs::{Differences, Signs};
+pub use self::weighing::Standing;
 use crate::attempt::{Attempt, Reason};
 use crate::minimise::minimise;
 use crate::task::{Judgement, Task, Trees, keeps_doctests, strands_code};
+
+/// What a quick search that has a patch leaves of its time, for weighing it against the others.
+const WEIGHING: Duration = Duration::from_secs(4);
 
 /// What happens during a search.
 #[derive(Clone, Copy)]
@@ -38,23 +47,23 @@ pub struct Repair {
     pub attempt: Attempt,
     /// The files that it changes.
     pub variant: Variant,
-    /// Whether it takes code away, or puts some out of reach.
-    pub drops_behaviour: bool,
-    /// What it does to the passing tests, unless that was not compared.
-    pub drift: Option<Drift>,
+    pub signs: Signs,
+    /// Known once a quick search has ended.
+    pub standing: Standing,
     /// How many candidates had been judged when it was found.
     pub candidate: usize,
     trees: Trees,
+    /// Whether it has passed in a fresh process, and the oracle has no objection.
+    is_confirmed: bool,
+    /// Whether the tests have been run to see its signs.
+    is_probed: bool,
+    /// Its position among the variants whose calls were repeated.
+    position: Option<usize>,
 }
 
 impl Repair {
-    pub(crate) fn may_overfit(&self) -> bool {
-        self.drops_behaviour || self.drift.is_none_or(|drift| drift.changed > 0)
-    }
-
     fn compare(&self, other: &Self) -> Ordering {
-        let by_chance = other.attempt.chance().total_cmp(&self.attempt.chance());
-        self.may_overfit().cmp(&other.may_overfit()).then(by_chance)
+        other.signs.odds().total_cmp(&self.signs.odds())
     }
 }
 
@@ -69,10 +78,12 @@ pub(crate) struct Shortlist<'a> {
     pub(crate) deadline: Option<Instant>,
     /// If the task's baseline is a draft, whether it holds, once that is known.
     pub(crate) draft_holds: Option<&'a OnceLock<bool>>,
-    /// How many repairs are wanted. With one, a later repair is kept only if it is better.
+    /// How many repairs are wanted. With one, later patches are its rivals.
     pub(crate) wanted: usize,
     /// The best first.
     pub(crate) repairs: Vec<Repair>,
+    /// Further patches on which no test failed, and which have not been checked.
+    pub(crate) rivals: Vec<Repair>,
     /// The attempt that left the fewest tests failing, and how many, if it left some.
     pub(crate) partial: Option<(Attempt, usize)>,
     /// How many different candidates were judged, by level and rule, if the strategy counts them.
@@ -89,6 +100,7 @@ impl<'a> Shortlist<'a> {
             draft_holds: None,
             wanted: 1,
             repairs: Vec::new(),
+            rivals: Vec::new(),
             partial: None,
             tried: Tried::new(),
         }
@@ -109,9 +121,10 @@ impl<'a> Shortlist<'a> {
         self.repairs.len() < self.wanted
     }
 
-    /// The repair that another must beat to be kept.
-    pub(crate) fn rival(&self) -> Option<&Repair> {
-        self.repairs.first().filter(|_| self.wanted == 1)
+    /// The patch that another must beat, if only one is wanted.
+    pub(crate) fn best(&self) -> Option<&Repair> {
+        let all = self.repairs.iter().chain(&self.rivals);
+        all.min_by(|one, other| one.compare(other)).filter(|_| self.wanted == 1)
     }
 
     /// Takes an attempt that leaves `failing` tests, if none is known that is as good.
@@ -195,52 +208,69 @@ impl<'a> Shortlist<'a> {
         };
         let program = self.task.program();
         let variant = attempt.variant(program);
+        if !self.task.is_repeatable() && self.is_nonsense(&variant)? {
+            return Ok(());
+        }
         let mut repair = Repair {
             trees: self.task.oracle()?.trees(&variant),
-            drops_behaviour: attempt.drops_behaviour() || strands_code(&variant, program),
+            signs: Signs {
+                chance: attempt.chance(),
+                drops_behaviour: attempt.drops_behaviour() || strands_code(&variant, program),
+                ..Signs::default()
+            },
+            standing: Standing::default(),
             variant,
             attempt,
-            drift: Some(Drift::default()),
             candidate,
+            is_confirmed: false,
+            is_probed: false,
+            position: None,
         };
-        let is_needless =
-            |repair: &Repair| self.rival().is_some_and(|it| it.compare(repair).is_le());
-        if is_needless(&repair) || self.repairs.iter().any(|it| it.trees == repair.trees) {
+        if (self.repairs.iter().chain(&self.rivals)).any(|it| it.trees == repair.trees) {
             return Ok(());
         }
-        let drift = |repair: &Repair| {
-            if is_compared {
-                self.drift(repair)
-            } else {
-                Ok(None)
+        // One patch is enough until the search ends and all are weighed.
+        let is_quick = !self.task.is_repeatable();
+        if (self.best()).is_some_and(|best| is_quick || best.compare(&repair).is_le()) {
+            self.rivals.push(repair);
+            return Ok(());
+        }
+        let drift = || match is_compared {
+            true => self.drift(&repair),
+            false => Ok(None),
+        };
+        (repair.signs.drift, repair.is_confirmed) =
+            both(drift, || self.check(&repair, awaits_plain))?;
+        if repair.is_confirmed {
+            (self.on_event)(Event::Found(&repair));
+            if self.repairs.is_empty() && is_quick {
+                self.deadline = self.deadline.and_then(|it| it.checked_sub(WEIGHING));
             }
-        };
-        let check = |repair: &Repair| {
-            let confirm = || Ok(!awaits_plain || self.task.confirms(&repair.variant)?);
-            both(confirm, || self.objection(repair))
-        };
-        let (drift, (passes, objection)) = if self.repairs.is_empty() {
-            both(|| drift(&repair), || check(&repair))?
-        } else {
-            // Later patches mostly lose, and then need no check.
-            repair.drift = drift(&repair)?;
-            if is_needless(&repair) {
-                return Ok(());
-            }
-            (repair.drift, check(&repair)?)
-        };
-        if !passes || self.draft_holds.is_some_and(|holds| !holds.wait()) {
-            return Ok(());
+            self.repairs.push(repair);
+            self.repairs.sort_by(Repair::compare);
         }
-        if let Some(objection) = objection {
-            (self.on_event)(Event::Dropped(&repair.attempt, &objection));
-            return Ok(());
-        }
-        repair.drift = drift;
-        (self.on_event)(Event::Found(&repair));
-        self.repairs.push(repair);
-        self.repairs.sort_by(Repair::compare);
         Ok(())
+    }
+
+    fn is_nonsense(&self, variant: &Variant) -> Result<bool> {
+        let (files, hints) = (self.task.program().files(), self.task.space()?.rewrites().hints());
+        let mut changed = variant.changed().iter();
+        Ok(changed.any(|(file, new)| {
+            nonsense(&files[*file], &files[*file].with_bytes(new), hints).is_some()
+        }))
+    }
+
+    /// Whether it passes in a fresh process, if it `awaits_plain`, and meets no objection.
+    fn check(&self, repair: &Repair, awaits_plain: bool) -> Result<bool> {
+        let confirm = || Ok(!awaits_plain || self.task.confirms(&repair.variant)?);
+        let (passes, objection) = both(confirm, || self.objection(repair))?;
+        if !passes || self.draft_holds.is_some_and(|holds| !holds.wait()) {
+            return Ok(false);
+        }
+        if let Some(objection) = &objection {
+            (self.on_event)(Event::Dropped(&repair.attempt, objection));
+        }
+        Ok(objection.is_none())
     }
 
     fn objection(&self, Repair { variant, .. }: &Repair) -> Result<Option<String>> {

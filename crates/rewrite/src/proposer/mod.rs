@@ -7,15 +7,15 @@ mod statements;
 
 use regraft_core::patch::{Edit, Patch};
 use regraft_core::source::{Level, PointId, Program, Statement, StatementKind};
-use regraft_rewrite::Features;
 
-use crate::space::Space;
+use crate::ranker::Features;
+use crate::rewrites::Rewrites;
 
 /// The most statements or lines that one is moved past.
 const REACH: usize = 24;
 
 /// A way of making proposals. It registers itself with `inventory::submit!`.
-pub(crate) trait Proposer: Sync {
+pub trait Proposer: Sync {
     /// Orders the proposers, so that a seed means the same in every build.
     fn name(&self) -> &'static str;
 
@@ -23,18 +23,18 @@ pub(crate) trait Proposer: Sync {
     /// its proposals only when a search gets to that.
     fn best_case(&self) -> Features;
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal>;
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal>;
 }
 
 inventory::collect!(&'static dyn Proposer);
 
-pub(crate) fn proposers() -> Vec<&'static dyn Proposer> {
+pub fn proposers() -> Vec<&'static dyn Proposer> {
     let mut all = Vec::from_iter(inventory::iter::<&dyn Proposer>().copied());
     all.sort_by_key(|it| it.name());
     all
 }
 
-pub(crate) struct Proposal {
+pub struct Proposal {
     pub patch: Patch,
     pub features: Features,
     /// Whether it takes code away.
@@ -58,8 +58,18 @@ impl Proposal {
     }
 }
 
+/// What a proposer offers at a target, with all the features.
+pub fn proposals(proposer: &dyn Proposer, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
+    let mut all = proposer.propose(rewrites, target);
+    all.retain_mut(|it| {
+        let features = located(it.features, rewrites.program(), target);
+        features.map(|features| it.features = features).is_some()
+    });
+    all
+}
+
 /// Fills in the features that depend only on the target. None if it is text, and not code.
-pub(crate) fn located(
+pub fn located(
     mut features: Features,
     program: &Program,
     target: PointId,

@@ -2,10 +2,10 @@
 
 use regraft_core::patch::{Edit, Side};
 use regraft_core::source::{Level, PointId};
-use regraft_rewrite::Features;
 
 use super::{Proposal, Proposer, REACH, has_code, lines_around};
-use crate::space::Space;
+use crate::ranker::Features;
+use crate::rewrites::Rewrites;
 
 struct Lines;
 
@@ -20,15 +20,15 @@ impl Proposer for Lines {
         Features::new("delete", Level::Line)
     }
 
-    fn propose(&self, space: &Space, target: PointId) -> Vec<Proposal> {
-        let (lines, at) = lines_around(space.program(), target);
+    fn propose(&self, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
+        let (lines, at) = lines_around(rewrites.program(), target);
         let mut proposals = vec![Proposal::new(
             Level::Line,
             "delete",
             1,
             [Edit::Delete { target }],
         )];
-        let is_place = |it: &&PointId| has_code(space.program(), **it);
+        let is_place = |it: &&PointId| has_code(rewrites.program(), **it);
         let earlier = Vec::from_iter(lines[..at].iter().rev().filter(is_place).take(REACH));
         let later = Vec::from_iter(lines[at + 1..].iter().filter(is_place).take(REACH));
         for (others, past) in [(earlier, Side::Before), (later, Side::After)] {

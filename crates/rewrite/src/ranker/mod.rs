@@ -1,6 +1,18 @@
 //! From the features of an edit to its chance of being the fix, if the fault is at its target.
 
-use regraft_core::source::Level;
+mod change;
+mod cues;
+mod learned;
+mod usage;
+
+use regraft_core::source::{Level, PointId};
+
+pub use self::change::Change;
+pub use self::cues::Surroundings;
+pub use self::learned::Model;
+pub(crate) use self::usage::FileUsage;
+use crate::proposer::Proposal;
+use crate::rewrites::Rewrites;
 
 /// What a [`Ranker`] may know of an edit.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +23,8 @@ pub struct Features {
     pub level: Level,
     /// For a rewrite, the weight that its family gives it.
     pub weight: f64,
+    /// For a rewrite, its syntactic distance from the original, and otherwise 0.
+    pub cost: u32,
     /// For a move or a swap, how many statements or lines away the other is. For a copy, its place
     /// among the ingredients when the best fitting come first. Both count from 1.
     pub distance: u32,
@@ -30,6 +44,7 @@ impl Features {
             level,
             // Hardly any rewrite is likelier. One that is comes a little late.
             weight: 0.05,
+            cost: 0,
             distance: 1,
             empties_block: false,
             at_definition: false,
@@ -42,8 +57,15 @@ impl Features {
 pub trait Ranker: Sync {
     fn name(&self) -> &'static str;
 
-    /// Above 0, and higher for a likelier edit.
+    /// Above 0, and higher for a likelier edit. A search scores a proposer's best case with it,
+    /// to learn when to ask for the proposals.
     fn score(&self, features: &Features) -> f64;
+
+    /// The score of each proposal that one proposer makes at `target`, for a ranker that looks at
+    /// more than their features.
+    fn chances(&self, _: &Rewrites, _target: PointId, proposals: &[Proposal]) -> Vec<f64> {
+        Vec::from_iter(proposals.iter().map(|it| self.score(&it.features)))
+    }
 }
 
 inventory::collect!(&'static dyn Ranker);
