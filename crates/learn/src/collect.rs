@@ -11,7 +11,8 @@ use crate::corpus::Fix;
 use crate::difference::Difference;
 use crate::git::{self, Change, Commit, Contents};
 
-const FIX: &str = r"\b(fix|bug|crash|wrong|incorrect|regression|handle|prevent|avoid|broken|correct)";
+const FIX: &str =
+    r"\b(fix|bug|crash|wrong|incorrect|regression|handle|prevent|avoid|broken|correct)";
 /// Words of a subject that say that no behaviour changes.
 const COSMETIC: &str = "typo typos spelling doc docs docstring docstrings documentation comment \
     comments lint linter linting flake flake8 pyflakes pep8 pylint ruff mypy typing annotation \

@@ -47,7 +47,11 @@ impl Difference {
                 let mut around =
                     std::iter::successors(old.start.checked_sub(1), |&it| statements[it].parent);
                 let previous = around.find(is_level);
-                places.extend(next.filter(is_level).or(previous).or(old.start.checked_sub(1)));
+                places.extend(
+                    next.filter(is_level)
+                        .or(previous)
+                        .or(old.start.checked_sub(1)),
+                );
             }
         }
         places.dedup();
@@ -71,7 +75,11 @@ fn essences(module: &Module) -> Vec<Essence> {
     let essence = |(number, statement): (usize, &ParsedStatement)| {
         let begins_clause = statement.previous.is_none()
             && statement.parent.is_some_and(|parent| parent + 1 < number);
-        (depth(module, statement), begins_clause, own_text(module, statement))
+        (
+            depth(module, statement),
+            begins_clause,
+            own_text(module, statement),
+        )
     };
     module.statements.iter().enumerate().map(essence).collect()
 }
@@ -96,13 +104,21 @@ fn own_text(module: &Module, statement: &ParsedStatement) -> String {
     let defined = (module.scopes.iter()).filter(|it| it.statements == statement.nested);
     for scope in defined.take(usize::from(statement.kind.is_definition())) {
         let parameters = scope.parameters.iter().map(|it| &it.name);
-        text.extend(parameters.chain(&scope.variadics).chain(&scope.bases).flat_map(|it| [it, ","]));
+        text.extend(
+            parameters
+                .chain(&scope.variadics)
+                .chain(&scope.bases)
+                .flat_map(|it| [it, ","]),
+        );
     }
     if statement.kind.is_inert() && !is_idle(statement) {
         text.extend(module.text(&statement.span).split_whitespace());
     }
     text.extend(statement.operator.iter().map(|it| module.text(it)));
-    statement.roots.iter().for_each(|root| text += &spelling(root));
+    statement
+        .roots
+        .iter()
+        .for_each(|root| text += &spelling(root));
     text
 }
 
@@ -111,19 +127,25 @@ fn spelling(node: &Expression) -> String {
     let mut text = String::from(<&str>::from(node.kind));
     text.extend(node.symbols.iter().map(|it| node.slice(it)));
     if node.children.is_empty() || node.kind == Kind::Formatted {
-        text += &node.text().replace('"', "'");
+        text += &node.text().replace('"', "'").replace("u'", "'");
     }
     let mut parts = Vec::from_iter(node.children.iter().map(spelling));
     match node.kind {
         Kind::Call => {
-            let named = node.children.iter().rev().take_while(|it| it.kind == Kind::Keyword);
+            let named = node
+                .children
+                .iter()
+                .rev()
+                .take_while(|it| it.kind == Kind::Keyword);
             parts[node.children.len() - named.count()..].sort();
         }
         Kind::Dict => {
             parts = parts.chunks(2).map(<[_]>::concat).collect();
             parts.sort();
         }
-        Kind::List | Kind::Tuple if matches!(node.role, Role::Caught | Role::Operand) => parts.sort(),
+        Kind::List | Kind::Tuple if matches!(node.role, Role::Caught | Role::Operand) => {
+            parts.sort()
+        }
         Kind::Set => parts.sort(),
         _ => {}
     }

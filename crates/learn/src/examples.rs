@@ -44,7 +44,11 @@ impl Examples {
         let (mut all, mut support) = (Self::default(), Vec::<u32>::new());
         for repository in repositories {
             let mut own = Self::default();
-            let each: Vec<_> = repository.read()?.par_iter().filter_map(Self::of_fix).collect();
+            let each: Vec<_> = repository
+                .read()?
+                .par_iter()
+                .filter_map(Self::of_fix)
+                .collect();
             each.into_iter().for_each(|it| drop(own.absorb(it)));
             let numbers = all.absorb(own);
             support.resize(all.numbers.len(), 0);
@@ -69,11 +73,16 @@ impl Examples {
     fn of_fix(fix: &Fix) -> Option<Self> {
         let offer = Offer::new(fix, &Difference::of(fix)?)?;
         let mut lots = ChaCha8Rng::from_seed(*blake3::hash(fix.commit.as_bytes()).as_bytes());
-        let (guide, mut examples) = (rankers().find(|it| it.name() == "likelihood")?, Self::default());
+        let (guide, mut examples) = (
+            rankers().find(|it| it.name() == "likelihood")?,
+            Self::default(),
+        );
         for group in &offer.groups {
             let has_fix = group.is_fix.contains(&true);
             let surroundings = Surroundings::new(&offer.rewrites, group.target);
-            if let Some(surroundings) = surroundings.filter(|_| has_fix || lots.random_ratio(1, ONE_IN)) {
+            if let Some(surroundings) =
+                surroundings.filter(|_| has_fix || lots.random_ratio(1, ONE_IN))
+            {
                 let mut proposals = Vec::new();
                 for (at, share) in shares(group, guide, KEPT[usize::from(!has_fix)]) {
                     if lots.random_bool(share) {
@@ -82,7 +91,11 @@ impl Examples {
                             cues.push((examples.number(cue), value));
                         });
                         let (cues, count) = (cues.into(), 1.0 / share as f32);
-                        proposals.push(Described { cues, is_fix: group.is_fix[at], count });
+                        proposals.push(Described {
+                            cues,
+                            is_fix: group.is_fix[at],
+                            count,
+                        });
                     }
                 }
                 let count = if has_fix { 1.0 } else { ONE_IN as f32 };
@@ -111,7 +124,12 @@ impl Examples {
 
 /// The chance with which each proposal is kept. It rises with the guide's score.
 fn shares(group: &Group, guide: &dyn Ranker, kept: f64) -> impl Iterator<Item = (usize, f64)> {
-    let merits = Vec::from_iter(group.proposals.iter().map(|it| guide.score(&it.features).sqrt()));
+    let merits = Vec::from_iter(
+        group
+            .proposals
+            .iter()
+            .map(|it| guide.score(&it.features).sqrt()),
+    );
     let total: f64 = merits.iter().sum();
     let share = move |(merit, &is_fix): (f64, &bool)| match is_fix {
         true => 1.0,
@@ -123,6 +141,8 @@ fn shares(group: &Group, guide: &dyn Ranker, kept: f64) -> impl Iterator<Item = 
 fn renumber(choices: &mut [Choice], number: impl Fn(u32) -> Option<u32>) {
     for proposal in choices.iter_mut().flat_map(|it| &mut it.proposals) {
         let cues = proposal.cues.iter();
-        proposal.cues = cues.filter_map(|&(old, value)| Some((number(old)?, value))).collect();
+        proposal.cues = cues
+            .filter_map(|&(old, value)| Some((number(old)?, value)))
+            .collect();
     }
 }

@@ -6,8 +6,17 @@ use regraft_core::syntax::{Expression, Kind, ParsedStatement, Role};
 
 use crate::difference::Difference;
 
-pub(crate) fn kind(Difference { old, new, hunks, .. }: &Difference) -> &'static str {
-    let sides = |it: &Hunk| (&old.statements[it.old.clone()], &new.statements[it.new.clone()]);
+pub(crate) fn kind(
+    Difference {
+        old, new, hunks, ..
+    }: &Difference,
+) -> &'static str {
+    let sides = |it: &Hunk| {
+        (
+            &old.statements[it.old.clone()],
+            &new.statements[it.new.clone()],
+        )
+    };
     let mut added = hunks.iter().flat_map(|it| sides(it).1);
     match &hunks[..] {
         _ if added.any(|it| it.kind == Import) => "An import, alone or with its use",
@@ -68,7 +77,10 @@ fn only_difference<'a>(
     new: &'a [Expression],
 ) -> Option<(&'a Expression, &'a Expression)> {
     let squeezed = |it: &Expression| String::from_iter(it.text().split_whitespace());
-    let mut differing = old.iter().zip(new).filter(|it| squeezed(it.0) != squeezed(it.1));
+    let mut differing = old
+        .iter()
+        .zip(new)
+        .filter(|it| squeezed(it.0) != squeezed(it.1));
     let first = differing.next();
     first.filter(|_| old.len() == new.len() && differing.next().is_none())
 }

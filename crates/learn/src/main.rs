@@ -11,7 +11,7 @@ mod offer;
 mod reach;
 mod train;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -37,9 +37,9 @@ enum Command {
         corpus: PathBuf,
         #[arg(long, value_delimiter = ',', default_value = "validation")]
         split: Vec<Split>,
-        /// Also rank by this file of weights
-        #[arg(long)]
-        weights: Option<PathBuf>,
+        /// Also rank by these files of weights
+        #[arg(long, num_args = 1..)]
+        weights: Vec<String>,
         /// Name each fix, with its kind and the rule that makes it
         #[arg(long)]
         list: bool,
@@ -47,36 +47,56 @@ enum Command {
     /// Write the ranker's weights
     Train {
         corpus: PathBuf,
-        weights: PathBuf,
+        /// The file, in whose name `{}` stands for the penalty
+        weights: String,
         #[arg(long, value_delimiter = ',', default_value = "training,validation")]
         split: Vec<Split>,
         /// What holds the weights near 0
-        #[arg(long, default_value_t = 4.0)]
-        penalty: f32,
+        #[arg(long, value_delimiter = ',', default_value = "4")]
+        penalty: Vec<f32>,
     },
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Collect { corpus, name, repository, count } => {
+        Command::Collect {
+            corpus,
+            name,
+            repository,
+            count,
+        } => {
             let fixes = collect::fixes(&repository, count).with_context(|| name.clone())?;
             fs_err::create_dir_all(&corpus)?;
             Repository::new(&corpus, &name).write(&fixes)?;
             println!("{name}: {} fixes", fixes.len());
         }
-        Command::Reach { corpus, split, weights, list } => {
-            let model = weights.as_deref().map(model).transpose()?;
-            reach::print(&Repository::all(&corpus, &split)?, model.as_ref(), list)?;
+        Command::Reach {
+            corpus,
+            split,
+            weights,
+            list,
+        } => {
+            let models = weights.iter().map(|it| Ok((it.as_str(), model(it)?)));
+            let models = models.collect::<Result<Vec<_>>>()?;
+            reach::print(&Repository::all(&corpus, &split)?, &models, list)?;
         }
-        Command::Train { corpus, weights, split, penalty } => {
+        Command::Train {
+            corpus,
+            weights,
+            split,
+            penalty,
+        } => {
             let examples = Examples::of(&Repository::all(&corpus, &split)?)?;
-            fs_err::write(weights, train::weights(&examples, penalty))?;
+            for penalty in penalty {
+                let path = weights.replace("{}", &penalty.to_string());
+                fs_err::write(path, train::weights(&examples, penalty))?;
+            }
         }
     }
     Ok(())
 }
 
-fn model(path: &Path) -> Result<Model> {
-    let remedy = || format!("{} is not a file that `train` wrote", path.display());
+fn model(path: &str) -> Result<Model> {
+    let remedy = || format!("{path} is not a file that `train` wrote");
     Model::parse(&fs_err::read_to_string(path)?).with_context(remedy)
 }

@@ -29,12 +29,20 @@ pub(crate) struct Group {
 
 impl Offer {
     pub(crate) fn new(fix: &Fix, difference: &Difference) -> Option<Self> {
-        let program = Program::new(vec![fix.file(&fix.old)], Level::All, PointOptions::default());
+        let program = Program::new(
+            vec![fix.file(&fix.old)],
+            Level::All,
+            PointOptions::default(),
+        );
         let rewrites = Rewrites::new(program.ok()?.into()).with_hints(Hints::new(&fix.tests, []));
         let program = rewrites.program();
         let [old, new] = [&fix.old, &fix.new].map(|it| sum(&Vec::from_iter(tokens(it.as_bytes()))));
         let is_fix = |proposal: &Proposal| {
-            let changes = proposal.patch.edits().iter().map(|it| Change::of(it, program));
+            let changes = proposal
+                .patch
+                .edits()
+                .iter()
+                .map(|it| Change::of(it, program));
             let made = changes.fold(old, |total, it| {
                 total.wrapping_add(sum(&it.new)).wrapping_sub(sum(&it.old))
             });
@@ -46,10 +54,17 @@ impl Offer {
         let (places, mut groups) = (difference.places(), Vec::new());
         for target in points(program, &places[..places.len().min(MOST_PLACES)]) {
             let is_here = |level| program.points_at(level).contains(&target.index());
-            for proposer in proposers().into_iter().filter(|it| is_here(it.best_case().level)) {
+            for proposer in proposers()
+                .into_iter()
+                .filter(|it| is_here(it.best_case().level))
+            {
                 let proposals = proposals(proposer, &rewrites, target);
                 let is_fix = proposals.iter().map(is_fix).collect();
-                groups.push(Group { target, proposals, is_fix });
+                groups.push(Group {
+                    target,
+                    proposals,
+                    is_fix,
+                });
             }
         }
         groups.retain(|it| !it.proposals.is_empty());
@@ -58,7 +73,10 @@ impl Offer {
 
     /// The proposals that are the fix.
     pub(crate) fn fixes(&self) -> impl Iterator<Item = &Proposal> {
-        let all = self.groups.iter().flat_map(|it| it.proposals.iter().zip(&it.is_fix));
+        let all = self
+            .groups
+            .iter()
+            .flat_map(|it| it.proposals.iter().zip(&it.is_fix));
         all.filter(|it| *it.1).map(|it| it.0)
     }
 }
@@ -67,7 +85,11 @@ impl Offer {
 fn points(program: &Program, places: &[usize]) -> Vec<PointId> {
     let own_lines = |&place: &usize| Some(program.structure(0)?.own_lines(place));
     let lines = places.iter().filter_map(own_lines);
-    let lines = Vec::from_iter(lines.filter(|it| it.clone().count() <= MOST_LINES).flatten());
+    let lines = Vec::from_iter(
+        lines
+            .filter(|it| it.clone().count() <= MOST_LINES)
+            .flatten(),
+    );
     let points = program.points().iter().enumerate();
     let points = points.filter(|(_, point)| match point.statement {
         Some(statement) => places.contains(&statement),

@@ -13,13 +13,13 @@ use crate::offer::{Group, Offer};
 
 const TOPS: [f64; 4] = [1.0, 10.0, 100.0, 1000.0];
 
-struct Outcome {
+struct Outcome<'a> {
     kind: &'static str,
     has_tests: bool,
     /// That of a proposal which is the fix.
     rule: Option<&'static str>,
     /// By each ranker, if it is in reach.
-    ranks: Vec<(&'static str, Rank)>,
+    ranks: Vec<(&'a str, Rank)>,
 }
 
 /// How many other proposals come before the fix, and how many are as likely.
@@ -35,28 +35,44 @@ impl Rank {
     }
 }
 
-/// Prints Markdown tables. `model` is ranked beside the built-in rankers. With `list`, each fix is
+/// Prints Markdown tables. `models` are ranked beside the built-in rankers. With `list`, each fix is
 /// named first, with its kind and the rule that makes it.
-pub(crate) fn print(repositories: &[Repository], model: Option<&Model>, list: bool) -> Result<()> {
+pub(crate) fn print(
+    repositories: &[Repository],
+    models: &[(&str, Model)],
+    list: bool,
+) -> Result<()> {
     let mut outcomes = Vec::new();
     for repository in repositories {
         let fixes = repository.read()?;
-        let own: Vec<_> = fixes.par_iter().map(|it| outcome(it, model)).collect();
+        let own: Vec<_> = fixes.par_iter().map(|it| outcome(it, models)).collect();
         for (fix, outcome) in fixes.iter().zip(own) {
             if let Some(Outcome { kind, rule, .. }) = outcome.as_ref().filter(|_| list) {
-                println!("{}\t{}\t{kind}\t{}", repository.name, fix.commit, rule.unwrap_or(""));
+                println!(
+                    "{}\t{}\t{kind}\t{}",
+                    repository.name,
+                    fix.commit,
+                    rule.unwrap_or("")
+                );
             }
             outcomes.extend(outcome);
         }
     }
-    println!("{} fixes of {} repositories\n", outcomes.len(), repositories.len());
+    println!(
+        "{} fixes of {} repositories\n",
+        outcomes.len(),
+        repositories.len()
+    );
     print_kinds(&outcomes);
     print_ranks("All fixes in reach", outcomes.iter());
-    print_ranks("Those that came with a test", outcomes.iter().filter(|it| it.has_tests));
+    print_ranks(
+        "Those that came with a test",
+        outcomes.iter().filter(|it| it.has_tests),
+    );
     Ok(())
 }
 
-fn outcome(fix: &Fix, model: Option<&Model>) -> Option<Outcome> {
+fn outcome<'a>(fix: &Fix, models: &[(&'a str, Model)]) -> Option<Outcome<'a>> {
     let difference = Difference::of(fix)?;
     let offer = Offer::new(fix, &difference)?;
     let rule = offer.fixes().next().map(|it| it.features.rule);
@@ -66,12 +82,12 @@ fn outcome(fix: &Fix, model: Option<&Model>) -> Option<Outcome> {
             let chances = |it: &Group| ranker.chances(&offer.rewrites, it.target, &it.proposals);
             ranks.push((ranker.name(), rank(&offer, chances)));
         }
-        if let Some(model) = model {
+        for (name, model) in models {
             let chances = |it: &Group| match Surroundings::new(&offer.rewrites, it.target) {
                 Some(surroundings) => model.chances(&surroundings, &it.proposals),
                 None => Vec::new(),
             };
-            ranks.push(("--weights", rank(&offer, chances)));
+            ranks.push((name, rank(&offer, chances)));
         }
     }
     Some(Outcome {
@@ -83,7 +99,10 @@ fn outcome(fix: &Fix, model: Option<&Model>) -> Option<Outcome> {
 }
 
 fn rank(offer: &Offer, chances: impl Fn(&Group) -> Vec<f64>) -> Rank {
-    let scored = offer.groups.iter().flat_map(|it| chances(it).into_iter().zip(&it.is_fix));
+    let scored = offer
+        .groups
+        .iter()
+        .flat_map(|it| chances(it).into_iter().zip(&it.is_fix));
     let (fixes, others): (Vec<_>, Vec<_>) = scored.partition(|it| *it.1);
     let best = fixes.iter().map(|it| it.0).fold(0.0, f64::max);
     Rank {
@@ -110,7 +129,7 @@ fn print_kinds(outcomes: &[Outcome]) {
     }
 }
 
-fn print_ranks<'a>(title: &str, outcomes: impl Iterator<Item = &'a Outcome>) {
+fn print_ranks<'a>(title: &str, outcomes: impl Iterator<Item = &'a Outcome<'a>>) {
     let mut ranks = BTreeMap::<_, Vec<_>>::new();
     for &(ranker, rank) in outcomes.flat_map(|it| &it.ranks) {
         ranks.entry(ranker).or_default().push(rank);

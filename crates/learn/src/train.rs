@@ -21,7 +21,9 @@ pub(crate) fn weights(examples: &Examples, penalty: f32) -> String {
     let mut weights = vec![0.0_f32; cues.len()];
     let mut averages = vec![[0.0_f32; 2]; cues.len()];
     for step in 1..=STEPS {
-        let parts = examples.choices.par_chunks(examples.choices.len().div_ceil(PARTS).max(1));
+        let parts = examples
+            .choices
+            .par_chunks(examples.choices.len().div_ceil(PARTS).max(1));
         let slopes: Vec<_> = parts.map(|part| slope(part, &weights)).collect();
         let rate = RATE * (2.0 * (1.0 - step as f32 / (STEPS + 1) as f32)).min(1.0);
         let [first, second] = MEMORY;
@@ -37,7 +39,10 @@ pub(crate) fn weights(examples: &Examples, penalty: f32) -> String {
     lines.sort_by_key(|it| it.0);
     let mut text = String::new();
     for (cue, weight) in lines.into_iter().filter(|it| it.1.abs() >= LEAST) {
-        let (weight, cue) = (weight / std::f32::consts::LN_2, String::from_utf8_lossy(cue));
+        let (weight, cue) = (
+            weight / std::f32::consts::LN_2,
+            String::from_utf8_lossy(cue),
+        );
         writeln!(text, "{weight:.2}\t{cue}").expect("a string can be written to");
     }
     text
@@ -49,11 +54,20 @@ fn slope(choices: &[Choice], weights: &[f32]) -> Vec<f32> {
     for Choice { proposals, count } in choices {
         odds.clear();
         odds.extend(proposals.iter().map(|it| {
-            let score: f32 = it.cues.iter().map(|&(cue, value)| weights[cue as usize] * value).sum();
+            let score: f32 = it
+                .cues
+                .iter()
+                .map(|&(cue, value)| weights[cue as usize] * value)
+                .sum();
             f64::from(it.count) * f64::from(score).exp()
         }));
         let all = 1.0 + odds.iter().sum::<f64>();
-        let right: f64 = proposals.iter().zip(&odds).filter(|it| it.0.is_fix).map(|it| it.1).sum();
+        let right: f64 = proposals
+            .iter()
+            .zip(&odds)
+            .filter(|it| it.0.is_fix)
+            .map(|it| it.1)
+            .sum();
         for (proposal, odds) in proposals.iter().zip(&odds) {
             let excess = odds / all - if proposal.is_fix { odds / right } else { 0.0 };
             for &(cue, value) in &proposal.cues {

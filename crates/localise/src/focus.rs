@@ -9,7 +9,7 @@ use crate::suspects::suspects;
 use crate::weights::{
     weights_as_given, weights_from_scores, weights_of_set, weights_of_statements,
 };
-use crate::{CoverageModel, Formula, Spectrum, TieBreak};
+use crate::{CoverageModel, Formula, MutationMethod, Spectrum, TieBreak};
 
 /// How suspiciousness becomes the chance of being edited.
 #[derive(
@@ -40,9 +40,27 @@ pub enum Weighting {
     Suspects,
     /// Equal at the fault's true location, and nothing elsewhere.
     Known,
+    /// As [`Self::Scores`], in the ranking of [`MutationMethod::Metallaxis`].
+    Metallaxis,
+    /// Likewise by [`MutationMethod::Muse`].
+    Muse,
+    /// Likewise by [`MutationMethod::Switching`].
+    Switching,
 }
 
 regraft_core::named!(Weighting, "weighting");
+
+impl Weighting {
+    /// How mutants refine what [`Method::focus`] finds, if they do.
+    pub fn by_mutants(self) -> Option<MutationMethod> {
+        match self {
+            Self::Metallaxis => Some(MutationMethod::Metallaxis),
+            Self::Muse => Some(MutationMethod::Muse),
+            Self::Switching => Some(MutationMethod::Switching),
+            _ => None,
+        }
+    }
+}
 
 /// How to localise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +134,7 @@ impl Method {
         let ranking = spectrum.rank(formula, TieBreak::Max);
         let ranked = || ranking.entries().iter().map(|it| it.location).collect();
         let (lines, weights): (Vec<Location>, _) = match self.weights {
-            Weighting::Scores => (
+            Weighting::Scores | Weighting::Metallaxis | Weighting::Muse | Weighting::Switching => (
                 ranked(),
                 match &coverage.weights[..] {
                     [] => weights_from_scores(program, &ranking),

@@ -1,4 +1,4 @@
-//! Spectrum-based fault localisation: from coverage to ranked lines and modification weights.
+//! Fault localisation: from coverage, or from mutants, to ranked lines and modification weights.
 //!
 //! ```
 //! use regraft_core::coverage::{Coverage, Location};
@@ -18,6 +18,7 @@
 mod focus;
 mod formula;
 mod model;
+mod mutation;
 mod ranking;
 mod spectrum;
 mod suspects;
@@ -26,5 +27,6 @@ mod weights;
 pub use focus::{Evidence, Focus, Method, Weighting};
 pub use formula::Formula;
 pub use model::CoverageModel;
+pub use mutation::{Mutant, MutationMethod};
 pub use ranking::{Entry, Ranking, TieBreak};
 pub use spectrum::Spectrum;

@@ -4,7 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use regraft_core::coverage::Location;
+use regraft_core::source::Program;
+use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
+
+use crate::weights::weights_from_scores;
 
 /// Which rank the lines that share a score get.
 #[derive(
@@ -41,7 +45,7 @@ regraft_core::named!(TieBreak, "tie-break");
 pub struct Entry {
     /// The line.
     pub location: Location,
-    /// Its suspiciousness, which is positive and finite.
+    /// Its suspiciousness, which is finite, and positive if it comes from a spectrum.
     pub score: f64,
     /// Its rank, from 1. Tied lines share one, which is a half only if their positions are averaged.
     pub rank: f64,
@@ -94,6 +98,27 @@ impl Ranking {
         let ranks: HashMap<_, _> = best.iter().map(|it| (it.location, it.rank)).collect();
         let scores = best.iter().map(|it| (it.location, it.score));
         Self::preferring(scores.collect(), ties, |line| ranks[&line] as usize)
+    }
+
+    /// The same lines by other scores, with ties in the present order.
+    pub(crate) fn rescored(&self, score: impl Fn(Location) -> f64, ties: TieBreak) -> Self {
+        let ranks: HashMap<_, _> = self
+            .entries
+            .iter()
+            .map(|it| (it.location, it.rank))
+            .collect();
+        let scores = self
+            .entries
+            .iter()
+            .map(|it| (it.location, score(it.location)));
+        Self::preferring(scores.collect(), ties, |line| ranks[&line] as usize)
+    }
+
+    /// The chance of each point being edited, which falls with its rank. None if none is ranked.
+    #[doc(hidden)]
+    pub fn weights(&self, program: &Program) -> Option<Weights> {
+        let by_rank = self.entries.iter().map(|it| (it.location, 1.0 / it.rank));
+        weights_from_scores(program, &Self::new(by_rank.collect(), TieBreak::Max))
     }
 
     /// Of lines with the same score, those with a lower `key` rank first.

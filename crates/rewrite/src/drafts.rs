@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use regraft_core::patch::Side;
-use regraft_core::syntax::{Expression, Precedence};
+use regraft_core::syntax::{Expression, Kind, Precedence};
 use regraft_core::text::{is_in_word, words};
 
 use crate::candidate::Usage;
-use crate::code::Code;
+use crate::code::{Code, Spelling};
 use crate::context::{Site, Slot};
 
 /// Anything less likely is nonsense, such as a string where a number was.
@@ -23,6 +23,8 @@ pub(super) enum Target {
     },
     /// A part of the statement that is no expression, or all of it.
     Syntax(Range<usize>),
+    /// All of a simple statement, which becomes a compound one.
+    Block,
     Guard,
     Beside(Side),
 }
@@ -73,12 +75,18 @@ impl<'a> Drafts<'a> {
         if likelihood < MIN_LIKELIHOOD || self.strays(&code.text, node.text(), &slot.inner_names) {
             return;
         }
-        let (span, text) = fit(node, code);
+        let (span, text, usage) = match without_second_sign(slot, &code) {
+            Some((sum, text)) => (sum.span.clone(), text, Usage::Value),
+            None => {
+                let (span, text) = fit(node, code);
+                (span, text, slot.usage)
+            }
+        };
         if let Some(text) = requoted(text, node.text(), &slot.quotes) {
             let text = self.spaced(&span, text);
             let target = Target::Expression {
                 span,
-                usage: slot.usage,
+                usage,
                 root: slot.root,
             };
             self.push(target, text, cost, likelihood);
@@ -89,6 +97,40 @@ impl<'a> Drafts<'a> {
     pub(super) fn restate(&mut self, span: Range<usize>, text: String, cost: u32, likelihood: f32) {
         let text = self.spaced(&span, text);
         self.push(Target::Syntax(span), text, cost, likelihood);
+    }
+
+    /// Puts a simple statement under `head`, and a clause with one statement after it.
+    pub(super) fn enclose(
+        &mut self,
+        head: &str,
+        [clause, body]: [&str; 2],
+        cost: u32,
+        likelihood: f32,
+    ) {
+        let (site, own) = (self.site, self.site.module.text(&self.site.statement.span));
+        let rest = site.module.source[site.statement.span.end..].lines().next();
+        // Indenting would change a string that spans lines, and a comment would part from its code.
+        let is_movable = !own.contains("\"\"\"")
+            && !own.contains("'''")
+            && !own.contains("\\\n")
+            && !own.contains("\\\r")
+            && rest.is_none_or(|it| it.trim().is_empty());
+        let Some(indentation) = site.indentation(site.statement).filter(|_| is_movable) else {
+            return;
+        };
+        let outer = site
+            .statement
+            .parent
+            .and_then(|it| site.indentation(&site.module.statements[it]));
+        let step = outer
+            .and_then(|it| indentation.strip_prefix(it))
+            .unwrap_or("    ");
+        let (line, own) = (
+            [site.newline(), indentation].concat(),
+            own.replace('\n', &format!("\n{step}")),
+        );
+        let text = format!("{head}{line}{step}{own}{line}{clause}{line}{step}{body}");
+        self.push_new(Target::Block, text, cost, likelihood);
     }
 
     pub(super) fn guard(&mut self, condition: &Code, cost: u32, likelihood: f32) {
@@ -117,7 +159,11 @@ impl<'a> Drafts<'a> {
     }
 
     fn push_new(&mut self, target: Target, text: String, cost: u32, likelihood: f32) {
-        if self.site.takes_statements() && !self.strays(&text, "", &[]) {
+        let old = match target {
+            Target::Block => self.site.module.text(&self.site.statement.span),
+            _ => "",
+        };
+        if self.site.takes_statements() && !self.strays(&text, old, &[]) {
             self.push(target, text, cost, likelihood);
         }
     }
@@ -153,6 +199,26 @@ impl<'a> Drafts<'a> {
         }
         text
     }
+}
+
+/// The sum around the slot as `a - b`, where `code` would make it `a + -b`, or the reverse.
+fn without_second_sign<'a>(slot: &Slot<'a>, code: &Code) -> Option<(&'a Expression, String)> {
+    let sum = slot
+        .parent
+        .filter(|it| it.kind == Kind::Binary && it.children[1].span == slot.node.span)?;
+    let unsigned = code
+        .text
+        .strip_prefix('-')
+        .filter(|_| code.precedence == Precedence::Sign)?;
+    let sign = [("+", "-"), ("-", "+")]
+        .into_iter()
+        .find(|it| it.0 == sum.symbol())?
+        .1;
+    let changes = [
+        (sum.symbols[0].clone(), sign),
+        (slot.node.outer.clone(), unsigned),
+    ];
+    Some((sum, sum.edited(changes).text))
 }
 
 /// Adds the parentheses that `code` needs, and drops those that only the old expression needed.

@@ -1,12 +1,12 @@
 //! What the failing tests say: their source, and the errors with which they fail.
 
-use regraft_core::text::words;
+use regraft_core::text::{is_in_word, words};
 use rustc_hash::FxHashSet;
 
 use crate::tokens::{Class, content, tokens};
 
-/// The most literals and exceptions that become ingredients, and the most bytes in one.
-const MOST_INGREDIENTS: usize = 24;
+/// The most ingredients of each kind, and the most bytes in one.
+const MOST_INGREDIENTS: usize = 48;
 const MOST_BYTES: usize = 80;
 
 /// The words and literals of the failing tests.
@@ -16,6 +16,10 @@ pub struct Hints {
     words: FxHashSet<Box<[u8]>>,
     /// As they are written. Those of the errors come first.
     pub(crate) literals: Vec<String>,
+    /// The words of their strings and their names, likewise.
+    pub(crate) terms: Vec<String>,
+    /// The characters of their strings that are in no word.
+    pub(crate) marks: Vec<String>,
     /// The classes of exception that the tests expect.
     pub(crate) expected: Vec<String>,
     /// The strings that they look for in those exceptions' messages.
@@ -30,7 +34,10 @@ impl Hints {
         let mut hints = Self::default();
         for error in errors {
             let class = error.split(':').next().and_then(|it| words(it).last());
-            keep(&mut hints.raised, class.filter(|&it| it != "AssertionError"));
+            keep(
+                &mut hints.raised,
+                class.filter(|&it| it != "AssertionError"),
+            );
             hints.read(error);
         }
         hints.read(source);
@@ -54,6 +61,15 @@ impl Hints {
             let class = Class::of(token.as_bytes());
             if class == Class::Number || class == Class::String && !token.starts_with('f') {
                 keep(&mut self.literals, Some(token));
+            }
+            if class == Class::String {
+                let inner = str::from_utf8(content(token.as_bytes())).unwrap_or_default();
+                words(inner).for_each(|it| keep(&mut self.terms, Some(it)));
+                for mark in inner.matches(|it| !is_in_word(it) && it != '\\') {
+                    keep(&mut self.marks, Some(mark));
+                }
+            } else if class == Class::Name && token != "self" && !token.starts_with("assert") {
+                keep(&mut self.terms, Some(token));
             }
             if (token == "raises" || token.contains("Raises")) && all.get(at + 1) == Some(&"(") {
                 self.expect(&all[at + 2..]);

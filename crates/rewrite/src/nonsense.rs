@@ -25,7 +25,11 @@ const FLAWS: [(Count, &str); 4] = [
 
 /// Why a change of a file is nonsense, if it is. Flaws that the file had before do not count.
 pub fn nonsense(old: &SourceFile, new: &SourceFile, hints: &Hints) -> Option<&'static str> {
-    let read = |it: &SourceFile| it.language().expressions()?.read(&it.bytes, &it.structure()?);
+    let read = |it: &SourceFile| {
+        it.language()
+            .expressions()?
+            .read(&it.bytes, &it.structure()?)
+    };
     let (old, new) = (read(old)?, read(new)?);
     let grows = |count: &dyn Fn(&Module, &ParsedStatement) -> usize| {
         let total = |module: &Module| -> usize {
@@ -58,7 +62,8 @@ fn idle(module: &Module, statement: &ParsedStatement) -> usize {
             let next = next.filter(|it| it.kind == StatementKind::Assign);
             target.kind == Kind::Name
                 && is_plain(value)
-                && (target.text() == value.text() || next.and_then(|it| it.assignment()).is_some_and(overwrites))
+                && (target.text() == value.text()
+                    || next.and_then(|it| it.assignment()).is_some_and(overwrites))
                 || target.kind == Kind::Attribute && target.text() == value.text()
         }
         (StatementKind::Augmented, [_, value]) => {
@@ -66,8 +71,12 @@ fn idle(module: &Module, statement: &ParsedStatement) -> usize {
             is_neutral(operator.trim_end_matches('='), value)
         }
         (StatementKind::Expression, [value]) => value.kind == Kind::Name || value.is_literal(),
-        (StatementKind::If, [test]) => is_plain(test) && body.iter().all(|it| it.kind == StatementKind::Pass),
-        (StatementKind::Continue, _) => next.is_none() && statement.parent == statement.enclosing_loop,
+        (StatementKind::If, [test]) => {
+            is_plain(test) && body.iter().all(|it| it.kind == StatementKind::Pass)
+        }
+        (StatementKind::Continue, _) => {
+            next.is_none() && statement.parent == statement.enclosing_loop
+        }
         _ => false,
     };
     let is_needless = |node: &&Expression| match (node.kind, &node.children[..]) {
@@ -78,7 +87,9 @@ fn idle(module: &Module, statement: &ParsedStatement) -> usize {
             others.iter().any(is_again)
         }
         (Kind::Conditional, [one, _, other]) => one.text() == other.text(),
-        (Kind::Call, [_, one, other]) => lists("min max", node.name()) && one.text() == other.text(),
+        (Kind::Call, [_, one, other]) => {
+            lists("min max", node.name()) && one.text() == other.text()
+        }
         _ => false,
     };
     usize::from(is_idle) + statement.nodes().filter(is_needless).count()
@@ -110,19 +121,27 @@ fn constant(module: &Module, statement: &ParsedStatement) -> usize {
         .filter(|it| it.kind == StatementKind::Assign && statement.kind == StatementKind::If)
         .and_then(|it| it.assignment());
     let is_literal = |node: &Expression| {
-        node.is_literal() || assigned.is_some_and(|(name, value)| name.text() == node.text() && value.is_literal())
+        node.is_literal()
+            || assigned
+                .is_some_and(|(name, value)| name.text() == node.text() && value.is_literal())
     };
     let is_constant = |node: &&Expression| match (node.kind, node.infix()) {
         (Kind::Compare, Some((left, operator, right))) => {
             left.text() == right.text() && is_plain(left)
                 || is_literal(left) && is_literal(right)
                 || right.kind == Kind::None && is_never_none(left)
-                || left.name() == "len" && left.kind == Kind::Call && is_below_lengths(operator, right)
+                || left.name() == "len"
+                    && left.kind == Kind::Call
+                    && is_below_lengths(operator, right)
         }
         (Kind::Boolean, _) => {
             let clauses = Vec::from_iter(node.children.iter().filter(|it| is_plain(it)).map(claim));
             let is_denied = |(text, holds): &Claim| clauses.contains(&(text.clone(), !holds));
-            let mut deciding = node.children.iter().rev().skip(usize::from(node.role != Role::Test));
+            let mut deciding = node
+                .children
+                .iter()
+                .rev()
+                .skip(usize::from(node.role != Role::Test));
             clauses.iter().any(is_denied) || deciding.any(Expression::is_literal)
         }
         (Kind::Unary, _) => node.negated().is_some_and(is_literal),
@@ -156,7 +175,13 @@ fn is_below_lengths(operator: &str, bound: &Expression) -> bool {
 type Claim = (String, bool);
 
 fn claim(node: &Expression) -> Claim {
-    const DENIALS: [(&str, &str); 5] = [("!=", "=="), ("is not", "is"), ("not in", "in"), (">=", "<"), ("<=", ">")];
+    const DENIALS: [(&str, &str); 5] = [
+        ("!=", "=="),
+        ("is not", "is"),
+        ("not in", "in"),
+        (">=", "<"),
+        ("<=", ">"),
+    ];
     if let Some((text, holds)) = node.negated().map(claim) {
         return (text, !holds);
     }
@@ -195,7 +220,9 @@ fn repeated(module: &Module, statement: &ParsedStatement) -> usize {
             known.extend(is_exit.then_some((previous, false)));
             Some(previous)
         }
-        (None, Some(parent)) if matches!(all[parent].kind, StatementKind::If | StatementKind::Elif) => {
+        (None, Some(parent))
+            if matches!(all[parent].kind, StatementKind::If | StatementKind::Elif) =>
+        {
             known.push((parent, parent + 1 == at));
             Some(parent)
         }
@@ -207,19 +234,25 @@ fn repeated(module: &Module, statement: &ParsedStatement) -> usize {
     }
     let is_settled = |clause: &&Expression| {
         known.iter().any(|&(there, holds)| {
-            let settled = all[there].test().map_or(&[][..], |it| settled_by(it, holds));
+            let settled = all[there]
+                .test()
+                .map_or(&[][..], |it| settled_by(it, holds));
             settled.iter().any(|it| claim(it).0 == claim(clause).0)
                 && !all[there + 1..own].iter().any(|it| may_change(it, clause))
         })
     };
     let clauses = settled_by(test, test.symbol() == "and");
-    clauses.iter().filter(|it| is_plain(it)).filter(is_settled).count()
+    clauses
+        .iter()
+        .filter(|it| is_plain(it))
+        .filter(is_settled)
+        .count()
 }
 
 fn may_change(statement: &ParsedStatement, clause: &Expression) -> bool {
-    let is_identity = clause.infix().is_some_and(|(left, operator, _)| {
-        left.kind == Kind::Name && operator.starts_with("is")
-    });
+    let is_identity = clause
+        .infix()
+        .is_some_and(|(left, operator, _)| left.kind == Kind::Name && operator.starts_with("is"));
     let is_named = |name: &str| words(clause.text()).any(|it| it == name);
     !statement.kind.is_jump()
         && (statement.names.iter().any(|it| is_named(it))
@@ -236,7 +269,11 @@ mod tests {
     fn judge(old: &str, new: &str) -> Option<&'static str> {
         let [old, new] = [old, new].map(|body| SourceFile {
             path: "m.py".into(),
-            bytes: format!("def f(a, b):\n  for c in a:\n    {}\n", body.replace('\n', "\n    ")).into(),
+            bytes: format!(
+                "def f(a, b):\n  for c in a:\n    {}\n",
+                body.replace('\n', "\n    ")
+            )
+            .into(),
         });
         nonsense(&old, &new, &Hints::new("assert f(1, 2) == 'twelve'", []))
     }
@@ -257,12 +294,18 @@ mod tests {
             ("if b or True:\n  g(b)", "constant"),
             ("b = -1\nif b < 0:\n  g(b)", "constant"),
             ("if b and c:\n  if not b:\n    g(b)", "known"),
-            ("if b is None:\n  return\ng(b)\nif c and b is not None:\n  g(b)", "known"),
+            (
+                "if b is None:\n  return\ng(b)\nif c and b is not None:\n  g(b)",
+                "known",
+            ),
             ("if b:\n  g(b)\nelse:\n  if b:\n    g(c)", ""),
             ("return 'twelve'", "expects"),
         ] {
             let found = judge("g(b)", new).unwrap_or("");
-            assert!(found.contains(word) && found.is_empty() == word.is_empty(), "{new}: {found}");
+            assert!(
+                found.contains(word) && found.is_empty() == word.is_empty(),
+                "{new}: {found}"
+            );
         }
     }
 
@@ -274,7 +317,10 @@ mod tests {
             ("g(b)", "b = 1\nb = b + c"),
             ("g(b)", "while True:\n  g(b)"),
             ("g(b)", "if b.get(c) is None:\n  return 0"),
-            ("g(b)", "if b is None:\n  b = g(c)\n  if b is None:\n    return"),
+            (
+                "g(b)",
+                "if b is None:\n  b = g(c)\n  if b is None:\n    return",
+            ),
             ("g(b)", "if b:\n  b.pop()\n  if b:\n    return"),
             ("g(b)", "if b or c:\n  if b:\n    return"),
         ] {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};
+use regraft_core::syntax::Module;
 
 use crate::application::{self, Application, ExpressionInfo};
 use crate::candidate::RewriteCandidate;
@@ -126,7 +127,12 @@ impl Rewrites {
         site.map_or_else(Vec::new, |site| application::components(&site))
     }
 
-    fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
+    /// The file of a point, as rewrites read it.
+    pub(crate) fn module(&self, point: PointId) -> &Module {
+        &self.index.file(self.program().point(point).file).module
+    }
+
+    pub(crate) fn site(&self, point: PointId, side: Side) -> Option<Site<'_>> {
         let program = Some(self.program()).filter(|it| !it.point(point).is_line())?;
         let sightings = Sightings::at(point, program, &self.observations);
         let point = program.point(point);

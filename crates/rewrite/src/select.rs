@@ -129,6 +129,10 @@ impl Selector<'_, '_> {
             }
             // As a name, a keyword parses and is told from the others.
             Target::Syntax(_) => (Piece::Keyword, format!("_{text}")),
+            Target::Block => match self.site.indentation(statement) {
+                Some("") | None => (Piece::Simple, text.to_owned()),
+                Some(indentation) => (Piece::Simple, format!("if 1:\n{indentation}{text}")),
+            },
             Target::Guard => (Piece::Guard, syntax.embed(text, Role::Test)),
             // A statement's twin is the same on either side.
             Target::Beside(_) if text == &source[statement.span.clone()] => {
@@ -147,13 +151,16 @@ impl Selector<'_, '_> {
         };
         let (place, span) = match &draft.target {
             Target::Expression { span, .. } | Target::Syntax(span) => part(span),
+            Target::Block => part(&site.statement.span),
             Target::Guard => (Place::Guard, point.span.clone()),
             Target::Beside(side) => (Place::Beside(*side), point.span.clone()),
         };
         let (schema, usage, root) = match draft.target {
             Target::Expression { usage, root, .. } => (family.schema, usage, Some(root)),
             Target::Guard => (Schema::Guard, Usage::Truth, None),
-            Target::Syntax(_) | Target::Beside(_) => (Schema::Statement, Usage::Other, None),
+            Target::Syntax(_) | Target::Block | Target::Beside(_) => {
+                (Schema::Statement, Usage::Other, None)
+            }
         };
         let root = root.map(|root| &site.statement.roots[root]);
         let text = self.site.module.encode(&draft.text)?;

@@ -65,7 +65,11 @@ pub fn content(token: &[u8]) -> &[u8] {
         return token;
     };
     let quoted = &token[token.iter().take_while(|&&it| it != quote).count()..];
-    let quotes = if quoted.len() >= 6 && quoted[..3] == [quote; 3] { 3 } else { 1 };
+    let quotes = if quoted.len() >= 6 && quoted[..3] == [quote; 3] {
+        3
+    } else {
+        1
+    };
     (quoted.get(quotes..quoted.len() - quotes)).unwrap_or_default()
 }
 
@@ -90,7 +94,11 @@ fn length(code: &[u8]) -> usize {
 }
 
 fn string_length(code: &[u8]) -> usize {
-    let quotes = &code[..if code.starts_with(&[code[0]; 3]) { 3 } else { 1 }];
+    let quotes = &code[..if code.starts_with(&[code[0]; 3]) {
+        3
+    } else {
+        1
+    }];
     let mut at = quotes.len();
     while at < code.len() && !code[at..].starts_with(quotes) {
         if code[at] == b'\n' && quotes.len() == 1 {
@@ -118,7 +126,13 @@ mod tests {
 
     #[test]
     fn content_is_without_prefix_and_quotes() {
-        for (token, inner) in [("r'a'", "a"), ("''", ""), ("'''a'''", "a"), ("'", ""), ("a", "a")] {
+        for (token, inner) in [
+            ("r'a'", "a"),
+            ("''", ""),
+            ("'''a'''", "a"),
+            ("'", ""),
+            ("a", "a"),
+        ] {
             assert_eq!(content(token.as_bytes()), inner.as_bytes());
         }
     }

@@ -40,4 +40,5 @@ pub use strategy::{Strategy, check_names, parameters, strategies, strategy_named
 pub use stream::{Stream, stream_for};
 pub use task::{
     Engines, FaultyProject, Judgement, Measurements, Oracle, Protocol, Survey, Task, left_out,
+    rank_by_mutants,
 };

@@ -71,17 +71,28 @@ pub fn calls(
     program: &Program,
     variants: &[&Variant],
 ) -> Result<Vec<Call>> {
-    let mut versions = Versions { program, sources: Vec::new() };
+    let mut versions = Versions {
+        program,
+        sources: Vec::new(),
+    };
     let edited = BTreeSet::from_iter(variants.iter().flat_map(|it| edited(it, program)));
     let compared = edited.into_iter().filter_map(|(file, function)| {
-        Some((entry(program, file, function)?, versions.of(file, function, variants)?))
+        Some((
+            entry(program, file, function)?,
+            versions.of(file, function, variants)?,
+        ))
     });
     let (entries, functions): (Vec<_>, Vec<_>) = compared.unzip();
     if entries.is_empty() || !project.can_fork() {
         return Ok(Vec::new());
     }
     let probes = ValueProbes::new(program, &entries);
-    let sources = Vec::from_iter(versions.sources.iter().map(|it| lossy_text(it).into_owned()));
+    let sources = Vec::from_iter(
+        versions
+            .sources
+            .iter()
+            .map(|it| lossy_text(it).into_owned()),
+    );
     let batches = [false, true].map(|passes| choose_tests(baseline, program, &entries, passes));
     let batches = Vec::from_iter(batches.into_iter().filter(|it| !it.is_empty()));
     let reports = project.each(&batches, |tests, permit| {
@@ -108,7 +119,9 @@ pub fn calls(
             _ => None,
         })
     });
-    Ok(all.filter(|it| it.variants.len() == variants.len()).collect())
+    Ok(all
+        .filter(|it| it.variants.len() == variants.len())
+        .collect())
 }
 
 fn read(called: Called, is_of_passing_test: bool) -> Option<Call> {
@@ -124,11 +137,15 @@ fn read(called: Called, is_of_passing_test: bool) -> Option<Call> {
 
 /// The file and number of each function whose body a variant changes.
 fn edited(variant: &Variant, program: &Program) -> Vec<(usize, usize)> {
-    let splices = variant.changed().iter().flat_map(|(file, new)| {
-        Splice::between(*file, &program.files()[*file].bytes, new)
-    });
+    let splices = variant
+        .changed()
+        .iter()
+        .flat_map(|(file, new)| Splice::between(*file, &program.files()[*file].bytes, new));
     let function = |Splice { file, start, .. }| {
-        let (structure, line) = (program.structure(file)?, program.lines(file).number_at(start));
+        let (structure, line) = (
+            program.structure(file)?,
+            program.lines(file).number_at(start),
+        );
         // What is added at a function's end begins on the line after it.
         let around = |line| structure.statements()[structure.at(line)?].function;
         Some((file, around(line).or_else(|| around(line - 1))?))
@@ -179,10 +196,12 @@ impl<'a> Versions<'a> {
             };
             let changed = original.with_bytes(bytes).structure()?;
             let there = &changed.statements()[*namesakes(&changed).get(rank)?];
-            places.push(match bytes[there.span.clone()] == original.bytes[own.span.clone()] {
-                true => places[0],
-                false => (self.number(bytes), *there.lines.start()),
-            });
+            places.push(
+                match bytes[there.span.clone()] == original.bytes[own.span.clone()] {
+                    true => places[0],
+                    false => (self.number(bytes), *there.lines.start()),
+                },
+            );
         }
         Some((own.name.clone(), places))
     }
@@ -201,13 +220,27 @@ fn choose_tests<'a>(
     entries: &[PointId],
     passes: bool,
 ) -> Vec<&'a TestRecord> {
-    let wanted = if passes { TestStatus::Passed } else { TestStatus::Failed };
+    let wanted = if passes {
+        TestStatus::Passed
+    } else {
+        TestStatus::Failed
+    };
     let enters = |test: &&TestRecord| {
         let mut points = entries.iter().map(|&it| program.point(it));
         let lines = baseline.coverage.tests.get(&test.id);
-        lines.is_some_and(|lines| points.any(|it| lines.contains(Location { file: it.file, line: it.first_line })))
+        lines.is_some_and(|lines| {
+            points.any(|it| {
+                lines.contains(Location {
+                    file: it.file,
+                    line: it.first_line,
+                })
+            })
+        })
     };
-    let quick = baseline.tests.iter().filter(|it| it.status == wanted && it.seconds < SLOW_SECONDS);
+    let quick = baseline
+        .tests
+        .iter()
+        .filter(|it| it.status == wanted && it.seconds < SLOW_SECONDS);
     let all = Vec::from_iter(quick.filter(enters));
     let step = all.len().div_ceil(MOST_TESTS[usize::from(passes)]).max(1);
     all.into_iter().step_by(step).collect()

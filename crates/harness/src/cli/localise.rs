@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use regraft_core::coverage::Location;
 use regraft_core::source::{Level, Program};
 use regraft_engine::Machine;
-use regraft_localise::{CoverageModel, Entry, Formula, Ranking, TieBreak};
-use regraft_search::{Protocol, Survey, Task, left_out};
+use regraft_localise::{CoverageModel, Entry, Formula, MutationMethod, Ranking, TieBreak};
+use regraft_search::{Protocol, Survey, Task, left_out, rank_by_mutants};
 use serde_json::json;
 
 use super::machine::MachineArgs;
@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// ochiai, tarantula, dstar, op2 or jaccard
     #[arg(long, default_value_t)]
     formula: Formula,
+    /// Rank by running mutants: metallaxis, muse or switching. The formula then only breaks ties
+    #[arg(long, value_name = "METHOD")]
+    mutants: Option<MutationMethod>,
     /// The rank that tied lines share: max, min or average
     #[arg(long, default_value_t, value_name = "RULE")]
     ties: TieBreak,
@@ -77,6 +80,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let spectrum = task.spectrum(args.coverage);
     let mut ranking = (spectrum.rank(args.formula, args.ties))
         .with_tracebacks(tracebacks.iter().map(Vec::as_slice), args.ties);
+    if let Some(method) = args.mutants {
+        ranking = rank_by_mutants(&task, method, &ranking, args.ties)?;
+    }
     let function = |Location { file, line }| {
         let structure = program.structure(file)?;
         Some(structure.qualified_name(structure.statements()[structure.at(line)?].function?))

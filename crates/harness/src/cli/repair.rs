@@ -139,10 +139,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let least = (args.min_confidence).unwrap_or(if args.apply { reasons::EVEN } else { 0.0 });
     if confidence < least {
         let (fate, remedy) = match args.apply {
-            true => ("Not applied", " Read the patch; --min-confidence 0 applies it anyway."),
+            true => (
+                "Not applied",
+                " Read the patch; --min-confidence 0 applies it anyway.",
+            ),
             false => ("Not good enough", ""),
         };
-        bail!(NoPatch(format!("{fate}: its confidence, {confidence:.2}, is below {least}.{remedy}")));
+        bail!(NoPatch(format!(
+            "{fate}: its confidence, {confidence:.2}, is below {least}.{remedy}"
+        )));
     }
     if args.apply {
         apply(&root, &files, &best.variant)?;

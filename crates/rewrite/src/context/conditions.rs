@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 
 use regraft_core::source::Seen;
 use regraft_core::syntax::{Expression, Kind, Role};
-use regraft_core::text::words;
+use regraft_core::text::{has_word, words};
 
 use super::components::{Component, Components, Origin};
+use super::index::FileIndex;
 use super::knowledge::Knowledge;
-use super::library;
 use super::names::similarity;
 use super::scores::{factor, shortlist};
 use super::slots::Slot;
 use super::types::*;
+use super::{classes, library, members};
 use crate::code::{Code, Spelling};
 
 const FALSY: &str = "None False 0 0.0 '' b'' [] () {} set()";
-const MAX_CONDITIONS: usize = 120;
+const MAX_CONDITIONS: usize = 180;
 /// So many of the nearest components are tested alone, and so many in pairs.
 const SUBJECTS: usize = 20;
 const PAIRED: usize = 10;
@@ -60,6 +61,11 @@ pub(super) fn at<'a>(
         for other in subjects.iter().take(PAIRED).skip(rank + 1) {
             builder.compare(subject, other);
         }
+    }
+    let classes = classes::tested(site);
+    for subject in subjects.iter().take(PAIRED) {
+        builder.test_files_classes(subject, &classes);
+        builder.test_members(subject);
     }
     builder.test_bounds_and_membership(&subjects);
     builder.borrow();
@@ -140,6 +146,25 @@ impl Builder<'_, '_> {
                 }
             }
         }
+        // Further off, only what is about a variable of this statement.
+        let variables = self
+            .slots
+            .iter()
+            .map(|it| it.node)
+            .filter(|it| it.is_variable());
+        for variable in variables.take(PAIRED).filter_map(FileIndex::word) {
+            let tests = site.files[0].nodes_near(variable).filter(|it| {
+                let is_test = it.role == Role::Test || it.kind == Kind::Compare;
+                is_test
+                    && it.is_one_line()
+                    && has_word(it.text(), variable)
+                    && site.has_names_of(it)
+            });
+            let tests = tests
+                .take(SUBJECTS)
+                .map(|it| ([it.code(), negation(it)], 0.1));
+            self.found.extend(tests);
+        }
     }
 
     /// A factor for testing whether `subject` is in some unusual state, from whether the tests
@@ -212,8 +237,15 @@ impl Builder<'_, '_> {
             self.add_bound(code, operator, bound, number * likelihood);
         }
         let (length, sized) = (code.passed_to("len"), near * kind.chance(SIZED));
-        for (operator, likelihood) in [(">", 0.25), ("!=", 0.15)] {
-            self.add_bound(&length, operator, "1", sized * likelihood);
+        let bounds = [
+            (">", "1", 0.25),
+            ("!=", "1", 0.15),
+            (">=", "2", 0.12),
+            ("==", "2", 0.06),
+            (">", "2", 0.05),
+        ];
+        for (operator, bound, likelihood) in bounds {
+            self.add_bound(&length, operator, bound, sized * likelihood);
         }
     }
 
@@ -230,8 +262,10 @@ impl Builder<'_, '_> {
         let own = site.class_scope().filter(|_| subject.text() == "other");
         let own = own.map(|it| (it.name.as_str(), 0.8));
         let classes = classes.into_iter().chain(own);
-        for (class, likelihood) in classes.filter(|(class, _)| site.has_name(class)) {
-            let test = Code::atom("isinstance").call(&[&subject.code, &Code::atom(class)]);
+        for (class, likelihood) in
+            classes.filter_map(|it| Some((classes::spelling(site, it.0)?, it.1)))
+        {
+            let test = Code::atom("isinstance").call(&[&subject.code, &class]);
             self.add(test, subject.nearness * likelihood);
         }
         let attributes = self
@@ -246,6 +280,47 @@ impl Builder<'_, '_> {
                 Code::atom("hasattr").call(&[&subject.code, &name]),
                 likelihood,
             );
+        }
+    }
+
+    fn test_files_classes(&mut self, subject: &Component, classes: &[(Code, f32)]) {
+        // A value of one built-in type needs no such test.
+        let is_varied = !subject.kind.is_known() || subject.kind.may_be(OBJECT);
+        let near = subject.nearness.min(1.0)
+            * factor(!is_varied, 0.1)
+            * factor(!self.is_opened(subject), 0.6);
+        for (class, score) in classes.iter().take(PAIRED) {
+            let test = Code::atom("isinstance").call(&[&subject.code, class]);
+            self.add(test, 0.3 * near * score);
+        }
+    }
+
+    /// An object's flags, and how a string begins and ends.
+    fn test_members(&mut self, subject: &Component) {
+        let (site, near) = (self.site, subject.nearness.min(1.0));
+        let members = members::of(site, subject.text(), "").into_iter();
+        let flags = members.filter_map(|(name, member)| {
+            let likelihood = member.likelihood * factor(!site.hints.has(name.as_bytes()), 0.6);
+            match member.is_method {
+                false => Some((subject.code.dot(name), likelihood)),
+                true => name
+                    .starts_with("is")
+                    .then(|| (subject.code.method(name, &[]), likelihood)),
+            }
+        });
+        for (flag, score) in shortlist(flags, 5) {
+            self.add(flag, 0.25 * near * score);
+        }
+        let strings = self
+            .components
+            .of(Origin::Constant)
+            .filter(|it| it.kind == STR && it.text().len() > 2);
+        for string in strings.take(3) {
+            let likelihood = 0.15 * near * string.nearness * subject.kind.chance(STR);
+            for method in ["startswith", "endswith"] {
+                let test = subject.code.method(method, &[&string.code]);
+                self.found.push(([test.not(), test], likelihood));
+            }
         }
     }
 

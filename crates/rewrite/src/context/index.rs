@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use regraft_core::source::Program;
+use regraft_core::source::{Program, StatementKind};
 use regraft_core::syntax::{Expression, ExpressionSyntax, Kind, Module, ParsedStatement, Scope};
+use regraft_core::text::words;
 
 use super::facts::Facts;
 
@@ -17,6 +18,8 @@ pub(crate) struct ProgramIndex {
 }
 
 pub(crate) struct FileIndex {
+    /// The word by which other files import it.
+    pub(crate) name: String,
     pub(crate) module: Module,
     /// One for each scope.
     facts: Vec<OnceLock<Facts>>,
@@ -32,13 +35,15 @@ impl ProgramIndex {
         Self { program, files }
     }
 
-    pub(super) fn file(&self, index: usize) -> &FileIndex {
+    pub(crate) fn file(&self, index: usize) -> &FileIndex {
         self.files[index].get_or_init(|| {
             let file = &self.program.files()[index];
             let read = |syntax: &dyn ExpressionSyntax| {
                 syntax.read(&file.bytes, self.program.structure(index)?)
             };
-            FileIndex::new(self.syntax(index).and_then(read).unwrap_or_default())
+            let syntax = self.syntax(index);
+            let name = syntax.map_or("", |it| it.import_name(&file.path));
+            FileIndex::new(name, syntax.and_then(read).unwrap_or_default())
         })
     }
 
@@ -65,7 +70,7 @@ impl ProgramIndex {
 }
 
 impl FileIndex {
-    fn new(module: Module) -> Self {
+    fn new(name: &str, module: Module) -> Self {
         let mut definitions = BTreeMap::<_, Vec<_>>::new();
         for (index, scope) in module.scopes.iter().enumerate() {
             definitions
@@ -83,6 +88,7 @@ impl FileIndex {
             }
         }
         Self {
+            name: name.into(),
             facts: module.scopes.iter().map(|_| OnceLock::new()).collect(),
             module,
             definitions,
@@ -115,6 +121,21 @@ impl FileIndex {
         statements
             .filter(|it| !it.is_table())
             .flat_map(ParsedStatement::nodes)
+    }
+
+    /// An import of one name, from where this file has it.
+    pub(crate) fn import_of(&self, name: &str) -> Option<String> {
+        let imports = self
+            .module
+            .statements
+            .iter()
+            .filter(|it| it.kind == StatementKind::Import);
+        let mut texts = imports.map(|it| self.module.text(&it.span));
+        let text = texts.find(|it| words(it).any(|word| word == name))?;
+        Some(match text.split_once(" import") {
+            Some((source, _)) if !text.contains(" as ") => format!("{source} import {name}"),
+            _ => Vec::from_iter(text.split_whitespace()).join(" "),
+        })
     }
 
     pub(crate) fn words(&self) -> impl Iterator<Item = &str> {

@@ -78,6 +78,24 @@ impl<'a> Knowledge<'a> {
         byte(span.start)..byte(span.end)
     }
 
+    /// The ending of the file's first line.
+    pub(crate) fn newline(&self) -> &'static str {
+        let first = self.module.source.split_inclusive('\n').next();
+        if first.is_some_and(|it| it.ends_with("\r\n")) {
+            "\r\n"
+        } else {
+            "\n"
+        }
+    }
+
+    /// The space before a statement. None unless it begins its line.
+    pub(crate) fn indentation(&self, statement: &ParsedStatement) -> Option<&'a str> {
+        let before = self.module.source[..statement.span.start]
+            .rsplit('\n')
+            .next();
+        before.filter(|it| it.trim().is_empty())
+    }
+
     pub(crate) fn scope(&self) -> &'a Scope {
         &self.module.scopes[self.statement.scope]
     }

@@ -1,5 +1,6 @@
 //! What is known at a statement, and the ingredients that the families can use there.
 
+pub(super) mod classes;
 mod components;
 mod conditions;
 mod facts;

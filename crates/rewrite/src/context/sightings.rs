@@ -1,6 +1,7 @@
 //! What the tests showed at a site. They are samples, so what they lack is unlikely, not impossible.
 
 use regraft_core::source::{Level, Observations, Observed, PointId, Program, Seen};
+use regraft_core::text::has_word;
 
 use super::types::{DICT, LIST, OBJECT, SET, Type};
 
@@ -11,6 +12,7 @@ pub(crate) struct Sightings<'a> {
     own: Option<&'a Observed>,
     /// At the statements around it, the nearest first.
     near: Vec<&'a Observed>,
+    all: &'a Observations,
 }
 
 impl<'a> Sightings<'a> {
@@ -22,6 +24,7 @@ impl<'a> Sightings<'a> {
         near.sort_by_key(|(index, _)| index.abs_diff(own));
         Self {
             own: observations.get(&own),
+            all: observations,
             near: near.into_iter().map(|(_, observed)| observed).collect(),
         }
     }
@@ -29,6 +32,23 @@ impl<'a> Sightings<'a> {
     /// Each expression that any test saw at this very statement.
     pub(super) fn texts(&self) -> impl Iterator<Item = &'a String> {
         (self.own.into_iter()).flat_map(|it| it.failing.keys().chain(it.passing.keys()))
+    }
+
+    /// The values that only failing tests had in scope, at the statements that use a name.
+    pub(crate) fn only_in_failing_tests(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        let uses = move |it: &&Observed| {
+            !name.is_empty() && it.failing.keys().any(|text| has_word(text, name))
+        };
+        self.all.values().filter(uses).flat_map(|observed| {
+            observed.failing.iter().flat_map(|(text, seen)| {
+                let usual = observed.passing.get(text);
+                let odd = seen
+                    .values
+                    .iter()
+                    .filter(move |it| usual.is_none_or(|usual| !usual.values.contains(*it)));
+                odd.map(String::as_str)
+            })
+        })
     }
 
     /// What the failing and the passing tests saw of an expression at this very statement.

@@ -1,12 +1,13 @@
 //! A new way out: `if not items: return []`, `continue`, a missing `return`.
 
 use super::prelude::*;
+use crate::context::classes;
 
 inventory::submit!(
     Family::new("early_exit", &[Rule::Addition(350, propose)]).combining_components()
 );
 
-const CONDITIONS: usize = 40;
+const CONDITIONS: usize = 60;
 
 fn propose(site: &Site, out: &mut Drafts) {
     let exits = exits(site);
@@ -51,7 +52,7 @@ fn propose(site: &Site, out: &mut Drafts) {
     }
 }
 
-fn exits(site: &Site) -> Vec<(String, f32)> {
+pub(super) fn exits(site: &Site) -> Vec<(String, f32)> {
     let mut all = Vec::new();
     if site.statement.enclosing_loop.is_some() {
         all.extend([("continue".to_owned(), 1.0), ("break".to_owned(), 0.7)]);
@@ -65,17 +66,24 @@ fn exits(site: &Site) -> Vec<(String, f32)> {
             all.push((format!("return {}", value.text), score));
         }
     }
-    let raises = site
-        .nearby()
-        .filter(|(it, _)| it.kind == StatementKind::Raise)
-        .filter_map(|(it, _)| it.roots.first());
-    let classes = raises
-        .map(|it| it.name())
-        .filter(|name| name.starts_with(char::is_uppercase) && site.has_name(name));
-    all.extend(classes.take(1).map(|class| (format!("raise {class}"), 0.3)));
-    all.extend([
-        ("raise ValueError".to_owned(), 0.3),
-        ("raise TypeError".to_owned(), 0.1),
-    ]);
-    shortlist(all, 12)
+    let mut classes = classes::exceptions(site, &site.hints.expected);
+    classes.truncate(3);
+    classes.extend(
+        [("ValueError", 0.3), ("TypeError", 0.1)].map(|(it, score)| (Code::atom(it), score)),
+    );
+    // A test's pattern is a message too, unless it has an escape.
+    let message = site.hints.messages.iter().find(|it| !it.contains('\\'));
+    for (class, score) in classes {
+        let is_expected = site
+            .hints
+            .expected
+            .iter()
+            .any(|it| class.text.ends_with(it));
+        let error = match message.filter(|_| is_expected) {
+            Some(message) => class.call(&[&Code::atom(message)]),
+            None => class,
+        };
+        all.push((format!("raise {}", error.text), score));
+    }
+    shortlist(all, 14)
 }

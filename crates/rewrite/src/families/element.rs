@@ -1,6 +1,7 @@
 //! An element added or removed, and a value put into a collection or taken out of one.
 
 use super::prelude::*;
+use crate::context::classes;
 
 inventory::submit!(Family::new("element", &[Rule::Slot(170, propose)]));
 
@@ -182,13 +183,23 @@ fn widen_classes(site: &Site, slot: &Slot, out: &mut Drafts) {
         .components
         .of(Origin::Function)
         .filter(|it| it.text().starts_with(char::is_uppercase));
+    let named = match node.role {
+        Role::Caught => classes::exceptions(site, &site.hints.raised),
+        _ => classes::tested(site),
+    };
     let choices = seen
         .chain(related)
         .chain(usual.split(' ').map(|it| (it, 0.5)))
-        .chain(classes.map(|it| (it.text(), 0.6 * it.nearness)));
+        .chain(classes.map(|it| (it.text(), 0.6 * it.nearness)))
+        .chain(
+            named
+                .iter()
+                .filter(|it| !it.0.text.contains(','))
+                .map(|it| (&*it.0.text, it.1)),
+        );
     for (class, score) in shortlist(
         choices.filter(|(class, _)| node.walk().all(|it| it.text() != *class)),
-        20,
+        32,
     ) {
         let code = match node.kind {
             Kind::Tuple => node.inserting(&node.children, node.children.len(), class),

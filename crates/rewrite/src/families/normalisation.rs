@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use regraft_core::text::has_word;
+
 use super::converters::converters;
 use super::prelude::*;
 
@@ -37,6 +39,7 @@ pub(super) fn propose(site: &Site, out: &mut Drafts) {
     for (variable, need) in best(variables, 5, |it| it.nearness * factor(!is_given(it), 0.4)) {
         convert(site, variable, need, out);
         supply_default(site, variable, out);
+        correct(site, variable, need, out);
     }
 }
 
@@ -62,6 +65,39 @@ fn convert(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
         let statement = format!("{name} += {}", sequence.code.passed_to("len").text);
         let likelihood = 0.2 * need * score * variable.kind.chance(INT);
         out.add_if(&variable.code.with("<", "0"), &statement, 3, likelihood);
+    }
+}
+
+/// Any test of the variable, and a constant or a conversion for when it holds.
+fn correct(site: &Site, variable: &Component, need: f32, out: &mut Drafts) {
+    let name = variable.text();
+    let blanks = variable
+        .kind
+        .blanks()
+        .chain(["None"])
+        .map(|it| (site.literal(it), 0.6));
+    let others = site
+        .components
+        .other_than(name)
+        .map(|it| it.scored(0.6 * it.nearness * it.kind.chance(variable.kind)));
+    let conversions = ["str", "list", "tuple", "int"].map(|it| (variable.code.passed_to(it), 0.3));
+    let converted = converters(site, name, variable.kind)
+        .into_iter()
+        .map(|(it, score)| (it.call(&[&variable.code]), score));
+    let values = shortlist(blanks.chain(others).chain(conversions).chain(converted), 10);
+    let tests = site
+        .conditions
+        .iter()
+        .filter(|it| has_word(&it.usual.text, name));
+    for (test, likelihood) in tests.take(8).flat_map(|it| it.ways(false)) {
+        for (value, score) in &values {
+            out.add_if(
+                test,
+                &format!("{name} = {}", value.text),
+                3,
+                0.5 * need * likelihood * score,
+            );
+        }
     }
 }
 

@@ -4,17 +4,8 @@ use super::prelude::*;
 
 const MAX_BYTES: usize = 200;
 
-/// Slips in regular expressions and formats: a piece, and what may have been meant.
-const SLIPS: [(&str, &str); 14] = [
-    ("*", "+"),
-    ("+", "*"),
-    ("*", "*?"),
-    ("+", "+?"),
-    ("?", ""),
-    ("\\d", "\\d+"),
-    ("\\w", "\\w+"),
-    ("\\s", "\\s*"),
-    (".", "\\."),
+/// Slips in formats: a piece, and what may have been meant.
+const SLIPS: [(&str, &str); 5] = [
     ("%s", "%r"),
     ("%r", "%s"),
     ("%d", "%s"),
@@ -42,9 +33,7 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         "" => offer("b", content, 0.04),
         _ => offer("", content, 0.15),
     }
-    let is_pattern =
-        prefix.contains('r') || slot.parent.is_some_and(|it| it.text().starts_with("re."));
-    for (new, likelihood) in variations(content, is_pattern) {
+    for (new, likelihood) in variations(content) {
         offer(prefix, &new, likelihood);
     }
     let strings = site.files[0]
@@ -56,6 +45,19 @@ pub(super) fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
     for (other, score) in shortlist(alike.filter(|(_, score)| *score > 0.4), 8) {
         out.replace(slot, Code::atom(other), 1, 0.7 * score * score);
     }
+    let literals = site
+        .hints
+        .literals
+        .iter()
+        .filter_map(|it| Some(split(it)?.2));
+    let hinted = literals.chain(site.hints.terms.iter().map(String::as_str));
+    let hinted = hinted
+        .filter(|it| !it.contains(quote))
+        .map(|it| (it, 0.1 + similarity(content, it)));
+    for (other, score) in shortlist(hinted, 10) {
+        let code = Code::atom(format!("{prefix}{quote}{other}{quote}"));
+        out.replace(slot, code, 1, 0.4 * score);
+    }
 }
 
 /// The prefix, quote and content of a string that is one piece in plain quotes.
@@ -66,7 +68,7 @@ fn split(text: &str) -> Option<(&str, char, &str)> {
     (prefix.len() <= 2).then_some((prefix, quote, content))
 }
 
-fn variations(content: &str, is_pattern: bool) -> Vec<(String, f32)> {
+fn variations(content: &str) -> Vec<(String, f32)> {
     let mut all = vec![
         (content.trim().to_owned(), 0.3),
         (format!("{content} "), 0.1),
@@ -85,16 +87,8 @@ fn variations(content: &str, is_pattern: bool) -> Vec<(String, f32)> {
     let is_mark = |it: char| it.is_ascii_punctuation() && !"{}\\".contains(it);
     let trimmed = [content.strip_prefix(is_mark), content.strip_suffix(is_mark)];
     all.extend(trimmed.into_iter().flatten().map(|it| (it.to_owned(), 0.1)));
-    if is_pattern {
-        all.extend([(format!("^{content}"), 0.2), (format!("{content}$"), 0.3)]);
-    }
     for (old, new) in SLIPS {
-        let is_format = old.contains(['%', '}']);
-        for (start, _) in content
-            .match_indices(old)
-            .take(4)
-            .filter(|_| is_pattern || is_format)
-        {
+        for (start, _) in content.match_indices(old).take(4) {
             let changed = [&content[..start], new, &content[start + old.len()..]].concat();
             all.push((changed, 0.2 * factor(old == "}", 0.3)));
         }

@@ -1,8 +1,10 @@
 //! The edits to try at one point, each with the features by which it is ranked.
 
 mod copies;
+mod imports;
 mod lines;
 mod rewrites;
+mod siblings;
 mod statements;
 
 use regraft_core::patch::{Edit, Patch};
@@ -69,11 +71,7 @@ pub fn proposals(proposer: &dyn Proposer, rewrites: &Rewrites, target: PointId) 
 }
 
 /// Fills in the features that depend only on the target. None if it is text, and not code.
-pub fn located(
-    mut features: Features,
-    program: &Program,
-    target: PointId,
-) -> Option<Features> {
+pub fn located(mut features: Features, program: &Program, target: PointId) -> Option<Features> {
     let point = program.point(target);
     let structure = program.structure(point.file);
     let statement = structure.and_then(|structure| {

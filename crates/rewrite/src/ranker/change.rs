@@ -105,7 +105,11 @@ mod tests {
             ("x", "x and y.z.get('k') > 7", " → and v . get ( s ) > n"),
         ] {
             let [old, new] = [old, new].map(|it| Vec::from_iter(tokens(it.as_bytes())));
-            let change = Change { span: 0..0, old, new };
+            let change = Change {
+                span: 0..0,
+                old,
+                new,
+            };
             let [old, new] = change.difference().map(|it| shape(&it, true).join(&b' '));
             let [old, new] = [old, new].map(|it| String::from_utf8(it).unwrap());
             assert_eq!(format!("{old} → {new}"), expected);

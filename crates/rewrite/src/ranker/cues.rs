@@ -51,10 +51,10 @@ impl<'a> Surroundings<'a> {
         let number = point.statement.or(structure.at(point.first_line))?;
         let (statements, bytes) = (structure.statements(), &program.files()[point.file].bytes);
         let statement = &statements[number];
-        let own = |number: Option<usize>| {
-            number.map_or(0..0, |it| usage.within(&structure.own_span(it)))
-        };
-        let function = (statement.function).map_or(0..bytes.len(), |it| statements[it].span.clone());
+        let own =
+            |number: Option<usize>| number.map_or(0..0, |it| usage.within(&structure.own_span(it)));
+        let function =
+            (statement.function).map_or(0..bytes.len(), |it| statements[it].span.clone());
         let told = TELLING.iter().map(|it| it.as_bytes());
         Some(Self {
             told: told.filter(|it| hints.has(it)).collect(),
@@ -72,23 +72,25 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// Gives `take` each cue of a proposal that was made here.
+    /// Gives `take` each cue of a proposal that was made here. Its last edit stands for them all.
     pub fn describe(&self, proposal: &Proposal, take: &mut dyn FnMut(&[u8], f32)) {
-        let mut out = Writer { cue: Vec::new(), take };
+        let mut out = Writer {
+            cue: Vec::new(),
+            take,
+        };
         let features = &proposal.features;
         let rule = format!("{} {}", features.level, features.rule);
         let rule = rule.as_bytes();
         out.note(&[b"rule", rule]);
         self.describe_place(rule, &mut out);
-        match features.cost {
-            0 => out.note(&[b"distance", rule, size(features.distance as usize)]),
-            cost => {
-                // About 0 for a middling rewrite.
-                let weight = (features.weight.ln() as f32 + 7.0) / 2.0;
-                out.measure(&[b"weight"], weight);
-                out.measure(&[b"weight", rule], weight);
-                out.note(&[b"cost", rule, size(cost as usize)]);
-            }
+        out.note(&[b"distance", rule, size(features.distance as usize)]);
+        if features.cost > 0 {
+            // Near its logarithm on every platform, and about 0 for a middling rewrite.
+            let exponent = (features.weight as f32).to_bits() as f32 / (1 << 23) as f32 - 127.0;
+            let weight = (exponent + 10.0) / 3.0;
+            out.measure(&[b"weight"], weight);
+            out.measure(&[b"weight", rule], weight);
+            out.note(&[b"cost", rule, size(features.cost as usize)]);
         }
         if features.empties_block {
             out.note(&[b"empties", rule]);
@@ -98,8 +100,7 @@ impl<'a> Surroundings<'a> {
         if matches!(features.rule, "move" | "swap") {
             return self.describe_move(rule, edits, &mut out);
         }
-        let own = edits.iter().rfind(|it| it.target() == self.target);
-        if let Some(edit) = own {
+        if let Some(edit) = edits.last() {
             let change = Change::of(edit, self.program);
             let group: Token = match (edit, &change.old[..], &change.new[..]) {
                 (Edit::Rewrite { .. }, [], _) => b"new",
@@ -183,9 +184,16 @@ impl<'a> Surroundings<'a> {
         let window = self.window(change, &change.old);
         let (old, _) = differing(&change.old, &change.new);
         let (before, after) = (LONGEST_RUN - 1 + old.start, LONGEST_RUN - 1 + old.end);
-        for (side, tokens) in [(b"left ", &window[before - 2..before]), (b"right", &window[after..after + 2])] {
+        for (side, tokens) in [
+            (b"left ", &window[before - 2..before]),
+            (b"right", &window[after..after + 2]),
+        ] {
             out.note(&[&[&side[..], rule], &shape(tokens, true)[..]].concat());
-            let next = if side == b"right" { &tokens[..1] } else { &tokens[1..] };
+            let next = if side == b"right" {
+                &tokens[..1]
+            } else {
+                &tokens[1..]
+            };
             out.note(&[&[&side[..], rule], &shape(next, false)[..], &[b"alone"]].concat());
         }
         for (label, tokens) in [(b"-", removed), (b"+", added)] {
@@ -206,7 +214,8 @@ impl<'a> Surroundings<'a> {
         [removed, added]: &[Vec<Token>; 2],
         out: &mut Writer,
     ) {
-        let [gone, come] = [(removed, added), (added, removed)].map(|(own, other)| words(own, other));
+        let [gone, come] =
+            [(removed, added), (added, removed)].map(|(own, other)| words(own, other));
         let at = self.usage.within(&change.span).start;
         let tests_none = added.contains(&&b"None"[..]);
         for &(word, class) in &come {
@@ -215,7 +224,8 @@ impl<'a> Surroundings<'a> {
             out.note(&[b"adds", class, place, rule]);
             let positions = self.usage.positions(word);
             let next = positions.partition_point(|&it| it < at);
-            let gap = |other: Option<&usize>| other.map_or(&b"never"[..], |it| size(it.abs_diff(at) / 4));
+            let gap =
+                |other: Option<&usize>| other.map_or(&b"never"[..], |it| size(it.abs_diff(at) / 4));
             let last = next.checked_sub(1).map(|it| &positions[it]);
             out.note(&[b"last", class, group, gap(last)]);
             out.note(&[b"next", class, group, gap(positions.get(next))]);
@@ -230,13 +240,22 @@ impl<'a> Surroundings<'a> {
             }
             if tests_none {
                 let run = [word, b"=", b"None"].map(hash);
-                out.note(&[b"given None", class, said(self.usage.count_of_run(&run) > 0)]);
+                out.note(&[
+                    b"given None",
+                    class,
+                    said(self.usage.count_of_run(&run) > 0),
+                ]);
             }
         }
         for &(word, class) in &gone {
             let uses = self.usage.count_in(word, &self.function);
             out.note(&[b"drops", class, group, size(uses)]);
-            out.note(&[b"drops of file", class, group, size(self.usage.positions(word).len())]);
+            out.note(&[
+                b"drops of file",
+                class,
+                group,
+                size(self.usage.positions(word).len()),
+            ]);
             if self.hints.has(word) {
                 out.note(&[b"drops hinted", class, group]);
             }
@@ -244,7 +263,11 @@ impl<'a> Surroundings<'a> {
         out.note(&[b"words", rule, size(gone.len()), size(come.len())]);
         if let (&[(old, class)], &[(new, _)]) = (&gone[..], &come[..]) {
             let [old, new] = [old, new].map(|it| String::from_utf8_lossy(content(it)));
-            out.note(&[b"alike", class, size((5.0 * similarity(&old, &new)) as usize)]);
+            out.note(&[
+                b"alike",
+                class,
+                size((5.0 * similarity(&old, &new)) as usize),
+            ]);
         }
     }
 
@@ -255,7 +278,8 @@ impl<'a> Surroundings<'a> {
         for (label, tokens, changed, own) in sides {
             let hashes = Vec::from_iter(self.window(change, tokens).into_iter().map(hash));
             for length in 2..=LONGEST_RUN {
-                let touching = LONGEST_RUN - length + changed.start..LONGEST_RUN - 2 + changed.end + length;
+                let touching =
+                    LONGEST_RUN - length + changed.start..LONGEST_RUN - 2 + changed.end + length;
                 let runs = hashes[touching].windows(length);
                 let all = runs.len();
                 let known = runs.filter(|it| self.usage.count_of_run(it) > own).count();
@@ -291,7 +315,9 @@ impl<'a> Surroundings<'a> {
             (b"function", &self.function),
             (b"file", &(0..usize::MAX)),
         ];
-        let nearest = places.iter().find(|(_, at)| self.usage.count_in(word, at) > 0);
+        let nearest = places
+            .iter()
+            .find(|(_, at)| self.usage.count_in(word, at) > 0);
         nearest.map_or(b"nowhere", |it| it.0)
     }
 }

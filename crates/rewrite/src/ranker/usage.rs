@@ -28,7 +28,11 @@ impl FileUsage {
                 *runs.entry(hash(&hashes[at..end])).or_default() += 1;
             }
         }
-        Self { spans, positions, runs }
+        Self {
+            spans,
+            positions,
+            runs,
+        }
     }
 
     /// The positions of the tokens that lie within some bytes.

@@ -105,7 +105,9 @@ pub fn repair(
             Err(Error::Interrupted) if deadline.has_passed() => Conclusion::OutOfTime,
             other => other?,
         };
-        let Answer { repairs, rivals, .. } = &mut run.answer;
+        let Answer {
+            repairs, rivals, ..
+        } = &mut run.answer;
         rivals.splice(..0, repairs.drain(request.patches.min(repairs.len())..));
         Ok(Answer {
             conclusion,

@@ -124,7 +124,8 @@ impl<'a> Shortlist<'a> {
     /// The patch that another must beat, if only one is wanted.
     pub(crate) fn best(&self) -> Option<&Repair> {
         let all = self.repairs.iter().chain(&self.rivals);
-        all.min_by(|one, other| one.compare(other)).filter(|_| self.wanted == 1)
+        all.min_by(|one, other| one.compare(other))
+            .filter(|_| self.wanted == 1)
     }
 
     /// Takes an attempt that leaves `failing` tests, if none is known that is as good.
@@ -253,7 +254,10 @@ impl<'a> Shortlist<'a> {
     }
 
     fn is_nonsense(&self, variant: &Variant) -> Result<bool> {
-        let (files, hints) = (self.task.program().files(), self.task.space()?.rewrites().hints());
+        let (files, hints) = (
+            self.task.program().files(),
+            self.task.space()?.rewrites().hints(),
+        );
         let mut changed = variant.changed().iter();
         Ok(changed.any(|(file, new)| {
             nonsense(&files[*file], &files[*file].with_bytes(new), hints).is_some()

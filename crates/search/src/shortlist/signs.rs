@@ -72,7 +72,10 @@ impl Signs {
     /// That it is right, against the fix being none of the patches that were found.
     pub(crate) fn odds(&self) -> f64 {
         let terms = self.values().into_iter().zip(WEIGHTS);
-        terms.map(|(value, weight)| value * weight).sum::<f64>().exp()
+        terms
+            .map(|(value, weight)| value * weight)
+            .sum::<f64>()
+            .exp()
     }
 
     /// The least chance with which a patch that shows no sign has odds as good.

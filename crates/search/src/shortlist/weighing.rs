@@ -63,7 +63,8 @@ impl Shortlist<'_> {
         *calls = inquiry::calls(task.baseline(), task.project(), task.program(), &variants)?;
         for (position, repair) in all.iter_mut().take(MOST_CALLED).enumerate() {
             [repair.signs.calls, repair.signs.variations] = [false, true].map(|is_varied| {
-                let is_wanted = |it: &&Call| it.is_of_passing_test && it.variation.is_some() == is_varied;
+                let is_wanted =
+                    |it: &&Call| it.is_of_passing_test && it.variation.is_some() == is_varied;
                 Differences::of(calls.iter().filter(is_wanted), position)
             });
             repair.position = Some(position);
@@ -91,7 +92,9 @@ impl Shortlist<'_> {
             let controls = controls(&repair.variant, self.task.program());
             let engine = self.task.rung(0)?.map_or_else(|| self.task.engine(), Ok)?;
             let verdicts = engine.judge_until_below(controls, 1)?;
-            Ok(verdicts.iter().any(|it| it.awaits_plain() || it.is_below(1)))
+            Ok(verdicts
+                .iter()
+                .any(|it| it.awaits_plain() || it.is_below(1)))
         };
         let drift = || (repair.signs.drift).map_or_else(|| self.drift(repair), |it| Ok(Some(it)));
         (repair.signs.drift, repair.signs.is_unpinned) = both(drift, is_unpinned)?;
@@ -102,11 +105,15 @@ impl Shortlist<'_> {
 
 /// Whether both change what some call does, and no call tells them apart.
 fn behave_alike(one: &Repair, other: &Repair, calls: &[Call]) -> bool {
-    one.position.zip(other.position).is_some_and(|(one, other)| {
-        calls.iter().all(|it| it.variants[one] == it.variants[other])
-            && calls.iter().any(|it| it.variants[one] != it.original)
-            && calls.iter().any(|it| it.variation.is_some())
-    })
+    one.position
+        .zip(other.position)
+        .is_some_and(|(one, other)| {
+            calls
+                .iter()
+                .all(|it| it.variants[one] == it.variants[other])
+                && calls.iter().any(|it| it.variants[one] != it.original)
+                && calls.iter().any(|it| it.variation.is_some())
+        })
 }
 
 fn standing(repair: &Repair, all: &[Repair], calls: &[Call]) -> Standing {
@@ -115,8 +122,15 @@ fn standing(repair: &Repair, all: &[Repair], calls: &[Call]) -> Standing {
     let (own, theirs) = (repair.signs.odds(), others.iter().map(|it| it.signs.odds()));
     let parting = others.iter().find_map(|other| {
         let (own, other) = repair.position.zip(other.position)?;
-        let mut parted = calls.iter().filter(|it| it.variants[own] != it.variants[other]);
-        parted.find_map(|it| Some((it.function.clone(), it.variation.clone().filter(|it| !it.is_empty())?)))
+        let mut parted = calls
+            .iter()
+            .filter(|it| it.variants[own] != it.variants[other]);
+        parted.find_map(|it| {
+            Some((
+                it.function.clone(),
+                it.variation.clone().filter(|it| !it.is_empty())?,
+            ))
+        })
     });
     Standing {
         confidence: own / (1.0 + own + theirs.sum::<f64>()),

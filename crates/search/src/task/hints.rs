@@ -34,15 +34,24 @@ fn source(id: &str, root: &Path) -> Option<String> {
             (root.join(&path).is_file()).then(|| (path, id[dot + 1..].to_owned()))
         })?,
     };
-    let file = SourceFile { bytes: fs_err::read(root.join(&path)).ok()?, path };
+    let file = SourceFile {
+        bytes: fs_err::read(root.join(&path)).ok()?,
+        path,
+    };
     let structure = file.structure()?;
     let last = name.rsplit('.').next()?;
-    let named = structure.statements().iter().enumerate().filter(|it| it.1.name == last);
+    let named = structure
+        .statements()
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.name == last);
     // A method that is inherited has another class in its name.
     let (_, test) = named.max_by_key(|it| structure.qualified_name(it.0) == name)?;
     let text = &file.bytes[test.span.clone()];
     let lines = text.split_inclusive(|&it| it == b'\n').rev();
-    let lengths = lines.scan(0, |sum, line| Some(*sum + line.len()).inspect(|it| *sum = *it));
+    let lengths = lines.scan(0, |sum, line| {
+        Some(*sum + line.len()).inspect(|it| *sum = *it)
+    });
     let kept = lengths.take_while(|&it| it <= MOST_BYTES).last()?;
     Some(lossy_text(&text[text.len() - kept..]).into_owned())
 }

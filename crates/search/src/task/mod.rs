@@ -7,6 +7,7 @@ mod faulty;
 mod held_out;
 mod hints;
 mod measurements;
+mod mutants;
 mod oracle;
 mod protocol;
 
@@ -19,12 +20,13 @@ use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
-use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, Weighting};
+use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, TieBreak, Weighting};
 use regraft_rewrite::Rewrites;
 use regraft_subject::locate;
 
 pub use self::faulty::{FaultyProject, left_out};
 pub use self::measurements::Measurements;
+pub use self::mutants::rank_by_mutants;
 pub use self::oracle::{Judgement, Oracle};
 pub(crate) use self::oracle::{Trees, keeps_doctests, strands_code};
 pub use self::protocol::{Protocol, Survey};
@@ -309,25 +311,40 @@ impl Task {
         self.levels().contains(&Level::Expression)
     }
 
-    /// By suspiciousness if a test fails. Otherwise by a profile, which is made once, so that all
-    /// trials draw alike, in a resumed run too.
+    /// By suspiciousness if a test fails. Otherwise by a profile. Mutants and profiles are run once,
+    /// so that all trials draw alike, in a resumed run too.
     fn weights(&self) -> Result<Weights> {
-        let (goal, program) = (self.goal(), &*self.program);
-        let is_uniform = self.protocol.localisation.weights == Weighting::Uniform;
-        if goal.is_repair() || is_uniform || !self.baseline.failing().is_empty() {
-            return Ok(self.focus().weights.clone());
-        }
-        let points = program.points().len();
-        let details = (goal.names(), program.level(), points, self.protocol.limits);
-        let profile = self
-            .measurements
-            .once(self.faulty.key("profile", &details), || {
-                let weights = profile_weights(self.bare_engine()?, &self.baseline, program, goal)?;
+        let (goal, program, method) = (self.goal(), &*self.program, self.protocol.localisation);
+        let (points, limits) = (program.points().len(), self.protocol.limits);
+        let once = |key, measure: &dyn Fn() -> Result<Weights>| {
+            let chances = self.measurements.once(key, || {
+                let weights = measure()?;
                 Ok(Vec::from_iter(
                     (0..points).map(|it| weights.probability(PointId::new(it))),
                 ))
             })?;
-        Weights::new(profile.to_vec())
+            Weights::new(chances.to_vec())
+        };
+        let has_failure = !self.baseline.failing().is_empty();
+        if let Some(by_mutants) = method.weights.by_mutants().filter(|_| has_failure) {
+            let details = (format!("{method:?}"), program.level(), points, limits);
+            return once(self.faulty.key("mutants", &details), &|| {
+                let prior = self
+                    .spectrum(method.coverage)
+                    .rank(method.formula, TieBreak::Max);
+                let ranking = rank_by_mutants(self, by_mutants, &prior, TieBreak::Max)?;
+                Ok(ranking
+                    .weights(program)
+                    .unwrap_or(self.focus().weights.clone()))
+            });
+        }
+        if goal.is_repair() || method.weights == Weighting::Uniform || has_failure {
+            return Ok(self.focus().weights.clone());
+        }
+        let details = (goal.names(), program.level(), points, limits);
+        once(self.faulty.key("profile", &details), &|| {
+            profile_weights(self.bare_engine()?, &self.baseline, program, goal)
+        })
     }
 
     fn observe(&self, weights: &Weights) -> Result<Observations> {

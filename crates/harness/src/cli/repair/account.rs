@@ -29,7 +29,11 @@ impl Account<'_> {
         let mut text = Vec::new();
         for (rank, repair) in (1..).zip(&self.answer.repairs) {
             if titled {
-                let title = format!("{}, {}", edits(&repair.attempt, self.files), judgement(repair));
+                let title = format!(
+                    "{}, {}",
+                    edits(&repair.attempt, self.files),
+                    judgement(repair)
+                );
                 text.extend(
                     format!("# Patch {rank}: {}\n", title.replace(char::is_control, " ")).bytes(),
                 );
@@ -65,7 +69,11 @@ impl Account<'_> {
                 format!(" The held-out tests pass with {passing} of them.")
             }
         };
-        let best = if self.answer.repairs.len() == 1 { "It" } else { "The first" };
+        let best = if self.answer.repairs.len() == 1 {
+            "It"
+        } else {
+            "The first"
+        };
         format!(
             "{patches} the whole suite in a fresh process{unchecked}.{held_out} Tried {}.\n{best} is {}.",
             self.effort(),

@@ -133,7 +133,10 @@ impl<'a> Search<'a> {
         let shortlist = &evaluator.shortlist;
         if evaluator.remaining() == 0 || shortlist.wants_more() {
             return evaluator.remaining() == 0;
-        } else if shortlist.best().is_none() || self.further == 0 || shortlist.rivals.len() >= MOST_RIVALS {
+        } else if shortlist.best().is_none()
+            || self.further == 0
+            || shortlist.rivals.len() >= MOST_RIVALS
+        {
             return true;
         }
         let (count, time) = (shortlist.candidates(), shortlist.started.elapsed());
@@ -151,8 +154,14 @@ impl<'a> Search<'a> {
             return Ok(false);
         };
         let shortlist = &evaluator.shortlist;
-        let share = if self.task.is_repeatable() { 1.0 } else { WORTH_TRYING };
-        let to_beat = shortlist.best().map_or(0.0, |it| share * it.signs.chance_to_beat());
+        let share = if self.task.is_repeatable() {
+            1.0
+        } else {
+            WORTH_TRYING
+        };
+        let to_beat = shortlist
+            .best()
+            .map_or(0.0, |it| share * it.signs.chance_to_beat());
         let below = match &shortlist.partial {
             _ if !shortlist.repairs.is_empty() => 1,
             // One that takes code away gives way to an equal one that does not.

@@ -123,7 +123,7 @@ impl Watcher for Following {
                     self.seconds += seconds;
                     agreed = Some(followers);
                 }
-                WatchReport::Saw(_) => {}
+                WatchReport::Saw(_) | WatchReport::Called(_) => {}
             }
         }
         self.tests.extend(tests);
