@@ -1,15 +1,17 @@
-//! Runs `regraft repair` on faults that are laid out as ordinary projects, and prints a table.
+//! Runs `regraft repair` on faults that are laid out as ordinary projects, and prints a row of CSV
+//! for each patch that it finds. `docs/how-it-works/confidence.md` explains the columns.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Parser;
-use regraft_core::source::SourceFile;
-use regraft_core::source::tree_identity;
+use regraft_core::source::{SourceFile, tree_identity};
 use regraft_subject::Fault;
 use regraft_subject::project::{Project, Tests};
+use serde::Serialize;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -22,50 +24,100 @@ struct Args {
     #[arg(required = true)]
     faults: Vec<PathBuf>,
     /// Seconds for each
-    #[arg(long, default_value = "120")]
+    #[arg(long, default_value = "60")]
     max_time: String,
+    /// The binary to measure
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_regraft"))]
+    regraft: PathBuf,
+    /// A folder for each fault's report and upstream fix, by which patches can be labelled
+    #[arg(long)]
+    keep: Option<PathBuf>,
     /// Given by cargo
     #[arg(long, hide = true)]
     bench: bool,
 }
 
+#[derive(Clone, Default, Serialize)]
+struct Row {
+    fault: String,
+    seconds: u64,
+    candidates: Option<u64>,
+    rank: Option<usize>,
+    right: &'static str,
+    passes: Option<bool>,
+    confidence: Option<f64>,
+    found_at: Option<u64>,
+    chance: Option<f32>,
+    drops_behaviour: Option<bool>,
+    changed_tests: Option<u64>,
+    changed_calls: Option<u64>,
+    broken_calls: Option<u64>,
+    changed_variations: Option<u64>,
+    broken_variations: Option<u64>,
+    unpinned: Option<bool>,
+    edit: String,
+}
+
 fn main() -> Result<()> {
     let args = Args::parse();
-    println!("| Fault | Patch | Seconds | Candidates | Found at | Upstream's tree | First patch |");
-    println!("|---|---|--:|--:|--:|---|---|");
-    let (mut found, mut restored) = (0, 0);
+    let mut table = csv::Writer::from_writer(std::io::stdout());
     for path in &args.faults {
         let fault = Fault::load(path)?;
-        let sound = fault.subject().prepare(None)?;
-        let folder = TempDir::new()?;
-        let root = lay_out(&fault.apply(&sound)?, folder.path())?;
-        let started = Instant::now();
-        let report =
-            repair(&sound, &root, &args.max_time).with_context(|| fault.id().to_owned())?;
-        let seconds = started.elapsed().as_secs_f64();
-        let patch = &report["patches"][0];
-        let is_restored = has_trees_of(&sound, &root)?;
-        found += usize::from(!patch.is_null());
-        restored += usize::from(is_restored);
-        let answer = |is_so| if is_so { "yes" } else { "no" };
-        println!(
-            "| {} | {} | {seconds:.0} | {} | {} | {} | {} |",
-            fault.id(),
-            answer(!patch.is_null()),
-            report["candidates"],
-            patch["candidate"]
-                .as_u64()
-                .map(|it| it.to_string())
-                .unwrap_or_default(),
-            answer(is_restored),
-            patch["diff"].as_str().map(short_edit).unwrap_or_default(),
-        );
+        for row in rows(&fault, &args).with_context(|| fault.id().to_owned())? {
+            table.serialize(row)?;
+        }
+        table.flush()?;
     }
-    let faults = args.faults.len();
-    println!(
-        "\n{found} of {faults} have a patch, and {restored} first patches restore the upstream tree."
-    );
     Ok(())
+}
+
+/// One for each patch, or one without a rank.
+fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
+    let (sound, folder) = (fault.subject().prepare(None)?, TempDir::new()?);
+    let faulty = fault.apply(&sound)?;
+    let root = lay_out(&faulty, folder.path())?;
+    let started = Instant::now();
+    let report = repair(&sound, &root, args)?;
+    let run = Row {
+        fault: fault.id().into(),
+        seconds: started.elapsed().as_secs_f64().round() as u64,
+        candidates: report["candidates"].as_u64(),
+        ..Row::default()
+    };
+    if let Some(keep) = &args.keep {
+        let name = keep.join(fault.id().replace('/', "-"));
+        fs_err::write(name.with_extension("json"), report.to_string())?;
+        fs_err::write(name.with_extension("diff"), fix(&sound, &root)?)?;
+    }
+    let patches = ["patches", "rivals"].map(|it| report[it].as_array());
+    let mut rows = Vec::new();
+    for (rank, patch) in (1..).zip(patches.into_iter().flatten().flatten()) {
+        let diff = patch["diff"].as_str().context("a patch has no diff")?;
+        write(&faulty.targets, &root)?;
+        apply(diff, &root)?;
+        rows.push(Row {
+            rank: Some(rank),
+            right: if has_trees_of(&sound, &root)? {
+                "tree"
+            } else {
+                ""
+            },
+            passes: (rank == 1).then(|| passes(&sound, &root)).transpose()?,
+            confidence: patch["confidence"].as_f64(),
+            found_at: patch["candidate"].as_u64(),
+            chance: patch["chance"].as_f64().map(|it| it as f32),
+            drops_behaviour: patch["drops_behaviour"].as_bool(),
+            changed_tests: patch["changed_tests"].as_u64(),
+            changed_calls: patch["calls"]["changed"].as_u64(),
+            broken_calls: patch["calls"]["broken"].as_u64(),
+            changed_variations: patch["variations"]["changed"].as_u64(),
+            broken_variations: patch["variations"]["broken"].as_u64(),
+            unpinned: patch["unpinned"].as_bool(),
+            edit: short_edit(diff),
+            ..run.clone()
+        });
+    }
+    Ok(if rows.is_empty() { vec![run] } else { rows })
 }
 
 /// A copy of the faulty project, with its environment where a developer would keep it.
@@ -76,32 +128,75 @@ fn lay_out(faulty: &Project, folder: &Path) -> Result<PathBuf> {
         .args([&faulty.root, &root])
         .status()?;
     ensure!(copied.success(), "cannot copy {}", faulty.root.display());
-    for file in &faulty.targets {
-        fs_err::write(root.join(&file.path), &file.bytes)?;
-    }
+    write(&faulty.targets, &root)?;
     let environment = faulty.python.ancestors().nth(2);
     fs_err::os::unix::fs::symlink(environment.context("no environment")?, root.join(".venv"))?;
     Ok(root)
 }
 
-/// Gives no hint but the tests' arguments, and no verdict of an earlier run.
-fn repair(project: &Project, root: &Path, max_time: &str) -> Result<Value> {
-    let (Tests::Pytest(tests) | Tests::Unittest(tests)) = &project.tests else {
-        bail!("its tests are neither pytest's nor unittest's");
-    };
-    let output = Command::new(env!("CARGO_BIN_EXE_regraft"))
-        .args(["repair", "--apply", "--json", "--max-time", max_time, "--"])
-        .args(tests)
+fn write(files: &[SourceFile], root: &Path) -> std::io::Result<()> {
+    (files.iter()).try_for_each(|it| fs_err::write(root.join(&it.path), &it.bytes))
+}
+
+fn pytest_arguments(project: &Project) -> Result<&[String]> {
+    match &project.tests {
+        Tests::Pytest(arguments) => Ok(arguments),
+        _ => bail!("its tests are not pytest's"),
+    }
+}
+
+/// Gives no hint but the tests' arguments, and no verdict of an earlier run. Null if it refuses.
+fn repair(project: &Project, root: &Path, args: &Args) -> Result<Value> {
+    let output = Command::new(&args.regraft)
+        .args(["repair", "--json", "--max-time", &args.max_time, "--"])
+        .args(pytest_arguments(project)?)
         .current_dir(root)
         .env("XDG_CACHE_HOME", root.with_file_name("cache"))
         .stderr(Stdio::inherit())
         .output()?;
-    ensure!(
-        matches!(output.status.code(), Some(0 | 1)),
-        "{}",
-        output.status
-    );
-    Ok(serde_json::from_slice(&output.stdout)?)
+    match output.status.code() {
+        Some(0 | 1) => Ok(serde_json::from_slice(&output.stdout)?),
+        Some(2 | 3) => Ok(Value::Null),
+        _ => bail!("{}", output.status),
+    }
+}
+
+/// The upstream fix, as a diff.
+fn fix(sound: &Project, root: &Path) -> Result<Vec<u8>> {
+    let mut diff = Vec::new();
+    for file in &sound.targets {
+        let sides = [root, &sound.root].map(|it| it.join(&file.path));
+        diff.extend(Command::new("diff").arg("-U8").args(sides).output()?.stdout);
+    }
+    Ok(diff)
+}
+
+fn apply(diff: &str, root: &Path) -> Result<()> {
+    let mut patch = Command::new("patch")
+        .args(["--silent", "--binary", "-p1"])
+        .current_dir(root)
+        .stdin(Stdio::piped())
+        .spawn()?;
+    (patch.stdin.take().context("no input")?).write_all(diff.as_bytes())?;
+    ensure!(patch.wait()?.success(), "a patch does not apply");
+    Ok(())
+}
+
+/// By pytest alone, so that nothing of Regraft's vouches for the patch.
+fn passes(project: &Project, root: &Path) -> Result<bool> {
+    let roots = [Path::new("src"), Path::new(".")].into_iter();
+    let roots = roots.chain(project.pythonpath.iter().map(PathBuf::as_path));
+    let output = Command::new(&project.python)
+        .args(["-B", "-m", "pytest"])
+        .args(pytest_arguments(project)?)
+        .current_dir(root)
+        .envs(&project.env)
+        .env(
+            "PYTHONPATH",
+            std::env::join_paths(roots.map(|it| root.join(it)))?,
+        )
+        .output()?;
+    Ok(output.status.success())
 }
 
 fn has_trees_of(sound: &Project, root: &Path) -> Result<bool> {
@@ -114,7 +209,7 @@ fn has_trees_of(sound: &Project, root: &Path) -> Result<bool> {
     Ok(true)
 }
 
-/// The words that a diff removes and adds, as Markdown.
+/// The words that a diff removes and adds.
 fn short_edit(diff: &str) -> String {
     let [mut old, mut new] = [("-", "--- a/"), ("+", "+++ b/")].map(|(sign, header)| {
         let lines = diff.lines().filter(|line| !line.starts_with(header));
@@ -131,13 +226,13 @@ fn short_edit(diff: &str) -> String {
         new.reverse();
     }
     let code = |words: &[&str]| {
-        let text = words.join(" ").replace('`', "'");
+        let text = words.join(" ");
         let cut = if text.chars().count() > FRAGMENT {
             "…"
         } else {
             ""
         };
-        format!("`{text:.FRAGMENT$}{cut}`").replace('|', "\\|")
+        format!("`{text:.FRAGMENT$}{cut}`")
     };
     match (&old[..], &new[..]) {
         _ if is_move => format!("moves {}", code(&old)),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use regraft_core::source::Level;
 use regraft_search::repair::{Answer, Conclusion, Request, repair};
-use regraft_search::{Event, Options, Strategy, left_out};
+use regraft_search::{Event, Options, Repair, Strategy, left_out};
 
 use self::account::Account;
 use self::status::Status;
@@ -57,8 +57,8 @@ pub(super) struct Args {
     /// Also write the best patch into the project's files, unless it is a guess
     #[arg(long)]
     apply: bool,
-    /// Exit with 1, and apply nothing, if the best patch is less likely than this to be right
-    /// [default: 0.5 with --apply, and otherwise 0]
+    /// Leave out patches that are less likely than this to be right [default: 0, and 0.5 for what
+    /// --apply writes]
     #[arg(long, value_name = "0..1", value_parser = chance)]
     min_confidence: Option<f64>,
     /// The search
@@ -101,11 +101,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
         status.show(event)
     });
     drop(status);
-    let answer = answer?;
+    let mut answer = answer?;
     if let (Conclusion::NothingFails, Some(task)) = (answer.conclusion, &answer.task) {
         bail!(NothingToRepair(left_out(task.baseline().excluded())));
     }
     (answer.slow_paths.iter()).for_each(|it| tracing::info!("{it}"));
+    let best_guess = leave_out_guesses(&mut answer, args);
     let mut held_out = Vec::new();
     if let Some(task) = answer.task.as_ref().filter(|_| has_held_out) {
         // They come after the search, and so after its time limit, which stops the machine.
@@ -125,6 +126,11 @@ pub(super) fn run(args: &Args) -> Result<()> {
         output::print_json(&account.json())?;
     }
     let Some(best) = answer.repairs.first() else {
+        if let Some(judgement) = best_guess {
+            bail!(NoPatch(format!(
+                "No patch reaches --min-confidence. The best is {judgement}."
+            )));
+        }
         if let Some(cause) = &answer.out_of_reach {
             tracing::info!("{}", account.failure());
             bail!("{cause}");
@@ -135,25 +141,28 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if !args.json {
         output::print_bytes(&account.diffs(args.all))?;
     }
-    let confidence = reasons::confidence(best);
-    let least = (args.min_confidence).unwrap_or(if args.apply { reasons::EVEN } else { 0.0 });
-    if confidence < least {
-        let (fate, remedy) = match args.apply {
-            true => (
-                "Not applied",
-                " Read the patch; --min-confidence 0 applies it anyway.",
-            ),
-            false => ("Not good enough", ""),
-        };
-        bail!(NoPatch(format!(
-            "{fate}: its confidence, {confidence:.2}, is below {least}.{remedy}"
-        )));
-    }
     if args.apply {
+        let least = args.min_confidence.unwrap_or(reasons::EVEN);
+        if reasons::confidence(best) < least {
+            bail!(NoPatch(format!(
+                "Not applied: its confidence is below {least}. Read the patch; --min-confidence 0 \
+                 applies it anyway."
+            )));
+        }
         apply(&root, &files, &best.variant)?;
         tracing::info!("Applied to {}.", root.display());
     }
     Ok(())
+}
+
+/// Gives the judgement of the best that is left out. One that `--apply` refuses is still shown.
+fn leave_out_guesses(answer: &mut Answer, args: &Args) -> Option<String> {
+    let least = args.min_confidence?;
+    let is_guess = |it: &mut Repair| reasons::confidence(it) < least;
+    let shown = usize::from(args.apply).min(answer.repairs.len());
+    let guesses = Vec::from_iter(answer.repairs.extract_if(shown.., is_guess));
+    answer.rivals.retain_mut(|it| !is_guess(it));
+    guesses.first().map(reasons::judgement)
 }
 
 fn chance(text: &str) -> Result<f64, &'static str> {

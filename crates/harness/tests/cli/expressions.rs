@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::lab::{Lab, assert_contains};
+use crate::repair::project;
 
 const SOURCE: &str = "def fits(size, limit=9):\r\n    return size < limit\r\n";
 
@@ -87,4 +88,32 @@ fn every_strategy_mends_an_operator_that_no_statement_can() {
     );
     let shown = lab.printed("show results/m tiny/hard/expression/tabu/0");
     assert_contains(&shown, "\n+    size = width * height\n");
+}
+
+#[test]
+fn a_slip_that_was_made_twice_is_mended_though_neither_edit_helps_alone() {
+    let source = "def f(a, b):\n    low = a[1:]\n    high = a[1:] + b\n    return low, high\n";
+    let lab = project(source, &["f('xyz', '!') == ('xy', 'xy!')"]);
+    let diff = lab.printed("repair");
+    assert_contains(&diff, "+    low = a[:-1]\n+    high = a[:-1] + b\n");
+}
+
+#[test]
+fn a_missing_import_is_added() {
+    let source = "\"\"\"Sums.\"\"\"\nimport os\n\ndef f(a):\n    return Decimal(a)\n";
+    let lab = project(source, &["str(f('1.50')) == '1.50' and f('2') * 2 == 4"]);
+    let diff = lab.printed("repair");
+    assert_contains(&diff, " import os\n+from decimal import Decimal\n");
+}
+
+#[test]
+fn a_word_of_the_failing_test_is_an_ingredient() {
+    let source = "YES = ['y', 'yes', 'true']\ndef f(a):\n    return a in YES\n";
+    let checks = [
+        "f('on')",
+        "f('y') and f('yes') and f('true')",
+        "not any(map(f, 'no off o'.split()))",
+    ];
+    let diff = project(source, &checks).printed("repair");
+    assert_contains(&diff, "+YES = ['y', 'yes', 'true', 'on']\n");
 }

@@ -71,3 +71,24 @@ fn a_traceback_breaks_ties_among_lines_and_among_functions() {
     let ranking = &lab.json("localise --no-traceback --json")["ranking"];
     assert_eq!([&ranking[0]["rank"], &ranking[1]["rank"]], [2, 2]);
 }
+
+#[test]
+fn mutants_tell_apart_the_lines_that_every_test_runs() {
+    let source = "def f(a):\n    b = a * 2\n    if b > 4:\n        b = b + 0\n    \
+                  if a >= 3:\n        return -b\n    return b\n";
+    let lab = crate::repair::project(source, &["f(3) == 6", "f(2) == 4", "f(1) == 2"]);
+    let first = |options: &str| {
+        let found = lab.json(&format!("localise --json {options}"));
+        let ranking = found["ranking"].as_array().unwrap();
+        let best = ranking
+            .iter()
+            .filter(|it| it["score"] == ranking[0]["score"]);
+        Vec::from_iter(best.map(|it| it["line"].as_u64().unwrap()))
+    };
+    assert_eq!(first(""), [4, 6]);
+    assert_eq!(first("--mutants switching"), [5]);
+    for method in ["metallaxis", "muse"] {
+        let lines = first(&format!("--mutants {method}"));
+        assert!(lines.iter().all(|it| [5, 6].contains(it)), "{lines:?}");
+    }
+}

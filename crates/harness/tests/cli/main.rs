@@ -5,6 +5,7 @@
 mod answers;
 mod architecture;
 mod commands;
+mod confidence;
 mod encodings;
 mod expressions;
 mod folders;
