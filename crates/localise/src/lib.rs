@@ -30,3 +30,4 @@ pub use model::CoverageModel;
 pub use mutation::{Mutant, MutationMethod};
 pub use ranking::{Entry, Ranking, TieBreak};
 pub use spectrum::Spectrum;
+pub use weights::weights_from_ranks;

@@ -4,11 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use regraft_core::coverage::Location;
-use regraft_core::source::Program;
-use regraft_core::weights::Weights;
 use serde::{Deserialize, Serialize};
-
-use crate::weights::weights_from_scores;
 
 /// Which rank the lines that share a score get.
 #[derive(
@@ -112,13 +108,6 @@ impl Ranking {
             .iter()
             .map(|it| (it.location, score(it.location)));
         Self::preferring(scores.collect(), ties, |line| ranks[&line] as usize)
-    }
-
-    /// The chance of each point being edited, which falls with its rank. None if none is ranked.
-    #[doc(hidden)]
-    pub fn weights(&self, program: &Program) -> Option<Weights> {
-        let by_rank = self.entries.iter().map(|it| (it.location, 1.0 / it.rank));
-        weights_from_scores(program, &Self::new(by_rank.collect(), TieBreak::Max))
     }
 
     /// Of lines with the same score, those with a lower `key` rank first.

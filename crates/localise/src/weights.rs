@@ -7,9 +7,18 @@ use regraft_core::coverage::{LineSet, Location};
 use regraft_core::source::{Level, Point, Program};
 use regraft_core::weights::Weights;
 
-use crate::Ranking;
+use crate::{Ranking, TieBreak};
 
 type Scores = BTreeMap<Location, f64>;
+
+/// The chance of each point being edited, which falls with its rank. None if none is ranked.
+pub fn weights_from_ranks(program: &Program, ranking: &Ranking) -> Option<Weights> {
+    let by_rank = ranking
+        .entries()
+        .iter()
+        .map(|it| (it.location, 1.0 / it.rank));
+    weights_from_scores(program, &Ranking::new(by_rank.collect(), TieBreak::Max))
+}
 
 /// Equal weights for the points whose first line is in `set`, or `None` if there is none.
 pub(crate) fn weights_of_set(program: &Program, set: &[Location]) -> Option<Weights> {
@@ -138,7 +147,6 @@ mod tests {
     use regraft_languages as _;
 
     use super::*;
-    use crate::TieBreak;
 
     const SOURCE: &str = "@d\ndef f():\n    # note\n    g(1,\n      2)\n    a; b\n";
 

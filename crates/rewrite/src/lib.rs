@@ -12,6 +12,7 @@ mod controls;
 mod drafts;
 mod families;
 mod family;
+mod features;
 mod forcing;
 mod hints;
 mod nonsense;
@@ -20,16 +21,18 @@ mod ranker;
 mod rewrites;
 mod select;
 pub mod tokens;
+mod usage;
 
 pub use application::{Application, ExpressionInfo, Extent};
 pub use candidate::{RewriteCandidate, Schema, Usage};
 pub use controls::controls;
 pub use family::family_names;
+pub use features::Features;
 pub use forcing::forcings;
 pub use hints::Hints;
 pub use nonsense::nonsense;
 pub use proposer::{Proposal, Proposer, located, proposals, proposers};
-pub use ranker::{Change, Features, Model, Ranker, Surroundings, rankers};
+pub use ranker::{Change, Model, Ranker, Surroundings, rankers};
 // Languages register themselves, so they need only be linked.
 use regraft_languages as _;
 pub use rewrites::Rewrites;

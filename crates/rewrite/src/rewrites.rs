@@ -12,7 +12,7 @@ use crate::application::{self, Application, ExpressionInfo};
 use crate::candidate::RewriteCandidate;
 use crate::context::{Knowledge, ProgramIndex, Sightings, Site};
 use crate::hints::Hints;
-use crate::ranker::FileUsage;
+use crate::usage::FileUsage;
 use crate::{family, select};
 
 /// How many candidates [`Rewrites::peek`] keeps in all: about 150 MB.

@@ -46,7 +46,7 @@ fn what_a_patch_does_beyond_the_assertions_is_counted() {
     let source = "def f(items):\n    return items[:1]\n";
     let lab = project(source, &["f([4, 5]) == 4", "f([7, 8, 9])"]);
     let found = lab.json("repair --json");
-    let first = all(&found).find(|it| it["diff"].to_string().contains("return items[0]"));
+    let first = all(&found).find(|it| it["diff"].to_string().contains("return items[:1].pop()"));
     let first = first.unwrap_or_else(|| panic!("{found:#}"));
     assert_eq!(first["calls"]["changed"], 1, "{first:#}");
     assert_eq!(first["variations"]["broken"], 1, "{first:#}");

@@ -78,7 +78,7 @@ fn mutants_tell_apart_the_lines_that_every_test_runs() {
                   if a >= 3:\n        return -b\n    return b\n";
     let lab = crate::repair::project(source, &["f(3) == 6", "f(2) == 4", "f(1) == 2"]);
     let first = |options: &str| {
-        let found = lab.json(&format!("localise --json {options}"));
+        let found = lab.json(format!("localise --json {options}").trim());
         let ranking = found["ranking"].as_array().unwrap();
         let best = ranking
             .iter()

@@ -34,7 +34,7 @@ fn a_project_with_a_script_is_repaired_as_it_stands() {
     let before = snapshot(&lab.path(""));
     assert_contains(&lab.printed("repair"), "+++ b/double.sh");
     assert_eq!(snapshot(&lab.path("")), before);
-    lab.printed("repair --apply");
+    lab.printed("repair --apply --min-confidence 0");
     lab.exits("repair", 3);
 }
 

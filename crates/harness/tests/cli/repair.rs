@@ -54,7 +54,7 @@ fn two_faults_are_mended_together_and_applied() {
     let source = "def f(x):\n    y = x\n    x = 0\n    return x + y\n\
                   def g(x):\n    y = x\n    y = 1\n    return x * y\n";
     let lab = project(source, &["f(2) == 4", "g(3) == 9"]);
-    let found = lab.json("repair --level statement --apply --json");
+    let found = lab.json("repair --level statement --apply --min-confidence 0 --json");
     assert_eq!(families(&found["patches"][0]).len(), 2);
     let [first, last] = ["first_candidate_seconds", "seconds"].map(|it| found[it].as_f64());
     assert!(Some(0.0) < first && first < last, "{found:#}");

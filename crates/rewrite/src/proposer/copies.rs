@@ -7,7 +7,7 @@ use regraft_core::source::{Level, PointId, Program, Statement, StatementKind};
 use regraft_core::text::identifiers;
 
 use super::{InFile, Proposal, Proposer, has_code, is_definition, lines_around};
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 /// The most ingredients for one place, and the most lines in one.

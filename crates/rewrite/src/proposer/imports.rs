@@ -11,7 +11,7 @@ use crate::context::types::{MUTABLE, OBJECT};
 use crate::context::{Site, factor};
 use crate::drafts::Drafts;
 use crate::family::Family;
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 use crate::select;
 

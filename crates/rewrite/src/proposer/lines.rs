@@ -4,7 +4,7 @@ use regraft_core::patch::{Edit, Side};
 use regraft_core::source::{Level, PointId};
 
 use super::{Proposal, Proposer, REACH, has_code, lines_around};
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 struct Lines;

@@ -10,7 +10,7 @@ mod statements;
 use regraft_core::patch::{Edit, Patch};
 use regraft_core::source::{Level, PointId, Program, Statement, StatementKind};
 
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 /// The most statements or lines that one is moved past.

@@ -4,7 +4,7 @@ use regraft_core::patch::Patch;
 use regraft_core::source::{Level, PointId};
 
 use super::{Proposal, Proposer};
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 struct Expressions;

@@ -9,7 +9,7 @@ use regraft_core::text::identifiers;
 use rustc_hash::FxHashMap;
 
 use super::{InFile, Proposal, Proposer};
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 /// Only so many of a statement's likeliest rewrites are repeated, and at so many other places.

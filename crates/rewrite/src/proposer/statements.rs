@@ -4,7 +4,7 @@ use regraft_core::patch::{Edit, Side};
 use regraft_core::source::{Level, PointId, StatementKind};
 
 use super::{InFile, Proposal, Proposer, REACH, is_definition};
-use crate::ranker::Features;
+use crate::features::Features;
 use crate::rewrites::Rewrites;
 
 struct Statements;

@@ -9,12 +9,12 @@ use regraft_core::patch::Edit;
 use regraft_core::source::{PointId, Program, Statement, StatementKind};
 
 use super::change::{Change, Token, shape};
-use super::usage::{FileUsage, LONGEST_RUN, hash};
 use crate::context::names::similarity;
 use crate::hints::Hints;
 use crate::proposer::Proposal;
 use crate::rewrites::Rewrites;
 use crate::tokens::{Class, content};
+use crate::usage::{FileUsage, LONGEST_RUN, hash};
 
 /// Longer shapes are too rare to be learnt.
 const LONGEST_SHAPE: usize = 12;

@@ -6,7 +6,8 @@ use regraft_core::source::PointId;
 use rustc_hash::FxHashMap;
 
 use super::cues::Surroundings;
-use super::{Features, Likelihood, Ranker};
+use super::{Likelihood, Ranker};
+use crate::features::Features;
 use crate::proposer::Proposal;
 use crate::rewrites::Rewrites;
 

@@ -129,17 +129,19 @@ impl<'a> Shortlist<'a> {
     }
 
     /// Takes an attempt that leaves `failing` tests, if none is known that is as good.
-    pub(crate) fn offer_partial(&mut self, attempt: Attempt, failing: usize) -> bool {
+    pub(crate) fn offer_partial(&mut self, attempt: Attempt, failing: usize) -> Result<bool> {
         let merit = |attempt: &Attempt, failing| (failing, attempt.drops_behaviour());
         let (known, program) = (self.partial.as_ref(), self.task.program());
+        let variant = attempt.variant(program);
         let is_better = known
             .is_none_or(|(best, fewest)| merit(&attempt, failing) < merit(best, *fewest))
-            && keeps_doctests(&attempt.variant(program), program);
+            && keeps_doctests(&variant, program)
+            && !self.is_nonsense(&variant)?;
         if is_better {
             (self.on_event)(Event::Partial(&attempt, failing));
             self.partial = Some((attempt, failing));
         }
-        is_better
+        Ok(is_better)
     }
 
     /// As [`Self::offer`], for a patch that has no reasons but the name of its strategy. It is
@@ -209,7 +211,7 @@ impl<'a> Shortlist<'a> {
         };
         let program = self.task.program();
         let variant = attempt.variant(program);
-        if !self.task.is_repeatable() && self.is_nonsense(&variant)? {
+        if self.is_nonsense(&variant)? {
             return Ok(());
         }
         let mut repair = Repair {
@@ -253,7 +255,11 @@ impl<'a> Shortlist<'a> {
         Ok(())
     }
 
+    /// A trial counts any patch that passes, whatever its strategy.
     fn is_nonsense(&self, variant: &Variant) -> Result<bool> {
+        if self.task.is_repeatable() {
+            return Ok(false);
+        }
         let (files, hints) = (
             self.task.program().files(),
             self.task.space()?.rewrites().hints(),

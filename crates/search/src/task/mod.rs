@@ -20,7 +20,9 @@ use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
 use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
-use regraft_localise::{CoverageModel, Evidence, Focus, Spectrum, TieBreak, Weighting};
+use regraft_localise::{
+    CoverageModel, Evidence, Focus, Spectrum, TieBreak, Weighting, weights_from_ranks,
+};
 use regraft_rewrite::Rewrites;
 use regraft_subject::locate;
 
@@ -333,9 +335,7 @@ impl Task {
                     .spectrum(method.coverage)
                     .rank(method.formula, TieBreak::Max);
                 let ranking = rank_by_mutants(self, by_mutants, &prior, TieBreak::Max)?;
-                Ok(ranking
-                    .weights(program)
-                    .unwrap_or(self.focus().weights.clone()))
+                Ok(weights_from_ranks(program, &ranking).unwrap_or(self.focus().weights.clone()))
             });
         }
         if goal.is_repair() || method.weights == Weighting::Uniform || has_failure {

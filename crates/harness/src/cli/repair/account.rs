@@ -7,7 +7,7 @@ use regraft_search::repair::{Answer, Conclusion};
 use regraft_search::{Attempt, Repair};
 use serde_json::{Value, json};
 
-use super::reasons::{confidence, judgement, reasons};
+use super::reasons::{confidence, count, judgement, reasons};
 use crate::cli::localise::source_line;
 use crate::cli::output;
 
@@ -193,8 +193,4 @@ pub(super) fn edits(attempt: &Attempt, files: &[SourceFile]) -> String {
         format!("`{}` at {path}:{line}", reason.rule)
     });
     Vec::from_iter(reasons).join(" and ")
-}
-
-pub(super) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -2,8 +2,6 @@
 
 use regraft_search::Repair;
 
-use super::account::count;
-
 /// Below this, a patch is more likely wrong than right.
 pub(super) const EVEN: f64 = 0.5;
 const HIGH: f64 = 0.8;
@@ -86,4 +84,8 @@ pub(super) fn reasons(
         .map(|(function, value)| format!(", and they differ in `{function}` when `{value}`"));
     give(true, others + &String::from_iter(parting));
     reasons
+}
+
+pub(super) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

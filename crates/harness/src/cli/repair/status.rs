@@ -10,7 +10,8 @@ use regraft_engine::{Baseline, Exclusion};
 use regraft_search::Event;
 use regraft_subject::project::{Project, Tests};
 
-use super::account::{count, edits};
+use super::account::edits;
+use super::reasons::count;
 use crate::cli::progress::{BARS, PLAIN_LINE_INTERVAL};
 use crate::setup::warn_of_left_out;
 

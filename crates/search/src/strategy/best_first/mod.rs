@@ -209,7 +209,7 @@ impl<'a> Search<'a> {
                 .filter(|it| it.candidate == candidates);
             best.map(|best| patch.clone_from(&best.attempt.patch))
                 .is_some()
-        } else if shortlist.offer_partial(attempt, failing) {
+        } else if shortlist.offer_partial(attempt, failing)? {
             self.combine_at.get_or_insert(candidates + BEFORE_COMBINING);
             self.steps.last().is_none_or(|last| failing < last.failing)
         } else {

@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::tokens::token_spans;
 
 /// The longest run that is counted.
-pub(super) const LONGEST_RUN: usize = 5;
+pub(crate) const LONGEST_RUN: usize = 5;
 
 pub(crate) struct FileUsage {
     spans: Vec<Range<usize>>,
@@ -36,13 +36,13 @@ impl FileUsage {
     }
 
     /// The positions of the tokens that lie within some bytes.
-    pub(super) fn within(&self, bytes: &Range<usize>) -> Range<usize> {
+    pub(crate) fn within(&self, bytes: &Range<usize>) -> Range<usize> {
         let first = self.spans.partition_point(|it| it.start < bytes.start);
         first..first.max(self.spans.partition_point(|it| it.end <= bytes.end))
     }
 
     /// The tokens at those of these positions that the file has.
-    pub(super) fn tokens<'a>(
+    pub(crate) fn tokens<'a>(
         &self,
         bytes: &'a [u8],
         at: Range<usize>,
@@ -51,21 +51,21 @@ impl FileUsage {
         spans.map(|it| &bytes[it.clone()])
     }
 
-    pub(super) fn positions(&self, token: &[u8]) -> &[usize] {
+    pub(crate) fn positions(&self, token: &[u8]) -> &[usize] {
         self.positions.get(&hash(token)).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn count_in(&self, token: &[u8], at: &Range<usize>) -> usize {
+    pub(crate) fn count_in(&self, token: &[u8], at: &Range<usize>) -> usize {
         let before = |end| self.positions(token).partition_point(|&it| it < end);
         before(at.end) - before(at.start)
     }
 
     /// How often the file has the tokens with these hashes in a row.
-    pub(super) fn count_of_run(&self, hashes: &[u64]) -> u32 {
+    pub(crate) fn count_of_run(&self, hashes: &[u64]) -> u32 {
         self.runs.get(&hash(hashes)).copied().unwrap_or(0)
     }
 }
 
-pub(super) fn hash<T: std::hash::Hash + ?Sized>(value: &T) -> u64 {
+pub(crate) fn hash<T: std::hash::Hash + ?Sized>(value: &T) -> u64 {
     FxBuildHasher.hash_one(value)
 }
