@@ -94,6 +94,6 @@ mod tests {
             assert_eq!(Vec::from_iter(found), expected, "{method}");
         }
         let unmutated = MutationMethod::Muse.rank(&[], 2, &prior, TieBreak::Max);
-        assert_eq!(unmutated.top(1), [at(1)]);
+        assert_eq!(unmutated.entries()[0].location, at(1));
     }
 }

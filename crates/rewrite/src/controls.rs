@@ -53,8 +53,8 @@ fn without(file: SourceFile, offset: usize) -> Option<Vec<Vec<u8>>> {
         .expressions()?
         .read(&file.bytes, &file.structure()?)?;
     let program = Program::new(vec![file], Level::Statement, PointOptions::default()).ok()?;
-    let line = program.lines(0).number_at(offset);
-    let number = program.structure(0)?.at(line)?;
+    let mut statements = program.structure(0)?.statements().iter();
+    let number = statements.rposition(|it| it.span.contains(&offset))?;
     let index = program
         .points()
         .iter()

@@ -62,24 +62,19 @@ fn two_faults_are_mended_together_and_applied() {
 }
 
 #[test]
-fn patches_that_remove_behaviour_or_divert_passing_tests_come_last() {
+fn patches_come_by_confidence_and_name_their_signs() {
     let source = "def f(x):\n    x += 1\n    if x > 1:\n        x = max(x, 5)\n    return x\n";
     let lab = project(source, &["f(1) == 2", "f(9) == 10", "f(-5) == -4"]);
     let found = lab.json("repair --level statement --all --json");
     let patches = found["patches"].as_array().unwrap();
-    let signs = patches
-        .iter()
-        .map(|it| (it["drops_behaviour"] == true, it["changed_tests"] != 0));
-    let signs = Vec::from_iter(signs);
-    assert_eq!(
-        (families(&patches[0]), signs[0]),
-        (vec!["move"], (false, false))
-    );
-    assert!(signs.is_sorted_by_key(|&(drops, diverts)| drops || diverts));
-    assert!(
-        signs.iter().any(|it| it.0) && signs.iter().any(|it| it.1),
-        "{found:#}"
-    );
+    let confidences = patches.iter().map(|it| it["confidence"].as_f64());
+    assert!(confidences.rev().is_sorted(), "{found:#}");
+    let with = |key: &str, reason: &str| {
+        let patch = patches.iter().find(|it| it[key] == true || it[key] == 1);
+        assert_contains(&patch.unwrap()["reasons"].to_string(), reason);
+    };
+    with("drops_behaviour", "removes behaviour");
+    with("changed_tests", "changes the lines run by 1 of");
 }
 
 #[test]
