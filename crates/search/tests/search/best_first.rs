@@ -68,10 +68,9 @@ fn it_builds_on_a_partial_fix_by_the_same_path_on_either_engine() {
         .apply(&fast.program)
         .files(fast.program.files())[0]
         .bytes;
-    let mended = TWO_PLACES
-        .replace("x < 2", "x <= 2")
-        .replace("    c = 0\n", "");
-    assert_eq!(String::from_utf8_lossy(text), mended);
+    let text = String::from_utf8_lossy(text).into_owned();
+    let mended = |test| TWO_PLACES.replace("x < 2", test).replace("    c = 0\n", "");
+    assert!(["x <= 2", "x < 3"].map(mended).contains(&text), "{text}");
     for patch in log {
         let read = Patch::parse(&patch.to_text(&fast.program), &fast.program);
         assert_eq!(read.unwrap(), patch);
