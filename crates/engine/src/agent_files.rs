@@ -4,6 +4,10 @@ macro_rules! embed {
     ($($path:literal),* $(,)?) => { [$(($path, include_str!(concat!("agent/", $path)))),*] };
 }
 
+/// The script that stands in for C compilers, and the names under which it does.
+pub(crate) const COMPILER: &str = include_str!("agent/compiler.sh");
+pub(crate) const COMPILERS: [&str; 4] = ["cc", "gcc", "clang", "regraft-cc"];
+
 /// The Python files that run beside the tests.
 pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "compiler.py",

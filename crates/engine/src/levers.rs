@@ -54,6 +54,8 @@ pub enum Lever {
     Overlap,
     /// Evaluate a trial's next candidates before the current one is decided.
     Speculation,
+    /// Build a C program once, and choose a rewrite of it when a test runs.
+    CompileOnce,
 }
 
 impl Lever {

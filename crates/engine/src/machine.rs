@@ -1,6 +1,8 @@
 //! The sandbox, the levers and the agent's files, which all of a run's engines share.
 
 use std::ffi::OsStr;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
@@ -8,7 +10,7 @@ use std::thread;
 use regraft_core::Result;
 use regraft_sandbox::Sandbox;
 
-use crate::agent_files::AGENT;
+use crate::agent_files::{AGENT, COMPILER, COMPILERS};
 use crate::levers::{Lever, Levers};
 
 /// The resources on which candidates run. Clones share them.
@@ -36,6 +38,12 @@ impl Machine {
         fs_err::create_dir_all(machine.agent_file("regraft_agent"))?;
         for (path, text) in AGENT {
             fs_err::write(machine.agent_file(path), text)?;
+        }
+        fs_err::create_dir(machine.agent_file("compilers"))?;
+        for name in COMPILERS {
+            let path = machine.agent_file("compilers").join(name);
+            fs_err::write(&path, COMPILER)?;
+            fs_err::set_permissions(path, Permissions::from_mode(0o755))?;
         }
         Ok(machine)
     }

@@ -72,6 +72,8 @@ pub(crate) struct RunRequest<'a> {
     pub load_limit: f64,
     /// Seconds for everything.
     pub total_limit: Option<f64>,
+    /// The most seconds for each run of a program that follows one which hung.
+    pub limit_after_hang: Option<f64>,
 }
 
 impl<'a> RunRequest<'a> {
@@ -88,6 +90,7 @@ impl<'a> RunRequest<'a> {
             stop_after: None,
             load_limit: LOAD_LIMIT,
             total_limit: None,
+            limit_after_hang: None,
         }
     }
 

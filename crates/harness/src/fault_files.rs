@@ -9,6 +9,7 @@ use regraft_subject::line_edit::{Action, LineEdit, NewLines};
 use regraft_subject::yaml::quoted;
 
 pub(crate) const MATRIX: &str = "matrix.yaml";
+const LEVELS: [&str; 3] = ["line", "statement", "expression"];
 const LONGEST_NAME: usize = 47;
 
 /// Refuses a folder that has faults or a matrix already.
@@ -64,25 +65,26 @@ fn range(lines: &RangeInclusive<u32>) -> String {
     }
 }
 
-/// Whether every target can be edited by statement.
-pub(crate) fn have_statements(targets: &[SourceFile]) -> bool {
-    targets.iter().all(|it| it.structure().is_some())
+/// How many of [`LEVELS`] every target can be edited at.
+pub(crate) fn levels_of(targets: &[SourceFile]) -> usize {
+    let own = |it: &SourceFile| match it.structure() {
+        None => 1,
+        Some(_) => 2 + usize::from(it.is_python() || it.language().name() == "C"),
+    };
+    targets.iter().map(own).min().unwrap_or(1)
 }
 
 /// A matrix of the `fault-*.yaml` beside it, at each level that the targets allow.
 pub(crate) fn first_matrix(
     command: &str,
     name: &str,
-    has_statements: bool,
+    levels: usize,
     more: Option<&str>,
     python: Option<&str>,
 ) -> Result<String> {
     let name = name.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "-");
     let name = String::from_iter(name.chars().take(LONGEST_NAME));
-    let levels = match has_statements {
-        true => "line, statement, expression",
-        false => "line",
-    };
+    let levels = LEVELS[..levels.clamp(1, LEVELS.len())].join(", ");
     let mut lines = vec![
         format!("# A first experiment on this batch, written by `regraft {command}`."),
         format!("name: {name}"),

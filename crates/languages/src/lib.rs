@@ -1,3 +1,4 @@
 //! The languages that have statements. Each implements `regraft_core::source::Language`.
 
+pub mod braces;
 pub mod python;

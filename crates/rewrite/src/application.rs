@@ -48,6 +48,20 @@ pub struct ExpressionInfo {
 }
 
 impl Application {
+    /// `root` is the position and the tree of the statement's expression at `span`, if it is one.
+    pub(crate) fn new(program: &Program, point: &Point, schema: Schema, context: Usage, span: &Range<usize>, root: Option<(usize, ExpressionInfo)>) -> Self {
+        let (index, expression) = root.map(|(at, it)| (format!(":{at}"), it)).unzip();
+        let (path, number) = (&program.files()[point.file].path, point.number);
+        Self {
+            id: format!("{path}#{number}:{schema}{}", index.unwrap_or_default()),
+            schema,
+            context,
+            location: location(program.lines(point.file), span),
+            expression,
+            root: span.clone(),
+        }
+    }
+
     /// Whether `candidate`, which is of the same statement, comes of this application.
     pub fn gives(&self, candidate: &RewriteCandidate) -> bool {
         candidate.schema == self.schema && candidate.root == self.root
@@ -55,36 +69,21 @@ impl Application {
 }
 
 pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec<Application> {
-    let lines = program.lines(point.file);
-    let prefix = format!("{}#{}", program.files()[point.file].path, point.number);
     let mut all = Vec::new();
     for (index, root) in site.statement.roots.iter().enumerate() {
         let has_condition = (site.slots.iter()).any(|it| it.root == index && it.is_condition());
         let schemas = [Schema::Expression, Schema::Tighten, Schema::Loosen];
-        let span = site.in_file(point, &root.outer);
+        let (span, context) = (site.in_file(point, &root.outer), Usage::of(root, None));
         for schema in schemas.into_iter().take(if has_condition { 3 } else { 1 }) {
-            all.push(Application {
-                id: format!("{prefix}:{schema}:{index}"),
-                schema,
-                context: Usage::of(root, None),
-                location: location(lines, &span),
-                expression: Some(term(site, root)),
-                root: span.clone(),
-            });
+            let root = Some((index, term(site, root)));
+            all.push(Application::new(program, point, schema, context, &span, root));
         }
     }
     let guard = (site.takes_statements()).then_some((Schema::Guard, Usage::Truth));
     let statement =
         (!site.statement.kind.is_definition()).then_some((Schema::Statement, Usage::Other));
     for (schema, context) in guard.into_iter().chain(statement) {
-        all.push(Application {
-            id: format!("{prefix}:{schema}"),
-            schema,
-            context,
-            location: location(lines, &point.span),
-            expression: None,
-            root: point.span.clone(),
-        });
+        all.push(Application::new(program, point, schema, context, &point.span, None));
     }
     all
 }

@@ -58,6 +58,8 @@ pub struct RewriteCandidate {
     pub family: &'static str,
     /// Whether it takes a clause out of a condition.
     pub drops_clause: bool,
+    /// Whether it is one of C that the metaprogram cannot stand for.
+    pub needs_build: bool,
     pub(super) schema: Schema,
     /// Its syntactic distance from the original: 1 for an operator or a leaf, 2 for an added
     /// clause or guard, and more for more new code.

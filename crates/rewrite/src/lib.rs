@@ -5,6 +5,7 @@
 //! those or coarser edits to a search, and a `ranker` orders them.
 
 mod application;
+mod c;
 mod candidate;
 mod code;
 mod context;
@@ -35,4 +36,5 @@ pub use proposer::{Proposal, Proposer, located, proposals, proposers};
 pub use ranker::{Change, Model, Ranker, Surroundings, rankers};
 // Languages register themselves, so they need only be linked.
 use regraft_languages as _;
+pub use regraft_c::{Compilations, Units};
 pub use rewrites::Rewrites;

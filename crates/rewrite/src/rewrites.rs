@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use regraft_c::{Unit, Units};
 use regraft_core::patch::Side;
 use regraft_core::source::{Observations, PointId, Program};
 use regraft_core::syntax::Module;
@@ -13,7 +14,7 @@ use crate::candidate::RewriteCandidate;
 use crate::context::{Knowledge, ProgramIndex, Sightings, Site};
 use crate::hints::Hints;
 use crate::usage::FileUsage;
-use crate::{family, select};
+use crate::{c, family, select};
 
 /// How many candidates [`Rewrites::peek`] keeps in all: about 150 MB.
 const MAX_KEPT: usize = 1_000_000;
@@ -35,6 +36,7 @@ pub struct Rewrites {
     index: ProgramIndex,
     observations: Observations,
     hints: Hints,
+    units: Option<Arc<Units>>,
     /// One for each file.
     usages: Vec<OnceLock<FileUsage>>,
     /// One for each point.
@@ -50,6 +52,7 @@ impl Rewrites {
             usages: program.files().iter().map(|_| OnceLock::new()).collect(),
             index: ProgramIndex::new(program),
             hints: Hints::default(),
+            units: None,
             observations: Observations::new(),
             kept: AtomicUsize::new(0),
         }
@@ -61,6 +64,7 @@ impl Rewrites {
         Self {
             observations,
             hints: self.hints,
+            units: self.units,
             ..Self::new(self.index.program)
         }
     }
@@ -71,8 +75,31 @@ impl Rewrites {
         Self {
             observations: self.observations,
             hints,
+            units: self.units,
             ..Self::new(self.index.program)
         }
+    }
+
+    /// Rewrites C too, if there are `units` of the program's files.
+    #[must_use]
+    pub fn with_units(self, units: Option<Arc<Units>>) -> Self {
+        Self {
+            observations: self.observations,
+            hints: self.hints,
+            units,
+            ..Self::new(self.index.program)
+        }
+    }
+
+    pub fn units(&self) -> Option<&Arc<Units>> {
+        self.units.as_ref()
+    }
+
+    /// The C file of a statement, and its number there.
+    pub(crate) fn unit(&self, point: PointId) -> Option<(&Unit, usize)> {
+        let point = self.program().point(point);
+        let number = point.statement?;
+        Some((self.units.as_ref()?.get(point.file)?, number))
     }
 
     /// What it knows of the failing tests.
@@ -115,6 +142,9 @@ impl Rewrites {
     /// The schemas that apply to a statement, and where.
     pub fn applications(&self, point: PointId) -> Vec<Application> {
         let program = self.program();
+        if let Some((unit, number)) = self.unit(point) {
+            return c::applications(unit, number, point, program);
+        }
         let site = self.site(point, Side::Before);
         site.map_or_else(Vec::new, |site| {
             application::applications(&site, program.point(point), program)
@@ -123,6 +153,9 @@ impl Rewrites {
 
     /// The ingredients that are available at a statement, the likeliest first.
     pub fn components(&self, point: PointId) -> Vec<ExpressionInfo> {
+        if let Some((unit, number)) = self.unit(point) {
+            return unit.ingredients(number).map(c::info).collect();
+        }
         let site = self.site(point, Side::Before);
         site.map_or_else(Vec::new, |site| application::components(&site))
     }
@@ -140,6 +173,9 @@ impl Rewrites {
     }
 
     fn generate(&self, point: PointId) -> Vec<RewriteCandidate> {
+        if let Some((unit, number)) = self.unit(point) {
+            return c::candidates(unit, number, point);
+        }
         let Some(site) = self.site(point, Side::Before) else {
             return Vec::new();
         };

@@ -18,7 +18,7 @@ const MAX_CANDIDATES: usize = 3000;
 const MAX_PARSED_BYTES: usize = 16 << 20;
 
 /// The merit of all the changes that are not candidates, which takes its share of the weight.
-const MERIT_OF_THE_REST: f64 = 15.0;
+pub(crate) const MERIT_OF_THE_REST: f64 = 15.0;
 
 pub(super) fn candidates(
     site: &Site,
@@ -167,6 +167,7 @@ impl Selector<'_, '_> {
         Some(RewriteCandidate {
             family: family.name,
             drops_clause: family.drops_operands && usage == Usage::Truth,
+            needs_build: false,
             schema,
             cost: draft.cost,
             likelihood: draft.likelihood,

@@ -117,7 +117,7 @@ impl HeldOut {
                     .any(|file| it.holds(file.path.as_ref()))
             };
             let is_program =
-                name.starts_with('/') && matches!(self.testing.tests, Tests::Command(_));
+                name.starts_with('/') && self.testing.tests.is_command();
             shown.contains(name)
                 || project.build.contains(name)
                 || is_program
@@ -129,7 +129,8 @@ impl HeldOut {
                  search would see them; give the held-out tests files of their own"
             )));
         }
-        let mut any = false;
+        // One driver may serve both kinds of test.
+        let mut any = matches!(self.testing.tests, Tests::Driver { .. });
         for name in named_paths(&self.testing.tests, project) {
             any |= !is_shared(&name)
                 && self
@@ -148,7 +149,7 @@ impl HeldOut {
     /// A module that the search needs, and from which these tests take others than it does.
     fn split_file(&self, shown: &[String], project: &Project) -> Option<String> {
         let tests = &self.testing.tests;
-        if matches!(tests, Tests::Command(_)) {
+        if tests.is_command() {
             return None;
         }
         let theirs = operands(&project.tests);
@@ -228,6 +229,8 @@ fn operands(tests: &Tests) -> Vec<&str> {
     const LEAVING_OUT: [&str; 3] = ["--ignore", "--ignore-glob", "--deselect"];
     let (Tests::Pytest(words)
     | Tests::Command(words)
+    | Tests::Driver { command: words, .. }
+    | Tests::Files { command: words, .. }
     | Tests::Unittest(words)
     | Tests::Django { args: words, .. }) = tests;
     let words = words.iter().map(String::as_str);
@@ -235,7 +238,11 @@ fn operands(tests: &Tests) -> Vec<&str> {
     let kept = pairs.filter(|(before, word)| {
         !LEAVING_OUT.contains(before) && !word.starts_with('-') && !word.is_empty()
     });
-    kept.map(|(_, word)| word).collect()
+    let mut kept = Vec::from_iter(kept.map(|(_, word)| word));
+    if let Tests::Files { inputs, outputs, .. } = tests {
+        kept.extend([&**inputs, outputs]);
+    }
+    kept
 }
 
 /// The paths that the arguments of `tests` would name, if they named any.
@@ -246,15 +253,15 @@ fn named_paths(tests: &Tests, project: &Project) -> Vec<String> {
 /// The same for some `words` of those arguments.
 fn paths_of(words: &[&str], tests: &Tests, project: &Project) -> Vec<String> {
     let folder = match tests {
-        Tests::Pytest(_) | Tests::Command(_) => None,
         Tests::Unittest(_) => Some(Path::new("")),
         Tests::Django { manage, .. } => Path::new(manage).parent(),
+        _ => None,
     };
     let mut paths = Vec::new();
     for word in words {
         paths.extend(word.split("::").next().map(String::from));
         // As in `sh -c "./check cases/hidden"`.
-        if matches!(tests, Tests::Command(_)) && word.contains(' ') {
+        if tests.is_command() && word.contains(' ') {
             paths.extend(shlex::split(word).into_iter().flatten());
         }
         let roots = folder

@@ -3,6 +3,7 @@
 mod answer;
 pub mod beyond;
 pub mod cache;
+pub mod cases;
 pub mod csv_file;
 mod discover;
 mod django;

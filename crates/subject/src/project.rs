@@ -102,7 +102,7 @@ impl Project {
                     words(&[&inside[..], &[python, script, "test"]].concat(), args)
                 }
             },
-            (Tests::Command(command), _) => command.clone(),
+            (Tests::Command(command) | Tests::Driver { command, .. } | Tests::Files { command, .. }, _) => command.clone(),
         }
     }
 }
@@ -124,4 +124,30 @@ pub enum Tests {
         /// The arguments after `test`.
         args: Vec<String>,
     },
+    /// A program that is given one test's id after its arguments, and exits with 0 if that passes.
+    Driver {
+        /// The program and its arguments.
+        command: Vec<String>,
+        /// The tests.
+        ids: Vec<String>,
+    },
+    /// A program that must turn each input into its output, and exit with 0.
+    Files {
+        /// The program and its arguments.
+        command: Vec<String>,
+        /// The path of each input from the root, with `*` for the test's id.
+        inputs: String,
+        /// The same for the outputs.
+        outputs: String,
+        /// The ids that are left out.
+        skip: Vec<String>,
+    },
+}
+
+impl Tests {
+    /// Whether they are run by a program of the project's own, and by none of Python's runners.
+    #[doc(hidden)]
+    pub fn is_command(&self) -> bool {
+        matches!(self, Self::Command(_) | Self::Driver { .. } | Self::Files { .. })
+    }
 }

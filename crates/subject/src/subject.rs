@@ -10,7 +10,7 @@ use regraft_sandbox::ResourceLimits;
 
 use crate::history::History;
 use crate::origin::Origin;
-use crate::project::{Alterations, Project, Tests};
+use crate::project::{Alterations, Project};
 use crate::python::Interpreter;
 use crate::requires::Requires;
 use crate::setup::Setup;
@@ -226,7 +226,7 @@ impl Subject {
     fn uses_python(&self, root: &Path) -> bool {
         let found = (self.targets.iter()).map(|it| find_targets(root, &it.path.to_string_lossy()));
         !self.requires.is_empty()
-            || !matches!(self.testing.tests, Tests::Command(_))
+            || !self.testing.tests.is_command()
             || found
                 .flatten()
                 .flatten()

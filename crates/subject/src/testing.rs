@@ -1,9 +1,11 @@
 //! The keys that say how a subject is built, tested and localised.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use regraft_core::Result;
 
+use crate::cases::MOST_CASES;
 use crate::project::Tests;
 use crate::results::{Junit, Pattern, Pyggi, ResultParser};
 use crate::targets::inside;
@@ -38,6 +40,9 @@ impl Testing {
         if !node.is_map() {
             return Err(node.expected("like {runner: pytest, args: [tests]}"));
         }
+        if let Some(tests) = read_cases(node, others)? {
+            return Ok(Self { tests, results: None });
+        }
         let own = ["runner", "args", "command", "pattern", "junit", "manage"];
         node.check_keys(&[&own, others].concat())?;
         let runner = match node.get("runner") {
@@ -52,6 +57,37 @@ impl Testing {
             results: read_parser(node, &runner)?,
         })
     }
+}
+
+/// None unless the tests are a driver's, or files.
+fn read_cases(node: &Node, others: &[&str]) -> Result<Option<Tests>> {
+    let has_any = |keys: [&str; 2]| keys.iter().any(|it| node.get(it).is_some());
+    if has_any(["driver", "ids"]) {
+        node.check_keys(&[&["driver", "ids"], others].concat())?;
+        let list = node.require("ids", "[n1, p1]")?;
+        let (ids, mut seen) = (read_command(list)?, HashSet::new());
+        if let Some(id) = ids.iter().find(|it| !seen.insert(*it)) {
+            return Err(list.error(format!("`{id}` is listed twice; list each test once")));
+        } else if ids.len() > MOST_CASES {
+            return Err(list.expected(&format!("at most {MOST_CASES} tests")));
+        }
+        let command = read_command(node.require("driver", "./test.sh")?)?;
+        return Ok(Some(Tests::Driver { command, ids }));
+    } else if !has_any(["inputs", "outputs"]) {
+        return Ok(None);
+    }
+    node.check_keys(&[&["command", "inputs", "outputs", "skip"], others].concat())?;
+    let pattern = |key, example| {
+        let node = node.require(key, example)?;
+        let pattern = Some(read_glob(node)?).filter(|it| it.matches('*').count() == 1);
+        pattern.ok_or_else(|| node.expected(&format!("a path with one `*` for the test's name, such as {example}")))
+    };
+    Ok(Some(Tests::Files {
+        command: read_command(node.require("command", "./program")?)?,
+        inputs: pattern("inputs", "\"cases/*.in\"")?,
+        outputs: pattern("outputs", "\"cases/*.out\"")?,
+        skip: node.optional("skip", read_words)?.unwrap_or_default(),
+    }))
 }
 
 fn read_tests(node: &Node, runner: &str) -> Result<Tests> {

@@ -76,6 +76,11 @@ pub trait Language: Sync {
     /// Whether a line is neither blank nor a comment.
     fn has_code(&self, line: &[u8]) -> bool;
 
+    /// Whether `new` is sure not to compile where `old` does, as far as the parser alone can tell.
+    fn breaks_syntax(&self, _old: &[u8], _new: &[u8]) -> bool {
+        false
+    }
+
     /// Whether the lines that a test executes in such a file can be recorded by probes.
     fn has_probes(&self) -> bool {
         false

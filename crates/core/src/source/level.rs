@@ -44,10 +44,10 @@ impl Level {
         }
     }
 
-    /// Statements, or lines if the language of any file has none.
+    /// Statements if all the files are Python, and otherwise lines.
     #[doc(hidden)]
     pub fn usual_for(files: &[SourceFile]) -> Self {
-        match files.iter().all(|file| file.language().has_statements()) {
+        match files.iter().all(SourceFile::is_python) {
             true => Self::Statement,
             false => Self::Line,
         }

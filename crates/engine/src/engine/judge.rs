@@ -12,7 +12,7 @@ use super::plain::{judge_in_full, settle};
 use super::retry_policy::RetryPolicy;
 use super::runner::TestRunner;
 use super::second_turn::{SecondTurn, Turn};
-use super::shortcuts::{Context, Equivalence, Openings, examine};
+use super::shortcuts::{CompileOnce, Context, Equivalence, Openings, examine};
 use super::suite_runner::SuiteRunner;
 use crate::baseline::Baseline;
 use crate::findings::Findings;
@@ -36,6 +36,7 @@ pub(crate) enum Ask {
 pub(crate) struct Judge {
     pub tests: SuiteRunner,
     pub impact: ImpactAnalysis,
+    pub(super) compile_once: CompileOnce,
     pub(super) equivalence: Equivalence,
     pub(super) second_turn: Option<SecondTurn>,
     pub(super) leaves_acceptance: bool,
@@ -60,6 +61,7 @@ impl Judge {
                 _ => ImpactAnalysis::new(&*runner, baseline, suite),
             },
             tests: SuiteRunner::new(runner, levers, baseline, suite),
+            compile_once: CompileOnce::default(),
             equivalence: Equivalence::default(),
             second_turn: SecondTurn::new(baseline, suite),
             leaves_acceptance: false,
@@ -135,6 +137,7 @@ impl Judge {
         };
         examine(
             context,
+            &self.compile_once,
             &self.equivalence,
             variant,
             bound,

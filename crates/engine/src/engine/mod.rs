@@ -33,6 +33,7 @@ use self::judge::{Ask, Judge};
 use self::stream::judge_in_order;
 use self::workers::Workers;
 use crate::baseline::Baseline;
+use crate::metaprogram::Metaprogram;
 use crate::outcome::Outcome;
 use crate::project::PreparedProject;
 use crate::suite::Suite;
@@ -88,6 +89,21 @@ impl Engine {
     /// the first call counts.
     pub fn register_siblings(&self, siblings: Arc<dyn Siblings>) {
         (self.judge.equivalence.families.source).get_or_init(|| siblings);
+    }
+
+    /// Lets it judge rewrites of C without a build for each. Only the first call counts.
+    #[doc(hidden)]
+    pub fn register_metaprogram(&self, metaprogram: &Arc<Metaprogram>) {
+        (self.judge.compile_once.metaprogram).get_or_init(|| Arc::clone(metaprogram));
+    }
+
+    /// Rejects a rewrite of C, with a verdict that [is provisional](Verdict::is_provisional), if it
+    /// takes far more steps than the tests did, and more than `pace` for each second of its limit.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn counting_steps(mut self, pace: f64) -> Self {
+        self.judge.compile_once.pace = Some(pace);
+        self
     }
 
     /// The tests by which it judges.

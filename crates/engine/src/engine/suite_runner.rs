@@ -65,7 +65,15 @@ impl SuiteRunner {
     }
 
     pub(crate) fn position(&self, id: &str) -> u32 {
-        self.positions.get(id).copied().unwrap_or(UNLISTED)
+        self.listed(id).unwrap_or(UNLISTED)
+    }
+
+    pub(crate) fn listed(&self, id: &str) -> Option<u32> {
+        self.positions.get(id).copied()
+    }
+
+    pub(crate) fn count_executions(&self, tests: usize) {
+        self.executions.fetch_add(tests as u64, Ordering::Relaxed);
     }
 
     /// The tests that are likeliest to reject a candidate at `bound`.
@@ -129,7 +137,7 @@ impl SuiteRunner {
         portion: Portion,
         policy: RetryPolicy,
     ) {
-        (self.executions).fetch_add(run.outcome.tests.len() as u64, Ordering::Relaxed);
+        self.count_executions(run.outcome.tests.len());
         findings.seconds += run.outcome.seconds as f32;
         // No key covers what a service answers.
         findings.lasting &= !run.used_network;

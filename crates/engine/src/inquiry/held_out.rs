@@ -121,7 +121,9 @@ impl HeldOutTests {
 
 fn all_cases(pool: &Pool, must_all_load: bool) -> Result<Vec<Case>> {
     let case = |id: &str| Case::tolerant(id, UNKNOWN_TEST_LIMIT);
-    if !pool.spec.project.has_agent() {
+    if let Some(cases) = &pool.spec.project.cases {
+        return Ok(cases.iter().map(|it| case(&it.id)).collect());
+    } else if !pool.spec.project.has_agent() {
         return Ok(vec![case(COMMAND)]);
     }
     let listed = list(pool).map_err(unloadable)?;

@@ -2,6 +2,7 @@
 //! a patch does.
 
 mod calls;
+mod compilations;
 mod drift;
 mod effect;
 mod held_out;
@@ -18,3 +19,5 @@ pub use self::meters::{Meters, Start};
 pub use self::observe::{observe, observe_repeatably};
 pub use self::reach::out_of_reach;
 pub use self::whole_suite::{command_failure, objection};
+pub use self::compilations::{compilations, units};
+pub use regraft_c::check_libclang;

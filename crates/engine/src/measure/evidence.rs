@@ -8,6 +8,7 @@ use regraft_core::{Error, Result};
 use regraft_subject::results::{MOST_FILE_BYTES, matching};
 use regraft_subject::weights::{Given, Targets, Traces, locate};
 
+use super::c_coverage::c_coverage;
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::run::last_words;
@@ -33,33 +34,34 @@ pub(super) fn with_evidence(mut baseline: Baseline, project: &PreparedProject) -
             Some(trace(project, &targets, &tests, glob, command)?)
         }
         Some(Given::Csv { path, rows }) => {
-            let mut coverage = with_unprobed_lines(&baseline, project);
+            let mut coverage = with_unprobed_lines(baseline.coverage.clone(), project);
             coverage.weights = locate(path, rows, &targets)?;
             Some(coverage)
         }
         None if project.has_probes() => None,
         None => {
-            tracing::info!("without `weights`, lines that are not Python are equally suspicious");
-            Some(with_unprobed_lines(&baseline, project))
+            let measured = c_coverage(&baseline, project)?;
+            let coverage = measured.unwrap_or_else(|| baseline.coverage.clone());
+            if unprobed(&coverage, project).next().is_some() {
+                tracing::info!("without `weights`, lines that have no coverage are equally suspicious");
+            }
+            Some(with_unprobed_lines(coverage, project))
         }
     };
     Ok(baseline)
 }
 
 /// Any test may execute any line that cannot be probed.
-fn with_unprobed_lines(baseline: &Baseline, project: &PreparedProject) -> Coverage {
-    let mut coverage = baseline.coverage.clone();
-    let files = baseline
-        .coverage
-        .files
-        .iter()
-        .zip(project.targets())
-        .enumerate();
-    let unprobed = files.filter(|(_, (_, source))| !source.language().has_probes());
-    let lines = unprobed
-        .flat_map(|(file, (own, _))| (1..=own.lines).map(move |line| Location { file, line }));
-    coverage.at_import.union_with(&lines.collect());
+fn with_unprobed_lines(mut coverage: Coverage, project: &PreparedProject) -> Coverage {
+    let lines = unprobed(&coverage, project).collect();
+    coverage.at_import.union_with(&lines);
     coverage
+}
+
+fn unprobed(coverage: &Coverage, project: &PreparedProject) -> impl Iterator<Item = Location> {
+    let files = coverage.files.iter().zip(project.targets()).enumerate();
+    let unprobed = files.filter(|(_, (own, it))| !it.language().has_probes() && own.executable.is_empty());
+    unprobed.flat_map(|(file, (own, _))| (1..=own.lines).map(move |line| Location { file, line }))
 }
 
 fn trace(

@@ -4,7 +4,9 @@
 //! relies on its coverage. So a test that disagrees with itself is left out, and one that behaves
 //! otherwise with probes, in a fork or alone is marked for the shortcuts to keep away from.
 
+mod c_coverage;
 mod cache;
+mod cases;
 mod checks;
 mod command;
 mod company;

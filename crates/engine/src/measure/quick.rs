@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 
+use super::cases::{cases_baseline, every_case};
 use super::checks::checked;
 use super::command::command_baseline;
 use super::company::lookalikes;
@@ -83,7 +84,10 @@ impl QuickSurvey<'_> {
         loaded: Option<&Baseline>,
         on_draft: Option<&dyn Fn(Baseline)>,
     ) -> Result<Baseline> {
-        if !project.has_agent() {
+        if project.cases.is_some() {
+            let cases = every_case(project, self.hang_timeout);
+            return cases_baseline(project, None, &cases, Some(SECOND_HANG));
+        } else if !project.has_agent() {
             // A command holds all the tests, and often a build.
             let limit = self.longest_wait.max(2.0 * self.hang_timeout);
             return command_baseline(project, None, limit);

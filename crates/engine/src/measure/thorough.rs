@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 
+use super::cases::{cases_baseline, cases_reference, every_case};
 use super::checks::checked;
 use super::command::{command_baseline, command_reference};
 use super::company::{FEW_TESTS, cover};
@@ -25,7 +26,9 @@ pub fn reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Refer
 }
 
 fn survey_reference(project: &PreparedProject, limits: &TimeLimits) -> Result<Reference> {
-    if !project.has_agent() {
+    if project.cases.is_some() {
+        return cases_reference(project, limits.for_unknown_test());
+    } else if !project.has_agent() {
         return command_reference(project, limits);
     }
     let plain = PlainRuns::new(project);
@@ -108,7 +111,11 @@ fn survey_baseline(
     is_unfaulted: bool,
     limits: &TimeLimits,
 ) -> Result<Baseline> {
-    if !project.has_agent() {
+    if project.cases.is_some() {
+        let unknown = || every_case(project, limits.for_unknown_test());
+        let cases = reference.map_or_else(unknown, |it| it.cases(limits));
+        return cases_baseline(project, reference, &cases, None);
+    } else if !project.has_agent() {
         let seconds = reference.and_then(Reference::command_seconds);
         let limit = seconds.map_or(limits.for_unknown_test(), |it| limits.for_surveying(it));
         return command_baseline(project, reference, limit);

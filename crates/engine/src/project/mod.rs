@@ -8,15 +8,17 @@ pub(crate) mod snapshot;
 pub(crate) mod surroundings;
 pub(crate) mod world;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use regraft_core::Result;
+use regraft_c::Compilations;
+use regraft_core::{Error, Result};
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_sandbox::{Permit, ResourceLimits, Sandbox};
+use regraft_subject::cases::TestCase;
 use regraft_subject::project::{Project, Tests};
 
 use self::environment::Environment;
@@ -38,6 +40,11 @@ pub struct PreparedProject {
     pub(crate) world: Arc<World>,
     /// Another snapshot of the project, which holds files that these tests must not read.
     pub(crate) withheld: Option<Arc<Snapshot>>,
+    /// If each test is one run of a program, those runs, and the position of each by its id.
+    pub(crate) cases: Option<Arc<[TestCase]>>,
+    positions: Arc<HashMap<String, usize>>,
+    /// What the first build that was watched compiled.
+    pub(crate) compilations: Arc<OnceLock<Arc<Compilations>>>,
 }
 
 impl PreparedProject {
@@ -48,11 +55,19 @@ impl PreparedProject {
             .targets
             .iter()
             .map(|it| target_path(&project.root, &it.path));
+        let target_paths = paths.collect::<Result<_>>()?;
+        let environment = Arc::new(Environment::new(&project, machine)?);
+        let snapshot = Arc::new(Snapshot::new(&project, machine.sandbox().scratch())?);
+        let cases = project.tests.cases(|| snapshot.files())?;
+        let ids = cases.iter().flatten().map(|it| it.id.clone());
         Ok(Self {
-            target_paths: paths.collect::<Result<_>>()?,
+            positions: Arc::new(ids.zip(0..).collect()),
+            cases: cases.map(Arc::from),
+            compilations: Arc::default(),
+            target_paths,
             machine: machine.clone(),
-            environment: Arc::new(Environment::new(&project, machine)?),
-            snapshot: Arc::new(Snapshot::new(&project, machine.sandbox().scratch())?),
+            environment,
+            snapshot,
             world: Arc::new(World::new(machine.sandbox().protections())),
             withheld: None,
             project: Arc::new(project),
@@ -202,7 +217,17 @@ impl PreparedProject {
     }
 
     pub(crate) fn has_agent(&self) -> bool {
-        !matches!(self.tests, Tests::Command(_))
+        !self.tests.is_command()
+    }
+
+    pub(crate) fn case(&self, id: &str) -> Result<&TestCase> {
+        let case = self.cases.as_ref().zip(self.positions.get(id));
+        (case.map(|(all, &at)| &all[at])).ok_or_else(|| Error::Input(format!("there is no test `{id}`")))
+    }
+
+    /// A command's tests, by the runs that give their results.
+    pub(crate) fn executions<'a, T>(&self, tests: &'a [T]) -> impl Iterator<Item = &'a [T]> + use<'a, T> {
+        tests.chunks(if self.cases.is_some() { 1 } else { usize::MAX })
     }
 
     pub(crate) fn builds(&self) -> bool {

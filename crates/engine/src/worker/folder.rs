@@ -425,16 +425,32 @@ impl Folder {
 
     /// Returns what the probes have recorded, and clears them in place, where they are mapped.
     pub(crate) fn take_probes(&self, count: usize) -> io::Result<Vec<u8>> {
-        let mut options = File::options();
-        let options = options.read(true).write(true).create(true).truncate(false);
-        let mut file = options
-            .custom_flags(libc::O_NOFOLLOW)
-            .open(self.own.join(PROBES))?;
-        let mut hits = Vec::new();
+        let (mut file, mut hits) = (self.probes()?, Vec::new());
         io::Read::read_to_end(&mut file, &mut hits)?;
         file.write_all_at(&vec![0; count], 0)?;
         hits.resize(count, 0);
         Ok(hits)
+    }
+
+    /// Begins the memory that instrumented C maps with `bytes`, and gives it a `length`.
+    pub(super) fn share(&self, bytes: &[u8], length: usize) -> io::Result<()> {
+        let file = self.probes()?;
+        file.set_len(length as u64)?;
+        file.write_all_at(bytes, 0)
+    }
+
+    /// Up to `length` bytes of that memory.
+    pub(super) fn shared(&self, length: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; length];
+        let read = self.probes()?.read_at(&mut bytes, 0)?;
+        bytes.truncate(read);
+        Ok(bytes)
+    }
+
+    fn probes(&self) -> io::Result<File> {
+        let mut options = File::options();
+        let options = options.read(true).write(true).create(true).truncate(false);
+        options.custom_flags(libc::O_NOFOLLOW).open(self.own.join(PROBES))
     }
 }
 

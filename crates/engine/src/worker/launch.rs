@@ -1,5 +1,7 @@
 //! Starting the agent, or one of the project's own programs, in a worker's folder.
 
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,12 +18,19 @@ use crate::project::environment::{Environment, join_paths, session_variables};
 use crate::protocol::{ForkPoint, Meter, Setup};
 
 /// What one of the project's programs is run for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Role<'a> {
     Tests,
+    /// A test that reads this input, and of which only the standard output counts.
+    Filter(&'a File),
     /// A build, or the writing of coverage.
     Helper,
+    /// A build whose C compilers note their arguments in [`COMMANDS`], and give no warning.
+    WatchedBuild,
 }
+
+/// A file in a folder's own place.
+pub(super) const COMMANDS: &str = "tmp/regraft-commands";
 
 /// Starts the agent in `folder`.
 pub(crate) fn start_agent(
@@ -34,7 +43,7 @@ pub(crate) fn start_agent(
         Tests::Pytest(args) => ("pytest", args.clone()),
         Tests::Unittest(args) => ("unittest", args.clone()),
         Tests::Django { manage, args } => ("django", [std::slice::from_ref(manage), args].concat()),
-        Tests::Command(_) => return Err(io::Error::other("a test command has no agent").into()),
+        _ => return Err(io::Error::other("a test command has no agent").into()),
     };
     let mut command = command_in(&project.environment, &project.python, folder)?;
     command.arg(project.machine.agent_file("launch.py"));
@@ -71,7 +80,7 @@ pub(crate) fn start_program(
     let (project, mut tries) = (&spec.project, 0);
     loop {
         let mut command;
-        if role == Role::Tests && matches!(spec.meter, Some(Meter::Memory)) {
+        if matches!(role, Role::Tests | Role::Filter(_)) && matches!(spec.meter, Some(Meter::Memory)) {
             command = command_in(&project.environment, &project.python, folder)?;
             command
                 .args(["-I", "-S"])
@@ -81,6 +90,11 @@ pub(crate) fn start_program(
             command = command_in(&project.environment, Path::new(program), folder)?;
             command.args(args);
         }
+        match role {
+            Role::Filter(input) => drop(command.stdin(input.try_clone()?).stderr(Stdio::null())),
+            Role::WatchedBuild => watch_compilers(&mut command, spec, folder),
+            Role::Tests | Role::Helper => {}
+        }
         match Session::start(spec, command, false, folder) {
             // A process forked while the program was being written holds it open for a moment.
             Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries < 100 => {
@@ -89,6 +103,18 @@ pub(crate) fn start_program(
             }
             started => return started.map_err(|error| cannot_start(program, error)),
         }
+    }
+}
+
+fn watch_compilers(command: &mut Command, spec: &WorkerSpec, folder: &Folder) {
+    let given = |name: &str| spec.project.environment.variables.get(OsStr::new(name));
+    let mut path = spec.project.machine.agent_file("compilers").into_os_string();
+    let usual = given("PATH").cloned().unwrap_or("/usr/bin:/bin".into());
+    path.extend([OsStr::new(":"), &usual]);
+    command.env("PATH", path).env("REGRAFT_PATH", usual);
+    command.env("REGRAFT_COMMANDS", folder.writable().join(COMMANDS));
+    if let Some(compiler) = given("CC") {
+        command.env("CC", "regraft-cc").env("REGRAFT_CC", compiler);
     }
 }
 

@@ -5,6 +5,8 @@
 //! folder is either restored or thrown away, so no candidate sees what another did.
 
 mod attempt;
+mod built;
+mod cases;
 mod checkpoints;
 mod command;
 mod compiler;
@@ -21,6 +23,7 @@ mod stamp;
 mod trouble;
 mod workspace;
 
+pub(crate) use self::built::Built;
 pub(crate) use self::command::{Invocation, UNKNOWN_HELPER_LIMIT};
 pub(crate) use self::compiler::Compilers;
 pub(crate) use self::folder::Folder;

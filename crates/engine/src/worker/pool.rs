@@ -15,6 +15,7 @@ use regraft_subject::project::Tests;
 use regraft_subject::results::{ExitCode, Results, TestRun};
 
 use super::attempt::{Aftermath, Attempt};
+use super::cases::run_cases;
 use super::command::Invocation;
 use super::folder::Folder;
 use super::late_fork::{LateFork, WarmWorker};
@@ -110,6 +111,7 @@ impl Pool {
         };
         let cases = request.cases.unwrap_or_default();
         while let Some(last) = run.outcome.tests.last()
+            && self.spec.project.cases.is_none()
             && last.status.abrupt_ending() == Some(run.outcome.ending)
             && (cases.iter()).any(|case| case.id == last.id && case.may_not_halt)
             && (request.total_limit).is_none_or(|limit| run.outcome.seconds < limit)
@@ -334,6 +336,7 @@ impl Pool {
         let own_command = project.test_command();
         let mut run = match &project.tests {
             _ if spec.as_user => program(&own_command).test(request, permit)?,
+            _ if project.cases.is_some() => run_cases(spec, folder, request, permit)?,
             Tests::Command(words) => program(words).test(request, permit)?,
             _ => {
                 let mut session = start_agent(spec, folder, self.fork_when)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use regraft_subject::find_python;
-use regraft_subject::import::{Bug, bugsinpy, choose, folders, humanevalfix, quixbugs};
+use regraft_subject::import::{Bug, bugsinpy, c_programs, choose, folders, humanevalfix, quixbugs};
 use serde_json::json;
 
 use super::machine::MachineArgs;
@@ -22,6 +22,10 @@ enum Format {
     Quixbugs,
     /// A file of HumanEvalFix, in JSON Lines
     Humanevalfix,
+    /// A checkout of ITSP
+    Itsp,
+    /// Codeflaws, unpacked
+    Codeflaws,
     /// A folder for each bug, with `faulty`, `fixed` and `tests` in it
     #[value(aliases = ["folder", "plain"])]
     Folders,
@@ -93,8 +97,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
 
     let (kept, refused): (Vec<_>, Vec<_>) =
         checked.iter().partition(|it| it.verdict.cause.is_none());
-    let has_statements = kept.iter().all(|it| it.verdict.has_statements);
-    let matrix = (!kept.is_empty()).then(|| folder.write_matrix(has_statements, options.python));
+    let levels = kept.iter().map(|it| it.verdict.levels).min().unwrap_or(1);
+    let matrix = (!kept.is_empty()).then(|| folder.write_matrix(levels, options.python));
     let (matrix, list) = (matrix.transpose()?, folder.write_unreproduced()?);
     let mut causes = BTreeMap::<Cause, usize>::new();
     for cause in refused.iter().filter_map(|it| it.verdict.cause) {
@@ -166,6 +170,8 @@ fn read(args: &Args) -> Result<Vec<Bug>> {
         Format::Bugsinpy => bugsinpy::read(source, &options),
         Format::Quixbugs => quixbugs::read(source),
         Format::Humanevalfix => humanevalfix::read(source),
+        Format::Itsp => c_programs::itsp(source, &args.only),
+        Format::Codeflaws => c_programs::codeflaws(source, &args.only),
         Format::Folders => folders::read(source, &args.out),
     }?)
 }

@@ -1,6 +1,7 @@
 //! The command line: a file for each command. Nothing else prints.
 
 mod apply;
+mod f1x;
 mod import;
 mod improve;
 mod init;
@@ -44,7 +45,7 @@ struct NothingToRepair(String);
 #[error("{0}")]
 struct NoPatch(String);
 
-/// Search-based repair of Python programs, and experiments on it.
+/// Search-based repair of programs, and experiments on it.
 #[derive(Parser)]
 #[command(
     name = "regraft",
@@ -59,6 +60,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Repair(repair::Args),
+    F1x(f1x::Args),
     Improve(improve::Args),
     Run(run::Args),
     Init(init::Args),
@@ -95,6 +97,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match cli.command {
         Command::Run(args) => run::run(&args),
         Command::Repair(args) => repair::run(&args),
+        Command::F1x(args) => f1x::run(&args),
         Command::Improve(args) => improve::run(&args),
         Command::Localise(args) => localise::run(&args),
         Command::Init(args) => init::run(&args),
@@ -116,7 +119,7 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
             match code {
                 INTERRUPTED if resumes => tracing::info!("Interrupted. The same command resumes."),
                 INTERRUPTED => tracing::info!("Interrupted."),
-                NO_PATCH => tracing::info!("{error:#}"),
+                _ if code == NO_PATCH || error.is::<f1x::Unrepaired>() => tracing::info!("{error:#}"),
                 _ => tracing::error!("{error:#}"),
             }
             code
@@ -130,6 +133,8 @@ fn exit_code(error: &anyhow::Error) -> u8 {
         INTERRUPTED
     } else if error.is::<NoPatch>() || error.is::<seed::NoFault>() {
         NO_PATCH
+    } else if let Some(f1x::Unrepaired { code, .. }) = error.downcast_ref() {
+        *code
     } else if error.is::<NothingToRepair>() {
         NOTHING_TO_REPAIR
     } else if error.is::<smith::Disagreement>() {

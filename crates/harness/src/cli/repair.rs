@@ -12,8 +12,8 @@ use regraft_core::source::Level;
 use regraft_search::repair::{Answer, Conclusion, Request, repair};
 use regraft_search::{Event, Options, Repair, Strategy, left_out};
 
-use self::account::Account;
-use self::status::Status;
+pub(super) use self::account::Account;
+pub(super) use self::status::Status;
 use super::apply::apply;
 use super::machine::MachineArgs;
 use super::project::{ProjectArgs, seconds};
@@ -21,7 +21,7 @@ use super::tuning::{OptionArgs, strategy};
 use super::{NO_PATCH, NoPatch, NothingToRepair, output};
 
 /// The most patches that `--all` goes on for.
-const MOST_ALTERNATIVES: usize = 20;
+pub(super) const MOST_ALTERNATIVES: usize = 20;
 /// In place of its usual default: a user wants the best patch, and a trial counts the first.
 const FURTHER: (&str, &str) = ("further", "1000");
 
@@ -88,9 +88,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
         max_time: args.max_time.saturating_sub(started.elapsed()),
         test_timeout: args.test_timeout.map(|it| it.as_secs_f64()),
         to_fix: args.fix.clone(),
+        lines: Vec::new(),
         patches: if args.all { MOST_ALTERNATIVES } else { 1 },
     };
-    let status = Status::start(&loaded.project, args.max_time);
+    let status = Status::start(&loaded.project, Some(args.max_time));
     let files = loaded.project.targets.clone();
     let has_held_out = loaded.held_out.is_some();
     let first_candidate = OnceLock::new();
@@ -153,6 +154,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
         tracing::info!("Applied to {}.", root.display());
     }
     Ok(())
+}
+
+/// Those of the search when the user gives none.
+pub(super) fn usual_options() -> Result<Options> {
+    let mut options = Options::default();
+    options.set(FURTHER.0, FURTHER.1)?;
+    Ok(options)
 }
 
 /// Gives the judgement of the best that is left out. One that `--apply` refuses is still shown.

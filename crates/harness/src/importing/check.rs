@@ -7,26 +7,33 @@ use regraft_core::source::Level;
 use regraft_core::{Error, Result};
 use regraft_engine::{Baseline, Exclusion, Machine};
 use regraft_search::{Protocol, Survey, Task};
+use regraft_subject::import::Draft;
+use regraft_subject::yaml::quoted;
 use regraft_subject::{Fault, find_python};
 
 use super::verdict::{Cause, Verdict};
-use crate::fault_files::have_statements;
+use crate::fault_files::levels_of;
 use crate::setup::Loaded;
 
-/// `named` are the tests that should show the bug; with none, all are meant. Only trouble with
-/// the machine is an error.
+/// Only trouble with the machine is an error. If the draft has bad tests, its `file` is made to
+/// skip them.
 pub(super) fn check(
     machine: &Machine,
     file: &Path,
-    named: &[String],
+    draft: &Draft,
     python: Option<&str>,
 ) -> Result<Verdict> {
     let mut stage = Cause::Unreadable;
     match open(machine, file, python, &mut stage) {
-        Ok(task) => Ok(Verdict {
-            has_statements: have_statements(task.project().targets()),
-            ..judge(task.baseline(), named)
-        }),
+        Ok(task) => {
+            if draft.has_bad_tests {
+                skip_left_out(file, task.baseline())?;
+            }
+            Ok(Verdict {
+                levels: levels_of(task.project().targets()),
+                ..judge(task.baseline(), draft)
+            })
+        }
         Err(Error::Input(why)) => Ok(Verdict::refused(stage, why)),
         Err(error) => Err(error),
     }
@@ -52,7 +59,19 @@ fn open(machine: &Machine, file: &Path, python: Option<&str>, stage: &mut Cause)
     Ok(task)
 }
 
-fn judge(baseline: &Baseline, named: &[String]) -> Verdict {
+fn skip_left_out(file: &Path, baseline: &Baseline) -> Result<()> {
+    const START: &str = "\ntests: {command:";
+    let ids = Vec::from_iter(baseline.excluded().keys().map(|it| quoted(it))).join(", ");
+    if !ids.is_empty() {
+        let skipping = START.replace('{', &format!("{{skip: [{ids}], "));
+        fs_err::write(file, fs_err::read_to_string(file)?.replacen(START, &skipping, 1))?;
+    }
+    Ok(())
+}
+
+/// With no named test, all are meant to show the bug.
+fn judge(baseline: &Baseline, draft: &Draft) -> Verdict {
+    let named = &draft.named_tests;
     let is_meant = |id: &str| named.is_empty() || named.iter().any(|name| covers(name, id));
     let left_out = |reasons: &[Exclusion]| {
         let mut tests = baseline.excluded().iter().filter(|(id, _)| is_meant(id));
@@ -60,7 +79,8 @@ fn judge(baseline: &Baseline, named: &[String]) -> Verdict {
         test.map(|(id, why)| format!("{id} {why}"))
     };
     let failing = baseline.failing();
-    if let Some(test) = left_out(&[Exclusion::FailsUnfaulted, Exclusion::HangsUnfaulted]) {
+    let unmended = left_out(&[Exclusion::FailsUnfaulted, Exclusion::HangsUnfaulted]);
+    if let Some(test) = unmended.filter(|_| !draft.has_bad_tests || failing.is_empty()) {
         Verdict::refused(Cause::FixFails, test)
     } else if failing.iter().any(|id| is_meant(id)) {
         Verdict {

@@ -195,7 +195,7 @@ impl Folder {
     /// Returns its path. One that is there may have been edited, and stays.
     pub(crate) fn write_matrix(
         &self,
-        has_statements: bool,
+        levels: usize,
         python: Option<&str>,
     ) -> Result<PathBuf> {
         let folder = fs_err::canonicalize(&self.dir)?;
@@ -206,7 +206,7 @@ impl Folder {
         let path = self.dir.join(MATRIX);
         self.writer.add(
             &path,
-            first_matrix("import", &name, has_statements, None, python)?,
+            first_matrix("import", &name, levels, None, python)?,
         )?;
         Ok(path)
     }

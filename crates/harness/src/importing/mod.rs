@@ -80,7 +80,7 @@ fn import_one(
     if let Some(known) = folder.refused(stem, &key).filter(|_| !options.retries) {
         return Ok(known);
     }
-    let verdict = check(machine, &path, &draft.named_tests, options.python);
+    let verdict = check(machine, &path, draft, options.python);
     // An interrupted tool may have looked as if it failed.
     if machine.is_interrupted() {
         return Err(Interrupted.into());

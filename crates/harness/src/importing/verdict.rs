@@ -34,8 +34,9 @@ pub(crate) struct Verdict {
     pub detail: String,
     /// The tests that fail every time, and that the fix passes.
     pub failing: Vec<String>,
-    /// Whether all its targets can be edited by statement.
-    pub has_statements: bool,
+    /// At how many levels all its targets can be edited.
+    #[serde(default)]
+    pub levels: usize,
 }
 
 impl Verdict {

@@ -10,7 +10,7 @@ use regraft_subject::{checksum, relocate};
 use super::candidate::{Candidate, Start, Verdict};
 use super::reason::Dropped;
 use super::spelling;
-use crate::fault_files::{MATRIX, first_matrix, have_statements, refuse_occupied};
+use crate::fault_files::{MATRIX, first_matrix, levels_of, refuse_occupied};
 use crate::whole_files::Writer;
 
 const SUBJECT: &str = "subject.yaml";
@@ -116,7 +116,7 @@ impl Folder {
         let (name, path) = (format!("mined-{}", self.name()), self.dir.join(MATRIX));
         self.writer.add(
             &path,
-            first_matrix("mine", &name, have_statements(targets), None, python)?,
+            first_matrix("mine", &name, levels_of(targets), None, python)?,
         )?;
         Ok(path)
     }

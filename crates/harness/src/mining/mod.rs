@@ -83,7 +83,7 @@ pub(crate) fn mine(
     let mut sifter = Sifter::new(Setting {
         targets,
         baseline: &judge.baseline,
-        is_command: matches!(bench.tests, Tests::Command(_)),
+        is_command: bench.tests.is_command(),
         has_commits: history.commit.is_some(),
         most_lines: options.max_lines,
     });

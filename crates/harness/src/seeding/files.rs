@@ -12,7 +12,7 @@ use regraft_subject::yaml::quoted;
 
 use super::batch::Seeded;
 use super::mix::Operator;
-use crate::fault_files::{MATRIX, edit, first_matrix, have_statements, refuse_occupied};
+use crate::fault_files::{MATRIX, edit, first_matrix, levels_of, refuse_occupied};
 
 /// Of the names of failing tests, so that a fault stays within the limit of a YAML file.
 const MOST_LISTED_BYTES: usize = 512 << 10;
@@ -76,7 +76,7 @@ impl Folder {
         let has_move = faults.iter().any(|it| it.operator == Operator::Move);
         let operators = has_move.then_some("operators: [delete, replace, insert, move]");
         let name = format!("seeded-{}", self.name);
-        let text = first_matrix("seed", &name, have_statements(targets), operators, python)?;
+        let text = first_matrix("seed", &name, levels_of(targets), operators, python)?;
         let path = self.dir.join(MATRIX);
         File::create_new(&path)?.write_all(text.as_bytes())?;
         Ok(path)

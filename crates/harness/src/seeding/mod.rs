@@ -11,9 +11,10 @@ mod sampler;
 mod undo;
 
 use anyhow::{Result, ensure};
+use regraft_core::Error;
 use regraft_core::coverage::{Coverage, Location};
 use regraft_core::source::Level;
-use regraft_engine::{Machine, PreparedProject};
+use regraft_engine::{Machine, PreparedProject, inquiry};
 use regraft_search::{FaultyProject, Protocol, Survey, Task, left_out};
 
 pub(crate) use self::batch::{Batch, Options, Seeded};
@@ -32,12 +33,20 @@ pub(crate) fn seed(
 ) -> Result<Batch> {
     let task = open_sound(bench)?;
     let targets = bench.targets();
-    let files: Vec<_> = targets.iter().map(Target::new).collect::<Result<_, _>>()?;
+    let units = match inquiry::units(bench, &[]) {
+        Err(Error::Input(why)) => {
+            tracing::warn!("no fault is made in a C expression, since {why}");
+            None
+        }
+        units => units?,
+    };
+    let units = units.as_deref();
+    let files: Vec<_> = targets.iter().map(|it| Target::new(it, units)).collect::<Result<_, _>>()?;
     let sites = shuffled(
         sites(&files, task.baseline().coverage()),
         &options.seed.to_string(),
     );
-    FaultSampler::new(machine, task.engine()?, targets, &sites, options).fill(kept)
+    FaultSampler::new(machine, task.engine()?, targets, units, &sites, options).fill(kept)
 }
 
 /// A subject that faults are to be put in, with the tests that could show one.

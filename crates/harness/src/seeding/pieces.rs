@@ -7,7 +7,7 @@ use regraft_core::Result;
 use regraft_core::source::{
     Level, PointId, PointOptions, Program, SourceFile, Statement, StatementKind, Structure,
 };
-use regraft_rewrite::Rewrites;
+use regraft_rewrite::{Rewrites, Units};
 
 /// Mistakes are small, so a longer statement is not deleted, copied or moved.
 const MOST_LINES: u32 = 6;
@@ -41,13 +41,15 @@ pub(super) struct Target {
 }
 
 impl Target {
-    pub(super) fn new(file: &SourceFile) -> Result<Self> {
+    /// `units` are those of its project, if that has C.
+    pub(super) fn new(file: &SourceFile, units: Option<&Units>) -> Result<Self> {
         let program = Program::new(vec![file.clone()], Level::All, PointOptions::default())?;
         let pieces = match program.structure(0) {
             Some(structure) => statements(&program, structure),
             None => code_lines(&program),
         };
-        let rewrites = Rewrites::new(Arc::new(program));
+        let units = units.map(|it| it.of(program.files()).into());
+        let rewrites = Rewrites::new(Arc::new(program)).with_units(units);
         Ok(Self { rewrites, pieces })
     }
 

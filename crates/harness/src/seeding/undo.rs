@@ -14,7 +14,7 @@ use regraft_core::source::{
     Language, Level, PointId, PointOptions, Program, SourceFile, tree_identity,
 };
 use regraft_core::text::line_spans;
-use regraft_rewrite::Rewrites;
+use regraft_rewrite::{Rewrites, Units};
 use serde::Serialize;
 use strum::Display;
 
@@ -48,6 +48,7 @@ pub(super) fn undos<'a>(
     unfaulted: &'a SourceFile,
     faulty: &'a SourceFile,
     levels: &'a [Level],
+    units: Option<&'a Units>,
 ) -> impl Iterator<Item = Undo> + 'a {
     let language = faulty.language();
     let goal = LazyCell::new(move || Goal {
@@ -56,6 +57,7 @@ pub(super) fn undos<'a>(
         missing: sum(language, &unfaulted.bytes) - sum(language, &faulty.bytes),
         edges: edges(unfaulted, faulty),
         language,
+        units,
     });
     let programs = levels
         .iter()
@@ -73,6 +75,7 @@ struct Goal<'a> {
     /// The lines of the faulty file at both ends of what differs.
     edges: Vec<u32>,
     language: &'static dyn Language,
+    units: Option<&'a Units>,
 }
 
 impl Goal<'_> {
@@ -146,7 +149,8 @@ impl Goal<'_> {
     }
 
     fn rewrites(&self, program: &Arc<Program>, near: &[PointId]) -> Vec<(Needs, Vec<Edit>)> {
-        let rewrites = Rewrites::new(Arc::clone(program));
+        let units = self.units.map(|it| it.of(program.files()).into());
+        let rewrites = Rewrites::new(Arc::clone(program)).with_units(units);
         let bytes = &program.files()[0].bytes;
         let candidates = near.iter().flat_map(|&point| rewrites.candidates(point));
         let fitting = candidates.filter(|it| match it.place() {
@@ -212,7 +216,7 @@ def f(a, b):
             bytes: text.into(),
         };
         let [unfaulted, faulty] = [SOURCE, &SOURCE.replacen(old, new, 1)].map(file);
-        let undos = undos(&unfaulted, &faulty, &LEVELS);
+        let undos = undos(&unfaulted, &faulty, &LEVELS, None);
         Vec::from_iter(undos.map(|it| format!("{} {}", it.level, it.needs))).join(", ")
     }
 

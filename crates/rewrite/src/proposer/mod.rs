@@ -41,6 +41,8 @@ pub struct Proposal {
     pub features: Features,
     /// Whether it takes code away.
     pub drops_behaviour: bool,
+    /// Whether it must be built, in a program whose other edits need not be.
+    pub needs_build: bool,
 }
 
 impl Proposal {
@@ -56,6 +58,7 @@ impl Proposal {
             patch: edits.into_iter().collect(),
             features,
             drops_behaviour: matches!(rule, "delete" | "unwrap" | "replace"),
+            needs_build: false,
         }
     }
 }
@@ -63,7 +66,11 @@ impl Proposal {
 /// What a proposer offers at a target, with all the features.
 pub fn proposals(proposer: &dyn Proposer, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
     let mut all = proposer.propose(rewrites, target);
+    let is_guarded = || (rewrites.unit(target)).is_some_and(|(unit, it)| unit.deletion(it).is_some());
     all.retain_mut(|it| {
+        if rewrites.units().is_some() && it.features.level != Level::Expression {
+            it.needs_build = it.features.rule != "delete" || !is_guarded();
+        }
         let features = located(it.features, rewrites.program(), target);
         features.map(|features| it.features = features).is_some()
     });

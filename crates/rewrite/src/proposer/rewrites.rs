@@ -29,6 +29,7 @@ impl Proposer for Expressions {
                 features,
                 // Whether a guard or an early exit takes anything away shows in the passing tests.
                 drops_behaviour: it.drops_clause,
+                needs_build: it.needs_build,
             }
         });
         proposals.collect()

@@ -43,10 +43,11 @@ pub struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    /// None unless the target is a statement, or a line of one.
+    /// None unless the target is a statement of Python, or a line of one.
     pub fn new(rewrites: &'a Rewrites, target: PointId) -> Option<Self> {
         let (program, hints) = (&**rewrites.program(), rewrites.hints());
         let point = program.point(target);
+        program.files()[point.file].language().expressions()?;
         let (structure, usage) = (program.structure(point.file)?, rewrites.usage(point.file));
         let number = point.statement.or(structure.at(point.first_line))?;
         let (statements, bytes) = (structure.statements(), &program.files()[point.file].bytes);

@@ -71,7 +71,7 @@ impl Ranker for Learned {
     fn chances(&self, rewrites: &Rewrites, target: PointId, proposals: &[Proposal]) -> Vec<f64> {
         match Surroundings::new(rewrites, target) {
             Some(surroundings) => TRAINED.chances(&surroundings, proposals),
-            // It was trained on files that have statements.
+            // It was trained on Python.
             None => Likelihood.chances(rewrites, target, proposals),
         }
     }

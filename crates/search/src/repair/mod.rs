@@ -4,6 +4,7 @@ mod deadline;
 mod head_start;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -37,6 +38,8 @@ pub struct Request {
     pub test_timeout: Option<f64>,
     /// Names of the failing tests to mend; all if there is none.
     pub to_fix: Vec<String>,
+    /// By target, the lines that may be edited; all if there is none.
+    pub lines: Vec<(usize, RangeInclusive<u32>)>,
     /// How many patches are wanted.
     pub patches: usize,
 }
@@ -133,6 +136,7 @@ impl Run<'_> {
             survey: Survey::quick(request.test_timeout, most, request.to_fix.clone()),
             level: Some(Level::All),
             only: request.levels.clone(),
+            lines: request.lines.clone(),
             operators: vec![Delete, Replace, Insert, Move, Swap],
             ..Protocol::default()
         };
@@ -226,6 +230,9 @@ impl Run<'_> {
         options: &Options,
         patches: usize,
     ) -> Result<Conclusion> {
+        if task.levels() == [Level::Expression] {
+            task.units()?;
+        }
         if task.focus().suspicious_points == 0 || matches!(task.space(), Err(Error::Input(_))) {
             return Ok(Conclusion::Exhausted);
         }

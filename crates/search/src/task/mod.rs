@@ -19,11 +19,11 @@ use regraft_core::patch::Variant;
 use regraft_core::source::{Level, Observations, PointId, Program};
 use regraft_core::weights::Weights;
 use regraft_core::{Error, Result};
-use regraft_engine::{Baseline, Engine, PreparedProject, Suite, TimeLimits, inquiry};
+use regraft_engine::{Baseline, Engine, Metaprogram, PreparedProject, Suite, TimeLimits, inquiry};
 use regraft_localise::{
     CoverageModel, Evidence, Focus, Spectrum, TieBreak, Weighting, weights_from_ranks,
 };
-use regraft_rewrite::Rewrites;
+use regraft_rewrite::{Rewrites, Units};
 use regraft_subject::locate;
 
 pub use self::faulty::{FaultyProject, left_out};
@@ -39,6 +39,8 @@ use crate::space::Space;
 pub(crate) const RUNGS: usize = 3;
 /// The least time that a failing test gets on the first of them, in seconds.
 const HASTY: f64 = 0.1;
+/// For each of them, the steps that a rewrite of C may take for each second of its limit.
+const PACES: [f64; RUNGS] = [2e6, 2e6, 2e7];
 /// The most statements at which a quick repair looks at values.
 const MOST_OBSERVED: usize = 600;
 
@@ -61,6 +63,7 @@ pub struct Task {
 struct Judges {
     engine: OnceLock<Engine>,
     ladder: [OnceLock<Engine>; RUNGS],
+    metaprogram: OnceLock<Option<Arc<Metaprogram>>>,
     oracle: OnceLock<Oracle>,
 }
 
@@ -290,19 +293,45 @@ impl Task {
                 Protocol {
                     operators, insert, ..
                 },
-            ) = (self.weights()?, &self.protocol);
+            ) = (self.within_lines(self.weights()?)?, &self.protocol);
             let seen = match self.has_rewrites() {
                 true => self.observe(&weights)?,
                 false => Observations::new(),
             };
             let hints = hints::hints(&self.baseline, &self.project().root, self.is_repeatable());
             let rewrites = Rewrites::new(self.program.clone());
-            let rewrites = rewrites.with_observations(seen).with_hints(hints);
+            let rewrites = rewrites.with_observations(seen).with_hints(hints).with_units(self.units()?);
             Space::at_levels(self.levels(), rewrites, weights, operators, *insert)
         })
     }
 
-    fn levels(&self) -> Vec<Level> {
+    /// The C that is rewritten. Without libclang, any other levels do without it.
+    pub(crate) fn units(&self) -> Result<Option<Arc<Units>>> {
+        if !self.has_rewrites() {
+            return Ok(None);
+        }
+        match inquiry::units(self.project(), &self.baseline.failing()) {
+            Err(Error::Input(why)) if self.levels().len() > 1 => {
+                tracing::warn!("only statements and lines are edited, since {why}");
+                Ok(None)
+            }
+            units => units,
+        }
+    }
+
+    fn within_lines(&self, weights: Weights) -> Result<Weights> {
+        let lines = &self.protocol.lines;
+        if lines.is_empty() {
+            return Ok(weights);
+        }
+        let each = self.program.points().iter().enumerate().map(|(index, point)| {
+            let is_within = lines.iter().any(|it| it.0 == point.file && it.1.contains(&point.first_line));
+            f64::from(is_within) * weights.probability(PointId::new(index))
+        });
+        Weights::new(each.collect())
+    }
+
+    pub(crate) fn levels(&self) -> Vec<Level> {
         let (parts, only) = (self.program.level().parts().iter(), &self.protocol.only);
         let is_wanted =
             |level: &&Level| only.is_empty() || only.iter().any(|it| it.parts().contains(level));
@@ -388,7 +417,14 @@ impl Task {
     /// Lets the engine decide rewrites by one another's runs.
     fn knowing_siblings<'a>(&self, engine: &'a Engine) -> Result<&'a Engine> {
         if self.has_rewrites() {
-            engine.register_siblings(self.space()?.rewrites().clone());
+            let rewrites = self.space()?.rewrites();
+            engine.register_siblings(rewrites.clone());
+            let make = || {
+                let (baseline, units) = (self.baseline.clone(), rewrites.units()?.clone());
+                Metaprogram::new(self.project(), baseline, units).map(Arc::new)
+            };
+            let metaprogram = self.judges.metaprogram.get_or_init(make).iter();
+            metaprogram.for_each(|it| engine.register_metaprogram(it));
         }
         Ok(engine)
     }
@@ -403,7 +439,7 @@ impl Task {
         };
         let (baseline, usual) = (&*self.baseline, self.protocol.limits);
         let engine = or_make(&self.judges.ladder[timeouts], || {
-            let engine = |suite| Engine::new(self.project(), baseline, &suite);
+            let engine = |suite| Engine::new(self.project(), baseline, &suite).map(|it| it.counting_steps(PACES[timeouts]));
             Ok(match timeouts {
                 0 => engine(Suite::hasty(baseline, &usual, HASTY))?
                     .deferring_hangs()

@@ -34,7 +34,8 @@ pub fn rank_by_mutants(
             is_readable,
         )?
         .into(),
-    );
+    )
+    .with_units(task.units()?);
     let program = rewrites.program();
     let points = prior
         .entries()

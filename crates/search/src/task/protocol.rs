@@ -1,5 +1,6 @@
 //! The choices by which a fault becomes a task.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use regraft_core::source::{Level, PointOptions};
@@ -16,10 +17,12 @@ pub(super) const USUAL_HANG_TIMEOUT: f64 = 10.0;
 pub struct Protocol {
     pub survey: Survey,
     pub limits: TimeLimits,
-    /// None takes statements, or lines if some target has none.
+    /// None takes statements if all the targets are Python, and otherwise lines.
     pub level: Option<Level>,
     /// Those of the level's parts at which to edit; all if there is none.
     pub only: Vec<Level>,
+    /// By target, the lines on which a point must begin to be edited; any if there is none.
+    pub lines: Vec<(usize, RangeInclusive<u32>)>,
     pub points: PointOptions,
     pub operators: Vec<Operator>,
     pub insert: Sides,
@@ -37,6 +40,7 @@ impl Default for Protocol {
             limits: TimeLimits::default(),
             level: None,
             only: Vec::new(),
+            lines: Vec::new(),
             points: PointOptions::default(),
             operators: vec![Operator::Delete, Operator::Replace, Operator::Insert],
             insert: Sides::Both,

@@ -19,6 +19,8 @@ pub struct Draft {
     pub(super) fixed: Files,
     /// The tests that the collection says show the bug. With none, the fix must pass every test.
     pub named_tests: Vec<String>,
+    /// The collection has tests that are wrong. Those that the fix fails are skipped.
+    pub has_bad_tests: bool,
 }
 
 impl Draft {

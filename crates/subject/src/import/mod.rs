@@ -3,6 +3,7 @@
 //! Nothing is fetched or run here. An entry that cannot be read is still a [`Bug`], with the cause.
 
 pub mod bugsinpy;
+pub mod c_programs;
 mod draft;
 pub mod folders;
 pub mod humanevalfix;

@@ -7,6 +7,7 @@
 //!
 //! To add one, implement [`Shortcut`] in a file of its own and list it in [`examine`].
 
+mod compile_once;
 mod equivalence;
 mod opening;
 mod question;
@@ -26,6 +27,7 @@ use self::stand_in::StandIns;
 use self::syntax::Syntax;
 use crate::findings::Findings;
 
+pub(super) use self::compile_once::CompileOnce;
 pub(super) use self::equivalence::Equivalence;
 pub use self::equivalence::{Sibling, Siblings};
 pub(super) use self::opening::Openings;
@@ -34,6 +36,7 @@ pub(super) use self::question::Context;
 /// Tries to show that at least `bound` tests fail, by the first shortcut that has an answer.
 pub(super) fn examine(
     context: Context,
+    compile_once: &CompileOnce,
     equivalence: &Equivalence,
     variant: &Variant,
     bound: usize,
@@ -52,7 +55,7 @@ pub(super) fn examine(
         promising,
     };
     let syntax = Syntax(&analysis);
-    let shortcuts: [&dyn Shortcut; _] = [&syntax, &StandIns, equivalence, &SameTree, &Selection];
+    let shortcuts: [&dyn Shortcut; _] = [compile_once, &syntax, &StandIns, equivalence, &SameTree, &Selection];
     for shortcut in shortcuts {
         if let Some(findings) = shortcut.answer(context, question, permit)? {
             return Ok(Some(findings));

@@ -28,6 +28,7 @@ impl Shortcut for Syntax<'_> {
         };
         let compiles = match parsed {
             Ok(Some(changes)) => edited_parts_compile(context, variant, changes)?,
+            Ok(None) if context.has(Lever::Syntax) && breaks_syntax(context, variant) => false,
             Ok(None) => context.tests.compile_error(variant)?.is_none(),
             Err(BadSyntax) => false,
         };
@@ -38,6 +39,13 @@ impl Shortcut for Syntax<'_> {
         findings.note_ending(Ending::SyntaxError);
         Ok(Some(findings))
     }
+}
+
+fn breaks_syntax(context: Context, variant: &Variant) -> bool {
+    variant.changed().iter().any(|(file, new)| {
+        let old = &context.tests.runner.targets()[*file];
+        old.language().breaks_syntax(&old.bytes, new)
+    })
 }
 
 fn edited_parts_compile(context: Context, variant: &Variant, changes: &Changes) -> Result<bool> {

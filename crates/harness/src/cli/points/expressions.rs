@@ -1,15 +1,18 @@
 //! What `regraft points` shows at expression level.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::{PointId, Program};
-use regraft_rewrite::{Application, ExpressionInfo, RewriteCandidate, Rewrites, Schema};
+use regraft_engine::{Levers, Machine, PreparedProject, inquiry};
+use regraft_rewrite::{Application, Compilations, Units, ExpressionInfo, RewriteCandidate, Rewrites, Schema};
 use serde::Serialize;
 
 use super::{Args, Row, abridged};
 use crate::cli::output;
+use crate::setup::{Loaded, names_fault};
 
 #[derive(Serialize)]
 struct Statement {
@@ -33,7 +36,8 @@ struct Listed {
 }
 
 pub(super) fn print(args: &Args, program: Arc<Program>, rows: Vec<(PointId, Row)>) -> Result<()> {
-    let rewrites = Rewrites::new(program);
+    let units = (program.files()[0].language().name() == "C").then(|| units(args, &program));
+    let rewrites = Rewrites::new(program).with_units(units.transpose()?);
     if args.candidates {
         let mut all = Vec::from_iter(
             rows.iter()
@@ -77,6 +81,20 @@ pub(super) fn print(args: &Args, program: Arc<Program>, rows: Vec<(PointId, Row)
         ]
     });
     output::print(output::table(["point", "lines", "schemas", "text"], cells))
+}
+
+/// A fault's file is read with the flags of its build, and any other with those of a
+/// `compile_commands.json` here.
+fn units(args: &Args, program: &Program) -> Result<Arc<Units>> {
+    let compilations = if names_fault(&args.file) {
+        let machine = Machine::new(1, Levers::FAST)?;
+        let project = Loaded::new(&args.file, &[], &[], None)?.project;
+        inquiry::compilations(&PreparedProject::new(&machine, project)?)?
+    } else {
+        let here = Path::new(".");
+        (Compilations::of_database(here)?.unwrap_or(Compilations::new(here))).into()
+    };
+    Ok(Units::new(program.files(), compilations, &[])?.into())
 }
 
 fn candidates(rewrites: &Rewrites, point: PointId) -> Vec<Listed> {

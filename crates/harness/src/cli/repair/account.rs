@@ -13,7 +13,7 @@ use crate::cli::output;
 
 const SHOWN_SUSPECTS: usize = 10;
 
-pub(super) struct Account<'a> {
+pub(crate) struct Account<'a> {
     pub answer: &'a Answer,
     pub files: &'a [SourceFile],
     /// Whether each patch passes the held-out tests; empty if there are none.
@@ -25,7 +25,7 @@ pub(super) struct Account<'a> {
 
 impl Account<'_> {
     /// With `titled`, each has a comment line before it, which `patch` and `git apply` pass over.
-    pub(super) fn diffs(&self, titled: bool) -> Vec<u8> {
+    pub(crate) fn diffs(&self, titled: bool) -> Vec<u8> {
         let mut text = Vec::new();
         for (rank, repair) in (1..).zip(&self.answer.repairs) {
             if titled {
@@ -43,7 +43,7 @@ impl Account<'_> {
         text
     }
 
-    pub(super) fn success(&self) -> String {
+    pub(crate) fn success(&self) -> String {
         let patches = match &self.answer.repairs[..] {
             [only] => format!("The patch, {}, passes", edits(&only.attempt, self.files)),
             all => format!("{} patches pass", all.len()),
@@ -81,7 +81,7 @@ impl Account<'_> {
         )
     }
 
-    pub(super) fn failure(&self) -> String {
+    pub(crate) fn failure(&self) -> String {
         let answer = self.answer;
         let Some(task) = answer.task.as_ref().filter(|_| !answer.suspects.is_empty()) else {
             return match answer.conclusion {
@@ -133,7 +133,7 @@ impl Account<'_> {
         format!("{text}\n\nThe most suspicious lines:\n{table}")
     }
 
-    pub(super) fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Value {
         let (answer, path) = (self.answer, |file: usize| &self.files[file].path);
         let patch = |repair: &Repair, held_out: Option<&bool>| {
             let edits = repair.attempt.reasons().map(|reason| {
@@ -187,7 +187,7 @@ impl Account<'_> {
 }
 
 /// As in `operator at m.py:3 and delete at m.py:9`.
-pub(super) fn edits(attempt: &Attempt, files: &[SourceFile]) -> String {
+pub(crate) fn edits(attempt: &Attempt, files: &[SourceFile]) -> String {
     let reasons = attempt.reasons().map(|reason| {
         let (path, line) = (&files[reason.location.file].path, reason.location.line);
         format!("`{}` at {path}:{line}", reason.rule)

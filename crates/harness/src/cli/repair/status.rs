@@ -17,15 +17,15 @@ use crate::setup::warn_of_left_out;
 
 const NAMED_TESTS: usize = 10;
 
-pub(super) struct Status {
+pub(crate) struct Status {
     files: Vec<SourceFile>,
     bar: ProgressBar,
-    max_time: Duration,
+    max_time: Option<Duration>,
     last_line: Mutex<Instant>,
 }
 
 impl Status {
-    pub(super) fn start(project: &Project, max_time: Duration) -> Self {
+    pub(crate) fn start(project: &Project, max_time: Option<Duration>) -> Self {
         let runner = match &project.tests {
             Tests::Pytest(_) => format!("pytest under {}", project.python.display()),
             Tests::Unittest(_) => format!("unittest under {}", project.python.display()),
@@ -50,7 +50,7 @@ impl Status {
         }
     }
 
-    pub(super) fn show(&self, event: Event) {
+    pub(crate) fn show(&self, event: Event) {
         let seconds = self.bar.elapsed().as_secs_f64();
         match event {
             Event::Measured(task) => describe(task.baseline(), seconds),
@@ -72,9 +72,10 @@ impl Status {
 
     fn advance(&self, file: &str, line: u32) {
         self.bar.inc(1);
-        let left = self.max_time.saturating_sub(self.bar.elapsed()).as_secs();
+        let left = self.max_time.map(|it| it.saturating_sub(self.bar.elapsed()).as_secs());
+        let left = left.map_or(String::new(), |it| format!(", at most {it} s left"));
         let text = format!(
-            "candidate {} at {file}:{line}, at most {left} s left",
+            "candidate {} at {file}:{line}{left}",
             self.bar.position()
         );
         if BARS.is_hidden() && self.last_line.lock().elapsed() >= PLAIN_LINE_INTERVAL {

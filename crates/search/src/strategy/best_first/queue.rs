@@ -15,6 +15,9 @@ use crate::task::RUNGS;
 /// How much likelier a statement becomes once an edit of it has made a failing test pass.
 const ENCOURAGEMENT: f64 = 4.0;
 
+/// What is left of the priority of a candidate that must be built, where others need not be.
+const BUILT: f64 = 0.01;
+
 /// A proposal, and how it is to be judged.
 pub(super) struct Queued {
     /// The first line of the statement at which it is made.
@@ -154,7 +157,9 @@ impl CandidateQueue {
                 let scored = chances.into_iter().map(|it| weight * it).zip(all);
                 let mut scored = Vec::from_iter(scored.rev());
                 scored.sort_by(|one, other| one.0.total_cmp(&other.0));
-                self.queue(place, scored);
+                let (built, others) = scored.into_iter().partition(|it| it.1.needs_build);
+                self.queue(place, built);
+                self.queue(place, others);
             }
             Work::Draw(mut rest) => {
                 if let Some((chance, proposal)) =
@@ -179,7 +184,7 @@ impl CandidateQueue {
     }
 
     pub(super) fn put_back(&mut self, candidate: Queued) {
-        let chance = candidate.chance * candidate.discount;
+        let chance = candidate.chance * candidate.discount * thrift(&candidate.proposal);
         self.push(
             candidate.place,
             chance,
@@ -199,9 +204,9 @@ impl CandidateQueue {
     }
 
     fn queue(&mut self, place: Location, proposals: Vec<(f64, Proposal)>) {
-        if let Some(&(chance, _)) = proposals.last() {
+        if let Some((chance, proposal)) = proposals.last() {
             let lot = self.lots.next_u64();
-            self.push(place, chance, lot, Work::Draw(proposals));
+            self.push(place, chance * thrift(proposal), lot, Work::Draw(proposals));
         }
     }
 
@@ -217,4 +222,8 @@ impl CandidateQueue {
             work,
         });
     }
+}
+
+fn thrift(proposal: &Proposal) -> f64 {
+    if proposal.needs_build { BUILT } else { 1.0 }
 }
