@@ -22,7 +22,9 @@ enum Operation {
     SkipIfZero,
     Skip,
 }
-const OPERATORS: [&str; 16] = ["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"];
+const OPERATORS: [&str; 16] = [
+    "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
+];
 
 pub(crate) enum Refusal {
     /// It has another type than the code around it was written for.
@@ -38,13 +40,26 @@ pub(crate) struct Arguments<'a> {
 }
 
 /// The program of `root`, with the second of `exchange` in the place of the first.
-pub(crate) fn compile(root: &Node, exchange: Option<[&Node; 2]>, want: Want, arguments: Arguments) -> Result<Box<[u8]>, Refusal> {
-    let mut compiler = Compiler { code: Vec::with_capacity(64), exchange, arguments, used: 0, is_optional: false };
+pub(crate) fn compile(
+    root: &Node,
+    exchange: Option<[&Node; 2]>,
+    want: Want,
+    arguments: Arguments,
+) -> Result<Box<[u8]>, Refusal> {
+    let mut compiler = Compiler {
+        code: Vec::with_capacity(64),
+        exchange,
+        arguments,
+        used: 0,
+        is_optional: false,
+    };
     let ty = compiler.value(root).ok_or(Refusal::NeedsBuild)?;
     match want {
         Want::Exact(Type::Double) if ty.is_floating() => {}
         Want::Exact(wanted) if ty.promoted() != wanted.promoted() => return Err(Refusal::Mistyped),
-        Want::Within(wanted) if wanted.common(ty).is_some_and(|it| it != wanted.promoted()) => return Err(Refusal::NeedsBuild),
+        Want::Within(wanted) if wanted.common(ty).is_some_and(|it| it != wanted.promoted()) => {
+            return Err(Refusal::NeedsBuild);
+        }
         _ => {}
     }
     compiler.convert(ty, want.result());
@@ -71,7 +86,11 @@ impl Compiler<'_> {
         if let Some([_, new]) = self.exchange.take_if(|[old, _]| Arc::ptr_eq(old, node)) {
             return self.value(new);
         } else if node.is_opaque {
-            let next = self.arguments.operands.get(self.used).filter(|_| !self.is_optional);
+            let next = self
+                .arguments
+                .operands
+                .get(self.used)
+                .filter(|_| !self.is_optional);
             next.filter(|it| Arc::ptr_eq(it, node))?;
             self.emit(Operation::Argument, &[self.used.try_into().ok()?]);
             self.used += 1;
@@ -80,8 +99,15 @@ impl Compiler<'_> {
         match (node.kind, &node.children[..]) {
             (Kind::Constant(bits), _) => self.constant(bits),
             (Kind::Variable(number), _) => {
-                let position = self.arguments.variables.iter().position(|&it| it == number)?;
-                self.emit(Operation::Argument, &[(self.arguments.operands.len() + position).try_into().ok()?]);
+                let position = self
+                    .arguments
+                    .variables
+                    .iter()
+                    .position(|&it| it == number)?;
+                self.emit(
+                    Operation::Argument,
+                    &[(self.arguments.operands.len() + position).try_into().ok()?],
+                );
             }
             (Kind::Parentheses, [inner]) => return self.value(inner),
             (Kind::Cast, [inner]) => {
@@ -114,12 +140,18 @@ impl Compiler<'_> {
             }
             (Kind::Binary(operator @ ("&&" | "||")), [left, right]) => {
                 let known = Expression::integer((operator == "||").into());
-                let branches = if operator == "||" { [&known, right] } else { [right, &known] };
+                let branches = if operator == "||" {
+                    [&known, right]
+                } else {
+                    [right, &known]
+                };
                 self.choose(left, branches, Some(Type::Bool))?;
                 return Some(INT);
             }
             (Kind::Binary(operator), [left, right]) => return self.binary(left, operator, right),
-            (Kind::Conditional, [test, one, other]) => return self.choose(test, [one, other], node.ty.pointee().map(|_| node.ty)),
+            (Kind::Conditional, [test, one, other]) => {
+                return self.choose(test, [one, other], node.ty.pointee().map(|_| node.ty));
+            }
             _ => return None,
         }
         Some(node.ty)
@@ -128,7 +160,10 @@ impl Compiler<'_> {
     fn binary(&mut self, left: &Node, operator: &str, right: &Node) -> Option<Type> {
         let first = self.value(left)?;
         let (second, later) = self.aside(right)?;
-        let (result, stride) = (Type::of_binary(operator, first, second)?, first.pointee().map(|it| it.bytes));
+        let (result, stride) = (
+            Type::of_binary(operator, first, second)?,
+            first.pointee().map(|it| it.bytes),
+        );
         let common = match operator {
             "<<" | ">>" => result,
             _ => first.common(second).unwrap_or(ADDRESS),
@@ -191,7 +226,10 @@ impl Compiler<'_> {
 
     fn operate(&mut self, operator: &str, ty: Type) {
         let position = OPERATORS.iter().position(|it| *it == operator);
-        self.emit(Operation::Binary, &[position.expect("it has a type") as u8, number(ty)]);
+        self.emit(
+            Operation::Binary,
+            &[position.expect("it has a type") as u8, number(ty)],
+        );
     }
 
     fn emit(&mut self, operation: Operation, bytes: &[u8]) {

@@ -85,7 +85,13 @@ impl Expression {
         self.ty.name()
     }
 
-    pub(crate) fn new(kind: Kind, ty: Type, text: &str, precedence: u8, children: &[&Node]) -> Node {
+    pub(crate) fn new(
+        kind: Kind,
+        ty: Type,
+        text: &str,
+        precedence: u8,
+        children: &[&Node],
+    ) -> Node {
         Arc::new(Self {
             kind,
             ty,
@@ -100,11 +106,21 @@ impl Expression {
 
     pub(crate) fn integer(value: i32) -> Node {
         let precedence = if value < 0 { PREFIX } else { POSTFIX };
-        Self::new(Kind::Constant(value as u64), INT, &value.to_string(), precedence, &[])
+        Self::new(
+            Kind::Constant(value as u64),
+            INT,
+            &value.to_string(),
+            precedence,
+            &[],
+        )
     }
 
     pub(crate) fn unary(operator: &'static str, operand: &Node) -> Node {
-        let ty = if operator == "!" { INT } else { operand.ty.promoted() };
+        let ty = if operator == "!" {
+            INT
+        } else {
+            operand.ty.promoted()
+        };
         let least = PREFIX + u8::from(operand.text.starts_with('-'));
         let text = format!("{operator}{}", operand.within(least));
         Self::new(Kind::Unary(operator), ty, &text, PREFIX, &[operand])
@@ -118,10 +134,18 @@ impl Expression {
     pub(crate) fn spaced(left: &Node, operator: &str, right: &Node, between: &str) -> Option<Node> {
         let (operator, precedence) = binary_operator(operator)?;
         let ty = Type::of_binary(operator, left.ty, right.ty)?;
-        let [first, second] = [(left, 0), (right, 1)].map(|(it, side)| it.within(least_beside(operator, side)));
-        let is_signed = between.ends_with(['+', '-', '/', '&']) && second.starts_with(['+', '-', '*', '&']);
-        let text = [&first, between, if is_signed { " " } else { "" }, &second].concat();
-        Some(Self::new(Kind::Binary(operator), ty, &text, precedence, &[left, right]))
+        let [first, second] =
+            [(left, 0), (right, 1)].map(|(it, side)| it.within(least_beside(operator, side)));
+        let is_signed =
+            between.ends_with(['+', '-', '/', '&']) && second.starts_with(['+', '-', '*', '&']);
+        let text = [&*first, between, if is_signed { " " } else { "" }, &second].concat();
+        Some(Self::new(
+            Kind::Binary(operator),
+            ty,
+            &text,
+            precedence,
+            &[left, right],
+        ))
     }
 
     pub(crate) fn cast(ty: Type, operand: &Node) -> Node {
@@ -130,9 +154,19 @@ impl Expression {
     }
 
     pub(crate) fn member(base: &Node, field: &Field) -> Node {
-        let mark = if base.ty.pointee().is_some() { "->" } else { "." };
-        let text = [&base.within(POSTFIX), mark, &field.name].concat();
-        Self::new(Kind::Member(field.offset), field.ty, &text, POSTFIX, &[base])
+        let mark = if base.ty.pointee().is_some() {
+            "->"
+        } else {
+            "."
+        };
+        let text = [&*base.within(POSTFIX), mark, &field.name].concat();
+        Self::new(
+            Kind::Member(field.offset),
+            field.ty,
+            &text,
+            POSTFIX,
+            &[base],
+        )
     }
 
     /// Its text, in parentheses if it binds less than `least`.
@@ -146,7 +180,9 @@ impl Expression {
     /// The least precedence that its child at a position may have without parentheses.
     pub(crate) fn least_of_child(&self, position: usize) -> u8 {
         match (self.kind, position) {
-            (Kind::Parentheses, _) | (Kind::Index | Kind::Assignment(_), 1) | (Kind::Call(_), _) => ASSIGNMENT,
+            (Kind::Parentheses, _)
+            | (Kind::Index | Kind::Assignment(_), 1)
+            | (Kind::Call(_), _) => ASSIGNMENT,
             (Kind::Binary(operator), _) => least_beside(operator, position),
             (Kind::Conditional, _) => CONDITIONAL + u8::from(position == 0),
             (Kind::Member(_) | Kind::Index | Kind::Step(_), _) => POSTFIX,
@@ -160,7 +196,7 @@ impl Expression {
     }
 
     /// Without its parentheses.
-    pub(crate) fn bare(self: &Node) -> &Node {
+    pub(crate) fn bare(self: &Arc<Self>) -> &Node {
         match self.kind {
             Kind::Parentheses => self.children[0].bare(),
             _ => self,
@@ -168,23 +204,27 @@ impl Expression {
     }
 
     /// Itself and all within it.
-    pub(crate) fn nodes(self: &Node) -> impl Iterator<Item = &Node> {
+    pub(crate) fn nodes(self: &Arc<Self>) -> impl Iterator<Item = &Node> {
         let mut waiting = vec![self];
-        std::iter::from_fn(move || waiting.pop().inspect(|it| waiting.extend(it.children.iter().rev())))
+        std::iter::from_fn(move || {
+            waiting
+                .pop()
+                .inspect(|it| waiting.extend(it.children.iter().rev()))
+        })
     }
 
-    pub(crate) fn is_pure(self: &Node) -> bool {
+    pub(crate) fn is_pure(self: &Arc<Self>) -> bool {
         self.nodes().all(|it| !it.is_opaque)
     }
 
-    pub(crate) fn variables(self: &Node) -> impl Iterator<Item = usize> {
+    pub(crate) fn variables(self: &Arc<Self>) -> impl Iterator<Item = usize> {
         self.nodes().filter_map(|it| match it.kind {
             Kind::Variable(number) => Some(number),
             _ => None,
         })
     }
 
-    pub(crate) fn is_constant(self: &Node) -> bool {
+    pub(crate) fn is_constant(self: &Arc<Self>) -> bool {
         self.is_pure() && self.variables().next().is_none()
     }
 
@@ -198,7 +238,10 @@ impl Expression {
 
     /// Whether it names an object.
     pub(crate) fn is_place(&self) -> bool {
-        matches!(self.kind, Kind::Variable(_) | Kind::Member(_) | Kind::Index | Kind::Dereference)
+        matches!(
+            self.kind,
+            Kind::Variable(_) | Kind::Member(_) | Kind::Index | Kind::Dereference
+        )
     }
 
     /// Whether it is 0 or 1 by its form.

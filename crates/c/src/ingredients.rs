@@ -30,13 +30,22 @@ pub(crate) struct Ingredients {
 
 impl Ingredients {
     /// `own` is the expression that is changed, whose variables all count as in scope.
-    pub(crate) fn new(model: &Model, structure: &Structure, statement: usize, scope: &[usize], own: Option<&Node>) -> Self {
+    pub(crate) fn new(
+        model: &Model,
+        structure: &Structure,
+        statement: usize,
+        scope: &[usize],
+        own: Option<&Node>,
+    ) -> Self {
         let function = |number: usize| structure.statements()[number].function;
-        let around = model.statements.range(statement.saturating_sub(REACH)..=statement + REACH);
+        let around = model
+            .statements
+            .range(statement.saturating_sub(REACH)..=statement + REACH);
         let mut used = Vec::<Near>::new();
         for (&number, other) in around.filter(|it| function(*it.0) == function(statement)) {
             // What comes later may not hold yet.
-            let distance = number.abs_diff(statement) as f32 * if number > statement { 1.5 } else { 1.0 };
+            let distance =
+                number.abs_diff(statement) as f32 * if number > statement { 1.5 } else { 1.0 };
             let nodes = other.roots.iter().flat_map(|it| it.node.nodes());
             used.extend(nodes.map(|it| (it.clone(), 1.0 / (1.0 + distance / 8.0))));
         }
@@ -55,8 +64,17 @@ impl Ingredients {
         let own = own.filter(|&it| model.variables[it].ty != Type::Other);
         let variables = BTreeSet::from_iter(usable.iter().copied().chain(own));
 
-        let is_at_hand = |it: &Node| it.is_pure() && it.variables().all(|it| variables.contains(&it) && scope.contains(&it));
-        let mut values = Vec::from_iter(used.iter().filter(|(it, _)| it.is_place() && is_at_hand(it)).cloned());
+        let is_at_hand = |it: &Node| {
+            it.is_pure()
+                && it
+                    .variables()
+                    .all(|it| variables.contains(&it) && scope.contains(&it))
+        };
+        let mut values = Vec::from_iter(
+            used.iter()
+                .filter(|(it, _)| it.is_place() && is_at_hand(it))
+                .cloned(),
+        );
         for number in &usable {
             let variable = &model.variables[*number];
             let layout = match variable.ty {

@@ -26,7 +26,13 @@ pub struct Metatext {
 /// A C or C++ file whose statements count their visits, as the sites from `first` on.
 pub fn probed(file: &SourceFile, first: usize) -> Option<(Metatext, Structure)> {
     let (text, structure) = braces::probed(file, &|it| format!("regraft_at({})", first + it))?;
-    Some((Metatext { text, evaluates: false }, structure))
+    Some((
+        Metatext {
+            text,
+            evaluates: false,
+        },
+        structure,
+    ))
 }
 
 impl Metatext {
@@ -35,17 +41,42 @@ impl Metatext {
         let mut hooks = Vec::new();
         for &(statement, first) in statements {
             let analysis = unit.analysis(statement);
-            hooks.extend(analysis.sites.sites.iter().zip(first..).map(|(site, number)| Hook {
-                site,
-                number,
-                variables: Vec::from_iter(analysis.ingredients[site.root].variables.iter().map(|&it| &unit.model.variables[it])),
-            }));
+            hooks.extend(
+                analysis
+                    .sites
+                    .sites
+                    .iter()
+                    .zip(first..)
+                    .map(|(site, number)| Hook {
+                        site,
+                        number,
+                        variables: Vec::from_iter(
+                            analysis.ingredients[site.root]
+                                .variables
+                                .iter()
+                                .map(|&it| &unit.model.variables[it]),
+                        ),
+                    }),
+            );
         }
-        hooks.sort_by_key(|it| (it.site.span.start, !it.site.span.is_empty(), Reverse(it.site.span.end)));
+        hooks.sort_by_key(|it| {
+            (
+                it.site.span.start,
+                !it.site.span.is_empty(),
+                Reverse(it.site.span.end),
+            )
+        });
         let (bytes, hooks) = (&unit.file().bytes, &hooks[..]);
-        let mut writer = Writer { bytes, hooks, out: Vec::new() };
+        let mut writer = Writer {
+            bytes,
+            hooks,
+            out: Vec::new(),
+        };
         writer.copy(0..bytes.len());
-        Self { text: writer.out, evaluates: true }
+        Self {
+            text: writer.out,
+            evaluates: true,
+        }
     }
 
     /// How many sites a statement has.
@@ -55,14 +86,35 @@ impl Metatext {
 
     /// `shared` is the file that holds the memory, as the tests know it.
     pub fn bytes(&self, shared: &Path, layout: Layout) -> Vec<u8> {
-        let escaped = shared.as_os_str().as_encoded_bytes().iter().map(|it| format!("\\{it:03o}"));
-        let mut head = format!("#ifndef REGRAFT_PATH\n#define REGRAFT_PATH \"{}\"\n", String::from_iter(escaped));
-        let sizes = [("SITES", layout.0 + 1), ("SIBLINGS", MOST_SIBLINGS), ("BYTES", layout.bytes())];
+        let escaped = shared
+            .as_os_str()
+            .as_encoded_bytes()
+            .iter()
+            .map(|it| format!("\\{it:03o}"));
+        let mut head = format!(
+            "#ifndef REGRAFT_PATH\n#define REGRAFT_PATH \"{}\"\n",
+            String::from_iter(escaped)
+        );
+        let sizes = [
+            ("SITES", layout.0 + 1),
+            ("SIBLINGS", MOST_SIBLINGS),
+            ("BYTES", layout.bytes()),
+        ];
         let sizes = sizes.into_iter().map(|(name, it)| (name, it as i64));
-        for (name, value) in sizes.chain(system_calls()).chain(self.evaluates.then_some(("EVALUATES", 1))) {
+        for (name, value) in sizes
+            .chain(system_calls())
+            .chain(self.evaluates.then_some(("EVALUATES", 1)))
+        {
             writeln!(head, "#define REGRAFT_{name} {value}L").expect("a string can be written to");
         }
-        [head.as_bytes(), b"#endif\n", include_bytes!("runtime.h"), b"#line 1\n", without_mark(&self.text)].concat()
+        [
+            head.as_bytes(),
+            b"#endif\n",
+            include_bytes!("runtime.h"),
+            b"#line 1\n",
+            without_mark(&self.text),
+        ]
+        .concat()
     }
 }
 
@@ -92,8 +144,12 @@ struct Hook<'a> {
 impl Hook<'_> {
     /// The chosen candidate's value, as a `ty`.
     fn value(&self, operands: &[Node], ty: Type) -> String {
-        let operands = operands.iter().enumerate().map(|(at, it)| bits(&self.operand(at), it.ty));
-        let arguments = Vec::from_iter(operands.chain(self.variables.iter().map(|it| bits(&it.text, it.ty))));
+        let operands = operands
+            .iter()
+            .enumerate()
+            .map(|(at, it)| bits(&self.operand(at), it.ty));
+        let arguments =
+            Vec::from_iter(operands.chain(self.variables.iter().map(|it| bits(&it.text, it.ty))));
         let call = format!("regraft_value({}{})", arguments.len(), arguments.concat());
         match ty {
             Type::Float | Type::Double => format!("({})regraft_to_real({call})", ty.name()),
@@ -124,7 +180,11 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn copy(&mut self, Range { mut start, end }: Range<usize>) {
-        while let Some(hook) = self.hooks.first().filter(|it| it.site.span.start < end && it.site.span.end <= end) {
+        while let Some(hook) = self
+            .hooks
+            .first()
+            .filter(|it| it.site.span.start < end && it.site.span.end <= end)
+        {
             self.hooks = &self.hooks[1..];
             if hook.site.span.start >= start {
                 self.out.extend(&self.bytes[start..hook.site.span.start]);
@@ -136,14 +196,28 @@ impl Writer<'_> {
     }
 
     fn hook(&mut self, hook: &Hook) {
-        let (span, at) = (hook.site.span.clone(), format!("regraft_at({})", hook.number));
+        let (span, at) = (
+            hook.site.span.clone(),
+            format!("regraft_at({})", hook.number),
+        );
         let truth = || hook.value(&[], Type::Bool);
         let (head, tail) = match &hook.site.shape {
             Shape::Guard => return self.text(&format!("if ({at} && !{}) {{}} else ", truth())),
             Shape::Before("&&") => (format!("((!{at} || {}) && (", truth()), "))"),
             Shape::Before(_) => (format!("(({at} && {}) || (", truth()), "))"),
-            Shape::Store { target, .. } => (format!("({at} ? (void)({} = {}) : (void)(", target.text, hook.value(&[], target.ty)), "))"),
-            Shape::Value { node, want, operands } => return self.value(hook, &at, node, *want, operands),
+            Shape::Store { target, .. } => (
+                format!(
+                    "({at} ? (void)({} = {}) : (void)(",
+                    target.text,
+                    hook.value(&[], target.ty)
+                ),
+                "))",
+            ),
+            Shape::Value {
+                node,
+                want,
+                operands,
+            } => return self.value(hook, &at, node, *want, operands),
         };
         self.text(&head);
         self.copy(span);
@@ -151,15 +225,27 @@ impl Writer<'_> {
     }
 
     fn value(&mut self, hook: &Hook, at: &str, node: &Expression, want: Want, operands: &[Node]) {
-        self.text(if operands.is_empty() { "(" } else { "(__extension__({ " });
+        self.text(if operands.is_empty() {
+            "("
+        } else {
+            "(__extension__({ "
+        });
         for (position, operand) in operands.iter().enumerate() {
-            let ty = if operand.ty.is_number() { operand.ty.name() } else { "__auto_type" };
+            let ty = if operand.ty.is_number() {
+                operand.ty.name()
+            } else {
+                "__auto_type"
+            };
             self.text(&format!("{ty} {} = (", hook.operand(position)));
             self.copy(operand.span.clone());
             self.text("); ");
         }
         let ty = want.result();
-        self.text(&format!("{at} ? {} : ({})(", hook.value(operands, ty), ty.name()));
+        self.text(&format!(
+            "{at} ? {} : ({})(",
+            hook.value(operands, ty),
+            ty.name()
+        ));
         let mut start = node.span.start;
         for (position, operand) in operands.iter().enumerate() {
             self.out.extend(&self.bytes[start..operand.span.start]);

@@ -18,9 +18,15 @@ pub(crate) struct Site {
 #[derive(Clone, Debug)]
 pub(crate) enum Shape {
     /// It stands for an expression. The opaque operands in that are evaluated first, once each.
-    Value { node: Node, want: Want, operands: Vec<Node> },
+    Value {
+        node: Node,
+        want: Want,
+        operands: Vec<Node>,
+    },
     /// It stands for what an assignment that has no other effect stores in its target.
-    Store { target: Node },
+    Store {
+        target: Node,
+    },
     /// It is a new clause that this operator joins to a condition with effects, before that.
     Before(&'static str),
     Guard,
@@ -51,7 +57,11 @@ impl Sites {
     pub(crate) fn of(statement: &Statement, span: &Range<usize>) -> Self {
         let mut all = Self::default();
         if statement.guard_scope.is_some() {
-            all.add(Shape::Guard, &(span.start..span.start), statement.roots.len());
+            all.add(
+                Shape::Guard,
+                &(span.start..span.start),
+                statement.roots.len(),
+            );
         }
         for (position, root) in statement.roots.iter().enumerate() {
             if root.want == Want::Truth && !root.node.is_pure() && root.node.ty.is_scalar() {
@@ -73,7 +83,9 @@ impl Sites {
     }
 
     pub(crate) fn find(&self, root: usize, is: impl Fn(&Shape) -> bool) -> Option<usize> {
-        self.sites.iter().position(|it| it.root == root && is(&it.shape))
+        self.sites
+            .iter()
+            .position(|it| it.root == root && is(&it.shape))
     }
 
     fn add(&mut self, shape: Shape, span: &Range<usize>, root: usize) -> usize {
@@ -93,7 +105,11 @@ impl Sites {
         for (position, child) in node.children.iter().enumerate() {
             self.visit(Slot {
                 node: child.clone(),
-                parent: if node.kind == Kind::Parentheses { slot.parent.clone() } else { Some(node.clone()) },
+                parent: if node.kind == Kind::Parentheses {
+                    slot.parent.clone()
+                } else {
+                    Some(node.clone())
+                },
                 want: wanted_of_child(&node, position, slot.want),
                 least: node.least_of_child(position),
                 root: slot.root,
@@ -108,7 +124,10 @@ fn shape(node: &Node, want: Want) -> Option<Shape> {
     let is_hosted = match want {
         Want::Nothing => {
             let (target, value) = (node.children.first()?.clone(), stored(node, None)?);
-            let is_plain = value.is_pure() && target.is_pure() && target.ty.is_scalar() && !target.text.contains('\n');
+            let is_plain = value.is_pure()
+                && target.is_pure()
+                && target.ty.is_scalar()
+                && !target.text.contains('\n');
             return is_plain.then_some(Shape::Store { target });
         }
         Want::Object => false,
@@ -124,7 +143,11 @@ fn shape(node: &Node, want: Want) -> Option<Shape> {
     }
     let is_value = node.ty.is_scalar() && !matches!(node.kind, Kind::Text | Kind::Address);
     let node = node.clone();
-    (is_hosted && is_value).then_some(Shape::Value { node, want, operands })
+    (is_hosted && is_value).then_some(Shape::Value {
+        node,
+        want,
+        operands,
+    })
 }
 
 /// What an assignment or a step stores, or would with another operator.
@@ -134,7 +157,9 @@ pub(crate) fn stored(node: &Expression, other: Option<&str>) -> Option<Node> {
             "" => Some(value.clone()),
             operator => Expression::binary(target, operator, value),
         },
-        (Kind::Step(own), [target]) => Expression::binary(target, other.unwrap_or(own), &Expression::integer(1)),
+        (Kind::Step(own), [target]) => {
+            Expression::binary(target, other.unwrap_or(own), &Expression::integer(1))
+        }
         _ => None,
     }
 }

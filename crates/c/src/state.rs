@@ -55,8 +55,16 @@ impl Layout {
 
     pub fn write(self, choice: Choice) -> Vec<u8> {
         let siblings = choice.programs.len().saturating_sub(1) as u32;
-        let mut bytes = Vec::from_iter([choice.site as u32, siblings, 0, 0].into_iter().flat_map(u32::to_ne_bytes));
-        bytes.extend([0, choice.most_steps, choice.effort].into_iter().flat_map(u64::to_ne_bytes));
+        let mut bytes = Vec::from_iter(
+            [choice.site as u32, siblings, 0, 0]
+                .into_iter()
+                .flat_map(u32::to_ne_bytes),
+        );
+        bytes.extend(
+            [0, choice.most_steps, choice.effort]
+                .into_iter()
+                .flat_map(u64::to_ne_bytes),
+        );
         bytes.resize(self.class(), 0);
         bytes.extend((1..=siblings as u16).flat_map(u16::to_ne_bytes));
         bytes.resize(self.written(), 0);
@@ -66,19 +74,36 @@ impl Layout {
             start += program.len() as u32;
         }
         bytes.resize(self.written() + 4 * MOST_SIBLINGS, 0);
-        choice.programs.iter().for_each(|it| bytes.extend_from_slice(it));
+        choice
+            .programs
+            .iter()
+            .for_each(|it| bytes.extend_from_slice(it));
         bytes
     }
 
     /// None if the program has damaged the memory.
     pub fn read(self, bytes: &[u8], choice: Choice) -> Option<Record> {
-        let words = Vec::from_iter(bytes.get(..self.class())?.as_chunks().0.iter().map(|it| u32::from_ne_bytes(*it)));
+        let words = Vec::from_iter(
+            bytes
+                .get(..self.class())?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|it| u32::from_ne_bytes(*it)),
+        );
         let &[site, agreeing, busy, spoiled] = words.first_chunk()?;
-        let (siblings, parted) = (1..choice.programs.len().max(1), bytes.get(self.parted()..self.written())?);
-        let class = bytes[self.class()..].as_chunks().0.get(..agreeing as usize)?;
+        let (siblings, parted) = (
+            1..choice.programs.len().max(1),
+            bytes.get(self.parted()..self.written())?,
+        );
+        let class = bytes[self.class()..]
+            .as_chunks()
+            .0
+            .get(..agreeing as usize)?;
         let mut class = Vec::from_iter(class.iter().map(|it| usize::from(u16::from_ne_bytes(*it))));
         let mut unparted = Vec::from_iter(siblings.clone().filter(|&it| parted[it] == 0));
-        let is_intact = site as usize == choice.site && class.iter().all(|it| siblings.contains(it));
+        let is_intact =
+            site as usize == choice.site && class.iter().all(|it| siblings.contains(it));
         if busy != 0 || spoiled != 0 {
             (class, unparted) = Default::default();
         }

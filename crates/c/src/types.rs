@@ -3,7 +3,10 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Type {
     Bool,
-    Integer { bytes: u8, is_signed: bool },
+    Integer {
+        bytes: u8,
+        is_signed: bool,
+    },
     Float,
     Double,
     Pointer(Pointee),
@@ -30,9 +33,18 @@ pub(crate) struct Field {
     pub ty: Type,
 }
 
-pub(crate) const INT: Type = Type::Integer { bytes: 4, is_signed: true };
-pub(crate) const LONG: Type = Type::Integer { bytes: 8, is_signed: true };
-pub(crate) const ADDRESS: Type = Type::Integer { bytes: 8, is_signed: false };
+pub(crate) const INT: Type = Type::Integer {
+    bytes: 4,
+    is_signed: true,
+};
+pub(crate) const LONG: Type = Type::Integer {
+    bytes: 8,
+    is_signed: true,
+};
+pub(crate) const ADDRESS: Type = Type::Integer {
+    bytes: 8,
+    is_signed: false,
+};
 
 impl Type {
     pub(crate) fn is_integer(self) -> bool {
@@ -48,7 +60,14 @@ impl Type {
     }
 
     pub(crate) fn is_unsigned(self) -> bool {
-        matches!(self, Self::Bool | Self::Integer { is_signed: false, .. })
+        matches!(
+            self,
+            Self::Bool
+                | Self::Integer {
+                    is_signed: false,
+                    ..
+                }
+        )
     }
 
     pub(crate) fn pointee(self) -> Option<Pointee> {
@@ -79,7 +98,9 @@ impl Type {
             _ => 31,
         };
         let both = [self.promoted(), other.promoted()];
-        both.into_iter().max_by_key(rank).filter(|_| self.is_number() && other.is_number())
+        both.into_iter()
+            .max_by_key(rank)
+            .filter(|_| self.is_number() && other.is_number())
     }
 
     /// That of a binary operator's result, if it takes such operands.
@@ -87,7 +108,9 @@ impl Type {
         let are = |is: fn(Self) -> bool| is(left) && is(right);
         let steps = |it: Self| it.pointee().is_some_and(|it| it.bytes > 0);
         match operator {
-            "&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=" => are(Self::is_scalar).then_some(INT),
+            "&&" | "||" | "==" | "!=" | "<" | "<=" | ">" | ">=" => {
+                are(Self::is_scalar).then_some(INT)
+            }
             "+" | "-" if steps(left) && right.is_integer() => Some(left.promoted()),
             "-" if steps(left) && left.pointee() == right.pointee() => Some(LONG),
             "+" | "-" | "*" | "/" => left.common(right),
@@ -116,7 +139,12 @@ impl Type {
             Self::Integer { bytes, is_signed } => {
                 let names = match is_signed {
                     true => ["signed char", "short", "int", "long long"],
-                    false => ["unsigned char", "unsigned short", "unsigned", "unsigned long long"],
+                    false => [
+                        "unsigned char",
+                        "unsigned short",
+                        "unsigned",
+                        "unsigned long long",
+                    ],
                 };
                 names[bytes.ilog2() as usize]
             }

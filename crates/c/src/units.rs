@@ -25,17 +25,31 @@ pub struct Units {
 
 impl Units {
     /// `outputs` are what the failing tests expect. Fails if libclang is missing.
-    pub fn new(files: &[SourceFile], compilations: Arc<Compilations>, outputs: &[Vec<u8>]) -> Result<Self> {
+    pub fn new(
+        files: &[SourceFile],
+        compilations: Arc<Compilations>,
+        outputs: &[Vec<u8>],
+    ) -> Result<Self> {
         check_libclang()?;
         let mut expected = BTreeSet::new();
         for output in outputs.iter().map(|it| lossy_text(it)) {
-            let lines = output.lines().map(str::trim_end).filter(|it| (1..=LONGEST_LINE).contains(&it.len()));
-            expected.extend(lines.take(MOST_LINES.div_ceil(outputs.len())).map(String::from));
+            let lines = output
+                .lines()
+                .map(str::trim_end)
+                .filter(|it| (1..=LONGEST_LINE).contains(&it.len()));
+            expected.extend(
+                lines
+                    .take(MOST_LINES.div_ceil(outputs.len()))
+                    .map(String::from),
+            );
         }
         Ok(Self {
             compilations,
             expected: expected.into_iter().collect(),
-            files: files.iter().map(|it| is_c(it).then(|| (it.clone(), OnceLock::new()))).collect(),
+            files: files
+                .iter()
+                .map(|it| is_c(it).then(|| (it.clone(), OnceLock::new())))
+                .collect(),
         })
     }
 
@@ -45,7 +59,10 @@ impl Units {
         Self {
             compilations: self.compilations.clone(),
             expected: self.expected.clone(),
-            files: files.iter().map(|it| is_c(it).then(|| (it.clone(), OnceLock::new()))).collect(),
+            files: files
+                .iter()
+                .map(|it| is_c(it).then(|| (it.clone(), OnceLock::new())))
+                .collect(),
         }
     }
 
@@ -54,8 +71,14 @@ impl Units {
         let (file, unit) = self.files.get(file)?.as_ref()?;
         let read = || {
             let unit = Unit::read(file, &self.compilations, self.expected.clone());
-            if let Some(why) = unit.as_ref().map_or_else(Some, |it| it.model.error.as_ref()) {
-                tracing::warn!("libclang cannot read all of {}, so some expressions are not rewritten: {why}", file.path);
+            if let Some(why) = unit
+                .as_ref()
+                .map_or_else(Some, |it| it.model.error.as_ref())
+            {
+                tracing::warn!(
+                    "libclang cannot read all of {}, so some expressions are not rewritten: {why}",
+                    file.path
+                );
             }
             unit.ok()
         };

@@ -49,7 +49,14 @@ pub struct ExpressionInfo {
 
 impl Application {
     /// `root` is the position and the tree of the statement's expression at `span`, if it is one.
-    pub(crate) fn new(program: &Program, point: &Point, schema: Schema, context: Usage, span: &Range<usize>, root: Option<(usize, ExpressionInfo)>) -> Self {
+    pub(crate) fn new(
+        program: &Program,
+        point: &Point,
+        schema: Schema,
+        context: Usage,
+        span: &Range<usize>,
+        root: Option<(usize, ExpressionInfo)>,
+    ) -> Self {
         let (index, expression) = root.map(|(at, it)| (format!(":{at}"), it)).unzip();
         let (path, number) = (&program.files()[point.file].path, point.number);
         Self {
@@ -76,14 +83,23 @@ pub(super) fn applications(site: &Site, point: &Point, program: &Program) -> Vec
         let (span, context) = (site.in_file(point, &root.outer), Usage::of(root, None));
         for schema in schemas.into_iter().take(if has_condition { 3 } else { 1 }) {
             let root = Some((index, term(site, root)));
-            all.push(Application::new(program, point, schema, context, &span, root));
+            all.push(Application::new(
+                program, point, schema, context, &span, root,
+            ));
         }
     }
     let guard = (site.takes_statements()).then_some((Schema::Guard, Usage::Truth));
     let statement =
         (!site.statement.kind.is_definition()).then_some((Schema::Statement, Usage::Other));
     for (schema, context) in guard.into_iter().chain(statement) {
-        all.push(Application::new(program, point, schema, context, &point.span, None));
+        all.push(Application::new(
+            program,
+            point,
+            schema,
+            context,
+            &point.span,
+            None,
+        ));
     }
     all
 }

@@ -10,7 +10,11 @@ use crate::select::MERIT_OF_THE_REST;
 
 pub(crate) fn candidates(unit: &Unit, number: usize, target: PointId) -> Vec<RewriteCandidate> {
     let (all, roots) = (unit.candidates(number), Vec::from_iter(unit.roots(number)));
-    let total = MERIT_OF_THE_REST + all.iter().map(|it| merit(it.cost, it.likelihood)).sum::<f64>();
+    let total = MERIT_OF_THE_REST
+        + all
+            .iter()
+            .map(|it| merit(it.cost, it.likelihood))
+            .sum::<f64>();
     let whole = &unit.structure().statements()[number].span;
     Vec::from_iter(all.iter().map(|it| {
         let (schema, own) = match it.change {
@@ -40,12 +44,30 @@ pub(crate) fn candidates(unit: &Unit, number: usize, target: PointId) -> Vec<Rew
 }
 
 /// Those that give one of `candidates`.
-pub(crate) fn applications(unit: &Unit, number: usize, target: PointId, program: &Program) -> Vec<Application> {
-    let (roots, mut all) = (Vec::from_iter(unit.roots(number)), Vec::<Application>::new());
-    for (candidate, own) in candidates(unit, number, target).iter().zip(unit.candidates(number)) {
+pub(crate) fn applications(
+    unit: &Unit,
+    number: usize,
+    target: PointId,
+    program: &Program,
+) -> Vec<Application> {
+    let (roots, mut all) = (
+        Vec::from_iter(unit.roots(number)),
+        Vec::<Application>::new(),
+    );
+    for (candidate, own) in candidates(unit, number, target)
+        .iter()
+        .zip(unit.candidates(number))
+    {
         if !all.iter().any(|it| it.gives(candidate)) {
             let root = own.root.map(|it| (it, info(roots[it].0)));
-            all.push(Application::new(program, program.point(target), candidate.schema, candidate.root_usage, &candidate.root, root));
+            all.push(Application::new(
+                program,
+                program.point(target),
+                candidate.schema,
+                candidate.root_usage,
+                &candidate.root,
+                root,
+            ));
         }
     }
     all.sort_by(|one, other| one.id.cmp(&other.id));
@@ -62,5 +84,9 @@ pub(crate) fn info(expression: &Expression) -> ExpressionInfo {
 }
 
 fn usage(is_condition: bool) -> Usage {
-    if is_condition { Usage::Truth } else { Usage::Value }
+    if is_condition {
+        Usage::Truth
+    } else {
+        Usage::Value
+    }
 }

@@ -35,6 +35,6 @@ pub use nonsense::nonsense;
 pub use proposer::{Proposal, Proposer, located, proposals, proposers};
 pub use ranker::{Change, Model, Ranker, Surroundings, rankers};
 // Languages register themselves, so they need only be linked.
-use regraft_languages as _;
 pub use regraft_c::{Compilations, Units};
+use regraft_languages as _;
 pub use rewrites::Rewrites;

@@ -116,8 +116,7 @@ impl HeldOut {
                     .iter()
                     .any(|file| it.holds(file.path.as_ref()))
             };
-            let is_program =
-                name.starts_with('/') && self.testing.tests.is_command();
+            let is_program = name.starts_with('/') && self.testing.tests.is_command();
             shown.contains(name)
                 || project.build.contains(name)
                 || is_program
@@ -239,7 +238,10 @@ fn operands(tests: &Tests) -> Vec<&str> {
         !LEAVING_OUT.contains(before) && !word.starts_with('-') && !word.is_empty()
     });
     let mut kept = Vec::from_iter(kept.map(|(_, word)| word));
-    if let Tests::Files { inputs, outputs, .. } = tests {
+    if let Tests::Files {
+        inputs, outputs, ..
+    } = tests
+    {
         kept.extend([&**inputs, outputs]);
     }
     kept

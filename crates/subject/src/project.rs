@@ -102,7 +102,12 @@ impl Project {
                     words(&[&inside[..], &[python, script, "test"]].concat(), args)
                 }
             },
-            (Tests::Command(command) | Tests::Driver { command, .. } | Tests::Files { command, .. }, _) => command.clone(),
+            (
+                Tests::Command(command)
+                | Tests::Driver { command, .. }
+                | Tests::Files { command, .. },
+                _,
+            ) => command.clone(),
         }
     }
 }
@@ -148,6 +153,9 @@ impl Tests {
     /// Whether they are run by a program of the project's own, and by none of Python's runners.
     #[doc(hidden)]
     pub fn is_command(&self) -> bool {
-        matches!(self, Self::Command(_) | Self::Driver { .. } | Self::Files { .. })
+        matches!(
+            self,
+            Self::Command(_) | Self::Driver { .. } | Self::Files { .. }
+        )
     }
 }

@@ -41,7 +41,10 @@ impl Testing {
             return Err(node.expected("like {runner: pytest, args: [tests]}"));
         }
         if let Some(tests) = read_cases(node, others)? {
-            return Ok(Self { tests, results: None });
+            return Ok(Self {
+                tests,
+                results: None,
+            });
         }
         let own = ["runner", "args", "command", "pattern", "junit", "manage"];
         node.check_keys(&[&own, others].concat())?;
@@ -80,7 +83,11 @@ fn read_cases(node: &Node, others: &[&str]) -> Result<Option<Tests>> {
     let pattern = |key, example| {
         let node = node.require(key, example)?;
         let pattern = Some(read_glob(node)?).filter(|it| it.matches('*').count() == 1);
-        pattern.ok_or_else(|| node.expected(&format!("a path with one `*` for the test's name, such as {example}")))
+        pattern.ok_or_else(|| {
+            node.expected(&format!(
+                "a path with one `*` for the test's name, such as {example}"
+            ))
+        })
     };
     Ok(Some(Tests::Files {
         command: read_command(node.require("command", "./program")?)?,

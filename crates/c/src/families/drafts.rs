@@ -35,12 +35,30 @@ pub(super) struct Drafts<'a> {
 impl Drafts<'_> {
     /// Puts `new`, if its operands' types allow it, in the place of a slot's expression.
     pub(super) fn replace(&mut self, slot: &Slot, new: impl Into<Option<Node>>, merit: Merit) {
-        let Some(new) = new.into().filter(|it| it.text != slot.node.text && !is_idle(slot, it)) else {
+        let Some(new) = new
+            .into()
+            .filter(|it| it.text != slot.node.text && !is_idle(slot, it))
+        else {
             return;
         };
-        let hosted = match slot.site.map(|site| (site, &self.context.sites.sites[site].shape)) {
-            Some((site, Shape::Value { node, want, operands })) => {
-                match compile(node, Some([&slot.node, &new]), *want, self.arguments(slot.root, operands)) {
+        let hosted = match slot
+            .site
+            .map(|site| (site, &self.context.sites.sites[site].shape))
+        {
+            Some((
+                site,
+                Shape::Value {
+                    node,
+                    want,
+                    operands,
+                },
+            )) => {
+                match compile(
+                    node,
+                    Some([&slot.node, &new]),
+                    *want,
+                    self.arguments(slot.root, operands),
+                ) {
                     Ok(program) => Some(Hosted { site, program }),
                     Err(Refusal::Mistyped) => return,
                     Err(Refusal::NeedsBuild) => None,
@@ -54,7 +72,12 @@ impl Drafts<'_> {
     /// As [`Self::replace`], where the caller has found how it is hosted.
     pub(super) fn put(&mut self, slot: &Slot, new: &Node, hosted: Option<Hosted>, merit: Merit) {
         // Compilers warn of the one within the other.
-        let is_mixed = new.kind == Kind::Binary("&&") && slot.parent.as_ref().is_some_and(|it| it.kind == Kind::Binary("||")) && slot.least > ASSIGNMENT;
+        let is_mixed = new.kind == Kind::Binary("&&")
+            && slot
+                .parent
+                .as_ref()
+                .is_some_and(|it| it.kind == Kind::Binary("||"))
+            && slot.least > ASSIGNMENT;
         let least = match slot.node.kind {
             own if is_mixed && own != new.kind => u8::MAX,
             Kind::Binary(_) => slot.least.min(slot.node.precedence),
@@ -68,7 +91,10 @@ impl Drafts<'_> {
     pub(super) fn host(&self, site: Option<usize>, node: &Node, want: Want) -> Option<Hosted> {
         let root = self.context.sites.sites[site?].root;
         let program = compile(node, None, want, self.arguments(root, &[])).ok()?;
-        Some(Hosted { site: site?, program })
+        Some(Hosted {
+            site: site?,
+            program,
+        })
     }
 
     /// Changes any text of the statement, which must then be built.
@@ -76,10 +102,19 @@ impl Drafts<'_> {
         self.add(span, text, None, None, merit);
     }
 
-    pub(super) fn add(&mut self, span: Range<usize>, text: &str, slot: Option<&Slot>, hosted: Option<Hosted>, (family, cost, likelihood): Merit) {
+    pub(super) fn add(
+        &mut self,
+        span: Range<usize>,
+        text: &str,
+        slot: Option<&Slot>,
+        hosted: Option<Hosted>,
+        (family, cost, likelihood): Merit,
+    ) {
         let source = self.context.source;
         // Most of the larger changes are worth trying only where they cost no build.
-        if likelihood <= 0.0 || hosted.is_none() && slot.is_some() && likelihood < 0.2 * (cost * cost) as f32 {
+        if likelihood <= 0.0
+            || hosted.is_none() && slot.is_some() && likelihood < 0.2 * (cost * cost) as f32
+        {
             return;
         }
         let change = match family {
@@ -95,7 +130,10 @@ impl Drafts<'_> {
             change,
             cost,
             likelihood: likelihood.min(1.0),
-            text: [if is_apart { "" } else { " " }, text].concat().into_bytes().into(),
+            text: [if is_apart { "" } else { " " }, text]
+                .concat()
+                .into_bytes()
+                .into(),
             root: slot.map(|it| it.root),
             is_condition: slot.is_some_and(|it| it.want == Want::Truth),
             span,
@@ -105,27 +143,39 @@ impl Drafts<'_> {
 
     fn arguments<'b>(&'b self, root: usize, operands: &'b [Node]) -> Arguments<'b> {
         let variables = &self.context.ingredients[root].variables;
-        Arguments { operands, variables }
+        Arguments {
+            operands,
+            variables,
+        }
     }
 }
 
 /// Whether the last token of one text and the first of another would become one.
 fn would_join(one: &str, other: &str) -> bool {
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
-    one.ends_with(is_word) && other.starts_with(is_word) || one.ends_with(['+', '-', '&', '/']) && other.starts_with(['+', '-', '&', '*'])
+    one.ends_with(is_word) && other.starts_with(is_word)
+        || one.ends_with(['+', '-', '&', '/']) && other.starts_with(['+', '-', '&', '*'])
 }
 
 /// Such as `x = x`, `x < x`, `a + -1`, `a * 0` and a constant condition, which nobody would write.
 fn is_idle(slot: &Slot, new: &Node) -> bool {
     let siblings = slot.parent.iter().flat_map(|it| &it.children);
-    let other = siblings.map(|it| it.bare()).find(|it| it.span != slot.node.span);
+    let other = siblings
+        .map(|it| it.bare())
+        .find(|it| it.span != slot.node.span);
     let is_twin = other.is_some_and(|it| it.text == new.text);
     let is_right = other.is_some_and(|it| it.span.start < slot.node.span.start);
     let is_constant = new.is_constant() && !slot.node.is_constant();
     match slot.parent.as_ref().map(|it| it.kind) {
         _ if slot.want == Want::Truth && is_constant => true,
-        Some(Kind::Binary("+" | "-") | Kind::Assignment("+" | "-")) if is_right && new.text.starts_with('-') => true,
-        Some(Kind::Binary("+" | "*" | "/" | "%" | "-")) if is_right && new.value() == Some(0) => true,
+        Some(Kind::Binary("+" | "-") | Kind::Assignment("+" | "-"))
+            if is_right && new.text.starts_with('-') =>
+        {
+            true
+        }
+        Some(Kind::Binary("+" | "*" | "/" | "%" | "-")) if is_right && new.value() == Some(0) => {
+            true
+        }
         Some(Kind::Binary("*" | "/" | "%")) if is_right && new.value() == Some(1) => true,
         Some(Kind::Binary("+" | "*")) => false,
         Some(Kind::Binary(_)) => is_twin || is_constant && other.is_some_and(|it| it.is_constant()),

@@ -25,7 +25,8 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
     for (value, near) in &ingredients.values {
         let fit = node.converted.fit(value.ty).max(node.ty.fit(value.ty));
         let is_assignable = !matches!(value.ty, Type::Array(_)) || slot.site.is_some();
-        let likelihood = share * near * fit * (0.6 + 0.4 * alike(node, value)) * f32::from(is_assignable);
+        let likelihood =
+            share * near * fit * (0.6 + 0.4 * alike(node, value)) * f32::from(is_assignable);
         out.replace(slot, value.clone(), ("variable", 1, likelihood));
     }
     if let (Kind::Member(_), [base]) = (node.kind, &node.children[..]) {
@@ -33,7 +34,10 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
             Type::Record(layout) => Some(layout),
             other => other.pointee().map(|it| it.layout),
         };
-        for field in layout.into_iter().flat_map(|it| &out.context.model.fields[it as usize]) {
+        for field in layout
+            .into_iter()
+            .flat_map(|it| &out.context.model.fields[it as usize])
+        {
             let new = Expression::member(base, field);
             let likelihood = node.ty.fit(field.ty) * (0.05 + 0.45 * alike(node, &new).powi(2));
             out.replace(slot, new, ("attribute", 1, likelihood));
@@ -45,12 +49,18 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
     let share = if is_constant { 1.0 } else { 0.4 * share };
     for (constant, near) in &ingredients.constants {
         let is_same_sort = sort(constant) == sort(node) || !is_constant;
-        let likelihood = share * near * node.ty.fit(constant.ty) * if is_same_sort { 0.4 } else { 0.1 };
+        let likelihood =
+            share * near * node.ty.fit(constant.ty) * if is_same_sort { 0.4 } else { 0.1 };
         out.replace(slot, constant.clone(), ("constant", 1, likelihood));
     }
     for (value, likelihood) in [(0, 0.4), (1, 0.4), (-1, 0.15), (2, 0.15)] {
-        let is_new = node.value() != Some(value.into()) && (value >= 0 || !node.converted.is_unsigned());
-        out.replace(slot, Expression::integer(value), ("constant", 1, share * likelihood * f32::from(is_new)));
+        let is_new =
+            node.value() != Some(value.into()) && (value >= 0 || !node.converted.is_unsigned());
+        out.replace(
+            slot,
+            Expression::integer(value),
+            ("constant", 1, share * likelihood * f32::from(is_new)),
+        );
     }
     match sort(node) {
         Sort::Name if is_constant => named(slot, out),
@@ -80,9 +90,19 @@ fn alike(one: &Expression, other: &Expression) -> f32 {
 }
 
 fn named(slot: &Slot, out: &mut Drafts) {
-    let roots = out.context.model.statements.values().flat_map(|it| &it.roots);
+    let roots = out
+        .context
+        .model
+        .statements
+        .values()
+        .flat_map(|it| &it.roots);
     let all = roots.flat_map(|it| it.node.nodes());
-    let is_peer = |it: &&Node| it.value().is_some() && sort(it) == Sort::Name && !it.text.contains('(') && it.span.start < slot.node.span.start;
+    let is_peer = |it: &&Node| {
+        it.value().is_some()
+            && sort(it) == Sort::Name
+            && !it.text.contains('(')
+            && it.span.start < slot.node.span.start
+    };
     let mut peers = Vec::from_iter(all.filter(is_peer));
     peers.sort_by_key(|it| &it.text);
     peers.dedup_by_key(|it| &it.text);
@@ -97,15 +117,27 @@ fn characters(slot: &Slot, out: &mut Drafts) {
     let Some(own) = slot.node.value().and_then(|it| u8::try_from(it).ok()) else {
         return;
     };
-    let other_case = if own.is_ascii_alphabetic() { own ^ 32 } else { own };
-    let near = [(other_case, 0.5), (own.wrapping_add(1), 0.2), (own.wrapping_sub(1), 0.2)];
+    let other_case = if own.is_ascii_alphabetic() {
+        own ^ 32
+    } else {
+        own
+    };
+    let near = [
+        (other_case, 0.5),
+        (own.wrapping_add(1), 0.2),
+        (own.wrapping_sub(1), 0.2),
+    ];
     for (new, likelihood) in near.into_iter().chain(b"\0\n 0".map(|it| (it, 0.15))) {
         let text = match new {
             0 => "'\\0'".into(),
             _ => format!("'{}'", new.escape_ascii()),
         };
         let constant = Expression::new(Kind::Constant(new.into()), INT, &text, POSTFIX, &[]);
-        out.replace(slot, (new == 0 || new == b'\n' || (b' '..=b'~').contains(&new)).then_some(constant), ("constant", 1, likelihood));
+        out.replace(
+            slot,
+            (new == 0 || new == b'\n' || (b' '..=b'~').contains(&new)).then_some(constant),
+            ("constant", 1, likelihood),
+        );
     }
 }
 
@@ -113,14 +145,31 @@ fn numbers(slot: &Slot, out: &mut Drafts) {
     let Some(own) = slot.node.value() else {
         return;
     };
-    let near = [(own.checked_add(1), 0.7), (own.checked_sub(1), 0.7), (own.checked_mul(10), 0.2), (Some(own / 10), 0.1), (own.checked_neg(), 0.1), (own.checked_mul(2), 0.1), (Some(own / 2), 0.1)];
+    let near = [
+        (own.checked_add(1), 0.7),
+        (own.checked_sub(1), 0.7),
+        (own.checked_mul(10), 0.2),
+        (Some(own / 10), 0.1),
+        (own.checked_neg(), 0.1),
+        (own.checked_mul(2), 0.1),
+        (Some(own / 2), 0.1),
+    ];
     let small = (3..=10).map(|it| (Some(it), 0.03));
     for (value, likelihood) in near.into_iter().chain(small) {
-        let Some(value) = value.and_then(|it| i32::try_from(it).ok()).filter(|&it| i64::from(it) != own && it > i32::MIN) else {
+        let Some(value) = value
+            .and_then(|it| i32::try_from(it).ok())
+            .filter(|&it| i64::from(it) != own && it > i32::MIN)
+        else {
             continue;
         };
         let new = match slot.node.text.starts_with("0x") && value >= 0 {
-            true => Expression::new(Kind::Constant(value as u64), INT, &format!("{value:#x}"), POSTFIX, &[]),
+            true => Expression::new(
+                Kind::Constant(value as u64),
+                INT,
+                &format!("{value:#x}"),
+                POSTFIX,
+                &[],
+            ),
             false => Expression::integer(value),
         };
         out.replace(slot, new, ("constant", 1, likelihood));

@@ -21,7 +21,10 @@ const MOST_SLOTS: usize = 200;
 
 /// Those of one statement, the likeliest first. No two give the same text.
 pub(crate) fn candidates(context: Context) -> Vec<Candidate> {
-    let mut out = Drafts { context, all: Vec::new() };
+    let mut out = Drafts {
+        context,
+        all: Vec::new(),
+    };
     for slot in context.sites.slots.iter().take(MOST_SLOTS) {
         operators::propose(slot, &mut out);
         leaves::propose(slot, &mut out);
@@ -34,7 +37,12 @@ pub(crate) fn candidates(context: Context) -> Vec<Candidate> {
     all.retain(|it| {
         let (removed, added) = differing(context.source[it.span.clone()].as_bytes(), &it.text);
         let is_change = it.change == Change::Guard || removed.len() + added.len() > 0;
-        let key = (it.change == Change::Guard, it.span.start + removed.start, removed.len(), it.text[added].to_vec());
+        let key = (
+            it.change == Change::Guard,
+            it.span.start + removed.start,
+            removed.len(),
+            it.text[added].to_vec(),
+        );
         seen.len() < MOST_CANDIDATES && is_change && seen.insert(key)
     });
     all

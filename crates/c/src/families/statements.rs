@@ -6,13 +6,22 @@ use super::drafts::Drafts;
 use crate::model::Declaration;
 
 /// Types, and others that hold more.
-const WIDER: [(&str, &str); 5] = [("int ", "long long "), ("int ", "double "), ("float ", "double "), ("char ", "int "), ("short ", "int ")];
+const WIDER: [(&str, &str); 5] = [
+    ("int ", "long long "),
+    ("int ", "double "),
+    ("float ", "double "),
+    ("char ", "int "),
+    ("short ", "int "),
+];
 
 pub(super) fn propose(out: &mut Drafts) {
     let context = out.context;
     let all = context.structure.statements();
     let statement = &all[context.number];
-    let (start, text) = (statement.span.start, &context.source[statement.span.clone()]);
+    let (start, text) = (
+        statement.span.start,
+        &context.source[statement.span.clone()],
+    );
     let mut reword = |old: &str, new: &str, family, likelihood| {
         if text.starts_with(old) {
             out.restate(start..start + old.len(), new, (family, 1, likelihood));
@@ -20,26 +29,45 @@ pub(super) fn propose(out: &mut Drafts) {
     };
     let is_open_if = |it: usize| all[it].kind == StatementKind::If && !all[it].has_else;
     match statement.kind {
-        StatementKind::Break if statement.enclosing_loop.is_some() => reword("break", "continue", "form", 0.4),
+        StatementKind::Break if statement.enclosing_loop.is_some() => {
+            reword("break", "continue", "form", 0.4)
+        }
         StatementKind::Continue => reword("continue", "break", "form", 0.4),
         StatementKind::If => {
-            reword("if", "else if", "form", 0.6 * f32::from(statement.previous.is_some_and(is_open_if)));
+            reword(
+                "if",
+                "else if",
+                "form",
+                0.6 * f32::from(statement.previous.is_some_and(is_open_if)),
+            );
             reword("if", "while", "form", 0.2 * f32::from(!statement.has_else));
         }
         _ => {}
     }
-    let declarations = context.model.statements.get(&context.number).map_or(&[][..], |it| &it.declarations);
+    let declarations = context
+        .model
+        .statements
+        .get(&context.number)
+        .map_or(&[][..], |it| &it.declarations);
     for (old, new) in WIDER.iter().filter(|_| !declarations.is_empty()) {
         reword(old, new, "declaration", 0.3);
     }
     declarations.iter().for_each(|it| declaration(it, out));
-    let is_body = |it: usize| all[it].kind.is_compound() && context.source[..start].trim_end().ends_with(')');
+    let is_body =
+        |it: usize| all[it].kind.is_compound() && context.source[..start].trim_end().ends_with(')');
     if statement.kind == StatementKind::Pass && statement.parent.is_some_and(is_body) {
         out.restate(statement.span.clone(), " ", ("form", 1, 1.0));
     }
     // A loop goes on after what should have ended it.
-    let is_last = statement.next.is_none() && statement.parent.is_some_and(|it| matches!(all[it].kind, StatementKind::If | StatementKind::Elif));
-    if is_last && statement.enclosing_loop.is_some() && statement.kind.is_simple() && !statement.kind.is_jump() {
+    let is_last = statement.next.is_none()
+        && statement
+            .parent
+            .is_some_and(|it| matches!(all[it].kind, StatementKind::If | StatementKind::Elif));
+    if is_last
+        && statement.enclosing_loop.is_some()
+        && statement.kind.is_simple()
+        && !statement.kind.is_jump()
+    {
         let before = context.source[..start].trim_end();
         let new = match before.ends_with([';', '{', '}']) {
             true => format!("{text} break;"),
@@ -51,9 +79,16 @@ pub(super) fn propose(out: &mut Drafts) {
 
 fn declaration(declaration: &Declaration, out: &mut Drafts) {
     let variable = &out.context.model.variables[declaration.variable];
-    for value in [0, 1].iter().filter(|_| !declaration.has_value && variable.ty.is_number()) {
+    for value in [0, 1]
+        .iter()
+        .filter(|_| !declaration.has_value && variable.ty.is_number())
+    {
         let text = format!("{} = {value}", variable.text);
-        out.restate(declaration.name.clone(), &text, ("declaration", 1, if *value == 0 { 0.4 } else { 0.1 }));
+        out.restate(
+            declaration.name.clone(),
+            &text,
+            ("declaration", 1, if *value == 0 { 0.4 } else { 0.1 }),
+        );
     }
     for span in &declaration.lengths {
         let text = &out.context.source[span.clone()];

@@ -11,13 +11,16 @@ use clang::{Entity, EntityKind, EvaluationResult};
 use regex::Regex;
 
 use super::layouts::Layouts;
-use crate::expression::{ASSIGNMENT, CONDITIONAL, Expression, Kind, Node, POSTFIX, PREFIX, binary_operator};
+use crate::expression::{
+    ASSIGNMENT, CONDITIONAL, Expression, Kind, Node, POSTFIX, PREFIX, binary_operator,
+};
 use crate::types::{INT, Type};
 
 /// A deeper expression is sealed.
 const MOST_DEPTH: usize = 100;
 
-static BLANKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)/\*.*?\*/|//[^\n]*|\s").expect("it is valid"));
+static BLANKS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)/\*.*?\*/|//[^\n]*|\s").expect("it is valid"));
 
 pub(super) struct Expressions<'a> {
     pub source: &'a str,
@@ -32,10 +35,16 @@ pub(super) struct Expressions<'a> {
 impl<'a> Expressions<'a> {
     pub(super) fn new(source: &'a str, top: &[Entity]) -> Self {
         let mut macros = BTreeMap::<usize, usize>::new();
-        let uses = top.iter().filter(|it| it.get_kind() == EntityKind::MacroExpansion && it.is_in_main_file());
+        let uses = top
+            .iter()
+            .filter(|it| it.get_kind() == EntityKind::MacroExpansion && it.is_in_main_file());
         for range in uses.filter_map(Entity::get_range) {
-            let [start, end] = [range.get_start(), range.get_end()].map(|it| it.get_file_location().offset as usize);
-            if macros.last_key_value().is_none_or(|(_, &last)| last <= start) {
+            let [start, end] = [range.get_start(), range.get_end()]
+                .map(|it| it.get_file_location().offset as usize);
+            if macros
+                .last_key_value()
+                .is_none_or(|(_, &last)| last <= start)
+            {
                 macros.insert(start, end);
             }
         }
@@ -51,7 +60,8 @@ impl<'a> Expressions<'a> {
     /// Its bytes, with the whole use of any macro that it begins or ends in.
     pub(super) fn span(&self, entity: Entity) -> Option<Range<usize>> {
         let range = entity.get_range()?;
-        let [start, end] = [range.get_start(), range.get_end()].map(|it| it.get_expansion_location());
+        let [start, end] =
+            [range.get_start(), range.get_end()].map(|it| it.get_expansion_location());
         let is_in_argument = range.get_end().get_file_location().offset != end.offset;
         let last = match is_in_argument {
             true => *self.macros.get(&(end.offset as usize))?,
@@ -64,14 +74,25 @@ impl<'a> Expressions<'a> {
 
     pub(super) fn variable(&mut self, declaration: Entity<'a>) -> usize {
         let next = self.variables.len();
-        let number = *self.numbers.entry(declaration.get_canonical_entity()).or_insert(next);
+        let number = *self
+            .numbers
+            .entry(declaration.get_canonical_entity())
+            .or_insert(next);
         if number == next {
             let ty = match self.layouts.of(declaration) {
-                Type::Array(it) if declaration.get_kind() == EntityKind::ParmDecl => Type::Pointer(it),
+                Type::Array(it) if declaration.get_kind() == EntityKind::ParmDecl => {
+                    Type::Pointer(it)
+                }
                 ty => ty,
             };
             let name = declaration.get_name().unwrap_or_default();
-            self.variables.push(Expression::new(Kind::Variable(number), ty, &name, POSTFIX, &[]));
+            self.variables.push(Expression::new(
+                Kind::Variable(number),
+                ty,
+                &name,
+                POSTFIX,
+                &[],
+            ));
         }
         number
     }
@@ -129,7 +150,9 @@ impl<'a> Expressions<'a> {
         let sign = |text: &str| ["+", "-", "!", "~"].into_iter().find(|it| *it == text);
         Some(match (entity.get_kind(), &gaps[..]) {
             (EntityKind::DeclRefExpr, _) => {
-                let is_variable = |it: &Entity| matches!(it.get_kind(), EntityKind::VarDecl | EntityKind::ParmDecl);
+                let is_variable = |it: &Entity| {
+                    matches!(it.get_kind(), EntityKind::VarDecl | EntityKind::ParmDecl)
+                };
                 let number = self.variable(entity.get_reference().filter(is_variable)?);
                 node.ty = self.variables[number].ty;
                 Kind::Variable(number)
@@ -141,7 +164,11 @@ impl<'a> Expressions<'a> {
             }
             (EntityKind::ArraySubscriptExpr, ["", "[", "]"]) => Kind::Index,
             (EntityKind::ConditionalOperator, ["", "?", ":", ""]) => Kind::Conditional,
-            (EntityKind::CStyleCastExpr, [head, ""]) if head.starts_with('(') && head.ends_with(')') => Kind::Cast,
+            (EntityKind::CStyleCastExpr, [head, ""])
+                if head.starts_with('(') && head.ends_with(')') =>
+            {
+                Kind::Cast
+            }
             (EntityKind::MemberRefExpr, ["", tail]) => {
                 let layout = match node.children[0].ty {
                     Type::Record(layout) => layout,
@@ -153,9 +180,16 @@ impl<'a> Expressions<'a> {
             }
             (EntityKind::UnaryOperator, ["*", ""]) => Kind::Dereference,
             (EntityKind::UnaryOperator, ["&", ""]) => Kind::Address,
-            (EntityKind::UnaryOperator, [step @ ("++" | "--"), ""] | ["", step @ ("++" | "--")]) => Kind::Step(sign(&step[1..])?),
+            (
+                EntityKind::UnaryOperator,
+                [step @ ("++" | "--"), ""] | ["", step @ ("++" | "--")],
+            ) => Kind::Step(sign(&step[1..])?),
             // A negative number is one constant.
-            (EntityKind::UnaryOperator, ["-", ""]) if node.text[1..].parse::<f64>().is_ok() && node.children[0].is_constant() => return None,
+            (EntityKind::UnaryOperator, ["-", ""])
+                if node.text[1..].parse::<f64>().is_ok() && node.children[0].is_constant() =>
+            {
+                return None;
+            }
             (EntityKind::UnaryOperator, [operator, ""]) => Kind::Unary(sign(operator)?),
             (EntityKind::BinaryOperator, ["", "=", ""]) => Kind::Assignment(""),
             (EntityKind::BinaryOperator, ["", ",", ""]) => Kind::Binary(","),
@@ -164,10 +198,16 @@ impl<'a> Expressions<'a> {
                 node.precedence = precedence;
                 Kind::Binary(operator)
             }
-            (EntityKind::CompoundAssignOperator, ["", operator, ""]) => Kind::Assignment(binary_operator(operator.strip_suffix('=')?)?.0),
-            (EntityKind::CallExpr, [head, commas @ .., ")"]) if head.ends_with('(') && commas.iter().all(|it| *it == ",") => {
+            (EntityKind::CompoundAssignOperator, ["", operator, ""]) => {
+                Kind::Assignment(binary_operator(operator.strip_suffix('=')?)?.0)
+            }
+            (EntityKind::CallExpr, [head, commas @ .., ")"])
+                if head.ends_with('(') && commas.iter().all(|it| *it == ",") =>
+            {
                 let callee = entity.get_child(0)?.get_type()?.get_canonical_type();
-                let declared = callee.get_pointee_type().and_then(|it| it.get_argument_types());
+                let declared = callee
+                    .get_pointee_type()
+                    .and_then(|it| it.get_argument_types());
                 Kind::Call(declared.map_or(0, |it| it.len()))
             }
             _ => return None,
@@ -191,7 +231,10 @@ fn constant(entity: Entity, node: &Expression) -> Option<u64> {
     }
     let mut waiting = vec![entity];
     while let Some(part) = waiting.pop() {
-        let is_enumerator = || part.get_reference().is_some_and(|it| it.get_kind() == EntityKind::EnumConstantDecl);
+        let is_enumerator = || {
+            part.get_reference()
+                .is_some_and(|it| it.get_kind() == EntityKind::EnumConstantDecl)
+        };
         match part.get_kind() {
             EntityKind::DeclRefExpr if !is_enumerator() => return None,
             // What `sizeof` is given is not evaluated.
@@ -211,16 +254,24 @@ fn constant(entity: Entity, node: &Expression) -> Option<u64> {
 /// the type that the compiler gave.
 fn can_interpret(node: &Expression) -> bool {
     let types = Vec::from_iter(node.children.iter().map(|it| it.ty));
-    let has_value = |it: &Node| it.ty.is_scalar() || matches!(it.ty, Type::Record(_)) && it.is_pure();
+    let has_value =
+        |it: &Node| it.ty.is_scalar() || matches!(it.ty, Type::Record(_)) && it.is_pure();
     // Opaque children are evaluated first, and always.
-    let is_lazy = (node.children.iter().enumerate()).any(|(at, it)| node.may_skip(at) && !it.is_pure());
+    let is_lazy =
+        (node.children.iter().enumerate()).any(|(at, it)| node.may_skip(at) && !it.is_pure());
     let is_typed = match (node.kind, &types[..]) {
         (Kind::Variable(_) | Kind::Member(_) | Kind::Dereference | Kind::Parentheses, _) => true,
-        (Kind::Index, [base, index]) => index.is_integer() && base.pointee().is_some_and(|it| it.bytes > 0),
+        (Kind::Index, [base, index]) => {
+            index.is_integer() && base.pointee().is_some_and(|it| it.bytes > 0)
+        }
         (Kind::Unary("!"), _) => node.ty == INT,
         (Kind::Unary(_), [operand]) => operand.promoted() == node.ty,
-        (Kind::Binary(operator), &[left, right]) => Type::of_binary(operator, left, right) == Some(node.ty),
-        (Kind::Conditional, &[_, one, other]) => one.common(other) == Some(node.ty) || node.ty.pointee().is_some(),
+        (Kind::Binary(operator), &[left, right]) => {
+            Type::of_binary(operator, left, right) == Some(node.ty)
+        }
+        (Kind::Conditional, &[_, one, other]) => {
+            one.common(other) == Some(node.ty) || node.ty.pointee().is_some()
+        }
         (Kind::Cast, _) => node.ty.is_scalar(),
         _ => false,
     };

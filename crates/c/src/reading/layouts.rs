@@ -29,11 +29,15 @@ impl Layouts {
             (TypeKind::Float, _) => Type::Float,
             (TypeKind::Double, _) => Type::Double,
             (TypeKind::Enum, _) => {
-                let underlying = ty.get_declaration().and_then(|it| it.get_enum_underlying_type());
+                let underlying = ty
+                    .get_declaration()
+                    .and_then(|it| it.get_enum_underlying_type());
                 underlying.map_or(Type::Other, |it| self.convert(it))
             }
             (TypeKind::Pointer, Some(inner)) if size(ty) == 8 => Type::Pointer(self.pointee(inner)),
-            (ConstantArray | IncompleteArray | VariableArray, Some(inner)) => Type::Array(self.pointee(inner)),
+            (ConstantArray | IncompleteArray | VariableArray, Some(inner)) => {
+                Type::Array(self.pointee(inner))
+            }
             (TypeKind::Record, _) => Type::Record(self.pointee(ty).layout),
             _ if ty.is_integer() && (1..=8).contains(&size(ty)) => Type::Integer {
                 bytes: size(ty) as u8,
@@ -44,14 +48,23 @@ impl Layouts {
     }
 
     fn pointee(&mut self, ty: clang::Type) -> Pointee {
-        let (name, next) = (ty.get_display_name().replace("const ", ""), self.fields.len() as u32);
+        let (name, next) = (
+            ty.get_display_name().replace("const ", ""),
+            self.fields.len() as u32,
+        );
         let layout = *self.numbers.entry(name).or_insert(next);
         if layout == next {
             self.fields.push(Vec::new());
-            let fields = ty.get_fields().into_iter().flatten().filter(|it| !it.is_bit_field());
+            let fields = ty
+                .get_fields()
+                .into_iter()
+                .flatten()
+                .filter(|it| !it.is_bit_field());
             let fields = fields.filter_map(|it| {
                 Some(Field {
-                    name: it.get_name().filter(|it| !it.is_empty() && !it.contains(' '))?,
+                    name: it
+                        .get_name()
+                        .filter(|it| !it.is_empty() && !it.contains(' '))?,
                     offset: it.get_offset_of_field().ok()? as u64 / 8,
                     ty: self.of(it),
                 })
@@ -64,5 +77,8 @@ impl Layouts {
 }
 
 fn size(ty: clang::Type) -> u32 {
-    ty.get_sizeof().ok().and_then(|it| it.try_into().ok()).unwrap_or(0)
+    ty.get_sizeof()
+        .ok()
+        .and_then(|it| it.try_into().ok())
+        .unwrap_or(0)
 }

@@ -28,9 +28,14 @@ static THREAD: LazyLock<Sender<Job>> = LazyLock::new(|| {
     let (sender, jobs) = channel::<Job>();
     let work = move || {
         let clang = Clang::new();
-        jobs.iter().for_each(|job| drop(catch_unwind(AssertUnwindSafe(|| job(&clang)))));
+        jobs.iter()
+            .for_each(|job| drop(catch_unwind(AssertUnwindSafe(|| job(&clang)))));
     };
-    drop(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work));
+    drop(
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(work),
+    );
     sender
 });
 
@@ -41,11 +46,17 @@ static BUILT_IN: LazyLock<String> = LazyLock::new(|| {
     format!("-idirafter{}", String::from_utf8_lossy(&folder).trim())
 });
 
-fn with_clang<T: Send + 'static>(work: impl FnOnce(&Clang) -> Result<T, String> + Send + 'static) -> Result<T, String> {
+fn with_clang<T: Send + 'static>(
+    work: impl FnOnce(&Clang) -> Result<T, String> + Send + 'static,
+) -> Result<T, String> {
     let (sender, answer) = channel();
-    let job = move |clang: &Result<Clang, String>| drop(sender.send(clang.as_ref().map_err(String::clone).and_then(work)));
+    let job = move |clang: &Result<Clang, String>| {
+        drop(sender.send(clang.as_ref().map_err(String::clone).and_then(work)))
+    };
     drop(THREAD.send(Box::new(job)));
-    answer.recv().unwrap_or(Err("libclang could not be run".into()))
+    answer
+        .recv()
+        .unwrap_or(Err("libclang could not be run".into()))
 }
 
 /// Fails, with the remedy, unless libclang can be loaded.
@@ -61,22 +72,34 @@ pub fn check_libclang() -> Result<()> {
 }
 
 /// `source` is the file's text, with each byte at its own offset.
-pub(crate) fn read(file: &SourceFile, source: Arc<str>, structure: Structure, compilations: &Compilations) -> Result<Model, String> {
+pub(crate) fn read(
+    file: &SourceFile,
+    source: Arc<str>,
+    structure: Structure,
+    compilations: &Compilations,
+) -> Result<Model, String> {
     let path = compilations.path(&file.path);
     let mut flags = compilations.flags(&file.path).to_vec();
     flags.extend(["-xc", "-Wno-everything", "-ferror-limit=0", &BUILT_IN].map(String::from));
     let generated = compilations.generated.clone();
     with_clang(move |clang| {
-        let others = generated.iter().map(|(path, text)| Unsaved::new(path, text));
+        let others = generated
+            .iter()
+            .map(|(path, text)| Unsaved::new(path, text));
         let files = Vec::from_iter(others.chain([Unsaved::new(&path, &source)]));
         let index = Index::new(clang, false, false);
         let mut parser = index.parser(&path);
         let parser = parser.arguments(&flags).unsaved(&files);
-        let unit = parser.detailed_preprocessing_record(true).keep_going(true).parse();
+        let unit = parser
+            .detailed_preprocessing_record(true)
+            .keep_going(true)
+            .parse();
         let unit = unit.map_err(|error| error.to_string())?;
         let mut errors = unit.get_diagnostics().into_iter();
         Ok(Model {
-            error: errors.find(|it| it.get_severity() >= Severity::Error).map(|it| it.to_string()),
+            error: errors
+                .find(|it| it.get_severity() >= Severity::Error)
+                .map(|it| it.to_string()),
             ..Reader::read(&source, &structure, unit.get_entity())
         })
     })

@@ -56,7 +56,15 @@ impl<'a> Reader<'a> {
             return;
         };
         let (kind, children, outer) = (entity.get_kind(), entity.get_children(), self.scope.len());
-        if entity.is_expression() || matches!(kind, EntityKind::ReturnStmt | EntityKind::BreakStmt | EntityKind::ContinueStmt | EntityKind::GotoStmt) {
+        if entity.is_expression()
+            || matches!(
+                kind,
+                EntityKind::ReturnStmt
+                    | EntityKind::BreakStmt
+                    | EntityKind::ContinueStmt
+                    | EntityKind::GotoStmt
+            )
+        {
             self.note_guard(&span);
         }
         if entity.is_expression() {
@@ -68,17 +76,24 @@ impl<'a> Reader<'a> {
             match (kind, child.get_kind()) {
                 (_, EntityKind::ParmDecl) => self.declare(child, false),
                 (_, EntityKind::VarDecl) => self.declare(child, true),
-                (EntityKind::FunctionDecl, EntityKind::CompoundStmt) => self.statement(child, depth + 1),
+                (EntityKind::FunctionDecl, EntityKind::CompoundStmt) => {
+                    self.statement(child, depth + 1)
+                }
                 (EntityKind::FunctionDecl | EntityKind::DeclStmt | EntityKind::AsmStmt, _) => {}
                 // A macro's body may be a block of the file's own, but its head is not.
                 _ if is_macro && !child.is_statement() => {}
-                (EntityKind::IfStmt | EntityKind::WhileStmt, _) if position == 0 => self.root(child, |_| Want::Truth),
+                (EntityKind::IfStmt | EntityKind::WhileStmt, _) if position == 0 => {
+                    self.root(child, |_| Want::Truth)
+                }
                 (EntityKind::DoStmt, _) if is_last => self.root(child, |_| Want::Truth),
                 (EntityKind::SwitchStmt, _) if position == 0 => self.root(child, Want::Within),
                 (EntityKind::ReturnStmt, _) => self.root(child, Want::Value),
                 (EntityKind::CaseStmt, _) if !is_last => {}
                 (EntityKind::ForStmt, _) if !is_last && child.is_expression() => {
-                    let is_test = self.expressions.span(child).is_some_and(|it| self.follows(&it, ';') && self.precedes(&it, ';'));
+                    let is_test = self
+                        .expressions
+                        .span(child)
+                        .is_some_and(|it| self.follows(&it, ';') && self.precedes(&it, ';'));
                     self.root(child, |_| if is_test { Want::Truth } else { Want::Nothing });
                 }
                 _ => self.statement(child, depth + 1),
@@ -90,22 +105,32 @@ impl<'a> Reader<'a> {
     }
 
     fn declare(&mut self, entity: Entity<'a>, is_local: bool) {
-        let (variable, storage) = (self.expressions.variable(entity), entity.get_storage_class());
+        let (variable, storage) = (
+            self.expressions.variable(entity),
+            entity.get_storage_class(),
+        );
         let node = self.expressions.variables[variable].clone();
-        let is_automatic = is_local && !matches!(storage, Some(StorageClass::Static | StorageClass::Extern));
+        let is_automatic =
+            is_local && !matches!(storage, Some(StorageClass::Static | StorageClass::Extern));
         self.scope.push(variable);
         // One that is only declared may not exist for the linker.
         if is_automatic || storage == Some(StorageClass::Extern) {
             self.unset.insert(variable);
         }
-        let start = entity.get_location().map_or(0, |it| it.get_expansion_location().offset as usize);
+        let start = entity
+            .get_location()
+            .map_or(0, |it| it.get_expansion_location().offset as usize);
         let mut declaration = Declaration {
             variable,
             name: start..start + node.text.len(),
             has_value: !is_automatic,
             lengths: Vec::new(),
         };
-        for child in entity.get_children().into_iter().filter(Entity::is_expression) {
+        for child in entity
+            .get_children()
+            .into_iter()
+            .filter(Entity::is_expression)
+        {
             let Some(span) = self.expressions.span(child) else {
                 continue;
             };
@@ -118,34 +143,54 @@ impl<'a> Reader<'a> {
                 declaration.lengths.push(span);
             }
         }
-        if is_automatic && (declaration.has_value || !node.ty.is_number() && !matches!(node.ty, Type::Pointer(_))) {
+        if is_automatic
+            && (declaration.has_value
+                || !node.ty.is_number() && !matches!(node.ty, Type::Pointer(_)))
+        {
             self.unset.remove(&variable);
         }
         if self.expressions.source.get(declaration.name.clone()) == Some(&node.text)
             && entity.get_kind() == EntityKind::VarDecl
             && let Some(owner) = self.owner(&declaration.name)
         {
-            self.statements.entry(owner).or_default().declarations.push(declaration);
+            self.statements
+                .entry(owner)
+                .or_default()
+                .declarations
+                .push(declaration);
         }
     }
 
     /// `want` is given the type to which the expression is converted.
     fn root(&mut self, entity: Entity<'a>, want: impl FnOnce(Type) -> Want) {
-        let span = self.expressions.span(entity).filter(|it| it.len() <= MOST_BYTES);
-        let has_directive = |it: &Range<usize>| self.expressions.source[it.clone()].lines().any(|it| it.trim_start().starts_with('#'));
-        if let Some(owner) = span.filter(|it| !has_directive(it)).and_then(|it| self.owner(&it))
+        let span = self
+            .expressions
+            .span(entity)
+            .filter(|it| it.len() <= MOST_BYTES);
+        let has_directive = |it: &Range<usize>| {
+            self.expressions.source[it.clone()]
+                .lines()
+                .any(|it| it.trim_start().starts_with('#'))
+        };
+        if let Some(owner) = span
+            .filter(|it| !has_directive(it))
+            .and_then(|it| self.owner(&it))
             && let Some(node) = self.expressions.read(entity, 0)
         {
             let (want, scope) = (want(node.converted), self.visible());
             let roots = &mut self.statements.entry(owner).or_default().roots;
             // A macro may use its argument twice.
-            if roots.iter().all(|it| it.node.span.end <= node.span.start || node.span.end <= it.node.span.start) {
+            if roots.iter().all(|it| {
+                it.node.span.end <= node.span.start || node.span.end <= it.node.span.start
+            }) {
                 roots.push(Root { node, want, scope });
             }
         }
         let mut waiting = vec![entity];
         while let Some(part) = waiting.pop() {
-            let named = part.get_reference().filter(|it| it.get_kind() == EntityKind::VarDecl);
+            let named = part
+                .get_reference()
+                .filter(|it| it.get_kind() == EntityKind::VarDecl);
             if let Some(variable) = named.map(|it| self.expressions.variable(it)) {
                 self.unset.remove(&variable);
             }
@@ -156,7 +201,9 @@ impl<'a> Reader<'a> {
     fn note_guard(&mut self, span: &Range<usize>) {
         let is_whole = |&it: &usize| {
             let statement = &self.structure.statements()[it];
-            statement.span.start == span.start && statement.kind.is_simple() && self.precedes(span, ';')
+            statement.span.start == span.start
+                && statement.kind.is_simple()
+                && self.precedes(span, ';')
         };
         if let Some(owner) = self.owner(span).filter(is_whole) {
             self.statements.entry(owner).or_default().guard_scope = Some(self.visible());
@@ -166,23 +213,38 @@ impl<'a> Reader<'a> {
     /// The variables that have a value and are not hidden by another of their name.
     fn visible(&self) -> Vec<usize> {
         let (variables, mut names) = (&self.expressions.variables, HashSet::new());
-        let unhidden = self.scope.iter().rev().take(MOST_IN_SCOPE).filter(|&&it| names.insert(&variables[it].text));
-        let is_usable = |it: &&usize| !self.unset.contains(it) && variables[**it].ty != Type::Other && !variables[**it].text.is_empty();
+        let unhidden = self
+            .scope
+            .iter()
+            .rev()
+            .take(MOST_IN_SCOPE)
+            .filter(|&&it| names.insert(&variables[it].text));
+        let is_usable = |it: &&usize| {
+            !self.unset.contains(it)
+                && variables[**it].ty != Type::Other
+                && !variables[**it].text.is_empty()
+        };
         unhidden.filter(is_usable).copied().collect()
     }
 
     /// The innermost statement that holds some bytes.
     fn owner(&self, span: &Range<usize>) -> Option<usize> {
         let all = self.structure.statements();
-        let last = all.partition_point(|it| it.span.start <= span.start).checked_sub(1);
+        let last = all
+            .partition_point(|it| it.span.start <= span.start)
+            .checked_sub(1);
         std::iter::successors(last, |&it| all[it].parent).find(|&it| span.end <= all[it].span.end)
     }
 
     fn follows(&self, span: &Range<usize>, mark: char) -> bool {
-        self.expressions.source[..span.start].trim_end().ends_with(mark)
+        self.expressions.source[..span.start]
+            .trim_end()
+            .ends_with(mark)
     }
 
     fn precedes(&self, span: &Range<usize>, mark: char) -> bool {
-        self.expressions.source[span.end..].trim_start().starts_with(mark)
+        self.expressions.source[span.end..]
+            .trim_start()
+            .starts_with(mark)
     }
 }

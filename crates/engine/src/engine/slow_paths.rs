@@ -10,7 +10,9 @@ const LONG_PRELUDE: f64 = 1.0;
 pub(super) fn explain(judge: &Judge, workers: &Workers) -> Vec<String> {
     let (suite, impact) = (&judge.tests.suite, &judge.impact);
     if let Some(why) = (judge.compile_once.metaprogram.get()).and_then(|it| it.refusal()) {
-        return vec![format!("Candidates are slow here: each is built, since {why}")];
+        return vec![format!(
+            "Candidates are slow here: each is built, since {why}"
+        )];
     } else if judge.tests.levers == Levers::PLAIN || !workers.spec().project.can_fork() {
         return Vec::new();
     }

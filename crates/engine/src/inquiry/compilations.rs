@@ -19,7 +19,10 @@ pub fn compilations(project: &PreparedProject) -> Result<Arc<Compilations>> {
     if project.compilations.get().is_none()
         && let Err(run) = Built::new(project, &[], Layout(0), &mut project.admit()?)?
     {
-        return Err(Error::Input(format!("the program does not build; check its build command:\n  {}", last_words(&run))));
+        return Err(Error::Input(format!(
+            "the program does not build; check its build command:\n  {}",
+            last_words(&run)
+        )));
     }
     Ok(project.compilations.get().cloned().unwrap_or_default())
 }
@@ -29,7 +32,11 @@ pub fn units(project: &PreparedProject, failing: &[String]) -> Result<Option<Arc
     if !project.targets().iter().any(is_c) {
         return Ok(None);
     }
-    let cases = failing.iter().filter_map(|id| project.case(id).ok()?.files.as_ref());
+    let cases = failing
+        .iter()
+        .filter_map(|id| project.case(id).ok()?.files.as_ref());
     let outputs = Vec::from_iter(cases.filter_map(|[_, output]| project.read(output)));
-    Ok(Some(Units::new(project.targets(), compilations(project)?, &outputs)?.into()))
+    Ok(Some(
+        Units::new(project.targets(), compilations(project)?, &outputs)?.into(),
+    ))
 }

@@ -12,6 +12,7 @@ mod reach;
 mod whole_suite;
 
 pub use self::calls::{Behaviour, Call, calls};
+pub use self::compilations::{compilations, units};
 pub use self::drift::{Drift, drift};
 pub use self::effect::{Effect, effects, expected_effects, flaky};
 pub use self::held_out::HeldOutTests;
@@ -19,5 +20,4 @@ pub use self::meters::{Meters, Start};
 pub use self::observe::{observe, observe_repeatably};
 pub use self::reach::out_of_reach;
 pub use self::whole_suite::{command_failure, objection};
-pub use self::compilations::{compilations, units};
 pub use regraft_c::check_libclang;

@@ -23,7 +23,10 @@ const LEAST_SECONDS: f64 = 1.0;
 type Probed = (usize, Structure, usize);
 
 /// The baseline's own coverage, with that of these files. None if there is none, or it shows no line.
-pub(super) fn c_coverage(baseline: &Baseline, project: &PreparedProject) -> Result<Option<Coverage>> {
+pub(super) fn c_coverage(
+    baseline: &Baseline,
+    project: &PreparedProject,
+) -> Result<Option<Coverage>> {
     let (mut files, mut texts, mut count) = (Vec::<Probed>::new(), Vec::new(), 0);
     for (file, source) in project.targets().iter().enumerate() {
         if let Some((text, structure)) = regraft_c::probed(source, count + 1) {
@@ -40,23 +43,43 @@ pub(super) fn c_coverage(baseline: &Baseline, project: &PreparedProject) -> Resu
     let built = match Built::new(project, &texts, Layout(count), permit)? {
         Ok(built) => built,
         Err(run) => {
-            tracing::warn!("the program does not build with probes, so it has no coverage:\n  {}", last_words(&run));
+            tracing::warn!(
+                "the program does not build with probes, so it has no coverage:\n  {}",
+                last_words(&run)
+            );
             return Ok(None);
         }
     };
     let mut has_run = false;
     for tests in project.executions(&baseline.tests) {
-        let cases = tests.iter().map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
-        let hangs = tests.iter().any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
+        let cases = tests
+            .iter()
+            .map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
+        let hangs = tests
+            .iter()
+            .any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
         let most_steps = if hangs { STEPS_OF_A_HANG } else { 0 };
-        let (_, record) = built.run(&Vec::from_iter(cases), Choice { most_steps, ..Choice::default() }, permit)?;
+        let (_, record) = built.run(
+            &Vec::from_iter(cases),
+            Choice {
+                most_steps,
+                ..Choice::default()
+            },
+            permit,
+        )?;
         let lines = executed(&files, &record.unwrap_or_default().visits);
         has_run |= !lines.is_empty();
         for test in tests {
-            coverage.tests.entry(test.id.clone()).or_default().union_with(&lines);
+            coverage
+                .tests
+                .entry(test.id.clone())
+                .or_default()
+                .union_with(&lines);
         }
     }
-    coverage.at_import.union_with(&executed(&files, &built.visits_in_build));
+    coverage
+        .at_import
+        .union_with(&executed(&files, &built.visits_in_build));
     for &(file, ref structure, _) in &files {
         let all = structure.statements().iter().enumerate();
         let mut starts = Vec::from_iter(all.clone().map(|it| *it.1.lines.start()));
@@ -64,7 +87,9 @@ pub(super) fn c_coverage(baseline: &Baseline, project: &PreparedProject) -> Resu
         coverage.files[file] = FileLines::new(coverage.files[file].lines, starts.clone(), starts);
         // Any test may use what is declared outside the functions.
         let outside = all.filter(|it| it.1.function.is_none() && !it.1.kind.is_definition());
-        let lines = outside.flat_map(|it| it.1.lines.clone()).map(|line| Location { file, line });
+        let lines = outside
+            .flat_map(|it| it.1.lines.clone())
+            .map(|line| Location { file, line });
         coverage.at_import.union_with(&lines.collect());
     }
     Ok(has_run.then_some(coverage))
@@ -76,7 +101,11 @@ fn executed(files: &[Probed], visits: &[u32]) -> LineSet {
         let all = structure.statements().iter().enumerate();
         let visited = all.filter(|it| visits.get(first + it.0).is_some_and(|&it| it > 0));
         let numbers = visited.flat_map(|(number, it)| [number].into_iter().chain(it.function));
-        Vec::from_iter(numbers.flat_map(|it| structure.own_lines(it)).map(|line| Location { file, line }))
+        Vec::from_iter(
+            numbers
+                .flat_map(|it| structure.own_lines(it))
+                .map(|line| Location { file, line }),
+        )
     };
     files.iter().flat_map(of_file).collect()
 }

@@ -43,7 +43,9 @@ pub(super) fn with_evidence(mut baseline: Baseline, project: &PreparedProject) -
             let measured = c_coverage(&baseline, project)?;
             let coverage = measured.unwrap_or_else(|| baseline.coverage.clone());
             if unprobed(&coverage, project).next().is_some() {
-                tracing::info!("without `weights`, lines that have no coverage are equally suspicious");
+                tracing::info!(
+                    "without `weights`, lines that have no coverage are equally suspicious"
+                );
             }
             Some(with_unprobed_lines(coverage, project))
         }
@@ -60,7 +62,8 @@ fn with_unprobed_lines(mut coverage: Coverage, project: &PreparedProject) -> Cov
 
 fn unprobed(coverage: &Coverage, project: &PreparedProject) -> impl Iterator<Item = Location> {
     let files = coverage.files.iter().zip(project.targets()).enumerate();
-    let unprobed = files.filter(|(_, (own, it))| !it.language().has_probes() && own.executable.is_empty());
+    let unprobed =
+        files.filter(|(_, (own, it))| !it.language().has_probes() && own.executable.is_empty());
     unprobed.flat_map(|(file, (own, _))| (1..=own.lines).map(move |line| Location { file, line }))
 }
 

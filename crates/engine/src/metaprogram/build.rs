@@ -49,7 +49,12 @@ pub(crate) struct Execution {
 }
 
 /// The plan with its first build, or why there is none.
-pub(super) fn build(project: &PreparedProject, baseline: &Baseline, units: &Units, permit: &mut Permit) -> Result<Result<(Plan, Option<Built>), String>> {
+pub(super) fn build(
+    project: &PreparedProject,
+    baseline: &Baseline,
+    units: &Units,
+    permit: &mut Permit,
+) -> Result<Result<(Plan, Option<Built>), String>> {
     let mut places = suspects(baseline, units, project.targets().len());
     let mut failure = Run::default();
     for _ in 0..MOST_BUILDS {
@@ -64,18 +69,38 @@ pub(super) fn build(project: &PreparedProject, baseline: &Baseline, units: &Unit
             }
             Err(run) => failure = run,
         }
-        let (said, count) = (String::from_utf8_lossy(&failure.outcome.output), places.len());
-        let errors = Vec::from_iter(said.lines().filter(|it| it.contains("error") || it.contains("undefined")));
+        let (said, count) = (
+            String::from_utf8_lossy(&failure.outcome.output),
+            places.len(),
+        );
+        let errors = Vec::from_iter(
+            said.lines()
+                .filter(|it| it.contains("error") || it.contains("undefined")),
+        );
         places.retain(|&(file, number)| {
-            let name = project.targets()[file].path.rsplit('/').next().unwrap_or_default();
-            let mut lines = units.get(file).into_iter().flat_map(|it| it.structure().own_lines(number));
-            !lines.any(|line| errors.iter().any(|it| it.contains(&format!("{name}:{line}:"))))
+            let name = project.targets()[file]
+                .path
+                .rsplit('/')
+                .next()
+                .unwrap_or_default();
+            let mut lines = units
+                .get(file)
+                .into_iter()
+                .flat_map(|it| it.structure().own_lines(number));
+            !lines.any(|line| {
+                errors
+                    .iter()
+                    .any(|it| it.contains(&format!("{name}:{line}:")))
+            })
         });
         if places.len() == count {
             break;
         }
     }
-    Ok(Err(format!("the instrumented program does not build:\n  {}", last_words(&failure))))
+    Ok(Err(format!(
+        "the instrumented program does not build:\n  {}",
+        last_words(&failure)
+    )))
 }
 
 /// The statements that failing tests run, or may.
@@ -87,8 +112,17 @@ fn suspects(baseline: &Baseline, units: &Units, files: usize) -> BTreeSet<Place>
         }
     }
     let scores = counts.into_iter().filter(|it| it.1[0] > 0);
-    let scores = scores.map(|(line, [failing, passing])| (line, f64::from(failing).powi(2) / f64::from(failing + passing)));
-    let mut lines = Vec::from_iter(scores.chain(coverage.weights.iter().copied()).chain(coverage.at_import.iter().map(|it| (it, 0.0))));
+    let scores = scores.map(|(line, [failing, passing])| {
+        (
+            line,
+            f64::from(failing).powi(2) / f64::from(failing + passing),
+        )
+    });
+    let mut lines = Vec::from_iter(
+        scores
+            .chain(coverage.weights.iter().copied())
+            .chain(coverage.at_import.iter().map(|it| (it, 0.0))),
+    );
     lines.sort_by(|one, other| other.1.total_cmp(&one.1));
     let mut places = BTreeSet::new();
     for (Location { file, line }, _) in lines.into_iter().filter(|it| it.0.file < files) {
@@ -103,13 +137,16 @@ fn suspects(baseline: &Baseline, units: &Units, files: usize) -> BTreeSet<Place>
 
 impl Plan {
     fn of(places: &BTreeSet<Place>, units: &Units) -> Self {
-        let (mut by_file, mut first_sites, mut sites) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new(), 0);
+        let (mut by_file, mut first_sites, mut sites) =
+            (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new(), 0);
         for &(file, number) in places {
             first_sites.insert((file, number), sites + 1);
             by_file.entry(file).or_default().push((number, sites + 1));
             sites += units.get(file).map_or(0, |it| Metatext::sites(it, number));
         }
-        let texts = by_file.iter().filter_map(|(&file, own)| Some((file, Metatext::new(units.get(file)?, own))));
+        let texts = by_file
+            .iter()
+            .filter_map(|(&file, own)| Some((file, Metatext::new(units.get(file)?, own))));
         Self {
             texts: texts.collect(),
             layout: Layout(sites),
@@ -121,7 +158,13 @@ impl Plan {
     }
 
     /// Runs each test by itself, with no candidate.
-    fn check(&mut self, project: &PreparedProject, baseline: &Baseline, built: Built, permit: &mut Permit) -> Result<Option<Built>> {
+    fn check(
+        &mut self,
+        project: &PreparedProject,
+        baseline: &Baseline,
+        built: Built,
+        permit: &mut Permit,
+    ) -> Result<Option<Built>> {
         self.visits_in_build.clone_from(&built.visits_in_build);
         let mut built = Some(built);
         for tests in project.executions(&baseline.tests) {
@@ -130,14 +173,23 @@ impl Plan {
                 self.executions.clear();
                 break;
             };
-            let cases = tests.iter().map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
-            let hangs = tests.iter().any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
-            let choice = Choice { most_steps: if hangs { STEPS_OF_A_HANG } else { 0 }, ..Choice::default() };
+            let cases = tests
+                .iter()
+                .map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
+            let hangs = tests
+                .iter()
+                .any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
+            let choice = Choice {
+                most_steps: if hangs { STEPS_OF_A_HANG } else { 0 },
+                ..Choice::default()
+            };
             let (run, record) = current.run(&Vec::from_iter(cases), choice, permit)?;
             built = current.cleaned();
             let is_alike = |test: &TestRecord| {
                 let now = run.outcome.tests.iter().find(|it| it.id == test.id);
-                now.is_some_and(|it| (it.status == TestStatus::Passed) == (test.status == TestStatus::Passed))
+                now.is_some_and(|it| {
+                    (it.status == TestStatus::Passed) == (test.status == TestStatus::Passed)
+                })
             };
             if let Some(record) = record.filter(|_| tests.iter().all(is_alike)) {
                 self.most_steps = self.most_steps.max(if hangs { 0 } else { record.steps });

@@ -80,7 +80,11 @@ pub(crate) struct Observed {
 
 impl Metaprogram {
     /// None if the tests are not a command's. Nothing is built until a candidate needs it.
-    pub fn new(project: &PreparedProject, baseline: Arc<Baseline>, units: Arc<Units>) -> Option<Self> {
+    pub fn new(
+        project: &PreparedProject,
+        baseline: Arc<Baseline>,
+        units: Arc<Units>,
+    ) -> Option<Self> {
         (!project.has_agent()).then(|| Self {
             project: project.clone(),
             baseline,
@@ -97,34 +101,70 @@ impl Metaprogram {
         self.plan.get()?.as_ref().err()
     }
 
-    pub(crate) fn member(&self, variant: &Variant, permit: &mut Permit) -> Result<Option<Member<'_>>> {
+    pub(crate) fn member(
+        &self,
+        variant: &Variant,
+        permit: &mut Permit,
+    ) -> Result<Option<Member<'_>>> {
         let [(file, new)] = variant.changed() else {
             return Ok(None);
         };
-        let Some((unit, (number, at))) = self.units.get(*file).and_then(|it| Some((it, it.find(new)?))) else {
+        let Some((unit, (number, at))) = self
+            .units
+            .get(*file)
+            .and_then(|it| Some((it, it.find(new)?)))
+        else {
             return Ok(None);
         };
         let (place, candidates) = ((*file, number), unit.candidates(number));
-        let Some((plan, first)) = self.plan(permit)?.and_then(|it| Some((it, it.first_sites.get(&place)?))) else {
+        let Some((plan, first)) = self
+            .plan(permit)?
+            .and_then(|it| Some((it, it.first_sites.get(&place)?)))
+        else {
             return Ok(None);
         };
-        let deletion = unit.deletion(number).map(|(site, program)| (candidates.len(), site, program));
+        let deletion = unit
+            .deletion(number)
+            .map(|(site, program)| (candidates.len(), site, program));
         let own = candidates.get(at).and_then(|it| it.hosted.as_ref());
-        let own = own.map(|it| it.site).or(deletion.as_ref().map(|it| it.1)).expect("only a hosted candidate is found");
+        let own = own
+            .map(|it| it.site)
+            .or(deletion.as_ref().map(|it| it.1))
+            .expect("only a hosted candidate is found");
         let make = || {
-            let hosted = candidates.iter().enumerate().filter_map(|(at, it)| Some((at, it.hosted.as_ref()?)));
-            let all = hosted.filter(|it| it.1.site == own).map(|(at, it)| (at, it.program.clone()));
+            let hosted = candidates
+                .iter()
+                .enumerate()
+                .filter_map(|(at, it)| Some((at, it.hosted.as_ref()?)));
+            let all = hosted
+                .filter(|it| it.1.site == own)
+                .map(|(at, it)| (at, it.program.clone()));
             Arc::new(Family {
                 site: first + own,
-                members: all.chain(deletion.filter(|it| it.1 == own).map(|it| (it.0, it.2))).collect(),
+                members: all
+                    .chain(deletion.filter(|it| it.1 == own).map(|it| (it.0, it.2)))
+                    .collect(),
                 known: Mutex::default(),
             })
         };
-        let family = Arc::clone(self.families.lock().entry((place, own)).or_insert_with(make));
+        let family = Arc::clone(
+            self.families
+                .lock()
+                .entry((place, own))
+                .or_insert_with(make),
+        );
         // A program that the build runs may write some of the code.
-        let is_in_build = plan.visits_in_build.get(family.site).is_some_and(|&it| it > 0);
+        let is_in_build = plan
+            .visits_in_build
+            .get(family.site)
+            .is_some_and(|&it| it > 0);
         let position = family.members.partition_point(|it| it.0 < at);
-        Ok((!is_in_build).then_some(Member { metaprogram: self, plan, family, position }))
+        Ok((!is_in_build).then_some(Member {
+            metaprogram: self,
+            plan,
+            family,
+            position,
+        }))
     }
 
     fn plan(&self, permit: &mut Permit) -> Result<Option<&Plan>> {
@@ -147,7 +187,10 @@ impl Member<'_> {
     }
 
     pub(crate) fn is_reached_by(&self, execution: &Execution) -> bool {
-        execution.visits.as_ref().is_none_or(|it| it[self.family.site] > 0)
+        execution
+            .visits
+            .as_ref()
+            .is_none_or(|it| it[self.family.site] > 0)
     }
 
     /// The steps that a run may take in which the candidate may have `extra`.
@@ -162,25 +205,53 @@ impl Member<'_> {
     }
 
     /// Runs one execution, and its siblings beside it if it `shares`. None if nothing can be learnt.
-    pub(crate) fn run(&self, execution: usize, cases: &[Case], most_steps: u64, shares: bool, permit: &mut Permit) -> Result<Option<Arc<Observed>>> {
-        let (Metaprogram { project, idle, .. }, family, plan) = (self.metaprogram, &self.family, self.plan);
+    pub(crate) fn run(
+        &self,
+        execution: usize,
+        cases: &[Case],
+        most_steps: u64,
+        shares: bool,
+        permit: &mut Permit,
+    ) -> Result<Option<Arc<Observed>>> {
+        let (Metaprogram { project, idle, .. }, family, plan) =
+            (self.metaprogram, &self.family, self.plan);
         let mut members = vec![self.position];
         if shares {
             let mut known = family.known.lock();
-            let known = known.entry(execution).or_insert_with(|| vec![None; family.members.len()]);
-            let is_open = |&it: &usize| known[it].as_ref().is_none_or(|it| it.hung_at.is_some_and(|steps| steps < most_steps));
-            members.extend((0..known.len()).filter(|&it| it != self.position).filter(is_open).take(MOST_SIBLINGS - 1));
+            let known = known
+                .entry(execution)
+                .or_insert_with(|| vec![None; family.members.len()]);
+            let is_open = |&it: &usize| {
+                known[it]
+                    .as_ref()
+                    .is_none_or(|it| it.hung_at.is_some_and(|steps| steps < most_steps))
+            };
+            members.extend(
+                (0..known.len())
+                    .filter(|&it| it != self.position)
+                    .filter(is_open)
+                    .take(MOST_SIBLINGS - 1),
+            );
         }
-        let visits = plan.executions[execution].visits.as_ref().map_or(0, |it| it[family.site]);
+        let visits = plan.executions[execution]
+            .visits
+            .as_ref()
+            .map_or(0, |it| it[family.site]);
         let choice = Choice {
             site: family.site,
             programs: &Vec::from_iter(members.iter().map(|&it| &*family.members[it].1)),
             most_steps,
             effort: (LEAST_EFFORT + EFFORT_A_VISIT * u64::from(visits)).min(MOST_EFFORT),
         };
-        let cases = Vec::from_iter(cases.iter().map(|it| Case::tolerant(&it.id, it.limit.unwrap_or(f64::INFINITY) + SHARING_SECONDS)));
+        let cases =
+            Vec::from_iter(cases.iter().map(|it| {
+                Case::tolerant(&it.id, it.limit.unwrap_or(f64::INFINITY) + SHARING_SECONDS)
+            }));
         let ready = idle.lock().pop();
-        let built = ready.map_or_else(|| Built::new(project, &plan.texts, plan.layout, permit), |it| Ok(Ok(it)))?;
+        let built = ready.map_or_else(
+            || Built::new(project, &plan.texts, plan.layout, permit),
+            |it| Ok(Ok(it)),
+        )?;
         let Ok(built) = built else {
             return Ok(None);
         };
@@ -193,9 +264,15 @@ impl Member<'_> {
             return Ok(None);
         };
         let (ending, tests) = (run.outcome.ending, run.outcome.tests);
-        let hangs = record.steps > most_steps || ending == Ending::Timeout || tests.iter().any(|it| it.status == TestStatus::TimedOut);
+        let hangs = record.steps > most_steps
+            || ending == Ending::Timeout
+            || tests.iter().any(|it| it.status == TestStatus::TimedOut);
         let is_disturbed = tests.iter().any(|it| it.disturbed && !passes(it));
-        let observed = Arc::new(Observed { tests, ending, hung_at: hangs.then_some(most_steps) });
+        let observed = Arc::new(Observed {
+            tests,
+            ending,
+            hung_at: hangs.then_some(most_steps),
+        });
         if shares && (hangs || !is_disturbed) {
             let class = if hangs { record.unparted } else { record.class };
             let mut known = family.known.lock();

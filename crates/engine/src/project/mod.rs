@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use regraft_c::Compilations;
-use regraft_core::{Error, Result};
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
+use regraft_core::{Error, Result};
 use regraft_sandbox::{Permit, ResourceLimits, Sandbox};
 use regraft_subject::cases::TestCase;
 use regraft_subject::project::{Project, Tests};
@@ -222,11 +222,15 @@ impl PreparedProject {
 
     pub(crate) fn case(&self, id: &str) -> Result<&TestCase> {
         let case = self.cases.as_ref().zip(self.positions.get(id));
-        (case.map(|(all, &at)| &all[at])).ok_or_else(|| Error::Input(format!("there is no test `{id}`")))
+        (case.map(|(all, &at)| &all[at]))
+            .ok_or_else(|| Error::Input(format!("there is no test `{id}`")))
     }
 
     /// A command's tests, by the runs that give their results.
-    pub(crate) fn executions<'a, T>(&self, tests: &'a [T]) -> impl Iterator<Item = &'a [T]> + use<'a, T> {
+    pub(crate) fn executions<'a, T>(
+        &self,
+        tests: &'a [T],
+    ) -> impl Iterator<Item = &'a [T]> + use<'a, T> {
         tests.chunks(if self.cases.is_some() { 1 } else { usize::MAX })
     }
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use regraft_c::state::{Choice, Layout, Record};
 use regraft_c::{Compilations, Metatext};
+use regraft_core::Result;
 use regraft_core::outcome::Ending;
 use regraft_core::patch::Variant;
-use regraft_core::Result;
 use regraft_sandbox::Permit;
 use regraft_subject::project::Tests;
 
@@ -33,21 +33,34 @@ pub(crate) struct Built {
 
 impl Built {
     /// Builds the project with `texts` in some of its targets. Gives the build's run if that fails.
-    pub(crate) fn new(project: &PreparedProject, texts: &[(usize, Metatext)], layout: Layout, permit: &mut Permit) -> Result<Result<Self, Run>> {
+    pub(crate) fn new(
+        project: &PreparedProject,
+        texts: &[(usize, Metatext)],
+        layout: Layout,
+        permit: &mut Permit,
+    ) -> Result<Result<Self, Run>> {
         let spec = WorkerSpec::new(project);
         let mut folder = Folder::new(project, &spec.base, project.world.setting(None))?;
         let shared = folder.writable().join(PROBES);
-        let texts = texts.iter().map(|(file, text)| (*file, text.bytes(&shared, layout)));
+        let texts = texts
+            .iter()
+            .map(|(file, text)| (*file, text.bytes(&shared, layout)));
         folder.install(&spec.base, &Variant::new(&spec.base, texts))?;
         folder.share(&[], layout.bytes())?;
         if project.builds() {
-            let build = Invocation { spec: &spec, folder: &folder, words: &project.build };
+            let build = Invocation {
+                spec: &spec,
+                folder: &folder,
+                words: &project.build,
+            };
             let (run, exit) = build.execute(Role::WatchedBuild, UNKNOWN_HELPER_LIMIT, permit)?;
             if exit != Ok(0) {
                 return Ok(Err(run));
             }
         }
-        project.compilations.get_or_init(|| compilations(project, &folder).into());
+        project
+            .compilations
+            .get_or_init(|| compilations(project, &folder).into());
         let record = layout.read(&folder.shared(layout.written())?, Choice::default());
         folder.clear_output()?;
         folder.remember();
@@ -60,17 +73,35 @@ impl Built {
     }
 
     /// Runs some tests. After that it must be [cleaned](Self::cleaned).
-    pub(crate) fn run(&self, cases: &[Case], choice: Choice, permit: &mut Permit) -> Result<(Run, Option<Record>)> {
+    pub(crate) fn run(
+        &self,
+        cases: &[Case],
+        choice: Choice,
+        permit: &mut Permit,
+    ) -> Result<(Run, Option<Record>)> {
         let (spec, folder, request) = (&self.spec, &self.folder, RunRequest::of(cases));
         folder.share(&self.layout.write(choice), self.layout.bytes())?;
-        let turn = spec.project.world.needs_turn(&folder.setting).then(|| permit.take_turn());
+        let turn = spec
+            .project
+            .world
+            .needs_turn(&folder.setting)
+            .then(|| permit.take_turn());
         let _turn = turn.transpose()?;
         let run = match &spec.project.tests {
-            Tests::Command(words) => Invocation { spec, folder, words }.test(request, permit)?,
+            Tests::Command(words) => Invocation {
+                spec,
+                folder,
+                words,
+            }
+            .test(request, permit)?,
             _ if spec.project.cases.is_some() => run_cases(spec, folder, request, permit)?,
             _ => Run::ended(Ending::NoResult, "the tests are not a command's".into()),
         };
-        Ok((run, self.layout.read(&folder.shared(self.layout.written())?, choice)))
+        Ok((
+            run,
+            self.layout
+                .read(&folder.shared(self.layout.written())?, choice),
+        ))
     }
 
     /// None if a test has changed what the build made.
@@ -84,13 +115,21 @@ fn compilations(project: &PreparedProject, folder: &Folder) -> Compilations {
     let mut all = Compilations::new(&project.root);
     let noted = folder.read_own(COMMANDS).unwrap_or_default();
     let [there, here] = [&folder.root, &project.root].map(|it| it.to_string_lossy());
-    for command in String::from_utf8_lossy(&noted).replace(&*there, &here).split("\0\n\0") {
+    for command in String::from_utf8_lossy(&noted)
+        .replace(&*there, &here)
+        .split("\0\n\0")
+    {
         let words = Vec::from_iter(command.split('\0').map(String::from));
         all.add(Path::new(&words[0]), &words[1..]);
     }
-    let is_header = |it: &Path| it.extension().is_some_and(|it| it == "h" || it == "inc" || it == "def");
+    let is_header = |it: &Path| {
+        it.extension()
+            .is_some_and(|it| it == "h" || it == "inc" || it == "def")
+    };
     for path in folder.written().into_iter().filter(|it| is_header(it)) {
-        if let Ok(bytes) = regraft_core::file::read_at_most(&folder.files.join(&path), LARGEST_HEADER) {
+        if let Ok(bytes) =
+            regraft_core::file::read_at_most(&folder.files.join(&path), LARGEST_HEADER)
+        {
             all.add_header(&path, &bytes);
         }
     }

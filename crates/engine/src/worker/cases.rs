@@ -15,7 +15,12 @@ use crate::outcome::TestResult;
 use crate::run::{Run, RunRequest};
 
 /// Runs the requested tests in turn, in a folder that has been built.
-pub(super) fn run_cases(spec: &WorkerSpec, folder: &Folder, request: RunRequest, permit: &mut Permit) -> Result<Run> {
+pub(super) fn run_cases(
+    spec: &WorkerSpec,
+    folder: &Folder,
+    request: RunRequest,
+    permit: &mut Permit,
+) -> Result<Run> {
     let (mut all, mut most) = (Run::default(), f64::INFINITY);
     let mut failures = 0;
     for case in request.cases.unwrap_or_default() {
@@ -24,12 +29,16 @@ pub(super) fn run_cases(spec: &WorkerSpec, folder: &Folder, request: RunRequest,
             outcome.ending = Ending::Stopped;
             break;
         }
-        let left = request.total_limit.map_or(f64::INFINITY, |it| it - outcome.seconds);
+        let left = request
+            .total_limit
+            .map_or(f64::INFINITY, |it| it - outcome.seconds);
         let limit = case.limit.unwrap_or(f64::INFINITY).min(left).min(most);
         let test = spec.project.case(&case.id)?;
         let (run, status, error) = match run_one(spec, folder, test, limit, permit) {
             // The program may be a product of the targets.
-            Err(Error::Input(why)) if !request.variant.changed().is_empty() => return Ok(Run::ended(Ending::NoResult, why)),
+            Err(Error::Input(why)) if !request.variant.changed().is_empty() => {
+                return Ok(Run::ended(Ending::NoResult, why));
+            }
             ran => ran?,
         };
         outcome.tests.push(TestResult {
@@ -46,7 +55,10 @@ pub(super) fn run_cases(spec: &WorkerSpec, folder: &Folder, request: RunRequest,
         if status == TestStatus::TimedOut {
             most = request.limit_after_hang.unwrap_or(most);
         }
-        if let Some(ending) = status.abrupt_ending().filter(|_| !case.may_not_halt || limit == left) {
+        if let Some(ending) = status
+            .abrupt_ending()
+            .filter(|_| !case.may_not_halt || limit == left)
+        {
             outcome.ending = ending;
             break;
         }
@@ -54,9 +66,19 @@ pub(super) fn run_cases(spec: &WorkerSpec, folder: &Folder, request: RunRequest,
     Ok(all)
 }
 
-fn run_one(spec: &WorkerSpec, folder: &Folder, test: &TestCase, limit: f64, permit: &mut Permit) -> Result<(Run, TestStatus, String)> {
+fn run_one(
+    spec: &WorkerSpec,
+    folder: &Folder,
+    test: &TestCase,
+    limit: f64,
+    permit: &mut Permit,
+) -> Result<(Run, TestStatus, String)> {
     // The files come from where no candidate can change them.
-    let [input, expected] = [0, 1].map(|at| test.files.as_ref().map(|it| spec.project.snapshot.path().join(&it[at])));
+    let [input, expected] = [0, 1].map(|at| {
+        test.files
+            .as_ref()
+            .map(|it| spec.project.snapshot.path().join(&it[at]))
+    });
     let copy = |path| -> Result<_> {
         let mut copy = tempfile::tempfile_in(spec.project.sandbox().scratch().path())?;
         std::io::copy(&mut fs_err::File::open(path)?, &mut copy)?;
@@ -67,16 +89,27 @@ fn run_one(spec: &WorkerSpec, folder: &Folder, test: &TestCase, limit: f64, perm
     let role = input.as_ref().map_or(Role::Tests, Role::Filter);
     folder.clear_output()?;
     let words = &test.words;
-    let (run, exit) = Invocation { spec, folder, words }.execute(role, limit, permit)?;
+    let (run, exit) = Invocation {
+        spec,
+        folder,
+        words,
+    }
+    .execute(role, limit, permit)?;
     let error = match (exit, expected) {
         (Err(silence), _) => {
             let (status, error) = silence.explain();
             return Ok((run, status, error.into()));
         }
-        (Ok(0), Some(expected)) => output_mismatch(&folder.whole_output()?, &fs_err::read(expected)?),
+        (Ok(0), Some(expected)) => {
+            output_mismatch(&folder.whole_output()?, &fs_err::read(expected)?)
+        }
         (Ok(0), None) => None,
         (Ok(code), _) => Some(format!("exit code {code}")),
     };
-    let status = if error.is_some() { TestStatus::Failed } else { TestStatus::Passed };
+    let status = if error.is_some() {
+        TestStatus::Failed
+    } else {
+        TestStatus::Passed
+    };
     Ok((run, status, error.unwrap_or_default()))
 }

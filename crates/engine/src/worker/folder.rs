@@ -450,7 +450,9 @@ impl Folder {
     fn probes(&self) -> io::Result<File> {
         let mut options = File::options();
         let options = options.read(true).write(true).create(true).truncate(false);
-        options.custom_flags(libc::O_NOFOLLOW).open(self.own.join(PROBES))
+        options
+            .custom_flags(libc::O_NOFOLLOW)
+            .open(self.own.join(PROBES))
     }
 }
 

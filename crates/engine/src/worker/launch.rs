@@ -80,7 +80,9 @@ pub(crate) fn start_program(
     let (project, mut tries) = (&spec.project, 0);
     loop {
         let mut command;
-        if matches!(role, Role::Tests | Role::Filter(_)) && matches!(spec.meter, Some(Meter::Memory)) {
+        if matches!(role, Role::Tests | Role::Filter(_))
+            && matches!(spec.meter, Some(Meter::Memory))
+        {
             command = command_in(&project.environment, &project.python, folder)?;
             command
                 .args(["-I", "-S"])
@@ -108,7 +110,11 @@ pub(crate) fn start_program(
 
 fn watch_compilers(command: &mut Command, spec: &WorkerSpec, folder: &Folder) {
     let given = |name: &str| spec.project.environment.variables.get(OsStr::new(name));
-    let mut path = spec.project.machine.agent_file("compilers").into_os_string();
+    let mut path = spec
+        .project
+        .machine
+        .agent_file("compilers")
+        .into_os_string();
     let usual = given("PATH").cloned().unwrap_or("/usr/bin:/bin".into());
     path.extend([OsStr::new(":"), &usual]);
     command.env("PATH", path).env("REGRAFT_PATH", usual);

@@ -72,9 +72,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let machine = Machine::new(Machine::all_processors(), Levers::FAST)?;
     let _signals = interrupt_on_signal(&machine);
     let (project, lines) = project(args, &machine)?;
+    let strategy = strategy_named("best_first")?;
     let request = Request {
-        strategy: strategy_named("best_first")?,
-        options: usual_options()?,
+        strategy,
+        options: usual_options(strategy)?,
         levels: vec![Level::Expression],
         seed: 0,
         max_time: A_WEEK,
@@ -85,7 +86,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
     };
     let (status, files) = (Status::start(&project, None), project.targets.clone());
     let started = std::time::Instant::now();
-    let prepare = || Ok(FaultyProject::new(PreparedProject::new(&machine, project)?, None));
+    let prepare = || {
+        Ok(FaultyProject::new(
+            PreparedProject::new(&machine, project)?,
+            None,
+        ))
+    };
     let answer = repair(&machine, prepare, &request, &|event| status.show(event));
     drop(status);
     let answer = &answer?;
@@ -98,14 +104,24 @@ pub(super) fn run(args: &Args) -> Result<()> {
         first_candidate_seconds: None,
     };
     if answer.conclusion == Conclusion::NothingFails {
-        bail!(Unrepaired { code: 123, why: "No test fails, so there is nothing to repair.".into() });
+        bail!(Unrepaired {
+            code: 123,
+            why: "No test fails, so there is nothing to repair.".into()
+        });
     } else if answer.repairs.is_empty() {
-        bail!(Unrepaired { code: 122, why: account.failure() });
+        bail!(Unrepaired {
+            code: 122,
+            why: account.failure()
+        });
     } else if args.all {
         fs_err::create_dir_all(&output)?;
     }
     for (rank, repair) in answer.repairs.iter().enumerate() {
-        let path = if args.all { output.join(format!("{rank}.patch")) } else { output.clone() };
+        let path = if args.all {
+            output.join(format!("{rank}.patch"))
+        } else {
+            output.clone()
+        };
         fs_err::write(path, repair.variant.diff(&files))?;
     }
     tracing::info!("{}\nWritten to {}.", account.success(), output.display());
@@ -117,12 +133,24 @@ fn output(args: &Args) -> Result<PathBuf> {
     let time = SystemTime::UNIX_EPOCH.elapsed()?.as_secs();
     let usual = format!("f1x-{time}{}", if args.all { "" } else { ".patch" });
     let path = args.output.clone().unwrap_or(usual.into());
-    let (name, is_free) = (path.display(), path.read_dir().map_or(!path.exists(), |mut it| it.next().is_none()));
+    let (name, is_free) = (
+        path.display(),
+        path.read_dir()
+            .map_or(!path.exists(), |mut it| it.next().is_none()),
+    );
     if args.all {
-        ensure!(is_free, "--output {name} is in use; with --all, name a new or empty folder");
+        ensure!(
+            is_free,
+            "--output {name} is in use; with --all, name a new or empty folder"
+        );
     } else {
-        let has_folder = std::path::absolute(&path)?.parent().is_some_and(Path::is_dir);
-        ensure!(has_folder && !path.is_dir(), "--output {name} cannot be written; name a file in a folder that exists");
+        let has_folder = std::path::absolute(&path)?
+            .parent()
+            .is_some_and(Path::is_dir);
+        ensure!(
+            has_folder && !path.is_dir(),
+            "--output {name} cannot be written; name a file in a folder that exists"
+        );
     }
     Ok(path)
 }
@@ -132,15 +160,22 @@ fn project(args: &Args, machine: &Machine) -> Result<(Project, Vec<(usize, Range
     let root = fs_err::canonicalize(".")?;
     let driver = fs_err::canonicalize(&args.driver).context("--driver must name a program")?;
     // One in the project must be run where the candidate is.
-    let driver = driver.strip_prefix(&root).map_or(driver.clone(), |it| Path::new(".").join(it));
+    let driver = driver
+        .strip_prefix(&root)
+        .map_or(driver.clone(), |it| Path::new(".").join(it));
     let mut ids = Vec::new();
     for id in &args.tests {
         ids.extend((!ids.contains(id)).then(|| id.clone()));
     }
-    let tests = Tests::Driver { command: vec![driver.display().to_string()], ids };
+    let tests = Tests::Driver {
+        command: vec![driver.display().to_string()],
+        ids,
+    };
     let mut project = Project::new(root.clone(), Vec::new(), tests, find_python("python3")?);
     project.build = ["sh", "-c", &args.build].map(String::from).into();
-    project.env.insert("CC".into(), std::env::var("CC").unwrap_or("cc".into()));
+    project
+        .env
+        .insert("CC".into(), std::env::var("CC").unwrap_or("cc".into()));
     let mut lines = Vec::new();
     for (path, range) in &args.files {
         for file in find_targets(&root, path)? {
@@ -150,10 +185,17 @@ fn project(args: &Args, machine: &Machine) -> Result<(Project, Vec<(usize, Range
         }
     }
     if args.files.is_empty() {
-        project.targets = find_targets(&root, "**/*.c").context("there is no C file here; run this in the project's root")?;
+        project.targets = find_targets(&root, "**/*.c")
+            .context("there is no C file here; run this in the project's root")?;
         let compiled = inquiry::compilations(&PreparedProject::new(machine, project.clone())?)?;
-        project.targets.retain(|it: &SourceFile| compiled.has(&it.path));
-        ensure!(!project.targets.is_empty(), "`{}` was seen to compile no C file; have it use $CC, or give --files", args.build);
+        project
+            .targets
+            .retain(|it: &SourceFile| compiled.has(&it.path));
+        ensure!(
+            !project.targets.is_empty(),
+            "`{}` was seen to compile no C file; have it use $CC, or give --files",
+            args.build
+        );
     }
     Ok((project, lines))
 }

@@ -119,7 +119,9 @@ pub fn run_command(args: impl IntoIterator<Item = OsString>) -> u8 {
             match code {
                 INTERRUPTED if resumes => tracing::info!("Interrupted. The same command resumes."),
                 INTERRUPTED => tracing::info!("Interrupted."),
-                _ if code == NO_PATCH || error.is::<f1x::Unrepaired>() => tracing::info!("{error:#}"),
+                _ if code == NO_PATCH || error.is::<f1x::Unrepaired>() => {
+                    tracing::info!("{error:#}")
+                }
                 _ => tracing::error!("{error:#}"),
             }
             code

@@ -157,9 +157,15 @@ pub(super) fn run(args: &Args) -> Result<()> {
 }
 
 /// Those of the search when the user gives none.
-pub(super) fn usual_options() -> Result<Options> {
+pub(super) fn usual_options(strategy: &dyn Strategy) -> Result<Options> {
     let mut options = Options::default();
-    options.set(FURTHER.0, FURTHER.1)?;
+    for parameter in strategy
+        .parameters()
+        .iter()
+        .filter(|it| it.name == FURTHER.0)
+    {
+        options.set(parameter, FURTHER.1)?;
+    }
     Ok(options)
 }
 

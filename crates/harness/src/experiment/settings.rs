@@ -172,6 +172,7 @@ impl Settings {
         localisation.top = self.top;
         localisation.filter_tests = self.filter_tests && self.is_repair();
         Protocol {
+            lines: Vec::new(),
             survey: Survey::Thorough {
                 must_fail: self.is_repair(),
             },

@@ -64,7 +64,10 @@ fn skip_left_out(file: &Path, baseline: &Baseline) -> Result<()> {
     let ids = Vec::from_iter(baseline.excluded().keys().map(|it| quoted(it))).join(", ");
     if !ids.is_empty() {
         let skipping = START.replace('{', &format!("{{skip: [{ids}], "));
-        fs_err::write(file, fs_err::read_to_string(file)?.replacen(START, &skipping, 1))?;
+        fs_err::write(
+            file,
+            fs_err::read_to_string(file)?.replacen(START, &skipping, 1),
+        )?;
     }
     Ok(())
 }

@@ -193,21 +193,15 @@ impl Folder {
     }
 
     /// Returns its path. One that is there may have been edited, and stays.
-    pub(crate) fn write_matrix(
-        &self,
-        levels: usize,
-        python: Option<&str>,
-    ) -> Result<PathBuf> {
+    pub(crate) fn write_matrix(&self, levels: usize, python: Option<&str>) -> Result<PathBuf> {
         let folder = fs_err::canonicalize(&self.dir)?;
         let name = format!(
             "imported-{}",
             folder.file_name().unwrap_or_default().display()
         );
         let path = self.dir.join(MATRIX);
-        self.writer.add(
-            &path,
-            first_matrix("import", &name, levels, None, python)?,
-        )?;
+        self.writer
+            .add(&path, first_matrix("import", &name, levels, None, python)?)?;
         Ok(path)
     }
 }

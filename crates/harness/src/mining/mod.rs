@@ -25,7 +25,6 @@ use regraft_core::source::SourceFile;
 use regraft_engine::{Machine, PreparedProject};
 use regraft_subject::history::History;
 use regraft_subject::locate;
-use regraft_subject::project::Tests;
 use serde::Serialize;
 
 use self::candidate::{Candidate, Start};

@@ -41,7 +41,10 @@ pub(crate) fn seed(
         units => units?,
     };
     let units = units.as_deref();
-    let files: Vec<_> = targets.iter().map(|it| Target::new(it, units)).collect::<Result<_, _>>()?;
+    let files: Vec<_> = targets
+        .iter()
+        .map(|it| Target::new(it, units))
+        .collect::<Result<_, _>>()?;
     let sites = shuffled(
         sites(&files, task.baseline().coverage()),
         &options.seed.to_string(),

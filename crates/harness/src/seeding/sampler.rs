@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use regraft_core::patch::Variant;
 use regraft_core::source::{Level, SourceFile, tree_identity};
 use regraft_engine::{Engine, Machine, TestResult, inquiry};
+use regraft_rewrite::Units;
 use regraft_subject::{line_edit, locate};
 
 use super::account::{self, Account, Discard, Stop};
@@ -29,6 +30,7 @@ struct Mutant {
 pub(super) struct FaultSampler<'a> {
     machine: &'a Machine,
     targets: &'a [SourceFile],
+    units: Option<&'a Units>,
     options: &'a Options,
     engine: &'a Engine,
     queues: BTreeMap<Operator, MutationQueue<'a>>,
@@ -42,6 +44,7 @@ impl<'a> FaultSampler<'a> {
         machine: &'a Machine,
         engine: &'a Engine,
         targets: &'a [SourceFile],
+        units: Option<&'a Units>,
         sites: &[Covered<'a>],
         options: &'a Options,
     ) -> Self {
@@ -57,6 +60,7 @@ impl<'a> FaultSampler<'a> {
         Self {
             machine,
             targets,
+            units,
             options,
             engine,
             queues: queues.collect(),
@@ -143,7 +147,7 @@ impl<'a> FaultSampler<'a> {
             Operator::Expression => &LEVELS,
             _ => &[Level::Line, Level::Statement],
         };
-        let undo = undos(original, &faulty, levels).next();
+        let undo = undos(original, &faulty, levels, self.units).next();
         Ok(match undo {
             None if self.options.plastic_surgery => Err(Discard::NoUndo),
             _ => Ok(Mutant {
@@ -186,7 +190,7 @@ impl<'a> FaultSampler<'a> {
             file: mutation.file,
             lines: lines.iter().map(|it| it.line).collect(),
             failing: failing.into_iter().map(|it| it.id).collect(),
-            undos: undos(original, &faulty, &LEVELS).collect(),
+            undos: undos(original, &faulty, &LEVELS, self.units).collect(),
             edits: mutation.edits,
         }
     }

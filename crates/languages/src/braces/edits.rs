@@ -49,8 +49,15 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn change(&mut self, tree: &BracesTree, number: usize, change: AtPoint<Ingredient>) {
-        let (statements, setting, file) = (tree.structure.statements(), tree.settings[number], self.file);
-        let (span, margin) = (statements[number].span.clone(), margin_at(file, statements[number].span.start));
+        let (statements, setting, file) = (
+            tree.structure.statements(),
+            tree.settings[number],
+            self.file,
+        );
+        let (span, margin) = (
+            statements[number].span.clone(),
+            margin_at(file, statements[number].span.start),
+        );
         let text = |it: &Addition<Ingredient>| written(*it, file, margin);
         let mut before = Vec::from_iter(change.before.iter().map(text));
         let mut after = Vec::from_iter(change.after.iter().map(text));
@@ -69,15 +76,22 @@ impl Writer<'_> {
         // An `if` in a body would take the `else` that follows it.
         let may_take_else = !guards.is_empty()
             || change.additions().any(|it| match it {
-                Addition::Copy((source, at)) => source.tree.structure().statements()[at].kind.is_compound(),
+                Addition::Copy((source, at)) => {
+                    source.tree.structure().statements()[at].kind.is_compound()
+                }
                 Addition::New(_) => true,
             });
         let needs_braces = setting.is_sole && (may_take_else || before.len() + after.len() > 0);
-        let begins_line = file.lines.index_at(setting.lead.saturating_sub(1)) < file.lines.index_at(span.start);
+        let begins_line =
+            file.lines.index_at(setting.lead.saturating_sub(1)) < file.lines.index_at(span.start);
         let new_line = |margin: &[u8]| [file.lines.newline(), margin].concat();
         let is_ended = matches!(file.bytes[span.end - 1], b';' | b'}');
         let is_inline = needs_braces && !begins_line && is_ended;
-        let gap = if is_inline { b" ".to_vec() } else { new_line(margin) };
+        let gap = if is_inline {
+            b" ".to_vec()
+        } else {
+            new_line(margin)
+        };
         if span.start < self.copied {
             return;
         }
@@ -124,7 +138,8 @@ impl Writer<'_> {
                 self.copied = span.end;
             }
         }
-        self.out.extend(self.file.bytes.get(self.copied..to).unwrap_or_default());
+        self.out
+            .extend(self.file.bytes.get(self.copied..to).unwrap_or_default());
         self.copied = self.copied.max(to);
     }
 }
@@ -137,7 +152,10 @@ fn margin_at(file: ParsedFile<'_>, offset: usize) -> &[u8] {
 fn with_its_lines(file: ParsedFile, span: Range<usize>) -> Range<usize> {
     let (lines, is_blank) = (file.lines.spans(), |it: &[u8]| it.trim_ascii().is_empty());
     let [first, last] = [span.start, span.end - 1].map(|it| file.lines.index_at(it));
-    let rest = file.bytes.get(span.end..lines[last].end).unwrap_or_default();
+    let rest = file
+        .bytes
+        .get(span.end..lines[last].end)
+        .unwrap_or_default();
     match is_blank(&file.bytes[lines[first].start..span.start]) && is_blank(rest) {
         true => lines[first].start..lines.get(last + 1).map_or(file.bytes.len(), |it| it.start),
         false => span,
@@ -149,10 +167,16 @@ fn written(addition: Addition<Ingredient>, file: ParsedFile, margin: &[u8]) -> V
     let (text, old_margin, is_rigid) = match addition {
         Addition::New(text) => (text, &b""[..], false),
         Addition::Copy((source, number)) => {
-            let tree: &BracesTree = (source.tree as &dyn Any).downcast_ref().expect("statements are copied only within their language");
+            let tree: &BracesTree = (source.tree as &dyn Any)
+                .downcast_ref()
+                .expect("statements are copied only within their language");
             let span = tree.structure.statements()[number].span.clone();
             let old_margin = margin_at(source, span.start);
-            (&source.bytes[span], old_margin, tree.settings[number].has_long_literal)
+            (
+                &source.bytes[span],
+                old_margin,
+                tree.settings[number].has_long_literal,
+            )
         }
     };
     let mut out = Vec::new();
@@ -161,7 +185,9 @@ fn written(addition: Addition<Ingredient>, file: ParsedFile, margin: &[u8]) -> V
             out.extend(file.lines.newline());
         }
         match line.strip_prefix(old_margin) {
-            Some(rest) if index > 0 && !is_rigid && !rest.is_empty() => out.extend(margin.iter().chain(rest)),
+            Some(rest) if index > 0 && !is_rigid && !rest.is_empty() => {
+                out.extend(margin.iter().chain(rest))
+            }
             _ => out.extend(line),
         }
     }

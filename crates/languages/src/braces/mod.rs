@@ -74,7 +74,9 @@ impl Language for Braces {
             let (removed, added) = differing(old, new);
             let begun = directives(&old[..removed.start], b"if");
             begun > directives(&old[..removed.start], b"endif")
-                || [&old[removed], &new[added]].iter().any(|it| it.contains(&b'#'))
+                || [&old[removed], &new[added]]
+                    .iter()
+                    .any(|it| it.contains(&b'#'))
         };
         !(self.0.is_preprocessed && may_be_left_out()) && has_error(new) && !has_error(old)
     }
@@ -85,4 +87,3 @@ fn directives(bytes: &[u8], word: &[u8]) -> usize {
     let lines = line_spans(bytes).filter_map(|it| bytes[it].trim_ascii().strip_prefix(b"#"));
     lines.filter(|it| it.trim_ascii().starts_with(word)).count()
 }
-

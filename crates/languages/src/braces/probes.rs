@@ -9,9 +9,14 @@ use super::tree::BracesTree;
 /// The file with the expression that `probe` gives for each statement's number, and its statements.
 /// None if it is in another language.
 pub fn probed(file: &SourceFile, probe: &dyn Fn(usize) -> String) -> Option<(Vec<u8>, Structure)> {
-    let grammar = [C, CPP].into_iter().find(|it| it.name == file.language().name())?;
+    let grammar = [C, CPP]
+        .into_iter()
+        .find(|it| it.name == file.language().name())?;
     let bytes = &file.bytes;
-    let BracesTree { structure, settings } = BracesTree::new(&grammar, bytes, &Lines::new(bytes));
+    let BracesTree {
+        structure,
+        settings,
+    } = BracesTree::new(&grammar, bytes, &Lines::new(bytes));
     // Such a function may call nothing that is unknown to the compiler.
     let is_constant = |function| {
         let mut words = identifiers(&bytes[structure.own_span(function)]);
@@ -33,7 +38,11 @@ pub fn probed(file: &SourceFile, probe: &dyn Fn(usize) -> String) -> Option<(Vec
             true => format!("{}; ", probe(number)),
             false => format!("if ({}, 0) {{}} else ", probe(number)),
         };
-        out.extend(bytes[copied..statement.span.start].iter().chain(text.as_bytes()));
+        out.extend(
+            bytes[copied..statement.span.start]
+                .iter()
+                .chain(text.as_bytes()),
+        );
         copied = statement.span.start;
     }
     out.extend(&bytes[copied..]);

@@ -67,7 +67,9 @@ impl BracesTree {
             {
                 let (number, kind) = (statements.len(), refined(written, node, is_else));
                 statements.push(Statement {
-                    name: name(node, bytes).filter(|_| kind.is_definition()).unwrap_or_default(),
+                    name: name(node, bytes)
+                        .filter(|_| kind.is_definition())
+                        .unwrap_or_default(),
                     parent: outer.statement,
                     previous: outer.last.replace(number).filter(|_| !is_sole),
                     enclosing_loop: outer.enclosing_loop,
@@ -101,7 +103,9 @@ impl BracesTree {
                 if is_declared(node, field, outer.kind) {
                     let simple = own.statement.filter(|&it| statements[it].kind.is_simple());
                     for holder in simple.into_iter().chain(own.function) {
-                        statements[holder].names.push(String::from_utf8_lossy(text).into());
+                        statements[holder]
+                            .names
+                            .push(String::from_utf8_lossy(text).into());
                     }
                 } else if node.is_named() && text.contains(&b'\n') {
                     let mut around = own.statement;
@@ -115,7 +119,9 @@ impl BracesTree {
         for number in (0..statements.len()).rev() {
             statements[number].names.sort();
             statements[number].names.dedup();
-            if let (StatementKind::Elif, Some(parent)) = (statements[number].kind, statements[number].parent) {
+            if let (StatementKind::Elif, Some(parent)) =
+                (statements[number].kind, statements[number].parent)
+            {
                 statements[parent].has_else = statements[number].has_else;
             }
         }
@@ -127,7 +133,9 @@ impl BracesTree {
 }
 
 /// Every node, with the name of its field and its depth. Any depth is safe.
-pub(super) fn preorder(tree: &tree_sitter::Tree) -> impl Iterator<Item = (Node<'_>, Option<&str>, usize)> {
+pub(super) fn preorder(
+    tree: &tree_sitter::Tree,
+) -> impl Iterator<Item = (Node<'_>, Option<&str>, usize)> {
     let (mut cursor, mut depth) = (tree.walk(), Some(0));
     std::iter::from_fn(move || {
         let mut level = depth?;
@@ -160,11 +168,21 @@ fn holds_blocks(kind: StatementKind) -> bool {
 fn refined(kind: StatementKind, node: Node, is_else: bool) -> StatementKind {
     let first = node.named_child(0);
     let operator = first.and_then(|it| it.child_by_field_name("operator"));
-    match (kind, first.map(|it| it.kind()), operator.map(|it| it.kind())) {
+    match (
+        kind,
+        first.map(|it| it.kind()),
+        operator.map(|it| it.kind()),
+    ) {
         (StatementKind::If, ..) if is_else => StatementKind::Elif,
         (StatementKind::Expression, None, _) => StatementKind::Pass,
-        (StatementKind::Expression, Some("assignment_expression"), None | Some("=")) => StatementKind::Assign,
-        (StatementKind::Expression, Some("assignment_expression" | "augmented_assignment_expression" | "update_expression"), _) => StatementKind::Augmented,
+        (StatementKind::Expression, Some("assignment_expression"), None | Some("=")) => {
+            StatementKind::Assign
+        }
+        (
+            StatementKind::Expression,
+            Some("assignment_expression" | "augmented_assignment_expression" | "update_expression"),
+            _,
+        ) => StatementKind::Augmented,
         _ => kind,
     }
 }
@@ -172,7 +190,9 @@ fn refined(kind: StatementKind, node: Node, is_else: bool) -> StatementKind {
 /// In C it lies within the declarators.
 fn name(node: Node, bytes: &[u8]) -> Option<String> {
     let declarators = std::iter::successors(Some(node), |it| it.child_by_field_name("declarator"));
-    let name = node.child_by_field_name("name").or(declarators.skip(1).last())?;
+    let name = node
+        .child_by_field_name("name")
+        .or(declarators.skip(1).last())?;
     Some(String::from_utf8_lossy(&bytes[name.byte_range()]).into())
 }
 
@@ -181,7 +201,12 @@ fn is_declared(node: Node, field: Option<&str>, parent: &str) -> bool {
     node.kind() == "identifier"
         && match field {
             Some("declarator") => parent != "function_declarator",
-            Some("name") => ["variable_declarator", "formal_parameter", "enhanced_for_statement"].contains(&parent),
+            Some("name") => [
+                "variable_declarator",
+                "formal_parameter",
+                "enhanced_for_statement",
+            ]
+            .contains(&parent),
             _ => parent == "formal_parameters",
         }
 }

@@ -66,7 +66,8 @@ impl Proposal {
 /// What a proposer offers at a target, with all the features.
 pub fn proposals(proposer: &dyn Proposer, rewrites: &Rewrites, target: PointId) -> Vec<Proposal> {
     let mut all = proposer.propose(rewrites, target);
-    let is_guarded = || (rewrites.unit(target)).is_some_and(|(unit, it)| unit.deletion(it).is_some());
+    let is_guarded =
+        || (rewrites.unit(target)).is_some_and(|(unit, it)| unit.deletion(it).is_some());
     all.retain_mut(|it| {
         if rewrites.units().is_some() && it.features.level != Level::Expression {
             it.needs_build = it.features.rule != "delete" || !is_guarded();

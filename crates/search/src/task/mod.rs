@@ -300,7 +300,10 @@ impl Task {
             };
             let hints = hints::hints(&self.baseline, &self.project().root, self.is_repeatable());
             let rewrites = Rewrites::new(self.program.clone());
-            let rewrites = rewrites.with_observations(seen).with_hints(hints).with_units(self.units()?);
+            let rewrites = rewrites
+                .with_observations(seen)
+                .with_hints(hints)
+                .with_units(self.units()?);
             Space::at_levels(self.levels(), rewrites, weights, operators, *insert)
         })
     }
@@ -324,10 +327,17 @@ impl Task {
         if lines.is_empty() {
             return Ok(weights);
         }
-        let each = self.program.points().iter().enumerate().map(|(index, point)| {
-            let is_within = lines.iter().any(|it| it.0 == point.file && it.1.contains(&point.first_line));
-            f64::from(is_within) * weights.probability(PointId::new(index))
-        });
+        let each = self
+            .program
+            .points()
+            .iter()
+            .enumerate()
+            .map(|(index, point)| {
+                let is_within = lines
+                    .iter()
+                    .any(|it| it.0 == point.file && it.1.contains(&point.first_line));
+                f64::from(is_within) * weights.probability(PointId::new(index))
+            });
         Weights::new(each.collect())
     }
 
@@ -439,7 +449,10 @@ impl Task {
         };
         let (baseline, usual) = (&*self.baseline, self.protocol.limits);
         let engine = or_make(&self.judges.ladder[timeouts], || {
-            let engine = |suite| Engine::new(self.project(), baseline, &suite).map(|it| it.counting_steps(PACES[timeouts]));
+            let engine = |suite| {
+                Engine::new(self.project(), baseline, &suite)
+                    .map(|it| it.counting_steps(PACES[timeouts]))
+            };
             Ok(match timeouts {
                 0 => engine(Suite::hasty(baseline, &usual, HASTY))?
                     .deferring_hangs()

@@ -27,8 +27,17 @@ pub(crate) struct CompileOnce {
 }
 
 impl Shortcut for CompileOnce {
-    fn answer(&self, context: Context, question: Question, permit: &mut Permit) -> Result<Option<Findings>> {
-        let Some(metaprogram) = self.metaprogram.get().filter(|_| context.has(Lever::CompileOnce)) else {
+    fn answer(
+        &self,
+        context: Context,
+        question: Question,
+        permit: &mut Permit,
+    ) -> Result<Option<Findings>> {
+        let Some(metaprogram) = self
+            .metaprogram
+            .get()
+            .filter(|_| context.has(Lever::CompileOnce))
+        else {
             return Ok(None);
         };
         permit.resume()?;
@@ -37,25 +46,40 @@ impl Shortcut for CompileOnce {
         };
         let (tests, suite) = (context.tests, &context.tests.suite);
         let shares = context.has(Lever::Equivalence);
-        let mut findings = Findings::new(Decider::Lever(if shares { Lever::Equivalence } else { Lever::CompileOnce }));
+        let mut findings = Findings::new(Decider::Lever(if shares {
+            Lever::Equivalence
+        } else {
+            Lever::CompileOnce
+        }));
         // Another build may differ where the program's behaviour is undefined.
         findings.lasting = false;
         let mut judged = 0;
         for (number, execution) in member.executions().iter().enumerate() {
-            let positions = Vec::from_iter(execution.tests.iter().filter_map(|it| tests.listed(&it.0)));
+            let positions =
+                Vec::from_iter(execution.tests.iter().filter_map(|it| tests.listed(&it.0)));
             judged += positions.len();
             if positions.is_empty() || !member.is_reached_by(execution) {
-                execution.tests.iter().for_each(|(id, status)| note(&mut findings, tests, id, *status));
+                execution
+                    .tests
+                    .iter()
+                    .for_each(|(id, status)| note(&mut findings, tests, id, *status));
             } else {
-                let limits = positions.iter().map(|&it| suite.cases[it as usize].limit.unwrap_or(LONGEST_SECONDS));
-                let steps = member.most_steps((limits.fold(0.0, f64::max) * self.pace.unwrap_or(USUAL_PACE)) as u64);
+                let limits = positions
+                    .iter()
+                    .map(|&it| suite.cases[it as usize].limit.unwrap_or(LONGEST_SECONDS));
+                let steps = member.most_steps(
+                    (limits.fold(0.0, f64::max) * self.pace.unwrap_or(USUAL_PACE)) as u64,
+                );
                 let mut observed = member.known(number, steps);
                 if observed.is_none() {
                     findings.decider = Decider::Lever(Lever::CompileOnce);
                     tests.count_executions(positions.len());
-                    observed = member.run(number, &suite.cases_at(&positions), steps, shares, permit)?;
+                    observed =
+                        member.run(number, &suite.cases_at(&positions), steps, shares, permit)?;
                 }
-                let Some(observed) = observed.filter(|it| it.hung_at.is_none() || self.pace.is_some()) else {
+                let Some(observed) =
+                    observed.filter(|it| it.hung_at.is_none() || self.pace.is_some())
+                else {
                     return Ok(None);
                 };
                 if observed.hung_at.is_some() {
@@ -69,15 +93,20 @@ impl Shortcut for CompileOnce {
                 }
                 for test in &observed.tests {
                     note(&mut findings, tests, &test.id, test.status);
-                    let is_doubted = tests.expected.doubts(test, RetryPolicy::Unexpected(question.bound));
-                    findings.doubtful.extend(tests.listed(&test.id).filter(|_| is_doubted));
+                    let is_doubted = tests
+                        .expected
+                        .doubts(test, RetryPolicy::Unexpected(question.bound));
+                    findings
+                        .doubtful
+                        .extend(tests.listed(&test.id).filter(|_| is_doubted));
                 }
             }
             if findings.reject(question.bound) {
                 return Ok(Some(findings));
             }
         }
-        (findings.exhaustive, findings.unjudged) = (findings.doubtful.is_empty(), judged < suite.cases.len());
+        (findings.exhaustive, findings.unjudged) =
+            (findings.doubtful.is_empty(), judged < suite.cases.len());
         Ok(Some(findings))
     }
 }
@@ -88,7 +117,9 @@ fn note(findings: &mut Findings, tests: &SuiteRunner, id: &str, status: TestStat
     };
     match status.abrupt_ending() {
         _ if status == TestStatus::Passed => return findings.add_pass(test),
-        Some(ending) if !tests.suite.cases[test as usize].may_not_halt => findings.note_ending(ending),
+        Some(ending) if !tests.suite.cases[test as usize].may_not_halt => {
+            findings.note_ending(ending)
+        }
         ending => findings.unhalted = findings.unhalted.or(ending),
     }
     findings.failed.push(test);

@@ -55,7 +55,14 @@ pub(super) fn examine(
         promising,
     };
     let syntax = Syntax(&analysis);
-    let shortcuts: [&dyn Shortcut; _] = [compile_once, &syntax, &StandIns, equivalence, &SameTree, &Selection];
+    let shortcuts: [&dyn Shortcut; _] = [
+        compile_once,
+        &syntax,
+        &StandIns,
+        equivalence,
+        &SameTree,
+        &Selection,
+    ];
     for shortcut in shortcuts {
         if let Some(findings) = shortcut.answer(context, question, permit)? {
             return Ok(Some(findings));

@@ -7,7 +7,9 @@ use anyhow::Result;
 use regraft_core::patch::{Patch, Place};
 use regraft_core::source::{PointId, Program};
 use regraft_engine::{Levers, Machine, PreparedProject, inquiry};
-use regraft_rewrite::{Application, Compilations, Units, ExpressionInfo, RewriteCandidate, Rewrites, Schema};
+use regraft_rewrite::{
+    Application, Compilations, ExpressionInfo, RewriteCandidate, Rewrites, Schema, Units,
+};
 use serde::Serialize;
 
 use super::{Args, Row, abridged};

@@ -72,12 +72,11 @@ impl Status {
 
     fn advance(&self, file: &str, line: u32) {
         self.bar.inc(1);
-        let left = self.max_time.map(|it| it.saturating_sub(self.bar.elapsed()).as_secs());
+        let left = self
+            .max_time
+            .map(|it| it.saturating_sub(self.bar.elapsed()).as_secs());
         let left = left.map_or(String::new(), |it| format!(", at most {it} s left"));
-        let text = format!(
-            "candidate {} at {file}:{line}{left}",
-            self.bar.position()
-        );
+        let text = format!("candidate {} at {file}:{line}{left}", self.bar.position());
         if BARS.is_hidden() && self.last_line.lock().elapsed() >= PLAIN_LINE_INTERVAL {
             *self.last_line.lock() = Instant::now();
             tracing::info!("Trying {text}");
