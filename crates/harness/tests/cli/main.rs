@@ -4,6 +4,7 @@
 
 mod answers;
 mod architecture;
+mod c;
 mod commands;
 mod confidence;
 mod encodings;

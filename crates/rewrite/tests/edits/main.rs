@@ -1,5 +1,6 @@
 //! Programs and patches, through the public interface.
 
+mod braces;
 mod candidates;
 mod cpython;
 mod diffs;

@@ -81,7 +81,7 @@ fn unusable_files_are_refused_with_their_cause() {
         result.unwrap_err().to_string()
     };
     assert!(refusal(&[file("m.py", "a\r\nb c\r\n")]).starts_with("m.py:2: invalid Python"));
-    assert!(refusal(&[file("m.c", "a")]).ends_with("use the line level"));
+    assert!(refusal(&[file("m.go", "a")]).ends_with("use the line level"));
     assert!(refusal(&[file("m.py", ""), file("m.py", "")]).contains("twice"));
     assert!(refusal(&[file("m.py", vec![b'\n'; 17 << 20])]).contains("larger than 16 MiB"));
 }

@@ -2,6 +2,7 @@
 //! `scripts/agreement` run it on theirs.
 
 mod agreement;
+mod compile_once;
 mod equivalence;
 mod meter;
 mod mutants;
@@ -39,6 +40,8 @@ enum Measure {
     Agreement(agreement::Args),
     /// Test executions with test-equivalence and without
     Equivalence(equivalence::Args),
+    /// Rewrites of C in one build, against a build for each
+    CompileOnce(compile_once::Args),
     /// Whether any test fails, on each of another tool's mutants
     Mutants(mutants::Args),
 }
@@ -59,6 +62,7 @@ fn main() -> Result<()> {
         Measure::Speed(args) => speed::run(&workload()?, args)?,
         Measure::Agreement(args) => agreement::run(&workload()?, args)?,
         Measure::Equivalence(args) => equivalence::run(&workload()?, args)?,
+        Measure::CompileOnce(args) => compile_once::run(fault, args)?,
         Measure::Mutants(args) => return mutants::run(fault, python, args),
     };
     ensure!(

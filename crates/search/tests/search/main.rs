@@ -1,6 +1,7 @@
 //! Searches, judged by a real interpreter.
 
 mod best_first;
+mod c;
 mod census;
 mod equivalence;
 mod fitness;

@@ -1,0 +1,3 @@
+int below(int number, int limit) {
+    return number <= limit;
+}
