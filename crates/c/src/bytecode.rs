@@ -26,6 +26,7 @@ const OPERATORS: [&str; 16] = [
     "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
 ];
 
+#[derive(Clone, Copy)]
 pub(crate) enum Refusal {
     /// It has another type than the code around it was written for.
     Mistyped,
@@ -52,11 +53,16 @@ pub(crate) fn compile(
         arguments,
         used: 0,
         is_optional: false,
+        refusal: Refusal::NeedsBuild,
     };
-    let ty = compiler.value(root).ok_or(Refusal::NeedsBuild)?;
+    let ty = compiler.value(root).ok_or(compiler.refusal)?;
     match want {
         Want::Exact(Type::Double) if ty.is_floating() => {}
         Want::Exact(wanted) if ty.promoted() != wanted.promoted() => return Err(Refusal::Mistyped),
+        Want::Index if !ty.is_integer() => return Err(Refusal::Mistyped),
+        Want::Within(wanted) if wanted.is_integer() && ty.is_floating() => {
+            return Err(Refusal::Mistyped);
+        }
         Want::Within(wanted) if wanted.common(ty).is_some_and(|it| it != wanted.promoted()) => {
             return Err(Refusal::NeedsBuild);
         }
@@ -78,6 +84,8 @@ struct Compiler<'a> {
     used: usize,
     /// What is being compiled may be skipped.
     is_optional: bool,
+    /// Why, if it gives up.
+    refusal: Refusal,
 }
 
 impl Compiler<'_> {
@@ -160,10 +168,11 @@ impl Compiler<'_> {
     fn binary(&mut self, left: &Node, operator: &str, right: &Node) -> Option<Type> {
         let first = self.value(left)?;
         let (second, later) = self.aside(right)?;
-        let (result, stride) = (
-            Type::of_binary(operator, first, second)?,
-            first.pointee().map(|it| it.bytes),
-        );
+        let Some(result) = Type::of_binary(operator, first, second) else {
+            self.refusal = Refusal::Mistyped;
+            return None;
+        };
+        let stride = first.pointee().map(|it| it.bytes);
         let common = match operator {
             "<<" | ">>" => result,
             _ => first.common(second).unwrap_or(ADDRESS),

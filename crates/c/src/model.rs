@@ -43,6 +43,8 @@ pub(crate) enum Want {
     /// The object that it names or points to.
     Object,
     Truth,
+    /// Any integer.
+    Index,
     /// Its value, converted to this type.
     Value(Type),
     /// The same, for an operation whose type a wider operand would change.

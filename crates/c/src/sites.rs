@@ -131,7 +131,7 @@ fn shape(node: &Node, want: Want) -> Option<Shape> {
             return is_plain.then_some(Shape::Store { target });
         }
         Want::Object => false,
-        Want::Truth => true,
+        Want::Truth | Want::Index => true,
         Want::Value(ty) | Want::Within(ty) | Want::Exact(ty) => ty.is_scalar(),
     };
     let (mut operands, mut waiting) = (Vec::new(), vec![node]);
@@ -174,7 +174,7 @@ fn wanted_of_child(node: &Node, position: usize, own: Want) -> Want {
         (Kind::Call(declared), _) if position < declared => Want::Value(child.converted),
         // One of variable arguments.
         (Kind::Call(_), _) => Want::Exact(child.converted),
-        (Kind::Index, 1) if child.ty.is_integer() => Want::Value(LONG),
+        (Kind::Index, 1) if child.ty.is_integer() => Want::Index,
         (Kind::Assignment(_), 1) => Want::Within(child.converted),
         (Kind::Assignment(_) | Kind::Step(_) | Kind::Address | Kind::Member(_), _) => Want::Object,
         _ if child.ty.is_number() => Want::Within(child.converted.promoted()),
@@ -187,6 +187,7 @@ impl Want {
     pub(crate) fn result(self) -> Type {
         match self {
             Self::Value(ty) | Self::Within(ty) | Self::Exact(ty) => ty,
+            Self::Index => LONG,
             _ => Type::Bool,
         }
     }

@@ -155,7 +155,11 @@ fn a_macro_is_an_operand_and_is_never_looked_into() {
                 && text.matches("TWICE(").count() == 1 + text.matches("TWICE(i)").count(),
             "{text}"
         );
-        assert!(text.contains("2 * LOOSE"), "{text}");
+        assert_eq!(
+            text.matches("LOOSE").count(),
+            1 + text.matches("2 * LOOSE").count(),
+            "{text}"
+        );
     }
 }
 

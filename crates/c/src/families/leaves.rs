@@ -12,18 +12,31 @@ const MOST_NAMED: usize = 12;
 pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
     let (node, ingredients) = (&slot.node, &out.context.ingredients[slot.root]);
     let is_constant = matches!(node.kind, Kind::Constant(_));
+    // A 0 may be a null pointer.
+    let ty = if node.converted.pointee().is_some() {
+        node.converted
+    } else {
+        node.ty
+    };
     let is_target = slot.want == Want::Object && node.ty.is_number();
     if slot.want == Want::Nothing || node.kind == Kind::Text {
         return;
     }
     let share = match node.kind {
-        _ if node.is_place() => 0.7,
+        Kind::Variable(_) => 0.7,
+        _ if node.is_place() => 0.4,
         Kind::Constant(_) => 0.25,
         _ if node.is_pure() && !node.is_truth() => 0.04,
         _ => return,
     };
     for (value, near) in &ingredients.values {
-        let fit = node.converted.fit(value.ty).max(node.ty.fit(value.ty));
+        let fit = ty.fit(value.ty).max(
+            node.ty
+                .pointee()
+                .map_or(0.5 * node.converted.fit(value.ty), |_| {
+                    node.ty.fit(value.ty)
+                }),
+        );
         let is_assignable = !matches!(value.ty, Type::Array(_)) || slot.site.is_some();
         let likelihood =
             share * near * fit * (0.6 + 0.4 * alike(node, value)) * f32::from(is_assignable);
@@ -43,7 +56,7 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
             out.replace(slot, new, ("attribute", 1, likelihood));
         }
     }
-    if is_target || !node.ty.is_number() {
+    if is_target || !ty.is_number() {
         return;
     }
     let share = if is_constant { 1.0 } else { 0.4 * share };

@@ -201,7 +201,12 @@ impl<'a> Reader<'a> {
     fn note_guard(&mut self, span: &Range<usize>) {
         let is_whole = |&it: &usize| {
             let statement = &self.structure.statements()[it];
-            statement.span.start == span.start
+            // Without its last `return`, a function's value is undefined.
+            let ends_function = statement.kind.is_jump()
+                && statement.next.is_none()
+                && statement.parent == statement.function;
+            !ends_function
+                && statement.span.start == span.start
                 && statement.kind.is_simple()
                 && self.precedes(span, ';')
         };

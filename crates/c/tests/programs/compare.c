@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+int same(int x) { return x; }
+
 static sigjmp_buf crashed;
 static void leave(int signal) { siglongjmp(crashed, signal); }
 

@@ -5,12 +5,13 @@
 #define LOOSE 5 + 1
 enum colour { RED, GREEN };
 struct node { char tag; short small; unsigned flags; float share; struct node *next; int items[4]; };
-static int same(int x) { return x; }
+int same(int x);
+static struct node own;
 #endif
 
 double NAME(int i, unsigned u, signed char c, unsigned short w, long l, unsigned long z, float f, double d, struct node *p, const unsigned char *s) {
     double sum = 0;
-    struct node own = *p;
+    own = *p;
     unsigned char narrow = i * LIMIT + c;
     long wide = u - i / 2;
     float real = f * i - d / 3;

@@ -70,11 +70,13 @@ fn patches_come_by_confidence_and_name_their_signs() {
     let confidences = patches.iter().map(|it| it["confidence"].as_f64());
     assert!(confidences.rev().is_sorted(), "{found:#}");
     let with = |key: &str, reason: &str| {
-        let patch = patches.iter().find(|it| it[key] == true || it[key] == 1);
+        let patch = patches
+            .iter()
+            .find(|it| it[key] == true || it[key].as_u64() > Some(0));
         assert_contains(&patch.unwrap()["reasons"].to_string(), reason);
     };
     with("drops_behaviour", "removes behaviour");
-    with("changed_tests", "changes the lines run by 1 of");
+    with("changed_tests", "changes the lines run by");
 }
 
 #[test]

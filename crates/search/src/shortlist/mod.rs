@@ -300,11 +300,13 @@ impl<'a> Shortlist<'a> {
         }
     }
 
-    /// None if the time runs out.
+    /// None if the time runs out, or the tests are a command's.
     fn drift(&self, repair: &Repair) -> Result<Option<Drift>> {
         if self.task.is_repeatable() {
             // The comparison chooses its tests by their times.
             return Ok(Some(Drift::default()));
+        } else if self.task.project().tests.is_command() {
+            return Ok(None);
         }
         let edited = repair.attempt.lines(self.task.program());
         match self.task.oracle()?.drift(&repair.variant, &edited) {

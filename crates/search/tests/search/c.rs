@@ -34,7 +34,7 @@ fn judge(levers: Levers, test: &str, every: usize) -> (Vec<Verdict>, u64) {
         .space()
         .unwrap()
         .rewrites()
-        .candidates(PointId::new(1))
+        .candidates(PointId::new(2))
         .iter()
         .step_by(every);
     let (engine, variants) = (

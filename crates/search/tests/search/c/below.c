@@ -1,3 +1,5 @@
 int below(int number, int limit) {
-    return number <= limit;
+    int is_below = 0;
+    is_below = number <= limit;
+    return is_below;
 }
