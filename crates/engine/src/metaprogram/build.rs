@@ -34,7 +34,8 @@ pub(super) struct Plan {
     /// The number of each statement's first site.
     pub first_sites: BTreeMap<Place, usize>,
     pub visits_in_build: Vec<u32>,
-    /// Those in which the metaprogram does as the program does, the failing ones first.
+    /// Those in which the metaprogram does as the program does, the failing ones first, and
+    /// then the shortest.
     pub executions: Vec<Execution>,
     /// The most visits of sites in one that halts.
     pub most_steps: u64,
@@ -46,6 +47,7 @@ pub(crate) struct Execution {
     pub tests: Vec<(String, TestStatus)>,
     /// By site, without any candidate. None if it was cut short, and so might visit any.
     pub visits: Option<Vec<u32>>,
+    steps: u64,
 }
 
 /// The plan with its first build, or why there is none.
@@ -195,11 +197,17 @@ impl Plan {
                 self.most_steps = self.most_steps.max(if hangs { 0 } else { record.steps });
                 self.executions.push(Execution {
                     tests: tests.iter().map(|it| (it.id.clone(), it.status)).collect(),
+                    steps: record.steps,
                     visits: (!hangs).then_some(record.visits),
                 });
             }
         }
-        (self.executions).sort_by_key(|it| it.tests.iter().all(|it| it.1 == TestStatus::Passed));
+        (self.executions).sort_by_key(|it| {
+            (
+                it.tests.iter().all(|it| it.1 == TestStatus::Passed),
+                it.steps,
+            )
+        });
         Ok(built)
     }
 }
