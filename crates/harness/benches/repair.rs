@@ -85,9 +85,9 @@ fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
         ..Row::default()
     };
     if let Some(keep) = &args.keep {
-        let name = keep.join(fault.id().replace('/', "-"));
-        fs_err::write(name.with_extension("json"), report.to_string())?;
-        fs_err::write(name.with_extension("diff"), fix(&sound, &root)?)?;
+        let file = |extension| keep.join(format!("{}.{extension}", fault.id().replace('/', "-")));
+        fs_err::write(file("json"), report.to_string())?;
+        fs_err::write(file("diff"), fix(&sound, &root)?)?;
     }
     let patches = ["patches", "rivals"].map(|it| report[it].as_array());
     let mut rows = Vec::new();

@@ -7,7 +7,7 @@ use crate::sites::{Shape, Slot, stored};
 use crate::types::{LONG, Type};
 
 /// Operators that are mistaken for each other, and how readily.
-const CONFUSIONS: [(&[&str], f32); 13] = [
+const CONFUSIONS: [(&[&str], f32); 14] = [
     (&["<", "<="], 1.0),
     (&[">", ">="], 1.0),
     (&["&&", "||"], 0.9),
@@ -19,7 +19,8 @@ const CONFUSIONS: [(&[&str], f32); 13] = [
     (&["&", "&&"], 0.3),
     (&["|", "||"], 0.3),
     (&COMPARISONS, 0.3),
-    (&["", "+", "-", "|"], 0.3),
+    (&["", "+", "-"], 0.3),
+    (&["", "|"], 0.3),
     (&["+", "-", "*", "/", "%", ""], 0.15),
 ];
 /// How many values are tried as a further operand.
@@ -61,6 +62,31 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
             out.replace(slot, swapped, ("swap", 1, 0.4));
         }
         (Kind::Call(_), arguments) => {
+            // No prototype checks what `scanf` is given.
+            if node
+                .text
+                .split('(')
+                .next()
+                .is_some_and(|it| it.contains("scanf"))
+            {
+                let values = Vec::from_iter(
+                    arguments
+                        .iter()
+                        .filter(|it| it.is_place() && it.ty.is_number()),
+                );
+                let mut text = node.text.to_string();
+                values
+                    .iter()
+                    .rev()
+                    .for_each(|it| text.insert(it.span.start - node.span.start, '&'));
+                out.add(
+                    node.span.clone(),
+                    &text,
+                    Some(slot),
+                    None,
+                    ("operator", 1, 1.0),
+                );
+            }
             for pair in arguments
                 .windows(2)
                 .filter(|it| it[0].ty == it[1].ty && it[0].kind != Kind::Text)
@@ -130,6 +156,14 @@ fn binary(slot: &Slot, left: &Node, operator: &'static str, right: &Node, out: &
             None,
             ("operator", 1, 1.0),
         );
+    }
+    if let (Kind::Binary(inner), [_, middle]) = (left.kind, &left.children[..])
+        && [inner, operator].iter().all(|it| COMPARISONS.contains(it))
+    {
+        // C does not chain comparisons.
+        let new = Expression::binary(middle, operator, right)
+            .and_then(|it| Expression::binary(left, "&&", &it));
+        out.replace(slot, new, ("grouping", 1, 1.0));
     }
     if !COMPARISONS.contains(&operator) {
         for (kept, dropped) in [(left, right), (right, left)] {

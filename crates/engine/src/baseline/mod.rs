@@ -71,6 +71,12 @@ impl Baseline {
         self.ids(|status| status == TestStatus::Passed)
     }
 
+    /// The time that passes before the first test, which includes any build.
+    #[doc(hidden)]
+    pub fn load_seconds(&self) -> f64 {
+        self.load_seconds
+    }
+
     /// The tests that are kept out of every verdict, each with the reason.
     pub fn excluded(&self) -> &BTreeMap<String, String> {
         self.excluded.sentences()

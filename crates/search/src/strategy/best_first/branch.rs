@@ -29,6 +29,10 @@ const LARGEST_ROUND: usize = 512;
 const HAS_MENDED: f64 = 0.3;
 const HAS_TIMED_OUT: f64 = 0.1;
 const STILL_HANGS: f64 = 0.01;
+/// About what a rewrite of C takes without a build, and what a search that looks at no clock takes
+/// a build to need.
+const HOSTED_SECONDS: f64 = 0.003;
+const USUAL_BUILD_SECONDS: f64 = 0.1;
 
 /// An attempt whose last edit makes fewer tests fail and breaks none.
 pub(super) struct Gain {
@@ -73,8 +77,12 @@ impl<'a> Branch<'a> {
     ) -> Result<Self> {
         let (mut failing, left_out) = (task.baseline().failing(), root.suite()?.excluded());
         failing.retain(|id| !left_out.contains_key(id));
+        let if_built = match root.is_repeatable() {
+            true => HOSTED_SECONDS / USUAL_BUILD_SECONDS,
+            false => (HOSTED_SECONDS / root.baseline().load_seconds()).min(1.0),
+        };
         Ok(Self {
-            queue: CandidateQueue::new(task.space()?, ranker, lots),
+            queue: CandidateQueue::new(task.space()?, ranker, if_built, lots),
             root,
             base,
             task,

@@ -15,9 +15,6 @@ use crate::task::RUNGS;
 /// How much likelier a statement becomes once an edit of it has made a failing test pass.
 const ENCOURAGEMENT: f64 = 4.0;
 
-/// What is left of the priority of a candidate that must be built, where others need not be.
-const BUILT: f64 = 0.01;
-
 /// A proposal, and how it is to be judged.
 pub(super) struct Queued {
     /// The first line of the statement at which it is made.
@@ -98,6 +95,8 @@ impl Eq for Entry {}
 
 pub(super) struct CandidateQueue {
     ranker: &'static dyn Ranker,
+    /// What is left of the priority of a candidate that must be built, where others need not be.
+    if_built: f64,
     encouraged: HashSet<Location>,
     entries: BinaryHeap<Entry>,
     /// They order what is equally likely.
@@ -105,9 +104,15 @@ pub(super) struct CandidateQueue {
 }
 
 impl CandidateQueue {
-    pub(super) fn new(space: &Space, ranker: &'static dyn Ranker, lots: Stream) -> Self {
+    pub(super) fn new(
+        space: &Space,
+        ranker: &'static dyn Ranker,
+        if_built: f64,
+        lots: Stream,
+    ) -> Self {
         let mut queue = Self {
             ranker,
+            if_built,
             encouraged: HashSet::new(),
             entries: BinaryHeap::new(),
             lots,
@@ -184,7 +189,7 @@ impl CandidateQueue {
     }
 
     pub(super) fn put_back(&mut self, candidate: Queued) {
-        let chance = candidate.chance * candidate.discount * thrift(&candidate.proposal);
+        let chance = candidate.chance * candidate.discount * self.thrift(&candidate.proposal);
         self.push(
             candidate.place,
             chance,
@@ -203,10 +208,23 @@ impl CandidateQueue {
         }
     }
 
+    fn thrift(&self, proposal: &Proposal) -> f64 {
+        if proposal.needs_build {
+            self.if_built
+        } else {
+            1.0
+        }
+    }
+
     fn queue(&mut self, place: Location, proposals: Vec<(f64, Proposal)>) {
         if let Some((chance, proposal)) = proposals.last() {
             let lot = self.lots.next_u64();
-            self.push(place, chance * thrift(proposal), lot, Work::Draw(proposals));
+            self.push(
+                place,
+                chance * self.thrift(proposal),
+                lot,
+                Work::Draw(proposals),
+            );
         }
     }
 
@@ -222,8 +240,4 @@ impl CandidateQueue {
             work,
         });
     }
-}
-
-fn thrift(proposal: &Proposal) -> f64 {
-    if proposal.needs_build { BUILT } else { 1.0 }
 }
