@@ -1,6 +1,7 @@
 //! Collects small fixes from git histories, measures how many the search can reach, and trains the
-//! ranker on them. `docs/how-it-works/ranker.md` has the method.
+//! ranker on them. `docs/how-it-works/ranker.md` has the method. It also calibrates the confidence.
 
+mod calibrate;
 mod collect;
 mod corpus;
 mod difference;
@@ -44,6 +45,11 @@ enum Command {
         #[arg(long)]
         list: bool,
     },
+    /// Print the weights of a patch's signs, and what each sign is worth
+    Calibrate {
+        /// What `scripts/bench-repair` wrote, with each patch that is right marked so
+        patches: PathBuf,
+    },
     /// Write the ranker's weights
     Train {
         corpus: PathBuf,
@@ -80,6 +86,7 @@ fn main() -> Result<()> {
             let models = models.collect::<Result<Vec<_>>>()?;
             reach::print(&Repository::all(&corpus, &split)?, &models, list)?;
         }
+        Command::Calibrate { patches } => calibrate::print(&patches)?,
         Command::Train {
             corpus,
             weights,

@@ -75,3 +75,21 @@ fn a_habit_of_some_repositories_is_expected_in_others() {
     assert_eq!(first("`w.tsv`")[0], "100.0%", "{report}");
     assert_eq!(first("`likelihood`")[0], "0.0%", "{report}");
 }
+
+#[test]
+fn the_weights_of_the_signs_are_those_that_the_published_patches_give() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_regraft-learn"));
+    let output = command
+        .arg("calibrate")
+        .arg(root.join("results/repair/development.csv"))
+        .output();
+    let printed = String::from_utf8(output.unwrap().stdout).unwrap();
+    let rows = printed.lines().skip(2).take_while(|it| !it.is_empty());
+    let weights = Vec::from_iter(rows.map(|it| it.split('|').nth(2).unwrap().trim())).join(", ");
+    let source = std::fs::read_to_string(root.join("crates/search/src/shortlist/signs.rs"));
+    assert!(
+        source.unwrap().contains(&format!("= [{weights}];")),
+        "{printed}"
+    );
+}

@@ -33,7 +33,7 @@ pub use local_search::{Neighbourhood, local_search};
 pub use minimise::minimise;
 pub use operator::{CustomOperator, Operator, Sides};
 pub use options::{Options, Parameter, Values};
-pub use shortlist::{Differences, Event, Repair, Signs, Standing};
+pub use shortlist::{Differences, Event, Field, Repair, Signs, Standing};
 pub use space::Space;
 pub use step::{End, SearchResult, Step};
 pub use strategy::{Strategy, check_names, parameters, strategies, strategy_named};

@@ -18,6 +18,9 @@ use super::signals::interrupt_on_signal;
 /// f1x has no limit.
 const A_WEEK: Duration = Duration::from_secs(7 * 24 * 3600);
 
+/// A target's position, and some of its lines.
+type Lines = (usize, RangeInclusive<u32>);
+
 /// An end without a patch, which f1x tells by an exit code of its own.
 #[derive(Debug, thiserror::Error)]
 #[error("{why}")]
@@ -156,7 +159,7 @@ fn output(args: &Args) -> Result<PathBuf> {
 }
 
 /// The project, and the lines of its targets that may be edited; all if there is none.
-fn project(args: &Args, machine: &Machine) -> Result<(Project, Vec<(usize, RangeInclusive<u32>)>)> {
+fn project(args: &Args, machine: &Machine) -> Result<(Project, Vec<Lines>)> {
     let root = fs_err::canonicalize(".")?;
     let driver = fs_err::canonicalize(&args.driver).context("--driver must name a program")?;
     // One in the project must be run where the candidate is.

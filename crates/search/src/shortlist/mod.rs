@@ -15,7 +15,8 @@ use regraft_core::{Error, Result};
 use regraft_engine::{Drift, both};
 use regraft_rewrite::nonsense;
 
-pub use self::signs::{Differences, Signs};
+use self::signs::adds_case;
+pub use self::signs::{Differences, Field, Signs};
 pub use self::weighing::Standing;
 use crate::attempt::{Attempt, Reason};
 use crate::minimise::minimise;
@@ -63,7 +64,7 @@ pub struct Repair {
 
 impl Repair {
     fn compare(&self, other: &Self) -> Ordering {
-        other.signs.odds().total_cmp(&self.signs.odds())
+        (other.signs.chance_to_beat()).total_cmp(&self.signs.chance_to_beat())
     }
 }
 
@@ -80,6 +81,8 @@ pub(crate) struct Shortlist<'a> {
     pub(crate) draft_holds: Option<&'a OnceLock<bool>>,
     /// How many repairs are wanted. With one, later patches are its rivals.
     pub(crate) wanted: usize,
+    /// Whether the search goes on after its first patch.
+    pub(crate) seeks_rivals: bool,
     /// The best first.
     pub(crate) repairs: Vec<Repair>,
     /// Further patches on which no test failed, and which have not been checked.
@@ -99,6 +102,7 @@ impl<'a> Shortlist<'a> {
             deadline: None,
             draft_holds: None,
             wanted: 1,
+            seeks_rivals: false,
             repairs: Vec::new(),
             rivals: Vec::new(),
             partial: None,
@@ -218,6 +222,7 @@ impl<'a> Shortlist<'a> {
             trees: self.task.oracle()?.trees(&variant),
             signs: Signs {
                 chance: attempt.chance(),
+                adds_case: adds_case(&variant, program),
                 drops_behaviour: attempt.drops_behaviour() || strands_code(&variant, program),
                 ..Signs::default()
             },

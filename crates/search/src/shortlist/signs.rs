@@ -1,10 +1,14 @@
 //! What speaks for and against a patch that passes the tests, and the odds that follow.
 
+use regraft_core::patch::Variant;
+use regraft_core::source::Program;
+use regraft_core::text::identifiers;
 use regraft_engine::Drift;
 use regraft_engine::inquiry::{Behaviour, Call};
 
-/// For each of [`Signs::values`], its weight in the logarithm of the odds.
-const WEIGHTS: [f64; 7] = [7.0, 1.0, -1.5, -1.0, -1.0, -1.5, -1.5];
+/// For each of [`Signs::values`], its weight in the logarithm of the odds. `regraft-learn
+/// calibrate` gives them.
+const WEIGHTS: [f64; 6] = [1.4, 0.55, -1.5, -1.8, -1.3, -1.25];
 
 /// What is known of a patch beyond the tests' verdict. What has not been measured counts for it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,7 +16,9 @@ const WEIGHTS: [f64; 7] = [7.0, 1.0, -1.5, -1.0, -1.0, -1.5, -1.5];
 pub struct Signs {
     /// That its place is the fault and its edit the fix, before any test was run.
     pub chance: f64,
-    /// Whether it takes code away.
+    /// Whether it treats some inputs apart, as by an `if`, a clause or a `try`.
+    pub adds_case: bool,
+    /// Whether it takes code away. That has no weight, since right patches do so as often.
     pub drops_behaviour: bool,
     /// What it does to the lines that passing tests run.
     pub drift: Option<Drift>,
@@ -55,31 +61,77 @@ impl Differences {
     }
 }
 
+/// What the patches that were found for one fault have in common.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub(super) count: usize,
+    /// The greatest chance of any.
+    likeliest: f64,
+}
+
+impl Field {
+    pub fn of<'a>(all: impl Iterator<Item = &'a Signs>) -> Self {
+        let (count, likeliest) = all.fold((0, 0.0), |(count, most), it| {
+            (count + 1, it.chance.max(most))
+        });
+        Self { count, likeliest }
+    }
+}
+
 impl Signs {
-    /// The signs as numbers, after a constant.
-    pub fn values(&self) -> [f64; 7] {
+    /// Those of [`Self::values`].
+    pub const NAMES: [&str; 6] = [
+        "A constant",
+        "The logarithm of its chance, as a share of the likeliest patch's",
+        "The logarithm of the number of patches",
+        "It adds a case",
+        "It changes what passing tests do",
+        "It is not pinned",
+    ];
+
+    /// The terms of the logarithm of its odds.
+    pub fn values(&self, field: Field) -> [f64; 6] {
+        let changed_tests = self.drift.map_or(0, |it| it.changed);
         [
             1.0,
-            self.chance.ln(),
-            f64::from(self.drops_behaviour),
-            f64::from(self.drift.is_some_and(|it| it.changed > 0)),
-            f64::from(self.calls.differing() > 0),
-            f64::from(self.variations.broken > 0),
+            (self.chance / field.likeliest).ln(),
+            (field.count as f64).ln(),
+            f64::from(self.adds_case),
+            f64::from(changed_tests + self.calls.differing() + self.variations.broken > 0),
             f64::from(self.is_unpinned),
         ]
     }
 
     /// That it is right, against the fix being none of the patches that were found.
-    pub(crate) fn odds(&self) -> f64 {
-        let terms = self.values().into_iter().zip(WEIGHTS);
+    pub(super) fn odds(&self, field: Field) -> f64 {
+        let terms = self.values(field).into_iter().zip(WEIGHTS);
         terms
             .map(|(value, weight)| value * weight)
             .sum::<f64>()
             .exp()
     }
 
-    /// The least chance with which a patch that shows no sign has odds as good.
+    /// The chance with which a patch that shows no sign has the same odds, in any field.
     pub(crate) fn chance_to_beat(&self) -> f64 {
-        ((self.odds().ln() - WEIGHTS[0]) / WEIGHTS[1]).exp()
+        let alone = Field {
+            count: 1,
+            likeliest: 1.0,
+        };
+        ((self.odds(alone).ln() - WEIGHTS[0]) / WEIGHTS[1]).exp()
     }
+}
+
+/// Whether a variant has more branches than the program.
+pub(super) fn adds_case(variant: &Variant, program: &Program) -> bool {
+    let branches = |text: &[u8]| {
+        let words = identifiers(text)
+            .filter(|it| matches!(it.0, b"if" | b"elif" | b"try" | b"and" | b"or"));
+        words.count()
+            + text
+                .windows(2)
+                .filter(|it| matches!(*it, b"&&" | b"||"))
+                .count()
+    };
+    (variant.changed().iter())
+        .any(|(file, new)| branches(new) > branches(&program.files()[*file].bytes))
 }

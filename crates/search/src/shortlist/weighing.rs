@@ -5,12 +5,14 @@ use regraft_engine::both;
 use regraft_engine::inquiry::{self, Call};
 use regraft_rewrite::controls;
 
-use super::signs::Differences;
+use super::signs::{Differences, Field};
 use super::{Repair, Shortlist};
 
 /// The most patches whose calls are repeated, and the most for which the tests run again.
 const MOST_CALLED: usize = 8;
 const MOST_PROBED: usize = 3;
+/// About how many patches a fault has, if it has any.
+const USUAL_PATCHES: usize = 3;
 
 /// How a patch stands to the others that pass.
 #[derive(Clone, Debug, Default)]
@@ -47,7 +49,11 @@ impl Shortlist<'_> {
                 kept.push(repair);
             }
         }
-        let standings = Vec::from_iter(kept.iter().map(|it| standing(it, &kept, &calls)));
+        let mut field = Field::of(kept.iter().map(|it| &it.signs));
+        if !self.seeks_rivals && self.wanted == 1 {
+            field.count = field.count.max(USUAL_PATCHES);
+        }
+        let standings = Vec::from_iter(kept.iter().map(|it| standing(it, &kept, field, &calls)));
         (kept.iter_mut().zip(standings)).for_each(|(it, standing)| it.standing = standing);
         (self.repairs, self.rivals) = kept.into_iter().partition(|it| it.is_confirmed);
         Ok(())
@@ -116,10 +122,13 @@ fn behave_alike(one: &Repair, other: &Repair, calls: &[Call]) -> bool {
         })
 }
 
-fn standing(repair: &Repair, all: &[Repair], calls: &[Call]) -> Standing {
+fn standing(repair: &Repair, all: &[Repair], field: Field, calls: &[Call]) -> Standing {
     let is_other = |it: &&Repair| it.trees != repair.trees && !behave_alike(it, repair, calls);
     let others = Vec::from_iter(all.iter().filter(is_other));
-    let (own, theirs) = (repair.signs.odds(), others.iter().map(|it| it.signs.odds()));
+    let (own, theirs) = (
+        repair.signs.odds(field),
+        others.iter().map(|it| it.signs.odds(field)),
+    );
     let parting = others.iter().find_map(|other| {
         let (own, other) = repair.position.zip(other.position)?;
         let mut parted = calls

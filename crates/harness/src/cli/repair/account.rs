@@ -146,6 +146,7 @@ impl Account<'_> {
                 "confidence": confidence(repair),
                 "reasons": reasons(repair),
                 "chance": repair.signs.chance,
+                "adds_case": repair.signs.adds_case,
                 "drops_behaviour": repair.signs.drops_behaviour,
                 "changed_tests": repair.signs.drift.map(|drift| drift.changed),
                 "calls": repair.signs.calls,

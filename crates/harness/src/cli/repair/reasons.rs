@@ -34,6 +34,7 @@ pub(super) fn reasons(
     let mut give = |applies: bool, reason: String| reasons.extend(applies.then_some(reason));
     let drift = signs.drift.unwrap_or_default();
     let (calls, variations) = (signs.calls, signs.variations);
+    give(signs.adds_case, "it adds a special case".into());
     give(signs.drops_behaviour, "it removes behaviour".into());
     give(
         drift.changed > 0,

@@ -90,6 +90,7 @@ impl Strategy for BestFirst {
             enough: None,
             steps: Vec::new(),
         };
+        evaluator.shortlist.seeks_rivals = search.further > 0;
         search.branch(Attempt::default(), task.clone())?;
         search.run(evaluator)?;
         let best = search.steps.last().cloned().unwrap_or(evaluator.original());
