@@ -26,7 +26,9 @@ int main(void) {
                 crashes++;
                 continue;
             }
+            own = nodes[1];
             hosted = host(ARGUMENTS);
+            own = nodes[1];
             built = candidates[at].built(ARGUMENTS);
             compared++;
             if (hosted != built && hosted == hosted) printf("%d %d: %f against %f\n", at, round, hosted, built);

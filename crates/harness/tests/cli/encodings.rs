@@ -23,7 +23,7 @@ class Test(unittest.TestCase):
 ";
         lab.write("test_ages.py", tests);
         let output = lab
-            .command("repair --level expression --apply")
+            .command("repair --level expression --apply --min-confidence 0")
             .output()
             .unwrap();
         assert!(

@@ -63,9 +63,9 @@ fn two_faults_are_mended_together_and_applied() {
 
 #[test]
 fn patches_come_by_confidence_and_name_their_signs() {
-    let source = "def f(x):\n    x += 1\n    if x > 1:\n        x = max(x, 5)\n    return x\n";
-    let lab = project(source, &["f(1) == 2", "f(9) == 10", "f(-5) == -4"]);
-    let found = lab.json("repair --level statement --all --json");
+    let source = "def f(x):\n    if x > 5 and x:\n        x = abs(x)\n    return x\n";
+    let lab = project(source, &["f(9) == 9", "f(-7) == 7"]);
+    let found = lab.json("repair --all --json");
     let patches = found["patches"].as_array().unwrap();
     let confidences = patches.iter().map(|it| it["confidence"].as_f64());
     assert!(confidences.rev().is_sorted(), "{found:#}");

@@ -8,7 +8,7 @@ use regraft_engine::inquiry::{Behaviour, Call};
 
 /// For each of [`Signs::values`], its weight in the logarithm of the odds. `regraft-learn
 /// calibrate` gives them.
-const WEIGHTS: [f64; 6] = [1.4, 0.55, -1.5, -1.8, -1.3, -1.25];
+const WEIGHTS: [f64; 6] = [0.80, 0.65, -1.00, -1.32, -0.76, -1.42];
 
 /// What is known of a patch beyond the tests' verdict. What has not been measured counts for it.
 #[derive(Clone, Copy, Debug, Default)]

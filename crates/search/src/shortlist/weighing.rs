@@ -1,5 +1,8 @@
 //! Compares all the patches that a quick search has found, and gives each its confidence.
 
+use regraft_core::diff::hunks;
+use regraft_core::source::Program;
+use regraft_core::text::identifiers;
 use regraft_core::{Error, Result};
 use regraft_engine::both;
 use regraft_engine::inquiry::{self, Call};
@@ -8,9 +11,8 @@ use regraft_rewrite::controls;
 use super::signs::{Differences, Field};
 use super::{Repair, Shortlist};
 
-/// The most patches whose calls are repeated, and the most for which the tests run again.
+/// The most patches whose calls are repeated.
 const MOST_CALLED: usize = 8;
-const MOST_PROBED: usize = 3;
 /// About how many patches a fault has, if it has any.
 const USUAL_PATCHES: usize = 3;
 
@@ -41,7 +43,7 @@ impl Shortlist<'_> {
             other => other?,
         }
         all.sort_by(Repair::compare);
-        // Of those that behave alike the likeliest stays, which as a rule is the simplest.
+        // Of those that behave alike the likeliest stays.
         let mut kept: Vec<Repair> = Vec::new();
         for repair in all {
             let twin = kept.iter().find(|it| behave_alike(it, &repair, &calls));
@@ -75,7 +77,9 @@ impl Shortlist<'_> {
             });
             repair.position = Some(position);
         }
-        for _ in 0..MOST_PROBED {
+        favour_the_simplest(all, calls, task.program());
+        // A sign that has not been looked for would count for its patch.
+        loop {
             all.sort_by(Repair::compare);
             let Some(repair) = all.iter_mut().take(self.wanted).find(|it| !it.is_probed) else {
                 break;
@@ -106,6 +110,31 @@ impl Shortlist<'_> {
         (repair.signs.drift, repair.signs.is_unpinned) = both(drift, is_unpinned)?;
         repair.is_probed = true;
         Ok(())
+    }
+}
+
+/// Of the patches that behave alike, the one with the fewest new words gets the chance of them all.
+fn favour_the_simplest(all: &mut [Repair], calls: &[Call], program: &Program) {
+    let new_words = |repair: &Repair| {
+        let each = repair.variant.changed().iter().map(|(file, new)| {
+            let old = &program.files()[*file].bytes;
+            let changes = hunks(
+                &Vec::from_iter(identifiers(old)),
+                &Vec::from_iter(identifiers(new)),
+            );
+            changes.iter().map(|it| it.new.len()).sum::<usize>()
+        });
+        each.sum::<usize>()
+    };
+    let mut is_placed = vec![false; all.len()];
+    for first in 0..all.len() {
+        let alike = (first..all.len())
+            .filter(|&it| !is_placed[it] && behave_alike(&all[first], &all[it], calls));
+        let alike = Vec::from_iter(alike);
+        if let Some(&simplest) = alike.iter().min_by_key(|&&it| new_words(&all[it])) {
+            all[simplest].signs.chance = alike.iter().map(|&it| all[it].signs.chance).sum();
+        }
+        alike.into_iter().for_each(|it| is_placed[it] = true);
     }
 }
 
