@@ -83,7 +83,7 @@ fn lines_and_statements_are_edited_together_and_the_later_wins() {
 #[test]
 fn a_file_without_statements_keeps_its_lines() {
     let files = [
-        file("a.c", "x;\ny;\n"),
+        file("a.go", "x;\ny;\n"),
         file("b.py", "def (\n"),
         file("c.py", "z\n"),
     ];
