@@ -47,7 +47,13 @@ pub(crate) struct Execution {
     pub tests: Vec<(String, TestStatus)>,
     /// By site, without any candidate. None if it was cut short, and so might visit any.
     pub visits: Option<Vec<u32>>,
-    steps: u64,
+    pub steps: u64,
+}
+
+impl Execution {
+    pub(super) fn passes(&self) -> bool {
+        self.tests.iter().all(|it| it.1 == TestStatus::Passed)
+    }
 }
 
 /// The plan with its first build, or why there is none.
@@ -197,17 +203,12 @@ impl Plan {
                 self.most_steps = self.most_steps.max(if hangs { 0 } else { record.steps });
                 self.executions.push(Execution {
                     tests: tests.iter().map(|it| (it.id.clone(), it.status)).collect(),
-                    steps: record.steps,
+                    steps: if hangs { 0 } else { record.steps },
                     visits: (!hangs).then_some(record.visits),
                 });
             }
         }
-        (self.executions).sort_by_key(|it| {
-            (
-                it.tests.iter().all(|it| it.1 == TestStatus::Passed),
-                it.steps,
-            )
-        });
+        self.executions.sort_by_key(|it| (it.passes(), it.steps));
         Ok(built)
     }
 }

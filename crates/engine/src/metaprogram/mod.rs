@@ -24,8 +24,8 @@ use crate::project::PreparedProject;
 use crate::run::Case;
 use crate::worker::Built;
 
-/// A candidate may take so many times the steps of the longest test, besides those for its time.
-const STEP_FACTOR: u64 = 100;
+/// A candidate may take so many times the steps that a test took without it, besides those for its time.
+const STEP_FACTOR: u64 = 10;
 /// How many evaluations of siblings a run may take: some in any case, and more for each visit that
 /// the site had without a candidate.
 const LEAST_EFFORT: u64 = 60_000;
@@ -193,9 +193,15 @@ impl Member<'_> {
             .is_none_or(|it| it[self.family.site] > 0)
     }
 
-    /// The steps that a run may take in which the candidate may have `extra`.
-    pub(crate) fn most_steps(&self, extra: u64) -> u64 {
-        STEP_FACTOR * self.plan.most_steps + extra
+    /// The steps that the candidate may take, with `extra` for its time.
+    pub(crate) fn most_steps(&self, execution: &Execution, extra: u64) -> u64 {
+        // A test that fails early may need as many as any other once it is mended.
+        let least = if execution.passes() {
+            0
+        } else {
+            self.plan.most_steps
+        };
+        (STEP_FACTOR * execution.steps).max(least) + extra
     }
 
     /// What a run of its own or of a sibling has shown, unless that had fewer steps and hung.

@@ -68,6 +68,7 @@ impl Shortcut for CompileOnce {
                     .iter()
                     .map(|&it| suite.cases[it as usize].limit.unwrap_or(LONGEST_SECONDS));
                 let steps = member.most_steps(
+                    execution,
                     (limits.fold(0.0, f64::max) * self.pace.unwrap_or(USUAL_PACE)) as u64,
                 );
                 let mut observed = member.known(number, steps);
