@@ -77,6 +77,14 @@ impl Type {
         }
     }
 
+    /// The layout whose members `.` or `->` reaches.
+    pub(crate) fn layout(self) -> Option<u32> {
+        match self {
+            Self::Record(layout) => Some(layout),
+            other => other.pointee().map(|it| it.layout),
+        }
+    }
+
     pub(crate) fn is_scalar(self) -> bool {
         self.is_number() || self.pointee().is_some()
     }

@@ -46,10 +46,7 @@ impl Units {
         Ok(Self {
             compilations,
             expected: expected.into_iter().collect(),
-            files: files
-                .iter()
-                .map(|it| is_c(it).then(|| (it.clone(), OnceLock::new())))
-                .collect(),
+            files: files.iter().map(unread).collect(),
         })
     }
 
@@ -59,10 +56,7 @@ impl Units {
         Self {
             compilations: self.compilations.clone(),
             expected: self.expected.clone(),
-            files: files
-                .iter()
-                .map(|it| is_c(it).then(|| (it.clone(), OnceLock::new())))
-                .collect(),
+            files: files.iter().map(unread).collect(),
         }
     }
 
@@ -84,4 +78,8 @@ impl Units {
         };
         unit.get_or_init(read).as_ref()
     }
+}
+
+fn unread(file: &SourceFile) -> Option<(SourceFile, OnceLock<Option<Unit>>)> {
+    is_c(file).then(|| (file.clone(), OnceLock::new()))
 }

@@ -47,6 +47,12 @@ pub enum TestStatus {
 }
 
 impl TestStatus {
+    /// Whether the test reached a limit on its time, memory or output.
+    #[doc(hidden)]
+    pub fn runs_away(self) -> bool {
+        matches!(self, Self::TimedOut | Self::OverLimit)
+    }
+
     /// The ending that this status gives a run, if the test did not halt by itself.
     #[doc(hidden)]
     pub fn abrupt_ending(self) -> Option<Ending> {

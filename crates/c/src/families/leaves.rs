@@ -43,10 +43,7 @@ pub(super) fn propose(slot: &Slot, out: &mut Drafts) {
         out.replace(slot, value.clone(), ("variable", 1, likelihood));
     }
     if let (Kind::Member(_), [base]) = (node.kind, &node.children[..]) {
-        let layout = match base.ty {
-            Type::Record(layout) => Some(layout),
-            other => other.pointee().map(|it| it.layout),
-        };
+        let layout = base.ty.layout();
         for field in layout
             .into_iter()
             .flat_map(|it| &out.context.model.fields[it as usize])

@@ -170,10 +170,7 @@ impl<'a> Expressions<'a> {
                 Kind::Cast
             }
             (EntityKind::MemberRefExpr, ["", tail]) => {
-                let layout = match node.children[0].ty {
-                    Type::Record(layout) => layout,
-                    other => other.pointee()?.layout,
-                };
+                let layout = node.children[0].ty.layout()?;
                 let name = tail.strip_prefix("->").or(tail.strip_prefix('.'))?;
                 let mut fields = self.layouts.fields[layout as usize].iter();
                 Kind::Member(fields.find(|it| it.name == name)?.offset)

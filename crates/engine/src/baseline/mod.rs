@@ -107,8 +107,7 @@ impl Baseline {
     /// Whether a trusted test reaches a limit on its time, memory or output.
     #[doc(hidden)]
     pub fn any_runs_away(&self) -> bool {
-        let limits = [TestStatus::TimedOut, TestStatus::OverLimit];
-        self.tests.iter().any(|test| limits.contains(&test.status))
+        self.tests.iter().any(|test| test.status.runs_away())
     }
 
     /// Why the tests do not load, if they do not. The baseline then has one failing test, which a

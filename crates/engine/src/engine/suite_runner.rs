@@ -126,7 +126,7 @@ impl SuiteRunner {
 
     pub(crate) fn timed_out(&self, run: &Run) -> Vec<u32> {
         let tests = (run.outcome.failures()).filter(|it| it.status == TestStatus::TimedOut);
-        Vec::from_iter(tests.filter_map(|it| self.positions.get(&it.id).copied()))
+        Vec::from_iter(tests.filter_map(|it| self.listed(&it.id)))
     }
 
     /// Adds the results of a run's tests to the findings.

@@ -121,8 +121,8 @@ impl HeldOutTests {
 
 fn all_cases(pool: &Pool, must_all_load: bool) -> Result<Vec<Case>> {
     let case = |id: &str| Case::tolerant(id, UNKNOWN_TEST_LIMIT);
-    if let Some(cases) = &pool.spec.project.cases {
-        return Ok(cases.iter().map(|it| case(&it.id)).collect());
+    if pool.spec.project.cases.is_some() {
+        return Ok(pool.spec.project.every_case(UNKNOWN_TEST_LIMIT));
     } else if !pool.spec.project.has_agent() {
         return Ok(vec![case(COMMAND)]);
     }

@@ -2,22 +2,18 @@
 //!
 //! The probes write to shared memory, so a test that crashes or hangs has its coverage too.
 
-use regraft_c::state::{Choice, Layout};
+use regraft_c::state::Layout;
 use regraft_core::Result;
 use regraft_core::coverage::{Coverage, FileLines, LineSet, Location};
-use regraft_core::outcome::TestStatus;
 use regraft_core::source::Structure;
 
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
-use crate::run::{Case, last_words};
+use crate::run::last_words;
 use crate::worker::Built;
 
 /// A test that hangs has, as a rule, run all the lines that it ever will after so many statements.
 const STEPS_OF_A_HANG: u64 = 3_000_000;
-/// Probes may make a test so many times slower, and it gets at least these seconds.
-const SLOWDOWN: f64 = 30.0;
-const LEAST_SECONDS: f64 = 1.0;
 
 /// A probed file's position, its statements, and the number of the first one's probe.
 type Probed = (usize, Structure, usize);
@@ -27,6 +23,9 @@ pub(super) fn c_coverage(
     baseline: &Baseline,
     project: &PreparedProject,
 ) -> Result<Option<Coverage>> {
+    if project.has_agent() {
+        return Ok(None);
+    }
     let (mut files, mut texts, mut count) = (Vec::<Probed>::new(), Vec::new(), 0);
     for (file, source) in project.targets().iter().enumerate() {
         if let Some((text, structure)) = regraft_c::probed(source, count + 1) {
@@ -36,7 +35,7 @@ pub(super) fn c_coverage(
             files.push((file, structure, first));
         }
     }
-    if files.is_empty() || project.has_agent() {
+    if files.is_empty() {
         return Ok(None);
     }
     let (mut coverage, permit) = (baseline.coverage.clone(), &mut project.admit()?);
@@ -52,21 +51,7 @@ pub(super) fn c_coverage(
     };
     let mut has_run = false;
     for tests in project.executions(&baseline.tests) {
-        let cases = tests
-            .iter()
-            .map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
-        let hangs = tests
-            .iter()
-            .any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
-        let most_steps = if hangs { STEPS_OF_A_HANG } else { 0 };
-        let (_, record) = built.run(
-            &Vec::from_iter(cases),
-            Choice {
-                most_steps,
-                ..Choice::default()
-            },
-            permit,
-        )?;
+        let (_, record) = built.run_unchanged(tests, STEPS_OF_A_HANG, permit)?;
         let lines = executed(&files, &record.unwrap_or_default().visits);
         has_run |= !lines.is_empty();
         for test in tests {

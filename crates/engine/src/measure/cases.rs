@@ -20,13 +20,8 @@ use crate::worker::UNKNOWN_HELPER_LIMIT;
 /// The seconds that the repeats of all the tests should fit in. There is at least one.
 const REPEAT_SECONDS: f64 = 0.5;
 
-pub(super) fn every_case(project: &PreparedProject, limit: f64) -> Vec<Case> {
-    let all = project.cases.iter().flat_map(|it| it.iter());
-    Vec::from_iter(all.map(|it| Case::tolerant(&it.id, limit)))
-}
-
 pub(super) fn cases_reference(project: &PreparedProject, limit: f64) -> Result<Reference> {
-    let (plain, cases) = (PlainRuns::new(project), every_case(project, limit));
+    let (plain, cases) = (PlainRuns::new(project), project.every_case(limit));
     let tests = run(&plain, &cases, None)?.outcome.tests;
     let (mut passing, mut excluded) = (Vec::new(), flaky(&plain, &cases, &tests)?);
     for test in tests {
@@ -109,7 +104,7 @@ fn halting(cases: &[Case], results: &[TestResult]) -> Vec<Case> {
     let ended = cases
         .iter()
         .zip(results)
-        .filter(|it| !matches!(it.1.status, TestStatus::TimedOut | TestStatus::OverLimit));
+        .filter(|it| !it.1.status.runs_away());
     ended.map(|it| it.0.clone()).collect()
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::outcome::{Ending, TestStatus};
 
-use super::cases::{cases_baseline, every_case};
+use super::cases::cases_baseline;
 use super::checks::checked;
 use super::command::command_baseline;
 use super::company::lookalikes;
@@ -85,7 +85,7 @@ impl QuickSurvey<'_> {
         on_draft: Option<&dyn Fn(Baseline)>,
     ) -> Result<Baseline> {
         if project.cases.is_some() {
-            let cases = every_case(project, self.hang_timeout);
+            let cases = project.every_case(self.hang_timeout);
             return cases_baseline(project, None, &cases, Some(SECOND_HANG));
         } else if !project.has_agent() {
             // A command holds all the tests, and often a build.

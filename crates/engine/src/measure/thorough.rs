@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use regraft_core::Result;
 use regraft_core::outcome::TestStatus;
 
-use super::cases::{cases_baseline, cases_reference, every_case};
+use super::cases::{cases_baseline, cases_reference};
 use super::checks::checked;
 use super::command::{command_baseline, command_reference};
 use super::company::{FEW_TESTS, cover};
@@ -112,7 +112,7 @@ fn survey_baseline(
     limits: &TimeLimits,
 ) -> Result<Baseline> {
     if project.cases.is_some() {
-        let unknown = || every_case(project, limits.for_unknown_test());
+        let unknown = || project.every_case(limits.for_unknown_test());
         let cases = reference.map_or_else(unknown, |it| it.cases(limits));
         return cases_baseline(project, reference, &cases, None);
     } else if !project.has_agent() {

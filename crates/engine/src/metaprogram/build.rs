@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regraft_c::state::{Choice, Layout};
+use regraft_c::state::Layout;
 use regraft_c::{Metatext, Units};
 use regraft_core::Result;
 use regraft_core::coverage::Location;
@@ -11,7 +11,7 @@ use regraft_sandbox::Permit;
 
 use crate::baseline::{Baseline, TestRecord};
 use crate::project::PreparedProject;
-use crate::run::{Case, Run, last_words};
+use crate::run::{Run, last_words};
 use crate::worker::Built;
 
 /// More would make the one build too slow. The most suspicious are taken.
@@ -20,9 +20,6 @@ const MOST_STATEMENTS: usize = 1500;
 const MOST_BUILDS: usize = 4;
 /// A test that hangs has, as a rule, been at all the sites that it ever will after so many visits.
 const STEPS_OF_A_HANG: u64 = 1_000_000;
-/// The sites may make a test so many times slower, and it gets at least these seconds.
-const SLOWDOWN: f64 = 30.0;
-const LEAST_SECONDS: f64 = 1.0;
 
 /// A file, and a statement in it.
 pub(super) type Place = (usize, usize);
@@ -63,7 +60,7 @@ pub(super) fn build(
     units: &Units,
     permit: &mut Permit,
 ) -> Result<Result<(Plan, Option<Built>), String>> {
-    let mut places = suspects(baseline, units, project.targets().len());
+    let mut places = suspects(baseline, units);
     let mut failure = Run::default();
     for _ in 0..MOST_BUILDS {
         let mut plan = Plan::of(&places, units);
@@ -112,7 +109,7 @@ pub(super) fn build(
 }
 
 /// The statements that failing tests run, or may.
-fn suspects(baseline: &Baseline, units: &Units, files: usize) -> BTreeSet<Place> {
+fn suspects(baseline: &Baseline, units: &Units) -> BTreeSet<Place> {
     let (coverage, mut counts) = (baseline.coverage(), BTreeMap::<Location, [u32; 2]>::new());
     for test in &baseline.tests {
         for line in coverage.tests.get(&test.id).iter().flat_map(|it| it.iter()) {
@@ -133,7 +130,7 @@ fn suspects(baseline: &Baseline, units: &Units, files: usize) -> BTreeSet<Place>
     );
     lines.sort_by(|one, other| other.1.total_cmp(&one.1));
     let mut places = BTreeSet::new();
-    for (Location { file, line }, _) in lines.into_iter().filter(|it| it.0.file < files) {
+    for (Location { file, line }, _) in lines {
         if places.len() < MOST_STATEMENTS
             && let Some(unit) = units.get(file)
         {
@@ -181,17 +178,7 @@ impl Plan {
                 self.executions.clear();
                 break;
             };
-            let cases = tests
-                .iter()
-                .map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
-            let hangs = tests
-                .iter()
-                .any(|it| matches!(it.status, TestStatus::TimedOut | TestStatus::OverLimit));
-            let choice = Choice {
-                most_steps: if hangs { STEPS_OF_A_HANG } else { 0 },
-                ..Choice::default()
-            };
-            let (run, record) = current.run(&Vec::from_iter(cases), choice, permit)?;
+            let (run, record) = current.run_unchanged(tests, STEPS_OF_A_HANG, permit)?;
             built = current.cleaned();
             let is_alike = |test: &TestRecord| {
                 let now = run.outcome.tests.iter().find(|it| it.id == test.id);
@@ -200,10 +187,12 @@ impl Plan {
                 })
             };
             if let Some(record) = record.filter(|_| tests.iter().all(is_alike)) {
-                self.most_steps = self.most_steps.max(if hangs { 0 } else { record.steps });
+                let hangs = tests.iter().any(|it| it.status.runs_away());
+                let steps = if hangs { 0 } else { record.steps };
+                self.most_steps = self.most_steps.max(steps);
                 self.executions.push(Execution {
                     tests: tests.iter().map(|it| (it.id.clone(), it.status)).collect(),
-                    steps: if hangs { 0 } else { record.steps },
+                    steps,
                     visits: (!hangs).then_some(record.visits),
                 });
             }

@@ -27,6 +27,7 @@ use self::snapshot::{Snapshot, target_path};
 use self::world::{Needs, World};
 use crate::levers::Lever;
 use crate::machine::Machine;
+use crate::run::Case;
 
 /// A project on a [`Machine`]. Its files are pinned as they were when it was made.
 #[derive(Clone, Debug)]
@@ -224,6 +225,12 @@ impl PreparedProject {
         let case = self.cases.as_ref().zip(self.positions.get(id));
         (case.map(|(all, &at)| &all[at]))
             .ok_or_else(|| Error::Input(format!("there is no test `{id}`")))
+    }
+
+    /// The tests that are each one run of a program, with `limit` seconds each.
+    pub(crate) fn every_case(&self, limit: f64) -> Vec<Case> {
+        let all = self.cases.iter().flat_map(|it| it.iter());
+        Vec::from_iter(all.map(|it| Case::tolerant(&it.id, limit)))
     }
 
     /// A command's tests, by the runs that give their results.

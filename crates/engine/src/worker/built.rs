@@ -16,11 +16,15 @@ use super::folder::Folder;
 use super::launch::{COMMANDS, Role};
 use super::layer::PROBES;
 use super::spec::WorkerSpec;
+use crate::baseline::TestRecord;
 use crate::project::PreparedProject;
 use crate::run::{Case, Run, RunRequest};
 
 /// The most bytes of a header that the build writes.
 const LARGEST_HEADER: u64 = 4 << 20;
+/// Instrumenting may make a test so many times slower, and it gets at least these seconds.
+const SLOWDOWN: f64 = 30.0;
+const LEAST_SECONDS: f64 = 1.0;
 
 #[derive(Debug)]
 pub(crate) struct Built {
@@ -102,6 +106,25 @@ impl Built {
             self.layout
                 .read(&folder.shared(self.layout.written())?, choice),
         ))
+    }
+
+    /// Runs some of the baseline's tests with no candidate. If one of them ran away there, the run
+    /// ends after `steps_of_a_hang`.
+    pub(crate) fn run_unchanged(
+        &self,
+        tests: &[TestRecord],
+        steps_of_a_hang: u64,
+        permit: &mut Permit,
+    ) -> Result<(Run, Option<Record>)> {
+        let cases = tests
+            .iter()
+            .map(|it| Case::tolerant(&it.id, LEAST_SECONDS + SLOWDOWN * it.halting_seconds()));
+        let hangs = tests.iter().any(|it| it.status.runs_away());
+        let choice = Choice {
+            most_steps: if hangs { steps_of_a_hang } else { 0 },
+            ..Choice::default()
+        };
+        self.run(&Vec::from_iter(cases), choice, permit)
     }
 
     /// None if a test has changed what the build made.

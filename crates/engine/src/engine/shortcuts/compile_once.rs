@@ -12,11 +12,10 @@ use crate::engine::suite_runner::SuiteRunner;
 use crate::findings::{Decider, Findings};
 use crate::levers::Lever;
 use crate::metaprogram::Metaprogram;
+use crate::time_limits::UNKNOWN_TEST_LIMIT;
 
 /// The steps that a candidate gets for each second of its limit, before a build decides instead.
 const USUAL_PACE: f64 = 2e7;
-/// For a test that has no limit of its own.
-const LONGEST_SECONDS: f64 = 30.0;
 
 #[derive(Debug, Default)]
 pub(crate) struct CompileOnce {
@@ -66,7 +65,7 @@ impl Shortcut for CompileOnce {
             } else {
                 let limits = positions
                     .iter()
-                    .map(|&it| suite.cases[it as usize].limit.unwrap_or(LONGEST_SECONDS));
+                    .map(|&it| suite.cases[it as usize].limit.unwrap_or(UNKNOWN_TEST_LIMIT));
                 let steps = member.most_steps(
                     execution,
                     (limits.fold(0.0, f64::max) * self.pace.unwrap_or(USUAL_PACE)) as u64,
