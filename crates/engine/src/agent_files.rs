@@ -8,7 +8,7 @@ macro_rules! embed {
 pub(crate) const COMPILER: &str = include_str!("agent/compiler.sh");
 pub(crate) const COMPILERS: [&str; 4] = ["cc", "gcc", "clang", "regraft-cc"];
 
-/// The Python files that run beside the tests.
+/// The files that run beside the tests.
 pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "compiler.py",
     "describe.py",
@@ -47,4 +47,5 @@ pub(crate) const AGENT: &[(&str, &str)] = &embed![
     "regraft_agent/trail.py",
     "regraft_agent/unittest_driver.py",
     "regraft_agent/values.py",
+    "starter.sh",
 ];

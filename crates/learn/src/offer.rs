@@ -56,7 +56,7 @@ impl Offer {
             let is_here = |level| program.points_at(level).contains(&target.index());
             for proposer in proposers()
                 .into_iter()
-                .filter(|it| is_here(it.best_case().level))
+                .filter(|it| is_here(it.best_case().level) && !it.best_case().invents_name)
             {
                 let proposals = proposals(proposer, &rewrites, target);
                 let is_fix = proposals.iter().map(is_fix).collect();

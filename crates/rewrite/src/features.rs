@@ -22,6 +22,8 @@ pub struct Features {
     pub at_definition: bool,
     /// Its target's file has statements, so that a line is the cruder unit.
     pub has_statements: bool,
+    /// It makes up a name. No real fix has the same tree, so none can teach its chance.
+    pub invents_name: bool,
 }
 
 impl Features {
@@ -37,6 +39,7 @@ impl Features {
             empties_block: false,
             at_definition: false,
             has_statements: false,
+            invents_name: false,
         }
     }
 }

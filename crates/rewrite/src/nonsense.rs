@@ -13,6 +13,8 @@ use crate::hints::Hints;
 const COMMON: &str = "None True False 0 1 -1 '' \"\" [] () {}";
 /// Library functions that give a truth value.
 const PREDICATES: &str = "exists isfile isdir islink isabs";
+/// Built-in functions whose result is never false.
+const ALWAYS_TRUE: &str = "type id iter map filter zip enumerate reversed object";
 
 type Count = fn(&Module, &ParsedStatement) -> usize;
 
@@ -86,6 +88,10 @@ fn idle(module: &Module, statement: &ParsedStatement) -> usize {
             let is_again = |it: &Expression| is_plain(it) && it.text() == last.text();
             others.iter().any(is_again)
         }
+        (Kind::Tuple, classes) if node.role == Role::Caught => {
+            classes.iter().any(|it| it.text() == "Exception")
+                && classes.iter().any(|it| it.text().ends_with("Error"))
+        }
         (Kind::Conditional, [one, _, other]) => one.text() == other.text(),
         (Kind::Call, [_, one, other]) => {
             lists("min max", node.name()) && one.text() == other.text()
@@ -125,6 +131,14 @@ fn constant(module: &Module, statement: &ParsedStatement) -> usize {
             || assigned
                 .is_some_and(|(name, value)| name.text() == node.text() && value.is_literal())
     };
+    let has_one_truth = |node: &Expression| match node.kind {
+        Kind::Call => {
+            let callee = node.children[0].text();
+            lists(ALWAYS_TRUE, callee) && module.resolve(callee, statement.scope).is_none()
+        }
+        Kind::Tuple => node.children.iter().all(|it| it.kind != Kind::Starred),
+        kind => kind == Kind::Lambda || node.is_literal(),
+    };
     let is_constant = |node: &&Expression| match (node.kind, node.infix()) {
         (Kind::Compare, Some((left, operator, right))) => {
             left.text() == right.text() && is_plain(left)
@@ -142,12 +156,14 @@ fn constant(module: &Module, statement: &ParsedStatement) -> usize {
                 .iter()
                 .rev()
                 .skip(usize::from(node.role != Role::Test));
-            clauses.iter().any(is_denied) || deciding.any(Expression::is_literal)
+            clauses.iter().any(is_denied) || deciding.any(has_one_truth)
         }
-        (Kind::Unary, _) => node.negated().is_some_and(is_literal),
+        (Kind::Unary, _) => node
+            .negated()
+            .is_some_and(|it| is_literal(it) || has_one_truth(it)),
         _ => {
             let is_idiom = statement.kind == StatementKind::While && node.text() == "True";
-            node.role == Role::Test && is_literal(node) && !is_idiom
+            node.role == Role::Test && (is_literal(node) || has_one_truth(node)) && !is_idiom
         }
     };
     statement.nodes().filter(is_constant).count()
@@ -291,6 +307,12 @@ mod tests {
             ("if os.path.exists(b) is None:\n  g(b)", "constant"),
             ("if len(b) >= 0:\n  g(b)", "constant"),
             ("if b and not b:\n  g(b)", "constant"),
+            ("if type(b):\n  raise b", "constant"),
+            ("if c and not filter(g, b):\n  g(b)", "constant"),
+            (
+                "try:\n  g(b)\nexcept (KeyError, Exception):\n  g(c)",
+                "nothing",
+            ),
             ("if b or True:\n  g(b)", "constant"),
             ("b = -1\nif b < 0:\n  g(b)", "constant"),
             ("if b and c:\n  if not b:\n    g(b)", "known"),
@@ -314,6 +336,9 @@ mod tests {
         for (old, new) in [
             ("b = b\ng(b)", "b = b\ng(c)"),
             ("g(b)", "b = b or 1"),
+            ("g(b)", "b = b or type(c)"),
+            ("g(b)", "filter = c\nif filter(b):\n  g(b)"),
+            ("g(b)", "if b.filter(c):\n  g(b)"),
             ("g(b)", "b = 1\nb = b + c"),
             ("g(b)", "while True:\n  g(b)"),
             ("g(b)", "if b.get(c) is None:\n  return 0"),

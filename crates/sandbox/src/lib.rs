@@ -25,7 +25,9 @@ pub mod system;
 
 pub use account::{Account, ProcessCharge};
 pub use command::{Exit, SandboxedCommand};
-pub use contain::{Contained, Mount, Network, Protections, Source, View, Workplace, Yard};
+pub use contain::{
+    Contained, Mount, Network, Protections, Source, View, Workplace, Yard, exit_code_of,
+};
 pub use limiter::{Cancel, Load, LoadLimiter, Permit};
 pub use limits::{MIB, ResourceLimits};
 pub use monitor::{Monitor, Reading, Written};

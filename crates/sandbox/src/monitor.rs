@@ -136,6 +136,11 @@ impl Monitor {
         self.tree.children()
     }
 
+    /// Whether the command is known to have no child.
+    pub fn is_childless(&self) -> bool {
+        self.tree.is_childless()
+    }
+
     /// Neither watches nor kills these children, until it is given others.
     pub fn spare(&mut self, children: Vec<u32>) {
         self.tree.resting = children;

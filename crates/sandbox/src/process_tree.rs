@@ -103,6 +103,10 @@ impl ProcessTree {
         self.command.map(children).unwrap_or_default()
     }
 
+    pub(crate) fn is_childless(&self) -> bool {
+        self.command.is_some() && self.children().is_empty()
+    }
+
     pub(crate) fn kill_children(&self) -> bool {
         for child in (self.children().into_iter()).filter(|it| !self.resting.contains(it)) {
             // SAFETY: the call takes no pointer.

@@ -82,11 +82,8 @@ fn trace(
             format!("the project has no file `{glob}`; {remedy}"),
         )
     } else {
-        let invocation = Invocation {
-            spec: &WorkerSpec::new(project),
-            folder: &folder,
-            words: command,
-        };
+        let spec = WorkerSpec::new(project);
+        let invocation = Invocation::new(&spec, &folder, command);
         // Its exit code says nothing, since some tests fail.
         let (run, exit) =
             invocation.execute(Role::Helper, UNKNOWN_HELPER_LIMIT, &mut project.admit()?)?;

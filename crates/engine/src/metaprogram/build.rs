@@ -162,6 +162,16 @@ impl Plan {
         }
     }
 
+    /// Any failing execution rejects most candidates, and the one with the fewest visits of their
+    /// site parts them into the fewest classes.
+    pub(super) fn order_at(&self, site: usize) -> Vec<usize> {
+        let failing = self.executions.partition_point(|it| !it.passes());
+        let visits = |&it: &usize| self.executions[it].visits.as_ref().map(|it| it[site]);
+        let mut order = Vec::from_iter(0..self.executions.len());
+        order[..failing].sort_by_key(|it| visits(it).unwrap_or(u32::MAX));
+        order
+    }
+
     /// Runs each test by itself, with no candidate.
     fn check(
         &mut self,

@@ -57,6 +57,8 @@ struct Family {
     site: usize,
     /// Each with its position among the statement's candidates, in that order.
     members: Vec<(usize, Box<[u8]>)>,
+    /// The executions, in the order in which they are tried.
+    order: Vec<usize>,
     /// By execution, and then by member.
     known: Mutex<HashMap<usize, Vec<Option<Arc<Observed>>>>>,
 }
@@ -141,6 +143,7 @@ impl Metaprogram {
                 .map(|(at, it)| (at, it.program.clone()));
             Arc::new(Family {
                 site: first + own,
+                order: plan.order_at(first + own),
                 members: all
                     .chain(deletion.filter(|it| it.1 == own).map(|it| (it.0, it.2)))
                     .collect(),
@@ -182,8 +185,9 @@ impl Metaprogram {
 }
 
 impl Member<'_> {
-    pub(crate) fn executions(&self) -> &[Execution] {
-        &self.plan.executions
+    /// Each with its number, in the order in which to try them.
+    pub(crate) fn executions(&self) -> impl Iterator<Item = (usize, &Execution)> {
+        (self.family.order.iter()).map(|&it| (it, &self.plan.executions[it]))
     }
 
     pub(crate) fn is_reached_by(&self, execution: &Execution) -> bool {

@@ -193,6 +193,12 @@ impl PreparedProject {
         self.machine.sandbox()
     }
 
+    /// How many processors its runs keep busy.
+    #[doc(hidden)]
+    pub fn jobs(&self) -> usize {
+        self.sandbox().jobs()
+    }
+
     /// Waits until a processor is free.
     pub(crate) fn admit(&self) -> Result<Permit<'_>> {
         self.sandbox().admit()

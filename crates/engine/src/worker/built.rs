@@ -16,6 +16,7 @@ use super::folder::Folder;
 use super::launch::{COMMANDS, Role};
 use super::layer::PROBES;
 use super::spec::WorkerSpec;
+use super::starter::Starter;
 use crate::baseline::TestRecord;
 use crate::project::PreparedProject;
 use crate::run::{Case, Run, RunRequest};
@@ -28,6 +29,8 @@ const LEAST_SECONDS: f64 = 1.0;
 
 #[derive(Debug)]
 pub(crate) struct Built {
+    // Dropped before the folder.
+    starter: Starter,
     spec: WorkerSpec,
     folder: Folder,
     layout: Layout,
@@ -52,11 +55,7 @@ impl Built {
         folder.install(&spec.base, &Variant::new(&spec.base, texts))?;
         folder.share(&[], layout.bytes())?;
         if project.builds() {
-            let build = Invocation {
-                spec: &spec,
-                folder: &folder,
-                words: &project.build,
-            };
+            let build = Invocation::new(&spec, &folder, &project.build);
             let (run, exit) = build.execute(Role::WatchedBuild, UNKNOWN_HELPER_LIMIT, permit)?;
             if exit != Ok(0) {
                 return Ok(Err(run));
@@ -69,6 +68,7 @@ impl Built {
         folder.clear_output()?;
         folder.remember();
         Ok(Ok(Self {
+            starter: Starter::default(),
             spec,
             folder,
             layout,
@@ -91,21 +91,21 @@ impl Built {
             .needs_turn(&folder.setting)
             .then(|| permit.take_turn());
         let _turn = turn.transpose()?;
+        let starter = Some(&self.starter);
         let run = match &spec.project.tests {
             Tests::Command(words) => Invocation {
-                spec,
-                folder,
-                words,
+                starter,
+                ..Invocation::new(spec, folder, words)
             }
             .test(request, permit)?,
-            _ if spec.project.cases.is_some() => run_cases(spec, folder, request, permit)?,
+            _ if spec.project.cases.is_some() => run_cases(spec, folder, starter, request, permit)?,
             _ => Run::ended(Ending::NoResult, "the tests are not a command's".into()),
         };
-        Ok((
-            run,
-            self.layout
-                .read(&folder.shared(self.layout.written())?, choice),
-        ))
+        let (shared, is_void) = (
+            folder.shared(self.layout.written())?,
+            self.starter.take_kill(),
+        );
+        Ok((run, self.layout.read(&shared, choice).filter(|_| !is_void)))
     }
 
     /// Runs some of the baseline's tests with no candidate. If one of them ran away there, the run

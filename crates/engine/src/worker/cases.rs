@@ -1,7 +1,5 @@
 //! Running tests that are each one run of a program.
 
-use std::io::Seek;
-
 use regraft_core::outcome::{Ending, TestStatus};
 use regraft_core::{Error, Result};
 use regraft_sandbox::Permit;
@@ -11,6 +9,7 @@ use super::command::Invocation;
 use super::folder::Folder;
 use super::launch::Role;
 use super::spec::WorkerSpec;
+use super::starter::Starter;
 use crate::outcome::TestResult;
 use crate::run::{Run, RunRequest};
 
@@ -18,6 +17,7 @@ use crate::run::{Run, RunRequest};
 pub(super) fn run_cases(
     spec: &WorkerSpec,
     folder: &Folder,
+    starter: Option<&Starter>,
     request: RunRequest,
     permit: &mut Permit,
 ) -> Result<Run> {
@@ -34,7 +34,11 @@ pub(super) fn run_cases(
             .map_or(f64::INFINITY, |it| it - outcome.seconds);
         let limit = case.limit.unwrap_or(f64::INFINITY).min(left).min(most);
         let test = spec.project.case(&case.id)?;
-        let (run, status, error) = match run_one(spec, folder, test, limit, permit) {
+        let program = Invocation {
+            starter,
+            ..Invocation::new(spec, folder, &test.words)
+        };
+        let (run, status, error) = match run_one(&program, test, limit, permit) {
             // The program may be a product of the targets.
             Err(Error::Input(why)) if !request.variant.changed().is_empty() => {
                 return Ok(Run::ended(Ending::NoResult, why));
@@ -67,8 +71,7 @@ pub(super) fn run_cases(
 }
 
 fn run_one(
-    spec: &WorkerSpec,
-    folder: &Folder,
+    program @ Invocation { spec, folder, .. }: &Invocation,
     test: &TestCase,
     limit: f64,
     permit: &mut Permit,
@@ -79,22 +82,9 @@ fn run_one(
             .as_ref()
             .map(|it| spec.project.snapshot.path().join(&it[at]))
     });
-    let copy = |path| -> Result<_> {
-        let mut copy = tempfile::tempfile_in(spec.project.sandbox().scratch().path())?;
-        std::io::copy(&mut fs_err::File::open(path)?, &mut copy)?;
-        copy.rewind()?;
-        Ok(copy)
-    };
-    let input = input.map(copy).transpose()?;
-    let role = input.as_ref().map_or(Role::Tests, Role::Filter);
+    let role = input.as_deref().map_or(Role::Tests, Role::Filter);
     folder.clear_output()?;
-    let words = &test.words;
-    let (run, exit) = Invocation {
-        spec,
-        folder,
-        words,
-    }
-    .execute(role, limit, permit)?;
+    let (run, exit) = program.execute(role, limit, permit)?;
     let error = match (exit, expected) {
         (Err(silence), _) => {
             let (status, error) = silence.explain();

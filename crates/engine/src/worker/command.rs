@@ -11,6 +11,7 @@ use super::folder::Folder;
 use super::launch::{Role, start_program};
 use super::session::Silence;
 use super::spec::WorkerSpec;
+use super::starter::Starter;
 use crate::outcome::TestResult;
 use crate::run::{Run, RunRequest};
 
@@ -22,9 +23,20 @@ pub(crate) struct Invocation<'a> {
     pub spec: &'a WorkerSpec,
     pub folder: &'a Folder,
     pub words: &'a [String],
+    /// Without one, it is contained anew.
+    pub starter: Option<&'a Starter>,
 }
 
-impl Invocation<'_> {
+impl<'a> Invocation<'a> {
+    pub(crate) fn new(spec: &'a WorkerSpec, folder: &'a Folder, words: &'a [String]) -> Self {
+        Self {
+            spec,
+            folder,
+            words,
+            starter: None,
+        }
+    }
+
     /// Runs it for at most `limit` seconds, and returns once nothing of it is left. Gives its exit
     /// code, or why it has none.
     pub(crate) fn execute(
@@ -33,6 +45,29 @@ impl Invocation<'_> {
         limit: f64,
         permit: &mut Permit,
     ) -> Result<(Run, Result<i32, Silence>)> {
+        let (now, exit) = match self.starter {
+            Some(starter) => starter.run(self, role, limit, permit)?,
+            None => self.run_alone(role, limit, permit)?,
+        };
+        let mut run = Run::default();
+        if let Err(silence) = exit {
+            let (status, message) = silence.explain();
+            run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);
+            run.outcome.message = message.into();
+        }
+        run.outcome.seconds = now.own;
+        run.outcome.output = self.folder.output_tail()?;
+        // A process that lives between two looks takes with it the time that it waited.
+        run.disturbed = now.disturbed_since(Reading::default()) || exit == Err(Silence::Deadline);
+        Ok((run, exit))
+    }
+
+    fn run_alone(
+        &self,
+        role: Role,
+        limit: f64,
+        permit: &mut Permit,
+    ) -> Result<(Reading, Result<i32, Silence>)> {
         let folder = self.folder;
         let mut session = start_program(self.spec, self.words, role, folder)?;
         session.monitor.begin_phase(permit);
@@ -45,18 +80,7 @@ impl Invocation<'_> {
             }
             (None, Some(silence)) => Err(silence),
         };
-        drop(session);
-        let mut run = Run::default();
-        if let Err(silence) = exit {
-            let (status, message) = silence.explain();
-            run.outcome.ending = status.abrupt_ending().unwrap_or(Ending::Crash);
-            run.outcome.message = message.into();
-        }
-        run.outcome.seconds = now.own;
-        run.outcome.output = folder.output_tail()?;
-        // A process that lives between two looks takes with it the time that it waited.
-        run.disturbed = now.disturbed_since(Reading::default()) || exit == Err(Silence::Deadline);
-        Ok((run, exit))
+        Ok((now, exit))
     }
 
     /// Runs it as the build. The run is completed if the tests can follow.

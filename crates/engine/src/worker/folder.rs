@@ -15,7 +15,7 @@ use regraft_sandbox::{
 };
 
 use super::copy::copy_project;
-use super::layer::{Layer, OUTPUT, PROBES, remove_bytecode, source_of};
+use super::layer::{INPUT, Layer, OUTPUT, PROBES, remove_bytecode, source_of};
 use super::layout::{OWN_FOLDER, mounts};
 use super::stamp::Stamp;
 use crate::project::PreparedProject;
@@ -447,12 +447,23 @@ impl Folder {
         Ok(bytes)
     }
 
+    /// Fills the file from which a [`Starter`](super::starter::Starter)'s next test reads.
+    pub(super) fn give_input(&self, bytes: &[u8]) -> io::Result<()> {
+        let file = self.open_own(INPUT)?;
+        file.write_all_at(bytes, 0)?;
+        file.set_len(bytes.len() as u64)
+    }
+
     fn probes(&self) -> io::Result<File> {
+        self.open_own(PROBES)
+    }
+
+    fn open_own(&self, name: &str) -> io::Result<File> {
         let mut options = File::options();
         let options = options.read(true).write(true).create(true).truncate(false);
         options
             .custom_flags(libc::O_NOFOLLOW)
-            .open(self.own.join(PROBES))
+            .open(self.own.join(name))
     }
 }
 

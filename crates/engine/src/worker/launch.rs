@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -22,7 +22,7 @@ use crate::protocol::{ForkPoint, Meter, Setup};
 pub(crate) enum Role<'a> {
     Tests,
     /// A test that reads this input, and of which only the standard output counts.
-    Filter(&'a File),
+    Filter(&'a Path),
     /// A build, or the writing of coverage.
     Helper,
     /// A build whose C compilers note their arguments in [`COMMANDS`], and give no warning.
@@ -93,7 +93,9 @@ pub(crate) fn start_program(
             command.args(args);
         }
         match role {
-            Role::Filter(input) => drop(command.stdin(input.try_clone()?).stderr(Stdio::null())),
+            Role::Filter(input) => {
+                command.stdin(copy_of(input, spec)?).stderr(Stdio::null());
+            }
             Role::WatchedBuild => watch_compilers(&mut command, spec, folder),
             Role::Tests | Role::Helper => {}
         }
@@ -106,6 +108,14 @@ pub(crate) fn start_program(
             started => return started.map_err(|error| cannot_start(program, error)),
         }
     }
+}
+
+/// Through a descriptor of the file itself, a test could change it.
+fn copy_of(input: &Path, spec: &WorkerSpec) -> io::Result<File> {
+    let mut copy = tempfile::tempfile_in(spec.project.sandbox().scratch().path())?;
+    io::copy(&mut fs_err::File::open(input)?, &mut copy)?;
+    copy.rewind()?;
+    Ok(copy)
 }
 
 fn watch_compilers(command: &mut Command, spec: &WorkerSpec, folder: &Folder) {

@@ -18,6 +18,7 @@ use crate::project::snapshot::copy_entry;
 const BYTECODE: &str = "__pycache__";
 /// The agent's `probes.py` looks for this name.
 pub(super) const PROBES: &str = "regraft-probes";
+pub(super) const INPUT: &str = "regraft-input";
 pub(super) const OUTPUT: &str = "regraft-output";
 
 #[derive(Debug)]
@@ -201,7 +202,9 @@ fn beyond_repair(path: &Path) -> io::Error {
 }
 
 fn is_untracked(name: &OsStr) -> bool {
-    [BYTECODE, PROBES, OUTPUT].iter().any(|it| name == *it)
+    [BYTECODE, PROBES, INPUT, OUTPUT]
+        .iter()
+        .any(|it| name == *it)
 }
 
 /// Whether it was removed from an overlay and made again, and so no longer shows what it held.

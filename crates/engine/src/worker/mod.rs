@@ -20,6 +20,7 @@ mod pool;
 mod session;
 mod spec;
 mod stamp;
+mod starter;
 mod trouble;
 mod workspace;
 

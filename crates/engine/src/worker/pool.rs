@@ -315,11 +315,7 @@ impl Pool {
         permit: &mut Permit,
     ) -> Result<Run> {
         let (spec, project) = (&self.spec, &self.spec.project);
-        let program = |words| Invocation {
-            spec,
-            folder,
-            words,
-        };
+        let program = |words| Invocation::new(spec, folder, words);
         let built = match spec.project.builds() {
             true => program(&project.build).build(request, permit)?,
             false => Run::default(),
@@ -336,7 +332,7 @@ impl Pool {
         let own_command = project.test_command();
         let mut run = match &project.tests {
             _ if spec.as_user => program(&own_command).test(request, permit)?,
-            _ if project.cases.is_some() => run_cases(spec, folder, request, permit)?,
+            _ if project.cases.is_some() => run_cases(spec, folder, None, request, permit)?,
             Tests::Command(words) => program(words).test(request, permit)?,
             _ => {
                 let mut session = start_agent(spec, folder, self.fork_when)?;
@@ -401,7 +397,11 @@ impl Pool {
                 return Ok(Some(Worker { warm, folder }));
             }
             Ok(Event::Unforkable { reason }) => reason,
-            other => format!("it did not start: {other:?}"),
+            other => {
+                let output = String::from_utf8_lossy(&folder.output_tail()?).into_owned();
+                tracing::debug!("{other:?} after: {:?}", output.trim_end().lines().last());
+                "a process to fork from did not start".into()
+            }
         };
         tracing::debug!("no fork from a process at {:?}: {reason}", self.fork_when);
         self.refusal.get_or_init(|| reason);

@@ -80,12 +80,15 @@ impl Session {
         })
     }
 
-    /// A failure to send shows as the end of the process when the answer is awaited.
     pub(crate) fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(message)?;
+        self.send_line(serde_json::to_vec(message)?);
+        Ok(())
+    }
+
+    /// A failure to send shows as the end of the process when the answer is awaited.
+    pub(crate) fn send_line(&mut self, mut line: Vec<u8>) {
         line.push(b'\n');
         let _ = self.socket.write_all(&line);
-        Ok(())
     }
 
     /// Sends the agent a request.

@@ -6,10 +6,14 @@ use tempfile::TempDir;
 use crate::support::{FIX, MISS, Sample, fast};
 
 const LIBRARY: &str = "\
-import os, re, time
+import os, re, sys, time
 MODE = os.environ.get('MODE')
 LOADED = time.time()
 PATTERNS = [re.compile('a' * it) for it in range(20)]
+class Lib:  # As cffi's, which claims to be a module.
+    __slots__ = ()
+    __class__ = type(os)
+sys.modules[__name__ + '.lib'] = Lib()
 ";
 
 #[test]

@@ -107,6 +107,15 @@ fn a_missing_import_is_added() {
 }
 
 #[test]
+fn a_value_is_saved_before_it_changes() {
+    let source = "def f(a):\n    a = a.strip().upper()\n    n = len(a)\n    return a, a[:n]\n";
+    let checks = ["f(' ab ') == ('AB', ' a')", "f('xY z') == ('XY Z', 'xY z')"];
+    let diff = project(source, &checks).printed("repair");
+    assert_contains(&diff, "+    original_a = a\n     a = a.strip()");
+    assert_contains(&diff, "+    return a, original_a[:n]\n");
+}
+
+#[test]
 fn a_word_of_the_failing_test_is_an_ingredient() {
     let source = "YES = ['y', 'yes', 'true']\ndef f(a):\n    return a in YES\n";
     let checks = [

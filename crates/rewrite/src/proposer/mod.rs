@@ -4,6 +4,7 @@ mod copies;
 mod imports;
 mod lines;
 mod rewrites;
+mod saved;
 mod siblings;
 mod statements;
 

@@ -69,9 +69,13 @@ impl Ranker for Learned {
     }
 
     fn chances(&self, rewrites: &Rewrites, target: PointId, proposals: &[Proposal]) -> Vec<f64> {
-        match Surroundings::new(rewrites, target) {
+        let is_learnt = proposals.iter().any(|it| !it.features.invents_name);
+        match is_learnt
+            .then(|| Surroundings::new(rewrites, target))
+            .flatten()
+        {
             Some(surroundings) => TRAINED.chances(&surroundings, proposals),
-            // It was trained on Python.
+            // It was trained on Python, and on edits that a real fix can match.
             None => Likelihood.chances(rewrites, target, proposals),
         }
     }

@@ -331,9 +331,13 @@ impl Contained {
                 self.status = Some(libc::SIGKILL);
             }
         }
-        let code = ExitStatus::from_raw(self.status?).code()?;
-        (!(129..160).contains(&code)).then_some(code)
+        exit_code_of(ExitStatus::from_raw(self.status?).code()?)
     }
+}
+
+/// For the status that a shell or a reaper gives of its child. None if a signal ended that.
+pub fn exit_code_of(status: i32) -> Option<i32> {
+    (!(129..160).contains(&status)).then_some(status)
 }
 
 impl Drop for Contained {

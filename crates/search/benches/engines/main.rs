@@ -4,6 +4,7 @@
 mod agreement;
 mod compile_once;
 mod equivalence;
+mod localisation;
 mod meter;
 mod mutants;
 mod speed;
@@ -44,6 +45,8 @@ enum Measure {
     CompileOnce(compile_once::Args),
     /// Whether any test fails, on each of another tool's mutants
     Mutants(mutants::Args),
+    /// The rank of the true statement by each way of localising
+    Localisation,
 }
 
 fn fast_and_cold() -> Levers {
@@ -64,6 +67,7 @@ fn main() -> Result<()> {
         Measure::Equivalence(args) => equivalence::run(&workload()?, args)?,
         Measure::CompileOnce(args) => compile_once::run(fault, args)?,
         Measure::Mutants(args) => return mutants::run(fault, python, args),
+        Measure::Localisation => return localisation::run(fault),
     };
     ensure!(
         disagreements == 0,

@@ -51,10 +51,10 @@ fn accepted(verdicts: &[Verdict]) -> Vec<usize> {
 }
 
 #[test]
-fn sharing_runs_changes_no_verdict_in_forks_new_programs_and_threads() {
+fn sharing_runs_changes_no_verdict_in_forks_new_programs_daemons_and_threads() {
     let (alone, executions) = judge(Levers::FAST.without(Lever::Equivalence), "own", 1);
     assert!(!accepted(&alone).is_empty() && executions as usize >= alone.len());
-    for test in ["own", "fork", "exec", "threads"] {
+    for test in ["own", "fork", "exec", "daemon", "threads"] {
         let (shared, fewer) = judge(Levers::FAST, test, 1);
         assert_eq!(accepted(&shared), accepted(&alone), "{test}");
         assert!(shared.iter().all(|it| !it.was_overturned()), "{test}");
@@ -63,6 +63,13 @@ fn sharing_runs_changes_no_verdict_in_forks_new_programs_and_threads() {
             "{test}: {fewer} of {executions}"
         );
     }
+}
+
+#[test]
+fn a_test_that_signals_its_parent_has_the_verdicts_of_one_that_does_not() {
+    let [own, signalling] = ["own", "signal"].map(|it| judge(Levers::FAST, it, 3).0);
+    assert!(!accepted(&own).is_empty());
+    assert_eq!(accepted(&signalling), accepted(&own));
 }
 
 #[test]

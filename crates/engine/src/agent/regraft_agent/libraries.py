@@ -30,8 +30,11 @@ def cached_patterns() -> "List[Tuple[str, int]]":
 
 
 def file_of(name: str) -> str:
+    """Nothing for what only claims to be a module, as a library of cffi does."""
     module = sys.modules.get(name)
-    return str(object.__getattribute__(module, "__dict__").get("__file__")) if module else ""
+    if not issubclass(type(module), type(sys)):
+        return ""
+    return str(object.__getattribute__(module, "__dict__").get("__file__"))
 
 
 class Recorder:
@@ -90,8 +93,8 @@ class Recorder:
         return {"packages": packages, "patterns": patterns} if is_worth_it else None
 
     def is_outside(self, name: str) -> bool:
-        is_module = isinstance(sys.modules[name], type(sys))
-        return is_module and file_of(name)[0] == "/" and not own_name(self.root, file_of(name))
+        file = file_of(name)
+        return file.startswith("/") and not own_name(self.root, file)
 
 
 class Preloaded:

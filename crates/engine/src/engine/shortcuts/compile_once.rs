@@ -53,7 +53,7 @@ impl Shortcut for CompileOnce {
         // Another build may differ where the program's behaviour is undefined.
         findings.lasting = false;
         let mut judged = 0;
-        for (number, execution) in member.executions().iter().enumerate() {
+        for (number, execution) in member.executions() {
             let positions =
                 Vec::from_iter(execution.tests.iter().filter_map(|it| tests.listed(&it.0)));
             judged += positions.len();

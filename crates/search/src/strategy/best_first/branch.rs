@@ -81,8 +81,14 @@ impl<'a> Branch<'a> {
             true => HOSTED_SECONDS / USUAL_BUILD_SECONDS,
             false => (HOSTED_SECONDS / root.baseline().load_seconds()).min(1.0),
         };
+        // A trial is charged for its work, and must do the same on any machine.
+        let threads = if root.is_repeatable() {
+            0
+        } else {
+            root.project().jobs()
+        };
         Ok(Self {
-            queue: CandidateQueue::new(task.space()?, ranker, if_built, lots),
+            queue: CandidateQueue::new(task.space()?, ranker, if_built, threads, lots),
             root,
             base,
             task,
@@ -112,7 +118,7 @@ impl<'a> Branch<'a> {
                 let count = || unreached(&self.task, &self.failing, place);
                 chance > least && *self.unreached.entry(place).or_insert_with(count) < below
             };
-            let candidate = match self.queue.next(self.task.space()?, is_wanted) {
+            let candidate = match self.queue.next(is_wanted) {
                 Next::New(candidate) if self.is_unseen(&candidate) => candidate,
                 Next::Again(candidate) if !candidate.is_partial || below > 1 => candidate,
                 Next::Exhausted => break,

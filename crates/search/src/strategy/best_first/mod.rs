@@ -2,6 +2,7 @@
 //! of the edit being the fix. Further edits are tried on top of the best partial fix.
 
 mod branch;
+mod openings;
 mod queue;
 
 use std::time::Duration;

@@ -5,9 +5,9 @@ use std::collections::{BinaryHeap, HashSet};
 
 use rand::Rng;
 use regraft_core::coverage::Location;
-use regraft_core::source::PointId;
-use regraft_rewrite::{Proposal, Proposer, Ranker, located, proposals, proposers};
+use regraft_rewrite::{Proposal, Ranker, located, proposers};
 
+use super::openings::{Opening, Openings, Ranked};
 use crate::space::Space;
 use crate::stream::Stream;
 use crate::task::RUNGS;
@@ -59,10 +59,9 @@ pub(super) enum Next {
 }
 
 enum Work {
-    /// With the chance of its likeliest proposal, at most.
-    Open(PointId, &'static dyn Proposer, f64),
-    /// Proposals with their chances, the likeliest last.
-    Draw(Vec<(f64, Proposal)>),
+    /// An opening's number, and the chance of its likeliest proposal, at most.
+    Open(usize, f64),
+    Draw(Ranked),
     Judge(Queued),
 }
 
@@ -94,7 +93,7 @@ impl PartialEq for Entry {
 impl Eq for Entry {}
 
 pub(super) struct CandidateQueue {
-    ranker: &'static dyn Ranker,
+    openings: Openings,
     /// What is left of the priority of a candidate that must be built, where others need not be.
     if_built: f64,
     encouraged: HashSet<Location>,
@@ -108,45 +107,57 @@ impl CandidateQueue {
         space: &Space,
         ranker: &'static dyn Ranker,
         if_built: f64,
-        lots: Stream,
+        threads: usize,
+        mut lots: Stream,
     ) -> Self {
-        let mut queue = Self {
-            ranker,
-            if_built,
-            encouraged: HashSet::new(),
-            entries: BinaryHeap::new(),
-            lots,
-        };
-        let program = space.program();
+        let (program, weights, mut found) = (space.program(), space.weights(), Vec::new());
         for proposer in proposers() {
             let best_case = proposer.best_case();
             let points = program.points_at(best_case.level);
-            let targets = space.weights().targets().iter();
-            for &target in targets.filter(|it| {
+            for &target in weights.targets().iter().filter(|it| {
                 space.levels().contains(&best_case.level) && points.contains(&it.index())
             }) {
                 if let Some(features) = located(best_case, program, target) {
-                    let ceiling = space.weights().probability(target) * ranker.score(&features);
-                    let (file, line) =
-                        (program.point(target).file, program.point(target).first_line);
-                    let (place, lot) = (
-                        program.statement_line(Location { file, line }),
-                        queue.lots.next_u64(),
-                    );
-                    queue.push(place, ceiling, lot, Work::Open(target, proposer, ceiling));
+                    let weight = weights.probability(target);
+                    let opening = Opening {
+                        target,
+                        proposer,
+                        weight,
+                    };
+                    found.push((weight * ranker.score(&features), lots.next_u64(), opening));
                 }
             }
         }
-        queue
+        found.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
+        let entries = found
+            .iter()
+            .enumerate()
+            .map(|(number, &(ceiling, lot, ref opening))| {
+                let point = program.point(opening.target);
+                Entry {
+                    priority: ceiling,
+                    lot,
+                    place: program.statement_line(Location {
+                        file: point.file,
+                        line: point.first_line,
+                    }),
+                    work: Work::Open(number, ceiling),
+                }
+            });
+        let entries = entries.collect();
+        let openings = found.into_iter().map(|it| it.2).collect();
+        Self {
+            openings: Openings::new(openings, space.rewrites().clone(), ranker, threads),
+            if_built,
+            encouraged: HashSet::new(),
+            entries,
+            lots,
+        }
     }
 
     /// Takes one step towards the next candidate. What is not wanted, by its place and its chance,
     /// is dropped for good.
-    pub(super) fn next(
-        &mut self,
-        space: &Space,
-        mut is_wanted: impl FnMut(Location, f64) -> bool,
-    ) -> Next {
+    pub(super) fn next(&mut self, mut is_wanted: impl FnMut(Location, f64) -> bool) -> Next {
         let Some(Entry {
             work, place, lot, ..
         }) = self.entries.pop()
@@ -155,13 +166,8 @@ impl CandidateQueue {
         };
         match work {
             Work::Judge(it) if is_wanted(place, it.worth()) => return Next::Again(it),
-            Work::Open(target, proposer, ceiling) if is_wanted(place, ceiling) => {
-                let weight = space.weights().probability(target);
-                let all = proposals(proposer, space.rewrites(), target);
-                let chances = self.ranker.chances(space.rewrites(), target, &all);
-                let scored = chances.into_iter().map(|it| weight * it).zip(all);
-                let mut scored = Vec::from_iter(scored.rev());
-                scored.sort_by(|one, other| one.0.total_cmp(&other.0));
+            Work::Open(number, ceiling) if is_wanted(place, ceiling) => {
+                let scored = self.openings.take(number);
                 let (built, others) = scored.into_iter().partition(|it| it.1.needs_build);
                 self.queue(place, built);
                 self.queue(place, others);
@@ -183,7 +189,8 @@ impl CandidateQueue {
                     });
                 }
             }
-            Work::Judge(_) | Work::Open(..) => {}
+            Work::Open(number, _) => self.openings.pass_over(number),
+            Work::Judge(_) => {}
         }
         Next::NotYet
     }
@@ -216,7 +223,7 @@ impl CandidateQueue {
         }
     }
 
-    fn queue(&mut self, place: Location, proposals: Vec<(f64, Proposal)>) {
+    fn queue(&mut self, place: Location, proposals: Ranked) {
         if let Some((chance, proposal)) = proposals.last() {
             let lot = self.lots.next_u64();
             self.push(

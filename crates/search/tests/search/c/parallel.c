@@ -1,8 +1,12 @@
-/* Counts the numbers below a limit: in this process, a fork, a new program or two threads. */
+/* Counts the numbers below a limit: in this process, a fork, a new program or two threads.
+   It may first leave a daemon that holds a lock, or signal its parent. */
+#include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +23,9 @@ int main(int length, char **words) {
     pthread_t other;
     void *found;
     int status;
+    if (words[1][0] == 'd' && flock(open(words[0], O_RDONLY), LOCK_EX | LOCK_NB)) return 1;
+    if (words[1][0] == 'd' && !fork()) return setsid(), sleep(60);
+    if (words[1][0] == 's') kill(getppid(), SIGTERM);
     if (words[1][0] == 'f' && fork()) return wait(&status), status != 0;
     if (words[1][0] == 'e' && length == 2) execl(words[0], words[0], words[1], "again", (char *)0);
     if (words[1][0] == 't') pthread_create(&other, 0, count, limit);
