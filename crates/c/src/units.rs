@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use regraft_core::Result;
 use regraft_core::source::SourceFile;
 use regraft_core::text::lossy_text;
-use regraft_languages::braces::is_c;
 
 use crate::compilations::Compilations;
 use crate::reading::check_libclang;
@@ -81,5 +80,5 @@ impl Units {
 }
 
 fn unread(file: &SourceFile) -> Option<(SourceFile, OnceLock<Option<Unit>>)> {
-    is_c(file).then(|| (file.clone(), OnceLock::new()))
+    file.is_c().then(|| (file.clone(), OnceLock::new()))
 }

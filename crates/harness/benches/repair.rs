@@ -1,6 +1,7 @@
 //! Runs `regraft repair` on faults that are laid out as ordinary projects, and prints a row of CSV
 //! for each patch that it finds. `docs/how-it-works/confidence.md` explains the columns.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -76,9 +77,16 @@ fn main() -> Result<()> {
 fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
     let (sound, folder) = (fault.subject().prepare(None)?, TempDir::new()?);
     let faulty = fault.apply(&sound)?;
-    let root = lay_out(&faulty, folder.path())?;
+    ensure!(
+        faulty.targets != sound.targets,
+        "it has no edit of a sound project"
+    );
+    let (root, tests) = (
+        lay_out(&faulty, folder.path())?,
+        tests_that_can_pass(&sound)?,
+    );
     let started = Instant::now();
-    let report = repair(&sound, &root, args)?;
+    let report = repair(&tests, &root, args)?;
     let run = Row {
         fault: fault.id().into(),
         seconds: started.elapsed().as_secs_f64().round() as u64,
@@ -103,7 +111,9 @@ fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
             } else {
                 ""
             },
-            passes: (rank == 1).then(|| passes(&sound, &root)).transpose()?,
+            passes: (rank == 1)
+                .then(|| passes(&sound, &tests, &root))
+                .transpose()?,
             confidence: patch["confidence"].as_f64(),
             found_at: patch["candidate"].as_u64(),
             chance: patch["chance"].as_f64().map(|it| it as f32),
@@ -122,16 +132,16 @@ fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
     Ok(if rows.is_empty() { vec![run] } else { rows })
 }
 
-/// A copy of the faulty project, with its environment where a developer would keep it.
-fn lay_out(faulty: &Project, folder: &Path) -> Result<PathBuf> {
+/// A copy of the project, with its environment where a developer would keep it.
+fn lay_out(project: &Project, folder: &Path) -> Result<PathBuf> {
     let root = folder.join("project");
     let copied = Command::new("cp")
         .arg("-R")
-        .args([&faulty.root, &root])
+        .args([&project.root, &root])
         .status()?;
-    ensure!(copied.success(), "cannot copy {}", faulty.root.display());
-    write(&faulty.targets, &root)?;
-    let environment = faulty.python.ancestors().nth(2);
+    ensure!(copied.success(), "cannot copy {}", project.root.display());
+    write(&project.targets, &root)?;
+    let environment = project.python.ancestors().nth(2);
     fs_err::os::unix::fs::symlink(environment.context("no environment")?, root.join(".venv"))?;
     Ok(root)
 }
@@ -140,18 +150,35 @@ fn write(files: &[SourceFile], root: &Path) -> std::io::Result<()> {
     (files.iter()).try_for_each(|it| fs_err::write(root.join(&it.path), &it.bytes))
 }
 
-fn pytest_arguments(project: &Project) -> Result<&[String]> {
-    match &project.tests {
-        Tests::Pytest(arguments) => Ok(arguments),
-        _ => bail!("its tests are not pytest's"),
+/// pytest's arguments, leaving out the tests that fail without the fault. No patch could pass those.
+fn tests_that_can_pass(sound: &Project) -> Result<Vec<String>> {
+    let Tests::Pytest(arguments) = &sound.tests else {
+        bail!("its tests are not pytest's");
+    };
+    let folder = TempDir::new()?;
+    let (root, cache) = (lay_out(sound, folder.path())?, folder.path().join("pytest"));
+    let noting = format!("--override-ini=cache_dir={}", cache.display());
+    if passes(sound, &[arguments, &[noting][..]].concat(), &root)? {
+        return Ok(arguments.clone());
     }
+    let failed: BTreeMap<String, bool> =
+        serde_json::from_slice(&fs_err::read(cache.join("v/cache/lastfailed"))?)?;
+    let all: Vec<String> = serde_json::from_slice(&fs_err::read(cache.join("v/cache/nodeids"))?)?;
+    // pytest deselects by prefix.
+    let is_lost =
+        |id: &&String| !failed.contains_key(*id) && failed.keys().any(|it| id.starts_with(it));
+    if let Some(id) = all.iter().find(is_lost) {
+        bail!("leaving out a test that fails without the fault would also leave out {id}");
+    }
+    let left_out = failed.keys().map(|id| format!("--deselect={id}"));
+    Ok(arguments.iter().cloned().chain(left_out).collect())
 }
 
 /// Gives no hint but the tests' arguments, and no verdict of an earlier run. Null if it refuses.
-fn repair(project: &Project, root: &Path, args: &Args) -> Result<Value> {
+fn repair(tests: &[String], root: &Path, args: &Args) -> Result<Value> {
     let output = Command::new(&args.regraft)
         .args(["repair", "--json", "--max-time", &args.max_time, "--"])
-        .args(pytest_arguments(project)?)
+        .args(tests)
         .current_dir(root)
         .env("XDG_CACHE_HOME", root.with_file_name("cache"))
         .stderr(Stdio::inherit())
@@ -185,12 +212,12 @@ fn apply(diff: &str, root: &Path) -> Result<()> {
 }
 
 /// By pytest alone, so that nothing of Regraft's vouches for the patch.
-fn passes(project: &Project, root: &Path) -> Result<bool> {
+fn passes(project: &Project, tests: &[String], root: &Path) -> Result<bool> {
     let roots = [Path::new("src"), Path::new(".")].into_iter();
     let roots = roots.chain(project.pythonpath.iter().map(PathBuf::as_path));
     let output = Command::new(&project.python)
         .args(["-B", "-m", "pytest"])
-        .args(pytest_arguments(project)?)
+        .args(tests)
         .current_dir(root)
         .envs(&project.env)
         .env(

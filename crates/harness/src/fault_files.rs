@@ -69,7 +69,7 @@ fn range(lines: &RangeInclusive<u32>) -> String {
 pub(crate) fn levels_of(targets: &[SourceFile]) -> usize {
     let own = |it: &SourceFile| match it.structure() {
         None => 1,
-        Some(_) => 2 + usize::from(it.is_python() || it.language().name() == "C"),
+        Some(_) => 2 + usize::from(it.is_python() || it.is_c()),
     };
     targets.iter().map(own).min().unwrap_or(1)
 }

@@ -89,8 +89,10 @@ fn idle(module: &Module, statement: &ParsedStatement) -> usize {
             others.iter().any(is_again)
         }
         (Kind::Tuple, classes) if node.role == Role::Caught => {
+            // Another library's error may lie outside it, as asyncio's for cancelling does.
+            let is_within = |name: &str| name != "Exception" && lists(library::EXCEPTIONS, name);
             classes.iter().any(|it| it.text() == "Exception")
-                && classes.iter().any(|it| it.text().ends_with("Error"))
+                && classes.iter().any(|it| is_within(it.text()))
         }
         (Kind::Conditional, [one, _, other]) => one.text() == other.text(),
         (Kind::Call, [_, one, other]) => {
@@ -336,6 +338,10 @@ mod tests {
         for (old, new) in [
             ("b = b\ng(b)", "b = b\ng(c)"),
             ("g(b)", "b = b or 1"),
+            (
+                "g(b)",
+                "try:\n  g(b)\nexcept (Exception, CancelledError):\n  g(c)",
+            ),
             ("g(b)", "b = b or type(c)"),
             ("g(b)", "filter = c\nif filter(b):\n  g(b)"),
             ("g(b)", "if b.filter(c):\n  g(b)"),

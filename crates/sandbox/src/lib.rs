@@ -29,7 +29,7 @@ pub use contain::{
     Contained, Mount, Network, Protections, Source, View, Workplace, Yard, exit_code_of,
 };
 pub use limiter::{Cancel, Load, LoadLimiter, Permit};
-pub use limits::{MIB, ResourceLimits};
+pub use limits::{MIB, ResourceLimits, forbid_message_queues};
 pub use monitor::{Monitor, Reading, Written};
 pub use room::{BLOCK, LEAST_FREE, Room, Share};
 pub use sandbox::{STACK_BYTES, Sandbox, spawn};

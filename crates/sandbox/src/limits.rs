@@ -1,5 +1,8 @@
 //! Bounds on memory, files, output and processes.
 
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
 use serde::Serialize;
 
 /// The bytes in a mebibyte.
@@ -48,6 +51,17 @@ impl ResourceLimits {
             change_soft_limit(resource as libc::c_int, |_| wanted);
         }
     }
+}
+
+/// Keeps a command and its descendants from making POSIX message queues, which only Linux limits.
+pub fn forbid_message_queues(command: &mut Command) {
+    let forbid = || {
+        #[cfg(target_os = "linux")]
+        change_soft_limit(libc::RLIMIT_MSGQUEUE as libc::c_int, |_| 0);
+        Ok(())
+    };
+    // SAFETY: the closure makes only system calls.
+    unsafe { command.pre_exec(forbid) };
 }
 
 pub(crate) fn change_soft_limit(resource: libc::c_int, change: impl Fn(u64) -> u64) {

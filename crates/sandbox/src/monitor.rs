@@ -136,7 +136,7 @@ impl Monitor {
         self.tree.children()
     }
 
-    /// Whether the command is known to have no child.
+    /// Whether a command that has one thread is known to have no child.
     pub fn is_childless(&self) -> bool {
         self.tree.is_childless()
     }

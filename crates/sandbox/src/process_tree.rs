@@ -103,8 +103,10 @@ impl ProcessTree {
         self.command.map(children).unwrap_or_default()
     }
 
+    /// For a command that has one thread.
     pub(crate) fn is_childless(&self) -> bool {
-        self.command.is_some() && self.children().is_empty()
+        let list = |it| fs::read(format!("/proc/{it}/task/{it}/children")).ok();
+        self.command.and_then(list).is_some_and(|it| it.is_empty())
     }
 
     pub(crate) fn kill_children(&self) -> bool {

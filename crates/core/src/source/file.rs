@@ -38,6 +38,12 @@ impl SourceFile {
         self.path.ends_with(".py")
     }
 
+    /// Whether the name marks this file as C source, and not as a header.
+    #[doc(hidden)]
+    pub fn is_c(&self) -> bool {
+        self.path.ends_with(".c")
+    }
+
     /// Its statements. None if it does not parse, or its language has none.
     #[doc(hidden)]
     pub fn structure(&self) -> Option<Structure> {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use regraft_c::state::Layout;
 use regraft_c::{Compilations, Units};
 use regraft_core::{Error, Result};
-use regraft_languages::braces::is_c;
 
 use crate::project::PreparedProject;
 use crate::run::last_words;
@@ -29,7 +28,7 @@ pub fn compilations(project: &PreparedProject) -> Result<Arc<Compilations>> {
 
 /// None if no target is C. What the `failing` tests expect is an ingredient.
 pub fn units(project: &PreparedProject, failing: &[String]) -> Result<Option<Arc<Units>>> {
-    if !project.targets().iter().any(is_c) {
+    if !project.targets().iter().any(|it| it.is_c()) {
         return Ok(None);
     }
     let cases = failing

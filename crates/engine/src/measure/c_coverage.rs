@@ -10,7 +10,7 @@ use regraft_core::source::Structure;
 use crate::baseline::Baseline;
 use crate::project::PreparedProject;
 use crate::run::last_words;
-use crate::worker::Built;
+use crate::worker::{Built, Start};
 
 /// A test that hangs has, as a rule, run all the lines that it ever will after so many statements.
 const STEPS_OF_A_HANG: u64 = 3_000_000;
@@ -51,7 +51,7 @@ pub(super) fn c_coverage(
     };
     let mut has_run = false;
     for tests in project.executions(&baseline.tests) {
-        let (_, record) = built.run_unchanged(tests, STEPS_OF_A_HANG, permit)?;
+        let (_, record) = built.run_unchanged(tests, STEPS_OF_A_HANG, Start::Alone, permit)?;
         let lines = executed(&files, &record.unwrap_or_default().visits);
         has_run |= !lines.is_empty();
         for test in tests {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regraft_c::state::Layout;
+use regraft_c::state::{Layout, Record};
 use regraft_c::{Metatext, Units};
 use regraft_core::Result;
 use regraft_core::coverage::Location;
@@ -12,7 +12,7 @@ use regraft_sandbox::Permit;
 use crate::baseline::{Baseline, TestRecord};
 use crate::project::PreparedProject;
 use crate::run::{Run, last_words};
-use crate::worker::Built;
+use crate::worker::{Built, Start};
 
 /// More would make the one build too slow. The most suspicious are taken.
 const MOST_STATEMENTS: usize = 1500;
@@ -36,6 +36,8 @@ pub(super) struct Plan {
     pub executions: Vec<Execution>,
     /// The most visits of sites in one that halts.
     pub most_steps: u64,
+    /// From a shell, unless a test can tell.
+    pub start: Start,
 }
 
 /// One run of a program, which is one test or all of a command's.
@@ -108,6 +110,16 @@ pub(super) fn build(
     )))
 }
 
+/// How a run's tests ended, and which sites it visited.
+fn course<'a>(
+    run: &'a Run,
+    record: Option<&Record>,
+) -> (Vec<(TestStatus, &'a str)>, Option<Vec<bool>>) {
+    let endings = run.outcome.tests.iter().map(|it| (it.status, &*it.error));
+    let visited = record.map(|it| it.visits.iter().map(|&count| count > 0).collect());
+    (endings.collect(), visited)
+}
+
 /// The statements that failing tests run, or may.
 fn suspects(baseline: &Baseline, units: &Units) -> BTreeSet<Place> {
     let (coverage, mut counts) = (baseline.coverage(), BTreeMap::<Location, [u32; 2]>::new());
@@ -159,6 +171,7 @@ impl Plan {
             visits_in_build: Vec::new(),
             executions: Vec::new(),
             most_steps: 0,
+            start: Start::FromShell,
         }
     }
 
@@ -188,8 +201,17 @@ impl Plan {
                 self.executions.clear();
                 break;
             };
-            let (run, record) = current.run_unchanged(tests, STEPS_OF_A_HANG, permit)?;
+            let (run, record) =
+                current.run_unchanged(tests, STEPS_OF_A_HANG, Start::Alone, permit)?;
             built = current.cleaned();
+            if let Some(current) = built.take_if(|_| self.start == Start::FromShell) {
+                let (again, its) =
+                    current.run_unchanged(tests, STEPS_OF_A_HANG, self.start, permit)?;
+                if course(&again, its.as_ref()) != course(&run, record.as_ref()) {
+                    self.start = Start::Alone;
+                }
+                built = current.cleaned();
+            }
             let is_alike = |test: &TestRecord| {
                 let now = run.outcome.tests.iter().find(|it| it.id == test.id);
                 now.is_some_and(|it| {

@@ -265,7 +265,7 @@ impl Member<'_> {
         let Ok(built) = built else {
             return Ok(None);
         };
-        let ran = built.run(&cases, choice, permit);
+        let ran = built.run(&cases, choice, plan.start, permit);
         // A cancelled run leaves the build as good as any other does.
         let cleaned = built.cleaned();
         idle.lock().extend(cleaned);

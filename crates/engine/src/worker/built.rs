@@ -12,11 +12,11 @@ use regraft_subject::project::Tests;
 
 use super::cases::run_cases;
 use super::command::{Invocation, UNKNOWN_HELPER_LIMIT};
+use super::exchange::PROBES;
 use super::folder::Folder;
 use super::launch::{COMMANDS, Role};
-use super::layer::PROBES;
 use super::spec::WorkerSpec;
-use super::starter::Starter;
+use super::starter::{Start, Starter};
 use crate::baseline::TestRecord;
 use crate::project::PreparedProject;
 use crate::run::{Case, Run, RunRequest};
@@ -53,7 +53,7 @@ impl Built {
             .iter()
             .map(|(file, text)| (*file, text.bytes(&shared, layout)));
         folder.install(&spec.base, &Variant::new(&spec.base, texts))?;
-        folder.share(&[], layout.bytes())?;
+        folder.exchange().share(&[], layout.bytes())?;
         if project.builds() {
             let build = Invocation::new(&spec, &folder, &project.build);
             let (run, exit) = build.execute(Role::WatchedBuild, UNKNOWN_HELPER_LIMIT, permit)?;
@@ -64,7 +64,10 @@ impl Built {
         project
             .compilations
             .get_or_init(|| compilations(project, &folder).into());
-        let record = layout.read(&folder.shared(layout.written())?, Choice::default());
+        let record = layout.read(
+            &folder.exchange().shared(layout.written())?,
+            Choice::default(),
+        );
         folder.clear_output()?;
         folder.remember();
         Ok(Ok(Self {
@@ -81,17 +84,20 @@ impl Built {
         &self,
         cases: &[Case],
         choice: Choice,
+        start: Start,
         permit: &mut Permit,
     ) -> Result<(Run, Option<Record>)> {
         let (spec, folder, request) = (&self.spec, &self.folder, RunRequest::of(cases));
-        folder.share(&self.layout.write(choice), self.layout.bytes())?;
+        folder
+            .exchange()
+            .share(&self.layout.write(choice), self.layout.bytes())?;
         let turn = spec
             .project
             .world
             .needs_turn(&folder.setting)
             .then(|| permit.take_turn());
         let _turn = turn.transpose()?;
-        let starter = Some(&self.starter);
+        let starter = (start == Start::FromShell).then_some(&self.starter);
         let run = match &spec.project.tests {
             Tests::Command(words) => Invocation {
                 starter,
@@ -102,7 +108,7 @@ impl Built {
             _ => Run::ended(Ending::NoResult, "the tests are not a command's".into()),
         };
         let (shared, is_void) = (
-            folder.shared(self.layout.written())?,
+            folder.exchange().shared(self.layout.written())?,
             self.starter.take_kill(),
         );
         Ok((run, self.layout.read(&shared, choice).filter(|_| !is_void)))
@@ -114,6 +120,7 @@ impl Built {
         &self,
         tests: &[TestRecord],
         steps_of_a_hang: u64,
+        start: Start,
         permit: &mut Permit,
     ) -> Result<(Run, Option<Record>)> {
         let cases = tests
@@ -124,7 +131,7 @@ impl Built {
             most_steps: if hangs { steps_of_a_hang } else { 0 },
             ..Choice::default()
         };
-        self.run(&Vec::from_iter(cases), choice, permit)
+        self.run(&Vec::from_iter(cases), choice, start, permit)
     }
 
     /// None if a test has changed what the build made.

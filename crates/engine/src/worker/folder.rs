@@ -15,7 +15,8 @@ use regraft_sandbox::{
 };
 
 use super::copy::copy_project;
-use super::layer::{INPUT, Layer, OUTPUT, PROBES, remove_bytecode, source_of};
+use super::exchange::{Exchange, PROBES};
+use super::layer::{Layer, OUTPUT, remove_bytecode, source_of};
 use super::layout::{OWN_FOLDER, mounts};
 use super::stamp::Stamp;
 use crate::project::PreparedProject;
@@ -423,47 +424,8 @@ impl Folder {
         Ok(tail)
     }
 
-    /// Returns what the probes have recorded, and clears them in place, where they are mapped.
-    pub(crate) fn take_probes(&self, count: usize) -> io::Result<Vec<u8>> {
-        let (mut file, mut hits) = (self.probes()?, Vec::new());
-        io::Read::read_to_end(&mut file, &mut hits)?;
-        file.write_all_at(&vec![0; count], 0)?;
-        hits.resize(count, 0);
-        Ok(hits)
-    }
-
-    /// Begins the memory that instrumented C maps with `bytes`, and gives it a `length`.
-    pub(super) fn share(&self, bytes: &[u8], length: usize) -> io::Result<()> {
-        let file = self.probes()?;
-        file.set_len(length as u64)?;
-        file.write_all_at(bytes, 0)
-    }
-
-    /// Up to `length` bytes of that memory.
-    pub(super) fn shared(&self, length: usize) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length];
-        let read = self.probes()?.read_at(&mut bytes, 0)?;
-        bytes.truncate(read);
-        Ok(bytes)
-    }
-
-    /// Fills the file from which a [`Starter`](super::starter::Starter)'s next test reads.
-    pub(super) fn give_input(&self, bytes: &[u8]) -> io::Result<()> {
-        let file = self.open_own(INPUT)?;
-        file.write_all_at(bytes, 0)?;
-        file.set_len(bytes.len() as u64)
-    }
-
-    fn probes(&self) -> io::Result<File> {
-        self.open_own(PROBES)
-    }
-
-    fn open_own(&self, name: &str) -> io::Result<File> {
-        let mut options = File::options();
-        let options = options.read(true).write(true).create(true).truncate(false);
-        options
-            .custom_flags(libc::O_NOFOLLOW)
-            .open(self.own.join(name))
+    pub(super) fn exchange(&self) -> Exchange<'_> {
+        Exchange(&self.own)
     }
 }
 

@@ -12,13 +12,11 @@ use std::path::{Path, PathBuf};
 use regraft_sandbox::{BLOCK, remove};
 use walkdir::WalkDir;
 
+use super::exchange::{INPUT, PROBES};
 use super::stamp::Stamp;
 use crate::project::snapshot::copy_entry;
 
 const BYTECODE: &str = "__pycache__";
-/// The agent's `probes.py` looks for this name.
-pub(super) const PROBES: &str = "regraft-probes";
-pub(super) const INPUT: &str = "regraft-input";
 pub(super) const OUTPUT: &str = "regraft-output";
 
 #[derive(Debug)]

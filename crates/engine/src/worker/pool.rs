@@ -255,7 +255,7 @@ impl Pool {
         late_fork.inspect(|it| it.note(request, &run));
         run.was_resumed = request.resume.is_some();
         if let Some(count) = self.spec.probes {
-            run.probes = worker.folder.take_probes(count)?;
+            run.probes = worker.folder.exchange().take_probes(count)?;
         }
         run.refused_write = worker.folder.refused_write();
         run.used_network = setting.network == Network::Shared;
@@ -378,7 +378,8 @@ impl Pool {
         }
         drop(idle);
         let mut folder = Folder::new(&self.spec.project, &self.spec.base, setting.clone())?;
-        let clear_probes = |folder: &Folder| self.spec.probes.map(|it| folder.take_probes(it));
+        let clear_probes =
+            |folder: &Folder| self.spec.probes.map(|it| folder.exchange().take_probes(it));
         clear_probes(&folder).transpose()?;
         if self.fork_when.is_none() {
             return Ok(Some(Worker { warm: None, folder }));

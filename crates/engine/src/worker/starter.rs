@@ -2,7 +2,7 @@
 //!
 //! Containing a process takes three forks of the harness, which cost many times what a short test
 //! of C does. The shell is kept only while its tests leave nothing behind. They can tell that it is
-//! their parent, so it never runs a test that accepts a candidate.
+//! their parent, so it serves only where the unedited tests do not, and never accepts a candidate.
 
 use std::path::Path;
 use std::process::Stdio;
@@ -10,12 +10,20 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use regraft_core::Result;
-use regraft_sandbox::{Permit, Reading, exit_code_of};
+use regraft_sandbox::{Permit, Reading, exit_code_of, forbid_message_queues};
 
 use super::command::Invocation;
+use super::exchange::INPUT;
 use super::launch::{Role, command_in};
-use super::layer::INPUT;
 use super::session::{Session, Silence};
+
+/// How the tests of one build are started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// Each is contained anew.
+    Alone,
+    FromShell,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Starter {
@@ -36,7 +44,7 @@ impl Starter {
         let mut shell = idle.map_or_else(|| start(test), Ok)?;
         let streams = match role {
             Role::Filter(input) => {
-                folder.give_input(&fs_err::read(input)?)?;
+                folder.exchange().give_input(&fs_err::read(input)?)?;
                 r#"<"$1""#
             }
             _ => "</dev/null 2>&1",
@@ -75,6 +83,8 @@ fn start(&Invocation { spec, folder, .. }: &Invocation) -> Result<Session> {
         .arg(folder.writable().join(INPUT))
         // It would add its own word on a crash to the test's output.
         .stderr(Stdio::null());
+    // It cannot see whether a test leaves one behind.
+    forbid_message_queues(&mut command);
     Ok(Session::start(spec, command, true, folder)?)
 }
 

@@ -23,10 +23,6 @@ inventory::submit!(&Braces(CPP) as &dyn Language);
 inventory::submit!(&Braces(JAVA) as &dyn Language);
 inventory::submit!(&Braces(JAVASCRIPT) as &dyn Language);
 
-pub fn is_c(file: &SourceFile) -> bool {
-    Braces(C).claims(file)
-}
-
 impl Language for Braces {
     fn name(&self) -> &'static str {
         self.0.name

@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, CString};
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::ptr::null;
@@ -11,6 +11,7 @@ use landlock::{
     ABI, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
+use super::mounts::message_queues;
 use super::reaper::{check, continue_in_child};
 
 /// Devices that tests write to in the ordinary course of things.
@@ -122,30 +123,42 @@ impl FileRules {
         })
     }
 
-    /// Confines this process and its descendants. Does not allocate.
-    pub(super) fn enforce(&self) -> io::Result<()> {
+    /// Confines this process and its descendants, which may have namespaces of their own. Does not
+    /// allocate.
+    pub(super) fn enforce(&self, is_apart: bool) -> io::Result<()> {
+        // What the namespaces hold did not exist when the rules were made.
+        if self.limits_reading {
+            // SAFETY: the path is terminated.
+            let folder = unsafe { libc::open(c"/proc".as_ptr(), libc::O_PATH | libc::O_CLOEXEC) };
+            self.allow(AccessFs::ReadFile.into(), folder);
+        }
+        if is_apart && let Ok(queues) = message_queues() {
+            let reading = BitFlags::from_iter(self.limits_reading.then_some(AccessFs::ReadFile));
+            self.allow(reading | AccessFs::WriteFile, queues);
+        }
+        // SAFETY: the calls take no pointer.
+        unsafe {
+            check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
+            let result = libc::syscall(libc::SYS_landlock_restrict_self, self.rules.as_raw_fd(), 0);
+            check(result as libc::c_int).map(drop)
+        }
+    }
+
+    fn allow(&self, access: BitFlags<AccessFs>, folder: RawFd) {
         /// A `struct landlock_path_beneath_attr`.
         #[repr(C, packed)]
         struct Beneath(u64, libc::c_int);
         const PATH_BENEATH: u32 = 1;
-        let rules = self.rules.as_raw_fd();
-        // SAFETY: the path is terminated, and the rule is a live value.
+        let (rules, rule) = (self.rules.as_raw_fd(), Beneath(access.bits(), folder));
+        // SAFETY: the rule is a live value.
         unsafe {
-            if self.limits_reading {
-                // A PID namespace has its own, which did not exist when the rules were made.
-                let folder = libc::open(c"/proc".as_ptr(), libc::O_PATH | libc::O_CLOEXEC);
-                let rule = Beneath(AccessFs::ReadFile as u64, folder);
-                libc::syscall(
-                    libc::SYS_landlock_add_rule,
-                    rules,
-                    PATH_BENEATH,
-                    &raw const rule,
-                    0,
-                );
-            }
-            check(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))?;
-            let result = libc::syscall(libc::SYS_landlock_restrict_self, rules, 0);
-            check(result as libc::c_int).map(drop)
-        }
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                rules,
+                PATH_BENEATH,
+                &raw const rule,
+                0,
+            )
+        };
     }
 }

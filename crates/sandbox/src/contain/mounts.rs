@@ -19,6 +19,8 @@ use super::{Mount, Source, Storage};
 const FSCONFIG_SET_FLAG: c_uint = 0;
 const FSCONFIG_SET_STRING: c_uint = 1;
 const FSCONFIG_CMD_CREATE: c_uint = 6;
+/// For both `fsopen` and `fsmount`.
+const CLOSE_ON_EXEC: c_uint = 1;
 const OPEN_TREE_CLONE: c_uint = 1;
 const MOVE_MOUNT_F_EMPTY_PATH: c_uint = 4;
 const MOUNT_ATTR_RDONLY: u64 = 1;
@@ -163,6 +165,28 @@ fn overlay(source: &CStr, names: &[CString; 3], mode: libc::mode_t) -> io::Resul
         set(FSCONFIG_SET_FLAG, c"volatile".as_ptr(), null())?;
         set(FSCONFIG_CMD_CREATE, null(), null())?;
         check_call(libc::syscall(libc::SYS_fsmount, context, 0, 0))
+    }
+}
+
+/// The folder of this process's POSIX message queues, mounted nowhere.
+pub(super) fn message_queues() -> io::Result<RawFd> {
+    // SAFETY: the string is terminated, and the command reads neither key nor value.
+    unsafe {
+        let context = check_call(libc::syscall(
+            libc::SYS_fsopen,
+            c"mqueue".as_ptr(),
+            CLOSE_ON_EXEC,
+        ))?;
+        let nothing = null::<c_char>();
+        check_call(libc::syscall(
+            libc::SYS_fsconfig,
+            context,
+            FSCONFIG_CMD_CREATE,
+            nothing,
+            nothing,
+            0,
+        ))?;
+        check_call(libc::syscall(libc::SYS_fsmount, context, CLOSE_ON_EXEC, 0))
     }
 }
 

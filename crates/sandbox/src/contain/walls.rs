@@ -81,7 +81,10 @@ impl Walls {
 
     /// What binds the command alone. Does not allocate.
     pub(super) fn close(&self) -> io::Result<()> {
-        self.rules.as_ref().map_or(Ok(()), FileRules::enforce)?;
+        let is_apart = self.namespaces.is_some();
+        self.rules
+            .as_ref()
+            .map_or(Ok(()), |it| it.enforce(is_apart))?;
         self.filter.as_ref().map_or(Ok(()), Filter::enforce)
     }
 }

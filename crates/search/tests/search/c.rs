@@ -16,7 +16,7 @@ fn judge(levers: Levers, test: &str, every: usize) -> (Vec<Verdict>, u64) {
     };
     let targets = find_targets(&root, "below.c").unwrap();
     let mut project = Project::new(root, targets, tests, find_python("python3").unwrap());
-    project.build = ["cc", "-pthread", "below.c", "parallel.c"]
+    project.build = ["cc", "-pthread", "below.c", "parallel.c", "-lrt"]
         .map(String::from)
         .into();
     let project = PreparedProject::new(&Machine::new(2, levers).unwrap(), project).unwrap();
@@ -66,10 +66,18 @@ fn sharing_runs_changes_no_verdict_in_forks_new_programs_daemons_and_threads() {
 }
 
 #[test]
-fn a_test_that_signals_its_parent_has_the_verdicts_of_one_that_does_not() {
-    let [own, signalling] = ["own", "signal"].map(|it| judge(Levers::FAST, it, 3).0);
-    assert!(!accepted(&own).is_empty());
-    assert_eq!(accepted(&signalling), accepted(&own));
+fn tests_that_a_waiting_shell_would_upset_keep_their_verdicts() {
+    let own = accepted(&judge(Levers::FAST, "own", 1).0);
+    assert!(!own.is_empty());
+    // Without namespaces, a queue would outlive its test anyway.
+    let is_apart = Machine::new(1, Levers::FAST)
+        .unwrap()
+        .sandbox()
+        .protections()
+        .has_views();
+    for test in ["signal"].into_iter().chain(is_apart.then_some("queue")) {
+        assert_eq!(accepted(&judge(Levers::FAST, test, 1).0), own, "{test}");
+    }
 }
 
 #[test]

@@ -38,7 +38,7 @@ struct Listed {
 }
 
 pub(super) fn print(args: &Args, program: Arc<Program>, rows: Vec<(PointId, Row)>) -> Result<()> {
-    let units = (program.files()[0].language().name() == "C").then(|| units(args, &program));
+    let units = program.files()[0].is_c().then(|| units(args, &program));
     let rewrites = Rewrites::new(program).with_units(units.transpose()?);
     if args.candidates {
         let mut all = Vec::from_iter(

@@ -3,9 +3,10 @@
 //! That takes about as long as judging the few that are tried. A quick search therefore has other
 //! threads do it, or every processor but one would wait.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, OnceLock, Weak};
-use std::thread;
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 use regraft_core::source::PointId;
@@ -30,7 +31,7 @@ pub(super) struct Opening {
 pub(super) struct Openings {
     shared: Arc<Shared>,
     requests: Sender<usize>,
-    ahead: usize,
+    threads: Vec<JoinHandle<()>>,
     /// Those before this one have been asked of the threads, or passed over.
     requested: usize,
 }
@@ -39,6 +40,7 @@ struct Shared {
     rewrites: Arc<Rewrites>,
     ranker: &'static dyn Ranker,
     all: Vec<(Opening, OnceLock<Mutex<Ranked>>)>,
+    is_over: AtomicBool,
 }
 
 impl Openings {
@@ -54,16 +56,17 @@ impl Openings {
             all: Vec::from_iter(all.into_iter().map(|it| (it, OnceLock::new()))),
             rewrites,
             ranker,
+            is_over: AtomicBool::new(false),
         });
         let (requests, waiting) = channel();
         let waiting = Arc::new(Mutex::new(waiting));
         let started = (0..threads.min(MOST_THREADS)).flat_map(|_| {
-            let (shared, waiting) = (Arc::downgrade(&shared), Arc::clone(&waiting));
+            let (shared, waiting) = (Arc::clone(&shared), Arc::clone(&waiting));
             let thread = thread::Builder::new().stack_size(STACK_BYTES);
-            thread.spawn(move || serve(&shared, &waiting))
+            thread.spawn(move || shared.serve(&waiting))
         });
         Self {
-            ahead: AHEAD * started.count(),
+            threads: started.collect(),
             shared,
             requests,
             requested: 0,
@@ -72,7 +75,7 @@ impl Openings {
 
     /// Each can be taken once.
     pub(super) fn take(&mut self, number: usize) -> Ranked {
-        let last = (number + 1 + self.ahead).min(self.shared.all.len());
+        let last = (number + 1 + self.ahead()).min(self.shared.all.len());
         if self.is_in_turn(number) {
             for next in self.requested.max(number + 1)..last {
                 self.requests.send(next).unwrap_or(());
@@ -91,7 +94,21 @@ impl Openings {
 
     /// One that comes out of turn says nothing of what comes next.
     fn is_in_turn(&self, number: usize) -> bool {
-        number <= self.requested + self.ahead
+        number <= self.requested + self.ahead()
+    }
+
+    fn ahead(&self) -> usize {
+        AHEAD * self.threads.len()
+    }
+}
+
+/// No thread may still be in libclang when the process ends.
+impl Drop for Openings {
+    fn drop(&mut self) {
+        self.shared.is_over.store(true, Ordering::Relaxed);
+        self.requests = channel().0;
+        // A panic is printed already, and comes again to whoever takes that opening.
+        self.threads.drain(..).for_each(|it| drop(it.join()));
     }
 }
 
@@ -107,11 +124,11 @@ impl Shared {
             scored.into()
         })
     }
-}
 
-fn serve(shared: &Weak<Shared>, waiting: &Mutex<Receiver<usize>>) -> Option<()> {
-    loop {
-        let number = waiting.lock().recv().ok()?;
-        shared.upgrade()?.ranked(number);
+    fn serve(&self, waiting: &Mutex<Receiver<usize>>) {
+        let next = || waiting.lock().recv().ok();
+        while let Some(number) = next().filter(|_| !self.is_over.load(Ordering::Relaxed)) {
+            self.ranked(number);
+        }
     }
 }
