@@ -46,7 +46,9 @@ impl<'a> Invocation<'a> {
         permit: &mut Permit,
     ) -> Result<(Run, Result<i32, Silence>)> {
         let (now, exit) = match self.starter {
-            Some(starter) => starter.run(self, role, limit, permit)?,
+            Some(starter) => {
+                starter.run(self.spec, self.folder, self.words, role, limit, permit)?
+            }
             None => self.run_alone(role, limit, permit)?,
         };
         let mut run = Run::default();

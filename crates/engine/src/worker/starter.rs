@@ -12,10 +12,11 @@ use parking_lot::Mutex;
 use regraft_core::Result;
 use regraft_sandbox::{Permit, Reading, exit_code_of, forbid_message_queues};
 
-use super::command::Invocation;
 use super::exchange::INPUT;
+use super::folder::Folder;
 use super::launch::{Role, command_in};
 use super::session::{Session, Silence};
+use super::spec::WorkerSpec;
 
 /// How the tests of one build are started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,16 +33,18 @@ pub(crate) struct Starter {
 }
 
 impl Starter {
-    /// As [`Invocation::execute`], for a test.
+    /// Runs a test for at most `limit` seconds, and returns once nothing of it is left.
     pub(super) fn run(
         &self,
-        test: &Invocation,
+        spec: &WorkerSpec,
+        folder: &Folder,
+        words: &[String],
         role: Role,
         limit: f64,
         permit: &mut Permit,
     ) -> Result<(Reading, Result<i32, Silence>)> {
-        let (folder, idle) = (test.folder, self.shell.lock().take());
-        let mut shell = idle.map_or_else(|| start(test), Ok)?;
+        let idle = self.shell.lock().take();
+        let mut shell = idle.map_or_else(|| start(spec, folder), Ok)?;
         let streams = match role {
             Role::Filter(input) => {
                 folder.exchange().give_input(&fs_err::read(input)?)?;
@@ -49,7 +52,7 @@ impl Starter {
             }
             _ => "</dev/null 2>&1",
         };
-        let words = Vec::from_iter(test.words.iter().map(|it| quoted(it)));
+        let words = Vec::from_iter(words.iter().map(|it| quoted(it)));
         shell.monitor.restart();
         shell.monitor.begin_phase(permit);
         shell.send_line(format!("(exec {}) {streams}", words.join(" ")).into());
@@ -75,7 +78,7 @@ impl Starter {
     }
 }
 
-fn start(&Invocation { spec, folder, .. }: &Invocation) -> Result<Session> {
+fn start(spec: &WorkerSpec, folder: &Folder) -> Result<Session> {
     let project = &spec.project;
     let mut command = command_in(&project.environment, Path::new("/bin/sh"), folder)?;
     command

@@ -11,7 +11,6 @@ use landlock::{
     ABI, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules,
 };
 
-use super::mounts::message_queues;
 use super::reaper::{check, continue_in_child};
 
 /// Devices that tests write to in the ordinary course of things.
@@ -123,16 +122,16 @@ impl FileRules {
         })
     }
 
-    /// Confines this process and its descendants, which may have namespaces of their own. Does not
-    /// allocate.
-    pub(super) fn enforce(&self, is_apart: bool) -> io::Result<()> {
+    /// Confines this process and its descendants, which may write to the message `queues` in a
+    /// folder of their own. Does not allocate.
+    pub(super) fn enforce(&self, queues: Option<RawFd>) -> io::Result<()> {
         // What the namespaces hold did not exist when the rules were made.
         if self.limits_reading {
             // SAFETY: the path is terminated.
             let folder = unsafe { libc::open(c"/proc".as_ptr(), libc::O_PATH | libc::O_CLOEXEC) };
             self.allow(AccessFs::ReadFile.into(), folder);
         }
-        if is_apart && let Ok(queues) = message_queues() {
+        if let Some(queues) = queues {
             let reading = BitFlags::from_iter(self.limits_reading.then_some(AccessFs::ReadFile));
             self.allow(reading | AccessFs::WriteFile, queues);
         }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::attributes::{Filter, Supervisor, guard};
 use super::linux::{FileRules, Namespaces, write};
+use super::mounts::message_queues;
 use super::view::Entrance;
 use super::{Protections, Workplace};
 
@@ -81,10 +82,9 @@ impl Walls {
 
     /// What binds the command alone. Does not allocate.
     pub(super) fn close(&self) -> io::Result<()> {
-        let is_apart = self.namespaces.is_some();
-        self.rules
-            .as_ref()
-            .map_or(Ok(()), |it| it.enforce(is_apart))?;
+        if let Some(rules) = &self.rules {
+            rules.enforce(self.namespaces.as_ref().and_then(|_| message_queues().ok()))?;
+        }
         self.filter.as_ref().map_or(Ok(()), Filter::enforce)
     }
 }
