@@ -1,6 +1,8 @@
 //! Variants that ought to fail if the tests pin a patch down: its opposite, and the program without
 //! the code that it edits.
 
+use std::ops::Range;
+
 use regraft_core::diff::differing;
 use regraft_core::patch::{Edit, Patch, Place, Rewrite, Variant};
 use regraft_core::source::{Level, PointId, PointOptions, Program, SourceFile, StatementKind};
@@ -62,8 +64,7 @@ fn without(file: SourceFile, offset: usize) -> Option<Vec<Vec<u8>>> {
     let (target, statement) = (PointId::new(index), &module.statements[number]);
     let edits = match (statement.kind, statement.test()) {
         (StatementKind::If | StatementKind::Elif, Some(test)) => {
-            let [start, end] =
-                [test.span.start, test.span.end].map(|it| module.width(statement.span.start..it));
+            let Range { start, end } = module.bytes_within(statement, &test.span);
             let forced = |text: &[u8]| Rewrite {
                 place: Place::Part { start, end },
                 text: text.into(),

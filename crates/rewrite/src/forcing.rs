@@ -1,5 +1,7 @@
 //! Edits that force a statement's condition or value, to see whether anything there could help.
 
+use std::ops::Range;
+
 use regraft_core::patch::{Edit, Place, Rewrite};
 use regraft_core::source::{PointId, StatementKind};
 
@@ -27,8 +29,7 @@ pub fn forcings(rewrites: &Rewrites, target: PointId) -> Vec<Edit> {
         ),
         _ => return Vec::new(),
     };
-    let [start, end] =
-        [node.outer.start, node.outer.end].map(|it| module.width(statement.span.start..it));
+    let Range { start, end } = module.bytes_within(statement, &node.outer);
     // The space keeps it apart from a keyword that touched a parenthesis.
     let texts = texts
         .iter()

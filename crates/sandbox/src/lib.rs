@@ -33,4 +33,4 @@ pub use limits::{MIB, ResourceLimits, forbid_message_queues};
 pub use monitor::{Monitor, Reading, Written};
 pub use room::{BLOCK, LEAST_FREE, Room, Share};
 pub use sandbox::{STACK_BYTES, Sandbox, spawn};
-pub use scratch::{OwnedFolder, Scratch, remove, short_folder};
+pub use scratch::{OwnedFolder, Scratch, remove, remove_if_there, short_folder};

@@ -119,6 +119,14 @@ impl Drop for OwnedFolder {
     }
 }
 
+/// As [`remove`], where there may be nothing to remove.
+pub fn remove_if_there(path: &Path) -> io::Result<()> {
+    match remove(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
+}
+
 /// Removes a file or a tree, even one whose permissions a test took away.
 pub fn remove(path: &Path) -> io::Result<()> {
     if !path.symlink_metadata()?.is_dir() {

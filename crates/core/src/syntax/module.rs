@@ -154,6 +154,12 @@ impl Module {
         }
     }
 
+    /// The bytes that a span within a statement stands for, counted from the statement's start.
+    pub fn bytes_within(&self, statement: &ParsedStatement, span: &Range<usize>) -> Range<usize> {
+        let start = self.width(statement.span.start..span.start);
+        start..start + self.width(span.clone())
+    }
+
     /// Text as the file would hold it.
     pub fn encode(&self, text: &str) -> Option<Arc<[u8]>> {
         let byte = |code: u32| u8::try_from(code.checked_sub(Self::DISGUISED).unwrap_or(code)).ok();

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::Path;
 
-use regraft_sandbox::remove;
+use regraft_sandbox::remove_if_there;
 
 /// The agent's `probes.py` looks for this name.
 pub(super) const PROBES: &str = "regraft-probes";
@@ -46,10 +46,8 @@ impl Exchange<'_> {
     pub(super) fn give_input(&self, bytes: &[u8]) -> io::Result<()> {
         let path = self.0.join(INPUT);
         // The last test may have changed its mode, or put something else there.
-        match remove(&path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
-            _ => File::create_new(path)?.write_all_at(bytes, 0),
-        }
+        remove_if_there(&path)?;
+        File::create_new(path)?.write_all_at(bytes, 0)
     }
 
     fn open_probes(&self) -> io::Result<File> {

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use regraft_core::patch::Variant;
 use regraft_core::source::SourceFile;
 use regraft_sandbox::{
-    OwnedFolder, Share, Source, View, Workplace, Written, Yard, remove, short_folder,
+    OwnedFolder, Share, Source, View, Workplace, Written, Yard, remove_if_there, short_folder,
 };
 
 use super::copy::copy_project;
@@ -170,10 +170,7 @@ impl Folder {
         let inside = hidden.filter_map(|it| it.strip_prefix(&project.root).ok());
         // Any other path may lead through a link, to a file of the user's.
         for path in inside.filter(|it| project.snapshot.has(it)) {
-            match remove(&self.files.join(path)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-                _ => {}
-            }
+            remove_if_there(&self.files.join(path))?;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use regraft_sandbox::{BLOCK, remove};
+use regraft_sandbox::{BLOCK, remove, remove_if_there};
 use walkdir::WalkDir;
 
 use super::exchange::{INPUT, PROBES};
@@ -175,10 +175,7 @@ impl Layer {
         self.was_dirty = true;
         let path = self.merged.join(path);
         remove_bytecode(&path)?;
-        match remove(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            other => other,
-        }
+        remove_if_there(&path)
     }
 
     fn restore(&mut self, path: &Path) -> io::Result<()> {

@@ -74,8 +74,8 @@ impl<'a> Knowledge<'a> {
 
     /// The bytes of the file that a span within the statement stands for.
     pub(crate) fn in_file(&self, point: &Point, span: &Range<usize>) -> Range<usize> {
-        let byte = |offset| point.span.start + self.module.width(self.statement.span.start..offset);
-        byte(span.start)..byte(span.end)
+        let bytes = self.module.bytes_within(self.statement, span);
+        point.span.start + bytes.start..point.span.start + bytes.end
     }
 
     /// The ending of the file's first line.

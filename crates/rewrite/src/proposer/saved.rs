@@ -1,5 +1,7 @@
 //! A new variable and its use: a value is saved before it changes, and the statement gets that.
 
+use std::ops::Range;
+
 use regraft_core::patch::{Edit, Place, Rewrite, Side};
 use regraft_core::source::{Level, PointId, StatementKind};
 use regraft_core::syntax::{Binding, Expression, Kind, ParsedStatement, Role};
@@ -9,9 +11,8 @@ use crate::context::Site;
 use crate::features::Features;
 use crate::rewrites::Rewrites;
 
-/// That of saving a value before its last change. Each earlier change has half as much.
-const WEIGHT: f64 = 0.003;
-const MOST_CHANGES: usize = 2;
+/// Those of saving a value before its last change, and before the one before that.
+const WEIGHTS: [f64; 2] = [0.003, 0.0015];
 
 struct Saved;
 
@@ -24,7 +25,7 @@ impl Proposer for Saved {
 
     fn best_case(&self) -> Features {
         Features {
-            weight: WEIGHT,
+            weight: WEIGHTS[0],
             cost: 3,
             invents_name: true,
             ..Features::new("saved", Level::Expression)
@@ -50,11 +51,11 @@ impl Proposer for Saved {
             let changing = earlier
                 .iter()
                 .filter(|&&it| changes(&site, it, node) && has_value(&site, it, node));
-            for (&number, share) in changing.take(MOST_CHANGES).zip([1.0, 0.5]) {
+            for (weight, &number) in WEIGHTS.into_iter().zip(changing) {
                 let edits = pair(&site, [file.points[number], Some(target)], node, &name);
                 proposals.extend(edits.map(|edits| Proposal {
                     features: Features {
-                        weight: share * WEIGHT,
+                        weight,
                         ..self.best_case()
                     },
                     ..Proposal::new(Level::Expression, "saved", 1, edits)
@@ -71,8 +72,7 @@ fn pair(
     node: &Expression,
     name: &str,
 ) -> Option<[Edit; 2]> {
-    let [start, end] =
-        [node.span.start, node.span.end].map(|it| site.module.width(site.statement.span.start..it));
+    let Range { start, end } = site.module.bytes_within(site.statement, &node.span);
     let edit = |target: Option<PointId>, place, text: &str| {
         let text = site.module.encode(text)?;
         Some(Edit::Rewrite {

@@ -100,10 +100,7 @@ fn twins(module: &Module, number: usize) -> FxHashMap<Option<Range<usize>>, Vec<
     let Some(own) = module.statements.get(number).filter(|it| !it.is_table()) else {
         return twins;
     };
-    let bytes = |statement: &ParsedStatement, node: &Expression| {
-        let start = module.width(statement.span.start..node.span.start);
-        Some(start..start + module.width(node.span.clone()))
-    };
+    let bytes = |statement, node: &Expression| Some(module.bytes_within(statement, &node.span));
     let mut nodes = FxHashMap::<_, Vec<_>>::default();
     own.nodes()
         .for_each(|it| nodes.entry(it.text()).or_default().push(it));
