@@ -102,7 +102,9 @@ fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for (rank, patch) in (1..).zip(patches.into_iter().flatten().flatten()) {
         let diff = patch["diff"].as_str().context("a patch has no diff")?;
-        write(&faulty.targets, &root)?;
+        // A new copy, since an earlier patch may have edited any file of the project.
+        let folder = TempDir::new()?;
+        let root = lay_out(&faulty, folder.path())?;
         apply(diff, &root)?;
         rows.push(Row {
             rank: Some(rank),
@@ -140,14 +142,12 @@ fn lay_out(project: &Project, folder: &Path) -> Result<PathBuf> {
         .args([&project.root, &root])
         .status()?;
     ensure!(copied.success(), "cannot copy {}", project.root.display());
-    write(&project.targets, &root)?;
+    for file in &project.targets {
+        fs_err::write(root.join(&file.path), &file.bytes)?;
+    }
     let environment = project.python.ancestors().nth(2);
     fs_err::os::unix::fs::symlink(environment.context("no environment")?, root.join(".venv"))?;
     Ok(root)
-}
-
-fn write(files: &[SourceFile], root: &Path) -> std::io::Result<()> {
-    (files.iter()).try_for_each(|it| fs_err::write(root.join(&it.path), &it.bytes))
 }
 
 /// pytest's arguments, leaving out the tests that fail without the fault. No patch could pass those.
