@@ -5,6 +5,7 @@
 //! those or coarser edits to a search, and a `ranker` orders them.
 
 mod application;
+mod assertions;
 mod c;
 mod candidate;
 mod code;

@@ -4,6 +4,7 @@ use regraft_core::source::{SourceFile, StatementKind};
 use regraft_core::syntax::{Expression, Kind, Module, ParsedStatement, Role};
 use regraft_core::text::words;
 
+use crate::assertions::alters_a_helper;
 use crate::code::Spelling;
 use crate::context::library::{self, lists};
 use crate::context::types::{BOOL, NONE, NUMBER, STR};
@@ -33,6 +34,9 @@ pub fn nonsense(old: &SourceFile, new: &SourceFile, hints: &Hints) -> Option<&'s
             .read(&it.bytes, &it.structure()?)
     };
     let (old, new) = (read(old)?, read(new)?);
+    if alters_a_helper(&old, &new) {
+        return Some("it changes what the tests assert");
+    }
     let grows = |count: &dyn Fn(&Module, &ParsedStatement) -> usize| {
         let total = |module: &Module| -> usize {
             module.statements.iter().map(|it| count(module, it)).sum()

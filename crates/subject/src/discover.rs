@@ -12,7 +12,7 @@ use crate::project::{Project, Tests};
 use crate::pyggi::Config;
 use crate::python::{Interpreter, find_python, has_module};
 use crate::targets::{find_targets, named_sources};
-use crate::test_files::{may_hold_tests, needs_pytest, test_files, text_of};
+use crate::test_files::{may_hold_tests, needs_pytest, supports_tests, test_files, text_of};
 
 /// Folders in which people keep a project's virtual environment, the likeliest first.
 const ENVIRONMENTS: [&str; 3] = [".venv", "venv", "env"];
@@ -100,7 +100,10 @@ fn own_sources(root: &Path) -> Result<Vec<SourceFile>> {
         other => other,
     })?;
     files.retain(|file| !Path::new(&file.path).ancestors().skip(1).any(is_apart));
-    Ok(files)
+    // A project may be nothing but such a module.
+    let (helpers, others): (Vec<_>, Vec<_>) =
+        (files.into_iter()).partition(|file| supports_tests(file.path.as_ref()));
+    Ok(if others.is_empty() { helpers } else { others })
 }
 
 /// The interpreter of the project's own environment.

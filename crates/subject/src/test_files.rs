@@ -68,6 +68,18 @@ pub(crate) fn may_be_test_file(path: &Path) -> bool {
         || is_test_in_another_language(path)
 }
 
+/// Whether it is, or lies in, a module that a library ships for tests to use, as `numpy.testing` is.
+pub(crate) fn supports_tests(path: &Path) -> bool {
+    const ENDINGS: [&str; 7] = [
+        "ing", "util", "utils", "helper", "helpers", "support", "lib",
+    ];
+    path.with_extension("").iter().any(|part| {
+        let name = part.to_string_lossy().replace('_', "");
+        name.strip_prefix("test")
+            .is_some_and(|it| ENDINGS.contains(&it))
+    })
+}
+
 /// Such as `test_a.c`, `a_test.go`, `a.spec.ts` and `ATest.java`.
 fn is_test_in_another_language(path: &Path) -> bool {
     const ENDINGS: [&str; 7] = [

@@ -95,6 +95,25 @@ fn a_src_layout_needs_no_configuration() {
 }
 
 #[test]
+fn the_helpers_of_the_tests_are_not_edited() {
+    let lab = project("def f():\n    a = 5\n    return a\n", &[]);
+    lab.write("checks.py", "def same(a, b):\n    assert a == b\n");
+    lab.write(
+        "shop/testing/__init__.py",
+        "def tidy(a, b):\n    return a\n",
+    );
+    let tests = "import m, unittest\nfrom checks import same\nfrom shop.testing import tidy\n\
+                 class T(unittest.TestCase):\n    def test(self):\n        \
+                 same(tidy(m.f(), 6), 6)\n";
+    lab.write("test_m.py", tests);
+    let diffs = lab.printed("repair --all");
+    let files = Vec::from_iter(diffs.lines().filter(|it| it.starts_with("+++")));
+    assert!(files.iter().all(|it| *it == "+++ b/m.py"), "{diffs}");
+    assert_contains(&diffs, "+    a = 6\n");
+    assert_contains(&lab.printed("repair --target shop"), "+    return b\n");
+}
+
+#[test]
 fn a_patch_is_dropped_if_a_test_that_was_skipped_fails_with_it() {
     let lab = project(
         "def f():\n    x = 1\n    x = 0\n    return x\n",
