@@ -89,7 +89,8 @@ impl Verdict {
     }
 
     /// Whether it rests on a run that hung or overflowed the stack while siblings were evaluated
-    /// beside it. Judging the candidate again runs it by itself.
+    /// beside it; judging the candidate again runs it by itself. Or on a test that ran without
+    /// earlier ones, if the engine was told to defer those.
     pub fn is_provisional(&self) -> bool {
         self.findings.provisional
     }

@@ -1,6 +1,6 @@
 //! What is known of the faulty program, and of a variant, without running anything.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use regraft_core::Result;
 use regraft_core::coverage::{LineSet, Location};
@@ -75,8 +75,6 @@ impl ImpactAnalysis {
     pub(super) fn new(runner: &dyn TestRunner, baseline: &Baseline, suite: &Suite) -> Self {
         let version = runner.python_version();
         let targets = runner.targets().iter().zip(&baseline.globals);
-        let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
-        let known = Vec::from_iter(suite.cases.iter().map(|case| known.get(&case.id).copied()));
         let executed = baseline.executed();
         let used = HashSet::<_>::from_iter(executed.iter().map(|line| line.file));
         let originals = targets.enumerate().map(|(file, (source, seen))| {
@@ -88,7 +86,7 @@ impl ImpactAnalysis {
             originals: originals.collect(),
             at_import: baseline.coverage.at_import.clone(),
             sees_closures: baseline.introspection.closures,
-            tests: profiles(runner.runs_tests_apart(), baseline, &known),
+            tests: profiles(runner.runs_tests_apart(), false, baseline, suite),
         }
     }
 

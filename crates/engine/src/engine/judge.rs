@@ -9,6 +9,7 @@ use regraft_sandbox::Permit;
 use super::cache::{Key, VerdictCache};
 use super::impact::ImpactAnalysis;
 use super::plain::{judge_in_full, settle};
+use super::profile::profiles;
 use super::retry_policy::RetryPolicy;
 use super::runner::TestRunner;
 use super::second_turn::{SecondTurn, Turn};
@@ -67,6 +68,16 @@ impl Judge {
             leaves_acceptance: false,
             cache,
             openings: Openings::default(),
+        }
+    }
+
+    /// See [`super::Engine::deferring_earlier_tests`].
+    pub(super) fn defer_earlier_tests(&mut self, baseline: &Baseline) {
+        let SuiteRunner { runner, suite, .. } = &self.tests;
+        let hurried = profiles(runner.runs_tests_apart(), true, baseline, suite);
+        if self.tests.levers != Levers::PLAIN && hurried.iter().any(|it| it.is_hurried) {
+            // No other engine may find its verdicts on the disk.
+            (self.impact.tests, self.cache) = (hurried, VerdictCache::default());
         }
     }
 
@@ -155,8 +166,11 @@ impl Judge {
         promising: &dyn Fn(),
     ) -> Result<Verdict> {
         let (mut policy, mut expected_to_pass) = (RetryPolicy::Unexpected(bound), false);
-        if let Some(findings) = self.screen(variant, bound, permit, promising)? {
+        if let Some(mut findings) = self.screen(variant, bound, permit, promising)? {
             if findings.reject(bound) || count_will_do && findings.are_counted() {
+                let is_hurried = |test: u32| self.impact.tests[test as usize].is_hurried;
+                findings.provisional |= findings.failed.iter().any(|&it| is_hurried(it))
+                    && !findings.without(is_hurried).reject(bound);
                 return Ok(findings.into());
             }
             if self.leaves_acceptance && findings.are_clean() {

@@ -75,6 +75,16 @@ impl Engine {
         self.without_second_turns()
     }
 
+    /// Runs a failing test without the earlier tests that it might need once it is mended, if they
+    /// take longer than it does. A rejection that rests on such a run
+    /// [is provisional](Verdict::is_provisional), and only another engine can settle it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn deferring_earlier_tests(mut self, baseline: &Baseline) -> Self {
+        self.judge.defer_earlier_tests(baseline);
+        self
+    }
+
     /// Gives a candidate on which the shortcuts find no failure a verdict that
     /// [awaits the plain engine](Verdict::awaits_plain), and stops there as at an accepted one. The
     /// caller [confirms](Self::confirms) it, if it still wants it.

@@ -5,10 +5,14 @@ use std::collections::HashMap;
 use regraft_core::coverage::LineSet;
 use regraft_core::outcome::TestStatus;
 
-use crate::baseline::{Baseline, OrderDependence, TestRecord};
+use crate::baseline::{Baseline, OrderDependence};
+use crate::suite::Suite;
 
 /// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
 const CHEAP_SECONDS: f64 = 0.02;
+
+/// Earlier tests that take less than this more than a test itself are not worth deferring.
+const WORTH_DEFERRING: f64 = 0.005;
 
 /// What the shortcuts know of one test.
 #[derive(Debug, Default)]
@@ -21,6 +25,8 @@ pub(crate) struct Profile {
     pub follows_all: bool,
     /// Otherwise, those that must, as they may change an object which it uses.
     pub follows: Vec<u32>,
+    /// It runs without earlier tests that it might need, so its failure is provisional.
+    pub is_hurried: bool,
     pub seconds: f64,
 }
 
@@ -52,15 +58,18 @@ impl Stretch {
     }
 }
 
+/// If it `hurries`, a test does without dear earlier ones that it was never seen to need.
 pub(super) fn profiles(
     runs_tests_apart: bool,
+    hurries: bool,
     baseline: &Baseline,
-    tests: &[Option<&TestRecord>],
+    suite: &Suite,
 ) -> Vec<Profile> {
+    let known: HashMap<_, _> = baseline.tests.iter().map(|test| (&test.id, test)).collect();
     let (mut in_suite, mut positions) = (Stretch::empty(), HashMap::new());
     let mut profiles = Vec::<Profile>::new();
-    for test in tests {
-        let Some(test) = test else {
+    for case in suite.cases.iter() {
+        let Some(&test) = known.get(&case.id) else {
             in_suite.add(0.0, None);
             profiles.push(Profile::default());
             continue;
@@ -75,12 +84,20 @@ pub(super) fn profiles(
         for stretch in [&mut in_suite, &mut needed] {
             stretch.add(test.seconds, own.as_ref());
         }
-        let (follows_all, mut follows) = (needed.count > 1, Vec::new());
+        let (mut follows_all, mut follows) = (needed.count > 1, Vec::new());
         let suppliers = test.follows.iter().filter(|_| !follows_all);
         for &position in suppliers.filter_map(|id| positions.get(id)) {
             let supplier: &Profile = &profiles[position as usize];
             needed.add(supplier.seconds, supplier.coverage.as_ref());
             follows.push(position);
+        }
+        let is_hurried = hurries
+            && test.status != TestStatus::Passed
+            && !test.is_order_dependent()
+            && needed.seconds > 2.0 * test.seconds + WORTH_DEFERRING;
+        if is_hurried {
+            (follows_all, follows, needed) = (false, Vec::new(), Stretch::empty());
+            needed.add(test.seconds, own.as_ref());
         }
         positions.insert(&test.id, profiles.len() as u32);
         if test.status != TestStatus::Passed {
@@ -93,6 +110,7 @@ pub(super) fn profiles(
             forkable: !test.plain_only,
             follows_all,
             follows,
+            is_hurried,
             seconds: test.seconds,
         });
     }

@@ -33,7 +33,7 @@ pub(super) fn explain(judge: &Judge, workers: &Workers) -> Vec<String> {
         failing(&|it| !profile(it).forkable)
             .map(|id| format!("each needs a new process, since {id} ends otherwise in a fork")),
         failing(&|it| profile(it).coverage.is_none()).map(|id| {
-            format!("each imports the project anew, since {id} may read its text or line numbers")
+            format!("some import the project anew, since {id} may read its text or line numbers")
         }),
         failing(&has_prelude)
             .map(|id| format!("{id} runs only after the tests that it depends on")),

@@ -47,6 +47,20 @@ fn a_test_that_only_reads_a_cache_is_not_skipped() {
 }
 
 #[test]
+fn a_test_that_ran_without_those_it_may_need_rejects_only_provisionally() {
+    let tests = "import m, time\ndef test_early(): time.sleep(0.3); m.register('ann')\n\
+        def test_vote(): assert m.can_vote('ann')\n";
+    let sample = Sample::of(&[]).with("m.py", MODULE.replace(FAULT.0, FAULT.1));
+    let engines = sample.with("test_m.py", tests).open();
+    let hurried = engines.engine(2, fast());
+    let hurried = hurried.deferring_earlier_tests(&engines.baseline);
+    let fix = [(FAULT.1, FAULT.0)];
+    assert!(engines.verdict(&hurried, &fix).is_provisional());
+    assert_eq!(hurried.executions(), 1);
+    engines.accept(&fix);
+}
+
+#[test]
 fn a_dependence_that_neither_order_shows_loses_no_repair() {
     let register = |name| format!("def {name}(): time.sleep(0.05); m.register('ann')\n");
     let last = "def test_vote(): assert m.can_vote('ann')\n".to_owned() + &register("test_late");

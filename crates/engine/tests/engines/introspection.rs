@@ -1,5 +1,7 @@
 //! Programs that look at their own frames, lines or doctests.
 
+use regraft_engine::{Decider, Lever};
+
 use crate::support::Sample;
 
 fn sample(source: &str, tests: &str) -> Sample {
@@ -37,4 +39,17 @@ fn changing_a_doctest_mends_nothing() {
     let engines = sample(source, tests).unittest(&["test_m"]).open();
     engines.reject(&[("    2\n", "    1\n")]);
     engines.accept(&[("return 1", "return 2")]);
+}
+
+#[test]
+fn a_failing_test_that_reads_line_numbers_leaves_the_others_their_shortcuts() {
+    let source = "import sys\ndef line():\n    return sys._getframe().f_lineno\n\
+        def two():\n    return 1\n";
+    let tests = "import m\ndef test_two(): assert m.two() == 2\n\
+        def test_line(): assert m.line() == 4\n";
+    let engines = sample(source, tests).open();
+    let wrong = engines.variant(&[("return 1", "return 3")]);
+    let verdicts = engines.fast.judge_each([wrong], 1).unwrap();
+    assert_eq!(verdicts[0].decider(), Decider::Lever(Lever::Swap));
+    engines.accept(&[("import sys\n", "import sys\n\n"), ("return 1", "return 2")]);
 }

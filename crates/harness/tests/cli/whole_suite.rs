@@ -18,6 +18,15 @@ fn a_suite_that_fails_only_in_order_is_mended() {
 }
 
 #[test]
+fn a_fix_that_needs_a_slow_earlier_test_is_found() {
+    let source = "AGES = {}\ndef register(name):\n    AGES[name] = 18\n\
+        def can_vote(name):\n    del name\n    return name in AGES\n";
+    let early = "not (__import__('time').sleep(0.1) or register('ann') or 'bob' in AGES)";
+    let lab = project(source, &[early, "can_vote('ann') is True"]);
+    assert_contains(&lab.printed("repair --level statement"), "-    del name");
+}
+
+#[test]
 fn a_patch_is_dropped_if_the_suite_fails_after_its_last_test() {
     let lab = project(SOURCE, &["f() == 1"]);
     let at_exit = "import atexit, os\natexit.register(lambda: f() and os._exit(7))\n";

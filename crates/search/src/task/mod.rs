@@ -456,6 +456,7 @@ impl Task {
             Ok(match timeouts {
                 0 => engine(Suite::hasty(baseline, &usual, HASTY))?
                     .deferring_hangs()
+                    .deferring_earlier_tests(baseline)
                     .leaving_acceptance(),
                 1 => engine(Suite::whole(baseline, &usual))?.without_second_turns(),
                 _ => engine(Suite::whole(

@@ -45,15 +45,6 @@ pub(super) fn examine(
 ) -> Result<Option<Findings>> {
     let analysis = context.impact.analyse(variant);
     let changes = analysis.as_ref().ok().and_then(Option::as_ref);
-    let is_transparent = |&test: &u32| context.impact.tests[test as usize].coverage.is_some();
-    let question = Question {
-        variant,
-        changes: changes.filter(|_| context.tests.suite.failing.iter().all(is_transparent)),
-        bound,
-        known: None,
-        watcher: None,
-        promising,
-    };
     let syntax = Syntax(&analysis);
     let shortcuts: [&dyn Shortcut; _] = [
         compile_once,
@@ -63,10 +54,30 @@ pub(super) fn examine(
         &SameTree,
         &Selection,
     ];
-    for shortcut in shortcuts {
-        if let Some(findings) = shortcut.answer(context, question, permit)? {
-            return Ok(Some(findings));
-        }
+    let mut ask = |changes| -> Result<Option<Findings>> {
+        let question = Question {
+            variant,
+            changes,
+            bound,
+            known: None,
+            watcher: None,
+            promising,
+        };
+        let mut answers = (shortcuts.iter()).map(|it| it.answer(context, question, permit));
+        answers.find_map(Result::transpose).transpose()
+    };
+    let failing = &context.tests.suite.failing;
+    let is_transparent = |&&test: &&u32| context.impact.tests[test as usize].coverage.is_some();
+    let transparent = failing.iter().filter(is_transparent).count();
+    if transparent == failing.len() {
+        return ask(changes);
     }
-    Ok(None)
+    // A test that may read the text needs an import of the variant, so the others go first.
+    if changes.is_some()
+        && transparent >= bound
+        && let Some(findings) = ask(changes)?.filter(|it| it.reject(bound))
+    {
+        return Ok(Some(findings));
+    }
+    ask(None)
 }
