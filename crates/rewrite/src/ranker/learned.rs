@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regraft_core::source::PointId;
+use regraft_core::source::{Level, PointId, SourceFile};
 use rustc_hash::FxHashMap;
 
 use super::cues::Surroundings;
@@ -13,6 +13,9 @@ use crate::rewrites::Rewrites;
 
 /// A statement's likeliest edit is seldom likelier than this, as a multiple of [`Likelihood`]'s.
 const HEADROOM: f64 = 2.0;
+/// The likeliest rewrite usually has a fifth of that, and ranking a statement's rewrites takes as
+/// long as judging five. So it pays to judge a few at each statement before going to the next.
+const REWRITE_URGENCY: f64 = 1.0 / 16.0;
 
 static TRAINED: LazyLock<Model> = LazyLock::new(|| {
     Model::parse(include_str!("weights.tsv")).expect("the training wrote the weights")
@@ -66,6 +69,13 @@ impl Ranker for Learned {
 
     fn score(&self, features: &Features) -> f64 {
         HEADROOM * Likelihood.score(features)
+    }
+
+    fn urgency(&self, best_case: &Features, file: &SourceFile) -> f64 {
+        match best_case.level == Level::Expression && file.language().expressions().is_some() {
+            true => REWRITE_URGENCY,
+            false => 1.0,
+        }
     }
 
     fn chances(&self, rewrites: &Rewrites, target: PointId, proposals: &[Proposal]) -> Vec<f64> {

@@ -4,7 +4,7 @@ mod change;
 mod cues;
 mod learned;
 
-use regraft_core::source::{Level, PointId};
+use regraft_core::source::{Level, PointId, SourceFile};
 
 pub use self::change::Change;
 pub use self::cues::Surroundings;
@@ -20,6 +20,12 @@ pub trait Ranker: Sync {
     /// Above 0, and higher for a likelier edit. A search scores a proposer's best case with it,
     /// to learn when to ask for the proposals.
     fn score(&self, features: &Features) -> f64;
+
+    /// The share of its best case's score at which a proposer is worth asking about `file`. Below 1,
+    /// a search gives up the exact order of the candidates, to spend less time on making them.
+    fn urgency(&self, _best_case: &Features, _file: &SourceFile) -> f64 {
+        1.0
+    }
 
     /// The score of each proposal that one proposer makes at `target`, for a ranker that looks at
     /// more than their features.

@@ -124,28 +124,32 @@ impl CandidateQueue {
                         proposer,
                         weight,
                     };
-                    found.push((weight * ranker.score(&features), lots.next_u64(), opening));
+                    let ceiling = weight * ranker.score(&features);
+                    let file = &program.files()[program.point(target).file];
+                    let priority = ceiling * ranker.urgency(&features, file);
+                    found.push((priority, lots.next_u64(), ceiling, opening));
                 }
             }
         }
         found.sort_by(|one, other| other.0.total_cmp(&one.0).then(other.1.cmp(&one.1)));
-        let entries = found
-            .iter()
-            .enumerate()
-            .map(|(number, &(ceiling, lot, ref opening))| {
-                let point = program.point(opening.target);
-                Entry {
-                    priority: ceiling,
-                    lot,
-                    place: program.statement_line(Location {
-                        file: point.file,
-                        line: point.first_line,
-                    }),
-                    work: Work::Open(number, ceiling),
-                }
-            });
+        let entries =
+            found
+                .iter()
+                .enumerate()
+                .map(|(number, &(priority, lot, ceiling, ref opening))| {
+                    let point = program.point(opening.target);
+                    Entry {
+                        priority,
+                        lot,
+                        place: program.statement_line(Location {
+                            file: point.file,
+                            line: point.first_line,
+                        }),
+                        work: Work::Open(number, ceiling),
+                    }
+                });
         let entries = entries.collect();
-        let openings = found.into_iter().map(|it| it.2).collect();
+        let openings = found.into_iter().map(|it| it.3).collect();
         Self {
             openings: Openings::new(openings, space.rewrites().clone(), ranker, threads),
             if_built,
