@@ -232,6 +232,15 @@ fn all_patches_are_at_most_twenty() {
 }
 
 #[test]
+fn the_exception_that_a_test_expects_is_an_ingredient() {
+    let source = "class Refused(Exception):\n    pass\n\
+        def f():\n    error = ValueError('no')\n    raise error\n";
+    let lab = project(source, &["not self.assertRaises(Refused, f)"]);
+    let found = lab.json("repair --level expression --json").to_string();
+    assert_contains(&found, "error = Refused('no')");
+}
+
+#[test]
 fn an_algorithm_can_take_the_place_of_the_ordered_search() {
     let lab = project(MISPLACED, &["total([9, 2]) == 3"]);
     let found = lab.json("repair --algorithm tabu --level statement --json");

@@ -1,6 +1,7 @@
 //! Another function, method or exception.
 
 use super::prelude::*;
+use crate::context::classes;
 use crate::context::library::{EXCEPTIONS, METHODS};
 
 inventory::submit!(Family::new("callee", &[Rule::Slot(130, propose)]));
@@ -22,9 +23,16 @@ fn propose(site: &Site, slot: &Slot, out: &mut Drafts) {
         }
         _ => {}
     }
-    if node.kind == Kind::Name
-        && (node.text().ends_with("Error") || library::lists(EXCEPTIONS, node.text()))
-    {
+    let is_exception = node.name().ends_with("Error") || library::lists(EXCEPTIONS, node.name());
+    let is_raised =
+        site.statement.kind == StatementKind::Raise && node.name().starts_with(char::is_uppercase);
+    if node.is_place() && node.role != Role::Caught && (is_exception || is_raised) {
+        let expected = site.hints.expected.iter();
+        for class in expected.filter_map(|it| classes::spelling(site, it)) {
+            out.replace(slot, class, 1, 1.0);
+        }
+    }
+    if node.kind == Kind::Name && is_exception {
         for (rank, name) in EXCEPTIONS.split(' ').enumerate() {
             out.replace(slot, Code::atom(name), 1, 0.6 / (1.0 + rank as f32 / 2.0));
         }
