@@ -43,6 +43,7 @@ struct Row {
     fault: String,
     seconds: u64,
     candidates: Option<u64>,
+    failing: Option<usize>,
     rank: Option<usize>,
     right: &'static str,
     passes: Option<bool>,
@@ -91,6 +92,7 @@ fn rows(fault: &Fault, args: &Args) -> Result<Vec<Row>> {
         fault: fault.id().into(),
         seconds: started.elapsed().as_secs_f64().round() as u64,
         candidates: report["candidates"].as_u64(),
+        failing: report["failing"].as_array().map(Vec::len),
         ..Row::default()
     };
     if let Some(keep) = &args.keep {

@@ -1,7 +1,7 @@
 //! Fits the weights of a patch's signs to labelled patches, and measures what each sign is worth.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use regraft_search::{Field, Signs};
@@ -20,7 +20,10 @@ type Values = [f64; Signs::NAMES.len()];
 #[derive(Deserialize)]
 struct Row {
     fault: String,
+    failing: Option<usize>,
     right: String,
+    /// `repair` would not offer it.
+    edits_helper: Option<bool>,
     chance: Option<f64>,
     adds_case: Option<bool>,
     drops_behaviour: Option<bool>,
@@ -75,8 +78,11 @@ impl Fault {
 }
 
 /// Prints Markdown tables.
-pub(crate) fn print(path: &Path) -> Result<()> {
-    let faults = read(path).with_context(|| path.display().to_string())?;
+pub(crate) fn print(paths: &[PathBuf]) -> Result<()> {
+    let mut faults = Vec::new();
+    for path in paths {
+        faults.extend(read(path).with_context(|| path.display().to_string())?);
+    }
     println!("| Term | Weight |\n|---|--:|");
     for (name, weight) in Signs::NAMES.iter().zip(fit(faults.iter())) {
         println!("| {name} | {weight:.2} |");
@@ -155,15 +161,18 @@ fn read(path: &Path) -> Result<Vec<Fault>> {
     let mut by_fault = BTreeMap::<_, Vec<_>>::new();
     for row in csv::Reader::from_path(path)?.deserialize::<Row>() {
         let row = row?;
-        if let Some(signs) = row.signs() {
+        if let Some(signs) = row.signs().filter(|_| row.edits_helper != Some(true)) {
+            let failing = row
+                .failing
+                .context("a patch has no count of failing tests")?;
             by_fault
-                .entry(row.fault)
+                .entry((row.fault, failing))
                 .or_default()
                 .push((signs, !row.right.is_empty()));
         }
     }
-    let fault = |(id, patches): (String, Vec<(Signs, bool)>)| {
-        let field = Field::of(patches.iter().map(|it| &it.0));
+    let fault = |((id, failing), patches): ((String, usize), Vec<(Signs, bool)>)| {
+        let field = Field::of(patches.iter().map(|it| &it.0), failing);
         let library = id.trim_start_matches("real/").split(['/', '-']).next();
         Fault {
             library: library.unwrap_or_default().into(),

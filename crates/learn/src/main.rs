@@ -48,7 +48,8 @@ enum Command {
     /// Print the weights of a patch's signs, and what each sign is worth
     Calibrate {
         /// What `scripts/bench-repair` wrote, with each patch that is right marked so
-        patches: PathBuf,
+        #[arg(required = true)]
+        patches: Vec<PathBuf>,
     },
     /// Write the ranker's weights
     Train {

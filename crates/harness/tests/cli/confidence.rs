@@ -26,6 +26,15 @@ fn a_patch_that_the_tests_pin_down_is_applied() {
 }
 
 #[test]
+fn a_patch_that_mends_several_tests_is_surer() {
+    let more = ["is_adult(18.0) is True", "is_adult(9 + 9) is True"];
+    let [one, three] = [&PINNED[..], &[&PINNED[..], &more].concat()]
+        .map(|checks| project(ADULT, checks).json("repair --json")["patches"][0].clone());
+    assert!(one["confidence"].as_f64() < three["confidence"].as_f64());
+    assert_eq!(three["reasons"][0], "it mends 3 failing tests");
+}
+
+#[test]
 fn a_guess_is_printed_and_applied_only_on_demand() {
     let lab = project("def f(a, b, c):\n    return a - b\n", &["f(2, 2, 3)"]);
     let before = snapshot(&lab.path(""));

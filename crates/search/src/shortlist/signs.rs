@@ -8,7 +8,9 @@ use regraft_engine::inquiry::{Behaviour, Call};
 
 /// For each of [`Signs::values`], its weight in the logarithm of the odds. `regraft-learn
 /// calibrate` gives them.
-const WEIGHTS: [f64; 6] = [0.80, 0.65, -1.00, -1.32, -0.76, -1.42];
+const WEIGHTS: [f64; 7] = [0.07, 0.58, -0.58, -0.59, -0.69, -1.58, 0.84];
+/// More failing tests than this are mostly one test's parameters, and say no more.
+const MOST_FAILING: usize = 8;
 
 /// What is known of a patch beyond the tests' verdict. What has not been measured counts for it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -67,30 +69,37 @@ pub struct Field {
     pub(super) count: usize,
     /// The greatest chance of any.
     likeliest: f64,
+    /// How many tests each mends.
+    pub(super) failing: usize,
 }
 
 impl Field {
-    pub fn of<'a>(all: impl Iterator<Item = &'a Signs>) -> Self {
+    pub fn of<'a>(all: impl Iterator<Item = &'a Signs>, failing: usize) -> Self {
         let (count, likeliest) = all.fold((0, 0.0), |(count, most), it| {
             (count + 1, it.chance.max(most))
         });
-        Self { count, likeliest }
+        Self {
+            count,
+            likeliest,
+            failing,
+        }
     }
 }
 
 impl Signs {
     /// Those of [`Self::values`].
-    pub const NAMES: [&str; 6] = [
+    pub const NAMES: [&str; 7] = [
         "A constant",
         "The logarithm of its chance, as a share of the likeliest patch's",
         "The logarithm of the number of patches",
         "It adds a case",
         "It changes what passing tests do",
         "It is not pinned",
+        "The logarithm of the number of failing tests",
     ];
 
     /// The terms of the logarithm of its odds.
-    pub fn values(&self, field: Field) -> [f64; 6] {
+    pub fn values(&self, field: Field) -> [f64; 7] {
         let changed_tests = self.drift.map_or(0, |it| it.changed);
         [
             1.0,
@@ -99,6 +108,7 @@ impl Signs {
             f64::from(self.adds_case),
             f64::from(changed_tests + self.calls.differing() + self.variations.broken > 0),
             f64::from(self.is_unpinned),
+            (field.failing.clamp(1, MOST_FAILING) as f64).ln(),
         ]
     }
 
@@ -116,6 +126,7 @@ impl Signs {
         let alone = Field {
             count: 1,
             likeliest: 1.0,
+            failing: 1,
         };
         ((self.odds(alone).ln() - WEIGHTS[0]) / WEIGHTS[1]).exp()
     }

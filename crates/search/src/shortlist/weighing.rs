@@ -22,6 +22,8 @@ const USUAL_PATCHES: usize = 3;
 pub struct Standing {
     /// The chance that it is right.
     pub confidence: f64,
+    /// How many failing tests it mends.
+    pub mended: usize,
     /// How many others pass, counting as one those that behave alike.
     pub others: usize,
     /// A function, and a value with which one of those behaves otherwise, as in `n == 0`.
@@ -51,7 +53,8 @@ impl Shortlist<'_> {
                 kept.push(repair);
             }
         }
-        let mut field = Field::of(kept.iter().map(|it| &it.signs));
+        let failing = self.task.suite()?.failing();
+        let mut field = Field::of(kept.iter().map(|it| &it.signs), failing);
         if !self.seeks_rivals && self.wanted == 1 {
             field.count = field.count.max(USUAL_PATCHES);
         }
@@ -172,6 +175,7 @@ fn standing(repair: &Repair, all: &[Repair], field: Field, calls: &[Call]) -> St
     });
     Standing {
         confidence: own / (1.0 + own + theirs.sum::<f64>()),
+        mended: field.failing,
         others: others.len(),
         parting,
     }

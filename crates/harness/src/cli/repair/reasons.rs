@@ -34,6 +34,10 @@ pub(super) fn reasons(
     let mut give = |applies: bool, reason: String| reasons.extend(applies.then_some(reason));
     let drift = signs.drift.unwrap_or_default();
     let (calls, variations) = (signs.calls, signs.variations);
+    give(
+        standing.mended > 1,
+        format!("it mends {} failing tests", standing.mended),
+    );
     give(signs.adds_case, "it adds a special case".into());
     give(signs.drops_behaviour, "it removes behaviour".into());
     give(
