@@ -83,6 +83,7 @@ fn the_weights_of_the_signs_are_those_that_the_published_patches_give() {
     let output = command
         .arg("calibrate")
         .arg(root.join("results/repair/development.csv"))
+        .arg(root.join("results/repair/test.csv"))
         .output();
     let printed = String::from_utf8(output.unwrap().stdout).unwrap();
     let rows = printed.lines().skip(2).take_while(|it| !it.is_empty());
