@@ -87,7 +87,7 @@ fn merged_shards_equal_the_unsharded_run() {
 #[test]
 fn a_run_that_fills_the_disk_resumes_once_there_is_room() {
     const SCRIPT: &str = r#"
-        mount -t tmpfs -o size=48k small small || exit
+        mount -t tmpfs -o size=56k small small || exit
         "$0" run m.yaml --out small/m 2>full.log
         echo $? >full.code
         cp -r small/m full
