@@ -1,0 +1,18 @@
+# Written by `regraft seed` with seed 0.
+id: "cachetools/fault-010"
+subject: "../subjects/cachetools.yaml"
+edits:
+  - {file: "src/cachetools/__init__.py", line: 486, insert_before: {line: 489}}
+seeded:
+  operator: insert
+  location: {file: "src/cachetools/__init__.py", lines: [486]}
+  needs: deletion
+  undo:
+    line: "delete src/cachetools/__init__.py#485"
+    statement: "delete src/cachetools/__init__.py#335"
+  checksum: "1791a2a20ef0"
+  failing:
+    - "tests.test_ttl.TTLCacheTest.test_ttl"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_atomic"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_datetime"
+    - "tests.test_ttl.TTLCacheTest.test_ttl_expire"

@@ -1,0 +1,115 @@
+name: seeded-levels
+faults:
+  - inputs/seeded/cachetools/fault-001.yaml
+  - inputs/seeded/cachetools/fault-002.yaml
+  - inputs/seeded/cachetools/fault-003.yaml
+  - inputs/seeded/cachetools/fault-004.yaml
+  - inputs/seeded/cachetools/fault-005.yaml
+  - inputs/seeded/cachetools/fault-006.yaml
+  - inputs/seeded/cachetools/fault-007.yaml
+  - inputs/seeded/cachetools/fault-008.yaml
+  - inputs/seeded/cachetools/fault-009.yaml
+  - inputs/seeded/cachetools/fault-010.yaml
+  - inputs/seeded/cachetools/fault-011.yaml
+  - inputs/seeded/cachetools/fault-012.yaml
+  - inputs/seeded/cachetools/fault-013.yaml
+  - inputs/seeded/cachetools/fault-014.yaml
+  - inputs/seeded/cachetools/fault-015.yaml
+  - inputs/seeded/cachetools/fault-016.yaml
+  - inputs/seeded/cachetools/fault-017.yaml
+  - inputs/seeded/cachetools/fault-018.yaml
+  - inputs/seeded/cachetools/fault-019.yaml
+  - inputs/seeded/cachetools/fault-020.yaml
+  - inputs/seeded/cachetools/fault-021.yaml
+  - inputs/seeded/cachetools/fault-022.yaml
+  - inputs/seeded/cachetools/fault-023.yaml
+  - inputs/seeded/cachetools/fault-024.yaml
+  - inputs/seeded/cachetools/fault-025.yaml
+  - inputs/seeded/cachetools/fault-026.yaml
+  - inputs/seeded/cachetools/fault-027.yaml
+  - inputs/seeded/cachetools/fault-028.yaml
+  - inputs/seeded/cachetools/fault-029.yaml
+  - inputs/seeded/cachetools/fault-030.yaml
+  - inputs/seeded/cachetools/fault-031.yaml
+  - inputs/seeded/cachetools/fault-032.yaml
+  - inputs/seeded/cachetools/fault-033.yaml
+  - inputs/seeded/cachetools/fault-034.yaml
+  - inputs/seeded/cachetools/fault-035.yaml
+  - inputs/seeded/mistletoe/fault-001.yaml
+  - inputs/seeded/mistletoe/fault-002.yaml
+  - inputs/seeded/mistletoe/fault-003.yaml
+  - inputs/seeded/mistletoe/fault-004.yaml
+  - inputs/seeded/mistletoe/fault-005.yaml
+  - inputs/seeded/mistletoe/fault-006.yaml
+  - inputs/seeded/mistletoe/fault-007.yaml
+  - inputs/seeded/mistletoe/fault-008.yaml
+  - inputs/seeded/mistletoe/fault-009.yaml
+  - inputs/seeded/mistletoe/fault-010.yaml
+  - inputs/seeded/mistletoe/fault-011.yaml
+  - inputs/seeded/mistletoe/fault-012.yaml
+  - inputs/seeded/mistletoe/fault-013.yaml
+  - inputs/seeded/mistletoe/fault-014.yaml
+  - inputs/seeded/mistletoe/fault-015.yaml
+  - inputs/seeded/mistletoe/fault-016.yaml
+  - inputs/seeded/mistletoe/fault-017.yaml
+  - inputs/seeded/mistletoe/fault-018.yaml
+  - inputs/seeded/mistletoe/fault-019.yaml
+  - inputs/seeded/mistletoe/fault-020.yaml
+  - inputs/seeded/mistletoe/fault-021.yaml
+  - inputs/seeded/mistletoe/fault-022.yaml
+  - inputs/seeded/mistletoe/fault-023.yaml
+  - inputs/seeded/mistletoe/fault-024.yaml
+  - inputs/seeded/mistletoe/fault-025.yaml
+  - inputs/seeded/mistletoe/fault-026.yaml
+  - inputs/seeded/mistletoe/fault-027.yaml
+  - inputs/seeded/mistletoe/fault-028.yaml
+  - inputs/seeded/mistletoe/fault-029.yaml
+  - inputs/seeded/mistletoe/fault-030.yaml
+  - inputs/seeded/mistletoe/fault-031.yaml
+  - inputs/seeded/mistletoe/fault-032.yaml
+  - inputs/seeded/mistletoe/fault-033.yaml
+  - inputs/seeded/mistletoe/fault-034.yaml
+  - inputs/seeded/mistletoe/fault-035.yaml
+  - inputs/seeded/semantic-version/fault-001.yaml
+  - inputs/seeded/semantic-version/fault-002.yaml
+  - inputs/seeded/semantic-version/fault-003.yaml
+  - inputs/seeded/semantic-version/fault-004.yaml
+  - inputs/seeded/semantic-version/fault-005.yaml
+  - inputs/seeded/semantic-version/fault-006.yaml
+  - inputs/seeded/semantic-version/fault-007.yaml
+  - inputs/seeded/semantic-version/fault-008.yaml
+  - inputs/seeded/semantic-version/fault-009.yaml
+  - inputs/seeded/semantic-version/fault-010.yaml
+  - inputs/seeded/semantic-version/fault-011.yaml
+  - inputs/seeded/semantic-version/fault-012.yaml
+  - inputs/seeded/semantic-version/fault-013.yaml
+  - inputs/seeded/semantic-version/fault-014.yaml
+  - inputs/seeded/semantic-version/fault-015.yaml
+  - inputs/seeded/semantic-version/fault-016.yaml
+  - inputs/seeded/semantic-version/fault-017.yaml
+  - inputs/seeded/semantic-version/fault-018.yaml
+  - inputs/seeded/semantic-version/fault-019.yaml
+  - inputs/seeded/semantic-version/fault-020.yaml
+  - inputs/seeded/semantic-version/fault-021.yaml
+  - inputs/seeded/semantic-version/fault-022.yaml
+  - inputs/seeded/semantic-version/fault-023.yaml
+  - inputs/seeded/semantic-version/fault-024.yaml
+  - inputs/seeded/semantic-version/fault-025.yaml
+  - inputs/seeded/semantic-version/fault-026.yaml
+  - inputs/seeded/semantic-version/fault-027.yaml
+  - inputs/seeded/semantic-version/fault-028.yaml
+  - inputs/seeded/semantic-version/fault-029.yaml
+  - inputs/seeded/semantic-version/fault-030.yaml
+  - inputs/seeded/semantic-version/fault-031.yaml
+  - inputs/seeded/semantic-version/fault-032.yaml
+  - inputs/seeded/semantic-version/fault-033.yaml
+  - inputs/seeded/semantic-version/fault-034.yaml
+  - inputs/seeded/semantic-version/fault-035.yaml
+levels: [line, statement, expression]
+algorithms: [random, tabu, best_first]
+seeds: 1
+max_time: 4
+operators: [delete, replace, insert, move]
+test_timeout_floor: 0.25
+sample: 1
+report: {tables: [ranking, effects, wilcoxon, groups, audit], figures: [ranking]}
