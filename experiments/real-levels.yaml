@@ -5,8 +5,8 @@ name: real-levels
 # A sample of the test side, by the hash that ends each name. parso is left out, since one run of
 # its suite takes about as long as a trial.
 faults:
-  - "../faults/real/test/[!p]*/fault-*-[0-7]?????.yaml"
-  - "../faults/real/test/pydash/fault-*-[0-7]?????.yaml"
+  - "../faults/real/test/[!p]*/fault-*-[0-9ab]?????.yaml"
+  - "../faults/real/test/pydash/fault-*-[0-9ab]?????.yaml"
 
 levels: [line, statement, expression, all]
 algorithms: [random, tabu, best_first]
@@ -17,5 +17,12 @@ max_time: 10
 operators: [delete, replace, insert, move]
 test_timeout_floor: 0.25
 
-# A full run takes up to a third of a trial's time.
+# A full run can take a third as long as a trial.
 sample: 0
+
+# Model-labelled: a patch is correct if it behaves as the upstream fix does.
+labels: real-levels-labels.csv
+
+report:
+  tables: [ranking, effects, wilcoxon, groups]
+  figures: [ranking]

@@ -1,0 +1,73 @@
+name: real-levels
+faults:
+  - inputs/bleach/fault-2.1-3e6c62.yaml
+  - inputs/bleach/fault-2.1-482d49.yaml
+  - inputs/bleach/fault-3.1.0-68cf91.yaml
+  - inputs/bleach/fault-5.0.0-143306.yaml
+  - inputs/bleach/fault-5.0.1-3d17e6.yaml
+  - inputs/bleach/fault-6.0.0-75ecef.yaml
+  - inputs/bleach/fault-6.1.0-aa47dd.yaml
+  - inputs/bleach/fault-6.4.0-35f02a.yaml
+  - inputs/cssselect/fault-0.8-95da91.yaml
+  - inputs/cssselect/fault-1.5.0-600769.yaml
+  - inputs/cssselect/fault-1.5.0-769157.yaml
+  - inputs/cssselect/fault-1.5.0-8499ba.yaml
+  - inputs/cssselect/fault-1.5.0-a88c76.yaml
+  - inputs/cssselect/fault-1.6.0-1747bd.yaml
+  - inputs/docstring-parser/fault-0.14.1-7e49c7.yaml
+  - inputs/docstring-parser/fault-0.17.0-2324dc.yaml
+  - inputs/docstring-parser/fault-0.18.0-5fcf80.yaml
+  - inputs/docstring-parser/fault-0.6-793897.yaml
+  - inputs/docstring-parser/fault-0.6.1-b1e724.yaml
+  - inputs/docstring-parser/fault-0.9.1-4b610a.yaml
+  - inputs/glom/fault-18.2.0-6cd1c1.yaml
+  - inputs/glom/fault-20.8.0-5bfda7.yaml
+  - inputs/glom/fault-23.1.0-59f791.yaml
+  - inputs/glom/fault-23.1.0-8dcc68.yaml
+  - inputs/h11/fault-0.14.0-a12c5d.yaml
+  - inputs/mako/fault-1.1.6-457c8e.yaml
+  - inputs/mako/fault-1.2.0-35885e.yaml
+  - inputs/mako/fault-1.2.0-4482a7.yaml
+  - inputs/mako/fault-1.2.4-0da7b4.yaml
+  - inputs/mako/fault-1.3.2-750866.yaml
+  - inputs/mako/fault-1.3.6-932e57.yaml
+  - inputs/mako/fault-1.4.0-323d52.yaml
+  - inputs/mako/fault-1.4.2-07cd9d.yaml
+  - inputs/netaddr/fault-0.10.0-7aaff3.yaml
+  - inputs/netaddr/fault-1.1.0-45ac55.yaml
+  - inputs/netaddr/fault-1.1.0-93ebe2.yaml
+  - inputs/netaddr/fault-1.2.0-1ebedc.yaml
+  - inputs/netaddr/fault-1.2.0-aefcfc.yaml
+  - inputs/netaddr/fault-1.2.0-b4e35a.yaml
+  - inputs/netaddr/fault-1.2.0-bcd380.yaml
+  - inputs/netaddr/fault-1.3.0-2ef1c3.yaml
+  - inputs/oauthlib/fault-3.1.0-2088b4.yaml
+  - inputs/oauthlib/fault-3.1.0-b8c2ee.yaml
+  - inputs/oauthlib/fault-3.1.1-b9ab04.yaml
+  - inputs/oauthlib/fault-3.2.0-50964d.yaml
+  - inputs/oauthlib/fault-3.2.0-a5ea04.yaml
+  - inputs/oauthlib/fault-4.0.0-0c25d2.yaml
+  - inputs/oauthlib/fault-4.0.0-411019.yaml
+  - inputs/oauthlib/fault-4.0.1-5854bd.yaml
+  - inputs/rfc3986/fault-1.4.0-783d4f.yaml
+  - inputs/rfc3986/fault-1.5.0-bef07b.yaml
+  - inputs/unidiff/fault-1.0.0-2fbaca.yaml
+  - inputs/unidiff/fault-1.0.0-8a615b.yaml
+  - inputs/pydash/fault-7.0.0-65ec62.yaml
+  - inputs/pydash/fault-7.0.0-ac70a3.yaml
+  - inputs/pydash/fault-8.0.0-748790.yaml
+  - inputs/pydash/fault-8.0.4-7e5b69.yaml
+  - inputs/pydash/fault-8.0.6-7e046c.yaml
+  - inputs/pydash/fault-8.1.0-265897.yaml
+  - inputs/pydash/fault-8.1.0-3d0dfc.yaml
+  - inputs/pydash/fault-8.1.0-53aed0.yaml
+  - inputs/pydash/fault-8.1.0-bf17e7.yaml
+levels: [line, statement, expression, all]
+algorithms: [random, tabu, best_first]
+seeds: 1
+max_time: 10
+operators: [delete, replace, insert, move]
+test_timeout_floor: 0.25
+sample: 0
+labels: real-levels-labels.csv
+report: {tables: [ranking, effects, wilcoxon, groups], figures: [ranking]}
