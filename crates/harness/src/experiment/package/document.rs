@@ -6,6 +6,8 @@ use regraft_subject::yaml::{Node, quoted};
 /// What becomes of a value.
 pub(super) enum Change {
     Keep,
+    /// A list of words stays as it is, and its items are not looked into.
+    KeepWhole,
     Remove,
     Text(String),
     List(Vec<String>),
@@ -57,12 +59,18 @@ impl Writer<'_, '_> {
     /// A value is alone unless it is an item of a list.
     fn value(&mut self, keys: &[&str], node: &Node, is_alone: bool) -> Result<Option<Value>> {
         let change = (self.editor)(keys, node)?;
-        self.has_changed |= !matches!(change, Change::Keep);
+        self.has_changed |= !matches!(change, Change::Keep | Change::KeepWhole);
         let mut parts = Vec::new();
         Ok(Some(match change {
             Change::Remove => return Ok(None),
             Change::Text(text) => Value::Other(scalar(&text)),
             Change::List(items) => Value::List(items.iter().map(|it| scalar(it)).collect()),
+            Change::KeepWhole => {
+                for item in node.list()? {
+                    parts.push(scalar(item.word()?));
+                }
+                Value::List(parts)
+            }
             // A command on one line is a list of words, of which each may name a file.
             Change::Keep
                 if keys == ["algorithms", "command"] && node.word().is_ok() && is_alone =>
@@ -104,5 +112,22 @@ pub(super) fn scalar(text: &str) -> String {
         text.to_owned()
     } else {
         quoted(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_items_of_a_list_that_is_kept_whole_are_not_edited() {
+        let (file, text) = (tempfile::NamedTempFile::new().unwrap(), "a: [b==1, c==2]\n");
+        fs_err::write(file.path(), text).unwrap();
+        let document = regraft_subject::yaml::read(file.path()).unwrap();
+        let written = edited(&document, &mut |_, node| match node.is_list() {
+            true => Ok(Change::KeepWhole),
+            false => Ok(Change::Remove),
+        });
+        assert_eq!(written.unwrap(), (text.to_owned(), false));
     }
 }

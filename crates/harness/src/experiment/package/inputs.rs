@@ -295,7 +295,7 @@ impl Packer<'_> {
                     &fs_err::read_to_string(self.package.join(&place))?,
                 ) {
                     // So that the rerun's fingerprint is the same.
-                    true => Change::Keep,
+                    true => Change::KeepWhole,
                     false => Change::List(vec![format!("-r {}", way(&place))]),
                 }
             }
