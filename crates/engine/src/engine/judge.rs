@@ -73,11 +73,14 @@ impl Judge {
 
     /// See [`super::Engine::deferring_earlier_tests`].
     pub(super) fn defer_earlier_tests(&mut self, baseline: &Baseline) {
+        if self.tests.levers == Levers::PLAIN {
+            return;
+        }
         let SuiteRunner { runner, suite, .. } = &self.tests;
-        let hurried = profiles(runner.runs_tests_apart(), true, baseline, suite);
-        if self.tests.levers != Levers::PLAIN && hurried.iter().any(|it| it.is_hurried) {
+        let tests = profiles(runner.runs_tests_apart(), true, baseline, suite);
+        if tests.iter().any(|it| it.defers_earlier) {
             // No other engine may find its verdicts on the disk.
-            (self.impact.tests, self.cache) = (hurried, VerdictCache::default());
+            (self.impact.tests, self.cache) = (tests, VerdictCache::default());
         }
     }
 
@@ -168,9 +171,9 @@ impl Judge {
         let (mut policy, mut expected_to_pass) = (RetryPolicy::Unexpected(bound), false);
         if let Some(mut findings) = self.screen(variant, bound, permit, promising)? {
             if findings.reject(bound) || count_will_do && findings.are_counted() {
-                let is_hurried = |test: u32| self.impact.tests[test as usize].is_hurried;
-                findings.provisional |= findings.failed.iter().any(|&it| is_hurried(it))
-                    && !findings.without(is_hurried).reject(bound);
+                let defers = |test: u32| self.impact.tests[test as usize].defers_earlier;
+                findings.provisional |= findings.failed.iter().any(|&it| defers(it))
+                    && !findings.without(defers).reject(bound);
                 return Ok(findings.into());
             }
             if self.leaves_acceptance && findings.are_clean() {

@@ -6,13 +6,11 @@ use regraft_core::coverage::LineSet;
 use regraft_core::outcome::TestStatus;
 
 use crate::baseline::{Baseline, OrderDependence};
+use crate::run::FORK_SECONDS;
 use crate::suite::Suite;
 
 /// Seconds of earlier tests that cost little beside a fork, and so are run to be on the safe side.
 const CHEAP_SECONDS: f64 = 0.02;
-
-/// Earlier tests that take less than this more than a test itself are not worth deferring.
-const WORTH_DEFERRING: f64 = 0.005;
 
 /// What the shortcuts know of one test.
 #[derive(Debug, Default)]
@@ -26,7 +24,7 @@ pub(crate) struct Profile {
     /// Otherwise, those that must, as they may change an object which it uses.
     pub follows: Vec<u32>,
     /// It runs without earlier tests that it might need, so its failure is provisional.
-    pub is_hurried: bool,
+    pub defers_earlier: bool,
     pub seconds: f64,
 }
 
@@ -58,10 +56,11 @@ impl Stretch {
     }
 }
 
-/// If it `hurries`, a test does without dear earlier ones that it was never seen to need.
+/// If it `may_defer`, a failing test does without earlier ones that it was never seen to need, where
+/// they take longer than a fork that runs it alone.
 pub(super) fn profiles(
     runs_tests_apart: bool,
-    hurries: bool,
+    may_defer: bool,
     baseline: &Baseline,
     suite: &Suite,
 ) -> Vec<Profile> {
@@ -91,11 +90,11 @@ pub(super) fn profiles(
             needed.add(supplier.seconds, supplier.coverage.as_ref());
             follows.push(position);
         }
-        let is_hurried = hurries
+        let defers_earlier = may_defer
             && test.status != TestStatus::Passed
             && !test.is_order_dependent()
-            && needed.seconds > 2.0 * test.seconds + WORTH_DEFERRING;
-        if is_hurried {
+            && needed.seconds > 2.0 * test.seconds + FORK_SECONDS;
+        if defers_earlier {
             (follows_all, follows, needed) = (false, Vec::new(), Stretch::empty());
             needed.add(test.seconds, own.as_ref());
         }
@@ -110,7 +109,7 @@ pub(super) fn profiles(
             forkable: !test.plain_only,
             follows_all,
             follows,
-            is_hurried,
+            defers_earlier,
             seconds: test.seconds,
         });
     }

@@ -52,11 +52,11 @@ fn a_test_that_ran_without_those_it_may_need_rejects_only_provisionally() {
         def test_vote(): assert m.can_vote('ann')\n";
     let sample = Sample::of(&[]).with("m.py", MODULE.replace(FAULT.0, FAULT.1));
     let engines = sample.with("test_m.py", tests).open();
-    let hurried = engines.engine(2, fast());
-    let hurried = hurried.deferring_earlier_tests(&engines.baseline);
+    let deferring = engines.engine(2, fast());
+    let deferring = deferring.deferring_earlier_tests(&engines.baseline);
     let fix = [(FAULT.1, FAULT.0)];
-    assert!(engines.verdict(&hurried, &fix).is_provisional());
-    assert_eq!(hurried.executions(), 1);
+    assert!(engines.verdict(&deferring, &fix).is_provisional());
+    assert_eq!(deferring.executions(), 1);
     engines.accept(&fix);
 }
 
